@@ -1,0 +1,200 @@
+package syntax
+
+// An Expr is a term, an action, a formula or a goal. Its [Op] says which fields it uses.
+type Expr struct {
+	Op        Op
+	Text      string // a name, a literal or a unit
+	Qualifier string // the part before the point in isp.delayed and cl2007.O(a)
+	Args      []*Expr
+	Span      Span
+}
+
+// New makes a node that has no place.
+func New(op Op, args ...*Expr) *Expr { return &Expr{Op: op, Args: args} }
+
+// Named makes a node with a Text, such as a [Name] or a [Mu], that has no place.
+func Named(op Op, text string, args ...*Expr) *Expr { return &Expr{Op: op, Text: text, Args: args} }
+
+// An Op is the kind of an [Expr]. The comments show Args in their order;
+// "…" marks a chain, which is one node with two or more Args.
+type Op uint8
+
+// The kinds of [Expr].
+const (
+	Name     Op = iota + 1 // Text, or Text(Args); also ok, now, O_a, old(e), round(x, n)
+	Number                 // Text is digits, perhaps with a point
+	String                 // Text is the value
+	Wildcard               // _
+	Bind                   // ?Text
+	TwoWays                // an argument such as a & b: Args are its readings as a formula or term, and as an action
+
+	Neg      // -x
+	Add      // x + y
+	Sub      // x - y
+	Mul      // x * y
+	Quo      // x / y
+	Div      // x div y
+	Mod      // x mod y
+	If       // if A then x else y
+	Duration // x Text, as in 3 days or 2 steps
+	Eq       // x = y
+	Ne       // x != y
+	Lt       // x < y
+	Le       // x <= y
+	Gt       // x > y
+	Ge       // x >= y
+
+	True
+	False
+	Not        // !A
+	And        // A and B …
+	Or         // A or B …
+	Xor        // A (+) B …
+	Implies    // A => B
+	Iff        // A <=> B
+	Until      // A until B
+	Unless     // A unless B
+	Always     // always A
+	Eventually // eventually A
+	Next       // next A
+	Box        // [α]A
+	Diamond    // <α>A
+	Done       // done(g)
+	Forall     // forall Text: Sort. A, where Sort is a Name
+	Exists     // exists Text: Sort. A
+	Mu         // mu Text. A
+	Nu         // nu Text. A
+	Norm       // Text(α), where Text is O, P or F
+	Within     // Norm within Duration
+	By         // Norm by x
+	For        // Norm for Duration
+	Sometime   // Norm eventually
+	Else       // N else A, where N is one of the five above; also written O_{A}(α)
+	EndsOn     // A ends on g
+
+	Choice   // α + β …
+	Sequence // α . β …
+	Either   // g | h …
+	Together // α & β …
+	Leave    // !α
+	Star     // α*
+	Test     // A?
+	Where    // g where (A)
+	Exact    // {Args}
+	Any      // any
+
+	List      // A, B: one side of a sequent, of any length
+	Sequent   // List |- List
+	Satisfies // M |= A
+	Complies  // M complies C
+	Refines   // A refines B
+)
+
+// A level is how tightly an operator binds. Actions have a scale of their own.
+type level uint8
+
+const (
+	levelGoal level = iota
+	levelEndsOn
+	levelIff
+	levelImplies
+	levelUntil
+	levelOr
+	levelAnd
+	levelXor
+	levelPrefix
+	levelCompare
+	levelIf
+	levelSum
+	levelProduct
+	levelNeg
+	levelDuration
+
+	levelChoice
+	levelSequence
+	levelEither
+	levelTogether
+	levelLeave
+	levelStar
+
+	levelAtom
+)
+
+// A grouping is how an infix operator combines with others of its level.
+type grouping uint8
+
+const (
+	notInfix grouping = iota
+	groupsLeft
+	groupsRight
+	groupsNot // two in a row need brackets
+	chains    // any number of operands make one node
+)
+
+// An operator says how an Op is written, for the parser and the printer alike.
+type operator struct {
+	text     string
+	level    level
+	grouping grouping
+}
+
+var operators = [...]operator{
+	Name: {level: levelAtom}, Number: {level: levelAtom}, String: {level: levelAtom},
+	Wildcard: {"_", levelAtom, notInfix}, Bind: {level: levelAtom}, TwoWays: {level: levelAtom},
+
+	Neg: {"-", levelNeg, notInfix},
+	Add: {"+", levelSum, groupsLeft}, Sub: {"-", levelSum, groupsLeft},
+	Mul: {"*", levelProduct, groupsLeft}, Quo: {"/", levelProduct, groupsLeft},
+	Div: {"div", levelProduct, groupsLeft}, Mod: {"mod", levelProduct, groupsLeft},
+	If: {level: levelIf}, Duration: {level: levelDuration},
+	Eq: {"=", levelCompare, groupsNot}, Ne: {"!=", levelCompare, groupsNot},
+	Lt: {"<", levelCompare, groupsNot}, Le: {"<=", levelCompare, groupsNot},
+	Gt: {">", levelCompare, groupsNot}, Ge: {">=", levelCompare, groupsNot},
+
+	True: {"true", levelAtom, notInfix}, False: {"false", levelAtom, notInfix},
+	Not: {"!", levelPrefix, notInfix},
+	And: {"and", levelAnd, chains}, Or: {"or", levelOr, chains}, Xor: {"(+)", levelXor, chains},
+	Implies: {"=>", levelImplies, groupsRight}, Iff: {"<=>", levelIff, groupsNot},
+	Until: {"until", levelUntil, groupsRight}, Unless: {"unless", levelUntil, groupsRight},
+	Always: {"always ", levelPrefix, notInfix}, Eventually: {"eventually ", levelPrefix, notInfix},
+	Next: {"next ", levelPrefix, notInfix},
+	Box:  {level: levelPrefix}, Diamond: {level: levelPrefix}, Done: {"done", levelAtom, notInfix},
+	Forall: {"forall", levelPrefix, notInfix}, Exists: {"exists", levelPrefix, notInfix},
+	Mu: {"mu", levelPrefix, notInfix}, Nu: {"nu", levelPrefix, notInfix},
+	Norm:   {level: levelAtom},
+	Within: {"within", levelPrefix, notInfix}, By: {"by", levelPrefix, notInfix}, For: {"for", levelPrefix, notInfix},
+	Sometime: {level: levelPrefix}, Else: {level: levelPrefix},
+	EndsOn: {"ends on", levelEndsOn, groupsLeft},
+
+	Choice: {"+", levelChoice, chains}, Sequence: {".", levelSequence, chains},
+	Either: {"|", levelEither, chains}, Together: {"&", levelTogether, chains},
+	Leave: {"!", levelLeave, notInfix}, Star: {level: levelStar},
+	Test: {level: levelAtom}, Where: {level: levelAtom}, Exact: {level: levelAtom}, Any: {"any", levelAtom, notInfix},
+
+	List: {}, Sequent: {},
+	Satisfies: {"|=", levelGoal, groupsNot}, Complies: {"complies", levelGoal, groupsNot},
+	Refines: {"refines", levelGoal, groupsNot},
+}
+
+// IsAction reports whether op is one that only actions have.
+func (op Op) IsAction() bool { return Choice <= op && op <= Any }
+
+// UnitSeconds gives the length of a unit of time, or 0 for any other word.
+// Months and years are no units, since their lengths vary.
+func UnitSeconds(unit string) int64 {
+	switch unit {
+	case "second", "seconds":
+		return 1
+	case "minute", "minutes":
+		return 60
+	case "hour", "hours":
+		return 60 * 60
+	case "day", "days":
+		return 24 * 60 * 60
+	case "week", "weeks":
+		return 7 * 24 * 60 * 60
+	}
+	return 0
+}
+
+func isUnit(word string) bool { return word == "step" || word == "steps" || UnitSeconds(word) > 0 }

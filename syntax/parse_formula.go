@@ -1,0 +1,309 @@
+package syntax
+
+// goal = formula [ ( "|=" | "complies" | "refines" ) formula ] | [ formulas ] "|-" [ formulas ]
+func (p *parser) goal() *Expr {
+	first := p.peek(0)
+	var left []*Expr
+	if !p.at(tokTurnstile) {
+		left = commaList(p, p.formula)
+	}
+	if len(left) == 1 && !p.at(tokTurnstile) {
+		op := Satisfies
+		switch {
+		case p.acceptWord("complies"):
+			op = Complies
+		case p.acceptWord("refines"):
+			op = Refines
+		case !p.accept(tokModels):
+			return left[0]
+		}
+		return p.node(first, op, "", left[0], p.formula())
+	}
+	premises := p.node(first, List, "", left...)
+	p.expect(tokTurnstile, "`|-` after a list of formulas")
+	var right []*Expr
+	afterTurnstile := p.peek(0)
+	if !p.at(tokEOF) && !p.at(tokRParen) && !p.at(tokRBrace) && !p.atDeclaration() {
+		right = commaList(p, p.formula)
+	}
+	return p.node(first, Sequent, "", premises, p.node(afterTurnstile, List, "", right...))
+}
+
+// formula parses a formula or a term: only sorts tell them apart.
+func (p *parser) formula() *Expr { return p.infix(levelEndsOn) }
+
+// infix = operand { operator operand }, for the operators that bind at least as
+// tightly as lowest. That level also says whether this is an action.
+func (p *parser) infix(lowest level) *Expr {
+	depth := p.depth
+	p.enter()
+	first := p.peek(0)
+	operand, operatorHere := (*parser).operand, (*parser).formulaOperator
+	if lowest >= levelChoice {
+		operand, operatorHere = (*parser).actionOperand, (*parser).actionOperator
+	}
+	left := operand(p)
+	for {
+		op := operatorHere(p)
+		info := operators[op]
+		if op == 0 || info.level < lowest {
+			p.depth = depth
+			return left
+		}
+		p.next()
+		args := []*Expr{left, nil}
+		switch {
+		case op == EndsOn:
+			p.expectWord("on")
+			args[1] = p.action()
+			if after := operatorHere(p); after != 0 && after != EndsOn {
+				p.fail(p.peek(0), "`ends on` takes all that stands before it; write (A ends on g) %s …", p.text(p.peek(0)))
+			}
+		case info.grouping == groupsRight:
+			args[1] = p.infix(info.level)
+		default:
+			args[1] = p.infix(info.level + 1)
+		}
+		for info.grouping == chains && operatorHere(p) == op {
+			p.next()
+			args = append(args, p.infix(info.level+1))
+		}
+		if info.grouping == groupsNot && operators[operatorHere(p)].level == info.level {
+			p.fail(p.peek(0), "`%s` does not chain; write two of them joined by `and`, or add brackets", p.text(p.peek(0)))
+		}
+		left = p.node(first, op, "", args...)
+		p.enter() // the tree grows to the left
+	}
+}
+
+var formulaOperators = [...]Op{
+	tokIff: Iff, tokImplies: Implies, tokUntil: Until, tokUnless: Unless,
+	tokOr: Or, tokBar: Or, tokAnd: And, tokAmp: And, tokXor: Xor,
+	tokEq: Eq, tokNe: Ne, tokLt: Lt, tokLe: Le, tokGt: Gt, tokGe: Ge,
+	tokPlus: Add, tokMinus: Sub, tokStar: Mul, tokSlash: Quo, tokNorm: 0,
+}
+
+// formulaOperator returns the infix operator that the current token is, or 0.
+func (p *parser) formulaOperator() Op {
+	t := p.tokens[p.pos]
+	if t.kind == tokName {
+		switch p.text(t) {
+		case "div":
+			return Div
+		case "mod":
+			return Mod
+		case "ends":
+			return EndsOn
+		}
+	}
+	return formulaOperators[t.kind]
+}
+
+var prefixOperators = [...]Op{
+	tokNot: Not, tokAlways: Always, tokEventually: Eventually, tokNext: Next,
+	tokForall: Forall, tokExists: Exists, tokMu: Mu, tokNu: Nu, tokTrue: True, tokFalse: False,
+}
+
+// operand = prefix operand | "[" action "]" operand | "<" action ">" operand | binder
+// | "if" formula "then" term "else" term | norm | atom [ unit ]
+func (p *parser) operand() *Expr {
+	first := p.peek(0)
+	switch first.kind {
+	case tokNot, tokAlways, tokEventually, tokNext:
+		p.next()
+		return p.node(first, prefixOperators[first.kind], "", p.infix(levelPrefix))
+	case tokMinus:
+		p.next()
+		return p.node(first, Neg, "", p.infix(levelNeg))
+	case tokLBracket:
+		return p.modality(Box, tokRBracket, "`]`")
+	case tokLt:
+		return p.modality(Diamond, tokGt, "`>`")
+	case tokLAngle:
+		return p.modality(Diamond, tokRAngle, "`⟩`")
+	case tokForall, tokExists:
+		return p.quantifier()
+	case tokMu, tokNu:
+		p.next()
+		name := p.newName()
+		p.expect(tokDot, "`.` after the fixpoint variable")
+		return p.node(first, prefixOperators[first.kind], name.Text, p.formula())
+	case tokIf:
+		return p.conditional()
+	}
+	if p.atNorm() {
+		return p.norm()
+	}
+	e := p.atom()
+	if unit := p.peek(0); unit.kind == tokName && !unit.startsLine && isUnit(p.text(unit)) {
+		return p.node(first, Duration, p.text(p.next()), e)
+	}
+	return e
+}
+
+func (p *parser) modality(op Op, closer tokenKind, what string) *Expr {
+	first := p.next()
+	action := p.action()
+	p.closeAction(closer, what)
+	return p.node(first, op, "", action, p.infix(levelPrefix))
+}
+
+// quantifier = ( "forall" | "exists" ) params "." formula
+func (p *parser) quantifier() *Expr {
+	first := p.next()
+	params := p.params()
+	p.expect(tokDot, "`.` after the sort")
+	for range params {
+		p.enter()
+	}
+	body := p.formula()
+	for i := len(params) - 1; i >= 0; i-- {
+		sort := &Expr{Op: Name, Text: params[i].Sort.Text, Span: params[i].Sort.Span}
+		body = p.node(first, prefixOperators[first.kind], params[i].Name.Text, sort, body)
+	}
+	return body
+}
+
+func (p *parser) conditional() *Expr {
+	first := p.next()
+	condition := p.formula()
+	p.expect(tokThen, "`then`")
+	yes := p.infix(levelIf)
+	p.expect(tokElse, "`else` (`if` chooses between terms; for formulas write A => B)")
+	return p.node(first, If, "", condition, yes, p.infix(levelIf))
+}
+
+// atNorm reports whether O, P, F, O_{ or F_{ comes next, perhaps after the name of a semantics.
+func (p *parser) atNorm() bool {
+	ahead := 0
+	if p.at(tokName) && p.peek(1).kind == tokDot {
+		ahead = 2
+	}
+	t := p.peek(ahead)
+	return t.kind == tokNorm || p.peek(ahead+1).kind == tokLBrace && (p.text(t) == "O_" || p.text(t) == "F_")
+}
+
+// norm = bareNorm [ "within" duration | "for" duration | "by" term | "eventually" ] [ "else" operand ]
+func (p *parser) norm() *Expr {
+	first := p.peek(0)
+	e, reparation := p.bareNorm()
+	switch {
+	case p.acceptWord("within"):
+		e = p.node(first, Within, "", e, p.duration())
+	case p.acceptWord("for"):
+		e = p.node(first, For, "", e, p.duration())
+	case p.acceptWord("by"):
+		e = p.node(first, By, "", e, p.infix(levelIf))
+	case p.accept(tokEventually):
+		e = p.node(first, Sometime, "", e)
+	}
+	if reparation == nil && p.accept(tokElse) {
+		reparation = p.infix(levelPrefix)
+	}
+	if reparation != nil {
+		return p.node(first, Else, "", e, reparation)
+	}
+	return e
+}
+
+// bareNorm = [ name "." ] ( "O" | "P" | "F" | ( "O_" | "F_" ) "{" formula "}" ) "(" action ")"
+func (p *parser) bareNorm() (norm, reparation *Expr) {
+	first := p.peek(0)
+	qualifier := p.qualifier()
+	letter := p.next()
+	if letter.kind != tokNorm {
+		p.next()
+		reparation = p.formula()
+		p.expect(tokRBrace, "`}`")
+	}
+	p.expect(tokLParen, "`(` after "+p.text(letter))
+	action := p.action()
+	p.closeAction(tokRParen, "`)`")
+	norm = p.node(first, Norm, p.text(letter)[:1], action)
+	norm.Qualifier = qualifier
+	return norm, reparation
+}
+
+func (p *parser) qualifier() string {
+	if !p.at(tokName) || p.peek(1).kind != tokDot {
+		return ""
+	}
+	name := p.text(p.next())
+	p.next()
+	return name
+}
+
+// duration = atom unit
+func (p *parser) duration() *Expr {
+	first := p.peek(0)
+	amount := p.atom()
+	if p.atWord("month", "months", "year", "years") {
+		p.fail(p.peek(0), "months and years vary in length; write the time in days")
+	}
+	if !p.at(tokName) || !isUnit(p.text(p.peek(0))) {
+		p.expected("a unit (steps, seconds, minutes, hours, days or weeks), as in `3 days` or `(n + 1) steps`")
+	}
+	return p.node(first, Duration, p.text(p.next()), amount)
+}
+
+// atom = "true" | "false" | number | string | "_" | "?" name | "(" formula ")"
+// | "done" "(" action ")" | [ name "." ] name [ arguments ]
+func (p *parser) atom() *Expr {
+	first := p.peek(0)
+	switch first.kind {
+	case tokTrue, tokFalse:
+		return p.node(p.next(), prefixOperators[first.kind], "")
+	case tokNumber:
+		return p.node(p.next(), Number, p.text(first))
+	case tokString:
+		return p.node(first, String, p.quoted().Text)
+	case tokQuestion:
+		p.next()
+		return p.node(first, Bind, p.newName().Text)
+	case tokLParen:
+		p.next()
+		e := p.formula()
+		p.closeFormula()
+		return e
+	case tokDot:
+		if after := p.peek(1); after.kind == tokNumber && after.start == first.end {
+			p.fail(first, "a decimal has digits on both sides of its point; write 0.%s", p.text(after))
+		}
+	case tokName:
+		if !p.atDeclaration() && !p.atClause() {
+			return p.reference()
+		}
+	}
+	p.expected("a formula or a term")
+	return nil
+}
+
+func (p *parser) closeFormula() {
+	if p.at(tokElse) {
+		p.fail(p.peek(0), "`else` comes straight after a norm; write O(a) else A, or F(a) else A")
+	}
+	p.expect(tokRParen, "`)`")
+}
+
+func (p *parser) reference() *Expr {
+	first := p.peek(0)
+	switch {
+	case p.acceptWord("_"):
+		return p.node(first, Wildcard, "")
+	case p.atWord("done") && p.peek(1).kind == tokLParen:
+		p.pos += 2
+		step := p.action()
+		p.closeAction(tokRParen, "`)`")
+		return p.node(first, Done, "", step)
+	}
+	qualifier := p.qualifier()
+	var name Ident
+	if qualifier == "" {
+		name = p.ident()
+	} else {
+		name = p.label()
+	}
+	e := p.node(first, Name, name.Text, p.arguments()...)
+	e.Qualifier = qualifier
+	return e
+}
