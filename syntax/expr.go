@@ -161,7 +161,7 @@ var operators = [...]operator{
 	Box:  {level: levelPrefix}, Diamond: {level: levelPrefix}, Done: {"done", levelAtom, notInfix},
 	Forall: {"forall", levelPrefix, notInfix}, Exists: {"exists", levelPrefix, notInfix},
 	Mu: {"mu", levelPrefix, notInfix}, Nu: {"nu", levelPrefix, notInfix},
-	Norm:   {level: levelAtom},
+	Norm:   {level: levelPrefix},
 	Within: {"within", levelPrefix, notInfix}, By: {"by", levelPrefix, notInfix}, For: {"for", levelPrefix, notInfix},
 	Sometime: {level: levelPrefix}, Else: {level: levelPrefix},
 	EndsOn: {"ends on", levelEndsOn, groupsLeft},

@@ -134,6 +134,7 @@ func (p *parser) arguments() []*Expr {
 	if !known {
 		list.err = Catch(func() {
 			p.next()
+			p.mark(roleJoins)
 			list.args = commaList(p, p.twoWays)
 			p.expect(tokRParen, "`,` or `)`")
 		})
@@ -166,18 +167,15 @@ func (p *parser) twoWays() *Expr {
 	actionErr := Catch(func() { action = p.action() })
 	p.depth = depth
 	switch {
-	case actionErr != nil && p.pos > formulaEnd:
+	case p.pos < formulaEnd || p.pos == formulaEnd && (actionErr != nil || formulaErr == nil && !mayBeCompoundAction(formula)):
+		p.pos = start
+		return p.formula()
+	case actionErr != nil:
 		panic(actionErr)
-	case actionErr == nil && (p.pos > formulaEnd || p.pos == formulaEnd && formulaErr != nil):
-		return action
-	case actionErr == nil && p.pos == formulaEnd && mayBeCompoundAction(formula):
+	case p.pos == formulaEnd && formulaErr == nil:
 		return p.node(first, TwoWays, "", formula, action)
 	}
-	p.pos = formulaEnd
-	if formulaErr != nil {
-		panic(formulaErr)
-	}
-	return formula
+	return action
 }
 
 func mayBeCompoundAction(e *Expr) bool {

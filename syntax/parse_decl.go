@@ -103,6 +103,7 @@ func (p *parser) sort() Ident {
 func (p *parser) signature(name Ident) Signature {
 	s := Signature{Name: name}
 	if p.accept(tokLParen) {
+		p.mark(roleJoins)
 		s.Params = p.params()
 		p.expect(tokRParen, "`,` or `)`")
 	}
@@ -128,6 +129,7 @@ func (p *parser) varDecl() Decl {
 	d.Names = commaList(p, p.newSignature)
 	d.Sort = p.sort()
 	if p.accept(tokEq) {
+		p.mark(roleInfix)
 		d.Value = p.formula()
 	}
 	for p.acceptWord("on") {
@@ -271,6 +273,7 @@ func (p *parser) state() State {
 func (p *parser) edge() Edge {
 	e := Edge{From: p.ident()}
 	p.next()
+	p.mark(roleInfix)
 	e.To = p.ident()
 	p.expect(tokColon, "`:` and the actions of the step, or {} for none")
 	e.Label = p.action()

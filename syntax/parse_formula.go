@@ -51,6 +51,7 @@ func (p *parser) infix(lowest level) *Expr {
 			return left
 		}
 		p.next()
+		p.mark(roleInfix)
 		args := []*Expr{left, nil}
 		switch {
 		case op == EndsOn:
@@ -66,6 +67,7 @@ func (p *parser) infix(lowest level) *Expr {
 		}
 		for info.grouping == chains && operatorHere(p) == op {
 			p.next()
+			p.mark(roleInfix)
 			args = append(args, p.infix(info.level+1))
 		}
 		if info.grouping == groupsNot && operators[operatorHere(p)].level == info.level {
@@ -213,10 +215,12 @@ func (p *parser) bareNorm() (norm, reparation *Expr) {
 	letter := p.next()
 	if letter.kind != tokNorm {
 		p.next()
+		p.mark(roleJoins)
 		reparation = p.formula()
 		p.expect(tokRBrace, "`}`")
 	}
 	p.expect(tokLParen, "`(` after "+p.text(letter))
+	p.mark(roleJoins)
 	action := p.action()
 	p.closeAction(tokRParen, "`)`")
 	norm = p.node(first, Norm, p.text(letter)[:1], action)
@@ -230,6 +234,7 @@ func (p *parser) qualifier() string {
 	}
 	name := p.text(p.next())
 	p.next()
+	p.mark(roleJoins)
 	return name
 }
 
@@ -259,6 +264,7 @@ func (p *parser) atom() *Expr {
 		return p.node(first, String, p.quoted().Text)
 	case tokQuestion:
 		p.next()
+		p.mark(rolePrefix)
 		return p.node(first, Bind, p.newName().Text)
 	case tokLParen:
 		p.next()
@@ -291,7 +297,9 @@ func (p *parser) reference() *Expr {
 	case p.acceptWord("_"):
 		return p.node(first, Wildcard, "")
 	case p.atWord("done") && p.peek(1).kind == tokLParen:
-		p.pos += 2
+		p.next()
+		p.next()
+		p.mark(roleJoins)
 		step := p.action()
 		p.closeAction(tokRParen, "`)`")
 		return p.node(first, Done, "", step)

@@ -67,6 +67,7 @@ func (p *parser) normDef() *NormDef {
 
 func (p *parser) oneParam() Ident {
 	p.expect(tokLParen, "`(`")
+	p.mark(roleJoins)
 	name := p.newName()
 	p.expect(tokRParen, "`)`")
 	return name

@@ -13,10 +13,13 @@ const MaxNesting = 20_000
 
 // ParseFile parses the declarations of a source. After an error it goes on at
 // the next declaration or clause, and returns what it understood with an [ErrorList].
-func ParseFile(source *Source) (*File, error) {
-	file := &File{Source: source}
-	p := newParser(source)
-	p.items(func() bool { return false }, p.atDeclaration, func() {
+func ParseFile(source *Source) (*File, error) { return newParser(source).file() }
+
+// file = { declaration }
+func (p *parser) file() (*File, error) {
+	file := &File{Source: p.source}
+	atKeyword := func() bool { return p.peek(0).startsLine && declarationRule(p.text(p.peek(0))) != nil }
+	p.items(func() bool { return false }, atKeyword, func() {
 		file.Decls = append(file.Decls, p.declaration())
 	})
 	return file, p.errors.Err()
@@ -88,6 +91,7 @@ func (p *parser) report(err *Error) {
 func (p *parser) items(done, atItem func() bool, item func()) {
 	for !p.at(tokEOF) && !done() && len(p.errors) <= MaxErrors {
 		start := p.pos
+		p.tokens[start].role = roleItem
 		if p.try(item) {
 			continue
 		}
@@ -103,6 +107,7 @@ func (p *parser) items(done, atItem func() bool, item func()) {
 // block parses "{" { item } "}". A declaration that is no item ends a block whose "}" is missing.
 func (p *parser) block(atItem func() bool, item func()) {
 	p.expect(tokLBrace, "`{`")
+	p.mark(roleOpensBlock)
 	first, known := p.pos, len(p.errors)
 	p.items(func() bool {
 		if p.at(tokRBrace) {
@@ -111,7 +116,9 @@ func (p *parser) block(atItem func() bool, item func()) {
 		}
 		return p.atDeclaration() && !atItem()
 	}, atItem, item)
-	if !p.accept(tokRBrace) && len(p.errors) == known {
+	if p.accept(tokRBrace) {
+		p.mark(roleClosesBlock)
+	} else if len(p.errors) == known {
 		p.expected("`}`")
 	}
 }
@@ -144,9 +151,15 @@ func (p *parser) next() token {
 	t := p.tokens[p.pos]
 	if t.kind != tokEOF {
 		p.pos++
+		if p.depth > 0 && t.role != roleItem {
+			p.mark(roleInner)
+		}
 	}
 	return t
 }
+
+// mark records the role of the token just read.
+func (p *parser) mark(r role) { p.tokens[p.pos-1].role = r }
 
 func (p *parser) accept(kind tokenKind) bool {
 	if !p.at(kind) {
@@ -158,7 +171,7 @@ func (p *parser) accept(kind tokenKind) bool {
 
 func (p *parser) expect(kind tokenKind, what string) token {
 	if !p.at(kind) {
-		p.expected(what)
+		p.missing(what, p.peek(0).startsLine)
 	}
 	return p.next()
 }
@@ -184,6 +197,11 @@ func (p *parser) fail(t token, format string, args ...any) {
 
 // expected gives up because the current token is not what the grammar needs.
 func (p *parser) expected(what string) {
+	p.missing(what, p.atDeclaration() || p.atClause())
+}
+
+// missing is expected, with a say in whether the fault lies at the end of the line before.
+func (p *parser) missing(what string, onLineBefore bool) {
 	const longestQuote = 40
 	t := p.peek(0)
 	found := "`" + p.text(t) + "`"
@@ -195,8 +213,7 @@ func (p *parser) expected(what string) {
 	case len(found) > longestQuote:
 		found = strings.ToValidUTF8(found[:longestQuote], "") + "…`"
 	}
-	if p.pos > 0 && (t.kind == tokEOF || p.atDeclaration() || p.atClause()) {
-		// What is missing belongs to the line before.
+	if p.pos > 0 && (onLineBefore || t.kind == tokEOF) {
 		t.start = p.tokens[p.pos-1].end
 		t.end = t.start
 	}

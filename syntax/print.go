@@ -130,9 +130,9 @@ func (p *printer) bare(e *Expr, last bool) {
 	}
 }
 
-// atom prints e where the grammar takes no operator at all, and no norm.
+// atom prints e where the grammar takes no operator at all.
 func (p *printer) atom(e *Expr, bracket bool) {
-	if bracket || e.Op == Norm {
+	if bracket {
 		p.between("(", e, ")")
 	} else {
 		p.operand(e, levelAtom, false)

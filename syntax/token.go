@@ -69,6 +69,7 @@ const (
 type token struct {
 	kind       tokenKind
 	startsLine bool  // nothing but space and comments is before it on its line
+	role       role  // set by the parser, for the formatter
 	start, end int32 // byte offsets
 	partner    int32 // of "(": the index of its ")", or 0
 }
