@@ -1,0 +1,230 @@
+package logic
+
+import "slices"
+
+// A Branch is one way for an action to begin.
+type Branch struct {
+	First *Expr // a step or a test; or else what a Parameter keeps from being taken apart
+	Rest  *Expr // nil if First is all
+}
+
+// Branches returns the ways for an action without * to begin.
+func Branches(α *Expr) (branches []Branch, err error) {
+	defer catch(&err)
+	return new(translator).branches(α, nil, nil), nil
+}
+
+// Expand returns an action that means the same as α, and is not an & or ! of
+// more than single steps, unless a Parameter is in the way. The action that has
+// no run is false?.
+func Expand(α *Expr) (expanded *Expr, err error) {
+	defer catch(&err)
+	return new(translator).expand(α), nil
+}
+
+func (t *translator) expand(α *Expr) *Expr {
+	var result *Expr
+	switch op := α.Op(); {
+	case op != OpLeave && op != OpBoth && op != OpExact || α.IsStep():
+		return α
+	case op == OpExact:
+		return New(OpExact, t.expand(α.args[0]))
+	case op == OpBoth:
+		return t.pairs(α)
+	case α.args[0].Op() == OpTest:
+		refuse("! of a test would never fire; write (!p)? for the opposite test")
+	default:
+		result = t.leaving(t.branches(α.args[0], nil, nil))
+	}
+	if result == nil {
+		return New(OpTest, False)
+	}
+	return result
+}
+
+// branches appends the ways to begin α followed by rest.
+func (t *translator) branches(α, rest *Expr, to []Branch) []Branch {
+	t.grow(1)
+	switch α = t.expand(α); {
+	case α.Op() == OpChoice:
+		return t.branches(α.args[1], rest, t.branches(α.args[0], rest, to))
+	case α.Op() == OpSeq:
+		return t.branches(α.args[0], then(α.args[1], rest), to)
+	case α.Op() == OpStar:
+		refuse("* cannot stand under & or !; write (!a)* to repeat a negation")
+	case α.Op() == OpPick && !α.IsStep():
+		refuse("under & or !, a ?x can be used only in its own step")
+	}
+	return append(to, Branch{α, rest})
+}
+
+// then is α . β, where a nil β is nothing more.
+func then(α, β *Expr) *Expr {
+	if β == nil {
+		return α
+	}
+	return New(OpSeq, α, β)
+}
+
+// or is α + β, where nil is the action that has no run.
+func or(α, β *Expr) *Expr {
+	switch {
+	case α == nil:
+		return β
+	case β == nil:
+		return α
+	}
+	return New(OpChoice, α, β)
+}
+
+func (b Branch) opaque() bool { return b.First.Op() != OpTest && !b.First.IsStep() }
+
+// pairs multiplies out α & β.
+func (t *translator) pairs(both *Expr) *Expr {
+	lefts, rights := t.alternatives(both.args[0]), t.alternatives(both.args[1])
+	if lefts == nil || rights == nil {
+		return both
+	}
+	var choice *Expr
+	for _, left := range lefts {
+		for _, right := range rights {
+			t.grow(len(left) + len(right))
+			choice = or(choice, pair(left, right))
+		}
+	}
+	return choice
+}
+
+// alternatives lists α as sequences of steps and tests, or returns nil if a Parameter is in the way.
+func (t *translator) alternatives(α *Expr) [][]*Expr {
+	var all [][]*Expr
+	for _, b := range t.branches(α, nil, nil) {
+		rests := [][]*Expr{nil}
+		if b.Rest != nil {
+			rests = t.alternatives(b.Rest)
+		}
+		if b.opaque() || rests == nil {
+			return nil
+		}
+		for _, rest := range rests {
+			t.grow(len(rest))
+			all = append(all, append([]*Expr{b.First}, rest...))
+		}
+	}
+	return all
+}
+
+// pair runs two sequences side by side. Tests take no step, so they go first.
+func pair(left, right []*Expr) *Expr {
+	switch {
+	case len(left) == 0 && len(right) == 0:
+		return nil
+	case len(right) == 0 || len(left) > 0 && left[0].Op() == OpTest:
+		return then(left[0], pair(left[1:], right))
+	case len(left) == 0 || right[0].Op() == OpTest:
+		return then(right[0], pair(left, right[1:]))
+	}
+	return then(New(OpBoth, left[0], right[0]), pair(left[1:], right[1:]))
+}
+
+// leaving returns the shortest runs that leave all the branches, or nil if there is none.
+func (t *translator) leaving(branches []Branch) *Expr {
+	t.grow(len(branches))
+	if len(branches) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(branches, Branch.opaque) {
+		var whole *Expr
+		for _, b := range branches {
+			whole = or(whole, then(b.First, b.Rest))
+		}
+		return New(OpLeave, whole)
+	}
+	if i := slices.IndexFunc(branches, func(b Branch) bool { return b.First.Op() == OpTest }); i >= 0 {
+		return t.leavingByTest(branches[i].First, branches)
+	}
+
+	// A step that finishes a branch leaves nothing, whatever else it matches.
+	var firsts, finishing *Expr
+	var open []Branch
+	for _, b := range branches {
+		firsts = or(firsts, b.First)
+		if b.Rest == nil {
+			finishing = or(finishing, b.First)
+		} else {
+			open = append(open, b)
+		}
+	}
+	return or(New(OpLeave, firsts), t.leavingLater(open, finishing, nil))
+}
+
+// leavingByTest splits on a test with which some branches begin.
+func (t *translator) leavingByTest(test *Expr, branches []Branch) *Expr {
+	var holds, fails []Branch
+	finished := false
+	for _, b := range branches {
+		switch {
+		case b.First != test:
+			holds, fails = append(holds, b), append(fails, b)
+		case b.Rest == nil:
+			finished = true
+		default:
+			holds = t.branches(b.Rest, nil, holds)
+		}
+	}
+	if finished {
+		holds = nil
+	}
+	return or(after(test, t.leaving(holds)), after(New(OpTest, Not(test.args[0])), t.leaving(fails)))
+}
+
+// after is α . β, where a nil β is the action that has no run.
+func after(α, β *Expr) *Expr {
+	if β == nil {
+		return nil
+	}
+	return New(OpSeq, α, β)
+}
+
+// leavingLater returns the runs that leave after the first step, by cases on
+// which of the open branches that step matches. So far it is known to match the
+// branches in matched, and none of the choice of steps in missed.
+func (t *translator) leavingLater(open []Branch, missed *Expr, matched []Branch) *Expr {
+	t.grow(1 + len(open))
+	if len(open) > 0 {
+		g := open[0].First
+		var same, others, compatible []Branch
+		for _, b := range open {
+			if b.First == g {
+				same = append(same, b)
+				continue
+			}
+			others = append(others, b)
+			if !t.exclusive(g, b.First) {
+				compatible = append(compatible, b)
+			}
+		}
+		return or(t.leavingLater(compatible, missed, slices.Concat(matched, same)), t.leavingLater(others, or(missed, g), matched))
+	}
+	if len(matched) == 0 {
+		return nil
+	}
+	step := matched[0].First
+	var rests []Branch
+	for _, b := range matched {
+		if b.First != matched[0].First {
+			step = New(OpWhere, step, New(OpDone, b.First))
+		}
+		rests = t.branches(b.Rest, nil, rests)
+	}
+	if missed != nil {
+		step = New(OpWhere, step, New(OpDone, New(OpLeave, missed)))
+	}
+	return after(step, t.leaving(rests))
+}
+
+// exclusive reports whether g and h are two different multisets, so that no step matches both.
+func (t *translator) exclusive(g, h *Expr) bool {
+	g, h = t.done(g), t.done(h)
+	return g != h && g.Op() == OpExactly && h.Op() == OpExactly && !g.Has(Data|Schematic) && !h.Has(Data|Schematic)
+}

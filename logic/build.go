@@ -1,0 +1,151 @@
+package logic
+
+import "math/big"
+
+// Make returns the expression with this head and these operands, or says why
+// there is none. It is for input. The other constructors are for code that
+// knows its operands, and panic where Make would fail.
+func Make(head Head, args ...*Expr) (*Expr, error) { return MakeNamed("", head, args...) }
+
+// MakeNamed is [Make] with a name for a binder's variable; see [Expr.Hint].
+func MakeNamed(hint string, head Head, args ...*Expr) (*Expr, error) {
+	if head == (Head{Op: OpExact}) && len(args) == 1 && args[0].sort == Action {
+		return exact(args[0], map[*Expr]*Expr{}), nil
+	}
+	return intern(head, args, hint)
+}
+
+// exact pushes Exact down to the actions and the &s of α, so that an action
+// has the same outer form under either kind of matching.
+func exact(α *Expr, memo map[*Expr]*Expr) *Expr {
+	if known := memo[α]; known != nil {
+		return known
+	}
+	result := α
+	switch α.Op() {
+	case OpRef, OpBoth:
+		result = must(intern(Head{Op: OpExact}, []*Expr{α}, ""))
+	case OpWhere:
+		result = α.With(exact(α.args[0], memo), α.args[1])
+	case OpLeave, OpStar, OpPick:
+		result = α.With(exact(α.args[0], memo))
+	case OpChoice, OpSeq, OpEither:
+		result = α.With(exact(α.args[0], memo), exact(α.args[1], memo))
+	}
+	memo[α] = result
+	return result
+}
+
+func must(e *Expr, err error) *Expr {
+	if err != nil {
+		panic(refusal{err})
+	}
+	return e
+}
+
+// New applies an operator whose head is the operator alone.
+func New(op Op, args ...*Expr) *Expr { return must(Make(Head{Op: op}, args...)) }
+
+// With returns e with other operands.
+func (e *Expr) With(args ...*Expr) *Expr { return must(MakeNamed(e.hint, e.head, args...)) }
+
+// The expressions without parts.
+var (
+	True  = leaf(OpTrue)
+	False = leaf(OpFalse)
+	Ok    = leaf(OpOk)
+	Any   = leaf(OpAny)
+	Empty = leaf(OpEmpty)
+)
+
+func leaf(op Op) *Expr { return must(intern(Head{Op: op}, nil, "")) }
+
+// Ref applies a symbol to its arguments.
+func Ref(s *Symbol, args ...*Expr) *Expr { return must(Make(Head{Op: OpRef, Symbol: s}, args...)) }
+
+// Number returns the term for a number.
+func Number(n *big.Rat) *Expr { return must(Make(Head{Op: OpNumber, Text: n.RatString()})) }
+
+// Integer returns the term for a whole number.
+func Integer(n int64) *Expr { return Number(big.NewRat(n, 1)) }
+
+// Text returns the term for a quoted value of an opaque sort.
+func Text(sort *Sort, text string) *Expr { return must(Make(Head{Op: OpText, Sort: sort, Text: text})) }
+
+// Bound returns the variable of the quantifier or Pick that is index binders away.
+func Bound(index int, sort *Sort) *Expr {
+	return must(Make(Head{Op: OpBound, Index: index, Sort: sort}))
+}
+
+// Recur returns the variable of the fixpoint that is index binders away.
+func Recur(index int) *Expr { return must(Make(Head{Op: OpRecur, Index: index})) }
+
+// The next constructors give a core formula when their operands are core.
+
+// Not negates a, and cancels a double negation.
+func Not(a *Expr) *Expr {
+	if a.Op() == OpNot {
+		return a.args[0]
+	}
+	return New(OpNot, a)
+}
+
+// isFalse reports whether a is the core formula for false.
+func isFalse(a *Expr) bool { return a.Op() == OpNot && a.args[0] == True }
+
+// And conjoins formulas from the left, and simplifies true and false away.
+func And(conjuncts ...*Expr) *Expr {
+	all := True
+	for _, a := range conjuncts {
+		switch {
+		case all == True || isFalse(a):
+			all = a
+		case a != True && !isFalse(all):
+			all = New(OpAnd, all, a)
+		}
+	}
+	return all
+}
+
+// Or is the negated conjunction of the negated disjuncts.
+func Or(disjuncts ...*Expr) *Expr {
+	none := True
+	for _, a := range disjuncts {
+		none = And(none, Not(a))
+	}
+	return Not(none)
+}
+
+// Implies is !(a and !b).
+func Implies(a, b *Expr) *Expr { return Not(And(a, Not(b))) }
+
+// Iff is the conjunction of both implications.
+func Iff(a, b *Expr) *Expr { return And(Implies(a, b), Implies(b, a)) }
+
+// Next says that a holds in every successor.
+func Next(a *Expr) *Expr {
+	if a == True {
+		return True
+	}
+	return New(OpNext, a)
+}
+
+// Possibly says that a holds in some successor.
+func Possibly(a *Expr) *Expr { return Not(Next(Not(a))) }
+
+// Always says that a holds here and in every state that can be reached.
+func Always(a *Expr) *Expr { return New(OpNu, And(Shift(a, 1), Next(Recur(0)))) }
+
+// A refusal carries an error in the user's input up to an exported function.
+type refusal struct{ error }
+
+// catch turns a refusal back into an error.
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case refusal:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}

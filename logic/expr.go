@@ -1,0 +1,134 @@
+package logic
+
+import (
+	"iter"
+	"math/big"
+	"sync/atomic"
+)
+
+// A Head is all of an expression but its operands. Each operator uses only the
+// fields that name it, and the others stay zero.
+type Head struct {
+	Op     Op
+	Index  int     // Bound, Recur: how many binders lie between the variable and its own
+	Symbol *Symbol // Ref, Old, Apply, Obliged, Permitted, Forbidden
+	Sort   *Sort   // Bound, Text; and Forall, Exists, Pick: the sort of the variable
+	Text   string  // Text; and Number, as [big.Rat.RatString] writes it
+}
+
+// An Expr is a well-sorted term, action or formula. It never changes, is safe
+// to share between goroutines, and is equal to another only if it is the same
+// pointer.
+type Expr struct {
+	head   Head
+	args   []*Expr
+	sort   *Sort
+	number *big.Rat
+	hint   string
+	hash   uint64
+	loose  int // how many enclosing binders it needs
+	traits Traits
+
+	core     atomic.Pointer[Expr] // the result of Translate
+	unfolded atomic.Pointer[Expr] // the result of Unfold
+}
+
+// Op returns the outermost operator.
+func (e *Expr) Op() Op { return e.head.Op }
+
+// Head returns e without its operands.
+func (e *Expr) Head() Head { return e.head }
+
+// Symbol returns the symbol of e's head, or nil.
+func (e *Expr) Symbol() *Symbol { return e.head.Symbol }
+
+// Sort returns the sort of e's value.
+func (e *Expr) Sort() *Sort { return e.sort }
+
+// Args returns the operands. The caller must not change them.
+func (e *Expr) Args() []*Expr { return e.args }
+
+// Arg returns operand i.
+func (e *Expr) Arg(i int) *Expr { return e.args[i] }
+
+// Number returns the value of a Number. The caller must not change it.
+func (e *Expr) Number() *big.Rat { return e.number }
+
+// Hint returns the name that a binder's variable had where the binder was
+// first written, if any. It is for display: nothing saved may depend on it.
+func (e *Expr) Hint() string { return e.hint }
+
+// Has reports whether any of the traits occurs in e.
+func (e *Expr) Has(t Traits) bool { return e.traits&t != 0 }
+
+// Closed reports whether every bound variable in e has its binder in e.
+func (e *Expr) Closed() bool { return e.loose == 0 }
+
+// Rigid reports whether e has the same value in every state.
+func (e *Expr) Rigid() bool {
+	return !e.Has(Modal | ReadsState | ReadsPast | ReadsStep | ReadsMarks)
+}
+
+// Present reports whether e reads only constants and the variables of the
+// present state, so that [Old] can restate it for the next.
+func (e *Expr) Present() bool { return !e.Has(Modal | ReadsPast | ReadsStep | ReadsMarks) }
+
+// Subexprs yields each distinct subexpression of the roots once, operands
+// before what they are part of, in an order that depends on structure alone.
+func Subexprs(roots ...*Expr) iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) {
+		seen := map[*Expr]bool{}
+		var visit func(e *Expr) bool
+		visit = func(e *Expr) bool {
+			if seen[e] {
+				return true
+			}
+			seen[e] = true
+			for _, arg := range e.args {
+				if !visit(arg) {
+					return false
+				}
+			}
+			return yield(e)
+		}
+		for _, root := range roots {
+			if !visit(root) {
+				return
+			}
+		}
+	}
+}
+
+// Symbols returns the symbols in the roots, in the order of [Subexprs].
+func Symbols(roots ...*Expr) []*Symbol {
+	var found []*Symbol
+	seen := map[*Symbol]bool{nil: true}
+	for e := range Subexprs(roots...) {
+		if s := e.Symbol(); !seen[s] {
+			seen[s] = true
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// Operands returns the leaves of the tree of op at the top of e, from left to
+// right: the conjuncts of a conjunction, say. A shared subtree counts once.
+func Operands(op Op, e *Expr) []*Expr {
+	var leaves []*Expr
+	seen := map[*Expr]bool{}
+	var visit func(e *Expr)
+	visit = func(e *Expr) {
+		switch {
+		case seen[e]:
+		case e.Op() == op:
+			visit(e.args[0])
+			visit(e.args[1])
+		default:
+			leaves = append(leaves, e)
+		}
+		seen[e] = true
+	}
+	visit(e)
+	return leaves
+}

@@ -1,0 +1,69 @@
+package logic
+
+// SortKind says what the values of a sort are.
+type SortKind uint8
+
+// The kinds of sort.
+const (
+	BuiltIn    SortKind = iota // Bool, Int, Real and Action
+	Enumerated                 // an enum, or Party: exactly its Members
+	Opaque                     // declared by `sort`: at least one value, and no structure
+)
+
+// A Sort is a set of values. Sorts are compared by pointer.
+type Sort struct {
+	Name    string
+	Kind    SortKind
+	Members []*Symbol
+}
+
+// The built-in sorts. Formulas have sort Bool, and actions have sort Action.
+var (
+	Bool   = &Sort{Name: "Bool"}
+	Int    = &Sort{Name: "Int"}
+	Real   = &Sort{Name: "Real"}
+	Action = &Sort{Name: "Action"}
+)
+
+// Numeric reports whether s is Int or Real.
+func (s *Sort) Numeric() bool { return s == Int || s == Real }
+
+// Accepts reports whether a value of sort t may stand where s is wanted.
+func (s *Sort) Accepts(t *Sort) bool { return s == t || s == Real && t == Int }
+
+// SymbolKind says what a name stands for.
+type SymbolKind uint8
+
+// The kinds of symbol.
+const (
+	Constant      SymbolKind = iota // the same in every state
+	Variable                        // may differ from state to state; a fact is a Bool variable
+	ActionName                      // a basic action
+	Member                          // a value of an enumerated sort
+	Parameter                       // any term, action or formula of its sort, even one that differs between states
+	Witness                         // any value, the same in every state; made by proofs, and in no law
+	OperatorName                    // an operator of a semantics, such as offer
+	SemanticsName                   // a semantics, as carried by its O, P and F
+)
+
+// A Symbol is a declared name. Symbols are compared by pointer.
+type Symbol struct {
+	Name   string
+	Kind   SymbolKind
+	Sort   *Sort
+	Params []Param // of an action, or of a variable with arguments
+
+	Value     *Expr      // of a Constant that is given one
+	Range     Range      // of a Parameter of sort Action
+	Operator  *Operator  // of an OperatorName
+	Semantics *Semantics // of an OperatorName or a SemanticsName
+}
+
+// A Param is a declared argument of an action or a variable.
+type Param struct {
+	Name string
+	Sort *Sort
+}
+
+// Now is the built-in variable `now`: the time in seconds.
+var Now = &Symbol{Name: "now", Kind: Variable, Sort: Real}

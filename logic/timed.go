@@ -1,0 +1,67 @@
+package logic
+
+// timed translates the forms that last until some time. That time is read once,
+// where the norm comes into force, and held in a bound variable:
+//
+//	forall d. d = time => nu Z. …
+func (t *translator) timed(e *Expr) *Expr {
+	norm, end := e.args[0], t.formula(e.args[1])
+	if e.Op() != OpBy {
+		end = New(OpAdd, Ref(Now), end)
+	}
+	// From here on, Z is variable 0 and d is variable 1.
+	done, z := Shift(t.pendingStep(norm), 2), Recur(0)
+	violated := And(Not(Ok), Shift(t.formula(e.args[2]), 2))
+	late := New(OpLess, Bound(1, Real), Ref(Now))
+	var body *Expr
+	switch norm.Op() {
+	case OpObliged:
+		// The duty can still be met: mu Y. <any>(ok and now <= d and (done(g) or Y)).
+		canMeet := Not(New(OpNu, Not(Possibly(And(Ok, Not(Shift(late, 1)), Or(Shift(done, 1), Not(Recur(0))))))))
+		body = And(canMeet, Next(And(Implies(late, violated), Or(late, done, z))))
+	case OpForbidden:
+		body = Next(Or(late, And(Implies(done, violated), z)))
+	default:
+		body = And(Shift(t.formula(norm), 2), Next(Or(late, z)))
+	}
+	frozen := Implies(New(OpEqual, Bound(0, Real), Shift(end, 1)), New(OpNu, body))
+	return must(MakeNamed("deadline", Head{Op: OpForall, Sort: Real}, frozen))
+}
+
+// endsOn translates `a ends on g`, where a is core: nothing that a demands of
+// every successor is demanded of one that g reaches.
+func (t *translator) endsOn(a, g *Expr) *Expr {
+	type visit struct {
+		placed
+		positive bool
+	}
+	ended, memo := t.done(g), map[visit]*Expr{}
+	var walk func(e *Expr, depth int, positive bool) *Expr
+	walk = func(e *Expr, depth int, positive bool) *Expr {
+		here := visit{placed{e, depth}, positive}
+		if !e.Has(Modal) || e.Op() == OpRecur {
+			return e
+		}
+		if memo[here] != nil {
+			return memo[here]
+		}
+		switch e.Op() {
+		case OpNot:
+			memo[here] = Not(walk(e.args[0], depth, !positive))
+		case OpAnd:
+			memo[here] = And(walk(e.args[0], depth, positive), walk(e.args[1], depth, positive))
+		case OpNu, OpForall:
+			memo[here] = e.With(walk(e.args[0], depth+1, positive))
+		case OpNext:
+			after := walk(e.args[0], depth, positive)
+			if positive {
+				after = Or(Shift(ended, depth), after)
+			}
+			memo[here] = Next(after)
+		default:
+			refuse("`ends on` depends on the form of what it ends, so that cannot hold a parameter")
+		}
+		return memo[here]
+	}
+	return t.formula(walk(a, 0, true))
+}
