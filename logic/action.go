@@ -31,8 +31,6 @@ func (t *translator) expand(α *Expr) *Expr {
 		return New(OpExact, t.expand(α.args[0]))
 	case op == OpBoth:
 		return t.pairs(α)
-	case α.args[0].Op() == OpTest:
-		refuse("! of a test would never fire; write (!p)? for the opposite test")
 	default:
 		result = t.leaving(t.branches(α.args[0], nil, nil))
 	}

@@ -1,0 +1,107 @@
+package sequent
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// unfoldLeft, where N is nu Z. A(Z):
+//
+//	──────────
+//	 N ⊢ A(N)
+func (c *checker) unfoldLeft(*Step) error {
+	return c.principal(func(f Formula) bool { return f.Expr.Op() == logic.OpNu && c.denies(logic.Unfold(f.Expr)) })
+}
+
+// unfoldRight, where N is nu Z. A(Z), so that !N is a least fixpoint:
+//
+//	──────────      ────────────────
+//	 A(N) ⊢ N        ⟦!N⟧ ⊢ ⟦!A(N)⟧
+func (c *checker) unfoldRight(*Step) error {
+	return c.principal(func(f Formula) bool {
+		nu := negated(f.Expr, logic.OpNu)
+		return nu != nil && c.follows(f, logic.Not(logic.Unfold(nu)))
+	})
+}
+
+// invariant, with Args I and nu Z. A(Z):
+//
+//	    I ⊢ A(I)
+//	────────────────
+//	 I ⊢ nu Z. A(Z)
+func (c *checker) invariant(step *Step) error {
+	if err := arity(step, 1, 2); err != nil {
+		return err
+	}
+	invariant, nu := step.Args[0], step.Args[1]
+	if nu.Op() != logic.OpNu || !c.asserts(invariant) || !c.denies(nu) {
+		return errShape
+	}
+	kept, err := coreOf(logic.Open(nu, invariant))
+	if err != nil || !c.proves(step.Premises[0], step.Args[:1], kept) {
+		return errPremise
+	}
+	return nil
+}
+
+// unfounded: a least fixpoint is not true on its own account. The Args are a
+// loop: conjunctions that each have a conjunct in it, and disjunctions and
+// least fixpoints whose parts are each in it or in Δ.
+//
+//	───────      ─────────── A is in the loop
+//	 A ⊢ Δ        ⟦A⟧ ⊢ ⟦Δ⟧
+func (c *checker) unfounded(step *Step) error {
+	loop := map[*logic.Expr]bool{}
+	for _, e := range step.Args {
+		if core, err := coreOf(e); err != nil || core != e {
+			return errShape
+		}
+		loop[e] = true
+	}
+	return c.principal(func(f Formula) bool {
+		covered := func(part *logic.Expr) bool { return loop[part] || c.follows(f, part) }
+		fits := loop[f.Expr]
+		for i := 0; fits && i < len(step.Args); i++ {
+			e := step.Args[i]
+			switch and, nu := negated(e, logic.OpAnd), negated(e, logic.OpNu); {
+			case and != nil:
+				fits = covered(logic.Not(and.Arg(0))) && covered(logic.Not(and.Arg(1)))
+			case nu != nil:
+				fits = covered(logic.Not(logic.Unfold(nu)))
+			default:
+				fits = e.Op() == logic.OpAnd && (loop[e.Arg(0)] || loop[e.Arg(1)])
+			}
+		}
+		return fits
+	})
+}
+
+// unfocus:
+//
+//	─────────
+//	 ⟦A⟧ ⊢ A
+func (c *checker) unfocus(*Step) error {
+	return c.principal(func(f Formula) bool { return f.Focused && c.denies(f.Expr) })
+}
+
+// erase drops all focus, once no step is still owed its proof:
+//
+//	 ⟦Γ⟧, Π ⊢ ⟦Δ⟧, Λ
+//	─────────────────
+//	   Γ, Π ⊢ Δ, Λ
+func (c *checker) erase(step *Step) error {
+	if err := arity(step, 1, 0); err != nil {
+		return err
+	}
+	if c.promised >= c.position {
+		return fmt.Errorf("focus cannot be erased while step %d is assumed and not yet proved", c.promised+1)
+	}
+	for _, l := range c.sequents[step.Premises[0]] {
+		if plain := c.literal(Formula{Expr: c.formulas[l/2].Expr}) ^ l%2; !c.holds[plain] {
+			return errors.New("it is not its premise without the focus")
+		}
+	}
+	return nil
+}

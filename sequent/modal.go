@@ -1,0 +1,94 @@
+package sequent
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// modal, where each formula on the left may have focus above if it has it below:
+//
+//	      Γ, A ⊢                     Γ, A ⊢
+//	──────────────────      ───────────────────── no focus
+//	 [any]Γ, <any>A ⊢          [α]Γ, <α>A ⊢
+//
+// The step lowers the rank. So a premise with focus may be cited before it is
+// proved: that is the induction hypothesis.
+func (c *checker) modal(step *Step) error {
+	if err := arity(step, 1, 0); err != nil {
+		return err
+	}
+	var inSuccessor []literal
+	var label *logic.Expr
+	diamonds := 0
+	for i, l := range c.conclusion {
+		f := c.formula(l)
+		α, body, diamond := modality(f.Expr)
+		if body == nil || i > 0 && α != label || f.Focused && α != nil {
+			return errShape
+		}
+		if label = α; diamond {
+			diamonds++
+		}
+		inSuccessor = append(inSuccessor, c.literal(Formula{Expr: body}), c.literal(Formula{body, f.Focused}))
+	}
+	premise := step.Premises[0]
+	switch {
+	case diamonds != 1:
+		return errors.New("it needs exactly one diamond on the left, or box on the right")
+	case !c.within(premise, inSuccessor...):
+		return errPremise
+	case premise >= c.position && !slices.ContainsFunc(c.sequents[premise], c.focused):
+		return errors.New("it assumes a later step that has no focus, so nothing gets smaller around the cycle")
+	case premise >= c.position:
+		c.promised = max(c.promised, premise)
+	}
+	return nil
+}
+
+// modality takes apart [α]body or <α>body. α is nil for any step; body is nil if e is neither.
+func modality(e *logic.Expr) (α, body *logic.Expr, diamond bool) {
+	if diamond = e.Op() == logic.OpNot; diamond {
+		e = e.Arg(0)
+	}
+	switch e.Op() {
+	case logic.OpNext:
+		body = e.Arg(0)
+	case logic.OpBox:
+		α, body = e.Arg(0), e.Arg(1)
+	default:
+		return nil, nil, false
+	}
+	if diamond {
+		body = logic.Not(body)
+	}
+	return α, body, diamond
+}
+
+// reach: what every step keeps, every action keeps.
+//
+//	 A ⊢ [any]A
+//	────────────
+//	  A ⊢ [α]A
+func (c *checker) reach(step *Step) error {
+	if err := arity(step, 1, 0); err != nil {
+		return err
+	}
+	return c.principal(func(f Formula) bool {
+		box := negated(f.Expr, logic.OpBox)
+		return box != nil && c.asserts(box.Arg(1)) && c.proves(step.Premises[0], box.Args()[1:], logic.Next(box.Arg(1)))
+	})
+}
+
+// carry, where A reads only constants and the variables of this state. For a
+// rigid A, old(A) is A.
+//
+//	──────────────────
+//	 A ⊢ [any]old(A)
+func (c *checker) carry(*Step) error {
+	return c.principal(func(f Formula) bool {
+		old, err := logic.Old(f.Expr)
+		return err == nil && c.denies(logic.Next(old))
+	})
+}

@@ -1,0 +1,69 @@
+package sequent
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// forallLeft, with Args forall x. A(x) and t. The term t must be rigid, since x
+// keeps its value beneath a modality.
+//
+//	────────────────────────
+//	 forall x. A(x) ⊢ A(t)
+func (c *checker) forallLeft(step *Step) error {
+	if err := arity(step, 0, 2); err != nil {
+		return err
+	}
+	all, term := step.Args[0], step.Args[1]
+	if all.Op() != logic.OpForall || !c.asserts(all) {
+		return errShape
+	}
+	if !term.Rigid() || !all.Head().Sort.Accepts(term.Sort()) {
+		return errors.New("the term must be of the variable's sort, and the same in every state")
+	}
+	if instance, err := coreOf(logic.Open(all, term)); err != nil || !c.denies(instance) {
+		return errShape
+	}
+	return nil
+}
+
+// forallRight, with Args forall x. A(x) and w:
+//
+//	      Γ ⊢ A(w), Δ
+//	───────────────────────── w is a witness that does not occur below
+//	 Γ ⊢ forall x. A(x), Δ
+func (c *checker) forallRight(step *Step) error {
+	if err := arity(step, 1, 2); err != nil {
+		return err
+	}
+	all, w := step.Args[0], step.Args[1]
+	if all.Op() != logic.OpForall || !c.denies(all) {
+		return errShape
+	}
+	if !isSymbol(w, logic.Witness, all.Head().Sort) || c.mentions(w.Symbol(), logic.Witnessed) {
+		return errors.New("it needs a new witness of the variable's sort")
+	}
+	instance, err := coreOf(logic.Open(all, w))
+	if err != nil || !c.within(step.Premises[0], append(slices.Clip(c.conclusion), c.literal(Formula{Expr: instance})^1)...) {
+		return errPremise
+	}
+	return nil
+}
+
+// isSymbol reports whether e is a bare symbol of this kind and sort.
+func isSymbol(e *logic.Expr, kind logic.SymbolKind, sort *logic.Sort) bool {
+	return e.Op() == logic.OpRef && len(e.Args()) == 0 && e.Symbol().Kind == kind && e.Sort() == sort && e.Symbol().Value == nil
+}
+
+// mentions reports whether the conclusion holds s, which leaves the given trait wherever it occurs.
+func (c *checker) mentions(s *logic.Symbol, trait logic.Traits) bool {
+	var suspects []*logic.Expr
+	for _, l := range c.conclusion {
+		if e := c.formulas[l/2].Expr; e.Has(trait) {
+			suspects = append(suspects, e)
+		}
+	}
+	return slices.Contains(logic.Symbols(suspects...), s)
+}

@@ -1,0 +1,120 @@
+// Package sequent is the kernel. It checks proofs in a sequent calculus for Cμ,
+// and is the only maker of a [Theorem]. It is trusted; docs/kernel.md says why
+// each rule is sound.
+//
+// A sequent Γ ⊢ Δ says that in every state of every model that obeys the laws,
+// for all instances of its parameters and all values of its witnesses, some
+// formula of Γ is false or some formula of Δ is true. Both sides are sets of
+// core formulas, and !A on one side is A on the other.
+//
+// Induction on fixpoints works by focus. A focused formula ⟦A⟧ is true at rank
+// κ, an ordinal, if A is true and gets past its least fixpoints within κ modal
+// steps. A sequent with focus holds at every rank.
+package sequent
+
+import "github.com/clprove/clprove/logic"
+
+// A Formula is a closed core formula, with or without focus.
+type Formula struct {
+	Expr    *logic.Expr
+	Focused bool
+}
+
+// A Sequent is Left ⊢ Right.
+type Sequent struct{ Left, Right []Formula }
+
+// Plain returns the formulas without focus, as one side of a sequent.
+func Plain(formulas ...*logic.Expr) []Formula {
+	side := make([]Formula, len(formulas))
+	for i, e := range formulas {
+		side[i].Expr = e
+	}
+	return side
+}
+
+// A Step claims its Sequent by a Rule. Each rule says which other fields it reads.
+type Step struct {
+	Rule Rule
+	Sequent
+	Premises  []int // positions in the proof
+	Args      []*logic.Expr
+	Instances []logic.Substitution
+	Lemma     *Theorem
+}
+
+// A Proof is a list of steps, of which the last is the goal. It is not trusted.
+type Proof []Step
+
+// A Rule is a primitive rule. The figure of each stands above its check.
+type Rule uint8
+
+// The rules. The zero Rule proves nothing.
+const (
+	Truth Rule = iota + 1
+	AndLeft
+	AndRight
+	Propagate
+	UnfoldLeft
+	UnfoldRight
+	Invariant
+	Unfounded
+	Unfocus
+	Erase
+	Modal
+	Reach
+	Carry
+	Actions
+	ForallLeft
+	ForallRight
+	Law
+	Lemma
+	Instance
+	Induction
+	ruleCount
+)
+
+var rules = [ruleCount]struct {
+	name  string
+	check func(*checker, *Step) error
+}{
+	Truth:       {"truth", (*checker).truth},
+	AndLeft:     {"and-left", (*checker).andLeft},
+	AndRight:    {"and-right", (*checker).andRight},
+	Propagate:   {"propagate", (*checker).propagate},
+	UnfoldLeft:  {"unfold-left", (*checker).unfoldLeft},
+	UnfoldRight: {"unfold-right", (*checker).unfoldRight},
+	Invariant:   {"invariant", (*checker).invariant},
+	Unfounded:   {"unfounded", (*checker).unfounded},
+	Unfocus:     {"unfocus", (*checker).unfocus},
+	Erase:       {"erase", (*checker).erase},
+	Modal:       {"modal", (*checker).modal},
+	Reach:       {"reach", (*checker).reach},
+	Carry:       {"carry", (*checker).carry},
+	Actions:     {"actions", (*checker).actions},
+	ForallLeft:  {"forall-left", (*checker).forallLeft},
+	ForallRight: {"forall-right", (*checker).forallRight},
+	Law:         {"law", (*checker).law},
+	Lemma:       {"lemma", (*checker).lemma},
+	Instance:    {"instance", (*checker).instance},
+	Induction:   {"induction", (*checker).induction},
+}
+
+func (r Rule) valid() bool { return 0 < r && r < ruleCount }
+
+// String returns the name by which saved proofs know the rule.
+func (r Rule) String() string {
+	if !r.valid() {
+		return "no rule"
+	}
+	return rules[r].name
+}
+
+// RuleNamed is the inverse of [Rule.String].
+func RuleNamed(name string) (Rule, bool) {
+	for r := Truth; r < ruleCount; r++ {
+		if rules[r].name == name {
+			return r, true
+		}
+	}
+	return 0, false
+}
