@@ -1,0 +1,3 @@
+package main
+
+func dataBenchmarks() []benchmark { return nil }

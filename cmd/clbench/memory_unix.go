@@ -1,0 +1,18 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"runtime"
+	"syscall"
+)
+
+// peakMemory returns the most that a process held in memory, in bytes.
+func peakMemory(state *os.ProcessState) int64 {
+	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS == "darwin" {
+		return peak
+	}
+	return peak << 10
+}

@@ -1,0 +1,3 @@
+package main
+
+func monitorBenchmarks() []benchmark { return nil }

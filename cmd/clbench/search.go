@@ -1,0 +1,3 @@
+package main
+
+func searchBenchmarks() []benchmark { return nil }

@@ -1,0 +1,4 @@
+package main
+
+// assistantCommands are the commands for proving by hand.
+type assistantCommands struct{}

@@ -1,0 +1,4 @@
+package main
+
+// contractCommands are the commands that analyse a contract.
+type contractCommands struct{}

@@ -1,0 +1,94 @@
+// Clprove proves, refutes and analyses claims about contracts in the logic CL.
+// Run `clprove --help` for its commands; docs/commands.md describes them.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+// commandLine is the table of commands. A command is a struct of flags with the method
+//
+//	Run(ctx context.Context, term *terminal) error
+//
+// which returns an [exitStatus], nil for exitHolds, or an error that describes
+// bad input. Its method Help gives the examples that --help shows.
+type commandLine struct {
+	proofCommands
+	assistantCommands
+	modelCommands
+	contractCommands
+	monitorCommands
+	toolCommands
+}
+
+// interruptGrace is how long a command has, after Ctrl-C, to report what it
+// has settled. It is then stopped, so that the user waits under a second.
+const interruptGrace = 900 * time.Millisecond
+
+// An interactive command deals with Ctrl-C itself, and outlives it.
+type interactive interface{ handlesInterrupts() }
+
+func main() {
+	os.Exit(int(run(os.Args[1:], newTerminal(os.Stdin, os.Stdout, os.Stderr))))
+}
+
+func run(args []string, term *terminal) (status exitStatus) {
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case exitStatus: // from kong, after --help
+			status = fault
+		default:
+			term.warnf("internal error, so nothing is decided; please report it: %v", fault)
+			status = exitUndecided
+		}
+	}()
+	if len(args) == 0 {
+		return run([]string{"--help"}, term).and(exitBadInput)
+	}
+	parser := kong.Must(&commandLine{},
+		kong.Name("clprove"),
+		kong.Description("A proof assistant for CL, the logic of obligations, permissions and prohibitions."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Writers(term.stdout, term.stderr),
+		kong.Exit(func(code int) { panic(exitStatus(code)) }))
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		return term.report(usageError(err))
+	}
+	ctx := context.Background()
+	if _, own := parsed.Selected().Target.Addr().Interface().(interactive); !own {
+		var stop func()
+		ctx, stop = untilInterrupted(term)
+		defer stop()
+	}
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	return term.report(parsed.Run(term))
+}
+
+// usageError adds to a complaint about the arguments where to read about them.
+func usageError(err error) error {
+	command := "clprove"
+	if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
+		command += " " + wrong.Context.Selected().Name
+	}
+	return fmt.Errorf("%w\nRun `%s --help` for its usage.", err, command) //lint:ignore ST1005 it is shown as it stands
+}
+
+// untilInterrupted returns a context that Ctrl-C cancels.
+func untilInterrupted(term *terminal) (context.Context, func()) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	disarm := context.AfterFunc(ctx, func() {
+		time.Sleep(interruptGrace)
+		os.Exit(int(term.report(context.Canceled)))
+	})
+	return ctx, func() { disarm(); stop() }
+}

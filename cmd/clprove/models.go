@@ -1,0 +1,4 @@
+package main
+
+// modelCommands are the commands on finite models.
+type modelCommands struct{}

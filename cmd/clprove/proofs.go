@@ -1,0 +1,6 @@
+package main
+
+// proofCommands are the commands that settle claims.
+type proofCommands struct {
+	Version versionCmd `cmd:"" group:"Tools" help:"Print the version."`
+}

@@ -1,0 +1,4 @@
+package main
+
+// toolCommands are the commands that help to write files.
+type toolCommands struct{}
