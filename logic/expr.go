@@ -26,7 +26,9 @@ type Expr struct {
 	number *big.Rat
 	hint   string
 	hash   uint64
-	loose  int // how many enclosing binders it needs
+	loose  int   // how many enclosing binders it needs
+	size   int32 // see Extent
+	depth  int32
 	traits Traits
 
 	core     atomic.Pointer[Expr] // the result of Translate
@@ -60,6 +62,10 @@ func (e *Expr) Hint() string { return e.hint }
 
 // Has reports whether any of the traits occurs in e.
 func (e *Expr) Has(t Traits) bool { return e.traits&t != 0 }
+
+// Extent returns the number of operators in e, written out without sharing, and
+// how deep they nest. The number stops at a billion.
+func (e *Expr) Extent() (size, depth int) { return int(e.size) + 1, int(e.depth) + 1 }
 
 // Closed reports whether every bound variable in e has its binder in e.
 func (e *Expr) Closed() bool { return e.loose == 0 }

@@ -5,14 +5,17 @@ import "github.com/clprove/clprove/syntax"
 // A Module is an elaborated file, with the declarations of all that it imports.
 type Module struct {
 	Source    *syntax.Source
+	Decls     []syntax.Decl // this file's own; those that Module has no field for are left to their readers
 	Imports   []*Module
 	Semantics *Semantics
+	Defined   []*Semantics // by `semantics` blocks
 
 	Sorts   []*Sort
 	Party   *Sort
 	Symbols []Declared // constants, variables and actions, in the order of their declarations
 	Laws    []Law
 	Kept    []*Kept
+	Defines []*Define
 
 	Contracts []*Contract
 	Models    []*FiniteModel
@@ -63,11 +66,32 @@ type Update struct {
 	Value   *Expr
 }
 
+// A Define is a macro. Its uses have been replaced by its body.
+type Define struct {
+	Name   string
+	Span   syntax.Span
+	Params []*Symbol
+	Body   *Expr
+	Named  []*Contract // as for a Claim
+}
+
 // A Contract is a named list of clauses.
 type Contract struct {
 	Name    string
 	Span    syntax.Span
 	Clauses []*Clause
+}
+
+// Formula returns what the contract's name stands for.
+func (c *Contract) Formula() *Expr {
+	var formulas []*Expr
+	for _, clause := range c.Clauses {
+		formulas = append(formulas, clause.Formula)
+	}
+	if len(formulas) == 0 {
+		return True
+	}
+	return Chain(OpAnd, formulas)
 }
 
 // A Clause is a named part of a contract.
@@ -126,7 +150,8 @@ type Claim struct {
 	Name   string
 	Kind   ClaimKind
 	Span   syntax.Span
-	Params []*Symbol // of kind Parameter, after Narrow
+	Params []*Symbol         // of kind Parameter, after Narrow
+	Decl   *syntax.ClaimDecl // nil for a goal that is in no file
 
 	Formula *Expr
 	Model   *FiniteModel

@@ -34,6 +34,16 @@ func (s *Semantics) Norm(op Op, α *Expr) *Expr {
 	return must(Make(Head{Op: op, Symbol: s.Symbol}, α))
 }
 
+// Operator returns the operator of that name, or nil.
+func (s *Semantics) Operator(name string) *Symbol {
+	for _, operator := range s.Operators {
+		if operator.Name == name {
+			return operator
+		}
+	}
+	return nil
+}
+
 // Matching returns what α means when it is written under this semantics.
 func (s *Semantics) Matching(α *Expr) *Expr {
 	if s.Exact {

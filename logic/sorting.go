@@ -30,6 +30,7 @@ func (e *Expr) infer() error {
 		}
 		e.traits |= arg.traits
 		e.loose = max(e.loose, arg.loose)
+		e.size, e.depth = min(e.size+arg.size+1, 1e9), max(e.depth, arg.depth+1)
 	}
 	if e.Op().Binds() {
 		e.loose = max(e.loose-1, 0)

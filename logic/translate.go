@@ -157,13 +157,17 @@ func binder(like *Expr, op Op, body *Expr) *Expr {
 
 // least writes mu Z. A as !nu Z. !A[!Z/Z].
 func (t *translator) least(like, body *Expr) *Expr {
-	flipped := mapLoose(body, func(v *Expr, depth int) *Expr {
+	return Not(binder(like, OpNu, Not(t.formula(negateVariable(body)))))
+}
+
+// negateVariable puts !Z for Z in the body of a fixpoint.
+func negateVariable(body *Expr) *Expr {
+	return mapLoose(body, func(v *Expr, depth int) *Expr {
 		if v == Recur(depth) {
 			return Not(v)
 		}
 		return v
 	})
-	return Not(binder(like, OpNu, Not(t.formula(flipped))))
 }
 
 // until is mu Z. b or (a and [any]Z and <any>true).

@@ -4,6 +4,9 @@ package syntax
 type File struct {
 	Source *Source
 	Decls  []Decl
+	// Skipped holds the names in what could not be parsed. That one of them is
+	// not declared follows from an error that has been reported.
+	Skipped map[string]bool
 }
 
 // A Decl is a pointer to one of the types whose names end in Decl.

@@ -106,10 +106,13 @@ var prefixOperators = [...]Op{
 	tokForall: Forall, tokExists: Exists, tokMu: Mu, tokNu: Nu, tokTrue: True, tokFalse: False,
 }
 
-// operand = prefix operand | "[" action "]" operand | "<" action ">" operand | binder
+// operand = prefix operand | modality | binder
 // | "if" formula "then" term "else" term | norm | atom [ unit ]
 func (p *parser) operand() *Expr {
 	first := p.peek(0)
+	if p.atModality() {
+		return p.modality()
+	}
 	switch first.kind {
 	case tokNot, tokAlways, tokEventually, tokNext:
 		p.next()
@@ -117,12 +120,6 @@ func (p *parser) operand() *Expr {
 	case tokMinus:
 		p.next()
 		return p.node(first, Neg, "", p.infix(levelNeg))
-	case tokLBracket:
-		return p.modality(Box, tokRBracket, "`]`")
-	case tokLt:
-		return p.modality(Diamond, tokGt, "`>`")
-	case tokLAngle:
-		return p.modality(Diamond, tokRAngle, "`⟩`")
 	case tokForall, tokExists:
 		return p.quantifier()
 	case tokMu, tokNu:
@@ -143,11 +140,34 @@ func (p *parser) operand() *Expr {
 	return e
 }
 
-func (p *parser) modality(op Op, closer tokenKind, what string) *Expr {
-	first := p.next()
+// qualifierLength is how many tokens a `name .` takes here.
+func (p *parser) qualifierLength() int {
+	if p.at(tokName) && p.peek(1).kind == tokDot {
+		return 2
+	}
+	return 0
+}
+
+func (p *parser) atModality() bool {
+	kind := p.peek(p.qualifierLength()).kind
+	return kind == tokLBracket || kind == tokLt || kind == tokLAngle
+}
+
+// modality = [ name "." ] ( "[" action "]" | "<" action ">" ) operand
+func (p *parser) modality() *Expr {
+	first, qualifier := p.peek(0), p.qualifier()
+	op, closer, what := Box, tokRBracket, "`]`"
+	switch p.next().kind {
+	case tokLt:
+		op, closer, what = Diamond, tokGt, "`>`"
+	case tokLAngle:
+		op, closer, what = Diamond, tokRAngle, "`⟩`"
+	}
 	action := p.action()
 	p.closeAction(closer, what)
-	return p.node(first, op, "", action, p.infix(levelPrefix))
+	e := p.node(first, op, "", action, p.infix(levelPrefix))
+	e.Qualifier = qualifier
+	return e
 }
 
 // quantifier = ( "forall" | "exists" ) params "." formula
@@ -177,10 +197,7 @@ func (p *parser) conditional() *Expr {
 
 // atNorm reports whether O, P, F, O_{ or F_{ comes next, perhaps after the name of a semantics.
 func (p *parser) atNorm() bool {
-	ahead := 0
-	if p.at(tokName) && p.peek(1).kind == tokDot {
-		ahead = 2
-	}
+	ahead := p.qualifierLength()
 	t := p.peek(ahead)
 	return t.kind == tokNorm || p.peek(ahead+1).kind == tokLBrace && (p.text(t) == "O_" || p.text(t) == "F_")
 }
@@ -229,7 +246,7 @@ func (p *parser) bareNorm() (norm, reparation *Expr) {
 }
 
 func (p *parser) qualifier() string {
-	if !p.at(tokName) || p.peek(1).kind != tokDot {
+	if p.qualifierLength() == 0 {
 		return ""
 	}
 	name := p.text(p.next())
@@ -252,7 +269,7 @@ func (p *parser) duration() *Expr {
 }
 
 // atom = "true" | "false" | number | string | "_" | "?" name | "(" formula ")"
-// | "done" "(" action ")" | [ name "." ] name [ arguments ]
+// | [ name "." ] ( "done" "(" action ")" | name [ arguments ] )
 func (p *parser) atom() *Expr {
 	first := p.peek(0)
 	switch first.kind {
@@ -293,25 +310,19 @@ func (p *parser) closeFormula() {
 
 func (p *parser) reference() *Expr {
 	first := p.peek(0)
-	switch {
-	case p.acceptWord("_"):
+	if p.acceptWord("_") {
 		return p.node(first, Wildcard, "")
-	case p.atWord("done") && p.peek(1).kind == tokLParen:
-		p.next()
-		p.next()
+	}
+	qualifier := p.qualifier()
+	var e *Expr
+	if name := p.label(); name.Text == "done" && p.accept(tokLParen) {
 		p.mark(roleJoins)
 		step := p.action()
 		p.closeAction(tokRParen, "`)`")
-		return p.node(first, Done, "", step)
-	}
-	qualifier := p.qualifier()
-	var name Ident
-	if qualifier == "" {
-		name = p.ident()
+		e = p.node(first, Done, "", step)
 	} else {
-		name = p.label()
+		e = p.node(first, Name, name.Text, p.arguments()...)
 	}
-	e := p.node(first, Name, name.Text, p.arguments()...)
 	e.Qualifier = qualifier
 	return e
 }

@@ -17,7 +17,7 @@ func ParseFile(source *Source) (*File, error) { return newParser(source).file() 
 
 // file = { declaration }
 func (p *parser) file() (*File, error) {
-	file := &File{Source: p.source}
+	file := &File{Source: p.source, Skipped: p.skipped}
 	atKeyword := func() bool { return p.peek(0).startsLine && declarationRule(p.text(p.peek(0))) != nil }
 	p.items(func() bool { return false }, atKeyword, func() {
 		file.Decls = append(file.Decls, p.declaration())
@@ -59,6 +59,7 @@ type parser struct {
 	pos       int // index of the current token
 	depth     int
 	errors    ErrorList
+	skipped   map[string]bool
 	argLists  map[int]argList // by the index of their "("
 	nodeStore []Expr          // nodes are allocated in batches
 }
@@ -67,7 +68,7 @@ func newParser(source *Source) *parser {
 	if len(source.Text) > MaxFileSize {
 		return &parser{source: source, tokens: scan(""), errors: ErrorList{{Message: source.Name + ": " + tooLarge()}}}
 	}
-	return &parser{source: source, tokens: scan(source.Text)}
+	return &parser{source: source, tokens: scan(source.Text), skipped: map[string]bool{}}
 }
 
 // try runs a rule and records its error, if any.
@@ -100,6 +101,9 @@ func (p *parser) items(done, atItem func() bool, item func()) {
 		}
 		for !p.at(tokEOF) && !atItem() && !done() {
 			p.next()
+		}
+		for _, t := range p.tokens[start:p.pos] {
+			p.skipped[p.text(t)] = true
 		}
 	}
 }

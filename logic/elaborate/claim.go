@@ -1,0 +1,179 @@
+package elaborate
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+func (u *unit) declareContract(d *syntax.ContractDecl) {
+	contract := &logic.Contract{Name: d.Name.Text, Span: d.Span}
+	var entities []*entity
+	for _, written := range d.Clauses {
+		clause := &logic.Clause{Name: written.Name.Text, Text: written.Text, Span: written.Span, Initially: written.Initially}
+		contract.Clauses = append(contract.Clauses, clause)
+		e := &entity{contract: contract, clause: clause, finish: func(c *context) {
+			clause.Formula = c.translatable(c.formula(written.Body), written.Body.Span)
+		}}
+		entities = append(entities, e)
+		u.add(values, syntax.Ident{Text: clauseKey(contract.Name, clause.Name).name, Span: written.Name.Span}, e, nil)
+	}
+	u.add(values, d.Name, &entity{contract: contract, finish: func(c *context) {
+		c.overrides(d, contract)
+		for _, e := range entities {
+			if e.state == underway {
+				fail(e.span, "this clause names its own contract; name the clauses that are meant, as in %s.%s", contract.Name, contract.Clauses[0].Name)
+			}
+			if !u.complete(e) {
+				c.report(reported)
+			}
+		}
+	}}, func(m *logic.Module) { m.Contracts = append(m.Contracts, contract) })
+}
+
+func (c *context) overrides(d *syntax.ContractDecl, contract *logic.Contract) {
+	for i, written := range d.Clauses {
+		for _, name := range written.Overrides {
+			k := clauseKey(contract.Name, name.Text)
+			switch other := c.names[k]; {
+			case other == nil:
+				c.report(c.unknown(values, k.name, name.Span, "clause", "a clause can override only one of its own contract"))
+			case overrides(other.clause, contract.Clauses[i], map[*logic.Clause]bool{}):
+				c.report(syntax.Errorf(name.Span, "clause `%s` would override itself; drop one `overrides`", written.Name.Text))
+			default:
+				contract.Clauses[i].Overrides = union(contract.Clauses[i].Overrides, []*logic.Clause{other.clause})
+			}
+		}
+	}
+}
+
+// overrides reports whether a is b, or overrides it through any chain of clauses.
+func overrides(a, b *logic.Clause, seen map[*logic.Clause]bool) bool {
+	if seen[a] {
+		return false
+	}
+	seen[a] = true
+	return a == b || slices.ContainsFunc(a.Overrides, func(next *logic.Clause) bool { return overrides(next, b, seen) })
+}
+
+func (u *unit) declareClaim(d *syntax.ClaimDecl) {
+	var claim *logic.Claim
+	u.add(claims, d.Name, &entity{finish: func(c *context) { claim = c.claim(d) }},
+		func(m *logic.Module) { m.Claims = append(m.Claims, claim) })
+}
+
+func claimKind(kind syntax.ClaimKind) logic.ClaimKind {
+	switch kind {
+	case syntax.Refute:
+		return logic.Refute
+	case syntax.Satisfy:
+		return logic.Satisfy
+	case syntax.Axiom:
+		return logic.Axiom
+	}
+	return logic.Theorem
+}
+
+func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
+	claim := &logic.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: c.parameters(d.Params)}
+	goal := d.Goal
+	if goal.Op == syntax.Satisfies || goal.Op == syntax.Complies || goal.Op == syntax.Refines {
+		switch {
+		case len(d.Params) > 0:
+			fail(d.Params[0].Name.Span, "a claim with |=, `complies` or `refines` takes no parameters; write one claim for each case")
+		case claim.Kind == logic.Satisfy || claim.Kind == logic.Axiom:
+			fail(goal.Span, "`%s` takes a formula; write `theorem` or `refute` for this claim", d.Kind)
+		}
+	}
+	switch goal.Op {
+	case syntax.Satisfies:
+		claim.Model = c.namedModel(goal.Args[0])
+		claim.Formula = c.translatable(c.formula(goal.Args[1]), goal.Span)
+	case syntax.Complies:
+		claim.Model, claim.Target = c.namedModel(goal.Args[0]), c.asContract(goal.Args[1])
+	case syntax.Refines:
+		claim.Refiner, claim.Target = c.asContract(goal.Args[0]), c.asContract(goal.Args[1])
+	default:
+		claim.Formula = c.sequent(goal)
+		logic.Narrow(claim.Formula)
+		c.translatable(claim.Formula, goal.Span)
+		for ; goal.Op == syntax.Implies || goal.Op == syntax.Sequent; goal = goal.Args[1] {
+			claim.Assumed = union(claim.Assumed, c.contractsIn(goal.Args[0].Span))
+		}
+	}
+	claim.Named = c.contractsIn(d.Goal.Span)
+	return claim
+}
+
+// sequent elaborates a formula, or A, B |- C, D as A and B => C or D.
+func (c *context) sequent(e *syntax.Expr) *logic.Expr {
+	if e.Op != syntax.Sequent {
+		return c.formula(e)
+	}
+	left, right := e.Args[0], e.Args[1]
+	conclusion := func() *logic.Expr {
+		if len(right.Args) == 0 {
+			return logic.False
+		}
+		return c.chain(right, logic.OpOr, c.formula)
+	}
+	if len(left.Args) == 0 {
+		return conclusion()
+	}
+	return apply(e, logic.OpImplies, c.chain(left, logic.OpAnd, c.formula), conclusion())
+}
+
+// contractsIn returns the contracts that have been named within a stretch of the source.
+func (c *context) contractsIn(span syntax.Span) []*logic.Contract {
+	var found []*logic.Contract
+	for _, m := range c.mentions {
+		if span.Start <= m.span.Start && m.span.End <= span.End && !slices.Contains(found, m.contract) {
+			found = append(found, m.contract)
+		}
+	}
+	return found
+}
+
+func (c *context) namedModel(e *syntax.Expr) *logic.FiniteModel {
+	if e.Op != syntax.Name || e.Qualifier != "" || len(e.Args) > 0 {
+		fail(e.Span, "the name of a model must stand here; write |- between premises and a conclusion")
+	}
+	found := c.lookup(key{models, e.Text}, e.Span)
+	if found == nil {
+		panic(c.unknown(models, e.Text, e.Span, "model", "declare it with `model "+e.Text+" { … }`"))
+	}
+	return found.model
+}
+
+// asContract returns the contract that e names. A conjunction of contracts has
+// the clauses of all, and any other formula is a contract with one clause.
+func (c *context) asContract(e *syntax.Expr) *logic.Contract {
+	formula := c.translatable(c.formula(e), e.Span)
+	parts := []*syntax.Expr{e}
+	if e.Op == syntax.And {
+		parts = e.Args
+	}
+	joined := &logic.Contract{Name: e.String(), Span: e.Span}
+	for _, part := range parts {
+		k := key{values, part.Text}
+		if part.Qualifier != "" {
+			k = clauseKey(part.Qualifier, part.Text)
+		}
+		switch found := c.names[k]; {
+		case part.Op != syntax.Name || found == nil || found.contract == nil:
+			clause := &logic.Clause{Name: part.String(), Span: part.Span, Formula: formula, Initially: true}
+			if part != e {
+				clause.Formula = c.formula(part)
+			}
+			joined.Clauses = append(joined.Clauses, clause)
+		case found.clause != nil:
+			joined.Clauses = union(joined.Clauses, []*logic.Clause{found.clause})
+		case part == e:
+			return found.contract
+		default:
+			joined.Clauses = union(joined.Clauses, found.contract.Clauses)
+		}
+	}
+	return joined
+}

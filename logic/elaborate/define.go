@@ -1,0 +1,65 @@
+package elaborate
+
+import (
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// MaxExpansion bounds the size, written out, of what one use of a define or a
+// contract stands for. Each define can double it, and it may have to be printed.
+const MaxExpansion = 2_000_000
+
+func (u *unit) declareDefine(d *syntax.DefineDecl) {
+	if action := u.scope.names[key{actions, d.Name.Text}]; action != nil {
+		u.errorf(d.Name.Span, "`%s` is already an action, at %s; choose another name", d.Name.Text, action.span.Location())
+	}
+	define := &logic.Define{Name: d.Name.Text, Span: d.Name.Span}
+	u.add(values, d.Name, &entity{define: define, finish: func(c *context) {
+		define.Params = c.parameters(d.Params)
+		for i, param := range d.Params {
+			if param.Sort.Text == logic.Bool.Name {
+				define.Params[i].Kind = logic.Variable // unlike a Formula, it may stand in a term
+			}
+		}
+		define.Body = c.ofSort(d.Body, nil)
+		if len(d.Params) == 0 && define.Body.Sort() != logic.Action {
+			c.translatable(define.Body, d.Body.Span)
+		}
+		define.Named = c.contractsIn(d.Span)
+	}}, func(m *logic.Module) { m.Defines = append(m.Defines, define) })
+}
+
+// expand puts the arguments of e into the body of a define. Binders are nameless, so nothing is captured.
+func (c *context) expand(e *syntax.Expr, define *logic.Define) *logic.Expr {
+	var names []string
+	for _, param := range define.Params {
+		names = append(names, param.Name)
+	}
+	wantArgs(e, len(names), usage(e.Text, names))
+	arguments := logic.Substitution{}
+	for i, param := range define.Params {
+		arg := c.ofSort(e.Args[i], param.Sort)
+		if param.Sort == logic.Action && !param.Range.Includes(arg) {
+			kind := "a Sequence: single steps joined by ."
+			if param.Range == logic.Steps {
+				kind = "a single Step"
+			}
+			fail(e.Args[i].Span, "`%s` of `%s` must be %s; declare it an Action to take any", param.Name, e.Text, kind)
+		}
+		arguments[param] = arg
+	}
+	for _, contract := range define.Named {
+		c.mentions = append(c.mentions, mention{contract, e.Span})
+	}
+	body, err := arguments.Apply(define.Body)
+	check(e.Span, err)
+	return withinLimits(e, body)
+}
+
+// withinLimits returns what the name e stands for, unless that is too large.
+func withinLimits(e *syntax.Expr, meaning *logic.Expr) *logic.Expr {
+	if size, depth := meaning.Extent(); size > MaxExpansion || depth > MaxDepth {
+		fail(e.Span, "written out, `%s` would pass the limit of %d symbols or %d levels; use fewer layers of `define`", e.Text, MaxExpansion, MaxDepth)
+	}
+	return meaning
+}

@@ -1,0 +1,210 @@
+// Package elaborate turns syntax into logic. It resolves names, checks sorts,
+// follows imports, expands defines and refuses what the language does not
+// allow, each error at its place. It is trusted.
+//
+// [Load] reads a file. A [Scope] reads further goals and formulas against it.
+package elaborate
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A Loader says where files come from. The zero Loader reads them from disk.
+type Loader struct {
+	// Read returns the source at a path, named by that path.
+	Read func(path string) (*syntax.Source, error)
+	// Semantics is for the files that select none; nil is `standard`.
+	Semantics *logic.Semantics
+	// OnReference, if set, hears of each use of a declared name.
+	OnReference func(use, declaration syntax.Span)
+}
+
+// Load reads the file at path from disk; see [Loader.LoadSource].
+func Load(path string) (*logic.Module, error) { return Loader{}.Load(path) }
+
+// LoadText elaborates text as if it were the file at path; see [Loader.LoadSource].
+func LoadText(path, text string) (*logic.Module, error) {
+	return Loader{}.LoadSource(syntax.NewSource(path, text))
+}
+
+// Load reads the file at path; see [Loader.LoadSource].
+func (l Loader) Load(path string) (*logic.Module, error) {
+	source, err := l.read(path)
+	if err != nil {
+		return nil, err
+	}
+	return l.LoadSource(source)
+}
+
+// LoadSource elaborates a source and all that it imports. The error is a
+// [syntax.ErrorList]. With it comes a module of what was understood, which
+// may serve an editor but must not be judged.
+func (l Loader) LoadSource(source *syntax.Source) (*logic.Module, error) {
+	s := &session{Loader: l, units: map[string]*unit{}, party: &logic.Sort{Name: "Party", Kind: logic.Opaque}}
+	root := s.parse(source)
+	var all syntax.ErrorList
+	for _, u := range s.order {
+		u.elaborate()
+		slices.SortStableFunc(u.errors, func(a, b *syntax.Error) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+		all = append(all, u.errors...)
+	}
+	return root.scope.module, all.Err()
+}
+
+func (l Loader) read(path string) (*syntax.Source, error) {
+	if l.Read == nil {
+		return syntax.ReadFile(path)
+	}
+	return l.Read(path)
+}
+
+// A session is one load: a file and its imports, which share the sort Party.
+type session struct {
+	Loader
+	units   map[string]*unit // by absolute path
+	order   []*unit          // each after its imports
+	reading []*unit          // the chain of imports being followed
+	party   *logic.Sort
+	broken  bool // an import is missing, so a name may be unknown through no fault of its own
+}
+
+// A unit is one file of a session.
+type unit struct {
+	*session
+	file    *syntax.File
+	imports map[syntax.Decl]*unit
+	scope   *Scope
+	errors  syntax.ErrorList
+	later   []func() // what remains to do once every name is known, in the order of the file
+	pending int      // how many declarations are waiting for a later one
+}
+
+func (s *session) parse(source *syntax.Source) *unit {
+	file, err := syntax.ParseFile(source)
+	u := &unit{session: s, file: file, imports: map[syntax.Decl]*unit{}}
+	errors.As(err, &u.errors)
+	s.units[identity(source.Name)] = u
+	s.reading = append(s.reading, u)
+	for _, decl := range file.Decls {
+		switch d := decl.(type) {
+		case *syntax.ImportDecl:
+			u.follow(d, d.Path)
+		case *syntax.UseSemanticsDecl:
+			if d.IsPath {
+				u.follow(d, d.Name)
+			}
+		case *syntax.PartyDecl:
+			s.party.Kind = logic.Enumerated
+		}
+	}
+	s.reading = s.reading[:len(s.reading)-1]
+	s.order = append(s.order, u)
+	return u
+}
+
+func identity(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
+}
+
+// follow parses the file that a declaration of u names.
+func (u *unit) follow(decl syntax.Decl, name syntax.Ident) {
+	path := filepath.FromSlash(name.Text)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(u.file.Source.Name), path)
+	}
+	target := u.units[identity(path)]
+	if i := slices.Index(u.reading, target); i >= 0 {
+		var cycle []string
+		for _, v := range append(slices.Clone(u.reading[i:]), target) {
+			cycle = append(cycle, v.file.Source.Name)
+		}
+		u.broken = true
+		u.errorf(name.Span, "files import each other: %s; move what they share to a file of its own", strings.Join(cycle, " -> "))
+		return
+	}
+	if target == nil {
+		source, err := u.read(path)
+		if err != nil {
+			if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+				err = pathErr.Err
+			}
+			u.broken = true
+			u.errorf(name.Span, "cannot read %s: %v", path, err)
+			return
+		}
+		target = u.parse(source)
+	}
+	u.imports[decl] = target
+}
+
+func (u *unit) errorf(at syntax.Span, format string, args ...any) {
+	u.errors = append(u.errors, syntax.Errorf(at, format, args...))
+}
+
+// elaborate first learns every name of the file, so that declarations may come in any order.
+func (u *unit) elaborate() {
+	u.scope = NewScope(&logic.Module{Source: u.file.Source, Decls: u.file.Decls, Semantics: u.Semantics})
+	u.scope.unit, u.scope.module.Party = u, u.party
+	u.scope.names[key{sorts, u.party.Name}] = &entity{sort: u.party}
+	for _, decl := range u.file.Decls {
+		if imported := u.imports[decl]; imported != nil {
+			u.include(imported.scope, decl.Place())
+		}
+	}
+	u.selectSemantics()
+	for _, decl := range u.file.Decls {
+		u.declare(decl)
+	}
+	for _, finish := range u.later {
+		if len(u.errors) <= syntax.MaxErrors {
+			finish()
+		}
+	}
+}
+
+// include adds all that an imported file declares, or has itself imported.
+func (u *unit) include(from *Scope, at syntax.Span) {
+	m, other := u.scope.module, from.module
+	m.Imports = union(m.Imports, []*logic.Module{other})
+	m.Defined, m.Sorts = union(m.Defined, other.Defined), union(m.Sorts, other.Sorts)
+	m.Symbols, m.Laws = union(m.Symbols, other.Symbols), union(m.Laws, other.Laws)
+	m.Kept, m.Defines = union(m.Kept, other.Kept), union(m.Defines, other.Defines)
+	m.Contracts, m.Models = union(m.Contracts, other.Contracts), union(m.Models, other.Models)
+	var clashes []string
+	for key, theirs := range from.names {
+		switch ours := u.scope.names[key]; {
+		case ours == nil:
+			u.scope.names[key] = theirs
+		case ours != theirs && theirs.span.Source != nil && key.space != claims:
+			clashes = append(clashes, "`"+key.name+"` is declared both at "+ours.span.Location()+" and at "+theirs.span.Location())
+		}
+	}
+	if len(clashes) > 0 {
+		u.errorf(at, "%s; rename one", slices.Min(clashes))
+	}
+}
+
+// union appends to list what it lacks of more.
+func union[T comparable](list, more []T) []T {
+	seen := make(map[T]bool, len(list))
+	for _, item := range list {
+		seen[item] = true
+	}
+	for _, item := range more {
+		if !seen[item] {
+			list, seen[item] = append(list, item), true
+		}
+	}
+	return list
+}

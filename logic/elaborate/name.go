@@ -1,0 +1,278 @@
+package elaborate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// name elaborates a name, with its arguments, where a formula or a term stands.
+func (c *context) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+	if e.Qualifier != "" {
+		return c.qualified(e)
+	}
+	if l := c.local(e.Text); l != nil && (l.symbol == nil || l.symbol.Sort != logic.Action) {
+		return c.localValue(e, l)
+	}
+	if found := c.lookup(key{values, e.Text}, e.Span); found != nil {
+		return c.declared(e, found)
+	}
+	if builtIn := c.builtIn(e, hoped); builtIn != nil {
+		return builtIn
+	}
+	if action := c.names[key{actions, e.Text}]; action != nil && !action.implicit || c.local(e.Text) != nil {
+		fail(e.Span, "`%s` is an action; write done(%[1]s) for \"it has just happened\", or <%[1]s>true for \"it can happen\"", e.Text)
+	}
+	if c.names[key{models, e.Text}] != nil {
+		fail(e.Span, "`%s` is a model; write %[1]s |= A", e.Text)
+	}
+	if hoped == nil {
+		hoped = logic.Real
+	}
+	if c.open {
+		return c.call(e, c.declareByUse(e, logic.Variable, hoped))
+	}
+	if hoped != logic.Bool {
+		panic(c.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `const %s: %s`", e.Text, hoped.Name)))
+	}
+	// Going on finds the other misspelt names of this formula.
+	c.report(c.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `fact %s`", e.Text)))
+	return logic.True
+}
+
+func (c *context) localValue(e *syntax.Expr, l *local) *logic.Expr {
+	if l.symbol != nil {
+		return c.call(e, l.symbol)
+	}
+	wantArgs(e, 0, e.Text)
+	if l.sort == nil {
+		return logic.Recur(c.binders - l.level - 1)
+	}
+	return logic.Bound(c.binders-l.level-1, l.sort)
+}
+
+func (c *context) declared(e *syntax.Expr, found *entity) *logic.Expr {
+	switch {
+	case found.symbol != nil:
+		return c.call(e, found.symbol)
+	case found.define != nil:
+		if found.define.Body.Sort() == logic.Action {
+			fail(e.Span, "`%s` is an action; write O(…), <…>true or done(…) to say something of it", e.Text)
+		}
+		return c.suspect(e, c.expand(e, found.define))
+	}
+	wantArgs(e, 0, e.Text)
+	c.mentions = append(c.mentions, mention{found.contract, e.Span})
+	if found.clause != nil {
+		return withinLimits(e, found.clause.Formula)
+	}
+	return withinLimits(e, found.contract.Formula())
+}
+
+// qualified elaborates a clause of a contract, or a name of another semantics.
+func (c *context) qualified(e *syntax.Expr) *logic.Expr {
+	k := clauseKey(e.Qualifier, e.Text)
+	if found := c.lookup(k, e.Span); found != nil {
+		return c.declared(e, found)
+	}
+	if c.LookupSemantics(e.Qualifier) == nil {
+		panic(c.unknown(values, k.name, e.Span, "clause", "a clause is named after its contract, as in isp.delayed"))
+	}
+	found := c.ofSemantics(e)
+	if found == nil {
+		var known []string
+		for _, operator := range c.semanticsOf(e).Operators {
+			known = append(known, operator.Name)
+		}
+		fail(e.Span, "semantics %s has no `%s`; %s", e.Qualifier, e.Text, Suggest(e.Text, known, "its operators are "+strings.Join(known, ", ")))
+	}
+	return found
+}
+
+// builtIn elaborates a name that needs no declaration, or returns nil.
+func (c *context) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+	switch sort := c.LookupSort(e.Text); {
+	case e.Text == logic.Now.Name:
+		c.usesTime()
+		return c.call(e, logic.Now)
+	case e.Text == "old" && len(e.Args) > 0:
+		wantArgs(e, 1, "old(x)")
+		before, err := logic.Old(c.value(e.Args[0], hoped))
+		check(e.Span, err)
+		return before
+	case e.Text == "round" && len(e.Args) > 0:
+		wantArgs(e, 2, "round(x, digits)")
+		return apply(e, logic.OpRound, c.ofSort(e.Args[0], logic.Real), c.ofSort(e.Args[1], logic.Int))
+	case sort != nil && len(e.Args) == 1 && e.Args[0].Op == syntax.String:
+		return c.text(e.Args[0], sort)
+	}
+	return c.ofSemantics(e)
+}
+
+// ofSemantics elaborates ok, a mark or an operator such as offer, or returns nil.
+func (c *context) ofSemantics(e *syntax.Expr) *logic.Expr {
+	in := c.semanticsOf(e)
+	switch mark, action := splitMark(e.Text); {
+	case e.Text == "ok":
+		if !in.UsesOk {
+			fail(e.Span, "semantics %s has no `ok`; write standard.ok for that of the default", in.Name)
+		}
+		wantArgs(e, 0, "ok")
+		return logic.Ok
+	case action != "":
+		if !in.UsesMarks {
+			fail(e.Span, "semantics %s has no marks; write %s(%s) for the norm, or cl2007.%s for the mark", in.Name, e.Text[:1], action, e.Text)
+		}
+		marked := *e
+		marked.Text, marked.Qualifier = action, ""
+		return c.suspect(e, apply(e, mark, c.closedAction(&marked)))
+	}
+	operator := in.Operator(e.Text)
+	if operator == nil || len(e.Args) == 0 && c.open {
+		return nil
+	}
+	wantArgs(e, 2, e.Text+"(α, K)")
+	α, after := in.Matching(c.closedAction(e.Args[0])), c.formula(e.Args[1])
+	return c.suspect(e, build(e, logic.Head{Op: logic.OpApply, Symbol: operator}, α, after))
+}
+
+// splitMark takes O_a or F_a apart. For any other name the action is "".
+func splitMark(name string) (mark logic.Op, action string) {
+	if action, ok := strings.CutPrefix(name, "O_"); ok {
+		return logic.OpMarkO, action
+	}
+	if action, ok := strings.CutPrefix(name, "F_"); ok {
+		return logic.OpMarkF, action
+	}
+	return 0, ""
+}
+
+func wantArgs(e *syntax.Expr, n int, usage string) {
+	switch {
+	case len(e.Args) == n:
+	case n == 0:
+		fail(e.Span, "`%s` takes no arguments; write %s", e.Text, usage)
+	case n == 1:
+		fail(e.Span, "`%s` takes 1 argument; write %s", e.Text, usage)
+	default:
+		fail(e.Span, "`%s` takes %d arguments; write %s", e.Text, n, usage)
+	}
+}
+
+// usage shows a name with its parameters.
+func usage(name string, params []string) string {
+	if len(params) == 0 {
+		return name
+	}
+	return name + "(" + strings.Join(params, ", ") + ")"
+}
+
+// call applies a symbol to the arguments of e. Those of an action may be patterns.
+func (c *context) call(e *syntax.Expr, symbol *logic.Symbol) *logic.Expr {
+	if len(e.Args) != len(symbol.Params) {
+		var names []string
+		for _, param := range symbol.Params {
+			names = append(names, param.Name)
+		}
+		advice := usage(e.Text, names)
+		if symbol.Sort == logic.Action && len(names) > 0 {
+			advice += ", or " + usage(e.Text, slices.Repeat([]string{"_"}, len(names))) + " for any"
+		}
+		wantArgs(e, len(names), advice)
+	}
+	args := make([]*logic.Expr, len(e.Args))
+	for i, arg := range e.Args {
+		if symbol.Sort == logic.Action && isPattern(arg) {
+			args[i] = logic.Ref(c.patternVariable(arg, symbol.Params[i].Sort))
+		} else {
+			args[i] = c.ofSort(arg, symbol.Params[i].Sort)
+		}
+	}
+	return build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, args...)
+}
+
+// undeclared reports whether e is a name that an open scope would declare as a variable.
+func (c *context) undeclared(e *syntax.Expr) bool {
+	return e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0 && c.local(e.Text) == nil &&
+		c.names[key{values, e.Text}] == nil && !isBuiltIn(e.Text)
+}
+
+func isBuiltIn(name string) bool { return name == "ok" || name == logic.Now.Name }
+
+// declareByUse declares the name of e in an open scope, with parameters that fit its arguments.
+func (c *context) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logic.Sort) *logic.Symbol {
+	if syntax.IsName(e.Text) && syntax.IsReserved(e.Text) {
+		fail(e.Span, "`%s` is reserved; choose another name", e.Text)
+	}
+	symbol := &logic.Symbol{Name: e.Text, Kind: kind, Sort: sort}
+	for i, arg := range e.Args {
+		param := logic.Param{Name: fmt.Sprint("x", i+1), Sort: logic.Real}
+		if !isPattern(arg) {
+			param.Sort = widen(c.value(arg, nil).Sort())
+		}
+		symbol.Params = append(symbol.Params, param)
+	}
+	if inner := c.names[keyOf(symbol)]; inner != nil {
+		return inner.symbol // declared by one of its own arguments
+	}
+	c.names[keyOf(symbol)] = &entity{span: e.Span, symbol: symbol, implicit: true}
+	c.module.Symbols = append(c.module.Symbols, logic.Declared{Symbol: symbol, Span: e.Span})
+	return symbol
+}
+
+// sort resolves the name of a sort of values.
+func (c *context) sort(name syntax.Ident) *logic.Sort {
+	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" {
+		fail(name.Span, "only a define or a claim can have a parameter of kind %s; write a sort such as Int, Real or Bool", name.Text)
+	}
+	found := c.lookup(key{sorts, name.Text}, name.Span)
+	if found == nil {
+		panic(c.unknown(sorts, name.Text, name.Span, "sort", "write Int, Real, Bool or Party, or declare it with `sort` or `enum`"))
+	}
+	return found.sort
+}
+
+func kindRange(name string) (logic.Range, bool) {
+	switch name {
+	case "Step":
+		return logic.Steps, true
+	case "Sequence":
+		return logic.Sequences, true
+	}
+	return logic.Actions, name == "Action"
+}
+
+// parameters makes a Parameter for each of params, and brings them into scope.
+func (c *context) parameters(params []syntax.Param) []*logic.Symbol {
+	checkDistinct(params)
+	var symbols []*logic.Symbol
+	for _, param := range params {
+		symbol := &logic.Symbol{Name: param.Name.Text, Kind: logic.Parameter, Sort: logic.Bool}
+		if r, isKind := kindRange(param.Sort.Text); isKind {
+			symbol.Sort, symbol.Range = logic.Action, r
+		} else if param.Sort.Text != "Formula" {
+			symbol.Sort = c.sort(param.Sort)
+		}
+		symbols = append(symbols, c.bring(symbol))
+	}
+	return symbols
+}
+
+// bring brings a symbol into scope.
+func (c *context) bring(symbol *logic.Symbol) *logic.Symbol {
+	c.locals = append(c.locals, local{name: symbol.Name, symbol: symbol})
+	return symbol
+}
+
+func checkDistinct(params []syntax.Param) {
+	seen := map[string]bool{}
+	for _, param := range params {
+		if seen[param.Name.Text] {
+			fail(param.Name.Span, "there are two parameters named `%s`; rename one", param.Name.Text)
+		}
+		seen[param.Name.Text] = true
+	}
+}

@@ -1,0 +1,110 @@
+package elaborate
+
+import (
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// semanticsOf returns the semantics that e is qualified by, or else the one in force.
+func (c *context) semanticsOf(e *syntax.Expr) *logic.Semantics {
+	if e.Qualifier == "" {
+		return c.semantics
+	}
+	found := c.LookupSemantics(e.Qualifier)
+	if found == nil {
+		panic(c.unknown(semantics, e.Qualifier, e.Span, "semantics", "there are `standard` and `cl2007`; import the file of any other"))
+	}
+	return found
+}
+
+// normHead returns the head of O(α), P(α) or F(α).
+func (c *context) normHead(norm *syntax.Expr) logic.Head {
+	in, op := c.semanticsOf(norm), logic.NormOp(norm.Text)
+	if _, defined := in.Norms[op]; !defined {
+		fail(norm.Span, "semantics %s has not defined %s; a norm can use only those defined before it", in.Name, norm.Text)
+	}
+	return logic.Head{Op: op, Symbol: in.Symbol}
+}
+
+// norm elaborates O, P or F with its deadline and its reparation, if it has them.
+func (c *context) norm(e *syntax.Expr) *logic.Expr {
+	timed := e
+	if e.Op == syntax.Else {
+		timed = e.Args[0]
+	}
+	bare := timed
+	if timed.Op != syntax.Norm {
+		bare = timed.Args[0]
+	}
+	head := c.normHead(bare)
+	checkForm(e, timed, head.Op)
+
+	α, p := c.openAction(bare.Args[0])
+	reparation := logic.True
+	var outer []*logic.Symbol
+	if head.Op == logic.OpForbidden {
+		if e.Op == syntax.Else {
+			reparation = p.within(c, func() *logic.Expr { return c.formula(e.Args[1]) })
+		}
+		outer = union(p.usedIn(reparation), p.spanningSteps(α))
+	} else if e.Op == syntax.Else {
+		reparation = c.formula(e.Args[1])
+	}
+	α, outer = p.close(α, outer)
+	norm := c.suspect(bare, build(bare, head, α))
+	switch {
+	case timed != bare:
+		norm = c.deadline(timed, norm, reparation)
+	case e.Op == syntax.Else:
+		norm = apply(e, logic.OpElse, norm, reparation)
+	}
+	return quantify(logic.OpForall, outer, norm)
+}
+
+// checkForm refuses a deadline or a reparation that does not go with its norm.
+func checkForm(e, timed *syntax.Expr, norm logic.Op) {
+	switch {
+	case e.Op == syntax.Else && norm == logic.OpPermitted:
+		fail(e.Span, "a permission cannot be violated, so it takes no `else`; write O(a) else A, or F(a) else A")
+	case e.Op == syntax.Else && timed.Op == syntax.Sometime:
+		fail(e.Span, "`eventually` has no deadline to miss, so it takes no `else`; write O(a) within 30 days else A")
+	case timed.Op == syntax.For && norm == logic.OpObliged:
+		fail(timed.Span, "`for` goes with F and P; write O(a) within 30 days")
+	case timed.Op != syntax.For && timed.Op != syntax.Norm && norm != logic.OpObliged:
+		fail(timed.Span, "`within`, `by` and `eventually` go with O; write F(a) for 30 days, or P(a) for 30 days")
+	}
+}
+
+func (c *context) deadline(e *syntax.Expr, norm, reparation *logic.Expr) *logic.Expr {
+	if e.Op == syntax.Sometime {
+		return apply(e, logic.OpSometime, norm)
+	}
+	limit := e.Args[1]
+	if e.Op == syntax.Within && syntax.UnitSeconds(limit.Text) == 0 {
+		return apply(e, logic.OpWithinSteps, norm, c.ofSort(limit.Args[0], logic.Int), reparation)
+	}
+	if e.Op == syntax.By && limit.Op == syntax.Duration {
+		fail(limit.Span, "`by` takes a point in time; write `within %s`, or `by start + %[1]s`", limit)
+	}
+	c.usesTime()
+	return apply(e, logic.OpOf(e.Op), norm, c.ofSort(limit, logic.Real), reparation)
+}
+
+// exclusiveChoice elaborates O(α) (+) O(β), which is O(α + β), and the same for P.
+func (c *context) exclusiveChoice(e *syntax.Expr) *logic.Expr {
+	var head logic.Head
+	choice := c.chain(e, logic.OpChoice, func(operand *syntax.Expr) *logic.Expr {
+		if operand.Op == syntax.Else {
+			fail(operand.Span, "(+) takes no `else`; write O(a + b) else A")
+		}
+		norm := c.formula(operand)
+		if head.Symbol == nil {
+			head = norm.Head()
+		}
+		if norm.Head() != head || head.Op != logic.OpObliged && head.Op != logic.OpPermitted {
+			fail(operand.Span, "(+) joins two obligations or two permissions, as in O(a) (+) O(b); write `or` between other formulas")
+		}
+		return norm.Arg(0)
+	})
+	return build(e, head, choice)
+}

@@ -1,0 +1,149 @@
+package elaborate
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// MaxPatternVariables bounds the ?x and _ of one action, since binding each walks all of it.
+const MaxPatternVariables = 1000
+
+// A pattern is the ?x and _ of one action. Each is a witness until close binds it.
+type pattern struct {
+	all     []*logic.Symbol
+	shared  []*logic.Symbol // those not confined beneath a ! or a *; a second ?x is the same as the first
+	visible []local         // those that have a value after the action
+}
+
+func isPattern(e *syntax.Expr) bool { return e.Op == syntax.Bind || e.Op == syntax.Wildcard }
+
+// patternVariable returns the witness for a ?x or a _.
+func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbol {
+	p := c.pattern
+	i := slices.IndexFunc(p.shared, func(s *logic.Symbol) bool { return s.Name == e.Text })
+	if e.Op == syntax.Bind && i >= 0 {
+		if p.shared[i].Sort != sort {
+			fail(e.Span, "`%s` is of sort %s here and %s before; give one another name", e, sort.Name, p.shared[i].Sort.Name)
+		}
+		return c.bring(p.shared[i])
+	}
+	if len(p.all) == MaxPatternVariables {
+		fail(e.Span, "one action has more than the limit of %d ?x and _; split it", MaxPatternVariables)
+	}
+	witness := &logic.Symbol{Name: e.Text, Kind: logic.Witness, Sort: sort}
+	p.all, p.shared = append(p.all, witness), append(p.shared, witness)
+	if e.Op == syntax.Bind {
+		c.bring(witness)
+	}
+	return witness
+}
+
+// branches elaborates a choice, after which a ?x has a value only if each branch gives it one.
+func (c *context) branches(e *syntax.Expr, op logic.Op, branch func(*syntax.Expr) *logic.Expr) *logic.Expr {
+	inScope := len(c.locals)
+	var common []local
+	choice := c.chain(e, op, func(arg *syntax.Expr) *logic.Expr {
+		α := branch(arg)
+		bound := c.locals[inScope:]
+		if arg == e.Args[0] {
+			common = slices.Clone(bound)
+		}
+		common = slices.DeleteFunc(common, func(l local) bool { return !slices.Contains(bound, l) })
+		c.locals = c.locals[:inScope]
+		return α
+	})
+	c.locals = append(c.locals, common...)
+	return choice
+}
+
+// confined elaborates the operand of a ! or a *, outside which its new ?x mean nothing.
+func (c *context) confined(e *syntax.Expr) *logic.Expr {
+	inScope, shared := len(c.locals), len(c.pattern.shared)
+	α := c.action(e)
+	c.locals, c.pattern.shared = c.locals[:inScope], c.pattern.shared[:shared]
+	return α
+}
+
+// within reads what comes after the action, with the pattern's variables in scope.
+func (p *pattern) within(c *context, read func() *logic.Expr) *logic.Expr {
+	inScope := len(c.locals)
+	c.locals = append(c.locals, p.visible...)
+	after := read()
+	c.locals = c.locals[:inScope]
+	return after
+}
+
+// usedIn returns the variables that occur in what comes after the action.
+func (p *pattern) usedIn(after *logic.Expr) []*logic.Symbol {
+	if len(p.visible) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(p.shared), func(x *logic.Symbol) bool { return !occurs(x, after) })
+}
+
+// spanningSteps returns the variables that link one step of α to another.
+func (p *pattern) spanningSteps(α *logic.Expr) []*logic.Symbol {
+	return slices.DeleteFunc(slices.Clone(p.shared), func(x *logic.Symbol) bool {
+		spans := false
+		atHomes(x, α, func(home *logic.Expr) *logic.Expr {
+			spans = spans || !home.IsStep()
+			return home
+		})
+		return !spans
+	})
+}
+
+// close binds each variable inside α, as narrowly as can be, except for those
+// in outer. It returns these in the order of the pattern.
+func (p *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*logic.Symbol) {
+	var free []*logic.Symbol
+	for _, x := range p.all {
+		if slices.Contains(outer, x) {
+			free = append(free, x)
+			continue
+		}
+		α = atHomes(x, α, func(home *logic.Expr) *logic.Expr { return logic.Bind(logic.OpPick, x, home) })
+	}
+	return α, free
+}
+
+// atHomes replaces the least parts of α that x can be bound around. Each branch of a choice has its own.
+func atHomes(x *logic.Symbol, α *logic.Expr, replace func(home *logic.Expr) *logic.Expr) *logic.Expr {
+	inside := func(part *logic.Expr) *logic.Expr { return atHomes(x, part, replace) }
+	switch α.Op() {
+	case logic.OpChoice, logic.OpEither, logic.OpLeave, logic.OpStar, logic.OpPick:
+		return α.Map(inside)
+	case logic.OpSeq, logic.OpBoth, logic.OpWhere:
+		if !occurs(x, α.Arg(1)) {
+			return α.With(inside(α.Arg(0)), α.Arg(1))
+		}
+		if !occurs(x, α.Arg(0)) {
+			return α.With(α.Arg(0), inside(α.Arg(1)))
+		}
+	}
+	if !occurs(x, α) {
+		return α
+	}
+	return replace(α)
+}
+
+func occurs(x *logic.Symbol, e *logic.Expr) bool {
+	if e.Has(logic.Witnessed) {
+		for part := range logic.Subexprs(e) {
+			if part.Symbol() == x {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// quantify binds the variables around a formula, the first outermost.
+func quantify(quantifier logic.Op, variables []*logic.Symbol, formula *logic.Expr) *logic.Expr {
+	for _, x := range slices.Backward(variables) {
+		formula = logic.Bind(quantifier, x, formula)
+	}
+	return formula
+}
