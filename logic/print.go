@@ -179,16 +179,15 @@ func numberTree(n *big.Rat) *syntax.Expr {
 }
 
 func (p *printer) mark(e *Expr) *syntax.Expr {
-	if e.args[0].Op() != OpRef {
-		if core, err := Translate(e); err == nil {
-			return p.tree(p.semantics.Sugar(core))
-		}
-	}
-	prefix := "O_"
+	g := p.action(e.args[0])
+	tree := syntax.Named(syntax.Name, "O_", g)
 	if e.Op() == OpMarkF {
-		prefix = "F_"
+		tree.Text = "F_"
 	}
-	return qualify(syntax.Named(syntax.Name, prefix+p.action(e.args[0]).String()), "cl2007", !p.semantics.UsesMarks)
+	if g.Op == syntax.Name && syntax.IsName(g.Text) {
+		tree.Text, tree.Args = tree.Text+g.Text, g.Args
+	}
+	return qualify(tree, "cl2007", !p.semantics.UsesMarks)
 }
 
 // stepOf returns the step that a Contains or an Exactly is the condition for.

@@ -179,14 +179,20 @@ func patternLength(e *Expr) int {
 	}
 	before := -1
 	for index := n - 1; index >= 0; index-- {
-		at := slices.IndexFunc(first.args, func(arg *Expr) bool { return uses(arg, index+picks) > 0 })
-		if first.Op() != OpRef || at <= before || first.args[at].Op() != OpBound || uses(e.args[1], index) == 0 {
-			return 0
-		}
-		if declared := first.Symbol().Params[at].Sort; first.args[at].sort != declared {
+		at := matches(first, index+picks)
+		if at <= before || uses(e.args[1], index) == 0 {
 			return 0
 		}
 		before = at
 	}
 	return n
+}
+
+// matches returns the argument of an action that could be written as the ?x of the variable at index, or -1.
+func matches(action *Expr, index int) int {
+	at := slices.IndexFunc(action.args, func(arg *Expr) bool { return uses(arg, index) > 0 })
+	if action.Op() != OpRef || at < 0 || action.args[at] != Bound(index, action.Symbol().Params[at].Sort) {
+		return -1
+	}
+	return at
 }

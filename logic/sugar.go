@@ -48,6 +48,10 @@ func (w *sweetener) rewrite(e *Expr) *Expr {
 		if g, rest := w.splitStep(Not(e.args[0])); g != Any {
 			return New(OpBox, g, w.negated(rest))
 		}
+	case OpLess:
+		if args := e.Map(w.formula).args; constantFirst(e) {
+			return New(OpGreater, args[1], args[0])
+		}
 	case OpNot:
 		return w.dual(e.args[0])
 	}
@@ -78,9 +82,27 @@ func (w *sweetener) dual(e *Expr) *Expr {
 	case OpEqual:
 		return New(OpNotEqual, e.Map(w.formula).args...)
 	case OpLess:
-		return New(OpAtLeast, e.Map(w.formula).args...)
+		args := e.Map(w.formula).args
+		if constantFirst(e) {
+			return New(OpAtMost, args[1], args[0])
+		}
+		return New(OpAtLeast, args...)
 	}
 	return nil
+}
+
+// constantFirst reports whether a comparison reads better turned round, as 5 < x does.
+func constantFirst(e *Expr) bool {
+	variability := func(term *Expr) int {
+		switch {
+		case term.Op() == OpNumber:
+			return 0
+		case term.Rigid() && term.Closed():
+			return 1
+		}
+		return 2
+	}
+	return variability(e.args[0]) < variability(e.args[1])
 }
 
 // negative reports whether a formula starts with a negation, as a conjunction of denials does.
@@ -125,6 +147,10 @@ func (w *sweetener) proposeStep(e *Expr) *Expr {
 	switch e.Op() {
 	case OpContains, OpExactly:
 		return stepOf(e)
+	case OpForall:
+		if g := w.step(Not(e.args[0])); g != nil && g.Op() != OpLeave && picksFirst(g) {
+			return New(OpLeave, must(MakeNamed(e.hint, Head{Op: OpPick, Sort: e.head.Sort}, g)))
+		}
 	case OpNot:
 		if g := w.step(e.args[0]); g != nil && g.Op() == OpLeave {
 			return g.args[0]
@@ -137,7 +163,17 @@ func (w *sweetener) proposeStep(e *Expr) *Expr {
 				return New(OpLeave, New(OpEither, g.args[0], h.args[0]))
 			}
 			return New(OpBoth, g, h)
+		} else if g != nil && !e.Closed() && (g.Op() == OpRef || g.Op() == OpExact) && !e.args[1].Has(Modal|ReadsStep) {
+			return New(OpWhere, g, w.formula(e.args[1]))
 		}
 	}
 	return nil
+}
+
+// picksFirst reports whether g is one action, perhaps with a `where`, that has variable 0 as an argument.
+func picksFirst(g *Expr) bool {
+	for g.Op() == OpWhere || g.Op() == OpExact {
+		g = g.args[0]
+	}
+	return g.Op() == OpRef && matches(g, 0) >= 0
 }

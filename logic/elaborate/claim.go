@@ -23,7 +23,7 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 		c.overrides(d, contract)
 		for _, e := range entities {
 			if e.state == underway {
-				fail(e.span, "this clause names its own contract; name the clauses that are meant, as in %s.%s", contract.Name, contract.Clauses[0].Name)
+				fail(e.span, "this clause names its own contract; name the other clauses that are meant, as in %s.name", contract.Name)
 			}
 			if !u.complete(e) {
 				c.report(reported)

@@ -24,6 +24,7 @@ type context struct {
 	binders   int     // how many quantifiers and fixpoints enclose this place
 	depth     int     // of the enclosing chains of operands
 	pattern   *pattern
+	matched   []string // the names of the ?x so far
 	mentions  []mention
 	suspects  []suspect
 	errors    syntax.ErrorList
@@ -166,14 +167,15 @@ func Suggest(name string, known []string, advice string) string {
 	const longestName = 200 // the distance takes quadratic time
 	length := utf8.RuneCountInString(name)
 	best, least := "", (length+1)/3
-	if length > 3 {
-		least = max(least, 2) // two letters swapped
-	}
+	letters := func(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
 	for _, candidate := range known {
 		if gap := utf8.RuneCountInString(candidate) - length; gap > least || -gap > least || length > longestName {
 			continue
 		}
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if distance == 2 && slices.Equal(letters(name), letters(candidate)) {
+			distance = 1 // two letters swapped
+		}
 		if distance < least || distance == least && (best == "" || candidate < best) {
 			best, least = candidate, distance
 		}

@@ -212,10 +212,9 @@ func (c *context) conflicts(d *syntax.ConflictDecl) {
 				fail(d.Actions[i].Span, "this would forbid `%s` altogether; write `assume !done(%[1]s & %[1]s)` for at most one in a step", d.Actions[i])
 			}
 			law := logic.New(logic.OpOr, logic.Not(b), logic.Not(a))
-			used := slices.DeleteFunc(slices.Clone(named), func(x *logic.Symbol) bool { return !occurs(x, law) })
 			c.module.Laws = append(c.module.Laws, logic.Law{
 				Name: d.Actions[j].String() + " # " + d.Actions[i].String(), Kind: logic.Conflict,
-				Formula: quantify(logic.OpForall, used, law), Span: d.Span,
+				Formula: quantify(logic.OpForall, occurring(named, law), law), Span: d.Span,
 			})
 		}
 	}

@@ -242,6 +242,6 @@ func (c *context) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
 	}
 	α, p := c.openAction(e.Args[0])
 	after := p.within(c, func() *logic.Expr { return c.formula(e.Args[1]) })
-	α, outer := p.close(α, p.usedIn(after))
+	α, outer := p.close(α, occurring(p.shared, after))
 	return quantify(quantifier, outer, apply(e, op, c.semanticsOf(e).Matching(α), after))
 }

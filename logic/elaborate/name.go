@@ -29,6 +29,10 @@ func (c *context) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	if c.names[key{models, e.Text}] != nil {
 		fail(e.Span, "`%s` is a model; write %[1]s |= A", e.Text)
 	}
+	if slices.Contains(c.matched, e.Text) {
+		fail(e.Span, "`%s` has no value here: a ?%[1]s holds after [ ], < > and in the `else` of F, if every branch has it outside ! and *; "+
+			"write `forall %[1]s` around both places", e.Text)
+	}
 	if hoped == nil {
 		hoped = logic.Real
 	}
@@ -115,20 +119,17 @@ func (c *context) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 // ofSemantics elaborates ok, a mark or an operator such as offer, or returns nil.
 func (c *context) ofSemantics(e *syntax.Expr) *logic.Expr {
 	in := c.semanticsOf(e)
-	switch mark, action := splitMark(e.Text); {
+	switch {
 	case e.Text == "ok":
 		if !in.UsesOk {
 			fail(e.Span, "semantics %s has no `ok`; write standard.ok for that of the default", in.Name)
 		}
 		wantArgs(e, 0, "ok")
 		return logic.Ok
-	case action != "":
-		if !in.UsesMarks {
-			fail(e.Span, "semantics %s has no marks; write %s(%s) for the norm, or cl2007.%s for the mark", in.Name, e.Text[:1], action, e.Text)
-		}
-		marked := *e
-		marked.Text, marked.Qualifier = action, ""
-		return c.suspect(e, apply(e, mark, c.closedAction(&marked)))
+	case strings.HasPrefix(e.Text, "O_"):
+		return c.mark(e, logic.OpMarkO)
+	case strings.HasPrefix(e.Text, "F_"):
+		return c.mark(e, logic.OpMarkF)
 	}
 	operator := in.Operator(e.Text)
 	if operator == nil || len(e.Args) == 0 && c.open {
@@ -139,15 +140,17 @@ func (c *context) ofSemantics(e *syntax.Expr) *logic.Expr {
 	return c.suspect(e, build(e, logic.Head{Op: logic.OpApply, Symbol: operator}, α, after))
 }
 
-// splitMark takes O_a or F_a apart. For any other name the action is "".
-func splitMark(name string) (mark logic.Op, action string) {
-	if action, ok := strings.CutPrefix(name, "O_"); ok {
-		return logic.OpMarkO, action
+// mark elaborates O_a or F_a, or O_(g) or F_(g) for any other step.
+func (c *context) mark(e *syntax.Expr, op logic.Op) *logic.Expr {
+	step := &syntax.Expr{Op: syntax.Name, Text: e.Text[len("O_"):], Args: e.Args, Span: e.Span}
+	if step.Text == "" {
+		wantArgs(e, 1, e.Text+"a")
+		step = e.Args[0]
 	}
-	if action, ok := strings.CutPrefix(name, "F_"); ok {
-		return logic.OpMarkF, action
+	if in := c.semanticsOf(e); !in.UsesMarks {
+		fail(e.Span, "semantics %s has no marks; write %s(%s) for the norm, or cl2007.%s for the mark", in.Name, e.Text[:1], step, e.Text)
 	}
-	return 0, ""
+	return c.suspect(e, apply(e, op, c.closedAction(step)))
 }
 
 func wantArgs(e *syntax.Expr, n int, usage string) {

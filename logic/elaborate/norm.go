@@ -46,7 +46,7 @@ func (c *context) norm(e *syntax.Expr) *logic.Expr {
 		if e.Op == syntax.Else {
 			reparation = p.within(c, func() *logic.Expr { return c.formula(e.Args[1]) })
 		}
-		outer = union(p.usedIn(reparation), p.spanningSteps(α))
+		outer = union(occurring(p.shared, reparation), p.spanningSteps(α))
 	} else if e.Op == syntax.Else {
 		reparation = c.formula(e.Args[1])
 	}
@@ -87,7 +87,11 @@ func (c *context) deadline(e *syntax.Expr, norm, reparation *logic.Expr) *logic.
 		fail(limit.Span, "`by` takes a point in time; write `within %s`, or `by start + %[1]s`", limit)
 	}
 	c.usesTime()
-	return apply(e, logic.OpOf(e.Op), norm, c.ofSort(limit, logic.Real), reparation)
+	time := c.ofSort(limit, logic.Real)
+	if e.Op != syntax.By && time.Op() == logic.OpNumber && time.Number().Sign() < 0 {
+		fail(limit.Span, "a duration cannot be negative")
+	}
+	return apply(e, logic.OpOf(e.Op), norm, time, reparation)
 }
 
 // exclusiveChoice elaborates O(α) (+) O(β), which is O(α + β), and the same for P.

@@ -8,7 +8,7 @@ import (
 )
 
 // MaxPatternVariables bounds the ?x and _ of one action, since binding each walks all of it.
-const MaxPatternVariables = 1000
+const MaxPatternVariables = 200
 
 // A pattern is the ?x and _ of one action. Each is a witness until close binds it.
 type pattern struct {
@@ -36,6 +36,7 @@ func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbo
 	p.all, p.shared = append(p.all, witness), append(p.shared, witness)
 	if e.Op == syntax.Bind {
 		c.bring(witness)
+		c.matched = append(c.matched, witness.Name)
 	}
 	return witness
 }
@@ -75,69 +76,63 @@ func (p *pattern) within(c *context, read func() *logic.Expr) *logic.Expr {
 	return after
 }
 
-// usedIn returns the variables that occur in what comes after the action.
-func (p *pattern) usedIn(after *logic.Expr) []*logic.Symbol {
-	if len(p.visible) == 0 {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(p.shared), func(x *logic.Symbol) bool { return !occurs(x, after) })
-}
-
 // spanningSteps returns the variables that link one step of α to another.
-func (p *pattern) spanningSteps(α *logic.Expr) []*logic.Symbol {
-	return slices.DeleteFunc(slices.Clone(p.shared), func(x *logic.Symbol) bool {
-		spans := false
-		atHomes(x, α, func(home *logic.Expr) *logic.Expr {
-			spans = spans || !home.IsStep()
-			return home
-		})
-		return !spans
+func (p *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
+	atHomes(p.shared, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
+		if len(variables) > 0 && !home.IsStep() {
+			spanning = union(spanning, variables)
+		}
+		return home
 	})
+	return spanning
 }
 
 // close binds each variable inside α, as narrowly as can be, except for those
 // in outer. It returns these in the order of the pattern.
 func (p *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*logic.Symbol) {
-	var free []*logic.Symbol
-	for _, x := range p.all {
-		if slices.Contains(outer, x) {
-			free = append(free, x)
-			continue
-		}
-		α = atHomes(x, α, func(home *logic.Expr) *logic.Expr { return logic.Bind(logic.OpPick, x, home) })
-	}
-	return α, free
+	free, inner := partition(p.all, outer)
+	return atHomes(inner, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
+		return quantify(logic.OpPick, variables, home)
+	}), free
 }
 
-// atHomes replaces the least parts of α that x can be bound around. Each branch of a choice has its own.
-func atHomes(x *logic.Symbol, α *logic.Expr, replace func(home *logic.Expr) *logic.Expr) *logic.Expr {
-	inside := func(part *logic.Expr) *logic.Expr { return atHomes(x, part, replace) }
-	switch α.Op() {
-	case logic.OpChoice, logic.OpEither, logic.OpLeave, logic.OpStar, logic.OpPick:
-		return α.Map(inside)
-	case logic.OpSeq, logic.OpBoth, logic.OpWhere:
-		if !occurs(x, α.Arg(1)) {
-			return α.With(inside(α.Arg(0)), α.Arg(1))
-		}
-		if !occurs(x, α.Arg(0)) {
-			return α.With(α.Arg(0), inside(α.Arg(1)))
-		}
-	}
-	if !occurs(x, α) {
+// atHomes replaces each part of α, given the variables for which it is the
+// least part that they can be bound around. Each branch of a choice has its own.
+func atHomes(variables []*logic.Symbol, α *logic.Expr, replace func([]*logic.Symbol, *logic.Expr) *logic.Expr) *logic.Expr {
+	here, below := occurring(variables, α), []*logic.Symbol(nil)
+	if len(here) == 0 {
 		return α
 	}
-	return replace(α)
+	switch α.Op() {
+	case logic.OpChoice, logic.OpEither, logic.OpLeave, logic.OpStar, logic.OpPick:
+		here, below = nil, here
+	case logic.OpSeq, logic.OpBoth:
+		here, below = partition(here, occurring(occurring(here, α.Arg(0)), α.Arg(1)))
+	case logic.OpWhere:
+		here, below = partition(here, occurring(here, α.Arg(1)))
+	}
+	return replace(here, α.Map(func(part *logic.Expr) *logic.Expr { return atHomes(below, part, replace) }))
 }
 
-func occurs(x *logic.Symbol, e *logic.Expr) bool {
-	if e.Has(logic.Witnessed) {
-		for part := range logic.Subexprs(e) {
-			if part.Symbol() == x {
-				return true
-			}
+// occurring returns those of the variables that occur in e, in the order in which they do.
+func occurring(variables []*logic.Symbol, e *logic.Expr) []*logic.Symbol {
+	if len(variables) == 0 || !e.Has(logic.Witnessed) {
+		return nil
+	}
+	found, _ := partition(logic.Symbols(e), variables)
+	return found
+}
+
+// partition splits a list by whether its members are in a set, keeping their order.
+func partition(list, set []*logic.Symbol) (in, out []*logic.Symbol) {
+	for _, x := range list {
+		if slices.Contains(set, x) {
+			in = append(in, x)
+		} else {
+			out = append(out, x)
 		}
 	}
-	return false
+	return in, out
 }
 
 // quantify binds the variables around a formula, the first outermost.

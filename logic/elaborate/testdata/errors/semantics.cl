@@ -1,0 +1,3 @@
+semantics mine {
+  O(α) := P(α)                   // error: has not defined P
+}
