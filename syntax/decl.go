@@ -175,7 +175,9 @@ type ClaimDecl struct {
 	Span
 	Kind ClaimKind
 	Signature
-	Goal *Expr
+	Goal   *Expr
+	Proof  *Step   // the block from `proof` to `qed`, or nil
+	Taclet *Taclet // of a theorem that is written as a taclet; Goal then says that it is sound
 }
 
 // ModelDecl is `model Name { States and Edges }`.

@@ -31,6 +31,10 @@ func declarationRule(keyword string) func(*parser) Decl {
 		return (*parser).contractDecl
 	case "theorem", "refute", "satisfy", "axiom":
 		return (*parser).claimDecl
+	case "taclet":
+		return (*parser).tacletDecl
+	case "tactic":
+		return (*parser).tacticDecl
 	case "model":
 		return (*parser).modelDecl
 	}
@@ -193,12 +197,13 @@ func (p *parser) defineDecl() Decl {
 	return d
 }
 
-// claimDecl = ( "theorem" | "refute" | "satisfy" | "axiom" ) signature ":" goal
+// claimDecl = ( "theorem" | "refute" | "satisfy" | "axiom" ) signature ":" goal proof
 func (p *parser) claimDecl() Decl {
 	d := &ClaimDecl{Kind: ClaimKind(p.keyword())}
 	d.Signature = p.signature(p.label())
 	p.expect(tokColon, "`:` after the name")
 	d.Goal = p.goal()
+	d.Proof = p.proof(d.Kind)
 	return d
 }
 

@@ -23,7 +23,7 @@ func (p *parser) goal() *Expr {
 	p.expect(tokTurnstile, "`|-` after a list of formulas")
 	var right []*Expr
 	afterTurnstile := p.peek(0)
-	if !p.at(tokEOF) && !p.at(tokRParen) && !p.at(tokRBrace) && !p.atDeclaration() {
+	if !p.at(tokEOF) && !p.at(tokRParen) && !p.at(tokRBrace) && !p.atWord("proof") && !p.atDeclaration() {
 		right = commaList(p, p.formula)
 	}
 	return p.node(first, Sequent, "", premises, p.node(afterTurnstile, List, "", right...))

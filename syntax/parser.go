@@ -34,8 +34,8 @@ func ParseFormula(source *Source) (*Expr, error) { return parseWhole(source, (*p
 // ParseAction parses an action.
 func ParseAction(source *Source) (*Expr, error) { return parseWhole(source, (*parser).action) }
 
-func parseWhole(source *Source, rule func(*parser) *Expr) (*Expr, error) {
-	var e *Expr
+func parseWhole[T any](source *Source, rule func(*parser) *T) (*T, error) {
+	var e *T
 	p := newParser(source)
 	if len(p.errors) == 0 {
 		p.try(func() {
@@ -58,6 +58,7 @@ type parser struct {
 	tokens    []token
 	pos       int // index of the current token
 	depth     int
+	stepDepth int // of the enclosing steps of a script
 	errors    ErrorList
 	skipped   map[string]bool
 	argLists  map[int]argList // by the index of their "("
