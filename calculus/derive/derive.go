@@ -1,0 +1,35 @@
+// Package derive helps to write proofs for the kernel. It checks nothing.
+package derive
+
+import (
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+)
+
+// A Builder is a proof being written. The zero Builder is empty.
+type Builder struct{ Proof sequent.Proof }
+
+// Add appends a step, and returns its position.
+func (b *Builder) Add(step sequent.Step) int {
+	b.Proof = append(b.Proof, step)
+	return len(b.Proof) - 1
+}
+
+// By appends the step left ⊢ right, of core formulas without focus.
+func (b *Builder) By(rule sequent.Rule, left, right []*logic.Expr, premises ...int) int {
+	return b.Add(sequent.Step{Rule: rule, Sequent: sequent.Sequent{Left: sequent.Plain(left...), Right: sequent.Plain(right...)}, Premises: premises})
+}
+
+// Splice appends a whole proof, and returns the position of its last step.
+func (b *Builder) Splice(proof sequent.Proof) int {
+	offset := len(b.Proof)
+	for _, step := range proof {
+		premises := make([]int, len(step.Premises))
+		for i, p := range step.Premises {
+			premises[i] = p + offset
+		}
+		step.Premises = premises
+		b.Add(step)
+	}
+	return len(b.Proof) - 1
+}
