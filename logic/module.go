@@ -7,6 +7,7 @@ type Module struct {
 	Source    *syntax.Source
 	Decls     []syntax.Decl // this file's own; those that Module has no field for are left to their readers
 	Imports   []*Module
+	Warnings  syntax.ErrorList // about this file's own text
 	Semantics *Semantics
 	Defined   []*Semantics // by `semantics` blocks
 

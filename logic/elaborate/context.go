@@ -29,6 +29,7 @@ type context struct {
 	suspects  []suspect
 	errors    syntax.ErrorList
 	failed    bool
+	lacksTime bool // `now` is used, and the module has no law for it
 }
 
 // A local is a parameter, a ?x, or else the variable of the binder at a level.
@@ -231,9 +232,21 @@ func (c *context) translatable(e *logic.Expr, at syntax.Span) *logic.Expr {
 	return e
 }
 
+// ownsModule reports whether the module may still be added to.
+func (s *Scope) ownsModule() bool { return s.unit != nil || s.open }
+
+func (c *context) warn(at syntax.Span, format string, args ...any) {
+	if c.ownsModule() && len(c.module.Warnings) < syntax.MaxErrors {
+		c.module.Warnings = append(c.module.Warnings, syntax.Errorf(at, format, args...))
+	}
+}
+
 // usesTime adds, once, the law that time does not run backwards.
 func (c *context) usesTime() {
-	if c.unit == nil && !c.open || slices.ContainsFunc(c.module.Laws, isTimeLaw) {
+	if slices.ContainsFunc(c.module.Laws, isTimeLaw) {
+		return
+	}
+	if c.lacksTime = !c.ownsModule(); c.lacksTime {
 		return
 	}
 	now := logic.Ref(logic.Now)

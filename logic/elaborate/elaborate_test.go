@@ -29,6 +29,7 @@ define twice(α: Action) := α . α
 define all(C: Formula) := forall x: Real. [pay(x)]C
 define owed(m: Real) := O(pay(m * price))
 define pick(c: Bool) := if c then 1 else 0
+assume now >= 0
 contract isp { clause one: O(a) clause two: F(b) }
 `
 
@@ -172,6 +173,19 @@ func TestOpenScope(t *testing.T) {
 		_, err := s.Goal(syntax.NewSource("goal", text))
 		wantError(t, err, want)
 	}
+}
+
+func TestTimeNeedsItsLaw(t *testing.T) {
+	_, err := elaborate.NewScope(load(t, "action a")).Goal(syntax.NewSource("goal", "O(a) within 1 day"))
+	wantError(t, err, "speaks of time")
+}
+
+func TestHidingAPatternWarns(t *testing.T) {
+	m := load(t, declarations+"theorem same: [pay(?x) . pay(?x)]O(pay(x)) theorem hides: [pay(?y)]O(pay(?y))")
+	if len(m.Warnings) != 1 {
+		t.Fatal(m.Warnings)
+	}
+	wantError(t, m.Warnings, "write y for the same value")
 }
 
 func TestWholeLabels(t *testing.T) {

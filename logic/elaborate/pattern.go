@@ -32,6 +32,9 @@ func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbo
 	if len(p.all) == MaxPatternVariables {
 		fail(e.Span, "one action has more than the limit of %d ?x and _; split it", MaxPatternVariables)
 	}
+	if e.Op == syntax.Bind && c.local(e.Text) != nil {
+		c.warn(e.Span, "`?%s` matches any value, and hides the `%[1]s` from before; write %[1]s for the same value, or choose another name", e.Text)
+	}
 	witness := &logic.Symbol{Name: e.Text, Kind: logic.Witness, Sort: sort}
 	p.all, p.shared = append(p.all, witness), append(p.shared, witness)
 	if e.Op == syntax.Bind {

@@ -27,7 +27,7 @@ const (
 	sorts
 	models
 	semantics
-	claims // with assumptions; the names are only kept apart
+	claims // only to keep their names apart
 )
 
 type key struct {
@@ -117,6 +117,7 @@ func (s *Scope) Module() *logic.Module { return s.module }
 func (s *Scope) Open() *Scope {
 	m := *s.module
 	m.Symbols, m.Sorts, m.Laws = slices.Clip(m.Symbols), slices.Clip(m.Sorts), slices.Clip(m.Laws)
+	m.Warnings = slices.Clip(m.Warnings)
 	return &Scope{module: &m, names: maps.Clone(s.names), locals: s.locals, open: true}
 }
 
@@ -180,9 +181,16 @@ func (s *Scope) Goal(source *syntax.Source) (*logic.Claim, error) {
 	})
 }
 
-// Claim elaborates a claim that is not among the module's own.
+// Claim elaborates a claim that is not among the module's own. Only an open
+// scope can add the law of `now` to a module that lacks it.
 func (s *Scope) Claim(decl *syntax.ClaimDecl) (*logic.Claim, error) {
-	return run(s, func(c *context) *logic.Claim { return c.claim(decl) })
+	return run(s, func(c *context) *logic.Claim {
+		claim := c.claim(decl)
+		if c.lacksTime {
+			fail(decl.Span, "this claim speaks of time, and its file does not; state it in the file")
+		}
+		return claim
+	})
 }
 
 // Formula elaborates a formula, and checks that it has a translation.
