@@ -23,7 +23,6 @@ func Expand(α *Expr) (expanded *Expr, err error) {
 }
 
 func (t *translator) expand(α *Expr) *Expr {
-	var result *Expr
 	switch op := α.Op(); {
 	case op != OpLeave && op != OpBoth && op != OpExact || α.IsStep():
 		return α
@@ -31,13 +30,16 @@ func (t *translator) expand(α *Expr) *Expr {
 		return New(OpExact, t.expand(α.args[0]))
 	case op == OpBoth:
 		return t.pairs(α)
-	default:
-		result = t.leaving(t.branches(α.args[0], nil, nil))
 	}
-	if result == nil {
+	return orNever(t.leaving(t.branches(α.args[0], nil, nil)))
+}
+
+// orNever writes nil, the action that has no run, as false?.
+func orNever(α *Expr) *Expr {
+	if α == nil {
 		return New(OpTest, False)
 	}
-	return result
+	return α
 }
 
 // branches appends the ways to begin α followed by rest.
@@ -73,6 +75,13 @@ func or(α, β *Expr) *Expr {
 		return α
 	}
 	return New(OpChoice, α, β)
+}
+
+func choiceOf(branches []*Expr) (choice *Expr) {
+	for _, β := range branches {
+		choice = or(choice, β)
+	}
+	return choice
 }
 
 func (b Branch) opaque() bool { return b.First.Op() != OpTest && !b.First.IsStep() }
@@ -153,7 +162,7 @@ func (t *translator) leaving(branches []Branch) *Expr {
 			open = append(open, b)
 		}
 	}
-	return or(New(OpLeave, firsts), t.leavingLater(open, finishing, nil))
+	return or(New(OpLeave, firsts), t.leavingLater(open, 0, finishing))
 }
 
 // leavingByTest splits on a test with which some branches begin.
@@ -185,32 +194,31 @@ func after(α, β *Expr) *Expr {
 }
 
 // leavingLater returns the runs that leave after the first step, by cases on
-// which of the open branches that step matches. So far it is known to match the
-// branches in matched, and none of the choice of steps in missed.
-func (t *translator) leavingLater(open []Branch, missed *Expr, matched []Branch) *Expr {
+// which of the open branches that step matches. So far it is known to match none
+// of the choice of steps in missed, and the first steps of the open branches
+// before position next.
+//
+// An outer ! or & reads the alternatives and not only the runs. So that they do
+// not depend on whether two parameters stand for the same thing, the branches
+// stay in order, and a step after which nothing leaves is kept, before false?.
+func (t *translator) leavingLater(open []Branch, next int, missed *Expr) *Expr {
 	t.grow(1 + len(open))
-	if len(open) > 0 {
-		g := open[0].First
-		var same, others, compatible []Branch
-		for _, b := range open {
-			if b.First == g {
-				same = append(same, b)
-				continue
-			}
-			others = append(others, b)
-			if !t.exclusive(g, b.First) {
-				compatible = append(compatible, b)
-			}
+	if next < len(open) {
+		g := open[next].First
+		if slices.ContainsFunc(open[:next], func(b Branch) bool { return b.First == g }) {
+			return t.leavingLater(open, next+1, missed)
 		}
-		return or(t.leavingLater(compatible, missed, slices.Concat(matched, same)), t.leavingLater(others, or(missed, g), matched))
+		compatible := slices.DeleteFunc(slices.Clone(open), func(b Branch) bool { return t.exclusive(g, b.First) })
+		others := slices.DeleteFunc(slices.Clone(open), func(b Branch) bool { return b.First == g })
+		return or(t.leavingLater(compatible, next+1, missed), t.leavingLater(others, next, or(missed, g)))
 	}
-	if len(matched) == 0 {
+	if len(open) == 0 {
 		return nil
 	}
-	step := matched[0].First
+	step := open[0].First
 	var rests []Branch
-	for _, b := range matched {
-		if b.First != matched[0].First {
+	for _, b := range open {
+		if b.First != open[0].First {
 			step = New(OpWhere, step, New(OpDone, b.First))
 		}
 		rests = t.branches(b.Rest, nil, rests)
@@ -218,11 +226,13 @@ func (t *translator) leavingLater(open []Branch, missed *Expr, matched []Branch)
 	if missed != nil {
 		step = New(OpWhere, step, New(OpDone, New(OpLeave, missed)))
 	}
-	return after(step, t.leaving(rests))
+	return New(OpSeq, step, orNever(t.leaving(rests)))
 }
 
-// exclusive reports whether g and h are two different multisets, so that no step matches both.
+// exclusive reports whether g and h are multisets of different names, so that no step matches both.
 func (t *translator) exclusive(g, h *Expr) bool {
 	g, h = t.done(g), t.done(h)
-	return g != h && g.Op() == OpExactly && h.Op() == OpExactly && !g.Has(Data|Schematic) && !h.Has(Data|Schematic)
+	namesakes := func(a, b *Expr) bool { return a.Symbol().Name == b.Symbol().Name }
+	return g.Op() == OpExactly && h.Op() == OpExactly && !g.Has(Schematic) && !h.Has(Schematic) &&
+		!slices.EqualFunc(g.args, h.args, namesakes)
 }

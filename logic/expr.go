@@ -1,8 +1,10 @@
 package logic
 
 import (
+	"cmp"
 	"iter"
 	"math/big"
+	"slices"
 	"sync/atomic"
 )
 
@@ -30,6 +32,8 @@ type Expr struct {
 	size   int32 // see Extent
 	depth  int32
 	traits Traits
+
+	step, steps bool // it is a single step; it is one, or a choice of them
 
 	core     atomic.Pointer[Expr] // the result of Translate
 	unfolded atomic.Pointer[Expr] // the result of Unfold
@@ -137,4 +141,19 @@ func Operands(op Op, e *Expr) []*Expr {
 	}
 	visit(e)
 	return leaves
+}
+
+// compare orders expressions by their structure and names, the same way on every run.
+func compare(a, b *Expr) int {
+	if a == b {
+		return 0
+	}
+	order := cmp.Or(cmp.Compare(a.Op(), b.Op()), cmp.Compare(a.head.Index, b.head.Index), cmp.Compare(a.head.Text, b.head.Text))
+	if order == 0 && a.Symbol() != nil {
+		order = cmp.Compare(a.Symbol().Name, b.Symbol().Name)
+	}
+	if order != 0 {
+		return order
+	}
+	return slices.CompareFunc(a.args, b.args, compare)
 }

@@ -73,7 +73,9 @@ type normPlace struct {
 	last, left bool // no step need follow it; it stands beneath a !
 }
 
-// checkNormAction refuses what may not stand under O, P or F.
+// checkNormAction refuses what may not stand under O, P, F or an operator. An
+// operator reads each alternative, even one that has no run, and those of !α are
+// fixed only when they are single steps.
 func checkNormAction(α *Expr, last, left bool, seen map[normPlace]bool) {
 	if seen[normPlace{α, last, left}] || α.IsStep() {
 		return
@@ -88,32 +90,20 @@ func checkNormAction(α *Expr, last, left bool, seen map[normPlace]bool) {
 		if last {
 			refuse("under O, P or F a test needs a step after it; write p? . a, or p => O(a)")
 		}
+		if left {
+			refuse("! of a test cannot stand under O, P or F; put the test first, as in p? . !a")
+		}
 	case OpSeq:
-		if left && !onlyTests(α.args[0]) && !onlyTests(α.args[1]) {
+		if left {
 			refuse("! of a sequence cannot stand under O, P or F; write its ways out, as in !a + a . !b")
 		}
-		checkNormAction(α.args[0], last && !takesStep(α.args[1]), left, seen)
-		checkNormAction(α.args[1], last, left, seen)
+		checkNormAction(α.args[0], false, false, seen)
+		checkNormAction(α.args[1], last, false, seen)
 	default:
 		for _, arg := range α.args {
 			checkNormAction(arg, last, left || α.Op() == OpLeave, seen)
 		}
 	}
-}
-
-func onlyTests(α *Expr) bool {
-	return α.Op() == OpTest || (α.Op() == OpSeq || α.Op() == OpChoice) && onlyTests(α.args[0]) && onlyTests(α.args[1])
-}
-
-// takesStep reports whether α may be one whose every alternative holds a step.
-func takesStep(α *Expr) bool {
-	switch α.Op() {
-	case OpSeq, OpBoth:
-		return takesStep(α.args[0]) || takesStep(α.args[1])
-	case OpChoice:
-		return takesStep(α.args[0]) && takesStep(α.args[1])
-	}
-	return α.Op() != OpTest
 }
 
 // apply translates operator(α, after), where after is core.
@@ -137,8 +127,6 @@ func (t *translator) apply(operator *Symbol, α, after *Expr) *Expr {
 			return Or(t.apply(operator, α.args[0], after), t.apply(operator, α.args[1], after))
 		case α.Op() == OpChoice:
 			return And(t.apply(operator, α.args[0], after), t.apply(operator, α.args[1], after))
-		case α.Op() == OpStar || α.Op() == OpPick:
-			refuse("%s is defined for steps, tests, . and + only", operator.Name)
 		}
 		return must(Make(Head{Op: OpApply, Symbol: operator}, α, after))
 	})

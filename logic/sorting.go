@@ -32,6 +32,7 @@ func (e *Expr) infer() error {
 		e.loose = max(e.loose, arg.loose)
 		e.size, e.depth = min(e.size+arg.size+1, 1e9), max(e.depth, arg.depth+1)
 	}
+	e.step, e.steps = e.inferStep()
 	if e.Op().Binds() {
 		e.loose = max(e.loose-1, 0)
 	}
@@ -94,6 +95,9 @@ func (e *Expr) inferHead() ([]*Sort, error) {
 // inferSymbol sets the traits of a Ref or an Old, and reports whether its symbol may stand there.
 func (e *Expr) inferSymbol() bool {
 	s := e.Symbol()
+	if s.Sort == nil || s.Kind != Parameter && (s.Sort == Action) != (s.Kind == ActionName) {
+		return false
+	}
 	if s.Sort != Bool && s.Sort != Action || len(s.Params) > 0 || s.Kind == Constant || s.Kind == Witness || e.Op() == OpOld {
 		e.traits |= Data
 	}

@@ -7,20 +7,25 @@ import (
 
 // IsStep reports whether the action α is a single step: a condition on one
 // transition. A choice is not, since it offers each branch.
-func (α *Expr) IsStep() bool {
+func (α *Expr) IsStep() bool { return α.step }
+
+// inferStep says whether α is a single step, and whether it is one or a choice of them.
+func (α *Expr) inferStep() (step, steps bool) {
 	switch α.Op() {
 	case OpAny, OpEmpty, OpEither, OpWhere:
-		return true
+		step = true
 	case OpRef:
-		return α.Symbol().Kind == ActionName || α.sort == Action && α.Symbol().Range == Steps
+		step = α.Symbol().Kind == ActionName || α.sort == Action && α.Symbol().Range == Steps
 	case OpExact, OpPick:
-		return α.args[0].IsStep()
+		step = α.args[0].step
 	case OpBoth:
-		return α.args[0].IsStep() && α.args[1].IsStep()
+		step = α.args[0].step && α.args[1].step
 	case OpLeave:
-		return !slices.ContainsFunc(Operands(OpChoice, α.args[0]), func(β *Expr) bool { return !β.IsStep() })
+		step = α.args[0].steps
+	case OpChoice:
+		return false, α.args[0].steps && α.args[1].steps
 	}
-	return false
+	return step, step
 }
 
 // done returns the core condition that the step g puts on the state it reaches.
@@ -115,8 +120,9 @@ func contains(actions []*Expr) *Expr {
 	}
 	all := True
 	for len(actions) > 0 {
+		// By name and not by symbol: sorting leaves namesakes mixed, and no count may be split.
 		n := 1
-		for n < len(actions) && actions[n].Symbol() == actions[0].Symbol() {
+		for n < len(actions) && actions[n].Symbol().Name == actions[0].Symbol().Name {
 			n++
 		}
 		all, actions = And(all, New(OpContains, actions[:n]...)), actions[n:]

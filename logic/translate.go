@@ -1,5 +1,7 @@
 package logic
 
+import "slices"
+
 const (
 	// MaxGrowth bounds the work of one translation that its input does not
 	// account for. & over choices and ! of overlapping choices grow exponentially.
@@ -125,6 +127,7 @@ func (t *translator) meaning(e *Expr) *Expr {
 	case OpDiamond:
 		return Not(t.box(e.args[0], Not(arg(1))))
 	case OpApply:
+		checkNormAction(e.args[0], false, false, map[normPlace]bool{})
 		return t.apply(e.Symbol(), e.args[0], arg(1))
 	case OpObliged, OpPermitted, OpForbidden:
 		return t.norm(e)
@@ -194,6 +197,11 @@ func (t *translator) box(α, after *Expr) *Expr {
 			return binder(α, OpForall, t.box(α.args[0], Shift(after, 1)))
 		case after == True:
 			return True
+		case α.Op() == OpLeave:
+			// Which runs leave a choice does not depend on the order of its branches.
+			branches := Operands(OpChoice, α.args[0])
+			slices.SortStableFunc(branches, compare)
+			α = New(OpLeave, choiceOf(branches))
 		}
 		return New(OpBox, α, after)
 	})

@@ -21,7 +21,9 @@ type StepError struct {
 	Reason error
 }
 
-func (e *StepError) Error() string { return fmt.Sprintf("step %d (%s): %v", e.Step+1, e.Rule, e.Reason) }
+func (e *StepError) Error() string {
+	return fmt.Sprintf("step %d (%s): %v", e.Step+1, e.Rule, e.Reason)
+}
 
 func (e *StepError) Unwrap() error { return e.Reason }
 

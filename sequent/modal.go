@@ -10,7 +10,7 @@ import (
 // modal, where each formula on the left may have focus above if it has it below:
 //
 //	      Γ, A ⊢                     Γ, A ⊢
-//	──────────────────      ───────────────────── no focus
+//	──────────────────      ───────────────
 //	 [any]Γ, <any>A ⊢          [α]Γ, <α>A ⊢
 //
 // The step lowers the rank. So a premise with focus may be cited before it is
@@ -25,7 +25,7 @@ func (c *checker) modal(step *Step) error {
 	for i, l := range c.conclusion {
 		f := c.formula(l)
 		α, body, diamond := modality(f.Expr)
-		if body == nil || i > 0 && α != label || f.Focused && α != nil {
+		if body == nil || i > 0 && α != label {
 			return errShape
 		}
 		if label = α; diamond {

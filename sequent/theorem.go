@@ -48,12 +48,17 @@ func (t *Theorem) Proves(goal *logic.Expr) bool {
 }
 
 // Axioms returns the sorted names of the axioms that t rests on.
-func (t *Theorem) Axioms() []string { return slices.Sorted(maps.Keys(t.grounds.axioms)) }
+func (t *Theorem) Axioms() []string {
+	if t == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(t.grounds.axioms))
+}
 
 // RestsOn reports whether the proof of t, or of a lemma in it, uses the law.
 func (t *Theorem) RestsOn(law logic.Law) bool {
 	core, err := coreOf(law.Formula)
-	return err == nil && t.grounds.laws[core]
+	return err == nil && t != nil && t.grounds.laws[core]
 }
 
 // A Theory is the laws that all models obey. The nil Theory has none.
