@@ -126,13 +126,14 @@ func (σ Substitution) Apply(e *Expr) (result *Expr, err error) {
 }
 
 func substitute(e *Expr, σ Substitution) *Expr {
-	onlyParameters := true
+	onlyParameters, onlyWitnesses := true, true
 	for s := range σ {
 		onlyParameters = onlyParameters && s.Kind == Parameter
+		onlyWitnesses = onlyWitnesses && s.Kind == Witness
 	}
 	return rewrite(e, func(e *Expr, depth int) *Expr {
 		switch value := σ[e.Symbol()]; {
-		case onlyParameters && !e.Has(Schematic):
+		case onlyParameters && !e.Has(Schematic), onlyWitnesses && !e.Has(Witnessed):
 			return e
 		case value == nil:
 			return nil

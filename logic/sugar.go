@@ -133,20 +133,27 @@ func (w *sweetener) step(e *Expr) *Expr {
 	}
 	g, known := w.steps[e]
 	if !known {
-		if g = w.proposeStep(e); g != nil {
-			if _, ok := w.semantics.written(g); !ok || !translatesTo(New(OpDone, g), e) {
-				g = nil
-			}
-		}
+		g = w.proposeStep(e)
 		w.steps[e] = g
 	}
 	return g
 }
 
+// checked returns g if it is the step for e. Beyond a size, that is not worth the time.
+func (w *sweetener) checked(g, e *Expr) *Expr {
+	const largest = 200
+	if size, _ := g.Extent(); size <= largest {
+		if _, ok := w.semantics.written(g); ok && translatesTo(New(OpDone, g), e) {
+			return g
+		}
+	}
+	return nil
+}
+
 func (w *sweetener) proposeStep(e *Expr) *Expr {
 	switch e.Op() {
 	case OpContains, OpExactly:
-		return stepOf(e)
+		return w.checked(stepOf(e), e)
 	case OpForall:
 		if g := w.step(Not(e.args[0])); g != nil && g.Op() != OpLeave && picksFirst(g) {
 			return New(OpLeave, must(MakeNamed(e.hint, Head{Op: OpPick, Sort: e.head.Sort}, g)))
@@ -162,7 +169,7 @@ func (w *sweetener) proposeStep(e *Expr) *Expr {
 			if g.Op() == OpLeave && h.Op() == OpLeave {
 				return New(OpLeave, New(OpEither, g.args[0], h.args[0]))
 			}
-			return New(OpBoth, g, h)
+			return w.checked(New(OpBoth, g, h), e)
 		} else if g != nil && !e.Closed() && (g.Op() == OpRef || g.Op() == OpExact) && !e.args[1].Has(Modal|ReadsStep) {
 			return New(OpWhere, g, w.formula(e.args[1]))
 		}

@@ -102,27 +102,41 @@ func (p *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*
 // atHomes replaces each part of α, given the variables for which it is the
 // least part that they can be bound around. Each branch of a choice has its own.
 func atHomes(variables []*logic.Symbol, α *logic.Expr, replace func([]*logic.Symbol, *logic.Expr) *logic.Expr) *logic.Expr {
-	here, below := occurring(variables, α), []*logic.Symbol(nil)
-	if len(here) == 0 {
+	if len(variables) == 0 || !α.Has(logic.Witnessed) {
 		return α
 	}
+	here, below := []*logic.Symbol(nil), variables
 	switch α.Op() {
 	case logic.OpChoice, logic.OpEither, logic.OpLeave, logic.OpStar, logic.OpPick:
-		here, below = nil, here
 	case logic.OpSeq, logic.OpBoth:
-		here, below = partition(here, occurring(occurring(here, α.Arg(0)), α.Arg(1)))
+		here, below = partition(variables, occurring(occurring(variables, α.Arg(1)), α.Arg(0)))
 	case logic.OpWhere:
-		here, below = partition(here, occurring(here, α.Arg(1)))
+		here, below = partition(variables, occurring(variables, α.Arg(1)))
+	default:
+		here, below = variables, nil
 	}
+	here = occurring(here, α)
 	return replace(here, α.Map(func(part *logic.Expr) *logic.Expr { return atHomes(below, part, replace) }))
 }
 
 // occurring returns those of the variables that occur in e, in the order in which they do.
 func occurring(variables []*logic.Symbol, e *logic.Expr) []*logic.Symbol {
-	if len(variables) == 0 || !e.Has(logic.Witnessed) {
-		return nil
+	var found []*logic.Symbol
+	seen := map[*logic.Expr]bool{}
+	var visit func(e *logic.Expr)
+	visit = func(e *logic.Expr) {
+		if len(found) == len(variables) || !e.Has(logic.Witnessed) || seen[e] {
+			return
+		}
+		seen[e] = true
+		if slices.Contains(variables, e.Symbol()) {
+			found = append(found, e.Symbol())
+		}
+		for _, arg := range e.Args() {
+			visit(arg)
+		}
 	}
-	found, _ := partition(logic.Symbols(e), variables)
+	visit(e)
 	return found
 }
 
