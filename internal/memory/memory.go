@@ -1,0 +1,129 @@
+// Package memory stops work that is about to exhaust memory, so that the answer
+// is "unknown" and the process is not killed. It also paces the collector.
+package memory
+
+import (
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// ErrExhausted is the cause of a context that [Guard] has ended.
+var ErrExhausted = errors.New("out of memory")
+
+const (
+	// period is how often memory is looked at. Little can be filled in that
+	// time, and a short run ends before the first look.
+	period = 10 * time.Millisecond
+	// windDown is how long stopped work has to let go of its memory.
+	windDown = 300 * time.Millisecond
+
+	// Shares of the limit. Work is stopped early because a growing slice or map
+	// briefly needs its old size and its new one.
+	stopShare    = 0.5
+	collectShare = 0.7
+
+	// A small heap may grow fivefold between collections, which spares most
+	// runs from collecting at all. A large one may only double.
+	smallHeap                  = 96 << 20
+	smallPercent, largePercent = 400, 100
+)
+
+type watch struct {
+	mutex   sync.Mutex
+	guarded []*context.CancelCauseFunc // oldest first
+}
+
+type watchKey struct{}
+
+// Watch starts to watch the memory of the whole process until ctx ends. A limit
+// of 0 is what the machine, the container and ulimit allow. If memory runs out
+// and no guarded work is left to stop, it calls exhausted.
+func Watch(ctx context.Context, limit uint64, exhausted func()) context.Context {
+	w := &watch{}
+	debug.SetGCPercent(smallPercent)
+	time.AfterFunc(period, func() {
+		if limit == 0 {
+			limit = available()
+		}
+		debug.SetMemoryLimit(int64(collectShare * float64(limit)))
+		w.run(ctx, uint64(stopShare*float64(limit)), exhausted)
+	})
+	return context.WithValue(ctx, watchKey{}, w)
+}
+
+func (w *watch) run(ctx context.Context, most uint64, exhausted func()) {
+	large := false
+	for ; ctx.Err() == nil; time.Sleep(period) {
+		used := inUse()
+		if !large && used > smallHeap {
+			large = true
+			debug.SetGCPercent(largePercent)
+		}
+		if used <= most {
+			continue
+		}
+		if !w.stopOldest() {
+			exhausted()
+			return
+		}
+		time.Sleep(windDown)
+		runtime.GC()
+	}
+}
+
+// stopOldest ends the work that has had longest to fill memory.
+func (w *watch) stopOldest() bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if len(w.guarded) == 0 {
+		return false
+	}
+	(*w.guarded[0])(ErrExhausted)
+	w.guarded = w.guarded[1:]
+	return true
+}
+
+// Guard returns a context for one piece of work. If ctx comes from [Watch], it
+// ends with the cause [ErrExhausted] when memory runs short.
+func Guard(ctx context.Context) (context.Context, context.CancelFunc) {
+	w, watched := ctx.Value(watchKey{}).(*watch)
+	if !watched {
+		return ctx, func() {}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.guarded = append(w.guarded, &cancel)
+	return ctx, func() {
+		cancel(nil)
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		w.guarded = slices.DeleteFunc(w.guarded, func(other *context.CancelCauseFunc) bool { return other == &cancel })
+	}
+}
+
+// inUse returns the bytes that the last collection could not free.
+func inUse() uint64 {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
+}
+
+func available() uint64 {
+	least := uint64(math.MaxInt64)
+	for _, source := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, addressSpace} {
+		if limit, err := source(); err == nil {
+			least = min(least, limit)
+		}
+	}
+	return least
+}

@@ -1,0 +1,31 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"testing"
+	"time"
+)
+
+func TestGuardStopsTheOldestWorkOnly(t *testing.T) {
+	watched := Watch(t.Context(), 64<<20, func() { t.Error("memory was not given back") })
+	greedy, release := Guard(watched)
+	defer release()
+	modest, release := Guard(watched)
+	defer release()
+
+	var held [][]byte
+	for len(held) < 1000 && greedy.Err() == nil {
+		held = append(held, make([]byte, 1<<20))
+		time.Sleep(time.Millisecond)
+	}
+	runtime.KeepAlive(held)
+	if !errors.Is(context.Cause(greedy), ErrExhausted) {
+		t.Fatalf("the greedy work was not stopped: %v", context.Cause(greedy))
+	}
+	time.Sleep(2 * windDown)
+	if modest.Err() != nil {
+		t.Error("the modest work was stopped too")
+	}
+}

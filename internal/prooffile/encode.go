@@ -1,0 +1,266 @@
+package prooffile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/sequent"
+)
+
+// Encode returns the entry for a claim. Its text depends on the structure of the evidence alone.
+func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
+	w := &encoder{names: names, exprs: map[*logic.Expr]int{}, symbols: map[*logic.Symbol]int{}}
+	w.table = append(w.table, entryPrefix+name+"\n"...)
+	w.notes(evidence.Notes)
+	if evidence.Model != nil {
+		w.model(evidence.Model, evidence.Instance)
+	}
+	for i := range evidence.Proof {
+		w.step(i, &evidence.Proof[i], evidence.Cites[i])
+	}
+	body := string(w.table) + string(w.body)
+	return &Entry{Name: name, text: body + endLine(body)}, w.err
+}
+
+// An encoder numbers symbols and expressions in the order in which the body first needs them.
+type encoder struct {
+	names       *Names
+	exprs       map[*logic.Expr]int
+	symbols     map[*logic.Symbol]int
+	table, body []byte
+	err         error
+}
+
+func (w *encoder) tablef(format string, args ...any) {
+	w.table = append(fmt.Appendf(w.table, format, args...), '\n')
+}
+
+func (w *encoder) notes(notes Notes) {
+	if q := notes.Question; q != nil {
+		w.tablef("goal %s %s %s", quote(q.Goal), quote(q.Semantics), quote(q.With))
+		for _, source := range q.Sources {
+			w.tablef("source %s", quote(source))
+		}
+	}
+	if notes.Script != "" {
+		w.tablef("script %s", notes.Script)
+	}
+	for _, met := range notes.Trace {
+		w.tablef("met %s %s", quote(met.Step), quote(met.Goal))
+	}
+	if notes.Vacuous != "" {
+		w.tablef("vacuous %s", quote(notes.Vacuous))
+	}
+}
+
+// quote escapes all that is not ASCII, so that no change of encoding or normal form alters the text.
+func quote(text string) string { return strconv.QuoteToASCII(text) }
+
+// word quotes a name only if it would not read back as one word.
+func word(name string) string {
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r == ' ' || r == '"' || !strconv.IsPrint(r) }) {
+		return quote(name)
+	}
+	return name
+}
+
+func (w *encoder) sort(sort *logic.Sort) string {
+	if sort != logic.Action && w.names.scope.LookupSort(sort.Name) != sort {
+		w.err = fmt.Errorf("the sort %s has no name in this file", sort.Name)
+	}
+	return word(sort.Name)
+}
+
+func (w *encoder) symbol(s *logic.Symbol) int {
+	if w.symbols[s] == 0 {
+		w.symbols[s] = len(w.symbols) + 1
+		w.tablef("s%d %s", w.symbols[s], w.describe(s))
+	}
+	return w.symbols[s]
+}
+
+func (w *encoder) describe(s *logic.Symbol) string {
+	switch owner := w.names.owners[s]; {
+	case s.Semantics != nil:
+		if w.names.scope.LookupSemantics(s.Semantics.Name) != s.Semantics {
+			w.err = fmt.Errorf("the semantics %s is hidden by another of its name", s.Semantics.Name)
+		}
+		if s.Kind == logic.OperatorName {
+			return "operator " + word(s.Semantics.Name) + " " + word(s.Name)
+		}
+		return "semantics " + word(s.Semantics.Name)
+	case owner != nil:
+		return "parameter " + word(owner.Name) + " " + word(s.Name)
+	case w.names.declared(s.Name, s.Sort) == s && s.Sort == logic.Action:
+		return "action " + word(s.Name)
+	case w.names.declared(s.Name, s.Sort) == s:
+		return "value " + word(s.Name)
+	case s.Kind == logic.Member || s.Value != nil:
+		w.err = fmt.Errorf("%s has no name in this file", s.Name)
+		return ""
+	}
+	name := s.Name
+	if s.Kind == logic.Witness {
+		name = "w" // its own may come from a binder's hint, which differs from run to run
+	}
+	words := []string{"new", kindWords[s.Kind], word(name), w.sort(s.Sort)}
+	if s.Kind == logic.Parameter && s.Sort == logic.Action {
+		words = append(words, rangeWords[s.Range])
+	}
+	for _, param := range s.Params {
+		words = append(words, w.sort(param.Sort))
+	}
+	return strings.Join(words, " ")
+}
+
+func (w *encoder) expr(e *logic.Expr) int {
+	if number := w.exprs[e]; number != 0 {
+		return number
+	}
+	for _, arg := range e.Args() {
+		w.expr(arg)
+	}
+	head, symbol := e.Head(), 0
+	if head.Symbol != nil {
+		symbol = w.symbol(head.Symbol)
+	}
+	number := len(w.exprs) + 1
+	w.exprs[e] = number
+	line := append(appendNumbered(w.table, "e", number), ' ')
+	line = append(line, head.Op.String()...)
+	fields := fieldsOf(head.Op)
+	if fields.symbol {
+		line = appendNumbered(line, " s", symbol)
+	}
+	if fields.index {
+		line = appendNumbered(line, " ", head.Index)
+	}
+	if fields.sort {
+		line = append(line, " "+w.sort(head.Sort)...)
+	}
+	if head.Op == logic.OpText {
+		line = append(line, " "+quote(head.Text)...)
+	} else if fields.text {
+		line = append(line, " "+head.Text...)
+	}
+	for _, arg := range e.Args() {
+		line = appendNumbered(line, " e", w.exprs[arg])
+	}
+	w.table = append(line, '\n')
+	return number
+}
+
+// headFields says which fields of a [logic.Head] an operator uses.
+type headFields struct{ symbol, index, sort, text bool }
+
+func fieldsOf(op logic.Op) headFields {
+	switch op {
+	case logic.OpRef, logic.OpOld, logic.OpApply, logic.OpObliged, logic.OpPermitted, logic.OpForbidden:
+		return headFields{symbol: true}
+	case logic.OpBound:
+		return headFields{index: true, sort: true}
+	case logic.OpRecur:
+		return headFields{index: true}
+	case logic.OpForall, logic.OpExists, logic.OpPick:
+		return headFields{sort: true}
+	case logic.OpText:
+		return headFields{sort: true, text: true}
+	case logic.OpNumber:
+		return headFields{text: true}
+	}
+	return headFields{}
+}
+
+func appendNumbered(text []byte, prefix string, n int) []byte {
+	return strconv.AppendInt(append(text, prefix...), int64(n), 10)
+}
+
+func (w *encoder) write(text string)             { w.body = append(w.body, text...) }
+func (w *encoder) numbered(prefix string, n int) { w.body = appendNumbered(w.body, prefix, n) }
+
+// list writes a keyword and its items, or nothing if there are none.
+func list[T any](w *encoder, keyword string, items []T, write func(T)) {
+	if len(items) > 0 {
+		w.write(keyword)
+	}
+	for _, item := range items {
+		write(item)
+	}
+}
+
+func (w *encoder) reference(e *logic.Expr) { w.numbered(" e", w.expr(e)) }
+
+func (w *encoder) formula(f sequent.Formula) {
+	if f.Focused {
+		w.numbered(" *e", w.expr(f.Expr))
+	} else {
+		w.reference(f.Expr)
+	}
+}
+
+func (w *encoder) step(position int, step *sequent.Step, cited *logic.Claim) {
+	w.numbered("", position+1)
+	w.write(" ")
+	w.write(step.Rule.String())
+	list(w, "", step.Left, w.formula)
+	w.write(" |-")
+	list(w, "", step.Right, w.formula)
+	list(w, " from", step.Premises, func(p int) { w.numbered(" ", p+1) })
+	list(w, " with", step.Args, w.reference)
+	for _, σ := range step.Instances {
+		w.write(" where")
+		w.substitution(σ)
+	}
+	if step.Lemma != nil {
+		if cited == nil || w.names.claims[cited.Name] != cited {
+			w.err = errors.New("the proof cites a theorem that has no name in this file")
+			return
+		}
+		w.write(" cites " + word(cited.Name))
+	}
+	w.write("\n")
+}
+
+// substitution writes symbols that already have numbers in their order, and then the rest by name.
+func (w *encoder) substitution(σ logic.Substitution) {
+	rank := func(s *logic.Symbol) uint { return uint(w.symbols[s] - 1) }
+	for _, s := range slices.SortedFunc(maps.Keys(σ), func(a, b *logic.Symbol) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.Name, b.Name))
+	}) {
+		w.numbered(" s", w.symbol(s))
+		w.reference(σ[s])
+	}
+}
+
+func (w *encoder) assignment(a logic.Assignment) {
+	w.reference(a.Target)
+	w.reference(a.Value)
+}
+
+func (w *encoder) model(m *model.Structure, instance logic.Substitution) {
+	w.write("model")
+	if len(instance) > 0 {
+		w.write(" where")
+		w.substitution(instance)
+	}
+	list(w, " constants", m.Constants, w.assignment)
+	list(w, " before", m.Before, w.assignment)
+	w.write("\n")
+	for i, state := range m.States {
+		w.numbered("state ", i)
+		list(w, " done", state.Done, w.reference)
+		if state.Other {
+			w.write(" other")
+		}
+		list(w, " values", state.Values, w.assignment)
+		list(w, " next", state.Next, func(next int) { w.numbered(" ", next) })
+		w.write("\n")
+	}
+}
