@@ -1,0 +1,298 @@
+package smt
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// A want is what will be asked about a query.
+type want uint8
+
+const (
+	wantVerdict want = iota
+	wantCore
+	wantModel // and a core if there is none
+)
+
+// labelPrefix and a position in places make the name of a formula in a core.
+const labelPrefix = "n"
+
+// A query is the SMT-LIB text for some states, and the key to its names.
+type query struct {
+	text   string
+	places []Place
+	way    string // how Z3 was last asked
+
+	quantified, nonlinear bool
+	quantifiedFunctions   bool // a function that Z3 is free to choose is applied to a bound variable
+	unbounded             bool // a model of it may be infinite
+
+	functions []*function
+	domains   []*domain
+	numbers   []*logic.Expr // as written in the formulas
+}
+
+// A frame is a set of values for the variables: those of a state, by its
+// position, or of the past of a state that has no predecessor.
+type frame int
+
+const rigid frame = -1 // the frame of constants
+
+func pastOf(state int) frame { return frame(-2 - state) }
+
+// A role is what a function tells of its symbol.
+type role uint8
+
+const (
+	value    role = iota // of a constant or a variable
+	count                // how often the step holds an action
+	mark                 // of an action: markO, markF, or else neither
+	okay                 // ok; it has no symbol
+	stranger             // the step holds an action that the state's formulas do not name; likewise
+)
+
+const markO, markF = "1", "2"
+
+// A subject is something of which a model gives the value.
+type subject struct {
+	role   role
+	symbol *logic.Symbol
+	frame  frame
+}
+
+// A function is the SMT-LIB name for a subject.
+type function struct {
+	subject
+	name    string
+	params  []*logic.Sort
+	sort    *logic.Sort
+	applied map[string]bool // the texts of its closed applications
+	keys    [][]string      // constants for the arguments at which a model gives its value
+	open    int             // how often it is applied to a bound variable
+}
+
+func (f *function) at(args []string) string { return apply(f.name, args...) }
+
+func apply(head string, args ...string) string {
+	if len(args) == 0 {
+		return head
+	}
+	return "(" + head + " " + strings.Join(args, " ") + ")"
+}
+
+// join applies an operator that SMT-LIB defines for two operands or more.
+func join(operator, unit string, operands []string) string {
+	switch len(operands) {
+	case 0:
+		return unit
+	case 1:
+		return operands[0]
+	}
+	return apply(operator, operands...)
+}
+
+func and(conjuncts ...string) string { return join("and", "true", conjuncts) }
+
+func equal(xs, ys []string) string {
+	each := make([]string, len(xs))
+	for i := range xs {
+		each[i] = apply("=", xs[i], ys[i])
+	}
+	return and(each...)
+}
+
+// An encoder writes one query.
+type encoder struct {
+	query
+	states []State
+	want   want
+	spare  int // if positive, only finite models count; see tabulate
+
+	declarations strings.Builder
+	facts        []string // hold in every model
+	named        map[subject]*function
+	sorts        map[*logic.Sort]string
+	enums        map[int]bool
+	scopes       []*scope // the query's own, and one for each quantifier around the current term
+	names, size  int
+
+	state     int
+	pastReads []*function // of the current state
+	stateActions []*logic.Symbol // likewise
+	refusal   error
+}
+
+// encode returns the query for the states.
+func encode(states []State, want want, spare int) (*query, error) {
+	c := &encoder{states: states, want: want, spare: spare, scopes: []*scope{newScope("")},
+		named: map[subject]*function{}, sorts: map[*logic.Sort]string{}, enums: map[int]bool{}}
+	var claims []string
+	for i, state := range states {
+		c.state, c.pastReads, c.stateActions = i, nil, nil
+		if slices.ContainsFunc(state.Predecessors, func(p int) bool { return p < 0 || p >= len(states) }) {
+			return nil, undecided(GaveUp, "a predecessor is not among the states")
+		}
+		for j, f := range state.Formulas {
+			if f.Sort() != logic.Bool || !f.Closed() || f.Has(logic.Modal) {
+				return nil, undecided(GaveUp, "Z3 takes only closed formulas without modalities")
+			}
+			claims, c.places = append(claims, c.term(f, frame(i))), append(c.places, Place{i, j})
+		}
+		if len(state.Predecessors) > 1 && len(c.pastReads) > 0 {
+			claims, c.places = append(claims, c.agreement()), append(c.places, Place{i, Agreement})
+		}
+	}
+	if c.refusal != nil {
+		return nil, c.refusal
+	}
+	for _, f := range c.functions {
+		c.declare(f)
+	}
+	for _, d := range c.domains {
+		c.populate(d)
+	}
+	var labels strings.Builder
+	for i, claim := range claims {
+		if want != wantVerdict {
+			inForce := c.constant(logic.Bool)
+			claim = apply("=>", inForce, claim)
+			labels.WriteString("(assert (! " + inForce + " :named " + labelPrefix + strconv.Itoa(i) + "))\n")
+		}
+		c.facts = append(c.facts, claim)
+	}
+	c.text = c.declarations.String() + "(assert " + c.scopes[0].around(and(c.facts...)) + ")\n" + labels.String()
+	return &c.query, nil
+}
+
+func (c *encoder) fresh(prefix string) string {
+	c.names++
+	return prefix + strconv.Itoa(c.names)
+}
+
+func (c *encoder) constant(sort *logic.Sort) string {
+	name := c.fresh("k")
+	c.declarations.WriteString("(declare-const " + name + " " + c.sort(sort) + ")\n")
+	return name
+}
+
+func (c *encoder) constants(sorts []*logic.Sort) []string {
+	names := make([]string, len(sorts))
+	for i, sort := range sorts {
+		names[i] = c.constant(sort)
+	}
+	return names
+}
+
+// variables returns new variables of these sorts, and the list that binds them.
+func (c *encoder) variables(sorts ...*logic.Sort) (names []string, binding string) {
+	for _, sort := range sorts {
+		name := c.fresh("x")
+		names, binding = append(names, name), binding+apply(name, c.sort(sort))
+	}
+	return names, "(" + binding + ")"
+}
+
+// past returns the frame that the current state reads as the one before it.
+func (c *encoder) past() frame { return c.states[c.state].past(c.state) }
+
+func (c *encoder) function(s subject, sort *logic.Sort) *function {
+	f := c.named[s]
+	if f == nil {
+		f = &function{subject: s, name: c.fresh("f"), sort: sort}
+		if s.symbol != nil {
+			for _, param := range s.symbol.Params {
+				f.params = append(f.params, param.Sort)
+			}
+		}
+		if len(f.params) == 0 {
+			f.keys = [][]string{nil}
+		} else {
+			f.applied = map[string]bool{}
+		}
+		c.named[s], c.functions = f, append(c.functions, f)
+	}
+	return f
+}
+
+// call applies f, and notes where a model must give its value.
+func (c *encoder) call(f *function, args []string, closed bool) string {
+	text := f.at(args)
+	switch {
+	case len(args) == 0:
+	case !closed:
+		f.open++
+	case c.want == wantModel && !f.applied[text]:
+		key := c.constants(f.params)
+		f.applied[text], f.keys, c.facts = true, append(f.keys, key), append(c.facts, equal(key, args))
+	}
+	return text
+}
+
+// everywhere says that a claim holds of all the arguments that f can take.
+func (c *encoder) everywhere(f *function, claim func(args []string) string) string {
+	if len(f.params) == 0 {
+		return claim(nil)
+	}
+	args, binding := c.variables(f.params...)
+	c.quantified = true
+	return apply("forall", binding, claim(args))
+}
+
+// agreement says that what the current state reads of its past is the same in all its predecessors.
+func (c *encoder) agreement() string {
+	var same []string
+	for _, p := range c.states[c.state].Predecessors[1:] {
+		for _, f := range c.pastReads {
+			g := c.function(subject{value, f.symbol, frame(p)}, f.sort)
+			same = append(same, c.everywhere(f, func(args []string) string {
+				return apply("=", c.call(f, args, false), c.call(g, args, false))
+			}))
+		}
+	}
+	return and(same...)
+}
+
+func (c *encoder) declare(f *function) {
+	if f.open > 0 && c.spare > 0 {
+		c.tabulate(f)
+	} else {
+		params := make([]string, len(f.params))
+		for i, sort := range f.params {
+			params[i] = c.sort(sort)
+		}
+		c.declarations.WriteString("(declare-fun " + f.name + " (" + strings.Join(params, " ") + ") " + c.sort(f.sort) + ")\n")
+		c.quantifiedFunctions = c.quantifiedFunctions || f.open > 0
+	}
+	c.unbounded = c.unbounded || f.open > 0
+	if f.role == count {
+		for _, key := range f.keys {
+			c.facts = append(c.facts, apply("<=", "0", f.at(key)))
+		}
+	}
+}
+
+// maxTable bounds the rows that a function gets for the sake of its enumerated arguments.
+const maxTable = 64
+
+// tabulate defines f by a finite table, with the default value elsewhere. The
+// table has a row for each closed application, and spare rows for the others.
+func (c *encoder) tabulate(f *function) {
+	combinations := 1
+	for _, sort := range f.params {
+		combinations = min(maxTable, combinations*c.cardinality(sort))
+	}
+	for range max(c.spare*min(f.open, maxTable), combinations) {
+		f.keys = append(f.keys, c.constants(f.params))
+	}
+	args, binding := c.variables(f.params...)
+	var rows strings.Builder
+	for _, key := range f.keys {
+		fmt.Fprintf(&rows, "(ite %s %s ", equal(args, key), c.constant(f.sort))
+	}
+	rows.WriteString(c.defaultValue(f.sort) + strings.Repeat(")", len(f.keys)))
+	c.declarations.WriteString(apply("define-fun", f.name, binding, c.sort(f.sort), rows.String()) + "\n")
+}

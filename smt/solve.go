@@ -1,0 +1,133 @@
+package smt
+
+import (
+	"context"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// A State is what must hold in one of several states. They share constants and witnesses.
+type State struct {
+	Formulas []*logic.Expr // closed, core and without modalities
+	// Predecessors are the positions of the states whose variables old(…) and
+	// the arguments of actions read. If there are several, they must agree on
+	// the variables that the formulas read there. If there is none, the past is free.
+	Predecessors []int
+}
+
+func (s State) past(position int) frame {
+	if len(s.Predecessors) == 0 {
+		return pastOf(position)
+	}
+	return frame(s.Predecessors[0])
+}
+
+// A Place is the position of a state, and of a formula in it or else Agreement.
+type Place struct{ State, Formula int }
+
+// Agreement stands in a core for the demand that a state's predecessors agree.
+const Agreement = -1
+
+// A Solution is a finite model of some states, or says that they have none.
+// A value is a Number, a Text, a member of an enum, True or False. What is left
+// out is false, 0, or the first value of its sort.
+type Solution struct {
+	Unsat bool
+	Core  []Place // if Unsat: what already has no model
+
+	Constants []logic.Assignment // of constants and witnesses
+	Elements  []*logic.Expr      // all the values of each opaque sort, as Texts
+	States    []StateValues
+}
+
+// StateValues is one state of a [Solution].
+type StateValues struct {
+	Values []logic.Assignment // of variables, term parameters, marks and logic.Ok
+	Before []logic.Assignment // of the variables in its first predecessor, or in its free past
+	Done   []*logic.Expr      // the multiset of actions, with values for arguments
+	Other  bool               // the step also holds an action that its formulas do not name
+}
+
+// Where a quantifier ranges over the arguments of an action or a variable, a
+// finite model is sought with this many rows for each such place: first few, then more.
+const fewRows, moreRows = 1, 4
+
+// Solve finds values for the states, as small and round as a few more queries
+// can make them. Its errors are those of [Session.Check].
+func (s *Session) Solve(ctx context.Context, states []State) (Solution, error) {
+	if s == nil {
+		return Solution{}, errNoSession
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, spare := range [...]int{fewRows, 0, moreRows} {
+		q, err := encode(states, wantModel, spare)
+		if err != nil {
+			return Solution{}, err
+		}
+		sat, err := s.decide(ctx, q)
+		switch general := spare == 0 || !q.unbounded; {
+		case err != nil && (!q.unbounded || !gaveUp(err)):
+			return Solution{}, err
+		case err != nil:
+		case sat && spare > 0:
+			return s.solution(ctx, q, states)
+		case !sat && general:
+			return s.refutation(ctx, q)
+		}
+	}
+	return Solution{}, undecided(GaveUp, "Z3 found neither a contradiction nor a finite model of the quantifiers")
+}
+
+func (s *Session) refutation(ctx context.Context, q *query) (Solution, error) {
+	core, err := s.core(ctx, q)
+	solution := Solution{Unsat: err == nil}
+	for _, i := range core {
+		solution.Core = append(solution.Core, q.places[i])
+	}
+	return solution, err
+}
+
+// A valuation holds what Z3 printed for each term that was asked for.
+type valuation map[string]reply
+
+// terms returns all that a model of q is read from.
+func (q *query) terms() (terms []string) {
+	for _, f := range q.functions {
+		for _, key := range f.keys {
+			terms = append(append(terms, key...), f.at(key))
+		}
+	}
+	for _, d := range q.domains {
+		terms = append(terms, d.elements...)
+		for _, text := range d.texts {
+			terms = append(terms, d.names[text])
+		}
+	}
+	return terms
+}
+
+func (s *Session) values(ctx context.Context, terms []string) (valuation, error) {
+	values := valuation{}
+	if len(terms) == 0 {
+		return values, nil
+	}
+	return values, s.ask(ctx, "(get-value ("+strings.Join(terms, " ")+"))", func(r reply) bool {
+		for i, pair := range r.list {
+			if len(r.list) != len(terms) || len(pair.list) != 2 {
+				return false
+			}
+			values[terms[i]] = pair.list[1]
+		}
+		return len(r.list) > 0
+	})
+}
+
+func (s *Session) solution(ctx context.Context, q *query, states []State) (Solution, error) {
+	values, err := s.values(ctx, q.terms())
+	if err != nil {
+		return Solution{}, err
+	}
+	return decode(q, states, s.polish(ctx, q, values))
+}

@@ -1,0 +1,264 @@
+package smt
+
+import (
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+)
+
+const (
+	// maxInline is the length up to which a term is repeated. A longer one is
+	// named by a let, so that the text grows with the number of distinct terms.
+	// (Z3 takes quadratic time over a chain of define-fun.)
+	maxInline = 48
+	// maxQuery bounds the bytes of a query. Beneath quantifiers, sharing can be lost.
+	maxQuery = 64 << 20
+)
+
+// A reading is an expression and the frame in which it is read.
+type reading struct {
+	expr  *logic.Expr
+	frame frame
+	past  bool // it is the argument of an action
+}
+
+// A scope holds the terms that are named directly beneath one quantifier.
+type scope struct {
+	variable string
+	terms    map[reading]string
+	lets     strings.Builder
+	depth    int
+}
+
+func newScope(variable string) *scope { return &scope{variable: variable, terms: map[reading]string{}} }
+
+func (s *scope) around(body string) string {
+	return s.lets.String() + body + strings.Repeat(")", s.depth)
+}
+
+// term returns a short text for e in the current state.
+func (c *encoder) term(e *logic.Expr, in frame) string { return c.read(reading{e, in, false}) }
+
+func (c *encoder) read(r reading) string {
+	e, key, home := r.expr, r, c.scopes[0]
+	if !e.Closed() {
+		home = c.scopes[len(c.scopes)-1]
+	}
+	switch {
+	case e.Rigid():
+		key = reading{e, rigid, false}
+	case r.past:
+		key.frame = frame(c.state) // each state must note what it reads of its past
+	}
+	text, known := home.terms[key]
+	if known || c.refusal != nil {
+		return text
+	}
+	text = c.spell(r)
+	if c.size += len(text); c.size > maxQuery {
+		c.refusal = undecided(GaveUp, "the query for Z3 would be larger than %d MB", maxQuery>>20)
+	}
+	if len(text) > maxInline {
+		name := c.fresh("t")
+		home.lets.WriteString("(let ((" + name + " " + text + "))\n")
+		home.depth, text = home.depth+1, name
+	}
+	home.terms[key] = text
+	return text
+}
+
+// as reads a part of whole as a value of the given sort: an Int may stand for a Real.
+func (c *encoder) as(sort *logic.Sort, whole reading, part *logic.Expr) string {
+	whole.expr = part
+	text := c.read(whole)
+	switch {
+	case sort != logic.Real || part.Sort() == logic.Real:
+		return text
+	case part.Op() == logic.OpNumber && len(part.Head().Text) < maxInline:
+		return numeral(part.Number(), sort)
+	}
+	return apply("to_real", text)
+}
+
+var operators = map[logic.Op]string{
+	logic.OpAdd: "+", logic.OpSub: "-", logic.OpMul: "*", logic.OpNegate: "-",
+	logic.OpDivide: "/", logic.OpDiv: "div", logic.OpMod: "mod",
+	logic.OpTrue: "true", logic.OpNot: "not", logic.OpAnd: "and", logic.OpEqual: "=", logic.OpLess: "<",
+}
+
+func (c *encoder) spell(r reading) string {
+	e := r.expr
+	switch e.Op() {
+	case logic.OpRef, logic.OpOld:
+		return c.reference(r)
+	case logic.OpBound:
+		return c.scopes[len(c.scopes)-1-e.Head().Index].variable
+	case logic.OpNumber:
+		c.numbers = append(c.numbers, e)
+		return numeral(e.Number(), e.Sort())
+	case logic.OpText:
+		c.domain(e.Sort()).terms++
+		return c.quoted(e)
+	case logic.OpIte:
+		return apply("ite", c.as(logic.Bool, r, e.Arg(0)), c.as(e.Sort(), r, e.Arg(1)), c.as(e.Sort(), r, e.Arg(2)))
+	case logic.OpRound:
+		return c.round(r)
+	case logic.OpForall:
+		return c.forall(r)
+	case logic.OpOk:
+		return c.function(subject{okay, nil, r.frame}, logic.Bool).name
+	case logic.OpMarkO:
+		return apply("=", c.function(subject{mark, e.Arg(0).Symbol(), r.frame}, logic.Int).name, markO)
+	case logic.OpMarkF:
+		return apply("=", c.function(subject{mark, e.Arg(0).Symbol(), r.frame}, logic.Int).name, markF)
+	case logic.OpContains:
+		return c.contains(c.occurrences(e))
+	case logic.OpExactly:
+		return c.exactly(c.occurrences(e))
+	case logic.OpMul:
+		c.nonlinear = c.nonlinear || !written(e.Arg(0)) && !written(e.Arg(1))
+	case logic.OpDivide, logic.OpDiv, logic.OpMod:
+		c.nonlinear = c.nonlinear || !written(e.Arg(1))
+	}
+	if operators[e.Op()] == "" {
+		c.refusal = undecided(GaveUp, "Z3 takes only core formulas, and %s is not one", e.Op())
+	}
+	sort := e.Sort()
+	if slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return arg.Sort() == logic.Real }) {
+		sort = logic.Real
+	}
+	args := make([]string, len(e.Args()))
+	for i, arg := range e.Args() {
+		args[i] = c.as(sort, r, arg)
+	}
+	return apply(operators[e.Op()], args...)
+}
+
+// written reports whether e is a number with or without a sign.
+func written(e *logic.Expr) bool {
+	return e.Op() == logic.OpNumber || e.Op() == logic.OpNegate && e.Arg(0).Op() == logic.OpNumber
+}
+
+// arguments reads the arguments of a symbol, each as of its declared sort.
+func (c *encoder) arguments(r reading) []string {
+	args := make([]string, len(r.expr.Args()))
+	for i, arg := range r.expr.Args() {
+		args[i] = c.as(r.expr.Symbol().Params[i].Sort, r, arg)
+	}
+	return args
+}
+
+func (c *encoder) reference(r reading) string {
+	e, s := r.expr, subject{value, r.expr.Symbol(), r.frame}
+	switch kind := s.symbol.Kind; {
+	case kind == logic.Member:
+		c.sort(e.Sort())
+		return member(e.Sort(), slices.Index(e.Sort().Members, s.symbol))
+	case kind == logic.Constant || kind == logic.Witness:
+		s.frame = rigid
+	case e.Op() == logic.OpOld:
+		s.frame = c.past()
+	}
+	f := c.function(s, e.Sort())
+	if s.frame != rigid && (r.past || e.Op() == logic.OpOld) && !slices.Contains(c.pastReads, f) {
+		c.pastReads = append(c.pastReads, f)
+	}
+	if d := c.domain(e.Sort()); d != nil {
+		d.terms++
+	}
+	return c.call(f, c.arguments(r), e.Closed())
+}
+
+// round rounds halves away from zero. SMT-LIB's to_int rounds down.
+func (c *encoder) round(r reading) string {
+	digits := r.expr.Arg(1).Number().Num()
+	scale := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), new(big.Int).Abs(digits), nil))
+	if digits.Sign() < 0 {
+		scale.Inv(scale)
+	}
+	c.nonlinear = true // it is linear, but Z3 needs the same care
+	x := apply("*", numeral(scale, logic.Real), c.as(logic.Real, r, r.expr.Arg(0)))
+	whole := apply("ite", apply("<=", "0.0", x), apply("to_int", apply("+", "0.5", x)), apply("-", apply("to_int", apply("-", "0.5", x))))
+	return apply("/", apply("to_real", whole), numeral(scale, logic.Real))
+}
+
+func (c *encoder) forall(r reading) string {
+	sort := r.expr.Head().Sort
+	if d := c.domain(sort); d != nil {
+		d.quantified, c.quantifiedFunctions = true, true
+	}
+	x, binding := c.variables(sort)
+	inner := newScope(x[0])
+	c.quantified, c.scopes = true, append(c.scopes, inner)
+	body := c.as(logic.Bool, r, r.expr.Arg(0))
+	c.scopes = c.scopes[:len(c.scopes)-1]
+	return apply("forall", binding, inner.around(body))
+}
+
+// An occurrence is one action of a multiset.
+type occurrence struct {
+	counter *function
+	args    []string
+	count   string // how often the step holds it
+}
+
+func (c *encoder) counter(action *logic.Symbol) *function {
+	return c.function(subject{count, action, frame(c.state)}, logic.Int)
+}
+
+func (c *encoder) occurrences(multiset *logic.Expr) []occurrence {
+	all := make([]occurrence, len(multiset.Args()))
+	for i, action := range multiset.Args() {
+		f, args := c.counter(action.Symbol()), c.arguments(reading{action, c.past(), true})
+		all[i] = occurrence{f, args, c.call(f, args, action.Closed())}
+	}
+	return all
+}
+
+// multiplicity is how often the multiset holds the action of f with these arguments.
+func multiplicity(multiset []occurrence, f *function, args []string) string {
+	certain, terms := 0, []string{""}
+	for _, o := range multiset {
+		switch {
+		case o.counter != f:
+		case slices.Equal(o.args, args):
+			certain++
+		default:
+			terms = append(terms, apply("ite", equal(o.args, args), "1", "0"))
+		}
+	}
+	terms[0] = strconv.Itoa(certain)
+	return join("+", "0", terms)
+}
+
+func (c *encoder) contains(multiset []occurrence) string {
+	each := make([]string, len(multiset))
+	for i, o := range multiset {
+		each[i] = apply("<=", multiplicity(multiset, o.counter, o.args), o.count)
+	}
+	return and(each...)
+}
+
+// exactly fixes the count of every action that the state's formulas name, and denies any other.
+func (c *encoder) exactly(multiset []occurrence) string {
+	each := []string{apply("not", c.function(subject{stranger, nil, frame(c.state)}, logic.Bool).name)}
+	for _, symbol := range c.actions() {
+		f := c.counter(symbol)
+		each = append(each, c.everywhere(f, func(args []string) string {
+			return apply("=", c.call(f, args, false), multiplicity(multiset, f, args))
+		}))
+	}
+	return and(each...)
+}
+
+// actions returns the actions that the formulas of the current state name.
+func (c *encoder) actions() []*logic.Symbol {
+	if c.stateActions == nil {
+		symbols := logic.Symbols(c.states[c.state].Formulas...)
+		c.stateActions = slices.DeleteFunc(symbols, func(s *logic.Symbol) bool { return s.Kind != logic.ActionName })
+	}
+	return c.stateActions
+}
