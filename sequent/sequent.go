@@ -66,6 +66,7 @@ const (
 	Actions
 	ForallLeft
 	ForallRight
+	FirstOrder
 	Law
 	Lemma
 	Instance
@@ -93,6 +94,7 @@ var rules = [ruleCount]struct {
 	Actions:     {"actions", (*checker).actions},
 	ForallLeft:  {"forall-left", (*checker).forallLeft},
 	ForallRight: {"forall-right", (*checker).forallRight},
+	FirstOrder:  {"first-order", (*checker).firstOrder},
 	Law:         {"law", (*checker).law},
 	Lemma:       {"lemma", (*checker).lemma},
 	Instance:    {"instance", (*checker).instance},

@@ -18,11 +18,14 @@ type Theorem struct {
 
 // grounds is what a theorem rests on besides the rules.
 type grounds struct {
-	laws   map[*logic.Expr]bool
-	axioms map[string]bool
+	laws      map[*logic.Expr]bool
+	axioms    map[string]bool
+	sideGoals map[*logic.Expr]string // each with the version of the Z3 that settled it
 }
 
-func newGrounds() grounds { return grounds{laws: map[*logic.Expr]bool{}, axioms: map[string]bool{}} }
+func newGrounds() grounds {
+	return grounds{map[*logic.Expr]bool{}, map[string]bool{}, map[*logic.Expr]string{}}
+}
 
 // Axiom takes a formula on trust. Every theorem that rests on it gives its name.
 func Axiom(name string, formula *logic.Expr) (*Theorem, error) {
@@ -119,5 +122,6 @@ func (c *checker) lemma(step *Step) error {
 		c.grounds.laws[law] = true
 	}
 	maps.Copy(c.grounds.axioms, step.Lemma.grounds.axioms)
+	maps.Copy(c.grounds.sideGoals, step.Lemma.grounds.sideGoals)
 	return nil
 }

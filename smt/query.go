@@ -120,10 +120,10 @@ type encoder struct {
 	scopes       []*scope // the query's own, and one for each quantifier around the current term
 	names, size  int
 
-	state     int
-	pastReads []*function // of the current state
+	state        int
+	pastReads    []*function     // of the current state
 	stateActions []*logic.Symbol // likewise
-	refusal   error
+	refusal      error
 }
 
 // encode returns the query for the states.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/clprove/clprove/smt"
 )
 
 // judgeFlags are embedded in every command that judges.
@@ -35,3 +37,6 @@ type solverFlags struct {
 	Z3     string `name:"z3" env:"CLPROVE_Z3" placeholder:"PROGRAM" help:"The Z3 program, if it is not the z3 on PATH."`
 	SMTLog string `name:"smt-log" placeholder:"DIR" help:"Write each query to Z3 as a file in this folder."`
 }
+
+// solver returns the settings for each worker's session with Z3.
+func (f solverFlags) solver() smt.Config { return smt.Config{Program: f.Z3, LogDir: f.SMTLog} }

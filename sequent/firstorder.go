@@ -1,0 +1,43 @@
+package sequent
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// ErrSideGoal says that Z3 found a side goal false. If Z3 gives no answer, the
+// error is an *smt.Undecided instead, and the proof may still be right.
+var ErrSideGoal = errors.New("its side goal is false: Z3 finds values for which it fails")
+
+// firstOrder, where Γ and Δ have no modality and no focus:
+//
+//	─────── Z3 finds no state in which Γ is true and Δ is false
+//	 Γ ⊢ Δ
+func (c *checker) firstOrder(*Step) error {
+	var denial []*logic.Expr
+	for _, l := range c.conclusion {
+		if f := c.formula(l); !c.focused(l) && !f.Expr.Has(logic.Modal) {
+			denial = append(denial, f.Expr)
+		}
+	}
+	switch contradictory, err := c.Solver.Contradictory(c.ctx, denial); {
+	case err != nil:
+		return err
+	case !contradictory:
+		return ErrSideGoal
+	}
+	c.grounds.sideGoals[logic.And(denial...)] = c.Solver.Version()
+	return nil
+}
+
+// SideGoals returns how many different side goals t takes on Z3's word, those
+// of its lemmas included, and the version of that Z3.
+func (t *Theorem) SideGoals() (count int, version string) {
+	if count = len(t.grounds.sideGoals); count > 0 {
+		version = slices.Min(slices.Collect(maps.Values(t.grounds.sideGoals)))
+	}
+	return count, version
+}
