@@ -24,11 +24,14 @@ const indentWidth = 2
 
 // Format lays out a file that parses. It changes only the space between
 // tokens, and never where lines break, so comments and meaning are kept.
-// Formatting its result changes nothing.
+// Lines end in CRLF if the first did. Formatting the result changes nothing.
 func Format(source *Source) (string, error) {
 	p := newParser(source)
 	if _, err := p.file(); err != nil {
 		return "", err
+	}
+	if at := strings.IndexRune(source.Text, unicode.ReplacementChar); at >= 0 {
+		return "", ErrorList{{Span{source, at, at}, notUTF8}} // in a comment, which writing would spoil
 	}
 	f := formatter{parser: p}
 	var before token
@@ -46,6 +49,9 @@ func Format(source *Source) (string, error) {
 			f.item, f.items = f.items[len(f.items)-1], f.items[:len(f.items)-1]
 		}
 		before = t
+	}
+	if strings.HasPrefix(source.Text[lineLength(source.Text):], "\r\n") {
+		return strings.ReplaceAll(f.out.String(), "\n", "\r\n"), nil
 	}
 	return f.out.String(), nil
 }

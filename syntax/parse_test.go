@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func mustParse(t testing.TB, text string) *Expr {
@@ -162,10 +163,14 @@ func readFile(t testing.TB, path string) string {
 
 func TestFormat(t *testing.T) {
 	text, want := readFile(t, "testdata/format/shop.in"), readFile(t, "testdata/format/shop.golden")
-	for _, text := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
-		if got := checkFormat(t, text); got != want {
+	for _, ending := range []string{"\n", "\r\n"} {
+		if got := checkFormat(t, strings.ReplaceAll(text, "\n", ending)); got != strings.ReplaceAll(want, "\n", ending) {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}
+	}
+	latin1, _ := ReadSource("latin1", strings.NewReader("// caf\xe9\n"))
+	if got, err := Format(latin1); err == nil {
+		t.Errorf("a comment that is not UTF-8 would be written as %q", got)
 	}
 }
 
@@ -185,7 +190,9 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		checkFormat(t, text)
+		if !strings.ContainsRune(text, utf8.RuneError) {
+			checkFormat(t, text)
+		}
 		for _, decl := range file.Decls {
 			if claim, ok := decl.(*ClaimDecl); ok {
 				printed := claim.Goal.String()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
@@ -68,13 +69,22 @@ func (l diffLine) next() diffLine {
 	return l
 }
 
+// harmless replaces what a terminal would obey. Unlike syntax.Printable it keeps
+// each kind of space, which may be all that two lines differ in.
+func harmless(r rune) rune {
+	if unicode.IsControl(r) && !unicode.IsSpace(r) {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
 func (s Style) hunk(out *strings.Builder, lines []diffLine) {
 	// An empty range names the line before it.
 	extent := func(from, to int) string { return fmt.Sprintf("%d,%d", min(from+1, to), to-from) }
 	start, end := lines[0], lines[len(lines)-1].next()
 	out.WriteString(s.Faint("@@ -"+extent(start.before, end.before)+" +"+extent(start.after, end.after)+" @@") + "\n")
 	for _, line := range lines {
-		text, ended := strings.CutSuffix(string(line.sign)+line.text, "\n")
+		text, ended := strings.CutSuffix(string(line.sign)+strings.Map(harmless, line.text), "\n")
 		switch line.sign {
 		case '-':
 			text = s.Bad(text)

@@ -13,7 +13,7 @@ func TestDiff(t *testing.T) {
 	}
 	changed := strings.NewReplacer("\n2\n", "\n", "\n69990\n", "\nx\n").Replace(long.String())
 	for _, c := range [][3]string{
-		{"", "a\n", "@@ -0,0 +1,1 @@\n+a\n"},
+		{"", "a\t\x1b\n", "@@ -0,0 +1,1 @@\n+a\t\ufffd\n"},
 		{"a\nb", "a\nb\n", "@@ -1,2 +1,2 @@\n a\n-b\n\\ No newline at end of file\n+b\n"},
 		{long.String(), changed, "@@ -1,5 +1,4 @@\n 1\n-2\n 3\n 4\n 5\n" +
 			"@@ -69987,7 +69986,7 @@\n 69987\n 69988\n 69989\n-69990\n+x\n 69991\n 69992\n 69993\n"},

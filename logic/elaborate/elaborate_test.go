@@ -241,6 +241,14 @@ func TestImports(t *testing.T) {
 	}
 }
 
+func TestAnotherNotationsErrorIsKept(t *testing.T) {
+	loader := elaborate.Loader{Parse: func(source *syntax.Source) (*syntax.File, error) {
+		return nil, syntax.Errorf(syntax.Span{Source: source}, "foreign")
+	}}
+	_, err := loader.LoadSource(syntax.NewSource("x.rcl", ""))
+	wantError(t, err, "x.rcl:1:1: foreign")
+}
+
 func TestLimits(t *testing.T) {
 	layers := func(first, next string, n int) string {
 		text := "fact p action a, b, c, d\n" + first

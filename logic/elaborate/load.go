@@ -21,6 +21,8 @@ import (
 type Loader struct {
 	// Read returns the source at a path, named by that path.
 	Read func(path string) (*syntax.Source, error)
+	// Parse, if set, stands in for [syntax.ParseFile], so that files may be in other notations.
+	Parse func(*syntax.Source) (*syntax.File, error)
 	// Semantics is for the files that select none; nil is `standard`.
 	Semantics *logic.Semantics
 	// OnReference, if set, hears of each use of a declared name.
@@ -48,6 +50,9 @@ func (l Loader) Load(path string) (*logic.Module, error) {
 // [syntax.ErrorList]. With it comes a module of what was understood, which
 // may serve an editor but must not be judged.
 func (l Loader) LoadSource(source *syntax.Source) (*logic.Module, error) {
+	if l.Parse == nil {
+		l.Parse = syntax.ParseFile
+	}
 	s := &session{Loader: l, units: map[string]*unit{}, party: &logic.Sort{Name: "Party", Kind: logic.Opaque}}
 	root := s.parse(source)
 	var all syntax.ErrorList
@@ -88,9 +93,16 @@ type unit struct {
 }
 
 func (s *session) parse(source *syntax.Source) *unit {
-	file, err := syntax.ParseFile(source)
+	file, err := s.Parse(source)
+	if file == nil {
+		file, s.broken = &syntax.File{Source: source}, true
+	}
 	u := &unit{session: s, file: file, imports: map[syntax.Decl]*unit{}}
-	errors.As(err, &u.errors)
+	if err != nil && !errors.As(err, &u.errors) {
+		only := &syntax.Error{Message: err.Error()}
+		errors.As(err, &only)
+		u.errors = syntax.ErrorList{only}
+	}
 	s.units[identity(source.Name)] = u
 	s.reading = append(s.reading, u)
 	for _, decl := range file.Decls {
