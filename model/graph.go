@@ -1,0 +1,117 @@
+package model
+
+import (
+	"strconv"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// A Graph is a finite model in the form that people write: the steps are on the
+// transitions. Its states are the numbers below States.
+type Graph struct {
+	States      int
+	Names       []string    // of the states; nil if they have only numbers
+	Values      []Valuation // of the states; nil if they have none. Ok is read from the step
+	Steps       []Step
+	Transitions []Transition
+
+	// A formula is judged in state Initial, as if Steps[0] had led there from a state with the values Before.
+	Initial int32
+	Before  Valuation
+
+	Constants Valuation
+	Domain    []*logic.Expr // as in a Structure
+}
+
+// A Transition leads from one state to another by one of the graph's Steps.
+type Transition struct{ From, To, Step int32 }
+
+// A Step is what happens in a transition.
+type Step struct {
+	Done      []*logic.Expr // the multiset of basic actions, with values for arguments
+	Other     bool          // it also holds an action that has no name here
+	Violation bool          // ok is false after it
+}
+
+// Name returns what a state is called.
+func (g *Graph) Name(state int32) string {
+	if g.Names == nil {
+		return strconv.Itoa(int(state))
+	}
+	return g.Names[state]
+}
+
+// ValuesOf returns the valuation of a state.
+func (g *Graph) ValuesOf(state int32) Valuation {
+	if g.Values == nil {
+		return nil
+	}
+	return g.Values[state]
+}
+
+// FromBlock returns the graph of a `model` block. Its transitions keep their
+// order. It starts as after an empty step that changed nothing.
+func FromBlock(block *logic.FiniteModel) *Graph {
+	g := &Graph{States: len(block.States)}
+	for _, state := range block.States {
+		g.Names, g.Values = append(g.Names, state.Name), append(g.Values, state.Values)
+	}
+	if g.States > 0 {
+		g.Before = g.Values[0]
+	}
+	var steps StepTable
+	steps.Index(Step{})
+	for _, t := range block.Transitions {
+		step := steps.Index(Step{Done: t.Done, Violation: t.Violation})
+		g.Transitions = append(g.Transitions, Transition{int32(t.From), int32(t.To), step})
+	}
+	g.Steps = steps.Steps
+	return g
+}
+
+// An adjacency lists the transitions at each state, in one array.
+type adjacency struct{ first, transitions []int32 }
+
+// groupBy sorts transitions by one of their ends, which is below states.
+func groupBy(transitions []Transition, states int, end func(Transition) int32) adjacency {
+	first := make([]int32, states+2)
+	for _, t := range transitions {
+		first[end(t)+2]++
+	}
+	for s := 2; s < len(first); s++ {
+		first[s] += first[s-1]
+	}
+	sorted := make([]int32, len(transitions))
+	for i, t := range transitions {
+		next := &first[end(t)+1]
+		sorted[*next] = int32(i)
+		*next++
+	}
+	return adjacency{first, sorted}
+}
+
+func (a adjacency) at(state int32) []int32 { return a.transitions[a.first[state]:a.first[state+1]] }
+
+// A bitset is a set of transitions or of states. Bits past the last member mean nothing.
+type bitset []uint64
+
+func newBitset(size int) bitset { return make(bitset, (size+63)/64) }
+
+func (b bitset) has(i int32) bool { return b[i>>6]>>(i&63)&1 != 0 }
+
+func (b bitset) put(i int32, member bool) {
+	b[i>>6] = b[i>>6]&^(1<<(i&63)) | bit(member)<<(i&63)
+}
+
+func (b bitset) complement() {
+	for i := range b {
+		b[i] = ^b[i]
+	}
+}
+
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}

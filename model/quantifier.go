@@ -1,0 +1,128 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+var errUnguarded = &Undefined{"a quantifier ranges over all numbers, with no action or equation that says which to try"}
+
+// A stranger stands for every value of an infinite sort but those it has met.
+// It meets a value by being compared with it, and is then taken to differ from
+// it. All else that is asked of it is undefined. So what holds of the stranger
+// holds of all the values that it has not met, and only the rest need be tried.
+type stranger struct {
+	name   *logic.Expr
+	met    []*logic.Expr
+	hasMet map[*logic.Expr]bool
+}
+
+type strangerKey struct {
+	depth int
+	sort  *logic.Sort
+}
+
+func isStranger(v value) bool { return v.written != nil && v.written.Has(logic.Witnessed) }
+
+func (s *stranger) meet(v *logic.Expr) {
+	if s.hasMet == nil {
+		s.hasMet = map[*logic.Expr]bool{}
+	}
+	if !s.hasMet[v] && s.name.Sort().Accepts(v.Sort()) {
+		s.hasMet[v], s.met = true, append(s.met, v)
+	}
+}
+
+func (r *Reader) equal(x, y value) (bool, error) {
+	if x.number != nil && y.number != nil {
+		return compare(x.number, y.number) == 0, nil
+	}
+	if x.written == y.written {
+		return true, nil
+	}
+	// Of two strangers, the later meets the earlier.
+	for _, s := range slices.Backward(r.strangers) {
+		if s.name == y.written {
+			x, y = y, x
+		}
+		if s.name == x.written {
+			if isStranger(y) && !s.name.Sort().Accepts(y.written.Sort()) {
+				return false, errUnguarded // a Real that may be whole or not
+			}
+			s.meet(y.expr())
+			break
+		}
+	}
+	return false, nil
+}
+
+// instances yields enough values of a sort to settle a quantifier over it. Each
+// must be wholly evaluated before the next is asked for. Samples are tried as
+// well if stuck reports that the stranger was not enough.
+func (r *Reader) instances(sort *logic.Sort, stuck func() bool) iter.Seq[*logic.Expr] {
+	return func(yield func(*logic.Expr) bool) {
+		values, complete := r.domain(sort)
+		if !complete {
+			s := r.newStranger(sort)
+			r.strangers = append(r.strangers, s)
+			goOn := yield(s.name)
+			r.strangers = r.strangers[:len(r.strangers)-1]
+			if !goOn {
+				return
+			}
+			if stuck() {
+				for _, sample := range values {
+					s.meet(sample)
+				}
+			}
+			values = s.met
+		}
+		slices.Values(values)(yield)
+	}
+}
+
+func (r *Reader) domain(sort *logic.Sort) (values []*logic.Expr, complete bool) {
+	switch {
+	case sort == logic.Bool:
+		return []*logic.Expr{logic.False, logic.True}, true
+	case sort.Kind == logic.Enumerated:
+		for _, member := range sort.Members {
+			values = append(values, logic.Ref(member))
+		}
+		return values, true
+	}
+	return r.World.Domain(sort)
+}
+
+func (r *Reader) newStranger(sort *logic.Sort) *stranger {
+	key := strangerKey{len(r.strangers), sort}
+	if r.spare == nil {
+		r.spare = map[strangerKey]*logic.Expr{}
+	}
+	if r.spare[key] == nil {
+		r.spare[key] = logic.Ref(&logic.Symbol{Name: "_", Kind: logic.Witness, Sort: sort})
+	}
+	return &stranger{name: r.spare[key]}
+}
+
+func (r *Reader) forall(at reading) (value, error) {
+	var undefined error
+	for v := range r.instances(at.expr.Head().Sort, func() bool { return undefined != nil }) {
+		if err := r.ctx.Err(); err != nil {
+			return value{}, err
+		}
+		holds, err := r.read(reading{at.expr.Arg(0), &scope{outer: at.scope, value: v}, at.before})
+		if err == nil && !holds.isTrue() {
+			return holds, nil
+		}
+		undefined = cmp.Or(undefined, err)
+	}
+	if errors.Is(undefined, errUnguarded) && r.Solver != nil {
+		return r.solve(at)
+	}
+	return truth(true), undefined
+}

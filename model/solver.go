@@ -1,0 +1,194 @@
+package model
+
+import (
+	"context"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// A Solver decides arithmetic with quantifiers.
+type Solver interface {
+	// Valid reports whether a closed core formula holds whatever a division by zero gives.
+	Valid(ctx context.Context, formula *logic.Expr) (bool, error)
+}
+
+// solve asks the solver about a quantifier, with all that the World says filled in.
+func (r *Reader) solve(at reading) (value, error) {
+	f := filler{Reader: r, outer: at.scope, filled: map[filling]*logic.Expr{}}
+	sentence := f.fill(filling{at.expr, nil, at.before})
+	if f.err != nil {
+		return value{}, f.err
+	}
+	got, known := r.settled[sentence]
+	if !known {
+		got.value, got.err = r.decide(sentence)
+		if r.settled == nil {
+			r.settled = map[*logic.Expr]result{}
+		}
+		if r.ctx.Err() == nil {
+			r.settled[sentence] = got
+		}
+	}
+	return got.value, got.err
+}
+
+func (r *Reader) decide(sentence *logic.Expr) (value, error) {
+	core, err := logic.Translate(sentence)
+	if err != nil {
+		return value{}, err
+	}
+	valid, err := r.Solver.Valid(r.ctx, core)
+	if err == nil && !valid && core.Has(logic.Divides) {
+		var refutable bool
+		if refutable, err = r.Solver.Valid(r.ctx, logic.Not(core)); err == nil && !refutable {
+			return value{}, &Undefined{"a divisor may be zero"}
+		}
+	}
+	if err != nil {
+		return value{}, &Undefined{"a quantifier over numbers was not settled: " + err.Error()}
+	}
+	return truth(valid), nil
+}
+
+// A filler rewrites a formula to one that names nothing but values. Quantifiers
+// over numbers stay, and the others are written out.
+type filler struct {
+	*Reader
+	outer  *scope
+	filled map[filling]*logic.Expr
+	err    error
+}
+
+// A filling is a reading whose scope holds only the quantifiers being rewritten.
+type filling reading
+
+func (f *filler) fill(at filling) *logic.Expr {
+	if f.filled[at] == nil {
+		if f.err == nil {
+			f.err = f.ctx.Err()
+		}
+		if f.err != nil {
+			return standIn(at.expr)
+		}
+		f.filled[at] = f.rewrite(at)
+	}
+	return f.filled[at]
+}
+
+// standIn keeps the result well-sorted after an error.
+func standIn(e *logic.Expr) *logic.Expr { return Default(e.Sort()) }
+
+func (f *filler) rewrite(at filling) *logic.Expr {
+	e := at.expr
+	operand := func(arg *logic.Expr) *logic.Expr { return f.fill(filling{arg, at.scope, at.before}) }
+	if e.Closed() && !e.Has(logic.Quantifies) {
+		if v, err := f.read(reading{e, nil, at.before}); err == nil {
+			return v.expr()
+		}
+	}
+	switch e.Op() {
+	case logic.OpBound:
+		return f.variable(e, at.scope)
+	case logic.OpForall:
+		return f.quantifier(at)
+	case logic.OpMarkO, logic.OpMarkF:
+		f.err = errUnguarded // only a mark without a value comes this far
+		return standIn(e)
+	case logic.OpRef, logic.OpOld:
+		return f.table(e.Map(operand), at.before || e.Op() == logic.OpOld)
+	case logic.OpContains, logic.OpExactly:
+		return f.step(e.Map(func(action *logic.Expr) *logic.Expr {
+			return action.Map(func(arg *logic.Expr) *logic.Expr { return f.fill(filling{arg, at.scope, true}) })
+		}))
+	}
+	return e.Map(operand)
+}
+
+func (f *filler) variable(e *logic.Expr, inner *scope) *logic.Expr {
+	i := e.Head().Index
+	for ; inner != nil; inner, i = inner.outer, i-1 {
+		if i == 0 {
+			return inner.value
+		}
+	}
+	v := f.outer.at(i).value
+	if isStranger(valueOf(v)) {
+		f.err = errUnguarded
+	}
+	return v
+}
+
+func (f *filler) quantifier(at filling) *logic.Expr {
+	body := func(v *logic.Expr) *logic.Expr {
+		return f.fill(filling{at.expr.Arg(0), &scope{outer: at.scope, value: v}, at.before})
+	}
+	sort := at.expr.Head().Sort
+	values, complete := f.domain(sort)
+	if !complete {
+		if !sort.Numeric() {
+			f.err = errUnguarded // the solver would take the sort to be of any size
+		}
+		x := &logic.Symbol{Name: "x", Kind: logic.Witness, Sort: sort}
+		return logic.Bind(logic.OpForall, x, body(logic.Ref(x)))
+	}
+	all := logic.True
+	for _, v := range values {
+		all = logic.And(all, body(v))
+	}
+	return all
+}
+
+// table writes a symbol's value as a choice among the arguments for which it has one.
+func (f *filler) table(e *logic.Expr, before bool) *logic.Expr {
+	lookUp := func(target *logic.Expr) *logic.Expr {
+		v, err := f.lookUp(target, before)
+		if err != nil {
+			f.err = err
+			return standIn(e)
+		}
+		return v.expr()
+	}
+	s := e.Symbol()
+	strangers := make([]*logic.Expr, len(s.Params))
+	for i, param := range s.Params {
+		strangers[i] = f.newStranger(param.Sort).name
+	}
+	choice := lookUp(logic.Ref(s, strangers...))
+	for _, target := range f.World.Targets(s) {
+		choice = logic.New(logic.OpIte, sameArguments(e, target), lookUp(target), choice)
+	}
+	return choice
+}
+
+// step writes Contains or Exactly by counting: no action is wanted more often than it is done.
+func (f *filler) step(e *logic.Expr) *logic.Expr {
+	step, wanted := f.World.LastStep(), e.Args()
+	if e.Op() == logic.OpExactly && (step.Other || len(step.Done) != len(wanted)) {
+		return logic.False
+	}
+	all := logic.True
+	for _, action := range wanted {
+		all = logic.And(all, logic.New(logic.OpAtMost, count(action, wanted), count(action, step.Done)))
+	}
+	return all
+}
+
+func count(action *logic.Expr, among []*logic.Expr) *logic.Expr {
+	zero := logic.Integer(0)
+	sum := zero
+	for _, other := range among {
+		if other.Symbol() == action.Symbol() {
+			sum = logic.New(logic.OpAdd, sum, logic.New(logic.OpIte, sameArguments(action, other), logic.Integer(1), zero))
+		}
+	}
+	return sum
+}
+
+// sameArguments says that two applications of one symbol have equal arguments.
+func sameArguments(a, b *logic.Expr) *logic.Expr {
+	all := logic.True
+	for i, arg := range a.Args() {
+		all = logic.And(all, logic.New(logic.OpEqual, arg, b.Arg(i)))
+	}
+	return all
+}

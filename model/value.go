@@ -1,0 +1,118 @@
+package model
+
+import (
+	"math/big"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// maxBits bounds a computed number. A few dozen nested squares would fill any memory.
+const maxBits = 1 << 22
+
+// IsValue reports whether e is a Number, a Text, a member of an enum, true or false.
+func IsValue(e *logic.Expr) bool {
+	switch e.Op() {
+	case logic.OpNumber, logic.OpText, logic.OpTrue, logic.OpFalse:
+		return true
+	}
+	return e.Op() == logic.OpRef && e.Symbol().Kind == logic.Member
+}
+
+// Default returns false, 0, the first member of an enum, or the empty text.
+// It returns nil for an enum without members.
+func Default(sort *logic.Sort) *logic.Expr {
+	switch {
+	case sort == logic.Bool:
+		return logic.False
+	case sort.Numeric():
+		return logic.Integer(0)
+	case sort.Kind == logic.Opaque:
+		return logic.Text(sort, "")
+	case len(sort.Members) > 0:
+		return logic.Ref(sort.Members[0])
+	}
+	return nil
+}
+
+// Undefined is the error for what has no value, or none that can be found.
+type Undefined struct{ Reason string }
+
+func (u *Undefined) Error() string { return u.Reason }
+
+// A value is what a term or a condition comes to. A number that was computed
+// has no expression until one is asked for, since making one is slow.
+type value struct {
+	written *logic.Expr
+	number  *big.Rat
+}
+
+func valueOf(e *logic.Expr) value { return value{e, e.Number()} }
+
+func truth(holds bool) value {
+	if holds {
+		return value{written: logic.True}
+	}
+	return value{written: logic.False}
+}
+
+func (v value) isTrue() bool { return v.written == logic.True }
+
+func (v value) expr() *logic.Expr {
+	if v.written == nil {
+		return logic.Number(v.number)
+	}
+	return v.written
+}
+
+// compute applies an arithmetic operator, or Less. Negate ignores y.
+func compute(op logic.Op, x, y *big.Rat) (value, error) {
+	if op == logic.OpLess {
+		return truth(compare(x, y) < 0), nil
+	}
+	if y.Sign() == 0 && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod) {
+		return value{}, &Undefined{"a divisor is zero"}
+	}
+	z := new(big.Rat)
+	switch op {
+	case logic.OpAdd:
+		z.Add(x, y)
+	case logic.OpSub:
+		z.Sub(x, y)
+	case logic.OpMul:
+		z.Mul(x, y)
+	case logic.OpDivide:
+		z.Quo(x, y)
+	case logic.OpDiv: // Euclidean, as in SMT-LIB
+		z.SetInt(new(big.Int).Div(x.Num(), y.Num()))
+	case logic.OpMod:
+		z.SetInt(new(big.Int).Mod(x.Num(), y.Num()))
+	case logic.OpNegate:
+		z.Neg(x)
+	case logic.OpRound:
+		z = round(x, y.Num())
+	}
+	if z.Num().BitLen() > maxBits || !z.IsInt() && z.Denom().BitLen() > maxBits {
+		return value{}, &Undefined{"a number has more than a million digits"}
+	}
+	return value{number: z}, nil
+}
+
+// compare is Cmp, without its allocations where both numbers are whole.
+func compare(x, y *big.Rat) int {
+	if x.IsInt() && y.IsInt() {
+		return x.Num().Cmp(y.Num())
+	}
+	return x.Cmp(y)
+}
+
+// round rounds x to so many digits after the point, and halves away from zero.
+func round(x *big.Rat, digits *big.Int) *big.Rat {
+	scale := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), new(big.Int).Abs(digits), nil))
+	if digits.Sign() < 0 {
+		scale.Inv(scale)
+	}
+	z := new(big.Rat).Mul(x, scale)
+	z.Add(z, big.NewRat(int64(x.Sign()), 2))
+	z.SetInt(new(big.Int).Quo(z.Num(), z.Denom())) // Quo cuts toward zero
+	return z.Quo(z, scale)
+}
