@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
 )
 
 // A Countermodel is a structure that obeys some laws, and in whose state 0 a
@@ -46,7 +47,7 @@ func (b *BrokenLaw) Error() string {
 // makes goal false in state 0. Otherwise the error is [ErrGoalHolds], a
 // [*BrokenLaw], an [*Undefined], the context's, or says what is malformed.
 // The solver may be nil.
-func Refutes(ctx context.Context, s *Structure, goal *logic.Expr, laws []logic.Law, solver Solver) (*Countermodel, error) {
+func Refutes(ctx context.Context, s *Structure, goal *logic.Expr, laws []logic.Law, solver *smt.Session) (*Countermodel, error) {
 	s = s.Clone()
 	g, err := s.Graph()
 	if err != nil {
@@ -77,7 +78,7 @@ type Checker struct {
 
 // NewChecker checks g against the laws, with the errors of [Refutes]. The texts
 // in the formulas join their sorts, as those in the laws do. The solver may be nil.
-func NewChecker(ctx context.Context, g *Graph, laws []logic.Law, solver Solver, formulas ...*logic.Expr) (*Checker, error) {
+func NewChecker(ctx context.Context, g *Graph, laws []logic.Law, solver *smt.Session, formulas ...*logic.Expr) (*Checker, error) {
 	var cores []*logic.Expr
 	for _, law := range laws {
 		formulas = append(formulas[:len(formulas):len(formulas)], law.Formula)
@@ -121,6 +122,9 @@ func (c *Checker) obeys(ctx context.Context, law logic.Law) error {
 	}
 	return nil
 }
+
+// SolverQueries returns how many quantifiers have been left to the solver.
+func (c *Checker) SolverQueries() int { return c.reader.asked }
 
 // Graph returns the graph.
 func (c *Checker) Graph() *Graph { return c.index.graph }

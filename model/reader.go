@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
 )
 
 // A World is a state, with the step that led to it and the state before.
@@ -29,13 +30,14 @@ type World interface {
 // not safe for concurrent use. It is faster for being used again, with any World.
 type Reader struct {
 	World  World
-	Solver Solver // for quantifiers over numbers that have no guard; may be nil
+	Solver *smt.Session // for quantifiers over numbers that have no guard; may be nil
 
 	ctx       context.Context
 	known     map[reading]result
 	strangers []*stranger
 	spare     map[strangerKey]*logic.Expr
 	settled   map[*logic.Expr]result // what the solver said
+	asked     int                    // how often it has been asked
 }
 
 // A scope gives bound variables their meanings, innermost first.

@@ -1,16 +1,6 @@
 package model
 
-import (
-	"context"
-
-	"github.com/clprove/clprove/logic"
-)
-
-// A Solver decides arithmetic with quantifiers.
-type Solver interface {
-	// Valid reports whether a closed core formula holds whatever a division by zero gives.
-	Valid(ctx context.Context, formula *logic.Expr) (bool, error)
-}
+import "github.com/clprove/clprove/logic"
 
 // solve asks the solver about a quantifier, with all that the World says filled in.
 func (r *Reader) solve(at reading) (value, error) {
@@ -32,15 +22,17 @@ func (r *Reader) solve(at reading) (value, error) {
 	return got.value, got.err
 }
 
+// decide settles a sentence. Only a division by zero can leave both it and its negation satisfiable.
 func (r *Reader) decide(sentence *logic.Expr) (value, error) {
+	r.asked++
 	core, err := logic.Translate(sentence)
 	if err != nil {
 		return value{}, err
 	}
-	valid, err := r.Solver.Valid(r.ctx, core)
+	valid, err := r.Solver.Contradictory(r.ctx, []*logic.Expr{logic.Not(core)})
 	if err == nil && !valid && core.Has(logic.Divides) {
 		var refutable bool
-		if refutable, err = r.Solver.Valid(r.ctx, logic.Not(core)); err == nil && !refutable {
+		if refutable, err = r.Solver.Contradictory(r.ctx, []*logic.Expr{core}); err == nil && !refutable {
 			return value{}, &Undefined{"a divisor may be zero"}
 		}
 	}
