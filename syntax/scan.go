@@ -10,7 +10,7 @@ import (
 // scan splits text into tokens, the last of which is tokEOF. It cannot fail:
 // what is no token becomes tokIllegal, which the parser reports when it gets there.
 func scan(text string) []token {
-	tokens := make([]token, 0, len(text)/3+2)
+	tokens := make([]token, 0, len(text)/2+2)
 	var open []int
 	for at := 0; ; {
 		start := skipSpace(text, at)

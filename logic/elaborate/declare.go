@@ -181,6 +181,9 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 		}
 		value := p.within(c, func() *logic.Expr { return present(update.Value) })
 		g, free := p.close(g, p.shared)
+		if slices.ContainsFunc(free, func(x *logic.Symbol) bool { return !inEveryBranch(x, g) }) {
+			fail(update.Step.Span, "an update applies once for each match, so each side of | needs the same ?x and no _; write one `on` for each side")
+		}
 		c.translatable(logic.New(logic.OpDone, g), update.Step.Span)
 		kept.Updates = append(kept.Updates, logic.Update{Pattern: free, Step: g, Value: value})
 	}

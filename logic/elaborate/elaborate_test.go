@@ -105,7 +105,7 @@ func TestDeclarations(t *testing.T) {
 		contract third { clause c: p }
 		theorem r: isp and third refines O(pay(ann, 1))
 		theorem schema(α: Action, β: Action): O(α) => [β]p
-		var debt: Real = rate on pay(_, ?x) := debt - x on accept(_) | reject(_) := 0
+		var debt: Real = rate on pay(_, ?x) := debt - x on accept(?who) | reject(?who) := 0
 		var agreed(who: Person): Bool = false on accept(?who) := true
 		const rate: Real = 2 * base
 		const base: Real = 1.5

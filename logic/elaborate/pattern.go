@@ -140,6 +140,18 @@ func occurring(variables []*logic.Symbol, e *logic.Expr) []*logic.Symbol {
 	return found
 }
 
+// inEveryBranch reports whether each way for a step to match g gives x a value.
+func inEveryBranch(x *logic.Symbol, g *logic.Expr) bool {
+	switch g.Op() {
+	case logic.OpEither:
+		return inEveryBranch(x, g.Arg(0)) && inEveryBranch(x, g.Arg(1))
+	case logic.OpRef:
+		return slices.Contains(g.Args(), logic.Ref(x))
+	}
+	return g.Op() != logic.OpLeave &&
+		slices.ContainsFunc(g.Args(), func(part *logic.Expr) bool { return part.Sort() == logic.Action && inEveryBranch(x, part) })
+}
+
 // partition splits a list by whether its members are in a set, keeping their order.
 func partition(list, set []*logic.Symbol) (in, out []*logic.Symbol) {
 	for _, x := range list {

@@ -13,6 +13,7 @@ var start: Int = 5               // error: needs updates
 var debt: Real on pay(?n) := n   // error: needs its first value
 var count: Int = 0 on pay(?n) := n // error: expected a value of sort Int
 var twice: Int = 0 on a . b := 1 // error: takes a single step
+var some: Int = 0 on pay(_) | a := 1 // error: write one `on` for each side
 conflict a # a                   // error: would forbid `a` altogether
 conflict a . b # b               // error: between single steps
 define ping := pong
