@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,87 +24,120 @@ type Answer struct {
 // Z3 may satisfy a quantifier by a step that holds infinitely many actions.
 // Only [Session.Solve] vouches for a model.
 func (s *Session) Check(ctx context.Context, formulas []*logic.Expr) (Answer, error) {
-	if s == nil {
-		return Answer{}, errNoSession
+	solution, err := s.settle(ctx, []State{{Formulas: formulas}}, wantCore)
+	answer := Answer{Unsat: solution.Unsat}
+	for _, place := range solution.Core {
+		answer.Core = append(answer.Core, place.Formula)
 	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	q, err := encode([]State{{Formulas: formulas}}, wantCore, 0)
-	if err != nil {
-		return Answer{}, err
-	}
-	if sat, err := s.decide(ctx, q); sat || err != nil {
-		return Answer{}, err
-	}
-	core, err := s.core(ctx, q)
-	return Answer{err == nil, core}, err
+	return answer, err
 }
 
 // Contradictory is [Session.Check] without the core, and so a little faster.
 func (s *Session) Contradictory(ctx context.Context, formulas []*logic.Expr) (bool, error) {
+	solution, err := s.settle(ctx, []State{{Formulas: formulas}}, wantVerdict)
+	return solution.Unsat, err
+}
+
+func (s *Session) settle(ctx context.Context, states []State, want want) (Solution, error) {
 	if s == nil {
-		return false, errNoSession
+		return Solution{}, errNoSession
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	q, err := encode([]State{{Formulas: formulas}}, wantVerdict, 0)
-	if err != nil {
-		return false, err
+	switch q, sat, err := s.decide(ctx, states, want); {
+	case err != nil:
+		return Solution{}, err
+	case sat && want == wantModel:
+		return s.solution(ctx, q, states)
+	case sat || want == wantVerdict:
+		return Solution{Unsat: !sat}, nil
+	default:
+		core, err := s.core(ctx, q)
+		return Solution{Unsat: err == nil, Core: core}, err
 	}
-	sat, err := s.decide(ctx, q)
-	return err == nil && !sat, err
 }
 
-// The ways to ask. None of them is best for all hard queries.
+// The ways to ask. Z3's qe tactic is not among them: it gives wrong answers.
 const (
-	plainly     = "(check-sat)"
-	eliminating = "(check-sat-using (then simplify qe smt))"
-	afresh      = "(check-sat-using default)"
+	plainly = "(check-sat)"               // quick to start, and good with functions
+	afresh  = "(check-sat-using default)" // decides quantified and nonlinear arithmetic
 )
 
-// rounds are the times that each way gets in turn, so that the quickest is soon found.
-var rounds = [...]time.Duration{200 * time.Millisecond, 2 * time.Second, 15 * time.Second}
+// Where a quantifier ranges over the arguments of an action or a variable, a
+// finite model is sought with this many rows for each such place. With
+// anyModel the query is left as it is, and only then is unsat a contradiction.
+const anyModel, fewRows, moreRows = 0, 1, 4
+
+// A plan is one way to put a query.
+type plan struct {
+	spare int
+	way   string
+}
+
+// plans lists what to try on a hard query, the likeliest first.
+func (q *query) plans(want want) []plan {
+	switch {
+	case q.unbounded && want == wantVerdict:
+		return []plan{{anyModel, plainly}, {anyModel, afresh}, {fewRows, afresh}}
+	case q.unbounded:
+		return []plan{{fewRows, plainly}, {anyModel, plainly}, {fewRows, afresh}, {anyModel, afresh}, {moreRows, afresh}}
+	case q.nested:
+		return []plan{{anyModel, afresh}, {anyModel, plainly}}
+	}
+	return []plan{{anyModel, plainly}, {anyModel, afresh}}
+}
+
+// rounds are the times that each plan gets in turn, so that the quickest is soon found.
+var rounds = [...]time.Duration{50 * time.Millisecond, 500 * time.Millisecond, 10 * time.Second}
 
 // grace is how long Z3 may overrun a time limit before it is killed. It does not always keep them.
 const grace = time.Second
 
-func (q *query) ways() []string {
-	switch {
-	case q.quantified && !q.quantifiedFunctions && !q.nonlinear:
-		return []string{eliminating, plainly, afresh}
-	case q.quantified:
-		return []string{plainly, afresh, eliminating}
-	case q.nonlinear:
-		return []string{plainly, afresh}
-	}
-	return nil
-}
-
 var errSlow = errors.New("it ran out of time")
 
-// decide reports whether the query has a model, and leaves it in force for more questions.
-func (s *Session) decide(ctx context.Context, q *query) (sat bool, err error) {
-	if err := s.log(q); err != nil {
-		return false, err
+// decide reports whether the states have a model. It leaves the query that told in force.
+func (s *Session) decide(ctx context.Context, states []State, want want) (q *query, sat bool, err error) {
+	if q, err = s.prepare(states, want, anyModel); err != nil {
+		return nil, false, err
 	}
-	ways := q.ways()
-	if ways == nil {
+	if !q.hard {
 		q.way = plainly
-		return s.attempt(ctx, 0, q.text, plainly, 0)
+		sat, err = s.attempt(ctx, 0, q.text, q.way, 0)
+		return q, sat, err
 	}
+	queries, plans := map[int]*query{anyModel: q}, q.plans(want)
+	failure := undecided(GaveUp, "Z3 found neither a contradiction nor a finite model of the quantifiers")
 	for _, limit := range rounds {
-		var slow []string
-		for _, q.way = range ways {
-			if sat, err = s.attempt(ctx, 0, q.text, q.way, limit); !gaveUp(err) {
-				return sat, err
+		var slow []plan
+		for _, p := range plans {
+			if queries[p.spare] == nil {
+				if queries[p.spare], err = s.prepare(states, want, p.spare); err != nil {
+					return nil, false, err
+				}
 			}
-			if errors.Is(err, errSlow) {
-				slow = append(slow, q.way)
+			q = queries[p.spare]
+			q.way = p.way
+			sat, err = s.attempt(ctx, 0, q.text, q.way, limit)
+			switch mayBeInfinite := q.unbounded && p.spare == anyModel; {
+			case errors.Is(err, errSlow):
+				slow, failure = append(slow, p), err
+			case gaveUp(err):
+				failure = err
+			case err != nil, !sat && p.spare == anyModel, sat && (want != wantModel || !mayBeInfinite):
+				return q, sat, err
 			}
 		}
-		ways = slow
+		plans = slow
 	}
-	return false, err
+	return nil, false, failure
+}
+
+func (s *Session) prepare(states []State, want want, spare int) (*query, error) {
+	q, err := encode(states, want, spare)
+	if err != nil {
+		return nil, err
+	}
+	return q, s.log(q)
 }
 
 // attempt checks the text, on top of the first keep scopes. A limit of zero is none.
@@ -146,29 +178,27 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 	return false, undecided(GaveUp, "Z3 said unknown: %.200q", reason)
 }
 
-// core returns the positions in q.places of the formulas that Z3 used.
-func (s *Session) core(ctx context.Context, q *query) (core []int, err error) {
+// core returns the formulas that Z3 used.
+func (s *Session) core(ctx context.Context, q *query) (core []Place, err error) {
 	if q.way != plainly {
-		// Z3's tactics do not all keep track of what they use.
-		for i := range q.places {
-			core = append(core, i)
-		}
-		return core, nil
+		return q.places, nil // Z3's tactics do not all keep track
 	}
+	used := make([]bool, len(q.places))
 	err = s.ask(ctx, "(get-unsat-core)", func(r reply) bool {
 		for _, name := range r.list {
 			digits, named := strings.CutPrefix(name.atom, labelPrefix)
 			i, err := strconv.Atoi(digits)
-			if !named || err != nil || i < 0 || i >= len(q.places) {
+			if !named || err != nil || i < 0 || i >= len(used) {
 				return false
 			}
-			core = append(core, i)
+			used[i] = true
 		}
 		return r.list != nil
 	})
-	if err != nil {
-		return nil, err
+	for i, place := range q.places {
+		if used[i] {
+			core = append(core, place)
+		}
 	}
-	slices.Sort(core)
-	return slices.Compact(core), nil
+	return core, err
 }

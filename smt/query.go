@@ -27,9 +27,9 @@ type query struct {
 	places []Place
 	way    string // how Z3 was last asked
 
-	quantified, nonlinear bool
-	quantifiedFunctions   bool // a function that Z3 is free to choose is applied to a bound variable
-	unbounded             bool // a model of it may be infinite
+	hard      bool // it holds a quantifier or nonlinear arithmetic, so Z3 may not finish
+	nested    bool // a quantifier stands in another
+	unbounded bool // a model of it may be infinite
 
 	functions []*function
 	domains   []*domain
@@ -225,7 +225,7 @@ func (c *encoder) call(f *function, args []string, closed bool) string {
 	case len(args) == 0:
 	case !closed:
 		f.open++
-	case c.want == wantModel && !f.applied[text]:
+	case (c.want == wantModel || c.spare > 0) && !f.applied[text]:
 		key := c.constants(f.params)
 		f.applied[text], f.keys, c.facts = true, append(f.keys, key), append(c.facts, equal(key, args))
 	}
@@ -238,7 +238,7 @@ func (c *encoder) everywhere(f *function, claim func(args []string) string) stri
 		return claim(nil)
 	}
 	args, binding := c.variables(f.params...)
-	c.quantified = true
+	c.hard = true
 	return apply("forall", binding, claim(args))
 }
 
@@ -265,7 +265,6 @@ func (c *encoder) declare(f *function) {
 			params[i] = c.sort(sort)
 		}
 		c.declarations.WriteString("(declare-fun " + f.name + " (" + strings.Join(params, " ") + ") " + c.sort(f.sort) + ")\n")
-		c.quantifiedFunctions = c.quantifiedFunctions || f.open > 0
 	}
 	c.unbounded = c.unbounded || f.open > 0
 	if f.role == count {

@@ -49,44 +49,10 @@ type StateValues struct {
 	Other  bool               // the step also holds an action that its formulas do not name
 }
 
-// Where a quantifier ranges over the arguments of an action or a variable, a
-// finite model is sought with this many rows for each such place: first few, then more.
-const fewRows, moreRows = 1, 4
-
 // Solve finds values for the states, as small and round as a few more queries
 // can make them. Its errors are those of [Session.Check].
 func (s *Session) Solve(ctx context.Context, states []State) (Solution, error) {
-	if s == nil {
-		return Solution{}, errNoSession
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	for _, spare := range [...]int{fewRows, 0, moreRows} {
-		q, err := encode(states, wantModel, spare)
-		if err != nil {
-			return Solution{}, err
-		}
-		sat, err := s.decide(ctx, q)
-		switch general := spare == 0 || !q.unbounded; {
-		case err != nil && (!q.unbounded || !gaveUp(err)):
-			return Solution{}, err
-		case err != nil:
-		case sat && spare > 0:
-			return s.solution(ctx, q, states)
-		case !sat && general:
-			return s.refutation(ctx, q)
-		}
-	}
-	return Solution{}, undecided(GaveUp, "Z3 found neither a contradiction nor a finite model of the quantifiers")
-}
-
-func (s *Session) refutation(ctx context.Context, q *query) (Solution, error) {
-	core, err := s.core(ctx, q)
-	solution := Solution{Unsat: err == nil}
-	for _, i := range core {
-		solution.Core = append(solution.Core, q.places[i])
-	}
-	return solution, err
+	return s.settle(ctx, states, wantModel)
 }
 
 // A valuation holds what Z3 printed for each term that was asked for.

@@ -119,9 +119,9 @@ func (c *encoder) spell(r reading) string {
 	case logic.OpExactly:
 		return c.exactly(c.occurrences(e))
 	case logic.OpMul:
-		c.nonlinear = c.nonlinear || !written(e.Arg(0)) && !written(e.Arg(1))
+		c.hard = c.hard || !written(e.Arg(0)) && !written(e.Arg(1))
 	case logic.OpDivide, logic.OpDiv, logic.OpMod:
-		c.nonlinear = c.nonlinear || !written(e.Arg(1))
+		c.hard = c.hard || !written(e.Arg(1))
 	}
 	if operators[e.Op()] == "" {
 		c.refusal = undecided(GaveUp, "Z3 takes only core formulas, and %s is not one", e.Op())
@@ -179,7 +179,7 @@ func (c *encoder) round(r reading) string {
 	if digits.Sign() < 0 {
 		scale.Inv(scale)
 	}
-	c.nonlinear = true // it is linear, but Z3 needs the same care
+	c.hard = true // it is linear, but Z3 needs the same care
 	x := apply("*", numeral(scale, logic.Real), c.as(logic.Real, r, r.expr.Arg(0)))
 	whole := apply("ite", apply("<=", "0.0", x), apply("to_int", apply("+", "0.5", x)), apply("-", apply("to_int", apply("-", "0.5", x))))
 	return apply("/", apply("to_real", whole), numeral(scale, logic.Real))
@@ -188,11 +188,11 @@ func (c *encoder) round(r reading) string {
 func (c *encoder) forall(r reading) string {
 	sort := r.expr.Head().Sort
 	if d := c.domain(sort); d != nil {
-		d.quantified, c.quantifiedFunctions = true, true
+		d.quantified = true
 	}
 	x, binding := c.variables(sort)
 	inner := newScope(x[0])
-	c.quantified, c.scopes = true, append(c.scopes, inner)
+	c.hard, c.nested, c.scopes = true, c.nested || len(c.scopes) > 1, append(c.scopes, inner)
 	body := c.as(logic.Bool, r, r.expr.Arg(0))
 	c.scopes = c.scopes[:len(c.scopes)-1]
 	return apply("forall", binding, inner.around(body))
