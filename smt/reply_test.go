@@ -6,7 +6,9 @@ import (
 	"testing"
 )
 
-func read(text string) (reply, error) { return readReply(bufio.NewReader(strings.NewReader(text + "\n"))) }
+func read(text string) (reply, error) {
+	return readReply(bufio.NewReader(strings.NewReader(text + "\n")))
+}
 
 func TestNumbers(t *testing.T) {
 	for text, want := range map[string]string{
