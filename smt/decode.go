@@ -72,6 +72,11 @@ func decode(q *query, states []State, values valuation) (Solution, error) {
 		for _, e := range domain.elements {
 			d.value(e, domain.sort)
 		}
+		if domain.first != "" {
+			first := d.value(domain.first, domain.sort)
+			i := slices.Index(d.Elements, first)
+			d.Elements[0], d.Elements[i] = d.Elements[i], d.Elements[0]
+		}
 	}
 	d.Constants = variables[rigid]
 	for i, state := range states {

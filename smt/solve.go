@@ -37,7 +37,7 @@ type Solution struct {
 	Core  []Place // if Unsat: what already has no model
 
 	Constants []logic.Assignment // of constants and witnesses
-	Elements  []*logic.Expr      // all the values of each opaque sort, as Texts
+	Elements  []*logic.Expr      // all the values of each opaque sort, as Texts; the first of a sort is its default
 	States    []StateValues
 }
 
@@ -67,6 +67,9 @@ func (q *query) terms() (terms []string) {
 	}
 	for _, d := range q.domains {
 		terms = append(terms, d.elements...)
+		if d.first != "" {
+			terms = append(terms, d.first)
+		}
 		for _, text := range d.texts {
 			terms = append(terms, d.names[text])
 		}

@@ -14,6 +14,7 @@ type domain struct {
 	texts      []*logic.Expr
 	names      map[*logic.Expr]string // of the texts
 	elements   []string               // constants that cover the sort, in a finite model
+	first      string                 // a constant for the default value, if one is needed
 	terms      int                    // how many closed terms it has
 	quantified bool
 }
@@ -112,7 +113,11 @@ func (c *encoder) defaultValue(sort *logic.Sort) string {
 		c.sort(sort)
 		return member(sort, 0)
 	}
-	return c.constant(sort)
+	d := c.domain(sort)
+	if d.first == "" {
+		d.first = c.constant(sort)
+	}
+	return d.first
 }
 
 // numeral writes n as an Int, which it must then be, or as a Real.
