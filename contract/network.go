@@ -79,6 +79,7 @@ type Node struct {
 	// nothing, is not pending and overrides nothing. If Paused is nil, it is not
 	// violated and takes no edge that Repairs. Otherwise it takes the step as
 	// Paused does, whose Vars are the node's and then [Held].
+	// Paused is not among the nodes of the network, and has no ID.
 	Overridden []Override
 	Paused     *Node
 

@@ -11,25 +11,38 @@ func (t *translator) timed(e *Expr) *Expr {
 	}
 	// From here on, Z is variable 0 and d is variable 1.
 	done, z := Shift(t.pendingStep(norm), 2), Recur(0)
-	violated := And(Not(Ok), Shift(t.formula(e.args[2]), 2))
+	reparation := Shift(t.formula(e.args[2]), 2)
 	late := New(OpLess, Bound(1, Real), Ref(Now))
 	var body *Expr
 	switch norm.Op() {
 	case OpObliged:
 		// The duty can still be met: mu Y. <any>(ok and now <= d and (done(g) or Y)).
 		canMeet := Not(New(OpNu, Not(Possibly(And(Ok, Not(Shift(late, 1)), Or(Shift(done, 1), Not(Recur(0))))))))
-		body = And(canMeet, Next(And(Implies(late, violated), Or(late, done, z))))
+		body = And(canMeet, Next(Implies(late, Not(Ok))), Next(And(Implies(late, reparation), Or(late, done, z))))
 	case OpForbidden:
-		body = Next(Or(late, And(Implies(done, violated), z)))
+		body = Next(Or(late, And(Implies(done, And(Not(Ok), reparation)), z)))
 	default:
-		body = And(Shift(t.formula(norm), 2), Next(Or(late, z)))
+		body = And(Possibly(And(done, Ok, Instantly())), Next(Or(late, z)))
 	}
 	frozen := Implies(New(OpEqual, Bound(0, Real), Shift(end, 1)), New(OpNu, body))
 	return must(MakeNamed("deadline", Head{Op: OpForall, Sort: Real}, frozen))
 }
 
+// Instantly says that the step into this state took no time.
+func Instantly() *Expr { return New(OpEqual, must(Old(Ref(Now))), Ref(Now)) }
+
+// overdue reports whether a core formula is the one by which timed marks a late step.
+func overdue(e *Expr) bool {
+	if e.Op() != OpNot || e.args[0].Op() != OpAnd {
+		return false
+	}
+	late := e.args[0].args[0]
+	return e.args[0].args[1] == Ok && late.Op() == OpLess && late.args[0].Op() == OpBound && late.args[1] == Ref(Now)
+}
+
 // endsOn translates `a ends on g`, where a is core: nothing that a demands of
-// every successor is demanded of one that g reaches.
+// every successor is demanded of one that g reaches, unless that is a deadline
+// which ran out before the step.
 func (t *translator) endsOn(a, g *Expr) *Expr {
 	type visit struct {
 		placed
@@ -54,7 +67,7 @@ func (t *translator) endsOn(a, g *Expr) *Expr {
 			memo[here] = e.With(walk(e.args[0], depth+1, positive))
 		case OpNext:
 			after := walk(e.args[0], depth, positive)
-			if positive {
+			if positive && !overdue(after) {
 				after = Or(Shift(ended, depth), after)
 			}
 			memo[here] = Next(after)

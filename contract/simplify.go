@@ -1,0 +1,87 @@
+package contract
+
+import (
+	"math/big"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// rewrite rebuilds a core formula or a term, and works out what has become
+// constant. Where visit returns an expression, that replaces the part.
+func rewrite(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
+	memo := map[*logic.Expr]*logic.Expr{}
+	var walk func(e *logic.Expr) *logic.Expr
+	walk = func(e *logic.Expr) *logic.Expr {
+		result := memo[e]
+		if result == nil {
+			if result = visit(e); result == nil {
+				result = fold(e.Map(walk))
+			}
+			memo[e] = result
+		}
+		return result
+	}
+	return walk(e)
+}
+
+func replace(e, part, by *logic.Expr) *logic.Expr {
+	return rewrite(e, func(e *logic.Expr) *logic.Expr {
+		if e == part {
+			return by
+		}
+		return nil
+	})
+}
+
+// fold simplifies the outermost operator of e.
+func fold(e *logic.Expr) *logic.Expr {
+	if e.Op() == logic.OpNot {
+		return logic.Not(e.Arg(0))
+	}
+	if len(e.Args()) != 2 {
+		return e
+	}
+	a, b := e.Arg(0), e.Arg(1)
+	switch op := e.Op(); {
+	case op == logic.OpAnd && a == b:
+		return a
+	case op == logic.OpAnd:
+		return logic.And(a, b)
+	case op == logic.OpEqual && (a == b || literal(a) && literal(b)):
+		return truth(a == b)
+	case op == logic.OpLess && a == b:
+		return Never
+	case a.Op() != logic.OpNumber || b.Op() != logic.OpNumber:
+	case op == logic.OpLess:
+		return truth(a.Number().Cmp(b.Number()) < 0)
+	case op == logic.OpAdd:
+		return logic.Number(new(big.Rat).Add(a.Number(), b.Number()))
+	case op == logic.OpSub:
+		return logic.Number(new(big.Rat).Sub(a.Number(), b.Number()))
+	case op == logic.OpDivide && b.Number().Sign() != 0:
+		return logic.Number(new(big.Rat).Quo(a.Number(), b.Number()))
+	}
+	return e
+}
+
+func literal(e *logic.Expr) bool {
+	return e.Op() == logic.OpNumber || e.Op() == logic.OpText || e.Op() == logic.OpRef && e.Symbol().Kind == logic.Member
+}
+
+func truth(holds bool) *logic.Expr {
+	if holds {
+		return logic.True
+	}
+	return Never
+}
+
+// simplest returns true or false for a formula that propositional logic settles, and otherwise tidies it.
+func simplest(e *logic.Expr) *logic.Expr {
+	switch {
+	case !consistent(e):
+		return Never
+	case !consistent(logic.Not(e)):
+		return logic.True
+	}
+	return rewrite(e, func(*logic.Expr) *logic.Expr { return nil })
+}
