@@ -1,0 +1,211 @@
+package sequent_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/clprove/clprove/sequent"
+)
+
+// A trial is proofs whose every step follows, and near misses whose step by the
+// rule is the first that does not.
+type trial struct{ accepted, rejected []string }
+
+var trials = map[sequent.Rule]trial{
+	sequent.Truth: {
+		[]string{"truth: ⊢ true", "truth: false ⊢", "truth: p ⊢ q ;; true"},
+		[]string{"truth: true ⊢", "truth: ⊢ false", "truth: ⊢", "truth: ⊢ p"},
+	},
+	sequent.AndLeft: {
+		[]string{"and-left: p and q ⊢ p", "and-left: p and q ⊢ q", "and-left: p ⊢ p or q", "and-left: #p and q ⊢ #q", "and-left: #p and q ⊢ q"},
+		[]string{"and-left: p and q ⊢ r", "and-left: p or q ⊢ p", "and-left: p ⊢ p and q", "and-left: p and q ⊢ #q",
+			"and-left: p and q ;; p ⊢", "and-left: ⊢ #p and q ;; p", "and-left: #p and q ;; #!p ⊢"},
+	},
+	sequent.AndRight: {
+		[]string{"and-right: p ;; q ⊢ p and q", "and-right: p or q ⊢ p ;; q", "and-right: #p or q ⊢ #p ;; q"},
+		[]string{"and-right: p ⊢ p and q", "and-right: q ⊢ p and q", "and-right: p or q ⊢ #p ;; #q", "and-right: #p ;; #q ⊢ #p and q"},
+	},
+	sequent.Propagate: {
+		[]string{"propagate: p ⊢ p", "propagate: p ;; !p ⊢", "propagate: #p ⊢ #p",
+			"given: p ⊢ q \n given: q ⊢ r \n propagate 1 2: p ⊢ r", "given: p ⊢ q \n propagate 1: p ;; r ⊢ q"},
+		[]string{"propagate: p ⊢ q", "propagate: ⊢", "propagate: p ⊢ #p", "propagate: ⊢ #p ;; #!p", "propagate 1: ⊢ p",
+			"propagate 2: ⊢ p \n given: ⊢ p", "given: p ⊢ q \n propagate 1: q ⊢ p", "given: p ⊢ q ;; r \n propagate 1: p ⊢ q",
+			"given: p ⊢ q \n given: q ⊢ r \n propagate 1: p ⊢ r",
+			"propagate: p ⊢ p \n propagate 1: ⊢ q"},
+	},
+	sequent.UnfoldLeft: {
+		[]string{"unfold-left: always p ⊢ p and next always p", "unfold-left: p or <a>(mu Z. p or <a>Z) ⊢ mu Z. p or <a>Z"},
+		[]string{"unfold-left: always p ⊢ p and next always q", "unfold-left: always p ⊢ p and next p", "unfold-left: #always p ⊢ #p and next always p"},
+	},
+	sequent.UnfoldRight: {
+		[]string{"unfold-right: p and next always p ⊢ always p", "unfold-right: #mu Z. [a]Z ⊢ #[a](mu Z. [a]Z)"},
+		[]string{"unfold-right: p and next p ⊢ always p", "unfold-right: mu Z. [a]Z ⊢ #[a](mu Z. [a]Z)", "unfold-right: #nu Z. [a]Z ⊢ #[a](nu Z. [a]Z)"},
+	},
+	sequent.Invariant: {
+		[]string{"given: p ⊢ q and [a]p \n invariant 1: p ;; r ⊢ [a*]q @ p ;; [a*]q"},
+		[]string{"given: p ;; r ⊢ q and [a]p \n invariant 1: p ;; r ⊢ [a*]q @ p ;; [a*]q",
+			"given: p ⊢ q and [a]p \n invariant 1: r ⊢ [a*]q @ p ;; [a*]q",
+			"given: p ⊢ q and [a]p \n invariant 1: p ⊢ [b*]q @ p ;; [a*]q",
+			"given: p ⊢ q \n invariant 1: p ⊢ [a*]q @ p ;; [a*]q",
+			"given: p ⊢ [a]p \n invariant 1: p ⊢ mu Z. [a]Z @ p ;; mu Z. [a]Z",
+			"given: p ⊢ [a]p \n invariant 1: p ⊢ nu Z. [a]Z @ 3 ;; nu Z. [a]Z",
+			"invariant: p ⊢ [a*]q @ p ;; [a*]q"},
+	},
+	sequent.Unfounded: {
+		[]string{"unfounded: mu Z. Z ⊢ @ mu Z. Z",
+			"unfounded: mu Z. p or Z ⊢ p @ mu Z. p or Z ;; p or (mu Z. p or Z)",
+			"unfounded: #mu Z. p or Z ⊢ #p @ mu Z. p or Z ;; p or (mu Z. p or Z)",
+			"unfounded: mu Z. p and Z ⊢ @ mu Z. p and Z ;; p and (mu Z. p and Z)"},
+		[]string{"unfounded: nu Z. Z ⊢ @ nu Z. Z", "unfounded: p ⊢ @ mu Z. Z", "unfounded: p ⊢ @ p",
+			"unfounded: mu Z. p or Z ⊢ @ mu Z. p or Z ;; p or (mu Z. p or Z)",
+			"unfounded: mu Z. p or Z ⊢ #p @ mu Z. p or Z ;; p or (mu Z. p or Z)",
+			"unfounded: mu Z. [a]Z ⊢ @ mu Z. [a]Z ;; [a](mu Z. [a]Z)",
+			"unfounded: p and q ⊢ p @ p and q", "unfounded: p ⊢ @ p ;; 3"},
+	},
+	sequent.Unfocus: {
+		[]string{"unfocus: #p ⊢ p", "unfocus: #!p ;; p ⊢"},
+		[]string{"unfocus: p ⊢ #p", "unfocus: #p ⊢ q", "unfocus: ⊢ #p ;; !p"},
+	},
+	sequent.Erase: {
+		[]string{"and-left: #p and q ⊢ #p \n erase 1: p and q ⊢ p", endless + "erase 4: mu Z. <a>Z ⊢"},
+		[]string{"and-left: #p and q ⊢ #p \n erase 1: p and q ⊢ q", "and-left: #p and q ⊢ #p \n erase 1: p and q ⊢ #p",
+			"and-left: #p and q ⊢ #p \n erase 1: p ⊢ p and q",
+			// Erased inside the block, the hypothesis would hold at every rank, and deny the true mu Z. p or <any>Z.
+			`modal 6: #<any>(mu Z. p or <any>Z) ⊢
+			 erase 1: <any>(mu Z. p or <any>Z) ⊢
+			 truth: ⊢ true
+			 truth: ⊢ true
+			 truth: ⊢ true
+			 propagate: #mu Z. p or <any>Z ⊢`},
+	},
+	sequent.Modal: {
+		[]string{"given: p ;; q ⊢ \n modal 1: next p ;; <any>q ⊢", "given: p ⊢ q \n modal 1: next p ⊢ next q",
+			"given: p ⊢ q \n modal 1: [ω]p ⊢ [ω]q", "given: p ⊢ \n modal 1: #<any>p ⊢", endless,
+			"modal 3: #<ω>(mu Z. <ω>Z) ⊢ \n unfold-right: #mu Z. <ω>Z ⊢ #<ω>(mu Z. <ω>Z) \n propagate 1 2: #mu Z. <ω>Z ⊢"},
+		[]string{"given: p ;; q ⊢ \n modal 1: next p ;; next q ⊢", "given: p ;; q ⊢ \n modal 1: <any>p ;; <any>q ⊢",
+			"given: p ;; q ⊢ \n modal 1: p ;; <any>q ⊢", "given: p ;; q ⊢ \n modal 1: <any>q ⊢",
+			"given: p ⊢ q \n modal 1: [ω]p ⊢ [ω1]q", "given: p ⊢ q \n modal 1: next p ⊢ [ω]q", "given: p ⊢ q \n modal 1: [ω]p ⊢ next q",
+			"given: p ⊢ q \n modal 1: permit(α, p) ⊢ permit(α, q)",
+			"and-left: #p and q ⊢ #p \n modal 1: #next (p and q) ⊢ #next p",
+			"modal 1: <any>p ⊢", "modal: <any>p ⊢",
+			// nu Z. [a]Z does not give mu Z. [a]Z: without focus, and with focus that the conclusion lacks.
+			"modal 2: next (nu Z. next Z) ⊢ next (mu Z. next Z) \n propagate: nu Z. next Z ⊢ mu Z. next Z",
+			"modal 2: [a](nu Z. [a]Z) ⊢ [a](mu Z. [a]Z) \n propagate: done(a) => nu Z. [a]Z ⊢ done(a) => mu Z. [a]Z",
+			"modal 2: <any>(nu Z. <any>Z) ⊢ \n propagate: #nu Z. <any>Z ⊢"},
+	},
+	sequent.Reach: {
+		[]string{"given: p ⊢ next p \n reach 1: p ⊢ [ω]p", "given: p ⊢ next p \n reach 1: p ;; q ⊢ [!α]p"},
+		[]string{"given: p ⊢ [a]p \n reach 1: p ⊢ [ω]p", "given: p ;; q ⊢ next p \n reach 1: p ;; q ⊢ [ω]p",
+			"given: p ⊢ next p \n reach 1: ⊢ [ω]p", "given: p ⊢ next p \n reach 1: p ⊢ <ω>p", "given: p ⊢ next p \n reach 1: p ⊢ permit(α, p)"},
+	},
+	sequent.Carry: {
+		[]string{"carry: k > 0 ⊢ next (k > 0)", "carry: v > k ⊢ [any where (!(old(v) > k))]false", "carry: w = 1 ⊢ next (w = 1)"},
+		[]string{"carry: p ⊢ next p", "carry: v > 0 ⊢ next (v > 0)", "carry: t > 0 ⊢ next (t > 0)", "carry: C ⊢ next C",
+			"carry: ok ⊢ next ok", "carry: k > 0 ⊢ <any>(k > 0)", "carry: next (k > 0) ⊢ k > 0"},
+	},
+	sequent.Actions: {
+		[]string{"actions: done(a & a) ⊢ done(a)", "actions: done({a, b}) ⊢ done(a)", "actions: done({a}) ;; done(b) ⊢",
+			"actions: done({a}) ;; done(a & a) ⊢", "actions: done({}) ;; done({a}) ⊢", "actions: done(g & h) ⊢ done(g)"},
+		[]string{"actions: done(a) ⊢ done(a & a)", "actions: done(a) ⊢ done({a})", "actions: done(a) ;; done(b) ⊢",
+			"actions: done({a, b}) ;; done(a) ⊢", "actions: done({pay(v)}) ;; done(pay(k)) ⊢", "actions: done(pay(v)) ⊢ done(pay(k))",
+			"actions: done({a}) ;; done(g) ⊢", "actions: done({g}) ;; done(a) ⊢", "actions: done({g}) ⊢ done(g)", "actions: done(a) ⊢"},
+	},
+	sequent.ForallLeft: {
+		[]string{"forall-left: forall x: Int. next (v = x) ⊢ next (v = k + 1) @ forall x: Int. next (v = x) ;; k + 1",
+			"forall-left: forall x: Real. x > 0 ⊢ w > 0 @ forall x: Real. x > 0 ;; w"},
+		[]string{"forall-left: forall x: Int. next (v = x) ⊢ next (v = v) @ forall x: Int. next (v = x) ;; v",
+			"forall-left: forall x: Int. next (v = x) ⊢ next (v = t) @ forall x: Int. next (v = x) ;; t",
+			"forall-left: forall x: Int. x > 0 ⊢ real > 0 @ forall x: Int. x > 0 ;; real",
+			"forall-left: forall x: Int. x > 0 ⊢ 2 > 0 @ forall x: Int. x > 0 ;; 1",
+			"forall-left: exists x: Int. x > 0 ⊢ 1 > 0 @ exists x: Int. x > 0 ;; 1",
+			"forall-left: ⊢ 1 > 0 @ forall x: Int. x > 0 ;; 1", "forall-left: forall x: Int. x > 0 ⊢ 1 > 0 @ forall x: Int. x > 0 ;; a"},
+	},
+	sequent.ForallRight: {
+		[]string{"given: p ⊢ w > v \n forall-right 1: p ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w"},
+		[]string{"given: w > 0 ⊢ w > v \n forall-right 1: w > 0 ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			"given: ⊢ w = w \n forall-right 1: ⊢ forall x: Int. x = w @ forall x: Int. x = w ;; w",
+			"given: ⊢ k > 0 \n forall-right 1: ⊢ forall x: Int. x > 0 @ forall x: Int. x > 0 ;; k",
+			"given: ⊢ w > 0 \n forall-right 1: ⊢ forall x: Real. x > 0 @ forall x: Real. x > 0 ;; w",
+			"given: p ⊢ w > 0 \n forall-right 1: ⊢ forall x: Int. x > 0 @ forall x: Int. x > 0 ;; w",
+			"given: [(w > 0)? . ω]p ⊢ w > v \n forall-right 1: [(w > 0)? . ω]p ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w"},
+	},
+	sequent.Law: {
+		[]string{"law: ⊢ k > 0", "law: ⊢ !done(a) or !done(c)"},
+		[]string{"law: k > 0 ⊢", "law: ⊢ k > 1", "law: ⊢ !done(a) or !done(b)", "law: ⊢ #k > 0"},
+	},
+	sequent.Instance: {
+		[]string{"given: ⊢ [ω]C \n instance 1: ⊢ [a*](p or next q) @ ω := a* ;; C := p or next q",
+			"given: O(α) ⊢ P(α) \n instance 1: O(a + p? . b) ⊢ P(a + p? . b) @ α := a + p? . b",
+			"given: ⊢ B => C \n instance 1: ⊢ C => B @ B := C ;; C := B", "given: ⊢ w > t \n instance 1: ⊢ k > v @ w := k ;; t := v"},
+		[]string{"given: ⊢ P(s) \n instance 1: ⊢ P(a + b) @ s := a + b", "given: ⊢ P(s) \n instance 1: ⊢ P(α) @ s := α",
+			"given: ⊢ [g]p \n instance 1: ⊢ [a . b]p @ g := a . b", "given: ⊢ [α]p \n instance 1: ⊢ q => p @ α := q?",
+			"given: ⊢ [φ]p \n instance 1: ⊢ [a*]p @ φ := a*", "given: ⊢ p \n instance 1: ⊢ q @ p := q",
+			"given: ⊢ k > 0 \n instance 1: ⊢ 0 > 0 @ k := 0", "given: ⊢ next (v = w) \n instance 1: ⊢ next (v = v) @ w := v",
+			"given: ⊢ t > 0 \n instance 1: ⊢ real > 0 @ t := real", "given: C ⊢ B \n instance 1: p ⊢ B @ B := p",
+			"unfocus: #C ⊢ C \n instance 1: #p ⊢ p @ C := p", "given: ⊢ C \n instance 1: ⊢ p"},
+	},
+	sequent.Induction: {
+		[]string{sequenceCases + "induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1",
+			"given: ⊢ [g]C \n given: always [s1]p ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1 ;; C := p",
+			normCases + "induction 1 2 3 4: ⊢ P(α) @ P(α) ;; α ;; g ;; B ;; β ;; γ @ α := β @ α := γ",
+			starFreeCases + "induction 1 2 3 4 5: ⊢ [φ]p @ [φ]p ;; φ ;; g ;; B ;; φ1 ;; φ2"},
+		[]string{normCases + "induction 1 2: ⊢ P(α) @ P(α) ;; α ;; g ;; B ;; β ;; γ @ α := β",
+			normCases + "induction 1 2 3 3: ⊢ P(α) @ P(α) ;; α ;; g ;; B ;; β ;; γ @ α := β @ α := γ",
+			normCases + "induction 1 2 3 4: ⊢ F(α) @ P(α) ;; α ;; g ;; B ;; β ;; γ @ α := β @ α := γ",
+			starFreeCases + "induction 1 2 3 4: ⊢ [φ]p @ [φ]p ;; φ ;; g ;; B ;; φ1 ;; φ2",
+			// The hypothesis is not smaller.
+			"given: ⊢ [g]C \n given: always [g . s1]C ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := g . s1",
+			"given: ⊢ [g]C \n given: always [s2]C ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s2",
+			"given: always [s1]C ⊢ [g]C \n given: ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1",
+			// The new parameters are too special.
+			"given: ⊢ [a]C \n given: ⊢ [a . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; a ;; B ;; s1 ;; s2",
+			"given: ⊢ [g]C \n given: ⊢ [g . h]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; h ;; s2",
+			"given: ⊢ [g][g]C \n given: ⊢ [g . s1][g]C \n induction 1 2: ⊢ [s][g]C @ [s][g]C ;; s ;; g ;; B ;; s1 ;; s2",
+			"given: ⊢ P(g) \n given: ⊢ P(g . β) \n given: ⊢ P(β + β) \n given: ⊢ P(B? . β) \n induction 1 2 3 4: ⊢ P(α) @ P(α) ;; α ;; g ;; B ;; β ;; β",
+			// Nothing covers *.
+			"given: ⊢ \n induction 1 1 1 1 1: ⊢ [ω]p @ [ω]p ;; ω ;; g ;; B ;; ω1 ;; ω2", "induction: ⊢ [ω]p @ [ω]p ;; ω ;; g ;; B ;; ω1 ;; ω2",
+			"given: ⊢ [g]C \n given: ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s"},
+	},
+}
+
+// endless proves that no path is both finite and without an end.
+const endless = `modal 5: #<a>(mu Z. <a>Z) ⊢
+	unfold-right: #mu Z. <a>Z ⊢ #<a>(mu Z. <a>Z)
+	and-left: #done(a) and (mu Z. <a>Z) ⊢ #mu Z. <a>Z
+	propagate 2 1: #mu Z. <a>Z ⊢
+	propagate 3 4: #done(a) and (mu Z. <a>Z) ⊢
+`
+
+const sequenceCases = "given: ⊢ [g]C \n given: always [s1]C ⊢ [g . s1]C \n"
+
+const normCases = `given: ⊢ P(g)
+	given: always P(β) ⊢ P(g . β)
+	given: always P(β) ;; always P(γ) ⊢ P(β + γ)
+	given: always P(β) ⊢ P(B? . β)
+`
+
+const starFreeCases = "given: ⊢ [g]p \n given: ⊢ [g . φ1]p \n given: ⊢ [φ1 + φ2]p \n given: ⊢ [B? . φ1]p \n given: ⊢ [B?]p \n"
+
+func TestRules(t *testing.T) {
+	for rule, trial := range trials {
+		t.Run(rule.String(), func(t *testing.T) {
+			n := newNotation(t)
+			if len(trial.accepted) == 0 || len(trial.rejected) < len(trial.accepted) {
+				t.Error("a rule needs accepted steps, and as many near misses")
+			}
+			for _, text := range trial.accepted {
+				if _, err := n.steps(n.proof(text)); err != nil {
+					t.Errorf("%s\n%v", text, err)
+				}
+			}
+			for _, text := range trial.rejected {
+				_, err := n.steps(n.proof(text))
+				var failed *sequent.StepError
+				if !errors.As(err, &failed) || failed.Rule != rule || !strings.Contains(err.Error(), rule.String()) {
+					t.Errorf("%s\nwant a refusal of %s, got %v", text, rule, err)
+				}
+			}
+		})
+	}
+}
