@@ -52,6 +52,17 @@ func (c *checker) forallRight(step *Step) error {
 	return nil
 }
 
+// barcan: a sort has the same values in every state.
+//
+//	───────────────────────────────────────────
+//	 forall x. [any]A(x) ⊢ [any]forall x. A(x)
+func (c *checker) barcan(*Step) error {
+	return c.principal(func(f Formula) bool {
+		all := f.Expr
+		return all.Op() == logic.OpForall && all.Arg(0).Op() == logic.OpNext && c.denies(logic.Next(all.With(all.Arg(0).Arg(0))))
+	})
+}
+
 // isSymbol reports whether e is a bare symbol of this kind and sort.
 func isSymbol(e *logic.Expr, kind logic.SymbolKind, sort *logic.Sort) bool {
 	return e.Op() == logic.OpRef && len(e.Args()) == 0 && e.Symbol().Kind == kind && e.Sort() == sort && e.Symbol().Value == nil

@@ -66,6 +66,7 @@ const (
 	Actions
 	ForallLeft
 	ForallRight
+	Barcan
 	FirstOrder
 	Law
 	Lemma
@@ -94,6 +95,7 @@ var rules = [ruleCount]struct {
 	Actions:     {"actions", (*checker).actions},
 	ForallLeft:  {"forall-left", (*checker).forallLeft},
 	ForallRight: {"forall-right", (*checker).forallRight},
+	Barcan:      {"barcan", (*checker).barcan},
 	FirstOrder:  {"first-order", (*checker).firstOrder},
 	Law:         {"law", (*checker).law},
 	Lemma:       {"lemma", (*checker).lemma},

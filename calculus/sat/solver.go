@@ -4,7 +4,13 @@
 // It is not trusted.
 package sat
 
-import "context"
+import (
+	"context"
+	"errors"
+)
+
+// ErrLimit says that a solver has done all the work that it was allowed.
+var ErrLimit = errors.New("the search reached its limit")
 
 // A Lit is a variable, if it is even, or its negation.
 type Lit int32
@@ -29,6 +35,8 @@ type Guide interface {
 // A Solver holds a growing set of clauses. The zero Solver holds none.
 type Solver struct {
 	Log Log
+	// Limit, unless it is 0, bounds the solves and conflicts together. Past it Solve gives ErrLimit.
+	Limit int
 
 	values  []int8 // by literal: 1 true, -1 false
 	watches [][]watch
@@ -45,7 +53,7 @@ type Solver struct {
 
 	analysis
 	activity
-	conflicts, nextReduce int
+	solves, conflicts, nextReduce int
 }
 
 type assignment struct {
@@ -151,7 +159,11 @@ func (s *Solver) cancel(level int) {
 func (s *Solver) Solve(ctx context.Context, assumptions []Lit, guide Guide) (solved bool, core ID, err error) {
 	s.cancel(0)
 	s.beginSolve()
+	s.solves++
 	for !s.inconsistent {
+		if s.Limit > 0 && s.solves+s.conflicts > s.Limit {
+			return false, 0, ErrLimit
+		}
 		conflict := s.propagate()
 		switch level := len(s.levels); {
 		case conflict != noClause && level == 0:

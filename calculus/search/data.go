@@ -1,0 +1,222 @@
+package search
+
+import (
+	"encoding/binary"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
+)
+
+// data is the part of a search that knows about data. Z3 checks the atoms of
+// each state, and the rest only adds valid formulas to what a state needs:
+// instances of quantifiers, and what its successors may know of it.
+type data struct {
+	*search
+	z3        *smt.Session
+	satisfied map[string]bool // sets of atoms in which Z3 found no contradiction
+	doubt     error           // why the search may have missed a proof
+
+	past       map[*logic.Symbol]bool // the variables that something reads in the previous state
+	carries    map[sat.Lit]sat.Lit    // for an atom, the box that tells it to the successors
+	carried    map[sat.Lit]bool       // the atoms that are only such news
+	predicates []sat.Lit              // conditions that each state must decide; see refine
+
+	known     map[*state]symbolSet // the witnesses that a state speaks of
+	witnesses map[*logic.Expr][]*logic.Symbol
+	quantifiers
+}
+
+type symbolSet map[*logic.Symbol]bool
+
+func newData(s *search, z3 *smt.Session, formulas []*logic.Expr) *data {
+	d := &data{
+		search: s, z3: z3, satisfied: map[string]bool{},
+		past: symbolSet{}, carries: map[sat.Lit]sat.Lit{}, carried: map[sat.Lit]bool{},
+		known: map[*state]symbolSet{}, witnesses: map[*logic.Expr][]*logic.Symbol{},
+		quantifiers: newQuantifiers(),
+	}
+	for e := range logic.Subexprs(formulas...) {
+		d.generations[e] = 0
+		if e.Op() == logic.OpOld {
+			d.past[e.Symbol()] = true
+		} else if e.Sort() == logic.Action && e.Has(logic.ReadsState) {
+			for _, symbol := range logic.Symbols(e) {
+				d.past[symbol] = true
+			}
+		}
+	}
+	return d
+}
+
+// firstOrder reports whether Z3 can be asked about a literal.
+func (d *data) firstOrder(l sat.Lit) bool {
+	n := &d.nodes[l]
+	return n.kind == atom && n.expr != logic.True && !n.expr.Has(logic.Modal)
+}
+
+func (d *data) formulas(lits []sat.Lit) []*logic.Expr {
+	formulas := make([]*logic.Expr, len(lits))
+	for i, l := range lits {
+		formulas[i] = d.nodes[l].formula()
+	}
+	return formulas
+}
+
+// consistent reports whether the atoms that the walk needs can all hold, as far
+// as Z3 can tell. If not, it learns why.
+func (d *data) consistent() bool {
+	atoms := slices.DeleteFunc(slices.Clone(d.walk.needed), func(l sat.Lit) bool { return !d.firstOrder(l) })
+	if !slices.ContainsFunc(atoms, func(l sat.Lit) bool { return d.nodes[l].expr.Has(logic.Data) }) {
+		return true
+	}
+	slices.Sort(atoms)
+	key, _ := binary.Append(nil, binary.LittleEndian, atoms)
+	if d.satisfied[string(key)] {
+		return true
+	}
+	answer, err := d.z3.Check(d.ctx, d.formulas(atoms))
+	if err != nil {
+		d.tolerate(err)
+	}
+	if !answer.Unsat {
+		d.satisfied[string(key)] = true
+		return true
+	}
+	var lemma []sat.Lit
+	for _, i := range answer.Core {
+		lemma = append(lemma, atoms[i].Not())
+	}
+	d.solver.Add(d.record(sequent.FirstOrder, lemma))
+	return false
+}
+
+// tolerate goes on if only this one query was too hard, since a proof may not need it.
+func (d *data) tolerate(err error) {
+	if undecided, ok := errors.AsType[*smt.Undecided](err); !ok || undecided.Cause != smt.GaveUp {
+		panic(stop{err})
+	}
+	d.doubt = err
+}
+
+// extend adds to the needs of the state in the walk, and reports whether there was anything to add.
+func (d *data) extend(extra *extras) bool {
+	needed := slices.Clone(d.walk.needed)
+	return d.instantiate(needed, extra) || d.decidePredicates(needed, extra) || d.carry(needed, extra)
+}
+
+// also makes child needed wherever parent is. It reports whether that is new.
+func (e *extras) also(parent, child sat.Lit) bool {
+	if slices.Contains(e.implied[parent], child) {
+		return false
+	}
+	if e.implied == nil {
+		e.implied = map[sat.Lit][]sat.Lit{}
+	}
+	e.implied[parent] = append(e.implied[parent], child)
+	return true
+}
+
+// carry tells the successors what they can use of this state's atoms: the rigid
+// ones, and the others if anything reads the past.
+func (d *data) carry(needed []sat.Lit, extra *extras) (added bool) {
+	modalities := slices.DeleteFunc(slices.Clone(needed), func(l sat.Lit) bool {
+		n := &d.nodes[l]
+		return n.kind != box && n.kind != diamond || d.carried[n.children[0]]
+	})
+	if !slices.ContainsFunc(modalities, func(l sat.Lit) bool { return d.nodes[l].kind == diamond }) {
+		return false
+	}
+	live := d.witnessesOf(modalities)
+	for _, l := range needed {
+		e := d.nodes[l].expr
+		switch {
+		case !d.firstOrder(l) || !e.Present() || !d.speaksOnlyOf(e, live):
+		case e.Rigid() && slices.Contains(d.laws, l):
+		case e.Rigid() || d.past[e.Symbol()] || len(d.past) > 0 && e.Has(logic.Data):
+			added = extra.also(l, d.carrier(l)) || added
+		}
+	}
+	return added
+}
+
+// carrier returns the literal [any]old(l), which l implies.
+func (d *data) carrier(l sat.Lit) sat.Lit {
+	if box, known := d.carries[l]; known {
+		return box
+	}
+	formula := d.nodes[l].formula()
+	old, _ := logic.Old(formula) // it is Present
+	if news := d.lit(old); d.nodes[news].posting == 0 && (formula.Rigid() || d.nodes[news].kind == undefined) {
+		d.carried[news] = true
+	}
+	d.carries[l] = d.add(logic.Next(old))
+	d.solver.Add(d.record(sequent.Carry, []sat.Lit{l.Not(), d.carries[l]}))
+	return d.carries[l]
+}
+
+func (d *data) witnessesIn(e *logic.Expr) []*logic.Symbol {
+	if !e.Has(logic.Witnessed) {
+		return nil
+	}
+	if _, known := d.witnesses[e]; !known {
+		d.witnesses[e] = slices.DeleteFunc(logic.Symbols(e), func(s *logic.Symbol) bool { return d.pools.ages[s] == 0 })
+	}
+	return d.witnesses[e]
+}
+
+// witnessesOf returns the search's own witnesses in the literals.
+func (d *data) witnessesOf(lits []sat.Lit) symbolSet {
+	var set symbolSet
+	for _, l := range lits {
+		for _, w := range d.witnessesIn(d.nodes[l].expr) {
+			if set == nil {
+				set = symbolSet{}
+			}
+			set[w] = true
+		}
+	}
+	return set
+}
+
+func (d *data) speaksOnlyOf(e *logic.Expr, witnesses symbolSet) bool {
+	return !slices.ContainsFunc(d.witnessesIn(e), func(w *logic.Symbol) bool { return !witnesses[w] })
+}
+
+// oldestFirst puts witnesses in the order in which they were made.
+func (d *data) oldestFirst(witnesses symbolSet) []*logic.Symbol {
+	return slices.SortedFunc(maps.Keys(witnesses), func(a, b *logic.Symbol) int { return d.pools.ages[a] - d.pools.ages[b] })
+}
+
+// derive logs that left ⊢ right holds by a rule.
+func (c *closure) derive(rule sequent.Rule, left, right []*logic.Expr, premises ...sat.ID) sat.ID {
+	var clause []sat.Lit
+	for _, e := range left {
+		clause = append(clause, c.lit(e).Not())
+	}
+	for _, e := range right {
+		clause = append(clause, c.lit(e))
+	}
+	return c.record(rule, clause, premises...)
+}
+
+// with gives a logged step the arguments of its rule.
+func (c *closure) with(step sat.ID, args ...*logic.Expr) sat.ID {
+	c.origins[step].args = args
+	return step
+}
+
+func these(formulas ...*logic.Expr) []*logic.Expr { return formulas }
+
+// core translates a formula made of core parts, which cannot fail.
+func core(e *logic.Expr) *logic.Expr {
+	translated, err := logic.Translate(e)
+	if err != nil {
+		panic(stop{err})
+	}
+	return translated
+}

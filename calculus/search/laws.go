@@ -1,0 +1,75 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// A lawBook finds the laws that bear on a goal, so that a small goal costs
+// little in a large file, and one without data starts no Z3.
+type lawBook struct {
+	laws     []law
+	bySymbol map[*logic.Symbol][]int
+}
+
+type law struct {
+	formula  *logic.Expr // core
+	symbols  []*logic.Symbol
+	conflict bool
+}
+
+func newLawBook(laws []logic.Law) (*lawBook, error) {
+	book := &lawBook{bySymbol: map[*logic.Symbol][]int{}}
+	for i, declared := range laws {
+		formula, err := logic.Translate(declared.Formula)
+		if err != nil {
+			return nil, err
+		}
+		l := law{formula, logic.Symbols(formula), declared.Kind == logic.Conflict}
+		for _, s := range l.symbols {
+			book.bySymbol[s] = append(book.bySymbol[s], i)
+		}
+		book.laws = append(book.laws, l)
+	}
+	return book, nil
+}
+
+// about returns the laws that are linked to the goal by their symbols. A
+// conflict counts only if both its actions are named, since a model needs no
+// other action. With all set, every law but such conflicts counts.
+func (b *lawBook) about(goal *logic.Expr, all bool) []*logic.Expr {
+	if len(b.laws) == 0 {
+		return nil
+	}
+	var chosen []int
+	named, taken := map[*logic.Symbol]bool{}, map[int]bool{}
+	unnamed := func(s *logic.Symbol) bool { return s.Kind == logic.ActionName && !named[s] }
+	var name func(symbols []*logic.Symbol)
+	consider := func(i int) {
+		if l := b.laws[i]; !taken[i] && !(l.conflict && slices.ContainsFunc(l.symbols, unnamed)) {
+			taken[i], chosen = true, append(chosen, i)
+			name(l.symbols)
+		}
+	}
+	name = func(symbols []*logic.Symbol) {
+		for _, s := range symbols {
+			if !named[s] {
+				named[s] = true
+				for _, i := range b.bySymbol[s] {
+					consider(i)
+				}
+			}
+		}
+	}
+	name(logic.Symbols(goal))
+	for i := 0; all && i < len(b.laws); i++ {
+		consider(i)
+	}
+	slices.Sort(chosen)
+	formulas := make([]*logic.Expr, len(chosen))
+	for i, position := range chosen {
+		formulas[i] = b.laws[position].formula
+	}
+	return formulas
+}

@@ -1,0 +1,107 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/calculus/derive"
+	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/scc"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+)
+
+// An origin is the rule by which a clause of the log holds. A clause without one
+// follows from its premises by propagation or, if it has none, says what a
+// literal implies of its children.
+type origin struct {
+	rule     sequent.Rule
+	args     []*logic.Expr
+	provedBy sat.ID // of a hypothesis: the later clause that takes its place
+}
+
+// record logs a clause that holds by a rule.
+func (c *closure) record(rule sequent.Rule, lits []sat.Lit, premises ...sat.ID) sat.ID {
+	id := c.solver.Log.Record(lits, premises...)
+	c.origins[id] = &origin{rule: rule}
+	return id
+}
+
+// A writer turns the part of the log that a clause rests on into a proof.
+type writer struct {
+	*closure
+	derive.Builder
+	steps  []int32 // by clause: its position in the proof
+	ahead  []citation
+	merges map[sat.Lit]*merge
+}
+
+// A citation is a modal step whose premise is proved later.
+type citation struct {
+	step    int
+	premise sat.ID
+}
+
+// proof returns the derivation of a clause.
+func (c *closure) proof(goal sat.ID) sequent.Proof {
+	w := &writer{closure: c, steps: make([]int32, c.solver.Log.Len()), merges: map[sat.Lit]*merge{}}
+	// Focus is erased only outside a cycle, so each cycle's steps go together.
+	order := scc.Finder[sat.ID]{Successors: w.premises, Found: func(cycle []sat.ID) {
+		slices.Sort(cycle)
+		for _, id := range cycle {
+			w.steps[id] = int32(w.write(id))
+		}
+	}}
+	order.Walk(goal)
+	for _, cited := range w.ahead {
+		w.Proof[cited.step].Premises[0] = int(w.steps[cited.premise])
+	}
+	return w.Proof
+}
+
+// premises returns the premises of a clause, with a hypothesis replaced by its proof.
+func (w *writer) premises(id sat.ID) []sat.ID {
+	premises := w.solver.Log.Premises(id)
+	if len(premises) == 1 {
+		if o := w.origins[premises[0]]; o != nil && o.provedBy != 0 {
+			return []sat.ID{o.provedBy}
+		}
+	}
+	return premises
+}
+
+func (w *writer) write(id sat.ID) int {
+	lits, premises, o := w.solver.Log.Lits(id), w.premises(id), w.origins[id]
+	if o == nil && len(premises) == 0 {
+		return w.definition(lits[0].Not(), lits[1:])
+	}
+	step := sequent.Step{Rule: sequent.Propagate, Sequent: w.sequent(lits), Premises: make([]int, len(premises))}
+	if o != nil {
+		step.Rule, step.Args = o.rule, o.args
+	}
+	for i, premise := range premises {
+		if step.Premises[i] = int(w.steps[premise]); premise > id {
+			w.ahead = append(w.ahead, citation{len(w.Proof), premise})
+		}
+	}
+	return w.Add(step)
+}
+
+// sequent writes a clause, without its switches.
+func (w *writer) sequent(clause []sat.Lit) sequent.Sequent {
+	formulas := make([]sequent.Formula, len(clause))
+	left, right := 0, len(clause)
+	for _, l := range clause {
+		n := &w.nodes[l&^1]
+		switch {
+		case n.expr == nil:
+		case l&1 == 1:
+			formulas[left] = sequent.Formula{Expr: n.formula(), Focused: n.focused}
+			left++
+		default:
+			right--
+			formulas[right] = sequent.Formula{Expr: n.formula(), Focused: n.focused}
+		}
+	}
+	slices.Reverse(formulas[right:])
+	return sequent.Sequent{Left: formulas[:left:left], Right: formulas[right:]}
+}

@@ -1,0 +1,174 @@
+// Package search looks for a proof or a countermodel of a goal. It is not
+// trusted: the kernel checks its proofs, and the evaluator its models.
+//
+// It tries to build a model of the goal's negation. One SAT solver chooses what
+// is true in each state, and learns a lemma from every successor that has no
+// model. If the first state has none, the lemmas are a proof. docs/design.md
+// says how least fixpoints and data fit in.
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
+)
+
+// With data the search is not complete, and these bound how long it tries.
+const (
+	maxEffort      = 2  // see quantifiers.effort
+	maxRefinements = 40 // each moves a condition on the data one step back
+)
+
+// Errors that say why there is neither a proof nor a countermodel.
+var (
+	ErrNoProof = errors.New("no proof was found")
+	errTerms   = errors.New("no proof was found with the terms at hand, and no countermodel; a script can go on with `instantiate` or `invariant`")
+	errValues  = errors.New("no proof was found, and no finite model has values that fit; a script can go on with `invariant`")
+)
+
+// A Prover searches from some laws. It is as safe for concurrent use as its Z3 session.
+type Prover struct {
+	laws []logic.Law
+	book *lawBook
+	z3   *smt.Session
+}
+
+// New returns a prover. With a nil session, a goal that needs Z3 is not decided.
+func New(laws []logic.Law, z3 *smt.Session) (*Prover, error) {
+	book, err := newLawBook(laws)
+	return &Prover{laws, book, z3}, err
+}
+
+// A Finding is a proof that the kernel has yet to check, or else a countermodel.
+type Finding struct {
+	Proof        sequent.Proof
+	Countermodel *model.Countermodel
+}
+
+// Search returns a proof of ⊢ goal or a countermodel, or says why it has
+// neither. It reads what a parameter leaves standing as an atom or a modality,
+// and so never refutes a goal with parameters.
+func (p *Prover) Search(ctx context.Context, goal *logic.Expr) (Finding, error) {
+	return p.run(ctx, goal, 0, !goal.Has(logic.Schematic))
+}
+
+// Prove looks only for a proof. If limit is not 0, it gives up after that many
+// states and conflicts, which is the same work on every machine.
+func (p *Prover) Prove(ctx context.Context, goal *logic.Expr, limit int) (sequent.Proof, error) {
+	found, err := p.run(ctx, goal, limit, false)
+	return found.Proof, err
+}
+
+func (p *Prover) run(ctx context.Context, goal *logic.Expr, limit int, refute bool) (Finding, error) {
+	formula, err := logic.Translate(goal)
+	if err != nil {
+		return Finding{}, err
+	}
+	t := task{Prover: p, goal: goal, formula: formula, limit: limit, refute: refute}
+	near := p.book.about(formula, false)
+	found, err := t.run(ctx, near)
+	// The other laws matter only to give their own symbols values, or if they contradict each other.
+	if _, broken := errors.AsType[*model.BrokenLaw](err); broken {
+		if all := p.book.about(formula, true); len(all) > len(near) {
+			return t.run(ctx, all)
+		}
+	}
+	return found, err
+}
+
+// A task is one goal.
+type task struct {
+	*Prover
+	goal, formula *logic.Expr
+	limit         int
+	refute        bool
+}
+
+func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			stopped, ok := r.(stop)
+			if !ok {
+				panic(r)
+			}
+			err = stopped.reason
+		}
+	}()
+	s := &search{closure: newClosure(), ctx: ctx}
+	s.walk.closure, s.solver.Limit = s.closure, t.limit
+	root := s.add(logic.Not(t.formula))
+	s.post(root)
+	for _, law := range laws {
+		s.laws = append(s.laws, s.add(law))
+		s.solver.Add(s.derive(sequent.Law, nil, these(law)))
+	}
+	if formulas := append(these(t.formula), laws...); slices.ContainsFunc(formulas, func(e *logic.Expr) bool { return e.Has(logic.Data) }) {
+		return t.withData(newData(s, t.z3, formulas), root)
+	}
+	st, proof := s.start(root)
+	switch {
+	case proof != nil:
+		return Finding{Proof: proof}, nil
+	case !t.refute:
+		return Finding{}, ErrNoProof
+	}
+	return t.judge(ctx, s.structure(st))
+}
+
+// start searches for a model of the root, with all that has been learnt but none of the states.
+func (s *search) start(root sat.Lit) (*state, sequent.Proof) {
+	s.cache = cache{}
+	st, f := s.successor([]sat.Lit{root})
+	if f != nil {
+		return nil, s.proof(s.erase(f.clause))
+	}
+	return st, nil
+}
+
+func (t task) judge(ctx context.Context, m *model.Structure) (Finding, error) {
+	countermodel, err := model.Refutes(ctx, m, t.goal, t.laws, t.z3)
+	if errors.Is(err, model.ErrGoalHolds) {
+		err = ErrNoProof
+	}
+	return Finding{Countermodel: countermodel}, err
+}
+
+// withData searches again for as long as there are new predicates or new terms to try.
+func (t task) withData(d *data, root sat.Lit) (Finding, error) {
+	d.search.data = d
+	for refinements := 0; ; {
+		d.limited = false
+		st, proof := d.start(root)
+		if proof != nil {
+			return Finding{Proof: proof}, nil
+		}
+		m, refined := d.values(st)
+		err := errValues
+		if m != nil && t.refute {
+			var found Finding
+			if found, err = t.judge(d.ctx, m); err == nil {
+				return found, nil
+			}
+		} else if m != nil {
+			err = ErrNoProof
+		}
+		if err == ErrNoProof && len(d.narrowings) > 0 {
+			err = errTerms
+		}
+		switch {
+		case refined && refinements < maxRefinements:
+			refinements++
+		case d.limited && d.effort < maxEffort:
+			d.effort++
+		default:
+			return Finding{}, cmp.Or(d.doubt, err)
+		}
+	}
+}

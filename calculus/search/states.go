@@ -1,0 +1,323 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+)
+
+// maxDepth bounds the path of the search, which is on the stack.
+const maxDepth = 500_000
+
+// A search builds a model depth first, one state at a time. Each function that
+// is given a demand, a set of literals, returns a state that makes them true, or
+// else why there is none.
+type search struct {
+	*closure
+	ctx     context.Context
+	laws    []sat.Lit
+	walk    walk
+	cache   cache
+	segment *segment
+	data    *data // nil for a goal without data
+
+	unsettled []*state // the states that are not final, oldest first
+	low       int      // the least height that the newest open state has led back to
+	depth     int
+
+	marked      litSet
+	rows        []int32
+	assumptions []sat.Lit
+}
+
+// A stop carries the reason for giving up out of the recursion.
+type stop struct{ reason error }
+
+// successor meets the demand on a state that a step reaches.
+func (s *search) successor(demand []sat.Lit) (*state, *failure) {
+	if slices.ContainsFunc(demand, s.isFocused) {
+		if st := s.reuse(demand, finished); st != nil {
+			return st, nil
+		}
+		if f := s.byHypothesis(demand); f != nil {
+			return nil, f
+		}
+		return s.explore(demand)
+	}
+
+	// At a breakpoint all that was put off is done, so the model may loop back
+	// from here. What is being put off now takes the focus.
+	for i, l := range demand {
+		if twin := s.nodes[l].twin; twin != sat.None {
+			demand[i] = twin
+		}
+	}
+	if st := s.reuse(demand, open); st != nil {
+		return st, nil
+	}
+	outer := s.segment
+	s.segment = &segment{}
+	st, f := s.explore(demand)
+	s.segment = outer
+	return st, f
+}
+
+// reuse returns a known state that meets the demand, or nil.
+func (s *search) reuse(demand []sat.Lit, least status) *state {
+	st := s.find(demand, least)
+	if st != nil && st.status != final {
+		s.low = min(s.low, st.height)
+	}
+	return st
+}
+
+func (s *search) find(demand []sat.Lit, least status) *state {
+	s.rows = s.rows[:0]
+	for _, l := range demand {
+		s.rows = append(s.rows, s.nodes[l].posting)
+	}
+	if st := s.cache.find(s.rows, least); st != nil || !slices.ContainsFunc(demand, s.isFocused) {
+		return st
+	}
+	for i, l := range demand { // in a final state, focus makes no difference
+		s.rows[i] = s.nodes[s.plain(l)].posting
+	}
+	return s.cache.find(s.rows, final)
+}
+
+// explore builds a new state for the demand.
+func (s *search) explore(demand []sat.Lit) (st *state, f *failure) {
+	if s.depth++; s.depth > maxDepth {
+		panic(stop{errors.New("a countermodel would need a path of more than 500,000 states")})
+	}
+	focused := slices.ContainsFunc(demand, s.isFocused)
+	if focused {
+		s.segment.hypotheses = append(s.segment.hypotheses, &hypothesis{demand: demand, missing: demand[0]})
+	}
+	st, f = s.attempt(demand, focused)
+	if focused {
+		s.leave(f)
+	}
+	s.depth--
+	return st, f
+}
+
+// attempt tries one solution of the demand after another, learning from each that fails.
+func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
+	extra := &extras{}
+	for {
+		switch f := s.solve(demand, extra, ending); {
+		case f != nil && ending && slices.Contains(s.solver.Log.Lits(f.clause), s.ending.Not()):
+			// The focus cannot end here. The reason is a smaller demand, and
+			// the smaller a hypothesis is, the sooner it closes a cycle.
+			ending = false
+			if core := s.core(f.clause); len(core) < len(demand) && s.find(core, open) == nil {
+				if _, f := s.explore(core); f != nil {
+					return nil, f
+				}
+				if st := s.reuse(demand, finished); st != nil {
+					return st, nil
+				}
+			}
+			continue
+		case f != nil:
+			return nil, f
+		}
+		if s.data != nil {
+			if !s.data.consistent() {
+				continue
+			}
+			if w := s.data.unwitnessed(demand, extra); w != nil {
+				if st, f := s.data.introduce(w, demand); st != nil || f != nil {
+					return st, f
+				}
+				continue
+			}
+			if s.data.extend(extra) {
+				continue
+			}
+		}
+		if st := s.branch(); st != nil {
+			return st, nil
+		}
+	}
+}
+
+// solve finds what one state needs for the demand, and leaves it in the walk.
+func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
+	s.assumptions = append(s.assumptions[:0], demand...)
+	if ending {
+		s.assumptions = append(s.assumptions, s.ending)
+	}
+	switched := s.segment.switched
+	if switched != 0 {
+		s.assumptions = append(s.assumptions, switched)
+	}
+	for {
+		s.walk.begin(demand, s.laws, extra)
+		solved, core, err := s.solver.Solve(s.ctx, s.assumptions, &s.walk)
+		switch err = cmp.Or(err, s.ctx.Err()); {
+		case err != nil:
+			panic(stop{err})
+		case !solved:
+			return &failure{core, switched != 0 && slices.Contains(s.solver.Log.Lits(core), switched.Not())}
+		case s.walk.loop != 0:
+			s.solver.Add(s.walk.loop)
+		case !s.learnClashes():
+			return nil
+		}
+	}
+}
+
+// learnClashes reports whether the walk needs a step or marks that cannot be, and learns so.
+func (s *search) learnClashes() bool {
+	var asserted, all []sat.Lit
+	for _, l := range s.walk.needed {
+		if n := &s.nodes[l]; n.kind == atom && n.expr.Has(logic.ReadsStep|logic.ReadsMarks) && n.expr != logic.Ok {
+			if all = append(all, l); !n.negated {
+				asserted = append(asserted, l)
+			}
+		}
+	}
+	found := false
+	for _, a := range asserted {
+		for _, b := range all {
+			if sequent.Clash(s.nodes[a].expr, s.nodes[b].formula()) {
+				s.solver.Add(s.record(sequent.Actions, []sat.Lit{a.Not(), b.Not()}))
+				found = true
+			}
+		}
+	}
+	return found
+}
+
+// branch makes a state of the walk, and finds its successors. If one has no
+// model, it learns a lemma that rules this state out, and returns nil.
+func (s *search) branch() *state {
+	st, boxes, diamonds := s.enter()
+	outerLow := s.low
+	s.low = math.MaxInt
+	for _, d := range diamonds {
+		next, f := s.successor(s.demandOf(d, boxes))
+		if f != nil {
+			s.cache.retract(st)
+			s.learn(s.modalLemma(f, d, boxes), f.tentative)
+			break
+		}
+		if !slices.Contains(st.next, next) {
+			st.next = append(st.next, next)
+		}
+		if next.status != final {
+			next.parents = append(next.parents, st)
+		}
+	}
+	if st.status == open {
+		s.cache.promote(st)
+	}
+	if s.low >= st.height { // nothing since st leads back to an older state
+		for _, newer := range s.unsettled[st.height:] {
+			if newer.status == finished {
+				s.cache.promote(newer)
+			}
+		}
+		s.unsettled, s.low = s.unsettled[:st.height], math.MaxInt
+	}
+	s.low = min(s.low, outerLow)
+	if st.status == retracted {
+		return nil
+	}
+	return st
+}
+
+// enter puts the state that the walk describes in the cache, and returns its modalities.
+func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
+	st = &state{height: len(s.unsettled)}
+	s.rows = s.rows[:0]
+	for _, l := range s.walk.needed {
+		if s.walk.outranked(l) {
+			continue
+		}
+		n := &s.nodes[l]
+		if n.posting != 0 {
+			if s.rows = append(s.rows, n.posting); n.focused {
+				s.rows = append(s.rows, s.nodes[n.twin].posting)
+			}
+		}
+		switch {
+		case n.kind == box:
+			boxes = append(boxes, l)
+		case n.kind == diamond:
+			diamonds = append(diamonds, l)
+		case n.kind == atom && (!n.negated || s.data != nil || n.expr.Op() == logic.OpExactly):
+			st.atoms = append(st.atoms, l)
+		}
+	}
+	st.rows = slices.Clone(s.rows)
+	if s.data != nil {
+		s.data.known[st] = s.data.witnessesOf(s.walk.needed)
+	}
+	s.cache.insert(st)
+	s.unsettled = append(s.unsettled, st)
+
+	// Any successor will do for <any>true.
+	if len(diamonds) > 1 && !slices.ContainsFunc(diamonds, func(d sat.Lit) bool { return s.nodes[d].label() != nil }) {
+		diamonds = slices.DeleteFunc(diamonds, func(d sat.Lit) bool { return s.nodes[d].children[0] == s.truth })
+	}
+	return st, boxes, diamonds
+}
+
+// demandOf returns the demand on the successor that a diamond asks for.
+func (s *search) demandOf(d sat.Lit, boxes []sat.Lit) []sat.Lit {
+	demand := make([]sat.Lit, 0, len(boxes)+1)
+	if body := s.nodes[d].children[0]; body != s.truth {
+		demand = append(demand, body)
+	}
+	label := s.nodes[d].label()
+	for _, b := range boxes {
+		if n := &s.nodes[b]; n.label() == label && n.children[0] != s.nodes[d].children[0] {
+			demand = append(demand, n.children[0])
+		}
+	}
+	if !slices.ContainsFunc(demand, s.isFocused) {
+		return demand
+	}
+	s.marked.only(demand)
+	return slices.DeleteFunc(demand, func(l sat.Lit) bool {
+		n := &s.nodes[l]
+		return !n.focused && n.twin != sat.None && s.marked.has(n.twin)
+	})
+}
+
+// modalLemma derives that the diamond cannot hold with those boxes that its successor failed on.
+func (s *search) modalLemma(f *failure, d sat.Lit, boxes []sat.Lit) sat.ID {
+	premise := f.clause
+	if !f.tentative {
+		premise = s.erase(premise)
+	}
+	s.marked.only(s.core(premise))
+	var lemma []sat.Lit
+	blame := func(modality sat.Lit) bool {
+		for _, l := range [2]sat.Lit{modality, s.plain(modality)} {
+			if body := s.nodes[l].children[0]; s.marked.has(body) {
+				s.marked.stamps[body], lemma = 0, append(lemma, l.Not())
+				return true
+			}
+		}
+		return false
+	}
+	if !blame(d) {
+		lemma = append(lemma, s.plain(d).Not())
+	}
+	for _, b := range boxes {
+		if s.nodes[b].label() == s.nodes[d].label() {
+			blame(b)
+		}
+	}
+	return s.record(sequent.Modal, lemma, premise)
+}

@@ -1,0 +1,164 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/smt"
+)
+
+// values asks Z3 for values for all the states at once. Each state is
+// consistent alone, but they share the constants and read each other's
+// variables. If there are none it returns nil, and whether it has found a new
+// predicate that keeps the search from building the same states again.
+func (d *data) values(root *state) (m *model.Structure, refined bool) {
+	states, next := reachable(root)
+	query := make([]smt.State, len(states))
+	for i, st := range states {
+		for _, l := range st.atoms {
+			if d.firstOrder(l) && (!d.carried[l] || d.nodes[l].expr.Rigid()) {
+				query[i].Formulas = append(query[i].Formulas, d.nodes[l].formula())
+			}
+		}
+		for _, j := range next[i] {
+			query[j].Predecessors = append(query[j].Predecessors, i)
+		}
+	}
+	solution, err := d.z3.Solve(d.ctx, query)
+	if err != nil {
+		d.tolerate(err)
+		return nil, false
+	}
+	if solution.Unsat {
+		return nil, d.refine(states, query, solution.Core)
+	}
+	m = &model.Structure{Before: solution.States[0].Before, Domain: solution.Elements}
+	for _, constant := range solution.Constants {
+		if s := constant.Target.Symbol(); d.pools.ages[s] == 0 && d.anyValue[s.Sort] != constant.Target {
+			m.Constants = append(m.Constants, constant)
+		}
+	}
+	for i, st := range solution.States {
+		m.States = append(m.States, model.State{Done: st.Done, Other: st.Other, Values: st.Values, Next: next[i]})
+	}
+	return m, false
+}
+
+// refine makes a predicate of what each state in the core asks of the state
+// before it and of the constants. From now on each state decides these and
+// carries them to its successors, so the clash shows within one state.
+func (d *data) refine(states []*state, query []smt.State, clash []smt.Place) (refined bool) {
+	blamed := make([][]*logic.Expr, len(states))
+	for _, at := range clash {
+		if at.Formula != smt.Agreement {
+			blamed[at.State] = append(blamed[at.State], query[at.State].Formulas[at.Formula])
+		}
+	}
+	for i, formulas := range blamed {
+		if len(formulas) == 0 || len(query[i].Predecessors) == 0 {
+			continue
+		}
+		predicate := d.precondition(formulas, d.known[states[query[i].Predecessors[0]]])
+		if len(logic.Symbols(predicate)) == 0 {
+			continue
+		}
+		if l := d.add(predicate); !slices.Contains(d.predicates, l) && !slices.Contains(d.predicates, l.Not()) {
+			d.add(logic.Not(predicate))
+			d.predicates, refined = append(d.predicates, l), true
+		}
+	}
+	return refined
+}
+
+// decidePredicates has the state decide each predicate whose witnesses it knows.
+func (d *data) decidePredicates(needed []sat.Lit, extra *extras) (added bool) {
+	known := d.witnessesOf(needed)
+	for _, l := range d.predicates {
+		if d.speaksOnlyOf(d.nodes[l].expr, known) && !slices.Contains(extra.cases, l) {
+			extra.cases, added = append(extra.cases, l), true
+		}
+	}
+	return added
+}
+
+// precondition says of a state, which knows these witnesses, that it can have a
+// successor in which the formulas hold. It need not be exact, since the search
+// only splits cases on it.
+func (d *data) precondition(formulas []*logic.Expr, known symbolSet) *logic.Expr {
+	p := projection{values: map[*logic.Expr]*logic.Expr{}}
+	for i, e := range formulas {
+		for e.Op() == logic.OpNot && e.Arg(0).Op() == logic.OpForall {
+			e = logic.Not(core(logic.Open(e.Arg(0), p.hidden(e.Arg(0).Head().Sort))))
+		}
+		for _, conjunct := range logic.Operands(logic.OpAnd, e) {
+			p.step = append(p.step, actionsOf(conjunct)...)
+		}
+		formulas[i] = e
+	}
+	all := logic.And(formulas...)
+	own := symbolSet{}
+	for _, w := range d.witnessesIn(all) {
+		if !known[w] {
+			own[w] = true
+		}
+	}
+	condition := p.back(all)
+	for _, s := range append(p.symbols, d.oldestFirst(own)...) {
+		if slices.Contains(logic.Symbols(condition), s) {
+			condition = logic.Bind(logic.OpExists, s, condition)
+		}
+	}
+	return core(condition)
+}
+
+// A projection restates a formula about a state for the state before it.
+type projection struct {
+	step    []*logic.Expr // the actions that the step holds, and it is taken to hold no others
+	values  map[*logic.Expr]*logic.Expr
+	symbols []*logic.Symbol // for what only the later state can see
+}
+
+func (p *projection) hidden(sort *logic.Sort) *logic.Expr {
+	p.symbols = append(p.symbols, &logic.Symbol{Name: "x", Kind: logic.Witness, Sort: sort})
+	return logic.Ref(p.symbols[len(p.symbols)-1])
+}
+
+func (p *projection) back(e *logic.Expr) *logic.Expr {
+	if e.Rigid() {
+		return e
+	}
+	if p.values[e] == nil {
+		switch op := e.Op(); {
+		case op == logic.OpOld:
+			p.values[e] = logic.Ref(e.Symbol(), e.Map(p.back).Args()...)
+		case op == logic.OpContains || op == logic.OpExactly:
+			p.values[e] = p.holdsAll(e.Args())
+		case op == logic.OpRef && e.Symbol().Kind != logic.Constant, op == logic.OpOk, op == logic.OpMarkO, op == logic.OpMarkF:
+			p.values[e] = p.hidden(e.Sort())
+		default:
+			p.values[e] = e.Map(p.back)
+		}
+	}
+	return p.values[e]
+}
+
+// holdsAll says that each of the actions is one of the step's. Arguments are already read in the earlier state.
+func (p *projection) holdsAll(actions []*logic.Expr) *logic.Expr {
+	all := logic.True
+	for _, action := range actions {
+		var matches []*logic.Expr
+		for _, done := range p.step {
+			if done.Symbol() == action.Symbol() {
+				same := logic.True
+				for i, arg := range action.Args() {
+					same = logic.And(same, logic.New(logic.OpEqual, arg, done.Arg(i)))
+				}
+				matches = append(matches, same)
+			}
+		}
+		all = logic.And(all, logic.Or(matches...))
+	}
+	return all
+}
