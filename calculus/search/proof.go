@@ -71,7 +71,7 @@ func (w *writer) premises(id sat.ID) []sat.ID {
 
 func (w *writer) write(id sat.ID) int {
 	lits, premises, o := w.solver.Log.Lits(id), w.premises(id), w.origins[id]
-	if o == nil && len(premises) == 0 {
+	if o == nil && len(premises) == 0 && lits[0] != lits[1].Not() {
 		return w.definition(lits[0].Not(), lits[1:])
 	}
 	step := sequent.Step{Rule: sequent.Propagate, Sequent: w.sequent(lits), Premises: make([]int, len(premises))}
