@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/clprove/clprove/internal/memory"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -16,7 +17,9 @@ type judgeFlags struct {
 
 // limit returns the context for one claim.
 func (f judgeFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, time.Duration(f.Timeout))
+	ctx, release := memory.Guard(ctx)
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(f.Timeout))
+	return ctx, func() { cancel(); release() }
 }
 
 // A timeLimit is a positive duration.

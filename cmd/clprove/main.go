@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/clprove/clprove/internal/memory"
 )
 
 // commandLine is the table of commands. A command is a struct of flags with the method
@@ -27,6 +29,9 @@ type commandLine struct {
 	contractCommands
 	monitorCommands
 	toolCommands
+	programCommands
+
+	Memory uint32 `env:"CLPROVE_MEMORY" placeholder:"MIB" help:"Memory allowed, in MiB (default: what the machine, the container and ulimit allow)."`
 }
 
 // interruptGrace is how long a command has, after Ctrl-C, to report what it
@@ -54,7 +59,8 @@ func run(args []string, term *terminal) (status exitStatus) {
 	if len(args) == 0 {
 		return run([]string{"--help"}, term).and(exitBadInput)
 	}
-	parser := kong.Must(&commandLine{},
+	var line commandLine
+	parser := kong.Must(&line,
 		kong.Name("clprove"),
 		kong.Description("A proof assistant for CL, the logic of obligations, permissions and prohibitions."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
@@ -64,10 +70,16 @@ func run(args []string, term *terminal) (status exitStatus) {
 	if err != nil {
 		return term.report(usageError(err))
 	}
-	ctx := context.Background()
+	ctx := memory.Watch(context.Background(), uint64(line.Memory)<<20, func(stopped bool) {
+		if !stopped {
+			term.complain("clprove: out of memory")
+			os.Exit(int(exitUndecided))
+		}
+		term.warnf("memory is running out, so the claim that has run longest is given up")
+	})
 	if _, own := parsed.Selected().Target.Addr().Interface().(interactive); !own {
 		var stop func()
-		ctx, stop = untilInterrupted(term)
+		ctx, stop = untilInterrupted(ctx, term)
 		defer stop()
 	}
 	parsed.BindTo(ctx, (*context.Context)(nil))
@@ -84,8 +96,8 @@ func usageError(err error) error {
 }
 
 // untilInterrupted returns a context that Ctrl-C cancels.
-func untilInterrupted(term *terminal) (context.Context, func()) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+func untilInterrupted(ctx context.Context, term *terminal) (context.Context, func()) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	disarm := context.AfterFunc(ctx, func() {
 		time.Sleep(interruptGrace)
 		os.Exit(int(term.report(context.Canceled)))

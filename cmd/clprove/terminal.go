@@ -1,14 +1,17 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"strings"
 
+	"github.com/clprove/clprove/internal/atomicfile"
 	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -50,10 +53,39 @@ func (t *terminal) report(err error) exitStatus {
 	default:
 		message = "clprove: " + message
 	}
-	for line := range strings.Lines(message) {
-		fmt.Fprintln(t.stderr, syntax.Printable(strings.TrimSuffix(line, "\n")))
-	}
+	t.complain(message)
 	return status
+}
+
+// complain prints a message of several lines on stderr.
+func (t *terminal) complain(message string) { render.Lines(t.stderr, message) }
+
+// warnAll prints the warnings that reading the modules gave.
+func (t *terminal) warnAll(modules ...*logic.Module) {
+	for _, module := range modules {
+		for _, warning := range module.Warnings {
+			t.warnf("%s: %s", warning.Span.Location(), warning.Message)
+		}
+	}
+}
+
+// print writes to stdout in one go.
+func (t *terminal) print(write func(io.Writer)) error {
+	buffered := bufio.NewWriter(t.stdout)
+	write(buffered)
+	return buffered.Flush()
+}
+
+// writeTo replaces the file at path with what write produces. The path "-" is stdout.
+func (t *terminal) writeTo(path string, write func(io.Writer) error) error {
+	if path == "-" {
+		return write(t.stdout)
+	}
+	var text bytes.Buffer
+	if err := write(&text); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, text.Bytes())
 }
 
 // argument returns the text of a formula on the command line, which is standard input for "-".

@@ -6,6 +6,12 @@ import (
 	"runtime/debug"
 )
 
+// programCommands are the commands about clprove itself.
+type programCommands struct {
+	Completion completionCmd `cmd:"" group:"Tools" help:"Print a script that completes commands and flags in a shell."`
+	Version    versionCmd    `cmd:"" group:"Tools" help:"Print the version."`
+}
+
 type versionCmd struct{}
 
 func (versionCmd) Help() string { return "Example:\n\n\tclprove version" }

@@ -45,9 +45,9 @@ type watch struct {
 type watchKey struct{}
 
 // Watch starts to watch the memory of the whole process until ctx ends. A limit
-// of 0 is what the machine, the container and ulimit allow. If memory runs out
-// and no guarded work is left to stop, it calls exhausted.
-func Watch(ctx context.Context, limit uint64, exhausted func()) context.Context {
+// of 0 is what the machine, the container and ulimit allow. Whenever memory runs
+// short it calls short, and tells it whether there was any guarded work to stop.
+func Watch(ctx context.Context, limit uint64, short func(stopped bool)) context.Context {
 	w := &watch{}
 	debug.SetGCPercent(smallPercent)
 	time.AfterFunc(period, func() {
@@ -55,12 +55,12 @@ func Watch(ctx context.Context, limit uint64, exhausted func()) context.Context 
 			limit = available()
 		}
 		debug.SetMemoryLimit(int64(collectShare * float64(limit)))
-		w.run(ctx, uint64(stopShare*float64(limit)), exhausted)
+		w.run(ctx, uint64(stopShare*float64(limit)), short)
 	})
 	return context.WithValue(ctx, watchKey{}, w)
 }
 
-func (w *watch) run(ctx context.Context, most uint64, exhausted func()) {
+func (w *watch) run(ctx context.Context, most uint64, short func(stopped bool)) {
 	large := false
 	for ; ctx.Err() == nil; time.Sleep(period) {
 		used := inUse()
@@ -71,10 +71,7 @@ func (w *watch) run(ctx context.Context, most uint64, exhausted func()) {
 		if used <= most {
 			continue
 		}
-		if !w.stopOldest() {
-			exhausted()
-			return
-		}
+		short(w.stopOldest())
 		time.Sleep(windDown)
 		runtime.GC()
 	}

@@ -9,7 +9,11 @@ import (
 )
 
 func TestGuardStopsTheOldestWorkOnly(t *testing.T) {
-	watched := Watch(t.Context(), 64<<20, func() { t.Error("memory was not given back") })
+	watched := Watch(t.Context(), 64<<20, func(stopped bool) {
+		if !stopped {
+			t.Error("memory was not given back")
+		}
+	})
 	greedy, release := Guard(watched)
 	defer release()
 	modest, release := Guard(watched)

@@ -347,6 +347,9 @@ func (d *decoder) model() {
 	if d.accept("where") {
 		d.evidence.Instance = d.substitution()
 	}
+	if d.accept("domain") {
+		m.Domain = d.appendExprs(nil)
+	}
 	m.Constants, m.Before = d.valuation("constants"), d.valuation("before")
 	for d.nextLine(); !d.accept("end"); {
 		if n, ok := d.number("state "); !ok || n != len(m.States) {

@@ -250,6 +250,7 @@ func (w *encoder) model(m *model.Structure, instance logic.Substitution) {
 		w.write(" where")
 		w.substitution(instance)
 	}
+	list(w, " domain", m.Domain, w.reference)
 	list(w, " constants", m.Constants, w.assignment)
 	list(w, " before", m.Before, w.assignment)
 	w.write("\n")

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/fatih/color"
 	"golang.org/x/term"
+
+	"github.com/clprove/clprove/syntax"
 )
 
 // A Style marks up text for a terminal. The zero Style leaves text as it is.
@@ -55,6 +58,13 @@ func JSON[T any](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false) // formulas are full of <, > and &
 	return encoder.Encode(value)
+}
+
+// Lines writes a text of several lines, less whatever a terminal would obey.
+func Lines(w io.Writer, text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(w, syntax.Printable(strings.TrimSuffix(line, "\n")))
+	}
 }
 
 // Count returns "1 step" or "2 steps".

@@ -1,0 +1,89 @@
+package clprove
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/logic"
+)
+
+// check settles a claim by whatever means its form calls for.
+func (t *task) check(ctx context.Context, w *worker) outcome {
+	if !aboutValidity(t.claim) {
+		return t.evaluate(ctx, w)
+	}
+	decider, err := w.deciderFor(t.unit)
+	if err != nil {
+		return t.unknown(err.Error())
+	}
+	o, reused := t.reuse(ctx, w)
+	if !reused {
+		o = t.search(ctx, decider)
+	}
+	if o.Verdict == Proved && o.Status == Holds {
+		o.Vacuous = ""
+		t.settled.Store(new(o))
+		o.Vacuous, o.VacuityOpen = t.vacuity(ctx, w, o.Result)
+		if o.Vacuous != o.evidence.Vacuous {
+			o.evidence.Vacuous, o.entry = o.Vacuous, nil
+		}
+	}
+	return o
+}
+
+// reuse returns the saved evidence, if the claim and its script are still what it was made for.
+func (t *task) reuse(ctx context.Context, w *worker) (outcome, bool) {
+	if !t.Save || t.Fresh || t.savedNotes().Script != scriptChecksum(t.claim) {
+		return outcome{}, false
+	}
+	o := t.replay(ctx, w)
+	return o, o.Status == Holds
+}
+
+func (t *task) savedNotes() (notes prooffile.Notes) {
+	if entry := t.unit.saved().byName[t.claim.Name]; entry != nil {
+		notes, _ = entry.Notes() // a damaged entry has none
+	}
+	return notes
+}
+
+// search runs the claim's script, or else looks for a proof or a countermodel.
+func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
+	o := t.unknown("")
+	evidence := &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.question}}
+	var found decide.Outcome
+	var instance logic.Substitution
+	switch goal := o.Goal(); {
+	case hasScript(t.claim):
+		found = t.runScript(ctx, decider, evidence)
+	default:
+		found = decider.Decide(ctx, goal)
+	}
+	if found.Reason != nil {
+		o.Reason = found.Reason.Error()
+	}
+	o.accept(found.Theorem, found.Countermodel, instance)
+	switch {
+	case o.Theorem != nil:
+		o.Proof, o.Steps, evidence.Proof = found.Proof, len(found.Proof), found.Proof
+	case o.Countermodel != nil:
+		evidence.Model, evidence.Instance = o.Countermodel.Structure(), instance
+	}
+	// A lone goal is a question, so either answer is worth saving.
+	if o.Status == Holds || o.Verdict != Unknown && t.unit.question != nil {
+		o.evidence = evidence
+	}
+	return o
+}
+
+// encode gives an outcome its entry.
+func (t *task) encode(o *outcome) {
+	entry, err := prooffile.Encode(t.claim.Name, o.evidence, t.unit.names())
+	if err != nil {
+		o.unsaved = fmt.Errorf("%s: %s is settled, but cannot be saved: %w", t.claim.Span.Location(), t.claim.Name, err)
+		return
+	}
+	o.entry = entry
+}

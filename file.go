@@ -1,0 +1,125 @@
+package clprove
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/rcl"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A File is claims that are ready to be settled.
+type File struct {
+	Path   string // "" for a lone goal
+	Module *logic.Module
+	Claims []*logic.Claim // the module's, less its axioms
+	// ProofPath is where its proofs are saved. For a lone goal, set it before saving.
+	ProofPath string
+
+	question *prooffile.Question // of a lone goal
+	read     []*prooffile.Entry  // of a lone goal that came with its proof
+}
+
+// NewFile returns the file of a module that was elaborated without errors.
+func NewFile(module *logic.Module) (*File, error) {
+	if _, err := loadScripts(module); err != nil {
+		return nil, err
+	}
+	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *logic.Claim) bool { return c.Kind == logic.Axiom })
+	return &File{Path: module.Source.Name, Module: module, Claims: claims, ProofPath: proofPath(module)}, nil
+}
+
+func proofPath(module *logic.Module) string {
+	path := module.Source.Name
+	if isSource(path) {
+		path = path[:len(path)-len(".cl")]
+	}
+	return path + prooffile.Extension
+}
+
+// NewLoader returns the loader of all commands. It reads a .rcl file in that notation.
+func NewLoader() elaborate.Loader {
+	return elaborate.Loader{Parse: func(source *syntax.Source) (*syntax.File, error) {
+		if strings.EqualFold(filepath.Ext(source.Name), ".rcl") {
+			return rcl.Parse(source)
+		}
+		return syntax.ParseFile(source)
+	}}
+}
+
+// Load reads the files that [Find] finds. The error lists the mistakes of all of them.
+func Load(paths ...string) ([]*File, error) { return loadAll(paths, loadSource) }
+
+// LoadSaved is [Load] for [Replay]. A path may also name a file of saved
+// proofs: that of a lone goal, or one that stands beside its .cl file.
+func LoadSaved(paths ...string) ([]*File, error) {
+	return loadAll(paths, func(path string) (*File, error) {
+		if isSource(path) {
+			return loadSource(path)
+		}
+		return loadProofFile(path)
+	})
+}
+
+func loadAll(paths []string, load func(path string) (*File, error)) ([]*File, error) {
+	found, err := Find(paths...)
+	if err != nil {
+		return nil, err
+	}
+	files, errs := make([]*File, len(found)), make([]error, len(found))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range found {
+		group.Go(func() error {
+			defer func() {
+				if fault := recover(); fault != nil {
+					errs[i] = fmt.Errorf("%s: %s", path, internalError(fault))
+				}
+			}()
+			files[i], errs[i] = load(path)
+			return nil
+		})
+	}
+	group.Wait()
+	said := map[string]bool{} // a mistake in a file that several import is listed once
+	errs = slices.DeleteFunc(errs, func(err error) bool {
+		repeated := err == nil || said[err.Error()]
+		if !repeated {
+			said[err.Error()] = true
+		}
+		return repeated
+	})
+	if len(errs) > 0 {
+		return nil, errors.Join(errs...)
+	}
+	return files, nil
+}
+
+func loadSource(path string) (*File, error) {
+	if strings.EqualFold(filepath.Ext(path), prooffile.Extension) {
+		return nil, fmt.Errorf("%s holds saved proofs; `clprove replay` checks those", path)
+	}
+	module, err := NewLoader().Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return NewFile(module)
+}
+
+// LoadText reads text as if it were the file at path.
+func LoadText(path, text string) (*File, error) {
+	module, err := NewLoader().LoadSource(syntax.NewSource(path, text))
+	if err != nil {
+		return nil, err
+	}
+	return NewFile(module)
+}

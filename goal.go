@@ -1,0 +1,134 @@
+package clprove
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/syntax"
+)
+
+// goalName is what messages call a goal that is in no file.
+const goalName = "<goal>"
+
+// A Setting is what a lone goal is read in. The zero Setting has no declarations, and the standard semantics.
+type Setting struct {
+	With      string // the path of a file whose declarations the goal may use
+	Semantics string // a built-in one by its name, or the path of a file
+}
+
+// ReadGoal returns a file whose one claim is that the goal holds. Names that
+// the setting does not declare declare themselves.
+func ReadGoal(goal *syntax.Source, setting Setting) (*File, error) {
+	return readGoal(goal, setting, syntax.ReadFile)
+}
+
+func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syntax.Source, error)) (*File, error) {
+	question := &prooffile.Question{Goal: plainLines(goal.Text), Semantics: baseName(setting.Semantics), With: baseName(setting.With)}
+	loader := NewLoader()
+	loader.Read = func(path string) (*syntax.Source, error) {
+		source, err := read(path)
+		if err == nil {
+			question.Sources = append(question.Sources, plainLines(source.Text))
+		}
+		return source, err
+	}
+	var with *logic.Module
+	var err error
+	if setting.Semantics != "" {
+		loader.Semantics, err = loader.FindSemantics(setting.Semantics)
+	}
+	if setting.With != "" && err == nil {
+		with, err = loader.Load(setting.With)
+	}
+	if err != nil {
+		return nil, err
+	}
+	scope := elaborate.NewScope(with).Open()
+	if loader.Semantics != nil {
+		scope = scope.Under(loader.Semantics)
+	}
+	claim, err := scope.Goal(goal)
+	if err != nil {
+		return nil, err
+	}
+	module := scope.Module()
+	module.Source, module.Claims = goal, []*logic.Claim{claim}
+	return &File{Module: module, Claims: module.Claims, question: question}, nil
+}
+
+func plainLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+func baseName(path string) string {
+	if path == "" {
+		return ""
+	}
+	return filepath.Base(path)
+}
+
+// A ProofFileError says that a file of saved proofs is damaged, as opposed to the input that it is about.
+type ProofFileError struct{ error }
+
+// loadProofFile returns the lone goal that a file of saved proofs holds, or else the file beside it.
+func loadProofFile(path string) (*File, error) {
+	entries, err := prooffile.ReadFile(path)
+	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		return nil, err
+	}
+	var notes prooffile.Notes
+	if len(entries) > 0 {
+		notes, err = entries[0].Notes()
+	}
+	if notes.Question != nil {
+		return askAgain(path, notes.Question, entries)
+	}
+	if stem, ok := strings.CutSuffix(path, prooffile.Extension); ok {
+		if _, missing := os.Stat(stem + ".cl"); missing == nil {
+			return loadSource(stem + ".cl")
+		}
+	}
+	if err == nil {
+		err = fmt.Errorf("%s:1:1: before step 1: it holds no goal of its own, and no .cl file of its name stands beside it", path)
+	}
+	return nil, ProofFileError{err}
+}
+
+// askAgain elaborates a saved goal from the saved texts. It reads no other file.
+func askAgain(path string, q *prooffile.Question, entries []*prooffile.Entry) (*File, error) {
+	sources := q.Sources
+	file, err := readGoal(syntax.NewSource(goalName, q.Goal), Setting{With: q.With, Semantics: q.Semantics}, func(name string) (*syntax.Source, error) {
+		if len(sources) == 0 {
+			return nil, errors.New("its text is not saved")
+		}
+		source := syntax.NewSource(name, sources[0])
+		sources = sources[1:]
+		return source, nil
+	})
+	if err != nil {
+		return nil, ProofFileError{fmt.Errorf("%s: before step 1: the saved goal cannot be read: %w", entries[0].Place(), err)}
+	}
+	file.ProofPath, file.read = path, entries
+	return file, nil
+}
+
+// Describe returns a lone goal as it was asked, with what it was read in. It returns a file's path.
+func (f *File) Describe() string {
+	q := f.question
+	if q == nil {
+		return f.Path
+	}
+	text := strings.Join(strings.Fields(q.Goal), " ")
+	if q.Semantics != "" {
+		text += ", in the semantics " + q.Semantics
+	}
+	if q.With != "" {
+		text += ", with the saved declarations of " + q.With
+	}
+	return text
+}

@@ -1,0 +1,113 @@
+package render
+
+import (
+	"encoding/xml"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/logic"
+)
+
+type resultJSON struct {
+	Name        string            `json:"name"`
+	Verdict     string            `json:"verdict"`
+	Vacuous     bool              `json:"vacuous"`
+	Kind        string            `json:"kind"`
+	Status      string            `json:"status"`
+	File        string            `json:"file,omitempty"`
+	Line        int               `json:"line,omitempty"`
+	Reason      string            `json:"reason,omitempty"`
+	Vacuity     string            `json:"vacuity,omitempty"`
+	VacuityOpen bool              `json:"vacuity_open,omitempty"`
+	Saved       bool              `json:"saved,omitempty"`
+	Steps       int               `json:"steps,omitempty"`
+	Trusts      *Trust            `json:"trusts,omitempty"`
+	Instance    map[string]string `json:"instance,omitempty"`
+	Proof       *Outline          `json:"proof,omitempty"`
+	witnessJSON
+}
+
+// ResultsJSON writes the results as one JSON object.
+func ResultsJSON(w io.Writer, results []clprove.Result, detail Detail) error {
+	kinds := [...]string{logic.Theorem: "theorem", logic.Refute: "refute", logic.Satisfy: "satisfy"}
+	list := make([]resultJSON, len(results))
+	for i, r := range results {
+		list[i] = resultJSON{
+			Name: r.Claim.Name, Verdict: r.Verdict.String(), Kind: kinds[r.Claim.Kind], Status: r.Status.String(),
+			Vacuous: r.Vacuous != "", Vacuity: r.Vacuous, VacuityOpen: r.VacuityOpen,
+			File: r.File.Path, Reason: r.Reason, Saved: r.Saved, Steps: r.Steps,
+			Trusts: TrustOf(r), Instance: instanceOf(r), witnessJSON: witnessOf(r),
+		}
+		if span := r.Claim.Span; r.File.Path != "" {
+			list[i].Line, _ = span.Source.Position(span.Start)
+		}
+		if detail.Show && r.Proof != nil {
+			list[i].Proof = new(NewOutline(r.File.Module, r.Goal(), r.Proof))
+		}
+	}
+	return JSON(w, map[string][]resultJSON{"results": list})
+}
+
+type (
+	junitSuite struct {
+		Name     string      `xml:"name,attr"`
+		Tests    int         `xml:"tests,attr"`
+		Failures int         `xml:"failures,attr"`
+		Errors   int         `xml:"errors,attr"`
+		Cases    []junitCase `xml:"testcase"`
+	}
+	junitCase struct {
+		Name    string        `xml:"name,attr"`
+		Class   string        `xml:"classname,attr"`
+		Time    string        `xml:"time,attr"`
+		Failure *junitProblem `xml:"failure"`
+		Error   *junitProblem `xml:"error"`
+		Warning string        `xml:"system-err,omitempty"`
+	}
+	junitProblem struct {
+		Message string `xml:"message,attr"`
+		Text    string `xml:",chardata"`
+	}
+)
+
+// JUnit writes the results as a test report, with a suite for each file. An
+// undecided claim is an error, since it too makes the command fail.
+func JUnit(w io.Writer, results []clprove.Result) error {
+	var report struct {
+		XMLName xml.Name      `xml:"testsuites"`
+		Suites  []*junitSuite `xml:"testsuite"`
+	}
+	var suite *junitSuite
+	for i, r := range results {
+		if i == 0 || r.File != results[i-1].File {
+			suite = &junitSuite{Name: r.File.Path}
+			report.Suites = append(report.Suites, suite)
+		}
+		test := junitCase{Name: r.Claim.Name, Class: r.File.Path, Time: strconv.FormatFloat(r.Elapsed.Seconds(), 'f', 3, 64)}
+		switch r.Status {
+		case clprove.Fails:
+			test.Failure = problemOf(r)
+			suite.Failures++
+		case clprove.Undecided:
+			test.Error = problemOf(r)
+			suite.Errors++
+		}
+		if r.Vacuous != "" {
+			test.Warning = "vacuous: " + r.Vacuous
+		}
+		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, test)
+	}
+	text, err := xml.MarshalIndent(report, "", "  ")
+	if err == nil {
+		_, err = io.WriteString(w, xml.Header+string(text)+"\n")
+	}
+	return err
+}
+
+func problemOf(r clprove.Result) *junitProblem {
+	var text strings.Builder
+	Style{}.grounds(&text, r, Detail{})
+	return &junitProblem{r.Verdict.String(), text.String()}
+}

@@ -1,0 +1,106 @@
+package clprove
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
+)
+
+// replay settles a claim by its saved evidence. The goal comes from the claim, never from the entry.
+func (t *task) replay(ctx context.Context, w *worker) outcome {
+	if !aboutValidity(t.claim) {
+		return t.evaluate(ctx, w)
+	}
+	o := t.unknown("")
+	err := t.replayInto(ctx, w, &o)
+	if err == nil {
+		return o
+	}
+	o = t.unknown(err.Error())
+	if ctx.Err() == nil && !leavesOpen(err) {
+		o.Status = Fails
+	}
+	return o
+}
+
+// leavesOpen reports whether an error says nothing against the evidence.
+func leavesOpen(err error) bool {
+	if lemma, ok := errors.AsType[*unsettledLemma](err); ok {
+		return lemma.status == Undecided
+	}
+	_, noAnswer := errors.AsType[*smt.Undecided](err)
+	return noAnswer
+}
+
+func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error) {
+	saved := t.unit.saved()
+	switch o.entry = saved.byName[t.claim.Name]; {
+	case saved.damage != nil:
+		return saved.damage
+	case o.entry == nil:
+		return fmt.Errorf("%s: step 1 is missing: nothing is saved for this claim; run `clprove check --save`", t.unit.ProofPath)
+	}
+	if o.evidence, err = o.entry.Decode(t.unit.names()); err != nil {
+		return err
+	}
+	if o.evidence.Model != nil {
+		err = t.replayModel(ctx, w, o)
+	} else {
+		err = t.replayProof(ctx, w, o)
+	}
+	if err != nil {
+		return err
+	}
+	o.Saved, o.Vacuous = true, o.evidence.Vacuous
+	return o.entry.Intact()
+}
+
+func (t *task) replayProof(ctx context.Context, w *worker, o *outcome) error {
+	proof := o.evidence.Proof
+	atStep := func(position int, err error) error {
+		return fmt.Errorf("%s: %w", o.entry.PlaceOfStep(proof, position), err)
+	}
+	for _, position := range slices.Sorted(maps.Keys(o.evidence.Cites)) {
+		var err error
+		if proof[position].Lemma, err = t.lemma(ctx, o.evidence.Cites[position]); err != nil {
+			return atStep(position, &sequent.StepError{Step: position, Rule: proof[position].Rule, Reason: err})
+		}
+	}
+	theory, err := t.unit.theory()
+	if err != nil {
+		return err
+	}
+	theorem, err := sequent.Kernel{Theory: theory, Solver: w.solver}.Check(ctx, o.Goal(), proof)
+	if wrong, ok := errors.AsType[*sequent.StepError](err); ok {
+		return atStep(wrong.Step, err)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", o.entry.Place(), err)
+	}
+	o.Proof, o.Steps = proof, len(proof)
+	o.accept(theorem, nil, nil)
+	return nil
+}
+
+func (t *task) replayModel(ctx context.Context, w *worker, o *outcome) error {
+	countermodel, err := t.refute(ctx, w, o.Result, o.evidence)
+	if err != nil {
+		return fmt.Errorf("%s: state 0 of the model does not bear out the claim: %w", o.entry.Place(), err)
+	}
+	o.accept(nil, countermodel, o.evidence.Instance)
+	return nil
+}
+
+func (t *task) refute(ctx context.Context, w *worker, r Result, evidence *prooffile.Evidence) (*model.Countermodel, error) {
+	goal, err := instantiate(r.Goal(), evidence.Instance)
+	if err != nil {
+		return nil, err
+	}
+	return model.Refutes(ctx, evidence.Model, goal, t.unit.Module.Laws, w.solver)
+}
