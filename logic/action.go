@@ -1,6 +1,9 @@
 package logic
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Branch is one way for an action to begin.
 type Branch struct {
@@ -90,7 +93,7 @@ func (b Branch) opaque() bool { return b.First.Op() != OpTest && !b.First.IsStep
 func (t *translator) pairs(both *Expr) *Expr {
 	lefts, rights := t.alternatives(both.args[0]), t.alternatives(both.args[1])
 	if lefts == nil || rights == nil {
-		return both
+		return t.firstPairs(both)
 	}
 	var choice *Expr
 	for _, left := range lefts {
@@ -100,6 +103,26 @@ func (t *translator) pairs(both *Expr) *Expr {
 		}
 	}
 	return choice
+}
+
+// firstPairs multiplies out as much of α & β as comes before a Parameter.
+func (t *translator) firstPairs(both *Expr) *Expr {
+	α, β := both.args[0], both.args[1]
+	if α.Op() == OpChoice {
+		return or(New(OpBoth, α.args[0], β), New(OpBoth, α.args[1], β))
+	}
+	if !Sequences.Includes(both) {
+		return both
+	}
+	left, right := t.branches(α, nil, nil)[0], t.branches(β, nil, nil)[0]
+	if left.opaque() || right.opaque() {
+		return both
+	}
+	rest := cmp.Or(left.Rest, right.Rest)
+	if left.Rest != nil && right.Rest != nil {
+		rest = New(OpBoth, left.Rest, right.Rest)
+	}
+	return then(New(OpBoth, left.First, right.First), rest)
 }
 
 // alternatives lists α as sequences of steps and tests, or returns nil if a Parameter is in the way.

@@ -56,11 +56,11 @@ func newNotation(t *testing.T) *notation {
 		declare(names, logic.Symbol{Kind: logic.Parameter, Sort: logic.Action, Range: over})
 	}
 	actions("g h", logic.Steps)
-	actions("s s1 s2", logic.Sequences)
+	actions("s s1 s2 u u1 u2", logic.Sequences)
 	actions("α β γ", logic.NormActions)
 	actions("φ φ1 φ2", logic.StarFree)
 	actions("ω ω1 ω2", logic.Actions)
-	declare("B C", logic.Symbol{Kind: logic.Parameter, Sort: logic.Bool})
+	declare("B C D", logic.Symbol{Kind: logic.Parameter, Sort: logic.Bool})
 	declare("t", logic.Symbol{Kind: logic.Parameter, Sort: logic.Int})
 	declare("w", logic.Symbol{Kind: logic.Witness, Sort: logic.Int})
 	declare("real", logic.Symbol{Kind: logic.Witness, Sort: logic.Real})

@@ -149,6 +149,7 @@ var trials = map[sequent.Rule]trial{
 		[]string{sequenceCases + "induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1",
 			"given: ⊢ [g]C \n given: always [s1]p ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1 ;; C := p",
 			normCases + "induction 1 2 3 4: ⊢ P(α) @ P(α) ;; α ;; g ;; B ;; β ;; γ @ α := β @ α := γ",
+			pairCases("[(g . s1) & u1]C") + " @ s := g . s1 ;; u := u1", pairCases("[s1 & (h . u1 . u1)]C") + " @ s := s1 ;; u := h . u1 . u1",
 			starFreeCases + "induction 1 2 3 4 5: ⊢ [φ]p @ [φ]p ;; φ ;; g ;; B ;; φ1 ;; φ2"},
 		[]string{normCases + "induction 1 2: ⊢ P(α) @ P(α) ;; α ;; g ;; B ;; β ;; γ @ α := β",
 			normCases + "induction 1 2 3 3: ⊢ P(α) @ P(α) ;; α ;; g ;; B ;; β ;; γ @ α := β @ α := γ",
@@ -158,7 +159,9 @@ var trials = map[sequent.Rule]trial{
 			"given: ⊢ [g]C \n given: always [g . s1]C ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := g . s1",
 			"given: ⊢ [g]C \n given: always [s2]C ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s2",
 			"given: always [s1]C ⊢ [g]C \n given: ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1",
+			pairCases("[(g . s1 . s1) & u1]C") + " @ s := g . s1 . s1 ;; u := u1", pairCases("[(g . s1) & (h . u1)]C") + " @ s := g . s1 ;; u := h . u1",
 			// The new parameters are too special.
+			"given: ⊢ \n induction 1 1 1 1: ⊢ [s & u]C @ [s & u]C ;; s ;; g ;; B ;; s1 ;; s2 ;; u ;; g ;; D ;; u1 ;; u2",
 			"given: ⊢ [a]C \n given: ⊢ [a . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; a ;; B ;; s1 ;; s2",
 			"given: ⊢ [g]C \n given: ⊢ [g . h]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; h ;; s2",
 			"given: ⊢ [g][g]C \n given: ⊢ [g . s1][g]C \n induction 1 2: ⊢ [s][g]C @ [s][g]C ;; s ;; g ;; B ;; s1 ;; s2",
@@ -178,6 +181,15 @@ const endless = `modal 5: #<a>(mu Z. <a>Z) ⊢
 `
 
 const sequenceCases = "given: ⊢ [g]C \n given: always [s1]C ⊢ [g . s1]C \n"
+
+// pairCases is an induction on two sequences, whose last case has a hypothesis.
+func pairCases(hypothesis string) string {
+	return `given: ⊢ [g & h]C
+		given: ⊢ [g & (h . u1)]C
+		given: ⊢ [(g . s1) & h]C
+		given: always ` + hypothesis + ` ⊢ [(g . s1) & (h . u1)]C
+		induction 1 2 3 4: ⊢ [s & u]C @ [s & u]C ;; s ;; g ;; B ;; s1 ;; s2 ;; u ;; h ;; D ;; u1 ;; u2`
+}
 
 const normCases = `given: ⊢ P(g)
 	given: always P(β) ⊢ P(g . β)

@@ -83,41 +83,76 @@ func Cases(over logic.Range, g, B, β, γ *logic.Expr) []Case {
 //	 ⊢ A(g)    H(β) ⊢ A(g . β)    H(β), H(γ) ⊢ A(β + γ)    H(β) ⊢ A(B? . β)    ⊢ A(B?)
 //	────────────────────────────────────────────────────────────────────────────────────
 //	                                      ⊢ A(α)
+//
+// Five more Args split each case by the forms of one more parameter. A σ may then
+// also take α to its form in that case, and make the next parameter smaller.
 func (c *checker) induction(step *Step) error {
-	if len(step.Args) != 6 || !c.denies(step.Args[0]) || !isSymbol(step.Args[1], logic.Parameter, logic.Action) {
+	if len(step.Args) < 6 || len(step.Args)%5 != 1 || !c.denies(step.Args[0]) {
 		return errShape
 	}
-	claim, α, fresh := step.Args[0], step.Args[1].Symbol(), step.Args[2:]
-	for i, e := range fresh {
-		sort := [...]*logic.Sort{logic.Action, logic.Bool, logic.Action, logic.Action}[i]
-		over := [...]logic.Range{logic.Steps, logic.Actions, α.Range, α.Range}[i]
-		if !isSymbol(e, logic.Parameter, sort) || e.Symbol().Range != over || e.Symbol() == α ||
-			slices.Contains(fresh[:i], e) || c.mentions(e.Symbol(), logic.Schematic) {
-			return errors.New("it needs four new parameters: a step, a formula, and two actions of the same range")
+	parameters := step.Args[1:]
+	for i, e := range parameters {
+		sort := [...]*logic.Sort{logic.Action, logic.Action, logic.Bool, logic.Action, logic.Action}[i%5]
+		if !isSymbol(e, logic.Parameter, sort) || slices.Contains(parameters[:i], e) {
+			return errParameters
+		}
+		own := parameters[i-i%5].Symbol().Range
+		over := [...]logic.Range{own, logic.Steps, logic.Actions, own, own}[i%5]
+		if e.Symbol().Range != over || i%5 > 0 && c.mentions(e.Symbol(), logic.Schematic) {
+			return errParameters
 		}
 	}
-	cases := Cases(α.Range, fresh[0], fresh[1], fresh[2], fresh[3])
-	if cases == nil || len(cases) != len(step.Premises) {
-		return fmt.Errorf("it needs one premise for each form of %s, which must not range over *", α.Name)
+	rest, err := c.cases(step.Args[0], parameters, logic.Substitution{}, nil, step.Instances, step.Premises)
+	if err == nil && len(rest) > 0 {
+		return errCases
 	}
-	for i, form := range cases {
-		var hypotheses []*logic.Expr
-		for _, σ := range step.Instances {
-			if slices.Contains(form.Smaller, σ[α]) {
-				hypothesis, err := Instantiate(claim, σ)
-				if err != nil {
-					return err
-				}
-				hypotheses = append(hypotheses, logic.Always(hypothesis))
-			}
+	return err
+}
+
+var (
+	errParameters = errors.New("it needs an action parameter and four new ones: a step, a formula, and two actions of the same range")
+	errCases      = errors.New("it needs one premise for each form of the action, which must not range over *")
+)
+
+// cases checks the premises for each form of the parameters, and returns those
+// that are left. Earlier parameters have their forms already: in them the
+// substitutions in smaller are smaller, and those in same are the same.
+func (c *checker) cases(claim *logic.Expr, parameters []*logic.Expr, forms logic.Substitution, smaller, same []logic.Substitution, premises []int) (_ []int, err error) {
+	if len(premises) == 0 {
+		return nil, errCases
+	}
+	if len(parameters) == 0 {
+		return premises[1:], c.provesCase(premises[0], claim, forms, smaller)
+	}
+	α := parameters[0].Symbol()
+	cases := Cases(α.Range, parameters[1], parameters[2], parameters[3], parameters[4])
+	if cases == nil {
+		return nil, errCases
+	}
+	for _, form := range cases {
+		giving := func(values ...*logic.Expr) []logic.Substitution {
+			return slices.DeleteFunc(slices.Clone(same), func(σ logic.Substitution) bool { return !slices.Contains(values, σ[α]) })
 		}
-		goal, err := Instantiate(claim, logic.Substitution{α: form.Form})
+		forms[α] = form.Form
+		if premises, err = c.cases(claim, parameters[5:], forms, slices.Concat(smaller, giving(form.Smaller...)), giving(form.Form), premises); err != nil {
+			return nil, err
+		}
+	}
+	return premises, nil
+}
+
+func (c *checker) provesCase(premise int, claim *logic.Expr, forms logic.Substitution, smaller []logic.Substitution) error {
+	var hypotheses []*logic.Expr
+	for _, σ := range smaller {
+		hypothesis, err := Instantiate(claim, σ)
 		if err != nil {
 			return err
 		}
-		if !c.proves(step.Premises[i], hypotheses, goal) {
-			return fmt.Errorf("premise %d does not prove its case", i+1)
-		}
+		hypotheses = append(hypotheses, logic.Always(hypothesis))
 	}
-	return nil
+	goal, err := Instantiate(claim, forms)
+	if err == nil && !c.proves(premise, hypotheses, goal) {
+		return fmt.Errorf("step %d does not prove its case", premise+1)
+	}
+	return err
 }

@@ -39,7 +39,7 @@ type Model struct {
 // Model returns a random model, with dead ends, empty steps and repeated actions.
 func (g *Generator) Model() *Model {
 	some := func() States { return States(g.UintN(1 << stateCount)) }
-	m := &Model{atoms: map[*logic.Expr]States{logic.Ok: some() | some()}}
+	m := &Model{atoms: map[*logic.Expr]States{logic.Ok: where(func(int) bool { return g.IntN(4) > 0 })}}
 	for _, p := range facts {
 		m.atoms[logic.Ref(p)] = some()
 	}
