@@ -113,6 +113,9 @@ func (c *Checker) obeys(ctx context.Context, law logic.Law) error {
 			continue
 		}
 		if _, err := c.At(int32(i)).Holds(ctx, law.Formula); err != nil {
+			if c.index.graph.OpenConstants && ctx.Err() == nil {
+				continue
+			}
 			return err
 		}
 		if int32(i) == c.Start() {
@@ -176,12 +179,6 @@ func (c *Checker) Check(ctx context.Context, formula *logic.Expr) (Verdict, erro
 		return Verdict{}, v.undefined
 	}
 	return Verdict{false, root}, nil
-}
-
-// Where returns a node that holds wherever the formula is certainly true.
-func (c *Checker) Where(ctx context.Context, formula *logic.Expr) (*Node, error) {
-	root, _, err := c.evaluate(ctx, formula, true)
-	return root, err
 }
 
 func (c *Checker) evaluate(ctx context.Context, formula *logic.Expr, keep bool) (*Node, *evaluation, error) {

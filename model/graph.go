@@ -20,7 +20,10 @@ type Graph struct {
 	Before  Valuation
 
 	Constants Valuation
-	Domain    []*logic.Expr // as in a Structure
+	// OpenConstants makes a constant that is left out undefined, so that a verdict holds whatever
+	// its value. A law then counts as broken only where it is certainly false.
+	OpenConstants bool
+	Domain        []*logic.Expr // as in a Structure
 }
 
 // A Transition leads from one state to another by one of the graph's Steps.
@@ -47,26 +50,6 @@ func (g *Graph) ValuesOf(state int32) Valuation {
 		return nil
 	}
 	return g.Values[state]
-}
-
-// FromBlock returns the graph of a `model` block. Its transitions keep their
-// order. It starts as after an empty step that changed nothing.
-func FromBlock(block *logic.FiniteModel) *Graph {
-	g := &Graph{States: len(block.States)}
-	for _, state := range block.States {
-		g.Names, g.Values = append(g.Names, state.Name), append(g.Values, state.Values)
-	}
-	if g.States > 0 {
-		g.Before = g.Values[0]
-	}
-	var steps StepTable
-	steps.Index(Step{})
-	for _, t := range block.Transitions {
-		step := steps.Index(Step{Done: t.Done, Violation: t.Violation})
-		g.Transitions = append(g.Transitions, Transition{int32(t.From), int32(t.To), step})
-	}
-	g.Steps = steps.Steps
-	return g
 }
 
 // An adjacency lists the transitions at each state, in one array.

@@ -221,8 +221,10 @@ func (p *place) Value(target *logic.Expr, before bool) *logic.Expr {
 	if v := p.columns[target].at(state); v != nil {
 		return v
 	}
-	if v := p.constants[target]; v != nil {
-		return v
+	if s := target.Symbol(); s != nil && s.Kind != logic.Variable {
+		if v := p.constants[target]; v != nil || p.graph.OpenConstants {
+			return v
+		}
 	}
 	if target.Sort().Kind == logic.Opaque {
 		values, _ := p.Domain(target.Sort())

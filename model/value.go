@@ -64,7 +64,15 @@ func (v value) expr() *logic.Expr {
 	return v.written
 }
 
-// compute applies an arithmetic operator, or Less. Negate ignores y.
+// Compute applies an arithmetic operator, or Less, to two Numbers. Negate ignores y.
+func Compute(op logic.Op, x, y *logic.Expr) (*logic.Expr, error) {
+	v, err := compute(op, x.Number(), y.Number())
+	if err != nil {
+		return nil, err
+	}
+	return v.expr(), nil
+}
+
 func compute(op logic.Op, x, y *big.Rat) (value, error) {
 	if op == logic.OpLess {
 		return truth(compare(x, y) < 0), nil

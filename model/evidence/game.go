@@ -1,0 +1,208 @@
+package evidence
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/clprove/clprove/model"
+)
+
+// ErrTooLarge says that the evidence has more states than were asked for, or
+// that finding it would take as long as if it had.
+var ErrTooLarge = errors.New("the evidence is too large")
+
+const (
+	// firstAttempt is how many positions are explored before the game is first
+	// solved, and growth by what factor between attempts. Most evidence is near the start.
+	firstAttempt = 256
+	growth       = 4
+	// positionsPerState is how many positions may be explored for each state that the evidence may have.
+	positionsPerState = 128
+	// maxShortcut bounds the forced moves that are made at once, since they may go round in a circle.
+	maxShortcut = 32
+)
+
+// A game is the argument that a formula is true. The prover picks a side of
+// each Or and a successor for each Diamond, and the doubter does so for And and
+// Box. Only true positions are in it. The prover wins a play that ends, and an
+// endless one whose outermost recurring fixpoint is a greatest one. The
+// evidence is where the plays can go when the prover follows a winning strategy.
+type game struct {
+	ctx     context.Context
+	checker *model.Checker
+	root    *model.Node
+
+	positions []position
+	numbers   map[positionKey]int32
+	moves     []int32
+}
+
+// A position is a node at a transition. One with a modality is shared by all the transitions into a state.
+type position struct {
+	node        *model.Node
+	transition  int32
+	rank        rank
+	first, last int32 // its moves; none until it is explored
+	forced      bool  // every strategy lets a play come here
+}
+
+type positionKey struct {
+	node, where int32
+	rank        rank
+}
+
+// A rank is the outermost fixpoint passed on the way into a position. The least
+// is the outermost, and it is even for a greatest fixpoint.
+type rank int32
+
+const noRank rank = math.MaxInt32 - 1
+
+// won is the position that stands for every atom.
+const won = 0
+
+func isModal(n *model.Node) bool { return n.Kind() == model.Box || n.Kind() == model.Diamond }
+
+func (g *game) proverMoves(p int32) bool {
+	n := g.positions[p].node
+	return p != won && n.Kind() != model.And && n.Kind() != model.Box
+}
+
+func (g *game) movesFrom(p int32) []int32 { return g.moves[g.positions[p].first:g.positions[p].last] }
+
+// options calls visit for each true operand of n at a transition.
+func (g *game) options(n *model.Node, transition int32, visit func(operand *model.Node, transition int32)) {
+	if isModal(n) {
+		for _, next := range g.checker.Leaving(g.checker.Transition(transition).To) {
+			if n.Operands()[0].HoldsAt(next) {
+				visit(n.Operands()[0], next)
+			}
+		}
+		return
+	}
+	for _, operand := range n.Operands() {
+		if operand.HoldsAt(transition) {
+			visit(operand, transition)
+		}
+	}
+}
+
+// shortcut returns the one operand of n that is worth going on with, or nil if there is a choice.
+func shortcut(n *model.Node, transition int32) *model.Node {
+	switch operands := n.Operands(); n.Kind() {
+	case model.Greatest, model.Least:
+		return operands[0]
+	case model.And, model.Or:
+		for i, operand := range operands {
+			switch isAtom := operand.Kind() == model.Atom; {
+			case !operand.HoldsAt(transition) || isAtom && n.Kind() == model.And:
+				return operands[1-i]
+			case isAtom:
+				return operand
+			}
+		}
+	}
+	return nil
+}
+
+// hurry takes shortcuts from n. It tells passed, unless nil, of each node on the way, the last included.
+func hurry(n *model.Node, transition int32, passed func(*model.Node)) (*model.Node, rank) {
+	outermost := noRank
+	for hops := 0; ; hops++ {
+		if passed != nil {
+			passed(n)
+		}
+		if kind := n.Kind(); kind == model.Greatest || kind == model.Least {
+			outermost = min(outermost, rank(2*n.Number()+int(kind-model.Greatest)))
+		}
+		next := shortcut(n, transition)
+		if next == nil || hops == maxShortcut {
+			return n, outermost
+		}
+		n = next
+	}
+}
+
+// position returns the number of the position that n at a transition leads to, and whether it is new.
+func (g *game) position(n *model.Node, transition int32) (number int32, isNew bool) {
+	n, rank := hurry(n, transition, nil)
+	if n.Kind() == model.Atom {
+		return won, false
+	}
+	key := positionKey{int32(n.Number()), transition, rank}
+	if isModal(n) {
+		key.where = g.checker.Transition(transition).To
+	}
+	number, known := g.numbers[key]
+	if !known {
+		number = int32(len(g.positions))
+		g.numbers[key], g.positions = number, append(g.positions, position{node: n, transition: transition, rank: rank})
+	}
+	return number, !known
+}
+
+// play explores the game step by step until the prover can win within what is
+// explored, and returns the move to make from each position.
+func (g *game) play(maxStates int) (strategy []int32, err error) {
+	g.positions, g.numbers = []position{won: {}}, map[positionKey]int32{}
+	start, _ := g.position(g.root, g.checker.Start())
+	if start == won {
+		return nil, nil
+	}
+	g.positions[start].forced = true
+	forcedStates := map[int32]bool{}
+	explored := []bool{won: true}
+	for level, attempt := []int32{start}, firstAttempt; ; {
+		var nextLevel []int32
+		for i := 0; i < len(level); i++ {
+			p := level[i]
+			if isModal(g.positions[p].node) {
+				nextLevel = g.explore(p, nextLevel)
+			} else {
+				level = g.explore(p, level)
+			}
+			explored = append(explored, make([]bool, len(g.positions)-len(explored))...)
+			explored[p] = true
+			if g.positions[p].forced {
+				forcedStates[g.checker.Transition(g.positions[p].transition).To] = true
+			}
+			if len(forcedStates) > maxStates || len(g.positions)/positionsPerState > max(maxStates, DefaultLimit) {
+				return nil, ErrTooLarge
+			}
+			if err := g.ctx.Err(); err != nil {
+				return nil, err
+			}
+		}
+		if level = nextLevel; len(level) > 0 && len(g.positions) < attempt {
+			continue
+		}
+		attempt = growth * len(g.positions)
+		switch strategy, wins := solve(g, explored, start); {
+		case g.ctx.Err() != nil:
+			return nil, g.ctx.Err()
+		case wins:
+			return strategy, nil
+		case len(level) == 0:
+			return nil, errors.New("no evidence bears out the verdict")
+		}
+	}
+}
+
+// explore finds the moves from a position, and appends the new positions to a queue.
+func (g *game) explore(p int32, queue []int32) []int32 {
+	first := int32(len(g.moves))
+	g.options(g.positions[p].node, g.positions[p].transition, func(operand *model.Node, transition int32) {
+		next, isNew := g.position(operand, transition)
+		if g.moves = append(g.moves, next); isNew {
+			queue = append(queue, next)
+		}
+	})
+	here := &g.positions[p]
+	here.first, here.last = first, int32(len(g.moves))
+	if here.forced && (!g.proverMoves(p) || here.last == first+1) {
+		for _, next := range g.movesFrom(p) {
+			g.positions[next].forced = true
+		}
+	}
+	return queue
+}
