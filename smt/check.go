@@ -53,8 +53,28 @@ func (s *Session) settle(ctx context.Context, states []State, want want) (Soluti
 		return Solution{Unsat: !sat}, nil
 	default:
 		core, err := s.core(ctx, q)
+		if err == nil && q.way == afresh && len(core) < len(q.places) && !s.confirms(ctx, states, core) {
+			core = q.places
+		}
 		return Solution{Unsat: err == nil, Core: core}, err
 	}
+}
+
+// confirms reports whether a core has no model. Z3's tactics do not all keep track of what they use.
+func (s *Session) confirms(ctx context.Context, states []State, core []Place) bool {
+	part := make([]State, len(states))
+	for i, state := range states {
+		part[i].Predecessors = state.Predecessors[:min(1, len(state.Predecessors))]
+	}
+	for _, at := range core {
+		if at.Formula == Agreement {
+			part[at.State].Predecessors = states[at.State].Predecessors
+		} else {
+			part[at.State].Formulas = append(part[at.State].Formulas, states[at.State].Formulas[at.Formula])
+		}
+	}
+	_, sat, err := s.decide(ctx, part, wantVerdict)
+	return err == nil && !sat
 }
 
 // The ways to ask. Z3's qe tactic is not among them: it gives wrong answers.
@@ -79,6 +99,8 @@ func (q *query) plans(want want) []plan {
 	switch {
 	case q.unbounded && want == wantVerdict:
 		return []plan{{anyModel, plainly}, {anyModel, afresh}, {fewRows, afresh}}
+	case q.unbounded && q.nested:
+		return []plan{{fewRows, afresh}, {anyModel, plainly}, {anyModel, afresh}, {fewRows, plainly}, {moreRows, afresh}}
 	case q.unbounded:
 		return []plan{{fewRows, plainly}, {anyModel, plainly}, {fewRows, afresh}, {anyModel, afresh}, {moreRows, afresh}}
 	case q.nested:
@@ -180,9 +202,6 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 
 // core returns the formulas that Z3 used.
 func (s *Session) core(ctx context.Context, q *query) (core []Place, err error) {
-	if q.way != plainly {
-		return q.places, nil // Z3's tactics do not all keep track
-	}
 	used := make([]bool, len(q.places))
 	err = s.ask(ctx, "(get-unsat-core)", func(r reply) bool {
 		for _, name := range r.list {

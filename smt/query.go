@@ -2,6 +2,7 @@ package smt
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,7 +118,8 @@ type encoder struct {
 	named        map[subject]*function
 	sorts        map[*logic.Sort]string
 	enums        map[int]bool
-	scopes       []*scope // the query's own, and one for each quantifier around the current term
+	scopes       []*scope                 // the query's own, and one for each quantifier around the current term
+	denominators map[*logic.Expr]*big.Int // nil until something is rounded
 	names, size  int
 
 	state        int

@@ -1,7 +1,6 @@
 package smt
 
 import (
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -134,6 +133,9 @@ func (c *encoder) spell(r reading) string {
 	for i, arg := range e.Args() {
 		args[i] = c.as(sort, r, arg)
 	}
+	if sort == logic.Real && e.Sort() == logic.Bool {
+		c.separate(e, args[0], args[1])
+	}
 	return apply(operators[e.Op()], args...)
 }
 
@@ -170,19 +172,6 @@ func (c *encoder) reference(r reading) string {
 		d.terms++
 	}
 	return c.call(f, c.arguments(r), e.Closed())
-}
-
-// round rounds halves away from zero. SMT-LIB's to_int rounds down.
-func (c *encoder) round(r reading) string {
-	digits := r.expr.Arg(1).Number().Num()
-	scale := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), new(big.Int).Abs(digits), nil))
-	if digits.Sign() < 0 {
-		scale.Inv(scale)
-	}
-	c.hard = true // it is linear, but Z3 needs the same care
-	x := apply("*", numeral(scale, logic.Real), c.as(logic.Real, r, r.expr.Arg(0)))
-	whole := apply("ite", apply("<=", "0.0", x), apply("to_int", apply("+", "0.5", x)), apply("-", apply("to_int", apply("-", "0.5", x))))
-	return apply("/", apply("to_real", whole), numeral(scale, logic.Real))
 }
 
 func (c *encoder) forall(r reading) string {
