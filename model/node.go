@@ -154,7 +154,7 @@ func (v *evaluation) make(f signed) *Node {
 		return n
 	case e.Op() == logic.OpForall && e.Has(logic.Modal):
 		all, stuck := v.node(signed{logic.True, nil, f.negated}), v.stuck
-		for value := range v.reader.instances(e.Head().Sort, func() bool { return v.stuck > stuck }) {
+		for value := range v.reader.instances(e, func() bool { return v.stuck > stuck }) {
 			instance := operand(0, &scope{outer: f.scope, value: value})
 			all = v.newNode(And, signed{e.Arg(0), nil, f.negated}, all, instance)
 		}

@@ -60,12 +60,16 @@ func (r *Reader) equal(x, y value) (bool, error) {
 	return false, nil
 }
 
-// instances yields enough values of a sort to settle a quantifier over it. Each
+// instances yields enough values to settle a quantifier. Each
 // must be wholly evaluated before the next is asked for. Samples are tried as
 // well if stuck reports that the stranger was not enough.
-func (r *Reader) instances(sort *logic.Sort, stuck func() bool) iter.Seq[*logic.Expr] {
+func (r *Reader) instances(all *logic.Expr, stuck func() bool) iter.Seq[*logic.Expr] {
 	return func(yield func(*logic.Expr) bool) {
-		values, complete := r.domain(sort)
+		sort := all.Head().Sort
+		values, complete := logic.Cases(all)
+		if !complete {
+			values, complete = r.domain(sort)
+		}
 		if !complete {
 			s := r.newStranger(sort)
 			r.strangers = append(r.strangers, s)
@@ -111,7 +115,7 @@ func (r *Reader) newStranger(sort *logic.Sort) *stranger {
 
 func (r *Reader) forall(at reading) (value, error) {
 	var undefined error
-	for v := range r.instances(at.expr.Head().Sort, func() bool { return undefined != nil }) {
+	for v := range r.instances(at.expr, func() bool { return undefined != nil }) {
 		if err := r.ctx.Err(); err != nil {
 			return value{}, err
 		}
