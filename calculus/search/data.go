@@ -25,6 +25,7 @@ type data struct {
 	carries    map[sat.Lit]sat.Lit    // for an atom, the box that tells it to the successors
 	carried    map[sat.Lit]bool       // the atoms that are only such news
 	predicates []sat.Lit              // conditions that each state must decide; see refine
+	pinned     int                    // how many of them come from unroll
 
 	known     map[*state]symbolSet // the witnesses that a state speaks of
 	witnesses map[*logic.Expr][]*logic.Symbol
@@ -42,6 +43,14 @@ func newData(s *search, z3 *smt.Session, formulas []*logic.Expr) *data {
 	}
 	for e := range logic.Subexprs(formulas...) {
 		d.generations[e] = 0
+	}
+	d.notePast(formulas...)
+	return d
+}
+
+// notePast notes the variables that the formulas read in the previous state.
+func (d *data) notePast(formulas ...*logic.Expr) {
+	for e := range logic.Subexprs(formulas...) {
 		if e.Op() == logic.OpOld {
 			d.past[e.Symbol()] = true
 		} else if e.Sort() == logic.Action && e.Has(logic.ReadsState) {
@@ -50,7 +59,6 @@ func newData(s *search, z3 *smt.Session, formulas []*logic.Expr) *data {
 			}
 		}
 	}
-	return d
 }
 
 // firstOrder reports whether Z3 can be asked about a literal.

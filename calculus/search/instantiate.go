@@ -92,7 +92,9 @@ func (d *data) instance(l sat.Lit, term *logic.Expr) sat.Lit {
 func (d *data) candidates(all *logic.Expr, needed []sat.Lit) []*logic.Expr {
 	sort := all.Head().Sort
 	terms, guarded := d.guardedBy(all, needed)
-	switch {
+	switch cases, bounded := logic.Cases(all); {
+	case bounded && !guarded:
+		return cases
 	case sort == logic.Bool:
 		return these(logic.True, logic.Not(logic.True))
 	case sort.Kind == logic.Enumerated:

@@ -32,7 +32,7 @@ func (d *data) values(root *state) (m *model.Structure, refined bool) {
 		return nil, false
 	}
 	if solution.Unsat {
-		return nil, d.refine(states, query, solution.Core)
+		return nil, d.refine(states, query, solution.Core) || d.unroll(states, query, solution.Core)
 	}
 	m = &model.Structure{Before: solution.States[0].Before, Domain: solution.Elements}
 	for _, constant := range solution.Constants {
@@ -64,9 +64,48 @@ func (d *data) refine(states []*state, query []smt.State, clash []smt.Place) (re
 		if len(logic.Symbols(predicate)) == 0 {
 			continue
 		}
-		if l := d.add(predicate); !slices.Contains(d.predicates, l) && !slices.Contains(d.predicates, l.Not()) {
-			d.add(logic.Not(predicate))
-			d.predicates, refined = append(d.predicates, l), true
+		refined = d.addPredicate(predicate) || refined
+	}
+	return refined
+}
+
+// addPredicate reports whether the predicate is new. A state makes it true if it can.
+func (d *data) addPredicate(predicate *logic.Expr) bool {
+	l := d.add(predicate)
+	if slices.Contains(d.predicates, l) || slices.Contains(d.predicates, l.Not()) {
+		return false
+	}
+	d.add(logic.Not(predicate))
+	d.predicates = append(d.predicates, l)
+	return true
+}
+
+// maxPinned bounds the predicates of unroll, since a counter without an end would yield them for ever.
+const maxPinned = 24
+
+// unroll opens a loop whose variables cannot come back to their values. It takes
+// the values on the way into the loop, and makes a predicate of each, so that
+// states which differ only in them are told apart.
+func (d *data) unroll(states []*state, query []smt.State, clash []smt.Place) (refined bool) {
+	tree := slices.Clone(query)
+	for i := range tree {
+		tree[i].Predecessors = tree[i].Predecessors[:min(i, 1)] // the first comes before it
+	}
+	solution, err := d.z3.Solve(d.ctx, tree)
+	if err != nil {
+		d.tolerate(err)
+		return false
+	}
+	if solution.Unsat {
+		return d.refine(states, tree, solution.Core)
+	}
+	for _, at := range clash {
+		for _, before := range query[at.State].Predecessors {
+			for _, v := range solution.States[before].Values {
+				if d.past[v.Target.Symbol()] && d.pinned < maxPinned && d.addPredicate(core(logic.New(logic.OpNotEqual, v.Target, v.Value))) {
+					d.pinned, refined = d.pinned+1, true
+				}
+			}
 		}
 	}
 	return refined
@@ -104,13 +143,11 @@ func (d *data) precondition(formulas []*logic.Expr, known symbolSet) *logic.Expr
 			own[w] = true
 		}
 	}
-	condition := p.back(all)
+	condition := core(p.back(all))
 	for _, s := range append(p.symbols, d.oldestFirst(own)...) {
-		if slices.Contains(logic.Symbols(condition), s) {
-			condition = logic.Bind(logic.OpExists, s, condition)
-		}
+		condition = exists(s, condition)
 	}
-	return core(condition)
+	return condition
 }
 
 // A projection restates a formula about a state for the state before it.
@@ -120,8 +157,12 @@ type projection struct {
 	symbols []*logic.Symbol // for what only the later state can see
 }
 
+func newWitnessSymbol(sort *logic.Sort) *logic.Symbol {
+	return &logic.Symbol{Name: "x", Kind: logic.Witness, Sort: sort}
+}
+
 func (p *projection) hidden(sort *logic.Sort) *logic.Expr {
-	p.symbols = append(p.symbols, &logic.Symbol{Name: "x", Kind: logic.Witness, Sort: sort})
+	p.symbols = append(p.symbols, newWitnessSymbol(sort))
 	return logic.Ref(p.symbols[len(p.symbols)-1])
 }
 
@@ -133,6 +174,9 @@ func (p *projection) back(e *logic.Expr) *logic.Expr {
 		switch op := e.Op(); {
 		case op == logic.OpOld:
 			p.values[e] = logic.Ref(e.Symbol(), e.Map(p.back).Args()...)
+		case op == logic.OpForall:
+			w := newWitnessSymbol(e.Head().Sort)
+			p.values[e] = logic.Not(exists(w, logic.Not(core(p.back(core(logic.Open(e, logic.Ref(w))))))))
 		case op == logic.OpContains || op == logic.OpExactly:
 			p.values[e] = p.holdsAll(e.Args())
 		case op == logic.OpRef && e.Symbol().Kind != logic.Constant, op == logic.OpOk, op == logic.OpMarkO, op == logic.OpMarkF:
@@ -153,7 +197,9 @@ func (p *projection) holdsAll(actions []*logic.Expr) *logic.Expr {
 			if done.Symbol() == action.Symbol() {
 				same := logic.True
 				for i, arg := range action.Args() {
-					same = logic.And(same, logic.New(logic.OpEqual, arg, done.Arg(i)))
+					if arg != done.Arg(i) {
+						same = logic.And(same, logic.New(logic.OpEqual, arg, done.Arg(i)))
+					}
 				}
 				matches = append(matches, same)
 			}
