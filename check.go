@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/calculus/schema"
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
 )
@@ -58,6 +59,9 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 	switch goal := o.Goal(); {
 	case hasScript(t.claim):
 		found = t.runScript(ctx, decider, evidence)
+	case goal.Has(logic.Schematic):
+		general := schema.Decide(ctx, decider, t.unit.Module, goal)
+		found, instance = general.Outcome, general.Instance
 	default:
 		found = decider.Decide(ctx, goal)
 	}

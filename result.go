@@ -3,6 +3,7 @@ package clprove
 import (
 	"time"
 
+	"github.com/clprove/clprove/calculus/schema"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
 	"github.com/clprove/clprove/sequent"
@@ -116,8 +117,5 @@ func instantiate(goal *logic.Expr, instance logic.Substitution) (*logic.Expr, er
 	if instance == nil {
 		return goal, nil
 	}
-	if _, err := sequent.Instantiate(goal, instance); err != nil {
-		return nil, err
-	}
-	return instance.Apply(goal)
+	return schema.Instantiate(goal, instance)
 }

@@ -1,0 +1,184 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+)
+
+// A lemma relates at most maxRelated of the first maxStanding formulas about one
+// action. Monotonicity relates two, and a box that strengthens an operator three.
+const (
+	maxRelated  = 3
+	maxStanding = 10
+)
+
+// A conjecture is a formula that might help, and the way to try to prove it.
+type conjecture struct {
+	formula *logic.Expr
+	prove   func() *lemma
+}
+
+// byLemmas proves a goal by the search, from lemmas about what its parameters
+// leave standing, however deep in the goal that is.
+func (p *prover) byLemmas(goal *logic.Expr) *lemma {
+	if l := p.directly(goal); l != nil {
+		return l
+	}
+	literals := literalsOf(goal)
+	pool := p.reachConjectures(goal, literals)
+	for size := 0; size <= maxRelated && !p.spent(); size++ {
+		if size > 0 {
+			pool = p.conjectures(goal, literals, size, pool)
+		}
+		enough := func(some []conjecture) bool { return p.from(guesses(some), goal) != nil }
+		for enough(pool) {
+			lemmas, failed := proveAll(needed(pool, enough))
+			if failed == nil && len(lemmas) == 1 && lemmas[0].formula == goal {
+				return lemmas[0]
+			}
+			if failed == nil {
+				return p.combine(lemmas, goal)
+			}
+			pool = slices.DeleteFunc(pool, func(c conjecture) bool { return c.formula == failed })
+		}
+	}
+	return nil
+}
+
+func proveAll(conjectures []conjecture) (lemmas []*lemma, failed *logic.Expr) {
+	for _, c := range conjectures {
+		l := c.prove()
+		if l == nil {
+			return nil, c.formula
+		}
+		lemmas = append(lemmas, l)
+	}
+	return lemmas, nil
+}
+
+func guesses(conjectures []conjecture) []*logic.Expr {
+	formulas := make([]*logic.Expr, len(conjectures))
+	for i, c := range conjectures {
+		formulas[i] = c.formula
+	}
+	return formulas
+}
+
+// literalsOf returns the closed parts of a goal, each negated if the goal needs it to be false.
+func literalsOf(goal *logic.Expr) (literals []*logic.Expr) {
+	seen := map[*logic.Expr]bool{}
+	var visit func(literal *logic.Expr)
+	visit = func(literal *logic.Expr) {
+		if seen[literal] {
+			return
+		}
+		seen[literal] = true
+		e := unsigned(literal)
+		var parts []*logic.Expr
+		switch e.Op() {
+		case logic.OpAnd, logic.OpNext, logic.OpForall:
+			parts = e.Args()
+		case logic.OpBox, logic.OpApply:
+			parts = e.Args()[1:]
+		case logic.OpNu:
+			parts = these(logic.Unfold(e))
+		}
+		for _, part := range parts {
+			if e != literal {
+				part = logic.Not(part)
+			}
+			visit(part)
+		}
+		if literal.Closed() {
+			literals = append(literals, literal)
+		}
+	}
+	visit(goal)
+	return literals
+}
+
+func unsigned(literal *logic.Expr) *logic.Expr {
+	if literal.Op() == logic.OpNot {
+		return literal.Arg(0)
+	}
+	return literal
+}
+
+// actionOf returns the action of a box or an operator that a parameter leaves standing, or nil.
+func actionOf(literal *logic.Expr) *logic.Expr {
+	if e := unsigned(literal); e.Op() == logic.OpBox || e.Op() == logic.OpApply {
+		return e.Arg(0)
+	}
+	return nil
+}
+
+// kept returns the lemma that every step keeps e, if the search finds that.
+func (p *prover) kept(e *logic.Expr) *lemma {
+	if unsigned(e) == logic.True || unsigned(e).Op() != logic.OpNu && !e.Rigid() {
+		return nil
+	}
+	return p.directly(logic.Implies(e, logic.Next(e)))
+}
+
+// reachConjectures says of each box that it keeps what every step keeps. This needs no induction, so it serves for *.
+func (p *prover) reachConjectures(goal *logic.Expr, literals []*logic.Expr) (pool []conjecture) {
+	var invariants []*logic.Expr
+	for _, literal := range literals {
+		invariants = append(invariants, logic.Not(literal))
+	}
+	// What the goal asks for after an action may hold everywhere, for several reasons together.
+	for _, h := range hypothesesOf(goal) {
+		if after := logic.Not(h); after.Op() == logic.OpBox {
+			invariants = appendNew(invariants, logic.Always(after.Arg(1)))
+		}
+	}
+	for _, α := range labelsOf(goal) {
+		for _, invariant := range invariants {
+			if step := p.kept(invariant); step != nil {
+				l := reaching(invariant, logic.New(logic.OpBox, α, invariant), step)
+				pool = append(pool, conjecture{l.formula, func() *lemma { return l }})
+			}
+		}
+	}
+	return pool
+}
+
+// conjectures adds to the pool the plausible disjunctions of that many formulas
+// about one action. Each may assume those hypotheses of the goal that every step keeps.
+func (p *prover) conjectures(goal *logic.Expr, literals []*logic.Expr, size int, pool []conjecture) []conjecture {
+	lasting := slices.DeleteFunc(hypothesesOf(goal), func(h *logic.Expr) bool { return p.kept(h) == nil })
+	for _, α := range inductable(goal) {
+		standing := slices.DeleteFunc(slices.Clone(literals), func(l *logic.Expr) bool { return actionOf(l) == nil || !mentions(actionOf(l), α) })
+		context := slices.DeleteFunc(slices.Clone(lasting), func(h *logic.Expr) bool { return mentions(h, α) })
+		for _, related := range subsets(standing[:min(len(standing), maxStanding)], size) {
+			clause := logic.Or(related...)
+			formula := given(context, clause)
+			if p.from(guesses(pool), given(lasting, clause)) == nil && p.plausible(formula) {
+				pool = append(pool, conjecture{formula, func() *lemma { return p.induct(formula) }})
+			}
+		}
+	}
+	return pool
+}
+
+// inductable returns the parameters of e whose ranges have an induction.
+func inductable(e *logic.Expr) []*logic.Symbol {
+	return slices.DeleteFunc(parametersOf(e), func(s *logic.Symbol) bool {
+		return s.Sort != logic.Action || sequent.Cases(s.Range, logic.Any, logic.True, logic.Any, logic.Any) == nil
+	})
+}
+
+// subsets returns the sublists of that size.
+func subsets[T any](items []T, size int) (all [][]T) {
+	if size == 0 {
+		return [][]T{nil}
+	}
+	for i, item := range items {
+		for _, rest := range subsets(items[i+1:], size-1) {
+			all = append(all, append([]T{item}, rest...))
+		}
+	}
+	return all
+}

@@ -1,0 +1,191 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+)
+
+// maxTogether bounds the actions of one induction, whose cases multiply.
+const maxTogether = 3
+
+// induct proves a claim by induction on one of its actions, or on several that
+// one & or ! holds together.
+func (p *prover) induct(claim *logic.Expr) *lemma {
+	if l, known := p.inducted[claim]; known || p.nesting == maxNesting {
+		return l
+	}
+	p.inducted[claim] = nil
+	p.nesting++
+	defer func() { p.nesting-- }()
+	for _, actions := range inductionsFor(claim) {
+		if l := p.generalized(claim, actions); l != nil {
+			p.inducted[claim] = l
+			break
+		}
+	}
+	return p.inducted[claim]
+}
+
+// inductionsFor lists the sets of actions to try, those of the outermost formulas first.
+func inductionsFor(claim *logic.Expr) (sets [][]*logic.Symbol) {
+	add := func(set []*logic.Symbol) {
+		same := func(other []*logic.Symbol) bool {
+			return len(other) == len(set) && !slices.ContainsFunc(set, func(α *logic.Symbol) bool { return !slices.Contains(other, α) })
+		}
+		if 0 < len(set) && len(set) <= maxTogether && !slices.ContainsFunc(sets, same) {
+			sets = append(sets, set)
+		}
+	}
+	for _, literal := range slices.Backward(literalsOf(claim)) {
+		if α := actionOf(literal); α != nil {
+			together := inductable(α)
+			if !sideBySide(α) {
+				add(together[:min(1, len(together))])
+			}
+			add(together)
+		}
+	}
+	for _, α := range inductable(claim) {
+		add([]*logic.Symbol{α})
+	}
+	return sets
+}
+
+// sideBySide reports whether parts of α take their steps at the same time, so that they must be taken apart together.
+func sideBySide(α *logic.Expr) bool {
+	for e := range logic.Subexprs(α) {
+		if e.Op() == logic.OpBoth || e.Op() == logic.OpChoice {
+			return true
+		}
+	}
+	return false
+}
+
+// generalized is an induction in which what must hold after an action no longer
+// mentions that action, so that it stays the same in the hypothesis.
+func (p *prover) generalized(claim *logic.Expr, actions []*logic.Symbol) *lemma {
+	apart, back := logic.Substitution{}, logic.Substitution{}
+	for _, α := range actions {
+		later := like(α, "'")
+		apart[α], back[later.Symbol()] = later, logic.Ref(α)
+	}
+	memo := map[*logic.Expr]*logic.Expr{}
+	var rename func(e *logic.Expr) *logic.Expr
+	rename = func(e *logic.Expr) *logic.Expr {
+		switch {
+		case !e.Has(logic.Schematic):
+			return e
+		case memo[e] != nil:
+		case actionOf(e) != nil && e == unsigned(e) && mentions(e.Arg(0), actions[0]):
+			after, _ := apart.Apply(e.Arg(1)) // a renaming cannot fail
+			memo[e] = e.With(e.Arg(0), after)
+		default:
+			memo[e] = e.Map(rename)
+		}
+		return memo[e]
+	}
+	general, err := logic.Translate(rename(claim))
+	if err == nil && general != claim && p.plausible(general) {
+		if again, _ := sequent.Instantiate(general, back); again == claim {
+			if l := p.induction(general, actions); l != nil {
+				return l.instance(claim, back)
+			}
+		}
+	}
+	return p.induction(claim, actions)
+}
+
+// like returns a new parameter of the same range as α.
+func like(α *logic.Symbol, suffix string) *logic.Expr {
+	return parameter(α.Name+suffix, logic.Action, α.Range)
+}
+
+func parameter(name string, sort *logic.Sort, over logic.Range) *logic.Expr {
+	return logic.Ref(&logic.Symbol{Name: name, Kind: logic.Parameter, Sort: sort, Range: over})
+}
+
+// A split gives each action of an induction a form.
+type split struct {
+	forms   logic.Substitution
+	smaller []logic.Substitution // for which the claim may be assumed
+}
+
+// refine splits by the form of one more action.
+func (s split) refine(α *logic.Symbol, c sequent.Case) split {
+	with := func(σ logic.Substitution, value *logic.Expr) logic.Substitution {
+		extended := logic.Substitution{α: value}
+		maps.Copy(extended, σ)
+		return extended
+	}
+	refined := split{forms: with(s.forms, c.Form)}
+	for _, σ := range s.smaller {
+		refined.smaller = append(refined.smaller, with(σ, c.Form))
+	}
+	for _, part := range c.Smaller {
+		for _, σ := range append(slices.Clip(s.smaller), s.forms) {
+			refined.smaller = append(refined.smaller, with(σ, part))
+		}
+	}
+	return refined
+}
+
+// A provedCase is a premise of an induction.
+type provedCase struct {
+	hypotheses []*logic.Expr
+	goal       *logic.Expr
+	lemma      *lemma
+}
+
+// induction proves a claim by the kernel's rule.
+func (p *prover) induction(claim *logic.Expr, actions []*logic.Symbol) *lemma {
+	step := sequent.Step{Rule: sequent.Induction, Sequent: sequent.Sequent{Right: sequent.Plain(claim)}, Args: these(claim)}
+	splits := []split{{}}
+	for _, α := range actions {
+		g, B := parameter(α.Name+"0", logic.Action, logic.Steps), parameter("B"+α.Name, logic.Bool, logic.Actions)
+		β, γ := like(α, "1"), like(α, "2")
+		step.Args = append(step.Args, logic.Ref(α), g, B, β, γ)
+		var refined []split
+		for _, s := range splits {
+			for _, c := range sequent.Cases(α.Range, g, B, β, γ) {
+				refined = append(refined, s.refine(α, c))
+			}
+		}
+		splits = refined
+	}
+	cases := make([]provedCase, len(splits))
+	for i, s := range splits {
+		if cases[i] = p.proveCase(claim, s); cases[i].lemma == nil {
+			return nil
+		}
+		for _, σ := range s.smaller {
+			if !slices.ContainsFunc(step.Instances, func(τ logic.Substitution) bool { return maps.Equal(σ, τ) }) {
+				step.Instances = append(step.Instances, σ)
+			}
+		}
+	}
+	return &lemma{claim, func(w *writer) int {
+		for _, c := range cases {
+			step.Premises = append(step.Premises, w.detach(c.hypotheses, c.goal, w.cite(c.lemma)))
+		}
+		return w.Add(step)
+	}}
+}
+
+func (p *prover) proveCase(claim *logic.Expr, s split) (c provedCase) {
+	var err error
+	if c.goal, err = sequent.Instantiate(claim, s.forms); err != nil {
+		return c
+	}
+	for _, σ := range s.smaller {
+		hypothesis, err := sequent.Instantiate(claim, σ)
+		if err != nil {
+			return c
+		}
+		c.hypotheses = append(c.hypotheses, logic.Always(hypothesis))
+	}
+	c.lemma = p.byLemmas(given(c.hypotheses, c.goal))
+	return c
+}
