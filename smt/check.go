@@ -24,7 +24,7 @@ type Answer struct {
 // Z3 may satisfy a quantifier by a step that holds infinitely many actions.
 // Only [Session.Solve] vouches for a model.
 func (s *Session) Check(ctx context.Context, formulas []*logic.Expr) (Answer, error) {
-	solution, err := s.settle(ctx, []State{{Formulas: formulas}}, wantCore)
+	solution, err := s.CheckStates(ctx, []State{{Formulas: formulas}})
 	answer := Answer{Unsat: solution.Unsat}
 	for _, place := range solution.Core {
 		answer.Core = append(answer.Core, place.Formula)

@@ -55,6 +55,11 @@ func (s *Session) Solve(ctx context.Context, states []State) (Solution, error) {
 	return s.settle(ctx, states, wantModel)
 }
 
+// CheckStates is [Session.Solve] without the values, for a caller that needs only Unsat and Core.
+func (s *Session) CheckStates(ctx context.Context, states []State) (Solution, error) {
+	return s.settle(ctx, states, wantCore)
+}
+
 // A valuation holds what Z3 printed for each term that was asked for.
 type valuation map[string]reply
 

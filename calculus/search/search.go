@@ -149,7 +149,7 @@ func (t task) withData(d *data, root sat.Lit) (Finding, error) {
 		if proof != nil {
 			return Finding{Proof: proof}, nil
 		}
-		m, refined := d.values(st)
+		m, refined := d.values(st, t.refute)
 		err := errValues
 		if m != nil && t.refute {
 			var found Finding

@@ -12,8 +12,9 @@ import (
 // values asks Z3 for values for all the states at once. Each state is
 // consistent alone, but they share the constants and read each other's
 // variables. If there are none it returns nil, and whether it has found a new
-// predicate that keeps the search from building the same states again.
-func (d *data) values(root *state) (m *model.Structure, refined bool) {
+// predicate that keeps the search from building the same states again. Unless the
+// values are wanted, a model is left empty.
+func (d *data) values(root *state, wanted bool) (m *model.Structure, refined bool) {
 	states, next := reachable(root)
 	query := make([]smt.State, len(states))
 	for i, st := range states {
@@ -26,13 +27,20 @@ func (d *data) values(root *state) (m *model.Structure, refined bool) {
 			query[j].Predecessors = append(query[j].Predecessors, i)
 		}
 	}
-	solution, err := d.z3.Solve(d.ctx, query)
+	solve := d.z3.Solve
+	if !wanted {
+		solve = d.z3.CheckStates
+	}
+	solution, err := solve(d.ctx, query)
 	if err != nil {
 		d.tolerate(err)
 		return nil, false
 	}
 	if solution.Unsat {
 		return nil, d.refine(states, query, solution.Core) || d.unroll(states, query, solution.Core)
+	}
+	if !wanted {
+		return new(model.Structure), false
 	}
 	m = &model.Structure{Before: solution.States[0].Before, Domain: solution.Elements}
 	for _, constant := range solution.Constants {
