@@ -1,7 +1,66 @@
 package main
 
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
 func commandBenchmarks() []benchmark {
-	return []benchmark{
-		{"start", func(b *bench) { b.clprove(job{args: []string{"version"}}) }},
+	return []benchmark{{"start", startUp}, {"many-theorems", manyTheorems}, {"cores", cores}, {"replay", replaySpeed}}
+}
+
+func startUp(b *bench) {
+	b.clprove(job{label: "version", args: []string{"version"}})
+	b.clprove(job{label: "proof", args: []string{"prove", "P(a) <=> !F(a)"}})
+	b.clprove(job{label: "refutation", args: []string{"prove", "O(mail) => O(mail + burn)"}, exit: 1})
+}
+
+func manyTheorems(b *bench) {
+	for _, n := range []int{1000, 10000} {
+		path := b.file(fmt.Sprint(n, ".cl"), func(w io.Writer) {
+			fmt.Fprintln(w, "action pay")
+			for i := range n {
+				fmt.Fprintf(w, "action a%d\ntheorem t%[1]d: always [pay] O(a%[1]d) => [pay . pay] P(a%[1]d)\n", i)
+			}
+		})
+		b.clprove(job{label: fmt.Sprint(n), args: []string{"check", path}})
+	}
+}
+
+// chains writes theorems that each pass a duty along a chain of facts, a step at a time.
+func chains(theorems, length int) func(io.Writer) {
+	return func(w io.Writer) {
+		for t := range theorems {
+			fact := func(i int) string { return fmt.Sprintf("p%d_%d", t, i) }
+			links := []string{fact(0)}
+			fmt.Fprintln(w, "fact", fact(0))
+			for i := range length {
+				fmt.Fprintln(w, "fact", fact(i+1))
+				links = append(links, fmt.Sprintf("always (%s => next %s)", fact(i), fact(i+1)))
+			}
+			fmt.Fprintf(w, "theorem t%d: always <any>true and %s => eventually %s\n", t, strings.Join(links, " and "), fact(length))
+		}
+	}
+}
+
+func cores(b *bench) {
+	args := []string{"check", b.file("chains.cl", chains(60, 100))}
+	one := b.clprove(job{label: "1", args: args, env: []string{"GOMAXPROCS=1"}})
+	two := b.clprove(job{label: "2", args: args, env: []string{"GOMAXPROCS=2"}})
+	b.notef("two cores are %.2f× as fast as one", one.wall.Seconds()/two.wall.Seconds())
+}
+
+func replaySpeed(b *bench) {
+	for _, length := range []int{100, 300, 900} {
+		path := b.file(fmt.Sprint(length, ".cl"), chains(1, length))
+		if b.err == nil {
+			_, b.err = b.once(b.Clprove, job{args: []string{"check", path, "--save"}}, true)
+		}
+		saved, _ := os.ReadFile(path + "proof")
+		steps := strings.Count(string(saved), "|-")
+		m := b.clprove(job{label: fmt.Sprint(steps, " steps"), args: []string{"replay", path}})
+		b.notef("%.2f million steps a second", float64(steps)/m.wall.Seconds()/1e6)
 	}
 }

@@ -1,0 +1,37 @@
+package clprove
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+)
+
+// TestFaultyEngines stands in for engines that panic, or that never notice their time is up.
+func TestFaultyEngines(t *testing.T) {
+	file, err := LoadText("t.cl", "theorem hangs: true\ntheorem panics: true\ntheorem sound: true")
+	if err != nil {
+		t.Fatal(err)
+	}
+	options := Options{Workers: 1, Timeout: 200 * time.Millisecond}
+	results, _ := newRun(t.Context(), []*File{file}, options, func(job *task, ctx context.Context, w *worker) outcome {
+		switch job.claim.Name {
+		case "hangs":
+			<-t.Context().Done()
+		case "panics":
+			panic("a fault")
+		}
+		return job.check(ctx, w)
+	}).results()
+	for i, want := range []string{"unknown out of time after 200ms", "unknown internal error", "proved"} {
+		if got := results[i].Verdict.String() + " " + results[i].Reason; !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %q, want %q", results[i].Claim.Name, got, want)
+		}
+	}
+}
+
+func TestZeroResultIsUndecided(t *testing.T) {
+	if r := (Result{}); r.Verdict != Unknown || r.Status != Undecided {
+		t.Errorf("got %v, %v", r.Verdict, r.Status)
+	}
+}
