@@ -13,15 +13,18 @@ import (
 	"github.com/clprove/clprove/sequent"
 )
 
-// The tests for vacuity may be far harder than the proof, and only decide a
-// warning. So a search may visit this many states and conflicts, and one more
-// for every few steps of the proof, which is the same on every machine. The
-// clock bounds only what that does not count: Z3 and the search for conflicts.
-const (
-	vacuityEffort   = 2000
-	stepsPerEffort  = 8
-	vacuityPatience = 2 * time.Second
-)
+// vacuityPatience bounds what [vacuityEffort] does not count: Z3, and the search for conflicts.
+const vacuityPatience = 2 * time.Second
+
+// vacuityEffort is how many states and conflicts one test may cost, which is the
+// same on every machine. A test may be far harder than the proof, and decides
+// only a warning. So it gets a few milliseconds' worth, at a cost for each that
+// grows with the goal, and a share of what the proof took.
+func vacuityEffort(proved Result) int {
+	const least, most, allowance, stepsPerEffort = 100, 5000, 500_000, 4
+	size, _ := proved.Claim.Formula.Extent()
+	return min(max(allowance/size, least), most) + proved.Steps/stepsPerEffort
+}
 
 // A vacuityTest looks into why one theorem holds.
 type vacuityTest struct {
@@ -39,7 +42,7 @@ func (t *task) vacuity(ctx context.Context, w *worker, proved Result) (why strin
 	}
 	ctx, cancel := context.WithTimeout(ctx, vacuityPatience)
 	defer cancel()
-	v := &vacuityTest{task: t, ctx: ctx, worker: w, effort: vacuityEffort + proved.Steps/stepsPerEffort}
+	v := &vacuityTest{task: t, ctx: ctx, worker: w, effort: vacuityEffort(proved)}
 	why = v.explain(proved.Theorem)
 	return why, why == "" && v.open
 }

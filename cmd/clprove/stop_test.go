@@ -84,7 +84,7 @@ func TestInterruptReportsAndSavesWhatWasSettled(t *testing.T) {
 
 func TestMemoryLimitGivesUnknown(t *testing.T) {
 	t.Parallel()
-	expect(t, exitUndecided, []string{"check", hardFile(t), "--memory", "32", "--jobs", "1"}, "out of memory", "2 ok, 1 undecided")
+	expect(t, exitUndecided, []string{"check", hardFile(t), "--memory", "64", "--jobs", "1"}, "out of memory", "2 ok, 1 undecided")
 }
 
 func TestEveryCommandHasAnExample(t *testing.T) {
