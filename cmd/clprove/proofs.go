@@ -43,7 +43,7 @@ func (f claimFlags) options() clprove.Options {
 func (f claimFlags) detail() render.Detail { return render.Detail{Show: f.Show, Trust: f.Trust} }
 
 type proveCmd struct {
-	Goal string `arg:"" help:"A formula or a sequent, or - to read it from standard input."`
+	Goal string `arg:"" help:"A formula or a sequent, or - to read it from standard input. Put -- before one that starts with a minus."`
 	settingFlags
 	Save string `placeholder:"PROOF" help:"Save the goal with its proof or countermodel, for replay."`
 	Dot  string `placeholder:"FILE" help:"Write the countermodel as a Graphviz graph; - prints it instead of the text."`

@@ -3,9 +3,11 @@ package render
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/syntax"
 )
 
 const (
@@ -114,17 +116,90 @@ func (n *notation) asWritten(core *logic.Expr) *logic.Expr {
 func (n *notation) restore(e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *logic.Expr {
 	if memo[e] == nil {
 		if memo[e] = n.asWritten(translation(e)); memo[e] == nil || e.Sort() != logic.Bool || !e.Has(logic.Modal) {
-			memo[e] = e.Map(func(arg *logic.Expr) *logic.Expr { return n.restore(arg, memo) })
+			memo[e] = asAlways(e).Map(func(arg *logic.Expr) *logic.Expr { return n.restore(arg, memo) })
 		}
 	}
 	return memo[e]
 }
 
+// asAlways writes nu Z. A and next Z as always A.
+func asAlways(e *logic.Expr) *logic.Expr {
+	if e.Op() == logic.OpNu && e.Arg(0).Op() == logic.OpAnd {
+		if a, again := e.Arg(0).Arg(0), e.Arg(0).Arg(1); a.Closed() && again == logic.Next(logic.Recur(0)) {
+			return logic.New(logic.OpAlways, a)
+		}
+	}
+	return e
+}
+
+// tidy takes apart the conditions on a step that translation wraps around what
+// the user wrote: done(a) and !B, done(a) => A |- becomes done(a), A |- B. The
+// result follows from s by propositional logic, and s from it.
+func (n *notation) tidy(s sequent.Sequent) (tidied sequent.Sequent) {
+	var facts []*logic.Expr
+	known := map[*logic.Expr]bool{}
+	var assert func(e *logic.Expr)
+	assert = func(e *logic.Expr) {
+		switch {
+		case known[e]:
+		case e.Op() == logic.OpAnd && n.asWritten(e) == nil:
+			assert(e.Arg(0))
+			assert(e.Arg(1))
+		default:
+			facts = append(facts, e)
+		}
+		known[e] = true
+	}
+	kept := [2]*[]sequent.Formula{&tidied.Left, &tidied.Right}
+	for side, formulas := range [2][]sequent.Formula{s.Left, s.Right} {
+		for _, f := range formulas {
+			switch {
+			case f != sequent.Formula{Expr: f.Expr}:
+				*kept[side] = append(*kept[side], f)
+			case side == 0:
+				assert(f.Expr)
+			default:
+				assert(logic.Not(f.Expr))
+			}
+		}
+	}
+	for i := 0; i < len(facts); i++ { // assert adds to them
+		denied := logic.Not(facts[i])
+		switch wrapped := denied.Op() == logic.OpAnd && n.asWritten(denied) == nil; {
+		case wrapped && known[denied.Arg(0)]:
+			assert(logic.Not(denied.Arg(1)))
+		case wrapped && known[denied.Arg(1)]:
+			assert(logic.Not(denied.Arg(0)))
+		case facts[i].Op() == logic.OpNot && denied.Op() != logic.OpAnd:
+			tidied.Right = append(tidied.Right, sequent.Formula{Expr: denied})
+		default:
+			tidied.Left = append(tidied.Left, sequent.Formula{Expr: facts[i]})
+		}
+	}
+	return tidied
+}
+
 func (n *notation) print(e *logic.Expr) string {
 	if n.texts[e] == "" {
-		n.texts[e] = n.semantics.Print(n.shorten(e))
+		n.texts[e] = n.text(n.shorten(e))
 	}
 	return n.texts[e]
+}
+
+// text prints e, with the name of a clause as contract.clause.
+func (n *notation) text(e *logic.Expr) string {
+	var qualify func(tree *syntax.Expr)
+	qualify = func(tree *syntax.Expr) {
+		if contract, clause, dotted := strings.Cut(tree.Text, "."); dotted && tree.Op == syntax.Name {
+			tree.Qualifier, tree.Text = contract, clause
+		}
+		for _, arg := range tree.Args {
+			qualify(arg)
+		}
+	}
+	tree := n.semantics.Syntax(e)
+	qualify(tree)
+	return tree.String()
 }
 
 // shorten names the parts of e that are too long for a line, innermost first.
@@ -136,7 +211,7 @@ func (n *notation) shorten(e *logic.Expr) *logic.Expr {
 	n.short[e] = short
 	if size, _ := short.Extent(); size > longestInline && translation(e) != nil && !isNorm(e) {
 		name := "Φ" + strconv.Itoa(len(n.abbreviations)+1)
-		n.abbreviations = append(n.abbreviations, Abbreviation{name, n.semantics.Print(short)})
+		n.abbreviations = append(n.abbreviations, Abbreviation{name, n.text(short)})
 		n.name(e, name)
 	}
 	return n.short[e]

@@ -52,7 +52,7 @@ func NewOutline(module *logic.Module, goal *logic.Expr, proof sequent.Proof) Out
 		}
 		line := OutlineStep{Rule: step.Rule.String(), From: []int{}}
 		if propositional(step.Rule) {
-			line.Rule = "propositional"
+			line.Rule, step.Sequent = "propositional", notation.tidy(step.Sequent)
 		}
 		if i == len(proof)-1 {
 			line.Left, line.Right = []string{}, []string{notation.print(goal)}

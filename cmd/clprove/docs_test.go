@@ -1,0 +1,67 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// testedPages are the pages whose examples are run.
+var testedPages = []string{
+	"docs/commands.md",
+	"docs/proof-format.md",
+}
+
+var (
+	fencedBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	fileHeading = regexp.MustCompile(`\A// (\S+\.cl)\n`)
+)
+
+// TestDocs runs each `$ command` of a page's console blocks, and compares all
+// that it prints with the lines beneath it, where … stands for any text. The
+// commands run beside copies of examples/ and proofs/, and of each block whose
+// first line is a comment with a file's name.
+func TestDocs(t *testing.T) {
+	for _, page := range testedPages {
+		t.Run(page, func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile("../../" + page)
+			if err != nil {
+				t.Fatal(err)
+			}
+			dir := t.TempDir()
+			for _, folder := range []string{"examples", "proofs"} {
+				if strings.Contains(string(text), " "+folder) {
+					if err := os.CopyFS(filepath.Join(dir, folder), os.DirFS("../../"+folder)); err != nil && !os.IsNotExist(err) {
+						t.Fatal(err)
+					}
+				}
+			}
+			for _, block := range fencedBlock.FindAllStringSubmatch(string(text), -1) {
+				if heading := fileHeading.FindStringSubmatch(block[2]); heading != nil {
+					if err := os.WriteFile(filepath.Join(dir, heading[1]), []byte(block[2]), 0o666); err != nil {
+						t.Fatal(err)
+					}
+				} else if block[1] == "console" {
+					runExamples(t, dir, block[2])
+				}
+			}
+		})
+	}
+}
+
+func runExamples(t *testing.T, dir, block string) {
+	for _, example := range strings.Split("\n"+block, "\n$ ")[1:] {
+		command, want, _ := strings.Cut(example, "\n")
+		shell := exec.CommandContext(t.Context(), "sh", "-c", command)
+		shell.Dir = dir
+		got, _ := shell.CombinedOutput() // a refuted goal exits with 1
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), "…", "(?s:.*)")
+		if !regexp.MustCompile(`\A` + pattern + `\z`).MatchString(strings.TrimSpace(string(got))) {
+			t.Errorf("$ %s\nprints\n%s\nbut the page says\n%s", command, got, want)
+		}
+	}
+}
