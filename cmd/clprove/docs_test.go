@@ -23,7 +23,7 @@ var (
 // TestDocs runs each `$ command` of a page's console blocks, and compares all
 // that it prints with the lines beneath it, where … stands for any text. The
 // commands run beside copies of examples/ and proofs/, and of each block whose
-// first line is a comment with a file's name.
+// first line is a comment with a file's name. A clproof block goes beside the last of those.
 func TestDocs(t *testing.T) {
 	for _, page := range testedPages {
 		t.Run(page, func(t *testing.T) {
@@ -40,13 +40,19 @@ func TestDocs(t *testing.T) {
 					}
 				}
 			}
+			var name string
 			for _, block := range fencedBlock.FindAllStringSubmatch(string(text), -1) {
-				if heading := fileHeading.FindStringSubmatch(block[2]); heading != nil {
-					if err := os.WriteFile(filepath.Join(dir, heading[1]), []byte(block[2]), 0o666); err != nil {
-						t.Fatal(err)
-					}
-				} else if block[1] == "console" {
+				switch heading := fileHeading.FindStringSubmatch(block[2]); {
+				case heading != nil:
+					name = filepath.Join(dir, heading[1])
+					err = os.WriteFile(name, []byte(block[2]), 0o666)
+				case block[1] == "clproof":
+					err = os.WriteFile(name+"proof", []byte(block[2]), 0o666)
+				case block[1] == "console":
 					runExamples(t, dir, block[2])
+				}
+				if err != nil {
+					t.Fatal(err)
 				}
 			}
 		})
