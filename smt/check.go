@@ -44,6 +44,13 @@ func (s *Session) settle(ctx context.Context, states []State, want want) (Soluti
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if len(states) == 1 && len(states[0].Predecessors) == 0 && want != wantModel {
+		return s.memory.answer(states[0].Formulas, want, func() (Solution, error) { return s.answer(ctx, states, want) })
+	}
+	return s.answer(ctx, states, want)
+}
+
+func (s *Session) answer(ctx context.Context, states []State, want want) (Solution, error) {
 	switch q, sat, err := s.decide(ctx, states, want); {
 	case err != nil:
 		return Solution{}, err

@@ -32,6 +32,8 @@ var open(i: Invoice): Bool
 var rate(n: Int): Real
 var agrees(p: Party): Bool
 fact busy
+define tier(n: Int) := if n < 1 then 0 else if n < 2 then 1 else if n < 3 then 2 else if n < 4 then 3
+  else if n < 5 then 4 else if n < 6 then 5 else if n < 7 then 6 else if n < 8 then 6.5 else 7
 action lower, raise, pay(amount: Real), send(i: Invoice, to: Party)
 `
 
@@ -76,6 +78,7 @@ var contradictions = []string{
 	`round(price, 2) - price > 0.005`,
 	`(if busy then 1 else 0.5) < 0.5`,
 	`price * price < 0`,
+	`traffic >= 0 ;; tier(traffic) > traffic or tier(7) != 6.5`,
 	`distinct > 1 ;; Größe > distinct ;; Größe <= 2`,
 	`true_ ;; !true_`,
 	`level != low ;; level != normal ;; level != high`,
@@ -99,6 +102,7 @@ var contradictions = []string{
 var consistent = []string{
 	`2 * price = 201`,
 	`true_`,
+	`tier(traffic) = 3 ;; tier(traffic + 1) = 4`,
 	`!true_`,
 	`traffic div 0 = 5`,
 	`level = high ;; colour = red`,
@@ -119,6 +123,7 @@ func TestVerdicts(t *testing.T) {
 		if err != nil || answer.Unsat != want {
 			t.Errorf("Check(%s) = %v, %v", text, answer, err)
 		}
+		s.memory = memory{}
 		if got, err := s.Contradictory(t.Context(), formulas); err != nil || got != want {
 			t.Errorf("Contradictory(%s) = %v, %v", text, got, err)
 		}
@@ -145,6 +150,27 @@ func TestCore(t *testing.T) {
 	answer, err := session(t, Config{}).Check(t.Context(), formulas)
 	if err != nil || !slices.Equal(answer.Core, []int{1, 3}) {
 		t.Errorf("got %v, %v", answer, err)
+	}
+}
+
+func TestOnlyTheSameSetIsRemembered(t *testing.T) {
+	folder := t.TempDir()
+	s, parse := session(t, Config{LogDir: folder}), parser(t, declarations)
+	for _, test := range []struct {
+		text    string
+		core    []int
+		queries int
+	}{
+		{`busy ;; traffic > 5 ;; traffic < 3`, []int{1, 2}, 1},
+		{`traffic < 3 ;; busy ;; traffic > 5`, []int{0, 2}, 1},
+		{`traffic > 5 ;; traffic < 3`, []int{0, 1}, 2},
+		{`traffic > 5 ;; busy`, nil, 3},
+	} {
+		answer, err := s.Check(t.Context(), parse(test.text))
+		asked, _ := os.ReadDir(folder)
+		if err != nil || !slices.Equal(answer.Core, test.core) || len(asked) != test.queries {
+			t.Errorf("%s: %v, %v, after %d queries", test.text, answer, err, len(asked))
+		}
 	}
 }
 
@@ -199,6 +225,7 @@ func BenchmarkCheck(b *testing.B) {
 		queries = append(queries, parse(fmt.Sprintf("traffic > %d ;; price > 0 ;; traffic < %d", i+50, i)))
 	}
 	for i := 0; b.Loop(); i++ {
+		s.memory = memory{}
 		if answer, err := s.Check(b.Context(), queries[i%len(queries)]); !answer.Unsat {
 			b.Fatal(err)
 		}

@@ -33,6 +33,7 @@ type Session struct {
 	mutex   sync.Mutex
 	process *process
 	version string
+	memory  memory
 }
 
 // New returns a session. It does not start Z3.

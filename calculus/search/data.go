@@ -1,7 +1,6 @@
 package search
 
 import (
-	"encoding/binary"
 	"errors"
 	"maps"
 	"slices"
@@ -19,7 +18,8 @@ type data struct {
 	*search
 	z3        *smt.Session
 	satisfied map[string]bool // sets of atoms in which Z3 found no contradiction
-	doubt     error           // why the search may have missed a proof
+	topics    map[*logic.Expr][]topic
+	doubt     error // why the search may have missed a proof
 
 	past       map[*logic.Symbol]bool // the variables that something reads in the previous state
 	carries    map[sat.Lit]sat.Lit    // for an atom, the box that tells it to the successors
@@ -36,7 +36,7 @@ type symbolSet map[*logic.Symbol]bool
 
 func newData(s *search, z3 *smt.Session, formulas []*logic.Expr) *data {
 	d := &data{
-		search: s, z3: z3, satisfied: map[string]bool{},
+		search: s, z3: z3, satisfied: map[string]bool{}, topics: map[*logic.Expr][]topic{},
 		past: symbolSet{}, carries: map[sat.Lit]sat.Lit{}, carried: map[sat.Lit]bool{},
 		known: map[*state]symbolSet{}, witnesses: map[*logic.Expr][]*logic.Symbol{},
 		quantifiers: newQuantifiers(),
@@ -79,20 +79,29 @@ func (d *data) formulas(lits []sat.Lit) []*logic.Expr {
 // as Z3 can tell. If not, it learns why.
 func (d *data) consistent() bool {
 	atoms := slices.DeleteFunc(slices.Clone(d.walk.needed), func(l sat.Lit) bool { return !d.firstOrder(l) })
-	if !slices.ContainsFunc(atoms, func(l sat.Lit) bool { return d.nodes[l].expr.Has(logic.Data) }) {
+	groups := d.unchecked(atoms)
+	if len(groups) == 0 {
 		return true
 	}
-	slices.Sort(atoms)
-	key, _ := binary.Append(nil, binary.LittleEndian, atoms)
-	if d.satisfied[string(key)] {
+	// The largest is asked about alone: it is the likeliest to come again as it is.
+	slices.SortStableFunc(groups, func(a, b []sat.Lit) int { return len(a) - len(b) })
+	last := len(groups) - 1
+	return d.check(groups[:last]) && d.check(groups[last:])
+}
+
+func (d *data) check(groups [][]sat.Lit) bool {
+	if len(groups) == 0 {
 		return true
 	}
+	atoms := slices.Concat(groups...)
 	answer, err := d.z3.Check(d.ctx, d.formulas(atoms))
 	if err != nil {
 		d.tolerate(err)
 	}
 	if !answer.Unsat {
-		d.satisfied[string(key)] = true
+		for _, group := range groups {
+			d.satisfied[keyOf(group)] = true
+		}
 		return true
 	}
 	var lemma []sat.Lit
@@ -139,6 +148,7 @@ func (d *data) carry(needed []sat.Lit, extra *extras) (added bool) {
 	if !slices.ContainsFunc(modalities, func(l sat.Lit) bool { return d.nodes[l].kind == diamond }) {
 		return false
 	}
+	var news []sat.Lit
 	live := d.witnessesOf(modalities)
 	for _, l := range needed {
 		e := d.nodes[l].expr
@@ -146,8 +156,11 @@ func (d *data) carry(needed []sat.Lit, extra *extras) (added bool) {
 		case !d.firstOrder(l) || !e.Present() || !d.speaksOnlyOf(e, live):
 		case e.Rigid() && slices.Contains(d.laws, l):
 		case e.Rigid() || d.past[e.Symbol()] || len(d.past) > 0 && e.Has(logic.Data):
-			added = extra.also(l, d.carrier(l)) || added
+			news = append(news, l)
 		}
+	}
+	for _, l := range d.essential(news) {
+		added = extra.also(l, d.carrier(l)) || added
 	}
 	return added
 }

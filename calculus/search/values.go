@@ -27,6 +27,9 @@ func (d *data) values(root *state, wanted bool) (m *model.Structure, refined boo
 			query[j].Predecessors = append(query[j].Predecessors, i)
 		}
 	}
+	if !wanted && !d.linked(query) {
+		return new(model.Structure), false
+	}
 	solve := d.z3.Solve
 	if !wanted {
 		solve = d.z3.CheckStates
@@ -52,6 +55,13 @@ func (d *data) values(root *state, wanted bool) (m *model.Structure, refined boo
 		m.States = append(m.States, model.State{Done: st.Done, Other: st.Other, Values: st.Values, Next: next[i]})
 	}
 	return m, false
+}
+
+// linked reports whether states that are each consistent can contradict each other.
+func (d *data) linked(query []smt.State) bool {
+	return len(d.past) > 0 || len(query) > 1 && slices.ContainsFunc(query, func(st smt.State) bool {
+		return slices.ContainsFunc(logic.Symbols(st.Formulas...), func(s *logic.Symbol) bool { return s.Kind == logic.Constant || s.Kind == logic.Witness })
+	})
 }
 
 // refine makes a predicate of what each state in the core asks of the state
