@@ -19,7 +19,8 @@ type data struct {
 	z3        *smt.Session
 	satisfied map[string]bool // sets of atoms in which Z3 found no contradiction
 	topics    map[*logic.Expr][]topic
-	doubt     error // why the search may have missed a proof
+	sides     [][]sat.Lit // long lemmas, such as that some tier applies
+	doubt     error       // why the search may have missed a proof
 
 	past       map[*logic.Symbol]bool // the variables that something reads in the previous state
 	carries    map[sat.Lit]sat.Lit    // for an atom, the box that tells it to the successors
@@ -79,7 +80,10 @@ func (d *data) formulas(lits []sat.Lit) []*logic.Expr {
 // as Z3 can tell. If not, it learns why.
 func (d *data) consistent() bool {
 	atoms := slices.DeleteFunc(slices.Clone(d.walk.needed), func(l sat.Lit) bool { return !d.firstOrder(l) })
-	groups := d.unchecked(atoms)
+	if d.takeSides() {
+		return false
+	}
+	groups := d.unchecked(d.essential(atoms))
 	if len(groups) == 0 {
 		return true
 	}
@@ -109,6 +113,9 @@ func (d *data) check(groups [][]sat.Lit) bool {
 		lemma = append(lemma, atoms[i].Not())
 	}
 	d.solver.Add(d.record(sequent.FirstOrder, lemma))
+	if len(lemma) >= manyAtoms {
+		d.sides = append(d.sides, lemma)
+	}
 	return false
 }
 

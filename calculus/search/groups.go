@@ -101,6 +101,23 @@ func keyOf(atoms []sat.Lit) string {
 	return string(key)
 }
 
+// takeSides has the state say which literal of a long lemma is true, since that
+// one may stand for all the others. It reports whether the walk must start again.
+func (d *data) takeSides() bool {
+	for _, lemma := range d.sides {
+		i := slices.IndexFunc(lemma, func(l sat.Lit) bool { return !d.walk.needs(l.Not()) })
+		if i < 0 || slices.ContainsFunc(lemma[i+1:], func(l sat.Lit) bool { return !d.walk.needs(l.Not()) }) {
+			continue
+		}
+		if l := lemma[i]; !d.walk.needs(l) && !slices.Contains(d.walk.extras.cases, l) {
+			d.add(d.nodes[l].formula())
+			d.walk.extras.cases = append(d.walk.extras.cases, l)
+			return true
+		}
+	}
+	return false
+}
+
 // essential drops many disjunctions if the other atoms imply them all, as one
 // tier of a tariff rules out every other.
 func (d *data) essential(atoms []sat.Lit) (kept []sat.Lit) {
