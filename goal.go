@@ -45,7 +45,9 @@ func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syn
 		loader.Semantics, err = loader.FindSemantics(setting.Semantics)
 	}
 	if setting.With != "" && err == nil {
-		with, err = loader.Load(setting.With)
+		if with, err = loader.Load(setting.With); err == nil {
+			err = checkBlocks(with)
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"github.com/clprove/clprove/calculus/schema"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/sequent"
 )
 
@@ -61,6 +62,9 @@ type Result struct {
 	// If it is not:
 	Countermodel *model.Countermodel
 	Instance     logic.Substitution // of the claim's parameters, for which it fails
+
+	// For a claim `M |= A`:
+	Judgement *evidence.Judgement
 }
 
 // Goal returns the formula whose validity settles the claim, or nil if the claim is about a model or about contracts.

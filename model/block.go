@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -12,12 +13,19 @@ import (
 // FromBlock returns the graph of a `model` block. Its states and transitions
 // keep their order. It starts as after an empty step that changed nothing.
 func FromBlock(ctx context.Context, block *logic.FiniteModel) (*Graph, error) {
+	var failure error
+	ground := func(e *logic.Expr, at syntax.Span) *logic.Expr {
+		grounded, err := Ground(ctx, e)
+		if err != nil && failure == nil {
+			failure = syntax.Errorf(at, "%v", err)
+		}
+		return grounded
+	}
 	g := &Graph{States: len(block.States), OpenConstants: true}
-	b := blockReader{ctx: ctx, Reader: Reader{World: &place{index: &index{graph: g}}}}
 	for _, state := range block.States {
 		values := make(Valuation, len(state.Values))
 		for i, a := range state.Values {
-			values[i] = logic.Assignment{Target: b.applied(a.Target, block.Span), Value: b.value(a.Value, block.Span)}
+			values[i] = logic.Assignment{Target: ground(a.Target, block.Span), Value: ground(a.Value, block.Span)}
 		}
 		g.Names, g.Values = append(g.Names, state.Name), append(g.Values, values)
 	}
@@ -29,42 +37,42 @@ func FromBlock(ctx context.Context, block *logic.FiniteModel) (*Graph, error) {
 	for _, t := range block.Transitions {
 		step := Step{Violation: t.Violation}
 		for _, action := range t.Done {
-			step.Done = append(step.Done, b.applied(action, t.Span))
+			step.Done = append(step.Done, ground(action, t.Span))
 		}
 		g.Transitions = append(g.Transitions, Transition{int32(t.From), int32(t.To), steps.Index(step)})
 	}
 	g.Steps = steps.Steps
-	return g, b.err
+	return g, failure
 }
 
-// A blockReader works out the terms in a block. It keeps the first error.
-type blockReader struct {
-	Reader
-	ctx context.Context
-	err error
-}
-
-func (b *blockReader) value(term *logic.Expr, at syntax.Span) *logic.Expr {
-	if IsValue(term) || b.err != nil {
-		return term
+// Ground returns the value of a term that depends on no model. Of an action or a
+// variable it works out the arguments, and it leaves a mark as it is.
+func Ground(ctx context.Context, e *logic.Expr) (*logic.Expr, error) {
+	var err error
+	value := func(term *logic.Expr) *logic.Expr {
+		if IsValue(term) || err != nil {
+			return term
+		}
+		if !term.Rigid() {
+			err = fmt.Errorf("`%v` depends on a var; a model writes its values out", term)
+			return term
+		}
+		r := Reader{World: &place{index: &index{graph: &Graph{OpenConstants: true}}}}
+		v, undefined := r.Value(ctx, term)
+		if undefined != nil {
+			err = fmt.Errorf("a model needs a definite value for `%v`, but %w", term, undefined)
+			return term
+		}
+		return v
 	}
-	if !term.Rigid() {
-		b.err = syntax.Errorf(at, "`%v` depends on a var; a model writes its values out", term)
-		return term
+	switch op := e.Op(); {
+	case op == logic.OpMarkO || op == logic.OpMarkF:
+	case op == logic.OpRef && (e.Symbol().Kind == logic.ActionName || e.Symbol().Kind == logic.Variable):
+		e = e.Map(value)
+	default:
+		e = value(e)
 	}
-	v, err := b.Value(b.ctx, term)
-	if err != nil {
-		b.err = syntax.Errorf(at, "a model needs a definite value for `%v`, but %v", term, err)
-		return term
-	}
-	return v
-}
-
-func (b *blockReader) applied(e *logic.Expr, at syntax.Span) *logic.Expr {
-	if e.Op() != logic.OpRef {
-		return e // a mark
-	}
-	return e.Map(func(arg *logic.Expr) *logic.Expr { return b.value(arg, at) })
+	return e, err
 }
 
 // NewBlockChecker is [NewChecker] for a block. What is wrong with the block is a [*syntax.Error].

@@ -32,6 +32,8 @@ func NewReader(r io.Reader) io.Reader {
 type Source struct {
 	Name string
 	Text string
+	// LinesBefore counts the lines of the file that precede Text, where that is only a part of it.
+	LinesBefore int
 
 	indexLines sync.Once
 	lineStarts []int
@@ -123,5 +125,5 @@ func (s Span) Location() string {
 		return ""
 	}
 	line, column := s.Source.Position(s.Start)
-	return fmt.Sprintf("%s:%d:%d", s.Source.Name, line, column)
+	return fmt.Sprintf("%s:%d:%d", s.Source.Name, s.Source.LinesBefore+line, column)
 }

@@ -61,12 +61,6 @@ func (d *Decider) Kernel() sequent.Kernel { return d.kernel }
 // Prover returns its search, for proofs that will be checked as part of a larger one.
 func (d *Decider) Prover() *search.Prover { return d.prover }
 
-// Decide proves or refutes a goal, or says why it cannot. A goal with
-// parameters is never refuted; see package schema.
-func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
-	return d.search(ctx, goal)
-}
-
 func (d *Decider) search(ctx context.Context, goal *logic.Expr) Outcome {
 	if guarded := guardDivisions(goal); guarded != nil {
 		return d.withDivisions(ctx, goal, guarded)

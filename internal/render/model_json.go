@@ -76,9 +76,9 @@ func ModelJSON(story *evidence.Story) *Model {
 		}
 		for _, finding := range t.findings(into[id]) {
 			if finding.Holds {
-				s.Holds = append(s.Holds, t.print(finding.Formula))
+				s.Holds = append(s.Holds, t.subject(finding))
 			} else {
-				s.Fails = append(s.Fails, t.print(finding.Formula))
+				s.Fails = append(s.Fails, t.subject(finding))
 			}
 		}
 		for _, transition := range into[id] {

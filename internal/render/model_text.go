@@ -139,18 +139,34 @@ func (t *teller) findings(transitions []int32) (found []evidence.Finding) {
 	seen := map[evidence.Finding]bool{}
 	for _, transition := range transitions {
 		for _, finding := range t.Findings[transition] {
-			if size, _ := finding.Formula.Extent(); size <= maxPrintedParts && !seen[finding] {
+			if (isPrintable(finding.Formula) || finding.Clause != "") && !seen[finding] {
 				seen[finding], found = true, append(found, finding)
 			}
 		}
 	}
-	return slices.DeleteFunc(found, func(f evidence.Finding) bool { return seen[evidence.Finding{Formula: f.Formula, Holds: !f.Holds}] })
+	return slices.DeleteFunc(found, func(f evidence.Finding) bool {
+		f.Holds = !f.Holds
+		return seen[f]
+	})
+}
+
+func isPrintable(formula *logic.Expr) bool {
+	size, _ := formula.Extent()
+	return size <= maxPrintedParts
+}
+
+// subject names what a finding is about.
+func (t *teller) subject(finding evidence.Finding) string {
+	if finding.Clause != "" {
+		return "clause " + finding.Clause
+	}
+	return t.print(finding.Formula)
 }
 
 func (t *teller) tellFindings(indent string, transitions ...int32) {
 	told := 0
 	for _, finding := range t.findings(transitions) {
-		text := syntax.Printable(t.print(finding.Formula))
+		text := syntax.Printable(t.subject(finding))
 		if len([]rune(text)) > maxToldFormula || told == maxToldInState {
 			continue
 		}

@@ -129,6 +129,8 @@ func TrustOf(r clprove.Result) *Trust {
 		return nil
 	case r.Claim.Target != nil:
 		return &Trust{Checker: "contract analysis"}
+	case r.Judgement != nil:
+		return trustOfJudgement(r.Judgement)
 	case r.Theorem == nil:
 		return &Trust{Checker: "evaluator"}
 	}

@@ -1,26 +1,44 @@
 package render
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/logic"
 )
 
 // witnessJSON is the part of a result that shows a formula false, or satisfiable.
-type witnessJSON struct{}
+type witnessJSON struct {
+	Countermodel *Model `json:"countermodel,omitempty"`
+	Model        *Model `json:"model,omitempty"`
+	judgementJSON
+}
 
-func witnessOf(clprove.Result) witnessJSON { return witnessJSON{} }
+func witnessOf(r clprove.Result) witnessJSON {
+	switch {
+	case r.Judgement != nil:
+		return witnessJSON{judgementJSON: judgementOf(r.Judgement)}
+	case r.Claim.Kind == logic.Satisfy:
+		return witnessJSON{Model: ModelJSON(r.Story())}
+	}
+	return witnessJSON{Countermodel: ModelJSON(r.Story())}
+}
 
 // HasWitness reports whether a result comes with a model that can be drawn.
-func HasWitness(r clprove.Result) bool { return r.Countermodel != nil }
+func HasWitness(r clprove.Result) bool {
+	return r.Countermodel != nil || r.Judgement != nil && r.Judgement.Story != nil
+}
 
 func (s Style) witness(w io.Writer, r clprove.Result) {
-	if HasWitness(r) {
-		fmt.Fprintf(w, "in a model of %s\n", Count(len(r.Countermodel.Structure().States), "state"))
+	switch {
+	case r.Judgement != nil:
+		s.Evidence(w, r.Judgement)
+	case r.Countermodel != nil:
+		fmt.Fprintf(w, "in a model of %s:\n", Count(len(r.Countermodel.Structure().States), "state"))
+		s.Story(w, r.Story())
 	}
 }
 
 // WitnessDOT draws the model of a result.
-func WitnessDOT(io.Writer, clprove.Result) error { return errors.ErrUnsupported }
+func WitnessDOT(w io.Writer, r clprove.Result) error { return DOT(w, r.Story()) }

@@ -85,11 +85,15 @@ func (c *context) namedAction(e *syntax.Expr) *logic.Expr {
 	if l := c.local(e.Text); l != nil && l.symbol != nil && l.symbol.Sort == logic.Action {
 		return c.call(e, l.symbol)
 	}
-	if found := c.lookup(key{actions, e.Text}, e.Span); found != nil {
+	found := c.lookup(key{actions, e.Text}, e.Span)
+	if found != nil && !found.implicit && len(found.symbol.Params) == len(e.Args) {
 		return c.call(e, found.symbol)
 	}
 	if label := c.wholeLabel(e); label != nil {
 		return logic.Ref(label)
+	}
+	if found != nil {
+		return c.call(e, found.symbol)
 	}
 	value := c.lookup(key{values, e.Text}, e.Span)
 	switch {

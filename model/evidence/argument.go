@@ -23,13 +23,13 @@ type argument struct {
 	followed map[int32]bool            // positions
 }
 
-// A claim is a node that is true at a transition.
-type claim struct {
+// A demand is a node that must be shown true at a transition.
+type demand struct {
 	node       *model.Node
 	transition int32
 }
 
-func argue(ctx context.Context, checker *model.Checker, formula *logic.Expr, verdict model.Verdict, limit int) (*argument, error) {
+func argue(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdict model.Verdict, limit int) (*argument, error) {
 	g := &game{ctx: ctx, checker: checker, root: verdict.Reason}
 	strategy, err := g.play(limit)
 	if err != nil {
@@ -37,23 +37,18 @@ func argue(ctx context.Context, checker *model.Checker, formula *logic.Expr, ver
 	}
 	a := &argument{
 		game: g, strategy: strategy, findings: map[int32][]Finding{},
-		written: writtenParts(formula), told: map[*logic.Expr]bool{}, followed: map[int32]bool{},
+		written: writtenParts(claim), told: map[*logic.Expr]bool{}, followed: map[int32]bool{},
 	}
 	a.branch(a.followRun())
 	return a, nil
 }
 
-// writtenParts finds the parts of a formula that are worth a finding: all but
-// the connectives, and the facts and steps that a model shows by itself.
-func writtenParts(formula *logic.Expr) map[*logic.Expr][]Finding {
-	parts := map[*logic.Expr][]Finding{}
-	for e := range logic.Subexprs(formula) {
-		switch e.Op() {
-		case logic.OpNot, logic.OpAnd, logic.OpOr, logic.OpImplies, logic.OpIff, logic.OpRef, logic.OpTrue, logic.OpFalse,
-			logic.OpOk, logic.OpDone, logic.OpContains, logic.OpExactly, logic.OpMarkO, logic.OpMarkF:
-			continue
-		}
-		if e.Sort() != logic.Bool || !e.Closed() {
+// writtenParts finds the parts of a claim that are worth a finding: its clauses,
+// and all else but connectives and the facts and steps that a model shows by itself.
+func writtenParts(claim *logic.Claim) map[*logic.Expr][]Finding {
+	parts, clauses := map[*logic.Expr][]Finding{}, clauseNames(claim)
+	for e := range logic.Subexprs(claim.Formula) {
+		if e.Sort() != logic.Bool || !e.Closed() || clauses[e] == "" && speaksForItself(e) {
 			continue
 		}
 		if core, err := logic.Translate(e); err == nil {
@@ -62,24 +57,43 @@ func writtenParts(formula *logic.Expr) map[*logic.Expr][]Finding {
 				core = core.Arg(0)
 			}
 			if core != logic.True {
-				parts[core] = append(parts[core], Finding{e, positive})
+				parts[core] = append(parts[core], Finding{e, positive, clauses[e]})
 			}
 		}
 	}
 	return parts
 }
 
+func speaksForItself(e *logic.Expr) bool {
+	switch e.Op() {
+	case logic.OpNot, logic.OpAnd, logic.OpOr, logic.OpImplies, logic.OpIff, logic.OpRef, logic.OpTrue, logic.OpFalse,
+		logic.OpOk, logic.OpDone, logic.OpContains, logic.OpExactly, logic.OpMarkO, logic.OpMarkF:
+		return true
+	}
+	return false
+}
+
+func clauseNames(claim *logic.Claim) map[*logic.Expr]string {
+	names := map[*logic.Expr]string{}
+	for _, contract := range claim.Named {
+		for _, clause := range contract.Clauses {
+			names[clause.Formula] = clause.Name
+		}
+	}
+	return names
+}
+
 // followRun follows the argument for as long as it needs one step at a time, and
-// returns the claims that then remain.
-func (a *argument) followRun() []claim {
-	claims := []claim{{a.root, a.checker.Start()}}
+// returns the demands that then remain.
+func (a *argument) followRun() []demand {
+	demands := []demand{{a.root, a.checker.Start()}}
 	stepsBefore := map[int32]int{} // by position
 	for {
-		var next []claim
+		var next []demand
 		repeated := -1
-		for _, c := range claims {
+		for _, c := range demands {
 			a.follow(c, &next, func(p int32, again bool) {
-				if before, onRun := stepsBefore[p]; again && onRun && before < len(a.run) && len(claims) == 1 {
+				if before, onRun := stepsBefore[p]; again && onRun && before < len(a.run) && len(demands) == 1 {
 					repeated = before
 				} else if !again {
 					stepsBefore[p] = len(a.run)
@@ -89,28 +103,28 @@ func (a *argument) followRun() []claim {
 		if len(next) == 0 && repeated >= 0 {
 			a.loop = len(a.run) - repeated
 		}
-		if len(next) == 0 || slices.ContainsFunc(next, func(c claim) bool { return c.transition != next[0].transition }) {
+		if len(next) == 0 || slices.ContainsFunc(next, func(c demand) bool { return c.transition != next[0].transition }) {
 			return next
 		}
-		a.run, claims = append(a.run, next[0].transition), next
+		a.run, demands = append(a.run, next[0].transition), next
 	}
 }
 
 // branch follows the rest of the argument, nearest steps first.
-func (a *argument) branch(claims []claim) {
+func (a *argument) branch(demands []demand) {
 	taken := map[int32]bool{}
-	for i := 0; i < len(claims); i++ {
-		c := claims[i]
+	for i := 0; i < len(demands); i++ {
+		c := demands[i]
 		if !taken[c.transition] {
 			taken[c.transition], a.branches = true, append(a.branches, c.transition)
 		}
-		a.follow(c, &claims, func(int32, bool) {})
+		a.follow(c, &demands, func(int32, bool) {})
 	}
 }
 
-// follow notes what a claim rests on in its own state, and appends what it needs
+// follow notes what a demand rests on in its own state, and appends what it needs
 // of successors. It tells reached of each position with a modality.
-func (a *argument) follow(c claim, next *[]claim, reached func(position int32, again bool)) {
+func (a *argument) follow(c demand, next *[]demand, reached func(position int32, again bool)) {
 	n, _ := hurry(c.node, c.transition, func(n *model.Node) { a.note(n, c.transition) })
 	p, _ := a.position(c.node, c.transition)
 	if p == won {
@@ -131,9 +145,9 @@ func (a *argument) follow(c claim, next *[]claim, reached func(position int32, a
 		}
 		switch chosen = true; {
 		case !isModal(n):
-			a.follow(claim{operand, transition}, next, reached)
+			a.follow(demand{operand, transition}, next, reached)
 		case n.Kind() == model.Diamond || !byActionsAlone(operand, transition, maxShortcut):
-			*next = append(*next, claim{operand, transition})
+			*next = append(*next, demand{operand, transition})
 		}
 	})
 }
@@ -175,7 +189,7 @@ func (a *argument) note(n *model.Node, transition int32) {
 		transition = Start
 	}
 	for _, part := range a.written[core] {
-		if finding := (Finding{part.Formula, part.Holds != negated}); !slices.Contains(a.findings[transition], finding) {
+		if finding := (Finding{part.Formula, part.Holds != negated, part.Clause}); !slices.Contains(a.findings[transition], finding) {
 			a.findings[transition] = append(a.findings[transition], finding)
 		}
 	}

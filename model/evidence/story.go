@@ -50,6 +50,7 @@ type Story struct {
 type Finding struct {
 	Formula *logic.Expr
 	Holds   bool
+	Clause  string // the name of the clause that it is, if any
 }
 
 func newStory(g *model.Graph, formula *logic.Expr) *Story {
@@ -67,11 +68,12 @@ func newStory(g *model.Graph, formula *logic.Expr) *Story {
 // Tell returns the whole of a countermodel, with the parts of the goal that make
 // it one. Those are left out if they cannot be had quickly. The solver may be nil.
 func Tell(ctx context.Context, c *model.Countermodel, solver *smt.Session) *Story {
-	return TellOf(ctx, c, c.Goal(), solver)
+	return TellOf(ctx, c, &logic.Claim{Formula: c.Goal()}, solver)
 }
 
-// TellOf is [Tell] in the words of another formula, such as the goal as it was written.
-func TellOf(ctx context.Context, c *model.Countermodel, formula *logic.Expr, solver *smt.Session) *Story {
+// TellOf is [Tell] in the words of a claim, with the names of its clauses.
+func TellOf(ctx context.Context, c *model.Countermodel, claim *logic.Claim, solver *smt.Session) *Story {
+	formula := claim.Formula
 	g, _ := c.Structure().Graph() // it has been checked
 	for state := range g.States {
 		g.Names = append(g.Names, "s"+strconv.Itoa(state))
@@ -85,18 +87,19 @@ func TellOf(ctx context.Context, c *model.Countermodel, formula *logic.Expr, sol
 		return story
 	}
 	if verdict, err := checker.Check(ctx, formula); err == nil {
-		if a, err := argue(ctx, checker, formula, verdict, maxExplained); err == nil {
+		if a, err := argue(ctx, checker, claim, verdict, maxExplained); err == nil {
 			story.Findings = a.findings
 		}
 	}
 	return story
 }
 
-// Find returns the evidence for a checker's verdict on a formula: a part of its
+// find returns the evidence for a checker's verdict on a formula: a part of its
 // graph, of at most limit states, on which the evaluator gives the same verdict.
 // It is [ErrTooLarge] if there is none so small.
-func Find(ctx context.Context, checker *model.Checker, formula *logic.Expr, verdict model.Verdict, limit int, solver *smt.Session) (*Story, error) {
-	a, err := argue(ctx, checker, formula, verdict, limit)
+func find(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdict model.Verdict, limit int, solver *smt.Session) (*Story, error) {
+	formula := claim.Formula
+	a, err := argue(ctx, checker, claim, verdict, limit)
 	if err != nil {
 		return nil, err
 	}
