@@ -119,7 +119,7 @@ func TestSavedProofsSurviveChange(t *testing.T) {
 	saved := read(t, filepath.Join(dir, "t.clproof"))
 	slices.Reverse(claims)
 	changed := "fact z, q, p\naction extra, b, a\nconflict extra # a\n" + strings.Join(claims, "")
-	asOnWindows := "\ufeff" + strings.ReplaceAll(saved, "\n", "\r\n")
+	asOnWindows := "\ufeff" + strings.ReplaceAll(saved, "\n", " \r\n")
 	allHold(t, replay(t, write(t, "moved.cl", changed, "moved.clproof", asOnWindows)))
 }
 

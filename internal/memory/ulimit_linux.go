@@ -24,5 +24,6 @@ func addressSpace() (uint64, error) {
 		return 0, err
 	}
 	const reservedAtOnce = 64 << 20 // what the runtime has reserved and can still fill
-	return min(all.Cur-min(all.Cur, pages*uint64(os.Getpagesize()))+reservedAtOnce, data.Cur), nil
+	left := min(all.Cur-min(all.Cur, pages*uint64(os.Getpagesize()))+reservedAtOnce, data.Cur)
+	return left / 2, nil // freed memory keeps its addresses, and a large slice may not fit in them
 }

@@ -67,8 +67,7 @@ func ReadFile(path string) ([]*Entry, error) {
 
 // Parse splits the text of a file into its entries, without reading them yet.
 func Parse(path, text string) ([]*Entry, error) {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	first, rest, _ := strings.Cut(text, "\n")
+	first, rest, _ := strings.Cut(plainLines(text), "\n")
 	if first != header {
 		if version, ok := strings.CutPrefix(first, "clproof "); ok {
 			return nil, fmt.Errorf("%s:1:1: the format has version %.20q, and this clprove reads only `%s`", path, version, header)
@@ -101,6 +100,21 @@ func Parse(path, text string) ([]*Entry, error) {
 		entries, seen[name] = append(entries, e), true
 	}
 	return entries, nil
+}
+
+// plainLines undoes what editors and version control do to the ends of lines, which is no edit.
+func plainLines(text string) string {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	var plain strings.Builder
+	copied, start := 0, 0
+	for line := range strings.SplitSeq(text, "\n") {
+		if kept := len(strings.TrimRight(line, " \t")); kept < len(line) {
+			plain.WriteString(text[copied : start+kept])
+			copied = start + len(line)
+		}
+		start += len(line) + 1
+	}
+	return plain.String() + text[copied:]
 }
 
 // Format returns the text of a file with these entries.
