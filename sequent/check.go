@@ -39,7 +39,7 @@ func (k Kernel) Check(ctx context.Context, goal *logic.Expr, proof Proof) (*Theo
 	if len(proof) == 0 {
 		return nil, errors.New("the proof has no steps")
 	}
-	c := &checker{Kernel: k, ctx: ctx, numbers: map[Formula]literal{}, promised: -1, grounds: newGrounds()}
+	c := &checker{Kernel: k, ctx: ctx, numbers: map[Formula]literal{}, promised: map[int]int{}, grounds: newGrounds()}
 	c.sequents = make([][]literal, len(proof))
 	for i := range proof {
 		if c.sequents[i], err = c.read(proof[i].Sequent); err != nil {
@@ -77,7 +77,7 @@ type checker struct {
 	conclusion []literal // of the step at position
 	holds      []bool    // by literal: the conclusion, and what propagate derives from it
 	derived    []literal
-	promised   int // the last step that a modal step has cited ahead of its proof
+	promised   map[int]int // for each level of rank, and for focus: the last step assumed for a smaller one
 }
 
 func (c *checker) read(s Sequent) ([]literal, error) {
@@ -87,6 +87,9 @@ func (c *checker) read(s Sequent) ([]literal, error) {
 			if core, err := coreOf(f.Expr); err != nil || core != f.Expr {
 				return nil, errors.New("it holds something that is not a closed Cμ formula")
 			}
+			if f.Focused && f.Ranks != nil || slices.ContainsFunc(f.ranks(), func(r Rank) bool { return r.Fixpoint == nil }) {
+				return nil, errors.New("it holds a malformed rank")
+			}
 			literals = append(literals, c.literal(f)^literal(side))
 		}
 	}
@@ -95,7 +98,7 @@ func (c *checker) read(s Sequent) ([]literal, error) {
 
 // literal returns the literal that says that f is true. ⟦!A⟧ is not the opposite of ⟦A⟧.
 func (c *checker) literal(f Formula) literal {
-	if !f.Focused && f.Expr.Op() == logic.OpNot {
+	if f.plain() && f.Expr.Op() == logic.OpNot {
 		return c.literal(Formula{Expr: f.Expr.Arg(0)}) ^ 1
 	}
 	l, known := c.numbers[f]
@@ -106,14 +109,14 @@ func (c *checker) literal(f Formula) literal {
 	return l
 }
 
-// formula returns a formula that is true if l holds. The denial of a focused
-// formula says nothing that a rule can use.
+// formula returns a formula that is true if l holds. The denial of a formula
+// that is not plain says nothing that a rule can use.
 func (c *checker) formula(l literal) Formula {
 	f := c.formulas[l/2]
 	switch {
 	case l%2 == 0:
 		return f
-	case f.Focused:
+	case !f.plain():
 		return Formula{Expr: logic.True}
 	}
 	return Formula{Expr: logic.Not(f.Expr)}
@@ -124,7 +127,7 @@ func (c *checker) check(step *Step) error {
 		return errors.New("there is no such rule")
 	}
 	for _, p := range step.Premises {
-		if p < 0 || p >= len(c.sequents) || p >= c.position && step.Rule != Modal {
+		if p < 0 || p >= len(c.sequents) || p >= c.position && step.Rule != Modal && step.Rule != Rerank {
 			return fmt.Errorf("it cites step %d, which does not come before it", p+1)
 		}
 	}
@@ -187,7 +190,7 @@ func (c *checker) proves(premise int, left []*logic.Expr, right *logic.Expr) boo
 	return c.within(premise, allowed...)
 }
 
-func (c *checker) focused(l literal) bool { return c.formulas[l/2].Focused }
+func (c *checker) annotated(l literal) bool { return !c.formulas[l/2].plain() }
 
 var (
 	errShape   = errors.New("the sequent does not have the shape that this rule proves")

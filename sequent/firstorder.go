@@ -19,7 +19,7 @@ var ErrSideGoal = errors.New("its side goal is false: Z3 finds values for which 
 func (c *checker) firstOrder(*Step) error {
 	var denial []*logic.Expr
 	for _, l := range c.conclusion {
-		if f := c.formula(l); !c.focused(l) && !f.Expr.Has(logic.Modal) {
+		if f := c.formula(l); !c.annotated(l) && !f.Expr.Has(logic.Modal) {
 			denial = append(denial, f.Expr)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 //	──────────
 //	 N ⊢ A(N)
 func (c *checker) unfoldLeft(*Step) error {
-	return c.principal(func(f Formula) bool { return f.Expr.Op() == logic.OpNu && c.denies(logic.Unfold(f.Expr)) })
+	return c.principal(func(f Formula) bool { return f.Expr.Op() == logic.OpNu && c.unfoldsTo(f, f.Expr, logic.Unfold(f.Expr)) })
 }
 
 // unfoldRight, where N is nu Z. A(Z), so that !N is a least fixpoint:
@@ -22,7 +22,11 @@ func (c *checker) unfoldLeft(*Step) error {
 func (c *checker) unfoldRight(*Step) error {
 	return c.principal(func(f Formula) bool {
 		nu := negated(f.Expr, logic.OpNu)
-		return nu != nil && c.follows(f, logic.Not(logic.Unfold(nu)))
+		if nu == nil {
+			return false
+		}
+		unfolding := logic.Not(logic.Unfold(nu))
+		return c.unfoldsTo(f, nu, unfolding) || f.Focused && c.follows(f, unfolding)
 	})
 }
 
@@ -62,7 +66,7 @@ func (c *checker) unfounded(step *Step) error {
 	}
 	return c.principal(func(f Formula) bool {
 		covered := func(part *logic.Expr) bool { return loop[part] || c.follows(f, part) }
-		fits := loop[f.Expr]
+		fits := loop[f.Expr] && f.Ranks == nil
 		for i := 0; fits && i < len(step.Args); i++ {
 			e := step.Args[i]
 			switch and, nu := negated(e, logic.OpAnd), negated(e, logic.OpNu); {
@@ -78,12 +82,12 @@ func (c *checker) unfounded(step *Step) error {
 	})
 }
 
-// unfocus:
+// unfocus, and likewise for ranks:
 //
 //	─────────
 //	 ⟦A⟧ ⊢ A
 func (c *checker) unfocus(*Step) error {
-	return c.principal(func(f Formula) bool { return f.Focused && c.denies(f.Expr) })
+	return c.principal(func(f Formula) bool { return !f.plain() && c.denies(f.Expr) })
 }
 
 // erase drops all focus, once no step is still owed its proof:
@@ -95,8 +99,10 @@ func (c *checker) erase(step *Step) error {
 	if err := arity(step, 1, 0); err != nil {
 		return err
 	}
-	if c.promised >= c.position {
-		return fmt.Errorf("focus cannot be erased while step %d is assumed and not yet proved", c.promised+1)
+	for _, owed := range c.promised {
+		if owed >= c.position {
+			return fmt.Errorf("focus cannot be erased while step %d is assumed and not yet proved", owed+1)
+		}
 	}
 	for _, l := range c.sequents[step.Premises[0]] {
 		if plain := c.literal(Formula{Expr: c.formulas[l/2].Expr}) ^ l%2; !c.holds[plain] {

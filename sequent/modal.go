@@ -7,7 +7,7 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// modal, where each formula on the left may have focus above if it has it below:
+// modal, where each formula on the left may keep its focus or its ranks:
 //
 //	      Γ, A ⊢                     Γ, A ⊢
 //	──────────────────      ───────────────
@@ -31,7 +31,7 @@ func (c *checker) modal(step *Step) error {
 		if label = α; diamond {
 			diamonds++
 		}
-		inSuccessor = append(inSuccessor, c.literal(Formula{Expr: body}), c.literal(Formula{body, f.Focused}))
+		inSuccessor = append(inSuccessor, c.literal(Formula{Expr: body}), c.literal(Formula{body, f.Focused, f.Ranks}))
 	}
 	premise := step.Premises[0]
 	switch {
@@ -39,13 +39,16 @@ func (c *checker) modal(step *Step) error {
 		return errors.New("it needs exactly one diamond on the left, or box on the right")
 	case !c.within(premise, inSuccessor...):
 		return errPremise
-	case premise >= c.position && !slices.ContainsFunc(c.sequents[premise], c.focused):
+	case premise >= c.position && !slices.ContainsFunc(c.sequents[premise], func(l literal) bool { return c.formula(l).Focused }):
 		return errors.New("it assumes a later step that has no focus, so nothing gets smaller around the cycle")
 	case premise >= c.position:
-		c.promised = max(c.promised, premise)
+		c.promised[focusLevel] = max(c.promised[focusLevel], premise)
 	}
 	return nil
 }
+
+// focusLevel stands for focus among the levels of rank.
+const focusLevel = -1
 
 // modality takes apart [α]body or <α>body. α is nil for any step; body is nil if e is neither.
 func modality(e *logic.Expr) (α, body *logic.Expr, diamond bool) {

@@ -39,9 +39,9 @@ func (c *checker) andRight(*Step) error {
 }
 
 // follows reports whether a part of whole is on the right. The part may keep
-// the focus of the whole, or lose it.
+// the focus or the ranks of the whole, or lose them.
 func (c *checker) follows(whole Formula, part *logic.Expr) bool {
-	return c.denies(part) || whole.Focused && c.excludes(Formula{part, true})
+	return c.denies(part) || c.excludes(Formula{part, whole.Focused, whole.Ranks})
 }
 
 // negated returns A if e is !A and A has the operator op, and else nil.

@@ -22,7 +22,7 @@ func (c *checker) instance(step *Step) error {
 		if err != nil {
 			return err
 		}
-		if c.focused(l) || !c.asserts(instance) {
+		if c.annotated(l) || !c.asserts(instance) {
 			return errPremise
 		}
 	}

@@ -14,16 +14,19 @@ package sequent
 
 import "github.com/clprove/clprove/logic"
 
-// A Formula is a closed core formula, with or without focus.
+// A Formula is a closed core formula, with focus, with ranks, or plain.
 type Formula struct {
 	Expr    *logic.Expr
 	Focused bool
+	Ranks   *Ranks // compared by pointer
 }
+
+func (f Formula) plain() bool { return f == Formula{Expr: f.Expr} }
 
 // A Sequent is Left ⊢ Right.
 type Sequent struct{ Left, Right []Formula }
 
-// Plain returns the formulas without focus, as one side of a sequent.
+// Plain returns the plain formulas as one side of a sequent.
 func Plain(formulas ...*logic.Expr) []Formula {
 	side := make([]Formula, len(formulas))
 	for i, e := range formulas {
@@ -39,6 +42,7 @@ type Step struct {
 	Premises  []int // positions in the proof
 	Args      []*logic.Expr
 	Instances []logic.Substitution
+	Sources   []Source
 	Lemma     *Theorem
 }
 
@@ -60,6 +64,7 @@ const (
 	Unfounded
 	Unfocus
 	Erase
+	Rerank
 	Modal
 	Reach
 	Carry
@@ -89,6 +94,7 @@ var rules = [ruleCount]struct {
 	Unfounded:   {"unfounded", (*checker).unfounded},
 	Unfocus:     {"unfocus", (*checker).unfocus},
 	Erase:       {"erase", (*checker).erase},
+	Rerank:      {"rerank", (*checker).rerank},
 	Modal:       {"modal", (*checker).modal},
 	Reach:       {"reach", (*checker).reach},
 	Carry:       {"carry", (*checker).carry},

@@ -29,6 +29,7 @@ type node struct {
 	expr     *logic.Expr // never a Not
 	negated  bool
 	focused  bool
+	ofStep   bool // it is an atom about the step or a mark
 	kind     kind
 	cost     int32     // a guess at the work of making it true
 	children []sat.Lit // cheapest first; of a modality, its body
@@ -66,6 +67,7 @@ type closure struct {
 	postings int32
 	ending   sat.Lit // assumed, it lets no focus pass to a successor
 	truth    sat.Lit
+	hasLeast bool // some literal is a least fixpoint
 }
 
 type use struct {
@@ -162,29 +164,39 @@ func (c *closure) conjuncts(e *logic.Expr, to []sat.Lit) []sat.Lit {
 	return to
 }
 
+func kindOf(n *node) kind {
+	k := atom
+	switch op := n.expr.Op(); {
+	case op == logic.OpNext || op == logic.OpBox:
+		k = box
+	case op == logic.OpForall && n.expr.Has(logic.Modal):
+		k = universal
+	case op == logic.OpNu || op == logic.OpAnd && !forZ3(n.expr):
+		k = conjunction
+	}
+	if n.negated && k != atom {
+		k++ // its dual
+	}
+	return k
+}
+
 func (c *closure) define(l sat.Lit) {
 	const unfinishedCost = 64 // going round a fixpoint again
 	n := c.nodes[l]
 	if n.kind != undefined {
 		return
 	}
-	switch op := n.expr.Op(); {
-	case op == logic.OpNext || op == logic.OpBox:
-		n.kind, n.children = box, []sat.Lit{c.lit(parts(n.expr)[0])}
-	case op == logic.OpForall && n.expr.Has(logic.Modal):
-		n.kind = universal
-	case op == logic.OpNu || op == logic.OpAnd && !forZ3(n.expr):
-		n.kind, n.children = conjunction, c.conjuncts(n.expr, make([]sat.Lit, 0, 2))
-	default:
-		n.kind = atom
+	switch n.kind = kindOf(&n); n.kind {
+	case box, diamond:
+		n.children = []sat.Lit{c.lit(parts(n.expr)[0])}
+	case conjunction, disjunction:
+		n.children = c.conjuncts(n.expr, make([]sat.Lit, 0, 2))
 	}
-	if n.negated && n.kind != atom {
-		n.kind++ // its dual
-		for i, child := range n.children {
-			n.children[i] = child.Not()
-		}
+	for i := range n.children {
+		n.children[i] ^= l & 1
 	}
-	n.cost = unfinishedCost
+	n.ofStep = n.kind == atom && n.expr.Has(logic.ReadsStep|logic.ReadsMarks) && n.expr != logic.Ok
+	n.cost, c.hasLeast = unfinishedCost, c.hasLeast || n.negated && n.expr.Op() == logic.OpNu
 	c.nodes[l], c.fresh = n, append(c.fresh, l)
 	for _, child := range n.children {
 		c.define(child)

@@ -102,16 +102,20 @@ func (w *writer) project(m *merge, i int) int {
 }
 
 func (w *writer) takeApart(m *merge, whole int, parts ...int) int {
-	rule := sequent.AndLeft
-	switch n := &m.tree[whole]; {
+	return w.Add(sequent.Step{Rule: takingApart(&m.tree[whole].node), Sequent: m.implication(whole, parts...)})
+}
+
+// takingApart returns the rule for a connective on the left.
+func takingApart(n *node) sequent.Rule {
+	switch {
 	case n.expr.Op() == logic.OpNu && n.negated:
-		rule = sequent.UnfoldRight
+		return sequent.UnfoldRight
 	case n.expr.Op() == logic.OpNu:
-		rule = sequent.UnfoldLeft
+		return sequent.UnfoldLeft
 	case n.negated:
-		rule = sequent.AndRight
+		return sequent.AndRight
 	}
-	return w.Add(sequent.Step{Rule: rule, Sequent: m.implication(whole, parts...)})
+	return sequent.AndLeft
 }
 
 // implication returns whole ⊢ parts, with a negated formula moved to the other side.

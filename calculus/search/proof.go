@@ -14,9 +14,10 @@ import (
 // follows from its premises by propagation or, if it has none, says what a
 // literal implies of its children.
 type origin struct {
-	rule     sequent.Rule
-	args     []*logic.Expr
-	provedBy sat.ID // of a hypothesis: the later clause that takes its place
+	rule      sequent.Rule
+	args      []*logic.Expr
+	instances []logic.Substitution
+	provedBy  sat.ID // of a hypothesis: the later clause that takes its place
 }
 
 // record logs a clause that holds by a rule.
@@ -30,6 +31,7 @@ func (c *closure) record(rule sequent.Rule, lits []sat.Lit, premises ...sat.ID) 
 type writer struct {
 	*closure
 	derive.Builder
+	order  scc.Finder[sat.ID]
 	steps  []int32 // by clause: its position in the proof
 	ahead  []citation
 	merges map[sat.Lit]*merge
@@ -43,19 +45,31 @@ type citation struct {
 
 // proof returns the derivation of a clause.
 func (c *closure) proof(goal sat.ID) sequent.Proof {
+	w := c.newWriter()
+	w.step(goal)
+	return w.Proof
+}
+
+func (c *closure) newWriter() *writer {
 	w := &writer{closure: c, steps: make([]int32, c.solver.Log.Len()), merges: map[sat.Lit]*merge{}}
 	// Focus is erased only outside a cycle, so each cycle's steps go together.
-	order := scc.Finder[sat.ID]{Successors: w.premises, Found: func(cycle []sat.ID) {
+	w.order = scc.Finder[sat.ID]{Successors: w.premises, Found: func(cycle []sat.ID) {
 		slices.Sort(cycle)
 		for _, id := range cycle {
 			w.steps[id] = int32(w.write(id))
 		}
+		for _, cited := range w.ahead {
+			w.Proof[cited.step].Premises[0] = int(w.steps[cited.premise])
+		}
+		w.ahead = w.ahead[:0]
 	}}
-	order.Walk(goal)
-	for _, cited := range w.ahead {
-		w.Proof[cited.step].Premises[0] = int(w.steps[cited.premise])
-	}
-	return w.Proof
+	return w
+}
+
+// step returns the position of a clause, which it derives if that is not yet done.
+func (w *writer) step(id sat.ID) int {
+	w.order.Walk(id)
+	return int(w.steps[id])
 }
 
 // premises returns the premises of a clause, with a hypothesis replaced by its proof.
@@ -76,7 +90,7 @@ func (w *writer) write(id sat.ID) int {
 	}
 	step := sequent.Step{Rule: sequent.Propagate, Sequent: w.sequent(lits), Premises: make([]int, len(premises))}
 	if o != nil {
-		step.Rule, step.Args = o.rule, o.args
+		step.Rule, step.Args, step.Instances = o.rule, o.args, o.instances
 	}
 	for i, premise := range premises {
 		if step.Premises[i] = int(w.steps[premise]); premise > id {

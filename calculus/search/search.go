@@ -113,6 +113,15 @@ func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err e
 		return t.withData(newData(s, t.z3, formulas), root)
 	}
 	st, proof := s.start(root)
+	if proof == nil && s.hasLeast && s.shapesOf(root).alternates(root) {
+		// The model may go round such a least fixpoint for ever, or may happen not to.
+		if t.refute {
+			if found, err := t.judge(ctx, s.structure(st)); err != ErrNoProof {
+				return found, err
+			}
+		}
+		st, proof = s.play(root)
+	}
 	switch {
 	case proof != nil:
 		return Finding{Proof: proof}, nil

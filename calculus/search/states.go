@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -162,39 +161,50 @@ func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 	for {
 		s.walk.begin(demand, s.laws, extra)
 		solved, core, err := s.solver.Solve(s.ctx, s.assumptions, &s.walk)
-		switch err = cmp.Or(err, s.ctx.Err()); {
+		switch s.checkpoint(); {
 		case err != nil:
 			panic(stop{err})
 		case !solved:
 			return &failure{core, switched != 0 && slices.Contains(s.solver.Log.Lits(core), switched.Not())}
 		case s.walk.loop != 0:
 			s.solver.Add(s.walk.loop)
-		case !s.learnClashes():
+			continue
+		}
+		clashes := s.clashes(s.walk.needed)
+		if clashes == nil {
 			return nil
+		}
+		for _, clause := range clashes {
+			s.solver.Add(clause)
 		}
 	}
 }
 
-// learnClashes reports whether the walk needs a step or marks that cannot be, and learns so.
-func (s *search) learnClashes() bool {
+// clashes derives a clause against each two of the literals that no step or marks can satisfy together.
+func (c *closure) clashes(lits []sat.Lit) (clauses []sat.ID) {
 	var asserted, all []sat.Lit
-	for _, l := range s.walk.needed {
-		if n := &s.nodes[l]; n.kind == atom && n.expr.Has(logic.ReadsStep|logic.ReadsMarks) && n.expr != logic.Ok {
+	for _, l := range lits {
+		if n := &c.nodes[l]; n.ofStep {
 			if all = append(all, l); !n.negated {
 				asserted = append(asserted, l)
 			}
 		}
 	}
-	found := false
 	for _, a := range asserted {
 		for _, b := range all {
-			if sequent.Clash(s.nodes[a].expr, s.nodes[b].formula()) {
-				s.solver.Add(s.record(sequent.Actions, []sat.Lit{a.Not(), b.Not()}))
-				found = true
+			if sequent.Clash(c.nodes[a].expr, c.nodes[b].formula()) {
+				clauses = append(clauses, c.record(sequent.Actions, []sat.Lit{a.Not(), b.Not()}))
 			}
 		}
 	}
-	return found
+	return clauses
+}
+
+// checkpoint gives up if the time is over.
+func (s *search) checkpoint() {
+	if err := s.ctx.Err(); err != nil {
+		panic(stop{err})
+	}
 }
 
 // branch makes a state of the walk, and finds its successors. If one has no

@@ -21,11 +21,14 @@ func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 	d := &decoder{scanner: newScanner(e), names: names, taken: map[string]bool{}, evidence: &Evidence{}}
 	defer d.catch(&err, d.where)
 	d.evidence.Notes = d.notes()
-	for ; d.defines("s", len(d.symbols)) || d.defines("e", len(d.exprs)); d.nextLine() {
-		if d.defining == "s" {
+	for ; d.defines("s", len(d.symbols)) || d.defines("e", len(d.exprs)) || d.defines("r", len(d.ranks)); d.nextLine() {
+		switch d.defining {
+		case "s":
 			d.symbols = append(d.symbols, d.defineSymbol())
-		} else {
+		case "e":
 			d.exprs = append(d.exprs, d.defineExpr())
+		default:
+			d.ranks = append(d.ranks, d.defineRanks())
 		}
 	}
 	if d.accept("model") {
@@ -50,7 +53,8 @@ type decoder struct {
 	evidence *Evidence
 	symbols  []*logic.Symbol
 	exprs    []*logic.Expr
-	defining string          // "s" or "e", while a line of the tables is read
+	ranks    []*sequent.Ranks
+	defining string          // "s", "e" or "r", while a line of the tables is read
 	taken    map[string]bool // the names of the entry's own symbols
 
 	operands []*logic.Expr
@@ -234,6 +238,21 @@ func (d *decoder) defineExpr() *logic.Expr {
 	return e
 }
 
+func (d *decoder) defineRanks() *sequent.Ranks {
+	var ranks sequent.Ranks
+	for level, ok := d.level(); ok; level, ok = d.level() {
+		ranks = append(ranks, sequent.Rank{Level: level.Level, Below: level.Lowered, Fixpoint: d.value()})
+	}
+	return &ranks
+}
+
+// level reads the level of a rank, with its sign, if that comes next.
+func (d *decoder) level() (source sequent.Source, ok bool) {
+	source.Lowered = strings.HasPrefix(d.rest, below(true))
+	source.Level, ok = d.number(below(source.Lowered))
+	return source, ok
+}
+
 // lookup reads a reference to a table, or returns nil if none comes next.
 func lookup[T any](d *decoder, prefix string, table []*T) *T {
 	n, ok := d.number(prefix)
@@ -275,7 +294,7 @@ func (d *decoder) positions(first int) []int {
 func (d *decoder) side() []sequent.Formula {
 	for {
 		if e := d.expr(); e != nil {
-			d.formulas.add(sequent.Formula{Expr: e})
+			d.formulas.add(sequent.Formula{Expr: e, Ranks: lookup(d, "r", d.ranks)})
 		} else if e := lookup(d, "*e", d.exprs); e != nil {
 			d.formulas.add(sequent.Formula{Expr: e, Focused: true})
 		} else {
@@ -319,6 +338,11 @@ func (d *decoder) step(position int) (step sequent.Step) {
 	}
 	if d.accept("with") {
 		step.Args = d.appendExprs(nil)
+	}
+	if d.accept("at") {
+		for source, ok := d.level(); ok; source, ok = d.level() {
+			step.Sources = append(step.Sources, source)
+		}
 	}
 	for d.accept("where") {
 		step.Instances = append(step.Instances, d.substitution())

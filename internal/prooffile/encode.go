@@ -16,7 +16,7 @@ import (
 
 // Encode returns the entry for a claim. Its text depends on the structure of the evidence alone.
 func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
-	w := &encoder{names: names, exprs: map[*logic.Expr]int{}, symbols: map[*logic.Symbol]int{}}
+	w := &encoder{names: names, exprs: map[*logic.Expr]int{}, symbols: map[*logic.Symbol]int{}, ranks: map[*sequent.Ranks]int{}}
 	w.table = append(w.table, entryPrefix+name+"\n"...)
 	w.notes(evidence.Notes)
 	if evidence.Model != nil {
@@ -34,6 +34,7 @@ type encoder struct {
 	names       *Names
 	exprs       map[*logic.Expr]int
 	symbols     map[*logic.Symbol]int
+	ranks       map[*sequent.Ranks]int
 	table, body []byte
 	err         error
 }
@@ -203,6 +204,29 @@ func (w *encoder) formula(f sequent.Formula) {
 	} else {
 		w.reference(f.Expr)
 	}
+	if f.Ranks != nil {
+		w.numbered(" r", w.rankList(f.Ranks))
+	}
+}
+
+func (w *encoder) rankList(ranks *sequent.Ranks) int {
+	if w.ranks[ranks] == 0 {
+		w.ranks[ranks] = len(w.ranks) + 1
+		line := fmt.Sprintf("r%d", w.ranks[ranks])
+		for _, rank := range *ranks {
+			line += fmt.Sprintf(" %s%d e%d", below(rank.Below), rank.Level, w.expr(rank.Fixpoint))
+		}
+		w.tablef("%s", line)
+	}
+	return w.ranks[ranks]
+}
+
+// below is the sign before a level that stands for a smaller ordinal than its own.
+func below(smaller bool) string {
+	if smaller {
+		return "<"
+	}
+	return ""
 }
 
 func (w *encoder) step(position int, step *sequent.Step, cited *logic.Claim) {
@@ -214,6 +238,7 @@ func (w *encoder) step(position int, step *sequent.Step, cited *logic.Claim) {
 	list(w, "", step.Right, w.formula)
 	list(w, " from", step.Premises, func(p int) { w.numbered(" ", p+1) })
 	list(w, " with", step.Args, w.reference)
+	list(w, " at", step.Sources, func(s sequent.Source) { w.numbered(" "+below(s.Lowered), s.Level) })
 	for _, σ := range step.Instances {
 		w.write(" where")
 		w.substitution(σ)

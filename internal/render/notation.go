@@ -76,12 +76,14 @@ func (n *notation) sequent(s sequent.Sequent) (left, right []string) {
 	for side, formulas := range [2][]sequent.Formula{s.Left, s.Right} {
 		for _, f := range formulas {
 			e, at := n.surface(f.Expr), side
-			if !f.Focused && e.Op() == logic.OpNot {
+			if !f.Focused && f.Ranks == nil && e.Op() == logic.OpNot {
 				e, at = e.Arg(0), 1-side
 			}
 			text := n.print(e)
 			if f.Focused {
 				text = focusOpen + text + focusClose
+			} else if f.Ranks != nil {
+				text = focusOpen + text + focusClose + levels(*f.Ranks)
 			}
 			if idle := e == logic.True && at == 0 || e == logic.False && at == 1; !idle && !slices.Contains(sides[at], text) {
 				sides[at] = append(sides[at], text)
@@ -89,6 +91,17 @@ func (n *notation) sequent(s sequent.Sequent) (left, right []string) {
 		}
 	}
 	return sides[0], sides[1]
+}
+
+// levels writes ranks by their levels, as in (<1 2).
+func levels(ranks sequent.Ranks) string {
+	words := make([]string, len(ranks))
+	for i, rank := range ranks {
+		if words[i] = strconv.Itoa(rank.Level); rank.Below {
+			words[i] = "<" + words[i]
+		}
+	}
+	return "(" + strings.Join(words, " ") + ")"
 }
 
 // surface returns a readable formula with this translation.
