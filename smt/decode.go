@@ -78,7 +78,7 @@ func decode(q *query, states []State, values valuation) (Solution, error) {
 			d.Elements[0], d.Elements[i] = d.Elements[i], d.Elements[0]
 		}
 	}
-	d.Constants = variables[rigid]
+	d.Constants = slices.DeleteFunc(variables[rigid], func(a logic.Assignment) bool { return slices.Contains(q.hidden, a.Target.Symbol()) })
 	for i, state := range states {
 		d.States[i].Values = slices.Concat(variables[frame(i)], frames[frame(i)])
 		d.States[i].Before = variables[state.past(i)]

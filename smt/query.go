@@ -34,7 +34,8 @@ type query struct {
 
 	functions []*function
 	domains   []*domain
-	numbers   []*logic.Expr // as written in the formulas
+	hidden    []*logic.Symbol // the constants of witnessed
+	numbers   []*logic.Expr   // as written in the formulas
 }
 
 // A frame is a set of values for the variables: those of a state, by its
@@ -138,10 +139,12 @@ func encode(states []State, want want, spare int) (*query, error) {
 		if slices.ContainsFunc(state.Predecessors, func(p int) bool { return p < 0 || p >= len(states) }) {
 			return nil, undecided(GaveUp, "a predecessor is not among the states")
 		}
+		done := map[signed]*logic.Expr{}
 		for j, f := range state.Formulas {
 			if f.Sort() != logic.Bool || !f.Closed() || f.Has(logic.Modal) {
 				return nil, undecided(GaveUp, "Z3 takes only closed formulas without modalities")
 			}
+			f = c.witnessed(signed{f, true}, done)
 			claims, c.places = append(claims, c.term(f, frame(i))), append(c.places, Place{i, j})
 		}
 		if len(state.Predecessors) > 1 && len(c.pastReads) > 0 {

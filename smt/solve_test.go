@@ -91,6 +91,10 @@ func TestSeveralStates(t *testing.T) {
 			states: []State{state(`traffic = 1`), state(`traffic = 2`), state(`done(lower)`, 0, 1)},
 			model:  `0:traffic=1; 1:traffic=2; 2:lower; 2:old traffic=1`,
 		},
+		"each state has its own witness": {
+			states: []State{state(`exists n: Int. n = traffic ;; traffic = 1`), state(`exists n: Int. n = traffic ;; traffic = 2`)},
+			model:  `0:traffic=1; 1:traffic=2`,
+		},
 		"a loop": {states: []State{state(`done(any where (traffic = old(traffic) + 1))`, 0)}, core: []Place{{0, 0}}},
 	} {
 		got, err := s.Solve(t.Context(), test.states)

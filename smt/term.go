@@ -102,10 +102,7 @@ func (c *encoder) spell(r reading) string {
 		c.domain(e.Sort()).terms++
 		return c.quoted(e)
 	case logic.OpIte:
-		if e.Closed() && e.Sort().Numeric() && isTable(e) {
-			return c.table(r)
-		}
-		return apply("ite", c.as(logic.Bool, r, e.Arg(0)), c.as(e.Sort(), r, e.Arg(1)), c.as(e.Sort(), r, e.Arg(2)))
+		return c.conditional(r)
 	case logic.OpRound:
 		return c.round(r)
 	case logic.OpForall:
@@ -175,37 +172,6 @@ func (c *encoder) reference(r reading) string {
 		d.terms++
 	}
 	return c.call(f, c.arguments(r), e.Closed())
-}
-
-// minTable is the number of branches from which a chain of if … else if is written as a table.
-const minTable = 8
-
-func isTable(e *logic.Expr) bool {
-	for range minTable - 1 {
-		if e.Op() != logic.OpIte {
-			return false
-		}
-		e = e.Arg(2)
-	}
-	return true
-}
-
-// table names the value of a long chain of if … else if, and defines it by a
-// formula. For nested terms Z3 needs an unknown each, and is five times slower.
-func (c *encoder) table(r reading) string {
-	sort, e := r.expr.Sort(), r.expr
-	name, open := c.constant(sort), 0
-	is := func(branch *logic.Expr) string {
-		value := c.as(sort, r, branch)
-		return and(apply("<=", name, value), apply(">=", name, value))
-	}
-	var definition strings.Builder
-	for ; e.Op() == logic.OpIte; e, open = e.Arg(2), open+1 {
-		definition.WriteString("(ite " + c.as(logic.Bool, r, e.Arg(0)) + " " + is(e.Arg(1)) + "\n")
-	}
-	definition.WriteString(is(e) + strings.Repeat(")", open))
-	c.facts, c.size = append(c.facts, definition.String()), c.size+definition.Len()
-	return name
 }
 
 func (c *encoder) forall(r reading) string {
