@@ -16,6 +16,8 @@
 package contract
 
 import (
+	"slices"
+
 	"github.com/clprove/clprove/logic"
 )
 
@@ -159,4 +161,9 @@ func exists(variables []*logic.Symbol, body *logic.Expr) *logic.Expr {
 		body = logic.Not(logic.Bind(logic.OpForall, v, logic.Not(body)))
 	}
 	return body
+}
+
+// IsPartial reports whether the When of an override lifts only some matches of n.
+func (n *Node) IsPartial(when *logic.Expr) bool {
+	return slices.ContainsFunc(logic.Symbols(when), func(s *logic.Symbol) bool { return slices.Contains(n.Match, s) })
 }

@@ -50,6 +50,9 @@ type Law struct {
 	Kind    LawKind
 	Formula *Expr
 	Span    syntax.Span
+	// Complete is nil if Formula says all there is to say. Otherwise Formula is
+	// still true, but a state at which Complete is false may obey it and yet not be real.
+	Complete *Expr
 }
 
 // Kept describes a variable that only its updates change.

@@ -16,9 +16,7 @@ func (t *translator) timed(e *Expr) *Expr {
 	var body *Expr
 	switch norm.Op() {
 	case OpObliged:
-		// The duty can still be met: mu Y. <any>(ok and now <= d and (done(g) or Y)).
-		canMeet := Not(New(OpNu, Not(Possibly(And(Ok, Not(Shift(late, 1)), Or(Shift(done, 1), Not(Recur(0))))))))
-		body = And(canMeet, Next(Implies(late, Not(Ok))), Next(And(Implies(late, reparation), Or(late, done, z))))
+		body = And(CanMeet(done, late), Next(Implies(late, Not(Ok))), Next(And(Implies(late, reparation), Or(late, done, z))))
 	case OpForbidden:
 		body = Next(Or(late, And(Implies(done, And(Not(Ok), reparation)), z)))
 	default:
@@ -26,6 +24,11 @@ func (t *translator) timed(e *Expr) *Expr {
 	}
 	frozen := Implies(New(OpEqual, Bound(0, Real), Shift(end, 1)), New(OpNu, body))
 	return must(MakeNamed("deadline", Head{Op: OpForall, Sort: Real}, frozen))
+}
+
+// CanMeet says that a duty can still be met in time: mu Y. <any>(ok and !late and (done or Y)).
+func CanMeet(done, late *Expr) *Expr {
+	return Not(New(OpNu, Not(Possibly(And(Ok, Not(Shift(late, 1)), Or(Shift(done, 1), Not(Recur(0))))))))
 }
 
 // Instantly says that the step into this state took no time.

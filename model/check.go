@@ -57,6 +57,17 @@ func Refutes(ctx context.Context, s *Structure, goal *logic.Expr, laws []logic.L
 	if err != nil {
 		return nil, err
 	}
+	for _, law := range laws {
+		if law.Complete == nil {
+			continue
+		}
+		err := c.obeys(ctx, logic.Law{Formula: law.Complete})
+		if _, broken := errors.AsType[*BrokenLaw](err); broken {
+			return nil, &Undefined{fmt.Sprintf("the goal turns on a step with more than %d updates of %s, whose value is not known there", logic.MaxKnownMatches, law.Name)}
+		} else if err != nil {
+			return nil, err
+		}
+	}
 	root, v, err := c.evaluate(ctx, logic.Not(goal), false)
 	switch {
 	case err != nil:

@@ -95,7 +95,7 @@ func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
 	case syntax.Refines:
 		claim.Refiner, claim.Target = c.asContract(goal.Args[0]), c.asContract(goal.Args[1])
 	default:
-		claim.Formula = c.sequent(goal)
+		claim.Formula = c.atStart(claim.Kind, goal, c.sequent(goal))
 		logic.Narrow(claim.Formula)
 		c.translatable(claim.Formula, goal.Span)
 		for ; goal.Op == syntax.Implies || goal.Op == syntax.Sequent; goal = goal.Args[1] {
@@ -104,6 +104,32 @@ func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
 	}
 	claim.Named = c.contractsIn(d.Goal.Span)
 	return claim
+}
+
+// atStart gives the kept variables their first values in a claim that takes a
+// whole contract as given, since that contract starts in the state it speaks of.
+func (c *context) atStart(kind logic.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
+	var starts []*logic.Expr
+	symbols := logic.Symbols(formula)
+	for pending := slices.Clone(c.module.Kept); ; {
+		i := slices.IndexFunc(pending, func(k *logic.Kept) bool { return slices.Contains(symbols, k.Variable) })
+		if i < 0 {
+			break
+		}
+		starts, symbols = append(starts, pending[i].Start()), append(symbols, logic.Symbols(pending[i].Start(), pending[i].Law().Formula)...)
+		pending = slices.Delete(pending, i, i+1)
+	}
+	namesContract := func(e *syntax.Expr) bool {
+		return slices.ContainsFunc(c.mentions, func(m mention) bool { return m.whole && e.Span.Start <= m.span.Start && m.span.End <= e.Span.End })
+	}
+	switch {
+	case starts == nil:
+	case kind == logic.Satisfy && namesContract(goal):
+		return logic.Chain(logic.OpAnd, append(starts, formula))
+	case kind != logic.Satisfy && (goal.Op == syntax.Implies || goal.Op == syntax.Sequent) && namesContract(goal.Args[0]):
+		return formula.With(logic.Chain(logic.OpAnd, append(starts, formula.Arg(0))), formula.Arg(1))
+	}
+	return formula
 }
 
 // sequent elaborates a formula, or A, B |- C, D as A and B => C or D.
@@ -149,24 +175,21 @@ func (c *context) namedModel(e *syntax.Expr) *logic.FiniteModel {
 // asContract returns the contract that e names. A conjunction of contracts has
 // the clauses of all, and any other formula is a contract with one clause.
 func (c *context) asContract(e *syntax.Expr) *logic.Contract {
-	formula := c.translatable(c.formula(e), e.Span)
 	parts := []*syntax.Expr{e}
 	if e.Op == syntax.And {
 		parts = e.Args
 	}
 	joined := &logic.Contract{Name: e.String(), Span: e.Span}
 	for _, part := range parts {
+		c.readAsNorms = part
+		formula := c.translatable(c.formula(part), part.Span)
 		k := key{values, part.Text}
 		if part.Qualifier != "" {
 			k = clauseKey(part.Qualifier, part.Text)
 		}
 		switch found := c.names[k]; {
 		case part.Op != syntax.Name || found == nil || found.contract == nil:
-			clause := &logic.Clause{Name: part.String(), Span: part.Span, Formula: formula, Initially: true}
-			if part != e {
-				clause.Formula = c.formula(part)
-			}
-			joined.Clauses = append(joined.Clauses, clause)
+			joined.Clauses = append(joined.Clauses, &logic.Clause{Name: part.String(), Span: part.Span, Formula: formula, Initially: true})
 		case found.clause != nil:
 			joined.Clauses = union(joined.Clauses, []*logic.Clause{found.clause})
 		case part == e:

@@ -19,17 +19,18 @@ const maxPending = 2000
 // panics with a *syntax.Error, which try catches.
 type context struct {
 	*Scope
-	semantics *logic.Semantics
-	locals    []local // innermost last
-	binders   int     // how many quantifiers and fixpoints enclose this place
-	depth     int     // of the enclosing chains of operands
-	pattern   *pattern
-	matched   []string // the names of the ?x so far
-	mentions  []mention
-	suspects  []suspect
-	errors    syntax.ErrorList
-	failed    bool
-	lacksTime bool // `now` is used, and the module has no law for it
+	semantics   *logic.Semantics
+	locals      []local // innermost last
+	binders     int     // how many quantifiers and fixpoints enclose this place
+	depth       int     // of the enclosing chains of operands
+	pattern     *pattern
+	matched     []string // the names of the ?x so far
+	mentions    []mention
+	readAsNorms *syntax.Expr // a name that stands for a list of clauses, so that its overrides need no formula
+	suspects    []suspect
+	errors      syntax.ErrorList
+	failed      bool
+	lacksTime   bool // `now` is used, and the module has no law for it
 }
 
 // A local is a parameter, a ?x, or else the variable of the binder at a level.
@@ -44,6 +45,7 @@ type local struct {
 type mention struct {
 	contract *logic.Contract
 	span     syntax.Span
+	whole    bool // and not one of its clauses
 }
 
 // A suspect is a subformula that translation might refuse. Parts come before their whole.

@@ -27,7 +27,7 @@ func (u *unit) declare(decl syntax.Decl) {
 			u.declareAction(action)
 		}
 	case *syntax.ConflictDecl:
-		u.afterwards(func(c *context) { c.conflicts(d) })
+		u.beforeFormulas(func(c *context) { c.conflicts(d) })
 	case *syntax.AssumeDecl:
 		u.afterwards(func(c *context) { c.assumption(d) })
 	case *syntax.DefineDecl:
@@ -44,6 +44,9 @@ func (u *unit) declare(decl syntax.Decl) {
 }
 
 func (u *unit) afterwards(f func(*context)) { u.later = append(u.later, func() { u.try(f) }) }
+
+// beforeFormulas is afterwards for what a contract's name depends on, wherever it is declared.
+func (u *unit) beforeFormulas(f func(*context)) { u.sooner = append(u.sooner, func() { u.try(f) }) }
 
 // add enters a name, unless it is taken. Once its entity is finished, keep may put it into the module.
 func (u *unit) add(space namespace, name syntax.Ident, e *entity, keep func(*logic.Module)) {
@@ -140,7 +143,7 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 		}
 	})
 	if !d.Const && (d.Value != nil || len(d.Updates) > 0) {
-		u.afterwards(func(c *context) { c.kept(d, signature) })
+		u.beforeFormulas(func(c *context) { c.kept(d, signature) })
 	}
 }
 
@@ -149,6 +152,9 @@ func translated(e *logic.Expr) *logic.Expr {
 	core, _ := logic.Translate(e)
 	return core
 }
+
+// MaxUpdates bounds the updates of one variable, whose law grows with their cube.
+const MaxUpdates = 16
 
 // kept elaborates the first value and the updates of a variable that the contract keeps.
 func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
@@ -161,6 +167,9 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 		fail(d.Value.Span, "a var with a value needs updates, as in `on pay(?x) := %s - x`; write `const` if it never changes", name.Text)
 	case d.Value == nil:
 		fail(name.Span, "a var with updates needs its first value; write var %s: %s = … on …", name.Text, d.Sort.Text)
+	}
+	if len(d.Updates) > MaxUpdates {
+		fail(name.Span, "`%s` has more than the limit of %d updates; split it into several variables", name.Text, MaxUpdates)
 	}
 	kept := &logic.Kept{Variable: found.symbol}
 	for _, param := range kept.Variable.Params {
@@ -187,7 +196,16 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 		c.translatable(logic.New(logic.OpDone, g), update.Step.Span)
 		kept.Updates = append(kept.Updates, logic.Update{Pattern: free, Step: g, Value: value})
 	}
-	c.module.Kept = append(c.module.Kept, kept)
+	for _, effect := range kept.Effects() {
+		if slices.ContainsFunc(slices.Collect(logic.Subexprs(effect.Guard)), func(e *logic.Expr) bool {
+			return e == logic.Ok || e.Op() == logic.OpRef && e.Symbol() == kept.Variable
+		}) {
+			fail(name.Span, "the `where` of an update is read after the step, when %s and ok depend on that update; write old(%[1]s)", name.Text)
+		}
+	}
+	law := kept.Law()
+	law.Span = name.Span
+	c.module.Kept, c.module.Laws = append(c.module.Kept, kept), append(c.module.Laws, law)
 }
 
 // MaxExclusive bounds an `exclusive`, which makes one law for each pair of its actions.

@@ -84,12 +84,12 @@ type session struct {
 // A unit is one file of a session.
 type unit struct {
 	*session
-	file    *syntax.File
-	imports map[syntax.Decl]*unit
-	scope   *Scope
-	errors  syntax.ErrorList
-	later   []func() // what remains to do once every name is known, in the order of the file
-	pending int      // how many declarations are waiting for a later one
+	file          *syntax.File
+	imports       map[syntax.Decl]*unit
+	scope         *Scope
+	errors        syntax.ErrorList
+	sooner, later []func() // what remains to do once every name is known, in the order of the file
+	pending       int      // how many declarations are waiting for a later one
 }
 
 func (s *session) parse(source *syntax.Source) *unit {
@@ -178,7 +178,7 @@ func (u *unit) elaborate() {
 	for _, decl := range u.file.Decls {
 		u.declare(decl)
 	}
-	for _, finish := range u.later {
+	for _, finish := range slices.Concat(u.sooner, u.later) {
 		if len(u.errors) <= syntax.MaxErrors {
 			finish()
 		}

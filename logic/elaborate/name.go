@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -69,11 +70,19 @@ func (c *context) declared(e *syntax.Expr, found *entity) *logic.Expr {
 		return c.suspect(e, c.expand(e, found.define))
 	}
 	wantArgs(e, 0, e.Text)
-	c.mentions = append(c.mentions, mention{found.contract, e.Span})
+	c.mentions = append(c.mentions, mention{found.contract, e.Span, found.clause == nil})
 	if found.clause != nil {
 		return withinLimits(e, found.clause.Formula)
 	}
-	return withinLimits(e, found.contract.Formula())
+	if e == c.readAsNorms {
+		return withinLimits(e, found.contract.Formula())
+	}
+	formula, err := contract.Formula(c.module, found.contract)
+	if err != nil {
+		fail(e.Span, "`%s` cannot stand in a formula: %s; name the clauses that are meant, as in %[1]s.%[3]s, or use `conflicts`, `refines` and `complies`",
+			e.Text, strings.SplitN(err.Error(), "\n", 2)[0], found.contract.Clauses[0].Name)
+	}
+	return withinLimits(e, formula)
 }
 
 // qualified elaborates a clause of a contract, or a name of another semantics.
