@@ -86,7 +86,8 @@ type Contract struct {
 	Clauses []*Clause
 }
 
-// Formula returns what the contract's name stands for.
+// Formula returns the conjunction of the clauses. That is what the name of the
+// contract stands for, unless a clause overrides another.
 func (c *Contract) Formula() *Expr {
 	var formulas []*Expr
 	for _, clause := range c.Clauses {

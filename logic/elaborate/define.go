@@ -49,7 +49,7 @@ func (c *context) expand(e *syntax.Expr, define *logic.Define) *logic.Expr {
 		arguments[param] = arg
 	}
 	for _, contract := range define.Named {
-		c.mentions = append(c.mentions, mention{contract, e.Span})
+		c.mentions = append(c.mentions, mention{contract, e.Span, false})
 	}
 	body, err := arguments.Apply(define.Body)
 	check(e.Span, err)

@@ -100,7 +100,7 @@ func TestDeclarations(t *testing.T) {
 	m := load(t, `
 		theorem t: (uses => p) => other_one.c => p and third   // names may come before their declarations
 		define uses := isp
-		contract isp { clause base "Text": O(accept("Ann")) within 3 days  clause special initially overrides base: p }
+		contract isp { clause base "Text": O(accept("Ann")) within 3 days  clause special initially overrides base: P(reject("Ann")) }
 		contract other_one { clause c: p }
 		contract third { clause c: p }
 		theorem r: isp and third refines O(pay(ann, 1))
@@ -117,7 +117,11 @@ func TestDeclarations(t *testing.T) {
 		theorem c: m complies isp`)
 	var laws []string
 	for _, law := range m.Laws {
-		laws = append(laws, law.Formula.String())
+		if law.Complete != nil {
+			laws = append(laws, "kept "+law.Name)
+		} else {
+			laws = append(laws, law.Formula.String())
+		}
 	}
 	names := func(contracts []*logic.Contract) (all []string) {
 		for _, c := range contracts {

@@ -1,0 +1,134 @@
+package monitor
+
+import (
+	"container/heap"
+	"slices"
+)
+
+// A cell holds the instances of one class that have the same values.
+type cell struct {
+	class   *class
+	values  []Value
+	members []member // empty once the cell is gone
+	links   []link   // one for each watch of the class
+
+	hash uint64
+	twin *cell // another cell with the same hash
+
+	awake   bool // it is judged on the next step, or is being judged on this one
+	touched bool // something that it waits for has happened
+	gone    bool
+}
+
+// A member is an instance of a node.
+type member struct {
+	node   *node
+	origin *Origin
+	debt   *debt // the violations that it is part of the reparation for
+}
+
+// cellFor returns the cell with these values, which it makes if there is none.
+func (m *Monitor) cellFor(class *class, values []Value) *cell {
+	hash := mix(0, class.id)
+	for _, v := range values {
+		hash = m.hash(hash, v)
+	}
+	first := m.cells[hash]
+	for c := first; c != nil; c = c.twin {
+		if c.class == class && slices.Equal(c.values, values) {
+			return c
+		}
+	}
+	c := &cell{class: class, values: slices.Clone(values), links: make([]link, len(class.watches)), hash: hash, twin: first}
+	m.cells[hash] = c
+	for _, i := range class.deadlines {
+		m.timers.add(timer{values[i], c})
+	}
+	return c
+}
+
+func (m *Monitor) remove(c *cell) {
+	switch first := m.cells[c.hash]; {
+	case first != c:
+		for first.twin != c {
+			first = first.twin
+		}
+		first.twin = c.twin
+	case c.twin != nil:
+		m.cells[c.hash] = c.twin
+	default:
+		delete(m.cells, c.hash)
+	}
+	m.timers.cancelled += len(c.class.deadlines)
+	*c = cell{gone: true}
+}
+
+func (m *Monitor) allCells(yield func(*cell) bool) {
+	for _, c := range m.cells {
+		for ; c != nil; c = c.twin {
+			if !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// resubscribe makes a cell wait for just what its members do.
+func (m *Monitor) resubscribe(c *cell) {
+	m.wanted = append(m.wanted[:0], make([]bool, len(c.links))...)
+	for _, member := range c.members {
+		for _, i := range member.node.watches {
+			m.wanted[i] = true
+		}
+	}
+	load(c.class.slots, c.values)
+	for i, wanted := range m.wanted {
+		if l, w := &c.links[i], &c.class.watches[i]; wanted && l.cell == nil {
+			m.subscribe(l, c, m.key(w.source, w.mask, c.class.keys[i]()))
+		} else if !wanted && l.cell != nil {
+			m.unsubscribe(l)
+		}
+	}
+}
+
+type timer struct {
+	due  Value
+	cell *cell
+}
+
+// timers is a heap, earliest first. The timers of cells that are gone stay in it
+// until they are half of it, which is cheaper than taking each out.
+type timers struct {
+	all       []timer
+	cancelled int // at most this many
+}
+
+func (t *timers) Len() int           { return len(t.all) }
+func (t *timers) Less(i, j int) bool { return t.all[i].due.Compare(t.all[j].due) < 0 }
+func (t *timers) Swap(i, j int)      { t.all[i], t.all[j] = t.all[j], t.all[i] }
+func (t *timers) Push(x any)         { t.all = append(t.all, x.(timer)) }
+
+func (t *timers) Pop() any {
+	last := len(t.all) - 1
+	c := t.all[last].cell
+	t.all[last], t.all = timer{}, t.all[:last]
+	return c
+}
+
+func (t *timers) add(new timer) {
+	if t.cancelled > len(t.all)/2 {
+		t.all, t.cancelled = slices.DeleteFunc(t.all, func(old timer) bool { return old.cell.gone }), 0
+		heap.Init(t)
+	}
+	t.all = append(t.all, new) // as Push does, without putting it in an interface
+	heap.Fix(t, len(t.all)-1)
+}
+
+// ring wakes the cells whose deadlines have passed.
+func (m *Monitor) ring() {
+	for len(m.timers.all) > 0 && m.timers.all[0].due.Compare(m.now.value) < 0 {
+		if c := heap.Pop(&m.timers).(*cell); !c.gone {
+			m.touch(c)
+		}
+	}
+}

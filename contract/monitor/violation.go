@@ -1,0 +1,168 @@
+package monitor
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/clprove/clprove/contract"
+)
+
+// An Origin is a step of the run, or its start, which is step 0.
+type Origin struct {
+	Step, Line int
+	Time       Value
+	Timed      bool
+	Done       string // the declared actions of the step, as a contract writes them, up to maxDone bytes
+}
+
+// maxDone is about how much of a step is remembered for each instance that it triggers.
+const maxDone = 200
+
+func (m *Monitor) origin() *Origin {
+	if m.here == nil {
+		m.text = m.text[:0]
+		for i, a := range m.step.Done {
+			if i > 0 {
+				m.text = append(m.text, " & "...)
+			}
+			if len(m.text) > maxDone {
+				m.text = append(m.text, "…"...)
+				break
+			}
+			m.text = appendCall(m.text, a.Name, a.Args)
+		}
+		m.here = &Origin{m.steps, m.step.Line, m.now.value, m.timed, string(m.text)}
+	}
+	return m.here
+}
+
+// Status says what has become of the reparation of a violation.
+type Status uint8
+
+// The statuses.
+const (
+	Open       Status = iota // some of it is still in force
+	Repaired                 // all that it asked has been done
+	Unrepaired               // there is none, or it asks nothing, or it was violated or cancelled in its turn
+)
+
+func (s Status) String() string { return [...]string{"open", "repaired", "unrepaired"}[s] }
+
+// A Violation is what one step does to one clause with one set of bindings.
+type Violation struct {
+	Norm
+	At      *Origin
+	Waited  bool // At is no step: the deadline ran out after the last one
+	Status  Status
+	Settled *Origin // the later step that changed the status, if one did
+
+	debt *debt
+}
+
+// record returns the debt for a violation of the instance being judged.
+func (m *Monitor) record() *debt {
+	n := m.source.node
+	norm := m.describe(m.source, true)
+	if m.acting != n && n.Deadlines != nil {
+		norm.Due = m.slot(contract.Held).plus(*n.class.slots[len(n.class.slots)-2])
+	}
+	key := strconv.Itoa(n.order)
+	for _, b := range norm.Bindings {
+		key += " " + b.Name + "=" + b.Value.Written(b.Sort)
+	}
+	if m.same == nil {
+		m.same = map[string]*debt{}
+	}
+	d := m.same[key]
+	if d == nil {
+		d = &debt{violation: &Violation{Norm: norm, At: m.origin(), Waited: m.waitingOnly}}
+		d.violation.debt, m.same[key], m.found = d, d, append(m.found, d.violation)
+	} else if norm.Trigger.Step < d.violation.Trigger.Step {
+		d.violation.Norm = norm
+	}
+	return d
+}
+
+// announce tells the observer what the step did, in an order that does not depend on the indexes.
+func (m *Monitor) announce() {
+	if len(m.found)+len(m.settled) == 0 {
+		return
+	}
+	byPlace := func(v, w *Violation) int { return cmp.Or(v.At.Step-w.At.Step, m.compare(&v.Norm, &w.Norm)) }
+	slices.SortFunc(m.settled, byPlace)
+	slices.SortFunc(m.found, byPlace)
+	for _, v := range m.settled {
+		if m.Settled != nil {
+			m.Settled(v)
+		}
+	}
+	for _, v := range m.found {
+		if v.debt.holders == 0 {
+			v.Status = Unrepaired
+		}
+		if m.Found != nil {
+			m.Found(v)
+		}
+	}
+}
+
+// A debt is a violation, or the union of two debts. The instances that make up
+// its reparation hold it, and it is repaired when the last of them has gone.
+// The nil debt is none.
+type debt struct {
+	violation *Violation
+	parts     [2]*debt
+	holders   int
+	spoilt    bool
+}
+
+func (d *debt) hold() {
+	if d != nil {
+		d.holders++
+	}
+}
+
+// with returns the union of a debt that is held with another, and holds that instead.
+func (d *debt) with(e *debt) *debt {
+	if e == nil || e == d || d != nil && slices.Contains(d.parts[:], e) {
+		return d
+	}
+	if e.hold(); d == nil {
+		return e
+	}
+	return &debt{parts: [2]*debt{d, e}, holders: 1}
+}
+
+func (d *debt) release(m *Monitor) {
+	d.settle(m, Repaired, func(d *debt) bool {
+		d.holders--
+		return d.holders == 0
+	})
+}
+
+func (d *debt) spoil(m *Monitor) {
+	d.settle(m, Unrepaired, func(d *debt) bool {
+		first := !d.spoilt
+		d.spoilt = true
+		return first
+	})
+}
+
+// settle gives a status to the open violations that it reaches through debts that pass the test.
+func (d *debt) settle(m *Monitor, status Status, passes func(*debt) bool) {
+	var later []*debt
+	for d != nil {
+		next := (*debt)(nil)
+		switch v := d.violation; {
+		case !passes(d):
+		case v == nil:
+			next, later = d.parts[0], append(later, d.parts[1])
+		case v.Status == Open:
+			v.Status, v.Settled, m.settled = status, m.origin(), append(m.settled, v)
+		}
+		if d = next; d == nil && len(later) > 0 {
+			d, later = later[len(later)-1], later[:len(later)-1]
+		}
+	}
+}
