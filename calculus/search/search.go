@@ -131,16 +131,6 @@ func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err e
 	return t.judge(ctx, s.structure(st))
 }
 
-// start searches for a model of the root, with all that has been learnt but none of the states.
-func (s *search) start(root sat.Lit) (*state, sequent.Proof) {
-	s.cache = cache{}
-	st, f := s.successor([]sat.Lit{root})
-	if f != nil {
-		return nil, s.proof(s.erase(f.clause))
-	}
-	return st, nil
-}
-
 func (t task) judge(ctx context.Context, m *model.Structure) (Finding, error) {
 	countermodel, err := model.Refutes(ctx, m, t.goal, t.laws, t.z3)
 	if errors.Is(err, model.ErrGoalHolds) {

@@ -29,6 +29,7 @@ type search struct {
 	unsettled []*state // the states that are not final, oldest first
 	low       int      // the least height that the newest open state has led back to
 	depth     int
+	restarts  restarts
 
 	marked      litSet
 	rows        []int32
@@ -211,6 +212,7 @@ func (s *search) checkpoint() {
 // model, it learns a lemma that rules this state out, and returns nil.
 func (s *search) branch() *state {
 	st, boxes, diamonds := s.enter()
+	s.inTurn(diamonds)
 	outerLow := s.low
 	s.low = math.MaxInt
 	for _, d := range diamonds {
@@ -234,6 +236,7 @@ func (s *search) branch() *state {
 		for _, newer := range s.unsettled[st.height:] {
 			if newer.status == finished {
 				s.cache.promote(newer)
+				s.restarts.finals++
 			}
 		}
 		s.unsettled, s.low = s.unsettled[:st.height], math.MaxInt
