@@ -13,7 +13,11 @@ import (
 // check settles a claim by whatever means its form calls for.
 func (t *task) check(ctx context.Context, w *worker) outcome {
 	if !aboutValidity(t.claim) {
-		return t.evaluate(ctx, w)
+		o := t.evaluate(ctx, w)
+		if t.unit.question != nil && o.Verdict != Unknown {
+			o.evidence = &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.question}}
+		}
+		return o
 	}
 	decider, err := w.deciderFor(t.unit)
 	if err != nil {

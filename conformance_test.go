@@ -129,7 +129,7 @@ func TestCases(t *testing.T) {
 }
 
 func TestCaseFiles(t *testing.T) {
-	for _, name := range []string{"prices.cl"} {
+	for _, name := range []string{"prices.cl", "schematic.cl", "case-study.cl"} {
 		t.Run(name, func(t *testing.T) { savesAndReplays(t, write(t, name, read(t, "testdata/"+name))) })
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // replay settles a claim by its saved evidence. The goal comes from the claim, never from the entry.
 func (t *task) replay(ctx context.Context, w *worker) outcome {
-	if !aboutValidity(t.claim) {
+	if !aboutValidity(t.claim) && t.unit.read == nil {
 		return t.evaluate(ctx, w)
 	}
 	o := t.unknown("")
@@ -46,6 +46,9 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 		return saved.damage
 	case o.entry == nil:
 		return fmt.Errorf("%s: step 1 is missing: nothing is saved for this claim; run `clprove check --save`", t.unit.ProofPath)
+	case !aboutValidity(t.claim): // a lone goal, whose entry holds only its text
+		o.Result = t.evaluate(ctx, w).Result
+		return o.entry.Intact()
 	}
 	if o.evidence, err = o.entry.Decode(t.unit.names()); err != nil {
 		return err

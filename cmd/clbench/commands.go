@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -52,15 +53,29 @@ func cores(b *bench) {
 	b.notef("two cores are %.2f× as fast as one", one.wall.Seconds()/two.wall.Seconds())
 }
 
-func replaySpeed(b *bench) {
-	for _, length := range []int{100, 300, 900} {
-		path := b.file(fmt.Sprint(length, ".cl"), chains(1, length))
-		if b.err == nil {
-			_, b.err = b.once(b.Clprove, job{args: []string{"check", path, "--save"}}, true)
-		}
-		saved, _ := os.ReadFile(path + "proof")
-		steps := strings.Count(string(saved), "|-")
-		m := b.clprove(job{label: fmt.Sprint(steps, " steps"), args: []string{"replay", path}})
-		b.notef("%.2f million steps a second", float64(steps)/m.wall.Seconds()/1e6)
+// deadline writes a theorem whose proof has a few short steps for each step of a deadline.
+func deadline(steps int) func(io.Writer) {
+	return func(w io.Writer) {
+		fmt.Fprintf(w, "action a, b\ntheorem t: O(a) within %d steps else O(b) => O(a) within %[1]d steps else P(b)\n", steps)
 	}
+}
+
+func replaySpeed(b *bench) {
+	for _, length := range []int{3000, 30000} {
+		timeReplay(b, fmt.Sprint("short-steps-", length), deadline(length))
+	}
+	for _, length := range []int{300, 900} {
+		timeReplay(b, fmt.Sprint("long-steps-", length), chains(1, length))
+	}
+}
+
+func timeReplay(b *bench, name string, theorem func(io.Writer)) {
+	path := b.file(name+".cl", theorem)
+	if b.err == nil {
+		_, b.err = b.once(b.Clprove, job{args: []string{"check", path, "--save"}}, true)
+	}
+	saved, _ := os.ReadFile(path + "proof")
+	steps, words := float64(bytes.Count(saved, []byte("|-"))), float64(len(bytes.Fields(saved)))
+	seconds := b.clprove(job{label: name, args: []string{"replay", path}}).wall.Seconds()
+	b.notef("%.0f steps; each second %.2f million steps and %.1f million words", steps, steps/seconds/1e6, words/seconds/1e6)
 }

@@ -91,6 +91,9 @@ func (c *proveCmd) Run(ctx context.Context, term *terminal) error {
 		err = term.print(func(w io.Writer) { term.style.Verdict(w, result, c.detail()) })
 	}
 	term.warnOfVacuity(result)
+	if c.Save != "" && result.Verdict == clprove.Unknown {
+		term.warnf("there is nothing to save, so %s is left as it was", c.Save)
+	}
 	if c.Dot != "" && render.HasWitness(result) {
 		err = errors.Join(err, term.writeTo(c.Dot, func(w io.Writer) error { return render.WitnessDOT(w, result) }))
 	}

@@ -17,6 +17,7 @@ type resultJSON struct {
 	Kind        string            `json:"kind"`
 	Status      string            `json:"status"`
 	File        string            `json:"file,omitempty"`
+	Goal        string            `json:"goal,omitempty"`
 	Line        int               `json:"line,omitempty"`
 	Reason      string            `json:"reason,omitempty"`
 	Vacuity     string            `json:"vacuity,omitempty"`
@@ -42,6 +43,8 @@ func ResultsJSON(w io.Writer, results []clprove.Result, detail Detail) error {
 		}
 		if span := r.Claim.Span; r.File.Path != "" {
 			list[i].Line, _ = span.Source.Position(span.Start)
+		} else {
+			list[i].Goal = r.File.Describe()
 		}
 		if detail.Show && r.Proof != nil {
 			list[i].Proof = new(NewOutline(r.File.Module, r.Goal(), r.Proof))
