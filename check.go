@@ -62,7 +62,8 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 	var instance logic.Substitution
 	switch goal := o.Goal(); {
 	case hasScript(t.claim):
-		found = t.runScript(ctx, decider, evidence)
+		script := t.runScript(ctx, decider, evidence)
+		found, instance, o.Gap, o.Tree = script.Outcome, script.Instance, script.Gap, script.Tree
 	case goal.Has(logic.Schematic):
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance

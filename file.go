@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/internal/rcl"
 	"github.com/clprove/clprove/logic"
@@ -22,6 +23,8 @@ type File struct {
 	Path   string // "" for a lone goal
 	Module *logic.Module
 	Claims []*logic.Claim // the module's, less its axioms
+	// Library has the rules and tactics of its scripts. It is nil for a lone goal.
+	Library *calculus.Library
 	// ProofPath is where its proofs are saved. For a lone goal, set it before saving.
 	ProofPath string
 
@@ -31,14 +34,27 @@ type File struct {
 
 // NewFile returns the file of a module that was elaborated without errors.
 func NewFile(module *logic.Module) (*File, error) {
-	if _, err := loadScripts(module); err != nil {
+	library, err := calculus.Load(module)
+	if err != nil {
 		return nil, err
 	}
 	if err := checkBlocks(module); err != nil {
 		return nil, err
 	}
 	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *logic.Claim) bool { return c.Kind == logic.Axiom })
-	return &File{Path: module.Source.Name, Module: module, Claims: claims, ProofPath: proofPath(module)}, nil
+	return &File{Path: module.Source.Name, Module: module, Claims: claims, Library: library, ProofPath: proofPath(module)}, nil
+}
+
+// Claim returns the claim of that name.
+func (f *File) Claim(name string) (*logic.Claim, error) {
+	var known []string
+	for _, claim := range f.Module.Claims {
+		if claim.Name == name {
+			return claim, nil
+		}
+		known = append(known, claim.Name)
+	}
+	return nil, fmt.Errorf("there is no claim `%s`; %s", name, elaborate.Suggest(name, known, "name one that the file itself states"))
 }
 
 func proofPath(module *logic.Module) string {

@@ -3,6 +3,7 @@ package clprove
 import (
 	"time"
 
+	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/calculus/schema"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
@@ -49,6 +50,8 @@ type Result struct {
 	Saved   bool   // the evidence is that of a file of saved proofs
 	Elapsed time.Duration
 
+	Gap *calculus.Gap // why its script has not proved it
+
 	// Vacuous says why a proved theorem says less than it seems to, or is "".
 	// VacuityOpen is set if a test for that had no answer in its time.
 	Vacuous     string
@@ -58,6 +61,7 @@ type Result struct {
 	Theorem *sequent.Theorem
 	Proof   sequent.Proof // only with [Options.KeepProofs]
 	Steps   int
+	Tree    *calculus.Node // of its script, if that has been run; only with [Options.KeepProofs]
 
 	// If it is not:
 	Countermodel *model.Countermodel

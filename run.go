@@ -186,7 +186,7 @@ func (t *task) giveUp(ctx context.Context, began time.Time) {
 func (t *task) finish(o outcome) {
 	t.once.Do(func() {
 		if o.evidence = nil; !t.KeepProofs {
-			o.Proof = nil
+			o.Proof, o.Tree = nil, nil
 		}
 		t.outcome = o
 		t.settled.Store(nil)

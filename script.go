@@ -2,12 +2,13 @@ package clprove
 
 import (
 	"context"
-	"errors"
 	"strings"
 
+	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
 )
 
 func hasScript(claim *logic.Claim) bool { return claim.Decl != nil && claim.Decl.Proof != nil }
@@ -20,8 +21,71 @@ func scriptChecksum(claim *logic.Claim) string {
 	return prooffile.Checksum(strings.Join(strings.Fields(claim.Span.Excerpt()), ""))
 }
 
-func loadScripts(*logic.Module) (struct{}, error) { return struct{}{}, nil }
+// runScript runs the claim's script, and notes in the evidence what its proof cites and what its steps met.
+func (t *task) runScript(ctx context.Context, decider *decide.Decider, evidence *prooffile.Evidence) calculus.Result {
+	library, err := t.unit.library()
+	if err != nil {
+		return calculus.Result{Judgement: calculus.Judgement{Outcome: decide.Outcome{Reason: err}}}
+	}
+	cited := map[*sequent.Theorem]*logic.Claim{}
+	known := map[*logic.Claim]*sequent.Theorem{}
+	lemma := func(ctx context.Context, claim *logic.Claim) (_ *sequent.Theorem, err error) {
+		if known[claim] == nil {
+			known[claim], err = t.lemma(ctx, claim)
+			cited[known[claim]] = claim
+		}
+		return known[claim], err
+	}
+	var saved []calculus.Met
+	for _, met := range t.savedNotes().Trace {
+		saved = append(saved, calculus.Met(met))
+	}
+	result := library.Run(ctx, t.claim, calculus.Setting{Decider: decider, Lemma: lemma}, saved)
 
-func (t *task) runScript(context.Context, *decide.Decider, *prooffile.Evidence) decide.Outcome {
-	return decide.Outcome{Reason: errors.New("scripts cannot be run yet")}
+	evidence.Script, evidence.Cites = scriptChecksum(t.claim), map[int]*logic.Claim{}
+	for _, met := range result.Trace {
+		evidence.Trace = append(evidence.Trace, prooffile.Met(met))
+	}
+	for position, step := range result.Proof {
+		if step.Lemma != nil {
+			evidence.Cites[position] = cited[step.Lemma]
+		}
+	}
+	return result
+}
+
+// A Workbench is what a proof by hand needs. It is for one goroutine, and must be closed.
+type Workbench struct {
+	Library *calculus.Library
+	Setting calculus.Setting
+
+	run    *run
+	worker *worker
+}
+
+// NewWorkbench prepares for a proof of a claim, which need not be one of the
+// file's own. What the proof cites is settled on first need, until ctx ends.
+func NewWorkbench(ctx context.Context, file *File, claim *logic.Claim, options Options) (*Workbench, error) {
+	options.Save = false
+	r := newRun(ctx, []*File{file}, options, (*task).check)
+	t := r.tasks[claim]
+	if t == nil {
+		t = &task{run: r, unit: r.units[file.Module], claim: claim}
+	}
+	library, err := t.unit.library()
+	if err != nil {
+		return nil, err
+	}
+	w := r.workers.take()
+	decider, err := w.deciderFor(t.unit)
+	if err != nil {
+		return nil, err
+	}
+	return &Workbench{library, calculus.Setting{Decider: decider, Lemma: t.lemma}, r, w}, nil
+}
+
+// Close ends the sessions with Z3.
+func (b *Workbench) Close() {
+	b.run.workers.put(b.worker)
+	b.run.workers.close()
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/atomicfile"
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
@@ -21,6 +22,7 @@ type unit struct {
 	names   func() *prooffile.Names
 	theory  func() (*sequent.Theory, error)
 	saved   func() savedProofs
+	library func() (*calculus.Library, error)
 	vacuity sync.Map // the answer to each test for vacuity that has had one
 }
 
@@ -30,6 +32,12 @@ func newUnit(file *File, folders *folders) *unit {
 		names:  sync.OnceValue(func() *prooffile.Names { return prooffile.NewNames(file.Module) }),
 		theory: sync.OnceValues(func() (*sequent.Theory, error) { return sequent.NewTheory(file.Module.Laws) }),
 		saved:  sync.OnceValue(func() savedProofs { return readSaved(file, folders) }),
+		library: sync.OnceValues(func() (*calculus.Library, error) {
+			if file.Library != nil {
+				return file.Library, nil
+			}
+			return calculus.Load(file.Module)
+		}),
 	}
 }
 

@@ -6,5 +6,5 @@ import "embed"
 
 // Files holds the rule files. The semantics NAME is in NAME.cl.
 //
-//go:embed *.cl*
+//go:embed *.cl
 var Files embed.FS

@@ -61,7 +61,7 @@ func (p *parser) joinedSteps(kind StepKind, joins func() bool, part func() *Step
 // maxStepNesting bounds how deep the steps of a script nest, and so the stack of all that walks it.
 const maxStepNesting = 1000
 
-// simpleStep = "{" { step } "}" | ( "try" | "repeat" | "all" | "case" label ) simpleStep | call
+// simpleStep = "{" { step } "}" | ( "try" | "repeat" ) simpleStep | ( "all" | "case" label ) step | call
 func (p *parser) simpleStep() *Step {
 	first, s := p.peek(0), &Step{}
 	p.stepDepth++
@@ -84,8 +84,11 @@ func (p *parser) simpleStep() *Step {
 	default:
 		p.call(s)
 	}
-	if s.Kind != BlockStep && s.Kind != CallStep {
+	switch s.Kind {
+	case TryStep, RepeatStep:
 		s.Parts = []*Step{p.simpleStep()}
+	case AllStep, CaseStep:
+		s.Parts = []*Step{p.step()}
 	}
 	s.Span = p.spanFrom(first)
 	return s
@@ -228,4 +231,17 @@ func (p *parser) sequentOrFormula() *Expr {
 		right = commaList(p, p.formula)
 	}
 	return p.node(first, Sequent, "", p.node(first, List, "", left...), p.node(first, List, "", right...))
+}
+
+// OpenBraces counts the "{" of a text that no "}" closes.
+func OpenBraces(text string) (open int) {
+	for _, t := range scan(text) {
+		switch t.kind {
+		case tokLBrace:
+			open++
+		case tokRBrace:
+			open--
+		}
+	}
+	return open
 }

@@ -71,8 +71,12 @@ func remarks(r clprove.Result) (text string) {
 }
 
 func (s Style) grounds(w io.Writer, r clprove.Result, detail Detail) {
-	if r.Verdict == clprove.Unknown {
+	if r.Gap != nil {
+		s.Gap(w, r.File.Module.Semantics, r.Gap)
+	} else if r.Verdict == clprove.Unknown {
 		Lines(w, r.Reason)
+	}
+	if r.Verdict == clprove.Unknown {
 		return
 	}
 	if r.Instance != nil {

@@ -1,0 +1,227 @@
+// Package calculus is the proof assistant: goals, taclets, tactics and scripts.
+//
+// A [Goal] is a sequent of named formulas as the user wrote them. A [Tactic]
+// turns it into subgoals, and says how steps of the kernel for it follow from
+// theirs. [Load] reads the rules that a file can use, [Library.Run] runs a
+// claim's script, and an [Attempt] takes one step at a time.
+//
+// Nothing here is trusted: a finished proof goes to the kernel.
+package calculus
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/logic"
+)
+
+// An Item is a formula on one side of a sequent.
+type Item struct {
+	Name    string
+	Formula *logic.Expr
+	Right   bool
+
+	general *hypothesis // of an induction hypothesis
+}
+
+// Literal returns the core formula that holds if the item does not settle its sequent.
+func (it Item) Literal() *logic.Expr {
+	if it.Right {
+		return logic.Not(infer.Core(it.Formula))
+	}
+	return infer.Core(it.Formula)
+}
+
+func left(formula *logic.Expr) Item  { return Item{Formula: formula} }
+func right(formula *logic.Expr) Item { return Item{Formula: formula, Right: true} }
+
+func literals(items []Item) []*logic.Expr {
+	all := make([]*logic.Expr, len(items))
+	for i, it := range items {
+		all[i] = it.Literal()
+	}
+	return all
+}
+
+// Sides returns the items on the left and those on the right.
+func Sides(items []Item) (onLeft, onRight []Item) {
+	for _, it := range items {
+		if it.Right {
+			onRight = append(onRight, it)
+		} else {
+			onLeft = append(onLeft, it)
+		}
+	}
+	return onLeft, onRight
+}
+
+// A Goal is a sequent that is still to be proved. It never changes.
+type Goal struct {
+	Label  string // what `case` calls it, or ""
+	Items  []Item
+	Locals []*logic.Symbol // the parameters and witnesses that a script may name
+}
+
+// Formula returns the formula that is valid when the goal is.
+func (g *Goal) Formula() *logic.Expr {
+	join := func(op logic.Op, items []Item) *logic.Expr {
+		all := items[0].Formula
+		for _, it := range items[1:] {
+			all = logic.New(op, all, it.Formula)
+		}
+		return all
+	}
+	onLeft, onRight := Sides(g.Items)
+	conclusion := logic.False
+	if len(onRight) > 0 {
+		conclusion = join(logic.OpOr, onRight)
+	}
+	if len(onLeft) == 0 {
+		return conclusion
+	}
+	return logic.New(logic.OpImplies, join(logic.OpAnd, onLeft), conclusion)
+}
+
+// pack turns a fact for the goal into one for its [Goal.Formula].
+func (g *Goal) pack(b *infer.Builder, f infer.Fact) infer.Fact {
+	onLeft, onRight := Sides(g.Items)
+	assumed, denied := literals(onLeft), literals(onRight)
+	return b.Pack(b.Pack(b.Pack(f, assumed...), denied...), logic.And(assumed...), logic.And(denied...))
+}
+
+// unpack is the inverse of [Goal.pack].
+func (g *Goal) unpack(b *infer.Builder, f infer.Fact) infer.Fact {
+	onLeft, onRight := Sides(g.Items)
+	assumed, denied := literals(onLeft), literals(onRight)
+	return b.Unpack(b.Unpack(b.Unpack(f, logic.And(assumed...), logic.And(denied...)), assumed...), denied...)
+}
+
+// Print writes one formula a line, and a turnstile between the sides.
+func (g *Goal) Print(in *logic.Semantics) string {
+	var text strings.Builder
+	write := func(items []Item) {
+		for _, it := range items {
+			text.WriteString(it.Name + ": " + in.Print(it.Formula) + "\n")
+		}
+	}
+	onLeft, onRight := Sides(g.Items)
+	write(onLeft)
+	text.WriteString("|-\n")
+	write(onRight)
+	return text.String()
+}
+
+// Named returns the position of the item with that name, or -1.
+func (g *Goal) Named(name string) int {
+	return slices.IndexFunc(g.Items, func(it Item) bool { return it.Name == name })
+}
+
+// Replace returns the goal with the items in place of the one at position i.
+// The first of them on its side that has no name takes over its name.
+func (g *Goal) Replace(i int, items ...Item) *Goal {
+	old := g.Items[i]
+	items = slices.Clone(items)
+	heir := slices.IndexFunc(items, func(it Item) bool { return it.Name == "" && it.Right == old.Right })
+	if heir >= 0 && !slices.ContainsFunc(items, func(it Item) bool { return it.Name == old.Name }) {
+		items[heir].Name = old.Name
+	}
+	return g.With(slices.Concat(g.Items[:i], items, g.Items[i+1:]))
+}
+
+// Add returns the goal with more items.
+func (g *Goal) Add(items ...Item) *Goal { return g.With(slices.Concat(g.Items, items)) }
+
+// With returns the goal with these items in place of all. It takes the slice
+// over, and names those without a name: h, h2, … on the left, and goal, goal2, … on the right.
+func (g *Goal) With(items []Item) *Goal {
+	var taken map[string]bool
+	var count [2]int
+	for i, it := range items {
+		if it.Name != "" {
+			continue
+		}
+		if taken == nil {
+			taken = make(map[string]bool, len(items))
+			for _, other := range items {
+				taken[other.Name] = true
+			}
+		}
+		stem, n := "h", &count[0]
+		if it.Right {
+			stem, n = "goal", &count[1]
+		}
+		for taken[items[i].Name] {
+			*n++
+			items[i].Name = numbered(stem, *n)
+		}
+		taken[items[i].Name] = true
+	}
+	return &Goal{g.Label, items, g.Locals}
+}
+
+// numbered returns the stem for 1, and stem2, stem3, … after that.
+func numbered(stem string, n int) string {
+	if n == 1 {
+		return stem
+	}
+	return stem + strconv.Itoa(n)
+}
+
+// Labelled returns the goal under a label, unless that is "".
+func (g *Goal) Labelled(label string) *Goal {
+	if label == "" {
+		return g
+	}
+	return &Goal{label, g.Items, g.Locals}
+}
+
+// Knowing returns the goal with more symbols for scripts to name.
+func (g *Goal) Knowing(symbols ...*logic.Symbol) *Goal {
+	return &Goal{g.Label, g.Items, slices.Concat(g.Locals, symbols)}
+}
+
+// An Inference reduces a goal to others.
+type Inference struct {
+	Goals []*Goal
+	// Justify derives the goal from a fact for each of Goals. A fact for a goal
+	// has some of the literals of its items.
+	Justify func(b *infer.Builder, premises []infer.Fact) infer.Fact
+}
+
+// closing is the inference that leaves no goal.
+func closing(justify func(*infer.Builder) infer.Fact) Inference {
+	return Inference{nil, func(b *infer.Builder, _ []infer.Fact) infer.Fact { return justify(b) }}
+}
+
+// leading is the inference that leaves one goal.
+func leading(to *Goal, justify func(*infer.Builder, infer.Fact) infer.Fact) Inference {
+	return Inference{[]*Goal{to}, func(b *infer.Builder, premises []infer.Fact) infer.Fact { return justify(b, premises[0]) }}
+}
+
+// weakening leads to a goal that has no literal that the present one lacks.
+func weakening(to *Goal) Inference {
+	return leading(to, func(_ *infer.Builder, f infer.Fact) infer.Fact { return f })
+}
+
+// Then goes on with each goal that an inference leaves.
+func (first Inference) Then(next func(*Goal) Inference) Inference {
+	var all Inference
+	seconds := make([]Inference, len(first.Goals))
+	counts := make([]int, len(first.Goals))
+	for i, g := range first.Goals {
+		second := next(g)
+		all.Goals = append(all.Goals, second.Goals...)
+		seconds[i].Justify, counts[i] = second.Justify, len(second.Goals)
+	}
+	justify := first.Justify
+	all.Justify = func(b *infer.Builder, premises []infer.Fact) infer.Fact {
+		between := make([]infer.Fact, len(seconds))
+		for i, second := range seconds {
+			between[i], premises = second.Justify(b, premises[:counts[i]]), premises[counts[i]:]
+		}
+		return justify(b, between)
+	}
+	return all
+}

@@ -1,0 +1,96 @@
+package calculus
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/logic"
+)
+
+// maxSimpDepth bounds how deep `simp` goes into what its own rules have built, and so the stack.
+const maxSimpDepth = 200_000
+
+// A simplifier applies the rules of some sets until none applies.
+type simplifier struct {
+	*Call
+	sets     []*ruleSet
+	given    []*Rule              // those that the call names one by one
+	finished map[*logic.Expr]bool // formulas in which no rule rewrites anything
+	changed  bool
+}
+
+func simp(c *Call) Inference {
+	s := &simplifier{Call: c, finished: map[*logic.Expr]bool{}}
+	for _, arg := range c.Step.Args {
+		if set := c.set(c.Name(arg)); set != nil {
+			s.sets = append(s.sets, set)
+			continue
+		}
+		for _, r := range c.rules(arg) {
+			switch equation := r.equation(); {
+			case r.Claim != nil && r.Claim.Decl.Taclet != nil:
+				s.given = append(s.given, r)
+			case equation != nil:
+				s.given = append(s.given, equation)
+			default:
+				c.failAt(arg.Span, "`%s` is not an equivalence; `apply` or `use` it", r.Name)
+			}
+		}
+	}
+	s.sets = slices.Concat([]*ruleSet{newRuleSet(s.given), c.set("simp")}, s.sets)
+	inference := s.simplify(c.Goal, 0)
+	if !s.changed {
+		c.Fail("there is nothing to simplify")
+	}
+	return inference
+}
+
+// simplify tries the items from a position on first, since those before it have just been tried.
+func (s *simplifier) simplify(g *Goal, from int) Inference {
+	if inference, closed := closed(g); closed {
+		s.changed = true
+		return inference
+	}
+	unfinished := slices.DeleteFunc(g.rewritable(s.given), func(i int) bool { return s.finished[g.Items[i].Formula] })
+	if inference, changed := rewriting(g, unfinished, s.normalizer(g)); changed {
+		s.changed = true
+		return inference.Then(func(next *Goal) Inference { return s.simplify(next, from) })
+	}
+	for k := range g.Items {
+		i := (from + k) % len(g.Items)
+		if inference, ok := s.firstInSet(s.sets, g, i); ok {
+			s.changed = true
+			return inference.Then(func(next *Goal) Inference { return s.simplify(next, i) })
+		}
+	}
+	return weakening(g)
+}
+
+// normalizer rewrites from the inside out until nothing changes.
+func (s *simplifier) normalizer(g *Goal) rewriter {
+	underway, depth := map[place]bool{}, 0
+	var normalize rewriter
+	normalize = remembering(func(p place) *equation {
+		if depth++; underway[p] || depth > maxSimpDepth {
+			s.abort("the rules go round in circles at %s; take one of them out of its set", s.print(p.formula))
+		}
+		underway[p] = true
+		eq := inParts(p, normalize)
+		if top := s.bySets(s.sets, g.Items, place{eq.result(p.formula), p.modal}); top != nil {
+			eq = eq.then(top).then(normalize(place{top.to, p.modal}))
+		}
+		underway[p], depth = false, depth-1
+		return eq
+	})
+	return func(p place) *equation {
+		eq := normalize(p)
+		s.finished[eq.result(p.formula)] = true
+		return eq
+	}
+}
+
+// closed closes a goal by identity, truth, or what two formulas say of one step.
+func closed(g *Goal) (Inference, bool) {
+	clash := infer.Clashing(literals(g.Items))
+	return closing(func(b *infer.Builder) infer.Fact { return b.Valid(clash...) }), clash != nil
+}
