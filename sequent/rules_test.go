@@ -130,6 +130,11 @@ var trials = map[sequent.Rule]trial{
 			"given: p ⊢ w > 0 \n forall-right 1: ⊢ forall x: Int. x > 0 @ forall x: Int. x > 0 ;; w",
 			"given: [(w > 0)? . ω]p ⊢ w > v \n forall-right 1: [(w > 0)? . ω]p ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w"},
 	},
+	sequent.Barcan: {
+		[]string{"barcan: forall x: Int. [pay(x)]p ⊢ next (forall x: Int. done(pay(x)) => p)"},
+		[]string{"barcan: forall x: Int. <any>(v = x) ⊢ <any>(forall x: Int. v = x)", "barcan: next (exists x: Int. v = x) ⊢ exists x: Int. next (v = x)",
+			"barcan: forall x: Int. next (v > x) ⊢ next (forall x: Real. v > x)", "barcan: forall x: Int. next (v > x) ⊢ forall x: Real. v > x"},
+	},
 	sequent.Law: {
 		[]string{"law: ⊢ k > 0", "law: ⊢ !done(a) or !done(c)"},
 		[]string{"law: k > 0 ⊢", "law: ⊢ k > 1", "law: ⊢ !done(a) or !done(b)", "law: ⊢ #k > 0"},

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/logic"
@@ -30,7 +31,7 @@ func (p *prover) byLemmas(goal *logic.Expr) *lemma {
 	pool := p.reachConjectures(goal, literals)
 	for size := 0; size <= maxRelated && !p.spent(); size++ {
 		if size > 0 {
-			pool = p.conjectures(goal, literals, size, pool)
+			pool = p.conjectures(goal, p.candidates(goal, literals, size), pool)
 		}
 		enough := func(some []conjecture) bool { return p.from(guesses(some), goal) != nil }
 		for enough(pool) {
@@ -145,22 +146,52 @@ func (p *prover) reachConjectures(goal *logic.Expr, literals []*logic.Expr) (poo
 	return pool
 }
 
-// conjectures adds to the pool the plausible disjunctions of that many formulas
-// about one action. Each may assume those hypotheses of the goal that every step keeps.
-func (p *prover) conjectures(goal *logic.Expr, literals []*logic.Expr, size int, pool []conjecture) []conjecture {
-	lasting := slices.DeleteFunc(hypothesesOf(goal), func(h *logic.Expr) bool { return p.kept(h) == nil })
+// A candidate is a disjunction of formulas about one action.
+type candidate struct {
+	about  *logic.Symbol
+	clause *logic.Expr
+}
+
+// candidates returns the disjunctions of that many literals, the innermost
+// first, since outer lemmas often follow from those with no induction.
+func (p *prover) candidates(goal *logic.Expr, literals []*logic.Expr, size int) (all []candidate) {
 	for _, α := range inductable(goal) {
-		standing := slices.DeleteFunc(slices.Clone(literals), func(l *logic.Expr) bool { return actionOf(l) == nil || !mentions(actionOf(l), α) })
-		context := slices.DeleteFunc(slices.Clone(lasting), func(h *logic.Expr) bool { return mentions(h, α) })
+		standing := slices.DeleteFunc(slices.Clone(literals), func(l *logic.Expr) bool {
+			action := actionOf(l)
+			// What one induction could not take apart, the next cannot either.
+			return action == nil || !mentions(action, α) || sideBySide(action) && slices.ContainsFunc(parametersOf(action), p.isPart)
+		})
 		for _, related := range subsets(standing[:min(len(standing), maxStanding)], size) {
-			clause := logic.Or(related...)
-			formula := given(context, clause)
-			if p.from(guesses(pool), given(lasting, clause)) == nil && p.plausible(formula) {
-				pool = append(pool, conjecture{formula, func() *lemma { return p.induct(formula) }})
+			all = append(all, candidate{α, logic.Or(related...)})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(sizeOf(a.clause), sizeOf(b.clause)) })
+	return all
+}
+
+// conjectures adds to the pool those candidates that are plausible and new.
+// Each may assume the hypotheses of the goal that every step keeps.
+func (p *prover) conjectures(goal *logic.Expr, candidates []candidate, pool []conjecture) []conjecture {
+	lasting := slices.DeleteFunc(hypothesesOf(goal), func(h *logic.Expr) bool { return p.kept(h) == nil })
+	for _, c := range candidates {
+		plausibleFrom := func(assumed []*logic.Expr) bool {
+			formula := given(assumed, c.clause)
+			if slices.ContainsFunc(assumed, func(h *logic.Expr) bool { return mentions(h, c.about) }) {
+				formula, _ = generalize(formula, []*logic.Symbol{c.about})
 			}
+			return p.plausible(formula)
+		}
+		if (plausibleFrom(nil) || plausibleFrom(lasting)) && p.from(guesses(pool), given(lasting, c.clause)) == nil {
+			formula := given(needed(lasting, plausibleFrom), c.clause)
+			pool = append(pool, conjecture{formula, func() *lemma { return p.induct(formula) }})
 		}
 	}
 	return pool
+}
+
+func sizeOf(e *logic.Expr) int {
+	size, _ := e.Extent()
+	return size
 }
 
 // inductable returns the parameters of e whose ranges have an induction.

@@ -64,38 +64,53 @@ func sideBySide(α *logic.Expr) bool {
 	return false
 }
 
-// generalized is an induction in which what must hold after an action no longer
-// mentions that action, so that it stays the same in the hypothesis.
+// generalized is an induction on the most general form of the claim that is plausible.
 func (p *prover) generalized(claim *logic.Expr, actions []*logic.Symbol) *lemma {
+	if general, back := generalize(claim, actions); general != claim && p.plausible(general) {
+		if l := p.induction(general, actions); l != nil {
+			return l.instance(claim, back)
+		}
+	}
+	return p.induction(claim, actions)
+}
+
+// generalize gives the actions new names wherever they speak of later states:
+// in what must hold after them, and in what is assumed always. Those parts then
+// stay the same in the hypothesis. It also returns the way back.
+func generalize(claim *logic.Expr, actions []*logic.Symbol) (general *logic.Expr, back logic.Substitution) {
 	apart, back := logic.Substitution{}, logic.Substitution{}
 	for _, α := range actions {
 		later := like(α, "'")
 		apart[α], back[later.Symbol()] = later, logic.Ref(α)
 	}
-	memo := map[*logic.Expr]*logic.Expr{}
+	later := func(e *logic.Expr) *logic.Expr {
+		renamed, _ := apart.Apply(e) // a renaming cannot fail
+		return renamed
+	}
+	assumed, memo := hypothesesOf(claim), map[*logic.Expr]*logic.Expr{}
 	var rename func(e *logic.Expr) *logic.Expr
 	rename = func(e *logic.Expr) *logic.Expr {
-		switch {
+		switch op := e.Op(); {
 		case !e.Has(logic.Schematic):
 			return e
 		case memo[e] != nil:
-		case actionOf(e) != nil && e == unsigned(e) && mentions(e.Arg(0), actions[0]):
-			after, _ := apart.Apply(e.Arg(1)) // a renaming cannot fail
-			memo[e] = e.With(e.Arg(0), after)
+		case op == logic.OpNu && slices.Contains(assumed, e):
+			memo[e] = later(e)
+		case (op == logic.OpBox || op == logic.OpApply || op == logic.OpSeq) && mentions(e.Arg(0), actions[0]):
+			memo[e] = e.With(rename(e.Arg(0)), later(e.Arg(1)))
 		default:
 			memo[e] = e.Map(rename)
 		}
 		return memo[e]
 	}
 	general, err := logic.Translate(rename(claim))
-	if err == nil && general != claim && p.plausible(general) {
-		if again, _ := sequent.Instantiate(general, back); again == claim {
-			if l := p.induction(general, actions); l != nil {
-				return l.instance(claim, back)
-			}
-		}
+	if err != nil {
+		return claim, nil
 	}
-	return p.induction(claim, actions)
+	if again, _ := sequent.Instantiate(general, back); again != claim {
+		return claim, nil
+	}
+	return general, back
 }
 
 // like returns a new parameter of the same range as α.
@@ -143,10 +158,12 @@ type provedCase struct {
 func (p *prover) induction(claim *logic.Expr, actions []*logic.Symbol) *lemma {
 	step := sequent.Step{Rule: sequent.Induction, Sequent: sequent.Sequent{Right: sequent.Plain(claim)}, Args: these(claim)}
 	splits := []split{{}}
+	defer func(outer []*logic.Symbol) { p.parts = outer }(p.parts)
 	for _, α := range actions {
 		g, B := parameter(α.Name+"0", logic.Action, logic.Steps), parameter("B"+α.Name, logic.Bool, logic.Actions)
 		β, γ := like(α, "1"), like(α, "2")
 		step.Args = append(step.Args, logic.Ref(α), g, B, β, γ)
+		p.parts = append(p.parts, β.Symbol(), γ.Symbol())
 		var refined []split
 		for _, s := range splits {
 			for _, c := range sequent.Cases(α.Range, g, B, β, γ) {

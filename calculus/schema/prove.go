@@ -23,6 +23,7 @@ type prover struct {
 	names    *names
 	searches int
 	nesting  int
+	parts    []*logic.Symbol // the new actions of the inductions under way
 	attempts map[*logic.Expr]attempt
 	inducted map[*logic.Expr]*lemma // nil while under way, and after a failure
 }
@@ -37,6 +38,8 @@ var errSpent = errors.New("the searches are used up")
 func newProver(ctx context.Context, d *decide.Decider, n *names) *prover {
 	return &prover{ctx: ctx, search: d.Prover(), names: n, attempts: map[*logic.Expr]attempt{}, inducted: map[*logic.Expr]*lemma{}}
 }
+
+func (p *prover) isPart(α *logic.Symbol) bool { return slices.Contains(p.parts, α) }
 
 func (p *prover) spent() bool { return p.searches >= maxSearches || p.ctx.Err() != nil }
 

@@ -22,7 +22,7 @@ import (
 const (
 	quickInstances = 80     // tried before an induction, and on each conjecture
 	maxInstances   = 3000   // tried before giving up
-	maxSearches    = 20_000 // for all the conjectures and cases of one goal
+	maxSearches    = 5000   // for all the conjectures and cases of one goal; the laws in proofs/ take at most a tenth
 	searchLimit    = 20_000 // states and conflicts, for each of those
 	maxNesting     = 3      // inductions within the cases of inductions
 )

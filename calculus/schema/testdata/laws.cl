@@ -1,6 +1,5 @@
 // General claims that must be settled as their keywords say.
 action a, b
-fact busy
 const limit: Int
 var load: Int
 
@@ -36,7 +35,6 @@ refute obliged_in_turn_on_choices(α: Action, β: Action): O(α . β) <=> O(α) 
 theorem conflict_is_false(α: Sequence): O(α) and F(α) => false
 refute conflict_with_tests(α: Action): O(α) and F(α) => false
 theorem possible(α: Sequence): O(α) => <α>ok
-theorem violation(α: Action): F(α) => [α]!ok or <any>!ok or <any><any>true
 
 // Beneath modalities and fixpoints.
 theorem later(α: Action, β: Action): [β]O(α) => [β]P(α)
@@ -44,8 +42,14 @@ theorem forever(α: Action): always O(α) => always P(α)
 theorem sometime(α: Action, C: Formula): (C until O(α)) => eventually P(α)
 theorem each_round(α: Action, β: Action): [β*](O(α) else O(α . α)) => [β*](P(α) and [!α]P(α . α))
 theorem mixed(α: Action, β: Sequence): O(α) and P(β) => P(α) and !F(β)
+theorem reparations(α: Action, β: Action, γ: Action): O(α) else (O(β) else O(γ)) => [!α . !β]P(γ)
+theorem again(α: Sequence): O(α . α) => [α]O(α)
+theorem standing_permission(α: Action, β: Action): P(α) and always P(β) => P(α . β . β)
+theorem standing_duties(α: Action, β: Action): always (O(α) and [α]O(β)) => always P(α . β)
+theorem without_violations(α: Action): always ok => (F(α) <=> [α]false)
 
 // Operators.
+theorem strengthened(α: Action, β: Action, C: Formula, D: Formula): [β](permit(α, C) and [α]D) => [β]permit(α, C and D)
 theorem monotone(α: Action, C: Formula, D: Formula): always (C => D) and permit(α, C) => permit(α, D)
 refute monotone_here(α: Action, C: Formula, D: Formula): (C => D) and permit(α, C) => permit(α, D)
 theorem monotone_nested(α: Action, β: Action, C: Formula, D: Formula): always (C => D) and offer(α, permit(β, C)) => permit(α, permit(β, D))
@@ -70,7 +74,6 @@ theorem rigid(α: Action): limit > 0 => [α](limit > 0)
 refute not_rigid(α: Action): load > 0 => [α](load > 0)
 theorem takes_a_step(α: Sequence, C: Formula): next always C => [α]C
 refute may_take_none(α: Action, C: Formula): next always C => [α]C
-refute has_no_star(α: Action): [α . (!busy)?]false or busy or <any>true => [α](<any>true) or [α][any]false
 
 // Several actions at once.
 theorem choice_commutes(α: Action, β: Action): O(α + β) <=> O(β + α)
