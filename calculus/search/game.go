@@ -60,6 +60,9 @@ type arrival struct {
 // play decides whether root has a model.
 func (s *search) play(root sat.Lit) (*state, sequent.Proof) {
 	given := s.nodes[root].formula()
+	if clause, ok := (&comparison{s, maxComparisons}).refute(given); ok {
+		return nil, s.proof(clause)
+	}
 	guarded := guardian{s, map[*logic.Expr]*logic.Expr{}}.guard(given)
 	toGuarded := s.lemma(given, logic.Not(guarded))
 	root = s.add(guarded)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/clprove/clprove/calculus/sat"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/sequent"
 )
 
 // A guardian rewrites formulas so that each fixpoint variable stands beneath a
@@ -24,7 +23,7 @@ func (g guardian) guard(e *logic.Expr) *logic.Expr {
 		case logic.OpBox:
 			g.guarded[e] = core(e.With(e.Arg(0), g.guard(e.Arg(1))))
 		case logic.OpNu:
-			z := logic.Ref(&logic.Symbol{Name: "Z", Kind: logic.Parameter, Sort: logic.Bool})
+			z := newVariable()
 			inner := g.guard(logic.Open(e, z))
 			g.guarded[e] = g.rebuild(g.rebuild(e, z, inner), z, g.assuming(z, inner, map[*logic.Expr]*logic.Expr{}))
 		default:
@@ -65,26 +64,11 @@ func (g guardian) rebuild(nu, z, body *logic.Expr) *logic.Expr {
 	return rebuilt
 }
 
-// keeps learns from ⊢ to, with from as the invariant. The lemma takes the body of one to that of the other.
-func (g guardian) keeps(from, to, z *logic.Expr, lemma sat.ID) {
-	kept := core(logic.Open(to, from))
-	instance := g.derive(sequent.Instance, these(from, logic.Unfold(from)), these(kept), lemma)
-	g.origins[instance].instances = []logic.Substitution{{z.Symbol(): from}}
-	step := g.derive(sequent.Propagate, these(from), these(kept), g.derive(sequent.UnfoldLeft, these(from), these(logic.Unfold(from))), instance)
-	g.solver.Add(g.with(g.derive(sequent.Invariant, these(from), these(to), step), from, to))
-}
-
 // lemma derives that the formulas cannot all hold, which takes no induction.
 func (s *search) lemma(formulas ...*logic.Expr) sat.ID {
-	demand := make([]sat.Lit, len(formulas))
-	for i, e := range formulas {
-		demand[i] = s.add(e)
-		s.post(demand[i])
-	}
-	s.cache = cache{} // its states know nothing of the newest equivalences
-	_, f := s.successor(demand)
-	if f == nil {
+	clause, ok := s.contradict(formulas...)
+	if !ok {
 		panic(stop{errors.New("an unguarded fixpoint could not be rewritten, which is a fault in clprove")})
 	}
-	return s.erase(f.clause)
+	return clause
 }

@@ -104,8 +104,9 @@ func TestRandomAlternatingGoalsAreDecided(t *testing.T) {
 	byRanks, refuted := 0, 0
 	for range 1000 {
 		strong, weak := randomPair(r, 4+r.IntN(2), nil)
-		proof := settle(t, strong+" => "+weak)
-		if proof == nil {
+		// `always` hides the pair from the comparison of fixpoints, and so needs the game.
+		proof := settle(t, "always "+strong+" => eventually "+weak)
+		if settle(t, strong+" => "+weak) == nil || proof == nil {
 			t.Fatalf("refuted: %s => %s", strong, weak)
 		}
 		if uses(proof, sequent.Rerank) {
