@@ -157,9 +157,9 @@ func (c *Call) lemma(r *Rule) func(*infer.Builder) infer.Fact {
 	theorem, err := a.setting.Lemma(c.Context(), r.Claim)
 	switch {
 	case err != nil:
-		c.abort("`%s` cannot be used: %v", r.Name, err)
+		c.abort("the step is refused: %v", err)
 	case !theorem.Proves(r.statement):
-		c.abort("`%s` cannot be used: it has not been proved", r.Name)
+		c.abort("the step is refused: it cites %s, which is not proved", r.Name)
 	}
 	return func(b *infer.Builder) infer.Fact { return b.Lemma(theorem) }
 }
@@ -190,7 +190,7 @@ func (c *Call) infer(in instance, g *Goal, i int) Inference {
 	result.Justify = func(b *infer.Builder, premises []infer.Fact) infer.Fact {
 		f := rule(b)
 		for k, part := range added {
-			f = b.Cut(f, infer.Core(part.Formula()), part.pack(b, premises[k]))
+			f = b.Cut(f, infer.Core(part.Formula()), part.Pack(b, premises[k]))
 		}
 		return f
 	}

@@ -42,7 +42,7 @@ const (
 	NoCountermodel Finding = iota // none was found, and no proof either
 	ClaimFalse                    // the claim itself has a countermodel
 	GoalFalse                     // an open goal has one, and the claim is not known to
-	GoalsTrue                     // the search proves every goal that it was asked about
+	GoalsTrue                     // the search proves every open goal
 )
 
 // A Drift is a line of a script that meets another goal than it did when the proof was saved.
@@ -98,8 +98,8 @@ func (a *Attempt) diagnose(ctx context.Context, gap *Gap) Result {
 	switch {
 	case gap.Broken != nil:
 		result.Reason = errors.New(gap.Broken.Cause.Span.Location() + ": " + gap.Broken.Cause.Message)
-		if suspects = nil; gap.Broken.Node != nil {
-			suspects = []*Node{gap.Broken.Node}
+		if i := slices.Index(suspects, gap.Broken.Node); i > 0 {
+			suspects = slices.Concat(suspects[i:], suspects[:i])
 		}
 	case len(gap.Open) == 1:
 		result.Reason = errors.New("the script leaves 1 goal open")

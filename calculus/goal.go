@@ -84,15 +84,15 @@ func (g *Goal) Formula() *logic.Expr {
 	return logic.New(logic.OpImplies, join(logic.OpAnd, onLeft), conclusion)
 }
 
-// pack turns a fact for the goal into one for its [Goal.Formula].
-func (g *Goal) pack(b *infer.Builder, f infer.Fact) infer.Fact {
+// Pack turns a fact for the goal into one for its [Goal.Formula].
+func (g *Goal) Pack(b *infer.Builder, f infer.Fact) infer.Fact {
 	onLeft, onRight := Sides(g.Items)
 	assumed, denied := literals(onLeft), literals(onRight)
 	return b.Pack(b.Pack(b.Pack(f, assumed...), denied...), logic.And(assumed...), logic.And(denied...))
 }
 
-// unpack is the inverse of [Goal.pack].
-func (g *Goal) unpack(b *infer.Builder, f infer.Fact) infer.Fact {
+// Unpack is the inverse of [Goal.Pack].
+func (g *Goal) Unpack(b *infer.Builder, f infer.Fact) infer.Fact {
 	onLeft, onRight := Sides(g.Items)
 	assumed, denied := literals(onLeft), literals(onRight)
 	return b.Unpack(b.Unpack(b.Unpack(f, logic.And(assumed...), logic.And(denied...)), assumed...), denied...)

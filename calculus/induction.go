@@ -79,7 +79,7 @@ func induction(c *Call) Inference {
 		premises = slices.Clone(premises)
 		for k, form := range forms {
 			wanted := infer.Instantiate(on.claim, logic.Substitution{α: form.Form})
-			f := b.Restate(claims[k].pack(b, premises[k]), logic.Not(infer.Core(claims[k].Formula())), logic.Not(wanted))
+			f := b.Restate(claims[k].Pack(b, premises[k]), logic.Not(infer.Core(claims[k].Formula())), logic.Not(wanted))
 			for i, smaller := range form.Smaller {
 				σ := logic.Substitution{α: smaller}
 				on.instances = append(on.instances, σ)
@@ -89,6 +89,6 @@ func induction(c *Call) Inference {
 		}
 		step := sequent.Step{Rule: sequent.Induction, Args: append([]*logic.Expr{on.claim, logic.Ref(α)}, parts...), Instances: on.instances}
 		on.instances = nil
-		return g.unpack(b, b.Step(step, []*logic.Expr{logic.Not(on.claim)}, premises...))
+		return g.Unpack(b, b.Step(step, []*logic.Expr{logic.Not(on.claim)}, premises...))
 	}}
 }

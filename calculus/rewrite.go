@@ -54,11 +54,15 @@ func evident(from, to *logic.Expr) *equation {
 	}}
 }
 
-// A place is a subformula, and whether it is read in other states than the goal's.
+// A place is where a subformula stands.
 type place struct {
 	formula *logic.Expr
-	modal   bool
+	item    string // the name of the item that it is part of
+	modal   bool   // it is read in other states than the goal's
 }
+
+// holding returns the same place with another formula in it.
+func (p place) holding(formula *logic.Expr) place { return place{formula, p.item, p.modal} }
 
 // A rewriter gives an equation for the subformula at a place, or nil.
 type rewriter func(place) *equation
@@ -100,7 +104,7 @@ func inParts(p place, r rewriter) *equation {
 	var all *equation
 	for _, path := range partsOf(p.formula, nil) {
 		whole := all.result(p.formula)
-		inner := r(place{partAt(whole, path), p.modal})
+		inner := r(p.holding(partAt(whole, path)))
 		if inner == nil {
 			continue
 		}
@@ -118,7 +122,7 @@ func beneathBinder(p place, r rewriter) *equation {
 	if e.Op() == logic.OpMu || e.Op() == logic.OpNu {
 		variable.Kind, variable.Sort, p.modal = logic.Parameter, logic.Bool, true
 	}
-	inner := r(place{logic.Open(e, logic.Ref(variable)), p.modal})
+	inner := r(p.holding(logic.Open(e, logic.Ref(variable))))
 	if inner == nil {
 		return nil
 	}
@@ -188,8 +192,11 @@ func (c *Call) byRule(r *Rule, m matcher, items []Item, p place) *equation {
 		relied = append(relied, *r.assumption)
 	}
 	for _, it := range relied {
+		if it.Name == p.item {
+			return nil // an assumption that is rewritten by itself is lost
+		}
 		if p.modal && !infer.Persistent(it.Literal()) {
-			m.miss("the assumption `%s` holds only in this state, and cannot be used beneath a modality; one that holds `always` can", it.Name)
+			c.nearMiss = "the assumption `" + it.Name + "` holds only in this state, and cannot be used beneath a modality; one that holds `always` can"
 			return nil
 		}
 	}
@@ -214,7 +221,7 @@ func rewriting(g *Goal, positions []int, r rewriter) (Inference, bool) {
 	var changes []rewritten
 	for _, i := range positions {
 		it := items[i]
-		if eq := r(place{formula: it.Formula}); eq != nil {
+		if eq := r(place{formula: it.Formula, item: it.Name}); eq != nil {
 			items[i] = Item{Name: it.Name, Formula: eq.to, Right: it.Right}
 			changes = append(changes, rewritten{eq, it.Right})
 		}

@@ -76,8 +76,8 @@ func (s *simplifier) normalizer(g *Goal) rewriter {
 		}
 		underway[p] = true
 		eq := inParts(p, normalize)
-		if top := s.bySets(s.sets, g.Items, place{eq.result(p.formula), p.modal}); top != nil {
-			eq = eq.then(top).then(normalize(place{top.to, p.modal}))
+		if top := s.bySets(s.sets, g.Items, p.holding(eq.result(p.formula))); top != nil {
+			eq = eq.then(top).then(normalize(p.holding(top.to)))
 		}
 		underway[p], depth = false, depth-1
 		return eq

@@ -81,7 +81,7 @@ func (c *Call) Search(g *Goal) Inference {
 	case found.Verdict != decide.Proved:
 		c.Fail("the search gave up: %s", found.Reason)
 	}
-	return closing(func(b *infer.Builder) infer.Fact { return g.unpack(b, b.Include(infer.Core(formula), found.Proof)) })
+	return closing(func(b *infer.Builder) infer.Fact { return g.Unpack(b, b.Include(infer.Core(formula), found.Proof)) })
 }
 
 func firstOrder(c *Call) Inference {

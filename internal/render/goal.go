@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/clprove/clprove/calculus"
@@ -51,15 +52,16 @@ func (s Style) Gap(w io.Writer, in *logic.Semantics, gap *calculus.Gap) {
 	case calculus.ClaimFalse:
 		fmt.Fprintln(w, "no script can prove this claim: it is false")
 	case calculus.GoalsTrue:
-		fmt.Fprintln(w, "the claim may well be true: `auto` closes what is open here")
+		fmt.Fprintln(w, "no goal is false: `auto` would finish the proof")
 	case calculus.NoCountermodel:
 		Lines(w, fmt.Sprintf("no countermodel was found: %v", gap.Searched))
 	case calculus.GoalFalse:
-		which := "this goal"
-		for i, n := range gap.Open {
-			if n == gap.False.Node && gap.Broken == nil {
-				which = fmt.Sprintf("goal %d", i+1)
-			}
+		which, i := "this goal", slices.Index(gap.Open, gap.False.Node)
+		switch {
+		case gap.Broken == nil && i < maxGoalsShown:
+			which = fmt.Sprintf("goal %d", i+1)
+		case gap.Broken == nil || gap.Broken.Node != gap.False.Node:
+			s.Goal(w, in, "another open goal", gap.False.Goal)
 		}
 		s.FalseGoal(w, in, which, gap.False)
 	}
