@@ -133,3 +133,23 @@ func TestCaseFiles(t *testing.T) {
 		t.Run(name, func(t *testing.T) { savesAndReplays(t, write(t, name, read(t, "testdata/"+name))) })
 	}
 }
+
+// TestEveryFormOfEvidenceReplays covers what the cases lack: ranks, witnesses, opaque sorts, time and the past.
+func TestEveryFormOfEvidenceReplays(t *testing.T) {
+	savesAndReplays(t, write(t, "t.cl", `
+		party client, provider
+		sort Invoice
+		enum Level { low, high }
+		const cap: Real
+		var level: Level
+		var due(i: Invoice): Real
+		fact p
+		action pay(i: Invoice, x: Real), notify(who: Party)
+		theorem ranks: (mu X. nu Y. p and <any>X or <any>Y and !p) => (nu Y. mu X. p and <any>X or !p and <any>Y)
+		theorem witnesses: (forall i: Invoice. [pay(i, cap)] due(i) = 0) => (forall j: Invoice. [pay(j, cap)] due(j) < 1)
+		theorem members: O(notify(client)) => O(notify(_))
+		theorem past: level = low => [any] (old(level) != high)
+		refute texts: O(pay("INV \"1\"", 3/2)) => (forall i: Invoice. O(pay(i, 3/2)))
+		refute time: O(notify(client)) within 30 days => O(notify(client)) within 15 days
+		satisfy before: old(level) = high and level = low and due("é") = -1`))
+}
