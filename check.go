@@ -25,6 +25,9 @@ func (t *task) check(ctx context.Context, w *worker) outcome {
 	}
 	o, reused := t.reuse(ctx, w)
 	if !reused {
+		if t.Save {
+			w.solver.Forget(ctx) // or the bytes would depend on which claims this worker met before
+		}
 		o = t.search(ctx, decider)
 	}
 	if o.Verdict == Proved && o.Status == Holds {
