@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/internal/memory"
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
@@ -146,6 +148,7 @@ func (t *task) start() {
 	if o.Verdict == Unknown && o.Status != Fails && ctx.Err() != nil {
 		o.Reason = t.whyStopped(ctx)
 	}
+	o.Reason = strings.Replace(o.Reason, decide.ErrOutOfTime.Error(), t.outOfTime(), 1)
 	o.Elapsed = time.Since(began)
 	if t.Save && o.entry == nil && o.evidence != nil {
 		t.encode(&o)
@@ -200,10 +203,14 @@ func (t *task) unknown(reason string) outcome {
 
 var errTimeout = errors.New("out of time")
 
+func (t *task) outOfTime() string {
+	return fmt.Sprintf("out of time after %v; allow more with --timeout", t.Timeout)
+}
+
 func (t *task) whyStopped(ctx context.Context) string {
 	switch cause := context.Cause(ctx); {
 	case cause == errTimeout:
-		return fmt.Sprintf("out of time after %v; allow more with --timeout", t.Timeout)
+		return t.outOfTime()
 	case cause == memory.ErrExhausted:
 		return "out of memory"
 	case cause == context.DeadlineExceeded:

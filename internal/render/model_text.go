@@ -208,7 +208,7 @@ func (t *teller) wholeModel() {
 		}
 		t.linef("%s", heading)
 		t.tellFindings("  ", into[state]...)
-		t.tellSteps("  ", state, from[state])
+		t.tellSteps("  ", state, from[state], t.name)
 	}
 	t.tellMore(t.Graph.States)
 }
@@ -220,9 +220,9 @@ func (t *teller) tellMore(states int) {
 }
 
 // tellSteps says which steps are possible in a state, given those that the story takes there.
-func (t *teller) tellSteps(indent string, state int32, taken []int32) {
+func (t *teller) tellSteps(indent string, state int32, taken []int32, destination func(int32) string) {
 	for _, number := range taken[:min(len(taken), maxToldInState)] {
-		t.linef("%sstep %s leads to %s", indent, t.stepOf(number), t.name(t.target(number)))
+		t.linef("%sstep %s leads to %s", indent, t.stepOf(number), destination(t.target(number)))
 	}
 	if len(taken) > maxToldInState {
 		t.linef("%s… and %s", indent, Count(len(taken)-maxToldInState, "more step"))
@@ -283,7 +283,7 @@ func (t *teller) run() {
 		t.linef("step %d can repeat for ever", len(t.Run))
 	case t.Loop > 1:
 		t.linef("steps %d to %d can repeat for ever", len(t.Run)-t.Loop+1, len(t.Run))
-	case t.Branches == nil:
+	case len(t.Branches) == 0:
 		t.linef("%s%s", indent, t.possible(end))
 	default:
 		t.branches(end, indent)
@@ -293,19 +293,21 @@ func (t *teller) run() {
 // branches tells the part of the evidence that follows its run.
 func (t *teller) branches(first int32, indent string) {
 	from, into := t.arrange(t.Branches)
-	t.tellSteps(indent, first, from[first])
+	t.tellSteps(indent, first, from[first], t.state)
+	if t.Omitted[first] != nil {
+		t.linef("%s%s", indent, t.possible(first))
+	}
 	var states []int32
 	for _, number := range t.Branches {
-		if state := t.target(number); into[state][0] == number && state != first {
+		state := t.target(number)
+		if into[state][0] == number && state != first && (from[state] != nil || t.findings(into[state]) != nil) {
 			states = append(states, state)
 		}
 	}
 	for _, state := range states[:min(len(states), maxToldStates)] {
-		t.linef("in %s", t.state(state))
+		t.linef("in %s", t.style.Strong(t.name(state)))
 		t.tellFindings("  ", into[state]...)
-		if from[state] != nil || t.findings(into[state]) != nil || t.Omitted[state] == nil {
-			t.tellSteps("  ", state, from[state])
-		}
+		t.tellSteps("  ", state, from[state], t.state)
 	}
 	t.tellMore(len(states))
 }

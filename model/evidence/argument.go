@@ -27,6 +27,7 @@ type argument struct {
 type demand struct {
 	node       *model.Node
 	transition int32
+	chosen     bool // the prover chose the transition; else it is one of all that must be looked at
 }
 
 func argue(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdict model.Verdict, limit int) (*argument, error) {
@@ -86,14 +87,15 @@ func clauseNames(claim *logic.Claim) map[*logic.Expr]string {
 // followRun follows the argument for as long as it needs one step at a time, and
 // returns the demands that then remain.
 func (a *argument) followRun() []demand {
-	demands := []demand{{a.root, a.checker.Start()}}
+	demands := []demand{{a.root, a.checker.Start(), true}}
 	stepsBefore := map[int32]int{} // by position
+	lastChosen := 0
 	for {
 		var next []demand
 		repeated := -1
 		for _, c := range demands {
 			a.follow(c, &next, func(p int32, again bool) {
-				if before, onRun := stepsBefore[p]; again && onRun && before < len(a.run) && len(demands) == 1 {
+				if before, onRun := stepsBefore[p]; again && onRun && before < len(a.run) {
 					repeated = before
 				} else if !again {
 					stepsBefore[p] = len(a.run)
@@ -104,22 +106,30 @@ func (a *argument) followRun() []demand {
 			a.loop = len(a.run) - repeated
 		}
 		if len(next) == 0 || slices.ContainsFunc(next, func(c demand) bool { return c.transition != next[0].transition }) {
+			if a.loop == 0 { // steps that were not chosen do not lead to the point, but show it
+				a.run, a.branches = a.run[:lastChosen], slices.Clone(a.run[lastChosen:])
+			}
 			return next
 		}
 		a.run, demands = append(a.run, next[0].transition), next
+		if slices.ContainsFunc(next, func(d demand) bool { return d.chosen }) {
+			lastChosen = len(a.run)
+		}
 	}
 }
 
 // branch follows the rest of the argument, nearest steps first.
 func (a *argument) branch(demands []demand) {
-	taken := map[int32]bool{}
 	for i := 0; i < len(demands); i++ {
-		c := demands[i]
-		if !taken[c.transition] {
-			taken[c.transition], a.branches = true, append(a.branches, c.transition)
-		}
-		a.follow(c, &demands, func(int32, bool) {})
+		a.branches = append(a.branches, demands[i].transition)
+		a.follow(demands[i], &demands, func(int32, bool) {})
 	}
+	taken := map[int32]bool{}
+	a.branches = slices.DeleteFunc(a.branches, func(transition int32) bool {
+		again := taken[transition]
+		taken[transition] = true
+		return again
+	})
 }
 
 // follow notes what a demand rests on in its own state, and appends what it needs
@@ -145,9 +155,9 @@ func (a *argument) follow(c demand, next *[]demand, reached func(position int32,
 		}
 		switch chosen = true; {
 		case !isModal(n):
-			a.follow(demand{operand, transition}, next, reached)
+			a.follow(demand{operand, transition, c.chosen}, next, reached)
 		case n.Kind() == model.Diamond || !byActionsAlone(operand, transition, maxShortcut):
-			*next = append(*next, demand{operand, transition})
+			*next = append(*next, demand{operand, transition, n.Kind() == model.Diamond})
 		}
 	})
 }

@@ -18,14 +18,15 @@ type encoder struct {
 	size size
 	work int
 
-	inputs []z.Lit
-	sane   z.Lit // the inputs describe a structure
-	leads  [][]z.Lit
-	steps  []step // into each state
-	cells  map[cell]table
-	order  []cell // in which the cells were made
-	pools  map[*logic.Sort][]*logic.Expr
-	sorts  []*logic.Sort // those that have a pool
+	inputs  []z.Lit
+	choices map[z.Lit]z.Lit // for each row that [encoder.choose] made, the first of its table
+	sane    z.Lit           // the inputs describe a structure
+	leads   [][]z.Lit
+	steps   []step // into each state
+	cells   map[cell]table
+	order   []cell // in which the cells were made
+	pools   map[*logic.Sort][]*logic.Expr
+	sorts   []*logic.Sort // those that have a pool
 
 	formulas map[reading]z.Lit
 	terms    map[reading]table
@@ -77,7 +78,7 @@ func (e *encoder) plain(r reading) reading {
 func encode(ctx context.Context, p *problem, s size) (e *encoder, query z.Lit) {
 	e = &encoder{
 		C: circuit.NewC(), problem: p, ctx: ctx, size: s,
-		cells: map[cell]table{}, pools: map[*logic.Sort][]*logic.Expr{},
+		choices: map[z.Lit]z.Lit{}, cells: map[cell]table{}, pools: map[*logic.Sort][]*logic.Expr{},
 		formulas: map[reading]z.Lit{}, terms: map[reading]table{}, solved: map[reading][]z.Lit{},
 	}
 	e.sane = e.T

@@ -1,6 +1,7 @@
 package fallback
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-air/gini/z"
@@ -10,7 +11,7 @@ import (
 )
 
 // A table says under which literal a term has each of its values. At most one
-// of them is true, and none where the term is undefined.
+// of them is true, and none where the term is undefined. A number may have several rows.
 type table []row
 
 type row struct {
@@ -37,7 +38,9 @@ type builder struct {
 }
 
 func (b *builder) add(e *encoder, value *logic.Expr, when z.Lit) {
-	if i, known := b.places[value]; known {
+	if e.choices[when] != 0 && value.Op() == logic.OpNumber {
+		b.table = append(b.table, row{value, when}) // kept apart, so that x * x * x stays as small as x
+	} else if i, known := b.places[value]; known {
 		b.table[i].when = e.Or(b.table[i].when, when)
 	} else if when != e.F {
 		if b.places == nil {
@@ -66,6 +69,9 @@ func (e *encoder) choose(sort *logic.Sort) (t table) {
 			e.sane = e.And(e.sane, e.Or(none, picked))
 		}
 		t, none = append(t, row{v, e.And(none, picked)}), e.And(none, picked.Not())
+		if len(values) > 1 {
+			e.choices[t[i].when] = t[0].when
+		}
 	}
 	return t
 }
@@ -163,6 +169,9 @@ func (e *encoder) combine(op logic.Op, left, right table) table {
 	}
 	for _, x := range left {
 		for _, y := range right {
+			if choice := e.choices[x.when]; choice != 0 && choice == e.choices[y.when] && x.when != y.when {
+				continue
+			}
 			if value, err := model.Compute(op, x.value, y.value); err == nil {
 				b.add(e, value, e.And(x.when, y.when))
 			}
@@ -177,7 +186,7 @@ func (e *encoder) combine(op logic.Op, left, right table) table {
 func (e *encoder) equal(left, right table) z.Lit {
 	whens := map[*logic.Expr]z.Lit{}
 	for _, y := range right {
-		whens[y.value] = y.when
+		whens[y.value] = e.Or(y.when, cmp.Or(whens[y.value], e.F))
 	}
 	same := e.F
 	for _, x := range left {
