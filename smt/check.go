@@ -71,14 +71,10 @@ func (s *Session) answer(ctx context.Context, states []State, want want) (Soluti
 func (s *Session) confirms(ctx context.Context, states []State, core []Place) bool {
 	part := make([]State, len(states))
 	for i, state := range states {
-		part[i].Predecessors = state.Predecessors[:min(1, len(state.Predecessors))]
+		part[i].Predecessors = state.Predecessors
 	}
 	for _, at := range core {
-		if at.Formula == Agreement {
-			part[at.State].Predecessors = states[at.State].Predecessors
-		} else {
-			part[at.State].Formulas = append(part[at.State].Formulas, states[at.State].Formulas[at.Formula])
-		}
+		part[at.State].Formulas = append(part[at.State].Formulas, states[at.State].Formulas[at.Formula])
 	}
 	_, sat, err := s.decide(ctx, part, wantVerdict)
 	return err == nil && !sat

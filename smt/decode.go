@@ -81,7 +81,7 @@ func decode(q *query, states []State, values valuation) (Solution, error) {
 	d.Constants = slices.DeleteFunc(variables[rigid], func(a logic.Assignment) bool { return slices.Contains(q.hidden, a.Target.Symbol()) })
 	for i, state := range states {
 		d.States[i].Values = slices.Concat(variables[frame(i)], frames[frame(i)])
-		d.States[i].Before = variables[state.past(i)]
+		d.States[i].Before = variables[state.pasts(i)[0]]
 	}
 	return d.Solution, nil
 }

@@ -63,7 +63,7 @@ func (s *Session) polish(ctx context.Context, q *query, model valuation) valuati
 // the next best to the one before: whole numbers, then few actions, then small values.
 func (q *query) wishes() [][]wish {
 	var steps [][]wish
-	var constants, variables []unknown
+	var constants, variables, witnesses []unknown
 	for _, f := range q.functions {
 		for _, key := range f.keys {
 			u := unknown{f.at(key), f.sort}
@@ -72,6 +72,8 @@ func (q *query) wishes() [][]wish {
 				steps = append(steps, []wish{{apply("not", u.term), func(v valuation) bool { return v[u.term].atom == "false" }}})
 			case f.role == count:
 				steps = append(steps, []wish{u.between(0, 0, 1), u.between(0, 1, 1), u.between(0, 3, 1)})
+			case f.role == value && f.symbol.Kind == logic.Witness:
+				witnesses = append(witnesses, u)
 			case f.role == value && f.frame == rigid:
 				constants = append(constants, u)
 			case f.role == value:
@@ -82,7 +84,7 @@ func (q *query) wishes() [][]wish {
 			}
 		}
 	}
-	unknowns := slices.DeleteFunc(append(constants, variables...), func(u unknown) bool { return !u.sort.Numeric() })
+	unknowns := slices.DeleteFunc(slices.Concat(constants, variables, witnesses), func(u unknown) bool { return !u.sort.Numeric() })
 	groups := append([][]wish{{allMultiples(unknowns, 1), allMultiples(unknowns, 100)}}, steps...)
 	for _, u := range unknowns {
 		groups = append(groups, []wish{

@@ -124,7 +124,7 @@ type encoder struct {
 	names, size  int
 
 	state        int
-	pastReads    []*function     // of the current state
+	past         frame           // of the current state
 	stateActions []*logic.Symbol // likewise
 	refusal      error
 }
@@ -135,20 +135,25 @@ func encode(states []State, want want, spare int) (*query, error) {
 		named: map[subject]*function{}, sorts: map[*logic.Sort]string{}, enums: map[int]bool{}}
 	var claims []string
 	for i, state := range states {
-		c.state, c.pastReads, c.stateActions = i, nil, nil
+		c.state, c.stateActions = i, nil
 		if slices.ContainsFunc(state.Predecessors, func(p int) bool { return p < 0 || p >= len(states) }) {
 			return nil, undecided(GaveUp, "a predecessor is not among the states")
 		}
-		done := map[signed]*logic.Expr{}
-		for j, f := range state.Formulas {
-			if f.Sort() != logic.Bool || !f.Closed() || f.Has(logic.Modal) {
-				return nil, undecided(GaveUp, "Z3 takes only closed formulas without modalities")
-			}
-			f = c.witnessed(signed{f, true}, done)
-			claims, c.places = append(claims, c.term(f, frame(i))), append(c.places, Place{i, j})
+		if slices.ContainsFunc(state.Formulas, func(f *logic.Expr) bool { return f.Sort() != logic.Bool || !f.Closed() || f.Has(logic.Modal) }) {
+			return nil, undecided(GaveUp, "Z3 takes only closed formulas without modalities")
 		}
-		if len(state.Predecessors) > 1 && len(c.pastReads) > 0 {
-			claims, c.places = append(claims, c.agreement()), append(c.places, Place{i, Agreement})
+		readings := make([][]string, len(state.Formulas)) // of each formula, after each past that it depends on
+		for k, past := range state.pasts(i) {
+			c.past = past
+			done := map[signed]*logic.Expr{}
+			for j, f := range state.Formulas {
+				if k == 0 || readsPast(f) {
+					readings[j] = append(readings[j], c.read(reading{c.witnessed(signed{f, true}, done), frame(i)}))
+				}
+			}
+		}
+		for j := range readings {
+			claims, c.places = append(claims, and(readings[j]...)), append(c.places, Place{i, j})
 		}
 	}
 	if c.refusal != nil {
@@ -201,8 +206,10 @@ func (c *encoder) variables(sorts ...*logic.Sort) (names []string, binding strin
 	return names, "(" + binding + ")"
 }
 
-// past returns the frame that the current state reads as the one before it.
-func (c *encoder) past() frame { return c.states[c.state].past(c.state) }
+// readsPast reports whether e may read a variable of the previous state.
+func readsPast(e *logic.Expr) bool {
+	return e.Has(logic.ReadsPast) || e.Has(logic.ReadsStep) && e.Has(logic.ReadsState)
+}
 
 func (c *encoder) function(s subject, sort *logic.Sort) *function {
 	f := c.named[s]
@@ -245,20 +252,6 @@ func (c *encoder) everywhere(f *function, claim func(args []string) string) stri
 	args, binding := c.variables(f.params...)
 	c.hard = true
 	return apply("forall", binding, claim(args))
-}
-
-// agreement says that what the current state reads of its past is the same in all its predecessors.
-func (c *encoder) agreement() string {
-	var same []string
-	for _, p := range c.states[c.state].Predecessors[1:] {
-		for _, f := range c.pastReads {
-			g := c.function(subject{value, f.symbol, frame(p)}, f.sort)
-			same = append(same, c.everywhere(f, func(args []string) string {
-				return apply("=", c.call(f, args, false), c.call(g, args, false))
-			}))
-		}
-	}
-	return and(same...)
 }
 
 func (c *encoder) declare(f *function) {

@@ -11,23 +11,23 @@ import (
 type State struct {
 	Formulas []*logic.Expr // closed, core and without modalities
 	// Predecessors are the positions of the states whose variables old(…) and
-	// the arguments of actions read. If there are several, they must agree on
-	// the variables that the formulas read there. If there is none, the past is free.
+	// the arguments of actions read. The formulas must hold after each. If there
+	// is none, the past is free.
 	Predecessors []int
 }
 
-func (s State) past(position int) frame {
-	if len(s.Predecessors) == 0 {
-		return pastOf(position)
+func (s State) pasts(position int) (frames []frame) {
+	for _, p := range s.Predecessors {
+		frames = append(frames, frame(p))
 	}
-	return frame(s.Predecessors[0])
+	if frames == nil {
+		return []frame{pastOf(position)}
+	}
+	return frames
 }
 
-// A Place is the position of a state, and of a formula in it or else Agreement.
+// A Place is the position of a state, and of a formula in it.
 type Place struct{ State, Formula int }
-
-// Agreement stands in a core for the demand that a state's predecessors agree.
-const Agreement = -1
 
 // A Solution is a finite model of some states, or says that they have none.
 // A value is a Number, a Text, a member of an enum, True or False. What is left

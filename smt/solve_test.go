@@ -83,13 +83,13 @@ func TestSeveralStates(t *testing.T) {
 			states: []State{state(`traffic = 7`), state(`done(pay(traffic)) ;; traffic = 0`, 0)},
 			model:  `0:traffic=7; 1:old traffic=7; 1:pay(7); 1:traffic=0`,
 		},
-		"predecessors agree on what is read": {
+		"a formula holds after each predecessor": {
 			states: []State{state(`traffic = 1`), state(`traffic = 2`), state(`done(pay(traffic))`, 0, 1)},
-			core:   []Place{{0, 0}, {1, 0}, {2, Agreement}},
+			model:  `0:traffic=1; 1:traffic=2; 2:old traffic=1; 2:pay(1); 2:pay(2)`,
 		},
-		"and on nothing else": {
-			states: []State{state(`traffic = 1`), state(`traffic = 2`), state(`done(lower)`, 0, 1)},
-			model:  `0:traffic=1; 1:traffic=2; 2:lower; 2:old traffic=1`,
+		"or after none": {
+			states: []State{state(`traffic = 1`), state(`traffic = 2`), state(`done({pay(traffic)})`, 0, 1)},
+			core:   []Place{{0, 0}, {1, 0}, {2, 0}},
 		},
 		"each state has its own witness": {
 			states: []State{state(`exists n: Int. n = traffic ;; traffic = 1`), state(`exists n: Int. n = traffic ;; traffic = 2`)},

@@ -21,36 +21,39 @@ const (
 type reading struct {
 	expr  *logic.Expr
 	frame frame
-	past  bool // it is the argument of an action
+}
+
+// A termKey is all that the text of a term depends on.
+type termKey struct {
+	reading
+	past frame
 }
 
 // A scope holds the terms that are named directly beneath one quantifier.
 type scope struct {
 	variable string
-	terms    map[reading]string
+	terms    map[termKey]string
 	lets     strings.Builder
 	depth    int
 }
 
-func newScope(variable string) *scope { return &scope{variable: variable, terms: map[reading]string{}} }
+func newScope(variable string) *scope { return &scope{variable: variable, terms: map[termKey]string{}} }
 
 func (s *scope) around(body string) string {
 	return s.lets.String() + body + strings.Repeat(")", s.depth)
 }
 
-// term returns a short text for e in the current state.
-func (c *encoder) term(e *logic.Expr, in frame) string { return c.read(reading{e, in, false}) }
-
+// read returns a short text for a term or a formula of the current state.
 func (c *encoder) read(r reading) string {
-	e, key, home := r.expr, r, c.scopes[0]
+	e, key, home := r.expr, termKey{r, rigid}, c.scopes[0]
 	if !e.Closed() {
 		home = c.scopes[len(c.scopes)-1]
 	}
 	switch {
 	case e.Rigid():
-		key = reading{e, rigid, false}
-	case r.past:
-		key.frame = frame(c.state) // each state must note what it reads of its past
+		key.frame = rigid
+	case readsPast(e):
+		key.past = c.past
 	}
 	text, known := home.terms[key]
 	if known || c.refusal != nil {
@@ -162,12 +165,9 @@ func (c *encoder) reference(r reading) string {
 	case kind == logic.Constant || kind == logic.Witness:
 		s.frame = rigid
 	case e.Op() == logic.OpOld:
-		s.frame = c.past()
+		s.frame = c.past
 	}
 	f := c.function(s, e.Sort())
-	if s.frame != rigid && (r.past || e.Op() == logic.OpOld) && !slices.Contains(c.pastReads, f) {
-		c.pastReads = append(c.pastReads, f)
-	}
 	if d := c.domain(e.Sort()); d != nil {
 		d.terms++
 	}
@@ -201,7 +201,7 @@ func (c *encoder) counter(action *logic.Symbol) *function {
 func (c *encoder) occurrences(multiset *logic.Expr) []occurrence {
 	all := make([]occurrence, len(multiset.Args()))
 	for i, action := range multiset.Args() {
-		f, args := c.counter(action.Symbol()), c.arguments(reading{action, c.past(), true})
+		f, args := c.counter(action.Symbol()), c.arguments(reading{action, c.past})
 		all[i] = occurrence{f, args, c.call(f, args, action.Closed())}
 	}
 	return all

@@ -1,6 +1,8 @@
 package search
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/clprove/clprove/calculus/sat"
@@ -52,6 +54,13 @@ func (q *quantifiers) date(formula *logic.Expr, generation int) {
 			q.generations[e] = generation
 		}
 	}
+}
+
+// outOfTerms names the first universal formula that the search had to instantiate.
+func (d *data) outOfTerms() error {
+	first := slices.Min(slices.Collect(maps.Keys(d.narrowings)))
+	return fmt.Errorf("the terms at hand give neither a proof nor a countermodel; a script can go on with `instantiate` or `invariant`\nopen: %.400s ⊢",
+		(&logic.Semantics{UsesOk: true}).PrintCore(d.nodes[first].expr))
 }
 
 // instantiate adds the instances that the state's universal formulas call for.

@@ -29,7 +29,6 @@ const (
 // Errors that say why there is neither a proof nor a countermodel.
 var (
 	ErrNoProof = errors.New("no proof was found")
-	errTerms   = errors.New("no proof was found with the terms at hand, and no countermodel; a script can go on with `instantiate` or `invariant`")
 	errValues  = errors.New("no proof was found, and no finite model has values that fit; a script can go on with `invariant`")
 )
 
@@ -152,14 +151,18 @@ func (t task) withData(d *data, root sat.Lit) (Finding, error) {
 		err := errValues
 		if m != nil && t.refute {
 			var found Finding
-			if found, err = t.judge(d.ctx, m); err == nil {
+			found, err = t.judge(d.ctx, d.withoutWitnesses(m))
+			if _, undefined := errors.AsType[*model.Undefined](err); undefined && len(d.pools.ages) > 0 {
+				found, err = t.judge(d.ctx, m) // the evaluator tries the witnesses' values for its quantifiers
+			}
+			if err == nil {
 				return found, nil
 			}
 		} else if m != nil {
 			err = ErrNoProof
 		}
 		if err == ErrNoProof && len(d.narrowings) > 0 {
-			err = errTerms
+			err = d.outOfTerms()
 		}
 		switch {
 		case refined && refinements < maxRefinements:

@@ -45,16 +45,21 @@ func (d *data) values(root *state, wanted bool) (m *model.Structure, refined boo
 	if !wanted {
 		return new(model.Structure), false
 	}
-	m = &model.Structure{Before: solution.States[0].Before, Domain: solution.Elements}
-	for _, constant := range solution.Constants {
-		if s := constant.Target.Symbol(); d.pools.ages[s] == 0 && d.anyValue[s.Sort] != constant.Target {
-			m.Constants = append(m.Constants, constant)
-		}
-	}
+	m = &model.Structure{Constants: solution.Constants, Before: solution.States[0].Before, Domain: solution.Elements}
 	for i, st := range solution.States {
 		m.States = append(m.States, model.State{Done: st.Done, Other: st.Other, Values: st.Values, Next: next[i]})
 	}
 	return m, false
+}
+
+// withoutWitnesses returns m without the constants that the search made up.
+func (d *data) withoutWitnesses(m *model.Structure) *model.Structure {
+	plain := *m
+	plain.Constants = slices.DeleteFunc(slices.Clone(m.Constants), func(constant logic.Assignment) bool {
+		s := constant.Target.Symbol()
+		return d.pools.ages[s] > 0 || d.anyValue[s.Sort] == constant.Target
+	})
+	return &plain
 }
 
 // linked reports whether states that are each consistent can contradict each other.
@@ -70,9 +75,7 @@ func (d *data) linked(query []smt.State) bool {
 func (d *data) refine(states []*state, query []smt.State, clash []smt.Place) (refined bool) {
 	blamed := make([][]*logic.Expr, len(states))
 	for _, at := range clash {
-		if at.Formula != smt.Agreement {
-			blamed[at.State] = append(blamed[at.State], query[at.State].Formulas[at.Formula])
-		}
+		blamed[at.State] = append(blamed[at.State], query[at.State].Formulas[at.Formula])
 	}
 	for i, formulas := range blamed {
 		if len(formulas) == 0 || len(query[i].Predecessors) == 0 {
