@@ -166,14 +166,14 @@ func (m *Model) Checker(ctx context.Context, solver *smt.Session, formulas ...*l
 	return checker, err
 }
 
-// Check judges a claim's formula at the start of the model, with evidence of at
-// most limit states. If the formula has no definite value, the error is a [*model.Undefined].
-func (m *Model) Check(ctx context.Context, claim *logic.Claim, limit int, solver *smt.Session) (*evidence.Judgement, error) {
+// Check judges a claim's formula at the start of the model. If the
+// formula has no definite value, the error is a [*model.Undefined].
+func (m *Model) Check(ctx context.Context, claim *logic.Claim, limits evidence.Limits, solver *smt.Session) (*evidence.Judgement, error) {
 	checker, err := m.Checker(ctx, solver, claim.Formula)
 	if err != nil {
 		return nil, err
 	}
-	return evidence.Judge(ctx, checker, claim, limit, solver)
+	return evidence.Judge(ctx, checker, claim, limits, solver)
 }
 
 // Claims returns the claims `M |= A` that the model's own file makes of it.
@@ -195,7 +195,7 @@ func checkBlocks(module *logic.Module) error {
 
 func (t *task) judgeModel(ctx context.Context, w *worker) outcome {
 	m := Model{Module: t.unit.Module, block: t.claim.Model}
-	judgement, err := m.Check(ctx, t.claim, evidence.DefaultLimit, w.solver)
+	judgement, err := m.Check(ctx, t.claim, evidence.Limits{Holds: evidence.DefaultLimit, Fails: evidence.DefaultLimit}, w.solver)
 	if err != nil {
 		return t.unknown(err.Error())
 	}

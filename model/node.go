@@ -144,8 +144,8 @@ func (v *evaluation) make(f signed) *Node {
 	switch {
 	case e.Op() == logic.OpAnd:
 		return v.newNode(And, f, operand(0, f.scope), operand(1, f.scope))
-	case e.Op() == logic.OpNext:
-		return v.newNode(Box, f, operand(0, f.scope))
+	case beneathNext(e) != nil:
+		return v.newNode(Box, f, v.node(signed{beneathNext(e), f.scope, f.negated}))
 	case e.Op() == logic.OpRecur:
 		return f.scope.at(e.Head().Index).fixpoint
 	case e.Op() == logic.OpNu:
@@ -164,6 +164,20 @@ func (v *evaluation) make(f signed) *Node {
 	v.allocate(n)
 	v.atom(n, f)
 	return n
+}
+
+// beneathNext returns the A for which e means `next A`, or nil. A quantifier moves
+// inside, where each step may have its own few values to try, and not those of all steps.
+func beneathNext(e *logic.Expr) *logic.Expr {
+	switch e.Op() {
+	case logic.OpNext:
+		return e.Arg(0)
+	case logic.OpForall:
+		if body := beneathNext(e.Arg(0)); body != nil {
+			return e.With(body)
+		}
+	}
+	return nil
 }
 
 // atom evaluates a formula without modalities, once for each thing that it depends on.

@@ -81,22 +81,26 @@ func compute(op logic.Op, x, y *big.Rat) (value, error) {
 		return value{}, &Undefined{"a divisor is zero"}
 	}
 	z := new(big.Rat)
-	switch op {
-	case logic.OpAdd:
+	switch whole := x.IsInt() && y.IsInt(); { // z.Num() is a part of z, and whole numbers are far faster
+	case op == logic.OpAdd && whole:
+		z.Num().Add(x.Num(), y.Num())
+	case op == logic.OpAdd:
 		z.Add(x, y)
-	case logic.OpSub:
+	case op == logic.OpSub && whole:
+		z.Num().Sub(x.Num(), y.Num())
+	case op == logic.OpSub:
 		z.Sub(x, y)
-	case logic.OpMul:
+	case op == logic.OpMul:
 		z.Mul(x, y)
-	case logic.OpDivide:
+	case op == logic.OpDivide:
 		z.Quo(x, y)
-	case logic.OpDiv: // Euclidean, as in SMT-LIB
-		z.SetInt(new(big.Int).Div(x.Num(), y.Num()))
-	case logic.OpMod:
-		z.SetInt(new(big.Int).Mod(x.Num(), y.Num()))
-	case logic.OpNegate:
+	case op == logic.OpDiv: // Euclidean, as in SMT-LIB
+		z.Num().Div(x.Num(), y.Num())
+	case op == logic.OpMod:
+		z.Num().Mod(x.Num(), y.Num())
+	case op == logic.OpNegate:
 		z.Neg(x)
-	case logic.OpRound:
+	case op == logic.OpRound:
 		z = round(x, y.Num())
 	}
 	if z.Num().BitLen() > maxBits || !z.IsInt() && z.Denom().BitLen() > maxBits {

@@ -79,7 +79,7 @@ func modelBlock(b *bench) {
 	text.WriteString("var debt: Int\naction borrow, pay(amount: Int)\nassume solvent: debt >= 0\nmodel account {\n")
 	for s := range states {
 		fmt.Fprintf(&text, "  state s%d { debt = %[1]d }\n  s%[1]d -> s%d: borrow\n", s, min(s+1, states-1))
-		fmt.Fprintf(&text, "  s%d -> s%d: pay(%d)\n", s, s-s%10, s%10)
+		fmt.Fprintf(&text, "  s%d -> s0: pay(%[1]d)\n", s)
 	}
 	text.WriteString("}\ntheorem books: account |= always [pay(?x)] (debt = old(debt) - x)\n")
 	b.clprove(job{label: fmt.Sprint(states), args: []string{"check", b.file("account.cl", func(w io.Writer) { io.WriteString(w, text.String()) })}})

@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/render"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -138,7 +139,11 @@ func (c *mcCmd) Run(ctx context.Context, term *terminal) error {
 func (c *mcCmd) judge(ctx context.Context, m *clprove.Model, claim *logic.Claim, solver *smt.Session) (render.ModelVerdict, error) {
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
-	judgement, err := m.Check(ctx, claim, c.EvidenceLimit, solver)
+	limits := evidence.Limits{Fails: c.EvidenceLimit}
+	if c.Show || c.JSON || c.Dot != "" {
+		limits.Holds = c.EvidenceLimit
+	}
+	judgement, err := m.Check(ctx, claim, limits, solver)
 	verdict := render.ModelVerdict{Name: m.Name, Judgement: judgement}
 	switch _, undefined := errors.AsType[*model.Undefined](err); {
 	case err == nil:

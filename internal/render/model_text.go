@@ -16,8 +16,8 @@ import (
 const (
 	maxToldStates   = 24
 	maxToldSteps    = 40  // of a run; the middle of a longer one is left out
-	maxToldInState  = 12  // steps from one state, or findings in it
-	maxToldOmitted  = 6   // steps that a state has besides
+	maxToldInState  = 12  // successors of one state, or findings in it
+	maxToldLabels   = 6   // steps on one line
 	maxToldFormula  = 160 // characters
 	maxPrintedParts = 400 // of a formula in a finding; a larger one is no help, and may be too large to print
 )
@@ -221,38 +221,55 @@ func (t *teller) tellMore(states int) {
 
 // tellSteps says which steps are possible in a state, given those that the story takes there.
 func (t *teller) tellSteps(indent string, state int32, taken []int32, destination func(int32) string) {
-	for _, number := range taken[:min(len(taken), maxToldInState)] {
-		t.linef("%sstep %s leads to %s", indent, t.stepOf(number), destination(t.target(number)))
+	var targets []int32
+	steps := map[int32][]model.Step{}
+	for _, number := range taken {
+		transition := t.Graph.Transitions[number]
+		if steps[transition.To] == nil {
+			targets = append(targets, transition.To)
+		}
+		steps[transition.To] = append(steps[transition.To], t.Graph.Steps[transition.Step])
 	}
-	if len(taken) > maxToldInState {
-		t.linef("%s… and %s", indent, Count(len(taken)-maxToldInState, "more step"))
+	for _, target := range targets[:min(len(targets), maxToldInState)] {
+		if labels := t.labels(steps[target]); len(labels) == 1 {
+			t.linef("%sstep %s leads to %s", indent, labels[0], destination(target))
+		} else {
+			t.linef("%ssteps %s lead to %s", indent, strings.Join(labels, ", "), destination(target))
+		}
+	}
+	if len(targets) > maxToldInState {
+		t.linef("%s… and steps to %s", indent, Count(len(targets)-maxToldInState, "more state"))
 	}
 	if len(taken) == 0 {
 		t.linef("%s%s", indent, t.possible(state))
 	}
 }
 
+// labels lists the first few distinct steps.
+func (t *teller) labels(steps []model.Step) (labels []string) {
+	for _, step := range steps {
+		if label := t.step(step); !slices.Contains(labels, label) {
+			if len(labels) == maxToldLabels {
+				return append(labels, "…")
+			}
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
 // possible lists the steps from a state in the whole model.
 func (t *teller) possible(state int32) string {
-	steps := slices.Clone(t.Omitted[state])
+	var steps []model.Step
 	for _, transition := range t.Graph.Transitions {
 		if transition.From == state {
 			steps = append(steps, t.Graph.Steps[transition.Step])
 		}
 	}
-	var labels []string
-	for _, step := range steps {
-		if label := t.step(step); !slices.Contains(labels, label) {
-			if labels = append(labels, label); len(labels) > maxToldOmitted {
-				labels[maxToldOmitted] = "…"
-				break
-			}
-		}
-	}
-	if labels == nil {
+	if steps = append(steps, t.Omitted[state]...); steps == nil {
 		return "no step is possible"
 	}
-	return "possible steps: " + strings.Join(labels, ", ")
+	return "possible steps: " + strings.Join(t.labels(steps), ", ")
 }
 
 func (t *teller) run() {
@@ -295,7 +312,7 @@ func (t *teller) branches(first int32, indent string) {
 	from, into := t.arrange(t.Branches)
 	t.tellSteps(indent, first, from[first], t.state)
 	if t.Omitted[first] != nil {
-		t.linef("%s%s", indent, t.possible(first))
+		t.linef("%sother steps: %s", indent, strings.Join(t.labels(t.Omitted[first]), ", "))
 	}
 	var states []int32
 	for _, number := range t.Branches {

@@ -15,7 +15,7 @@ func judge(t *testing.T, g *model.Graph, formula *logic.Expr, limit int) *Judgem
 	if err != nil {
 		t.Fatal(err)
 	}
-	j, err := Judge(t.Context(), checker, &logic.Claim{Formula: formula}, limit, nil)
+	j, err := Judge(t.Context(), checker, &logic.Claim{Formula: formula}, Limits{limit, limit}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -43,8 +43,9 @@ type position struct {
 	node        *model.Node
 	transition  int32
 	rank        rank
-	first, last int32 // its moves; none until it is explored
-	forced      bool  // every strategy lets a play come here
+	first, last int32 // its moves
+	explored    bool
+	forced      bool // every strategy lets a play come here
 }
 
 type positionKey struct {
@@ -144,48 +145,71 @@ func (g *game) position(n *model.Node, transition int32) (number int32, isNew bo
 // play explores the game step by step until the prover can win within what is
 // explored, and returns the move to make from each position.
 func (g *game) play(maxStates int) (strategy []int32, err error) {
-	g.positions, g.numbers = []position{won: {}}, map[positionKey]int32{}
+	g.positions, g.numbers = []position{won: {explored: true}}, map[positionKey]int32{}
 	start, _ := g.position(g.root, g.checker.Start())
 	if start == won {
 		return nil, nil
 	}
 	g.positions[start].forced = true
-	forcedStates := map[int32]bool{}
-	explored := []bool{won: true}
+	size := measure{limit: maxStates, states: make([]stateMark, g.checker.Graph().States)}
 	for level, attempt := []int32{start}, firstAttempt; ; {
-		var nextLevel []int32
-		for i := 0; i < len(level); i++ {
-			p := level[i]
-			if isModal(g.positions[p].node) {
-				nextLevel = g.explore(p, nextLevel)
-			} else {
-				level = g.explore(p, level)
-			}
-			explored = append(explored, make([]bool, len(g.positions)-len(explored))...)
-			explored[p] = true
-			if g.positions[p].forced {
-				forcedStates[g.checker.Transition(g.positions[p].transition).To] = true
-			}
-			if len(forcedStates) > maxStates || len(g.positions)/positionsPerState > max(maxStates, DefaultLimit) {
-				return nil, ErrTooLarge
-			}
-			if err := g.ctx.Err(); err != nil {
-				return nil, err
-			}
+		if level, err = g.exploreLevel(level, &size); err != nil {
+			return nil, err
 		}
-		if level = nextLevel; len(level) > 0 && len(g.positions) < attempt {
+		tooFar := size.distance > maxStates
+		if len(level) > 0 && len(g.positions) < attempt && !tooFar {
 			continue
 		}
 		attempt = growth * len(g.positions)
-		switch strategy, wins := solve(g, explored, start); {
+		switch strategy, wins := solve(g, start); {
 		case g.ctx.Err() != nil:
 			return nil, g.ctx.Err()
 		case wins:
 			return strategy, nil
+		case tooFar:
+			return nil, ErrTooLarge
 		case len(level) == 0:
 			return nil, errors.New("no evidence bears out the verdict")
 		}
 	}
+}
+
+// A measure tells early that evidence will be too large.
+type measure struct {
+	limit    int
+	states   []stateMark
+	forced   int // states that all evidence has
+	distance int // levels that came to a new state
+}
+
+type stateMark struct{ seen, forced bool }
+
+// exploreLevel explores the positions at one number of steps from the start, and returns those at the next.
+func (g *game) exploreLevel(level []int32, size *measure) (next []int32, err error) {
+	distance := size.distance
+	for i := 0; i < len(level); i++ {
+		p := g.positions[level[i]]
+		if isModal(p.node) {
+			next = g.explore(level[i], next)
+		} else {
+			level = g.explore(level[i], level)
+		}
+		mark := &size.states[g.checker.Transition(p.transition).To]
+		if !mark.seen {
+			mark.seen, size.distance = true, distance+1
+		}
+		if p.forced && !mark.forced {
+			mark.forced = true
+			size.forced++
+		}
+		if size.forced > size.limit || len(g.positions)/positionsPerState > max(size.limit, DefaultLimit) {
+			return nil, ErrTooLarge
+		}
+		if err := g.ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return next, nil
 }
 
 // explore finds the moves from a position, and appends the new positions to a queue.
@@ -198,7 +222,7 @@ func (g *game) explore(p int32, queue []int32) []int32 {
 		}
 	})
 	here := &g.positions[p]
-	here.first, here.last = first, int32(len(g.moves))
+	here.first, here.last, here.explored = first, int32(len(g.moves)), true
 	if here.forced && (!g.proverMoves(p) || here.last == first+1) {
 		for _, next := range g.movesFrom(p) {
 			g.positions[next].forced = true

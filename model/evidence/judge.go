@@ -16,15 +16,17 @@ type Judgement struct {
 	Failing []string // the clauses that the claim asks for at the start, and that fail
 
 	Story   *Story // nil if there is none to show
-	NoStory string // and then why
+	NoStory string // and then why, if it was looked for
 
 	SolverQueries int    // quantifiers that Z3 settled
 	SolverVersion string // if there were any
 }
 
-// Judge checks a claim's formula at the start of the checker's graph. The
-// evidence has at most limit states. The solver is the checker's, and may be nil.
-func Judge(ctx context.Context, checker *model.Checker, claim *logic.Claim, limit int, solver *smt.Session) (*Judgement, error) {
+// Limits are the most states that evidence may have, for each verdict. With 0 none is looked for.
+type Limits struct{ Holds, Fails int }
+
+// Judge checks a claim's formula at the start of the checker's graph. The solver is the checker's, and may be nil.
+func Judge(ctx context.Context, checker *model.Checker, claim *logic.Claim, limits Limits, solver *smt.Session) (*Judgement, error) {
 	verdict, err := checker.Check(ctx, claim.Formula)
 	if err != nil {
 		return nil, err
@@ -33,16 +35,20 @@ func Judge(ctx context.Context, checker *model.Checker, claim *logic.Claim, limi
 	if j.SolverQueries > 0 {
 		j.SolverVersion = solver.Version()
 	}
+	limit := limits.Holds
+	if !j.Holds {
+		limit, j.Failing = limits.Fails, failingClauses(ctx, checker, claim)
+	}
+	if limit == 0 {
+		return j, nil
+	}
 	switch j.Story, err = find(ctx, checker, claim, verdict, limit, solver); {
 	case errors.Is(err, ErrTooLarge):
-		j.NoStory = fmt.Sprintf("none was found within the limit of %d states", limit)
+		j.NoStory = fmt.Sprintf("none was found within the limit of %d states, which `mc --evidence-limit` raises", limit)
 	case ctx.Err() != nil && err != nil:
 		j.NoStory = "there was no time left to find it"
 	case err != nil:
 		j.NoStory = err.Error()
-	}
-	if !j.Holds {
-		j.Failing = failingClauses(ctx, checker, claim)
 	}
 	return j, nil
 }

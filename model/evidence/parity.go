@@ -14,14 +14,14 @@ type solver struct {
 
 // solve reports whether the prover wins from start, and how. Where a play can
 // be made to end, the strategy ends it in the fewest steps.
-func solve(g *game, explored []bool, start int32) (strategy []int32, wins bool) {
+func solve(g *game, start int32) (strategy []int32, wins bool) {
 	size := len(g.positions)
 	s := solver{game: g, removed: make([]bool, size), waiting: make([]int32, size), strategy: make([]int32, size)}
 	s.reverse()
 	var ends, unexplored, rest []int32
 	for p := range int32(size) {
 		switch {
-		case !explored[p]:
+		case !g.positions[p].explored:
 			unexplored = append(unexplored, p)
 		case len(g.movesFrom(p)) == 0:
 			ends = append(ends, p)
