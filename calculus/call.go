@@ -238,16 +238,16 @@ func (c *Call) matcher(r *Rule) matcher {
 	return m
 }
 
-// fresh makes a symbol like the given one, numbered if the goal or the file has its name.
+// fresh makes a symbol like the given one, numbered if its name is taken.
 func (c *Call) fresh(like logic.Symbol) *logic.Symbol {
-	for stem, n := like.Name, 2; c.declared(like.Name); n++ {
+	for stem, n := like.Name, 2; c.taken(like.Name); n++ {
 		like.Name = numbered(stem, n)
 	}
 	return &like
 }
 
-func (c *Call) declared(name string) bool {
-	scope := c.frame.Library.scope()
-	return scope.LookupAction(name) != nil || scope.LookupValue(name) != nil ||
-		slices.ContainsFunc(c.Goal.Locals, func(s *logic.Symbol) bool { return s.Name == name })
+// taken reports whether the goal has a symbol of that name. The file's other
+// names do not count, so that a new declaration changes no proof.
+func (c *Call) taken(name string) bool {
+	return slices.ContainsFunc(slices.Concat(c.Goal.Locals, logic.Symbols(c.Goal.Formula())), func(s *logic.Symbol) bool { return s.Name == name })
 }

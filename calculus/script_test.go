@@ -164,6 +164,28 @@ func TestTheOrderOfDeclarationsDoesNotMatter(t *testing.T) {
 	}
 }
 
+func TestNewDeclarationsBreakNoProof(t *testing.T) {
+	const added = `
+		action g, β
+		const y: Int
+		theorem given: forall y: Int. y > n => y > n proof apply t qed
+		theorem ih(α: Sequence): P(α) => P(α) proof apply s qed
+	`
+	b := load(t, names+added+`
+		theorem t: forall y: Int. y > n => y > n proof intro y, given then apply given qed
+		theorem s(α: Sequence): P(α) => P(α)
+		proof
+		  induction α
+		  case sequence use ih then cut P(g . β) then auto
+		  simp
+		qed`)
+	for _, claim := range b.Module.Claims {
+		if r := b.Run(t.Context(), claim, b.setting, nil); r.Verdict != decide.Proved {
+			t.Errorf("%s: %v", claim.Name, r.Reason)
+		}
+	}
+}
+
 func TestAFailedLineAndUndoLeaveNoTrace(t *testing.T) {
 	b := load(t, names+"theorem t: p and q => q and p")
 	a := b.Begin(b.last(), b.setting)

@@ -121,7 +121,7 @@ func (c *Call) introduce(name string) Inference {
 		parts := []Item{{Name: name, Formula: e.Arg(0)}, right(e.Arg(1))}
 		return leading(g.Replace(i, parts...), func(b *infer.Builder, f infer.Fact) infer.Fact { return b.Pack(f, literals(parts)...) })
 	}
-	if name == "" || c.declared(name) {
+	if name == "" || c.taken(name) {
 		c.Fail("the quantifier's variable needs a new name; write `intro x`")
 	}
 	witness := &logic.Symbol{Name: name, Kind: logic.Witness, Sort: e.Head().Sort}

@@ -177,7 +177,7 @@ func Clashing(literals []*logic.Expr) []*logic.Expr {
 			return []*logic.Expr{l}
 		case l.Op() == logic.OpNot && set[l.Arg(0)]:
 			return []*logic.Expr{l.Arg(0), l}
-		case l.Has(logic.ReadsStep|logic.ReadsMarks) && l.Op() != logic.OpNext:
+		case readsStep(l), l.Op() == logic.OpNot && readsStep(l.Arg(0)):
 			aboutStep = append(aboutStep, l)
 		}
 	}
@@ -187,6 +187,11 @@ func Clashing(literals []*logic.Expr) []*logic.Expr {
 		}
 	}
 	return nil
+}
+
+func readsStep(e *logic.Expr) bool {
+	op := e.Op()
+	return op == logic.OpContains || op == logic.OpExactly || op == logic.OpMarkO || op == logic.OpMarkF
 }
 
 // Closed returns the fact for what [Clashing] finds.

@@ -12,6 +12,10 @@ import (
 // testedPages are the pages whose examples are run.
 var testedPages = []string{
 	"docs/commands.md",
+	"docs/repl.md",
+	"docs/scripts.md",
+	"docs/taclets.md",
+	"docs/tutorial.md",
 	"docs/proof-format.md",
 }
 

@@ -20,6 +20,7 @@ type resultJSON struct {
 	Goal        string            `json:"goal,omitempty"`
 	Line        int               `json:"line,omitempty"`
 	Reason      string            `json:"reason,omitempty"`
+	OpenGoals   []string          `json:"open_goals,omitempty"`
 	Vacuity     string            `json:"vacuity,omitempty"`
 	VacuityOpen bool              `json:"vacuity_open,omitempty"`
 	Saved       bool              `json:"saved,omitempty"`
@@ -45,6 +46,11 @@ func ResultsJSON(w io.Writer, results []clprove.Result, detail Detail) error {
 			list[i].Line, _ = span.Source.Position(span.Start)
 		} else {
 			list[i].Goal = r.File.Describe()
+		}
+		if r.Gap != nil {
+			for _, open := range r.Gap.Open {
+				list[i].OpenGoals = append(list[i].OpenGoals, open.Goal.Print(r.File.Module.Semantics))
+			}
 		}
 		if detail.Show && r.Proof != nil {
 			list[i].Proof = new(NewOutline(r.File.Module, r.Goal(), r.Proof))
