@@ -157,7 +157,7 @@ func TestScrambledStepsDoNotPanic(t *testing.T) {
 		step := part()
 		switch other := part(); random.IntN(4) {
 		case 0:
-			step.Rule = other.Rule
+			step.Rule, step.Sources = other.Rule, other.Sources
 		case 1:
 			step.Sequent = other.Sequent
 		case 2:

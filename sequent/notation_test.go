@@ -17,11 +17,15 @@ import (
 //
 // Premises count from 1, and # before a formula gives it focus. A step by the
 // rule `given` is an axiom, which stands for a premise proved elsewhere.
+//
+// ⟪1 M, 2< I⟫ before a formula bounds M by κ₁, and I by less than κ₂.
+// `@ from 1 2< 0` gives the sources: κ₁, less than κ₂, and as large as need be.
 type notation struct {
 	*testing.T
 	scope  *elaborate.Scope
 	local  map[string]*logic.Symbol
 	kernel sequent.Kernel
+	ranks  map[string]*sequent.Ranks
 }
 
 const declarations = `
@@ -32,6 +36,9 @@ var v: Int
 const k: Int
 conflict a # c
 assume positive: k > 0
+define M := mu Z. <any>Z
+define G := nu Y. mu Z. <any>Y
+define I := mu Z. <any>G
 `
 
 func newNotation(t *testing.T) *notation {
@@ -44,7 +51,7 @@ func newNotation(t *testing.T) *notation {
 	if err != nil {
 		t.Fatal(err)
 	}
-	n := &notation{t, elaborate.NewScope(m), map[string]*logic.Symbol{}, sequent.Kernel{Theory: theory}}
+	n := &notation{t, elaborate.NewScope(m), map[string]*logic.Symbol{}, sequent.Kernel{Theory: theory}, map[string]*sequent.Ranks{"": nil}}
 	declare := func(names string, like logic.Symbol) {
 		for _, name := range strings.Fields(names) {
 			s := like
@@ -90,9 +97,32 @@ func items(list string) []string {
 func (n *notation) side(list string) (side []sequent.Formula) {
 	for _, item := range items(list) {
 		text, focused := strings.CutPrefix(strings.TrimSpace(item), "#")
-		side = append(side, sequent.Formula{Expr: n.expr(text, logic.Bool), Focused: focused})
+		ranks := ""
+		if ranked, ok := strings.CutPrefix(text, "⟪"); ok {
+			ranks, text, _ = strings.Cut(ranked, "⟫")
+		}
+		side = append(side, sequent.Formula{Expr: n.expr(text, logic.Bool), Focused: focused, Ranks: n.ranksOf(ranks)})
 	}
 	return side
+}
+
+func (n *notation) ranksOf(text string) *sequent.Ranks {
+	if _, known := n.ranks[text]; !known {
+		var ranks sequent.Ranks
+		for rank := range strings.SplitSeq(text, ",") {
+			words := strings.Fields(rank)
+			s := source(words[0])
+			ranks = append(ranks, sequent.Rank{Level: s.Level, Below: s.Lowered, Fixpoint: logic.Not(n.expr(words[1], logic.Bool))})
+		}
+		n.ranks[text] = &ranks
+	}
+	return n.ranks[text]
+}
+
+func source(word string) sequent.Source {
+	digits, lowered := strings.CutSuffix(word, "<")
+	level, _ := strconv.Atoi(digits)
+	return sequent.Source{Level: level, Lowered: lowered}
 }
 
 func (n *notation) substitution(list string) logic.Substitution {
@@ -147,6 +177,12 @@ func (n *notation) details(step *sequent.Step, premises, extras []string) {
 		step.Premises = append(step.Premises, -line)
 	}
 	for _, extra := range extras {
+		if sources, ok := strings.CutPrefix(extra, " from "); ok {
+			for _, word := range strings.Fields(sources) {
+				step.Sources = append(step.Sources, source(word))
+			}
+			continue
+		}
 		if strings.Contains(extra, ":=") {
 			step.Instances = append(step.Instances, n.substitution(extra))
 			continue

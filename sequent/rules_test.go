@@ -35,12 +35,19 @@ var trials = map[sequent.Rule]trial{
 			"propagate: p ⊢ p \n propagate 1: ⊢ q"},
 	},
 	sequent.UnfoldLeft: {
-		[]string{"unfold-left: always p ⊢ p and next always p", "unfold-left: p or <a>(mu Z. p or <a>Z) ⊢ mu Z. p or <a>Z"},
-		[]string{"unfold-left: always p ⊢ p and next always q", "unfold-left: always p ⊢ p and next p", "unfold-left: #always p ⊢ #p and next always p"},
+		[]string{"unfold-left: always p ⊢ p and next always p", "unfold-left: p or <a>(mu Z. p or <a>Z) ⊢ mu Z. p or <a>Z",
+			"unfold-left: ⟪1 M⟫always M ⊢ ⟪1 M⟫M and next always M"},
+		[]string{"unfold-left: ⟪1 M⟫always M ⊢ ⟪1< M⟫M and next always M", "unfold-left: ⟪1 !G⟫G ⊢ ⟪1< !G⟫I",
+			// An inner least fixpoint starts afresh in each round of the outer one.
+			"unfold-left: ⟪1< I⟫G ⊢ ⟪1 I⟫I",
+			"unfold-left: always p ⊢ p and next always q", "unfold-left: always p ⊢ p and next p", "unfold-left: #always p ⊢ #p and next always p"},
 	},
 	sequent.UnfoldRight: {
-		[]string{"unfold-right: p and next always p ⊢ always p", "unfold-right: #mu Z. [a]Z ⊢ #[a](mu Z. [a]Z)"},
-		[]string{"unfold-right: p and next p ⊢ always p", "unfold-right: mu Z. [a]Z ⊢ #[a](mu Z. [a]Z)", "unfold-right: #nu Z. [a]Z ⊢ #[a](nu Z. [a]Z)"},
+		[]string{"unfold-right: p and next always p ⊢ always p", "unfold-right: #mu Z. [a]Z ⊢ #[a](mu Z. [a]Z)",
+			"unfold-right: ⟪1 M, 2 M⟫M ⊢ ⟪2< M⟫<any>M"},
+		[]string{"unfold-right: M ⊢ ⟪1 M⟫<any>M", "unfold-right: ⟪1 M⟫M ⊢ ⟪2< M⟫<any>M", "unfold-right: ⟪1 M⟫I ⊢ ⟪1< M⟫<any>G",
+			"unfold-right: ⟪1 M⟫M ⊢ #<any>M", "unfold-right: #M ⊢ ⟪1< M⟫<any>M",
+			"unfold-right: p and next p ⊢ always p", "unfold-right: mu Z. [a]Z ⊢ #[a](mu Z. [a]Z)", "unfold-right: #nu Z. [a]Z ⊢ #[a](nu Z. [a]Z)"},
 	},
 	sequent.Invariant: {
 		[]string{"given: p ⊢ q and [a]p \n invariant 1: p ;; r ⊢ [a*]q @ p ;; [a*]q"},
@@ -71,13 +78,39 @@ var trials = map[sequent.Rule]trial{
 		[]string{"and-left: #p and q ⊢ #p \n erase 1: p and q ⊢ p", endless + "erase 4: mu Z. <a>Z ⊢"},
 		[]string{"and-left: #p and q ⊢ #p \n erase 1: p and q ⊢ q", "and-left: #p and q ⊢ #p \n erase 1: p and q ⊢ #p",
 			"and-left: #p and q ⊢ #p \n erase 1: p ⊢ p and q",
-			// Erased inside the block, the hypothesis would hold at every rank, and deny the true mu Z. p or <any>Z.
+			"rerank 3: ⟪1< M⟫M ⊢ @ from 1< \n erase 1: M ⊢ \n propagate: ⟪1 M⟫M ⊢",
+			// Erased inside the block, the hypothesis would be taken to hold at every rank.
 			`modal 6: #<any>(mu Z. p or <any>Z) ⊢
 			 erase 1: <any>(mu Z. p or <any>Z) ⊢
 			 truth: ⊢ true
 			 truth: ⊢ true
 			 truth: ⊢ true
 			 propagate: #mu Z. p or <any>Z ⊢`},
+	},
+	sequent.Rerank: {
+		[]string{ranked + "rerank 4: M ⊢ @ from 0", ranked + "rerank 4: ⟪2< M, 1 I⟫M ;; p ⊢ @ from 2",
+			// A level may change where only an earlier one is owed.
+			`rerank 5: ⟪1< M⟫M ⊢ @ from 1<
+			 rerank 1: ⟪1< M, 2 M⟫M ⊢ @ from 1 0
+			 modal 1: ⟪1< M⟫<any>M ⊢
+			 unfold-right: ⟪1 M⟫M ⊢ ⟪1< M⟫<any>M
+			 propagate 4 3: ⟪1 M⟫M ⊢`},
+		[]string{"rerank 1: ⟪1 M⟫M ⊢ @ from 1", "rerank 1: ⟪1 M⟫M ⊢ @ from 1<", "rerank 1: ⟪1< M⟫M ⊢ @ from 1<", "rerank 1: M ⊢ @ from 1<",
+			"rerank 1: ⟪1 M⟫M ⊢ @ from 0", "rerank 1: ⟪1 M⟫M ⊢", "rerank: M ⊢",
+			ranked + "rerank 4: I ⊢ @ from 0", ranked + "rerank 4: ⟪1 I⟫M ⊢ @ from 1", ranked + "rerank 4: ⟪2 M⟫M ⊢ @ from 1",
+			ranked + "rerank 1: ⟪1 M⟫M ⊢ @ from 1", ranked + "rerank 4: ⊢ ⟪1 M⟫M @ from 0",
+			"unfold-right: ⟪1 M⟫M ⊢ ⟪1< M⟫<any>M \n rerank 1: ⟪1 M⟫M ;; true ⊢ @ from 1",
+			// An earlier level goes up while a later one goes down.
+			"rerank 2: ⟪2< M⟫M ⊢ @ from 0 2< \n propagate: ⟪1 M, 2 M⟫M ⊢",
+			"rerank 2: ⟪1 M, 2< M⟫M ⊢ @ from 2< 1 \n propagate: ⟪1 M, 2 M⟫M ⊢",
+			// G has models. This cycle would refute it, were the rank of I renewed on the way round.
+			`rerank 6: ⟪1< I⟫I ⊢ @ from 1<
+			 rerank 1: I ⊢ @ from 0
+			 unfold-left: G ⊢ I
+			 propagate 3 2: G ⊢
+			 modal 4: <any>G ⊢
+			 propagate: ⟪1 I⟫I ⊢`,
+			"rerank 3: ⟪1 M, 2< M⟫M ⊢ @ from 1 2< \n rerank 1: ⟪1< M⟫M ⊢ @ from 1< 0 \n propagate: ⟪1 M, 2 M⟫M ⊢"},
 	},
 	sequent.Modal: {
 		[]string{"given: p ;; q ⊢ \n modal 1: next p ;; <any>q ⊢", "given: p ⊢ q \n modal 1: next p ⊢ next q",
@@ -88,7 +121,8 @@ var trials = map[sequent.Rule]trial{
 			"given: p ⊢ q \n modal 1: [ω]p ⊢ [ω1]q", "given: p ⊢ q \n modal 1: next p ⊢ [ω]q", "given: p ⊢ q \n modal 1: [ω]p ⊢ next q",
 			"given: p ⊢ q \n modal 1: permit(α, p) ⊢ permit(α, q)",
 			"and-left: #p and q ⊢ #p \n modal 1: #next (p and q) ⊢ #next p",
-			"modal 1: <any>p ⊢", "modal: <any>p ⊢",
+			"modal 1: <any>p ⊢", "modal 2: ⟪1 M⟫<any>M ⊢ \n propagate: ⟪1 M⟫M ⊢",
+			"unfocus: ⟪1< M⟫p ⊢ p \n modal 1: ⟪1 M⟫next p ⊢ next p", "modal: <any>p ⊢",
 			// nu Z. [a]Z does not give mu Z. [a]Z: without focus, and with focus that the conclusion lacks.
 			"modal 2: next (nu Z. next Z) ⊢ next (mu Z. next Z) \n propagate: nu Z. next Z ⊢ mu Z. next Z",
 			"modal 2: [a](nu Z. [a]Z) ⊢ [a](mu Z. [a]Z) \n propagate: done(a) => nu Z. [a]Z ⊢ done(a) => mu Z. [a]Z",
@@ -183,6 +217,13 @@ const endless = `modal 5: #<a>(mu Z. <a>Z) ⊢
 	and-left: #done(a) and (mu Z. <a>Z) ⊢ #mu Z. <a>Z
 	propagate 2 1: #mu Z. <a>Z ⊢
 	propagate 3 4: #done(a) and (mu Z. <a>Z) ⊢
+`
+
+// ranked proves the same with a rank for focus.
+const ranked = `rerank 4: ⟪1< M⟫M ⊢ @ from 1<
+	modal 1: ⟪1< M⟫<any>M ⊢
+	unfold-right: ⟪1 M⟫M ⊢ ⟪1< M⟫<any>M
+	propagate 3 2: ⟪1 M⟫M ⊢
 `
 
 const sequenceCases = "given: ⊢ [g]C \n given: always [s1]C ⊢ [g . s1]C \n"

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	randomGoals  = 2000
+	randomGoals  = 1000
 	randomModels = 20
 	patience     = time.Minute // only so that a search that loops names its goal
 )
@@ -27,13 +27,14 @@ func likelyValid(g *logictest.Generator, depth int) *logic.Expr {
 	}
 }
 
-func decideRandomGoals(t *testing.T, count uint64, alternation bool, judge func(goal *logic.Expr, got decide.Outcome)) {
+// decideRandomGoals wants a verdict on each goal, and each proved goal to hold in random models.
+func decideRandomGoals(t *testing.T, alternation bool) {
 	d, err := decide.New(nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	verdicts := map[decide.Verdict]uint64{}
-	for seed := range count {
+	verdicts := map[decide.Verdict]int{}
+	for seed := range uint64(randomGoals) {
 		g := logictest.New(seed, []string{"standard", "cl2007"}[seed%2])
 		g.Alternation = alternation
 		goal := likelyValid(g, 1+int(seed/2%5))
@@ -41,22 +42,20 @@ func decideRandomGoals(t *testing.T, count uint64, alternation bool, judge func(
 		got := d.Decide(ctx, goal)
 		cancel()
 		verdicts[got.Verdict]++
-		judge(goal, got)
+		if got.Verdict == decide.Unknown {
+			t.Errorf("seed %d: %s: %v", seed, goal, got.Reason)
+		}
 		for i := 0; i < randomModels && got.Verdict == decide.Proved; i++ {
 			if g.Model().Truth(goal) != logictest.All {
 				t.Fatalf("seed %d: %s is proved, and fails in a model", seed, goal)
 			}
 		}
 	}
-	if verdicts[decide.Proved] < count/10 || verdicts[decide.Refuted] < count/10 {
+	if verdicts[decide.Proved] < randomGoals/10 || verdicts[decide.Refuted] < randomGoals/10 {
 		t.Errorf("the goals are too one-sided: %v", verdicts)
 	}
 }
 
-func TestAlternationFreeGoalsAreDecided(t *testing.T) {
-	decideRandomGoals(t, randomGoals, false, func(goal *logic.Expr, got decide.Outcome) {
-		if got.Verdict == decide.Unknown {
-			t.Errorf("%s: %v", goal, got.Reason)
-		}
-	})
-}
+func TestAlternationFreeGoalsAreDecided(t *testing.T) { decideRandomGoals(t, false) }
+
+func TestAlternatingGoalsAreDecided(t *testing.T) { decideRandomGoals(t, true) }
