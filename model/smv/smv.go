@@ -34,12 +34,13 @@ type writer struct {
 	readsPast bool // an atom needs the variable previous
 }
 
-// Write writes the checker's graph, with one CTLSPEC for each claim that it does not return.
+// Write writes the checker's graph, with one CTLSPEC for each claim that it does
+// not return. They are named claim_1 and so on, since NuSMV checks them in an order of its own.
 func Write(ctx context.Context, w io.Writer, checker *model.Checker, claims []*logic.Claim) ([]Skipped, error) {
 	x := &writer{ctx: ctx, checker: checker, graph: checker.Graph(), atoms: map[*logic.Expr]ctl{}}
 	var specs strings.Builder
 	var skipped []Skipped
-	for _, claim := range claims {
+	for i, claim := range claims {
 		core, err := logic.Translate(claim.Formula)
 		if err != nil {
 			return nil, err
@@ -50,7 +51,7 @@ func Write(ctx context.Context, w io.Writer, checker *model.Checker, claims []*l
 			skipped = append(skipped, Skipped{claim, t.err})
 			continue
 		}
-		fmt.Fprintf(&specs, "\n%s\nCTLSPEC %s\n", comment(fmt.Sprintf("%s, claimed %t", claim.Name, claim.Kind != logic.Refute)), formula)
+		fmt.Fprintf(&specs, "\n%s\nCTLSPEC NAME claim_%d := %s\n", comment(fmt.Sprintf("%s, claimed %t", claim.Name, claim.Kind != logic.Refute)), i+1, formula)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
