@@ -8,5 +8,5 @@ func (t *task) evaluate(ctx context.Context, w *worker) outcome {
 	if t.claim.Target == nil {
 		return t.judgeModel(ctx, w)
 	}
-	return t.unknown("claims with `complies` or `refines` cannot be settled yet")
+	return t.judgeConduct(ctx, w)
 }

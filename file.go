@@ -41,6 +41,9 @@ func NewFile(module *logic.Module) (*File, error) {
 	if err := checkBlocks(module); err != nil {
 		return nil, err
 	}
+	if err := compileContracts(module); err != nil {
+		return nil, err
+	}
 	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *logic.Claim) bool { return c.Kind == logic.Axiom })
 	return &File{Path: module.Source.Name, Module: module, Claims: claims, Library: library, ProofPath: proofPath(module)}, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/calculus/schema"
+	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
 	"github.com/clprove/clprove/model/evidence"
@@ -66,6 +67,7 @@ type Result struct {
 	// If it is not:
 	Countermodel *model.Countermodel
 	Instance     logic.Substitution // of the claim's parameters, for which it fails
+	Breach       *analysis.Breach   // the run that refutes a `complies` or a `refines`
 
 	// For a claim `M |= A`:
 	Judgement *evidence.Judgement

@@ -67,7 +67,7 @@ func (v *vacuityTest) explain(theorem *sequent.Theorem) string {
 		}
 		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", v.unit.Module.Semantics.Print(impossible))
 	}
-	return ""
+	return v.conflict()
 }
 
 // assumptions conjoins the file's `assume`s. For a theorem that has no use for Z3, it leaves out those that need it.

@@ -10,13 +10,16 @@ import (
 
 // witnessJSON is the part of a result that shows a formula false, or satisfiable.
 type witnessJSON struct {
-	Countermodel *Model `json:"countermodel,omitempty"`
-	Model        *Model `json:"model,omitempty"`
+	Countermodel *Model      `json:"countermodel,omitempty"`
+	Model        *Model      `json:"model,omitempty"`
+	Breach       *breachJSON `json:"breach,omitempty"`
 	judgementJSON
 }
 
 func witnessOf(r clprove.Result) witnessJSON {
 	switch {
+	case r.Breach != nil:
+		return witnessJSON{Breach: breachOf(r.Breach)}
 	case r.Judgement != nil:
 		return witnessJSON{judgementJSON: judgementOf(r.Judgement)}
 	case r.Claim.Kind == logic.Satisfy:
@@ -32,6 +35,8 @@ func HasWitness(r clprove.Result) bool {
 
 func (s Style) witness(w io.Writer, r clprove.Result) {
 	switch {
+	case r.Breach != nil:
+		s.breach(w, r.Breach)
 	case r.Judgement != nil:
 		s.Evidence(w, r.Judgement)
 	case r.Countermodel != nil:

@@ -1,0 +1,57 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/contract/internal/reach"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/model"
+)
+
+// Follow returns the condition that keeps the steps of a run to the transitions
+// of a finite model, and the input that stands for each of those.
+func (m *Machine) Follow(finite *logic.FiniteModel) (keep reach.Lit, transitions []reach.Lit, err error) {
+	defer catch(&err)
+	at, values := make([]reach.Lit, len(finite.States)), make([]*logic.Expr, len(finite.States))
+	for i, state := range finite.States {
+		at[i], values[i] = m.Latch(i == 0), m.valuesIn(state)
+	}
+	m.Require(reach.Law{Holds: m.Implies(m.First, m.Now(values[0]))})
+	var each []reach.Lit
+	for _, t := range finite.Transitions {
+		taken := m.Input()
+		m.Feed(at[t.To], taken)
+		step := must(logic.Translate(logic.New(logic.OpExactly, t.Done...)))
+		transitions, each = append(transitions, taken), append(each, m.Implies(taken, m.And(at[t.From], m.Then(step), m.Then(values[t.To]))))
+	}
+	return m.And(m.And(each...), m.Or(transitions...), m.AtMostOne(transitions)), transitions, nil
+}
+
+// valuesIn says what each variable is in a state of a model, but for those that a contract keeps.
+func (m *Machine) valuesIn(state logic.ModelState) *logic.Expr {
+	variables := []*logic.Symbol{}
+	for _, declared := range m.Module.Symbols {
+		if declared.Kind == logic.Variable && !m.kept[declared.Symbol] {
+			variables = append(variables, declared.Symbol)
+		}
+	}
+	if slices.ContainsFunc(m.laws, func(l law) bool { return slices.Contains(logic.Symbols(l.core), logic.Now) }) {
+		variables = append(variables, logic.Now)
+	}
+	var all []*logic.Expr
+	for _, variable := range variables {
+		params, args := arguments(variable)
+		target, unlisted := logic.Ref(variable, args...), logic.True
+		for _, a := range state.Values {
+			if a.Target.Symbol() == variable {
+				all = append(all, equal(a.Target, must(translated(a.Value))))
+				unlisted = logic.And(unlisted, logic.Not(sameArguments(target, a.Target)))
+			}
+		}
+		all = append(all, logic.Not(exists(params, logic.And(unlisted, logic.Not(equal(target, someValue(variable.Sort)))))))
+	}
+	return conjoin(all)
+}
+
+// someValue returns the value that a variable has where none is given.
+func someValue(sort *logic.Sort) *logic.Expr { return must(translated(model.Default(sort))) }

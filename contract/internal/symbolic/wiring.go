@@ -1,0 +1,220 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/contract/internal/reach"
+	"github.com/clprove/clprove/logic"
+)
+
+// wire gives each instance its latch, and each link its gates.
+func (c *Contract) wire() {
+	var all []*Instance
+	for _, cl := range c.clauses {
+		all = append(all, cl.instances...)
+	}
+	for _, i := range all {
+		starts := c.atStart(i.starts)
+		i.latch = c.Latch(starts == reach.True)
+		c.withData[i.latch] = i.Copy != NoCopy || i.ghost
+		if i.Active = i.latch; starts != reach.True {
+			i.Active = c.Or(i.latch, c.And(c.First, starts))
+		}
+	}
+	for _, i := range all {
+		c.judge(i)
+	}
+	for _, i := range all {
+		for j := range i.links {
+			l := &i.links[j]
+			l.taken = c.taken(i, *l)
+			c.Feed(l.to.latch, l.taken)
+		}
+	}
+}
+
+// A suspension is one way for an instance to be overridden during a step.
+type suspension struct {
+	when reach.Lit
+	held *logic.Expr // what [contract.Held] then is
+}
+
+// judge works out when an instance is in force, and when it is violated.
+func (c *Contract) judge(i *Instance) {
+	if i.wired {
+		return
+	}
+	i.wired, i.InForce, i.lifted = true, i.Active, contract.Never
+	for _, override := range i.Overridden {
+		partial := mentions(override.When, func(s *logic.Symbol) bool { return slices.Contains(i.Match, s) })
+		for _, by := range c.ofNode[override.By] {
+			c.judge(by)
+			when := past(by.Apply(i.Apply(override.When)))
+			if partial {
+				i.lifted = logic.Or(i.lifted, logic.And(c.hole(by.InForce), when))
+				continue
+			}
+			held := logic.Ref(logic.Now)
+			if len(by.Deadlines) > 0 {
+				end := by.values[by.Deadlines[0]]
+				held = logic.New(logic.OpIte, logic.New(logic.OpLess, end, held), end, held)
+			}
+			i.suspensions = append(i.suspensions, suspension{c.And(by.InForce, c.Then(when)), held})
+		}
+		if slices.ContainsFunc(c.ofNode[override.By], func(by *Instance) bool { return by.Copy != NoCopy }) {
+			c.overrideUnseen(i, partial)
+		}
+	}
+	for _, s := range i.suspensions {
+		i.InForce = c.And(i.InForce, s.when.Not())
+	}
+	i.Breach = c.Simplify(exists(i.Match, logic.And(i.Apply(i.Violation), logic.Not(i.lifted))))
+	i.Violated = c.And(i.InForce, c.Then(i.Breach))
+	if i.Paused != nil {
+		i.Violated = c.Or(i.Violated, c.whilePaused(i, i.Apply(i.Paused.Breach())))
+	}
+}
+
+// overrideUnseen allows for an overriding instance that the machine does not follow.
+func (c *Contract) overrideUnseen(i *Instance, partial bool) {
+	unseen := c.Input()
+	c.unseen = append(c.unseen, unseen)
+	if partial {
+		some := &logic.Symbol{Name: "_", Kind: logic.Variable, Sort: logic.Bool}
+		var args []*logic.Expr
+		for _, x := range i.Match {
+			some.Params, args = append(some.Params, logic.Param{Name: x.Name, Sort: x.Sort}), append(args, logic.Ref(x))
+		}
+		c.ghosts[some] = true
+		i.lifted = logic.Or(i.lifted, logic.And(c.hole(unseen), past(logic.Ref(some, args...))))
+		return
+	}
+	held := &logic.Symbol{Name: "_", Kind: logic.Variable, Sort: logic.Real}
+	c.ghosts[held] = true
+	now := logic.Ref(logic.Now)
+	during := logic.And(logic.Not(logic.New(logic.OpLess, now, logic.Ref(held))), logic.Not(logic.New(logic.OpLess, logic.Ref(held), past(now))))
+	c.Require(reach.Law{Holds: c.Then(during), Step: true, About: []*logic.Symbol{held}})
+	i.suspensions = append(i.suspensions, suspension{unseen, logic.Ref(held)})
+}
+
+// whilePaused says that the instance is suspended, and the step makes a formula over Held true.
+func (c *Contract) whilePaused(i *Instance, formula *logic.Expr) reach.Lit {
+	var ways []reach.Lit
+	for _, s := range i.suspensions {
+		ways = append(ways, c.And(s.when, c.Then(c.withOk(substitute(logic.Substitution{contract.Held: s.held}, formula)))))
+	}
+	return c.And(i.Active, c.Or(ways...))
+}
+
+func (c *Contract) taken(i *Instance, l link) reach.Lit {
+	guard, source := l.guard, i.Active
+	if l.paused {
+		return c.whilePaused(i, exists(l.match, guard))
+	}
+	if l.role == contract.Repairs || i.Paused != nil {
+		source = i.InForce
+	}
+	if l.role == contract.Repairs {
+		guard = logic.And(guard, logic.Not(substitute(l.matched, i.lifted)))
+	}
+	return c.And(source, c.Then(c.withOk(exists(l.match, guard))))
+}
+
+// withOk puts in place of ok what it says: that the step violates nothing.
+func (c *Contract) withOk(guard *logic.Expr) *logic.Expr {
+	if !guard.Has(logic.ReadsStep) {
+		return guard
+	}
+	return contract.Rewrite(guard, func(e *logic.Expr) *logic.Expr {
+		switch {
+		case !e.Has(logic.ReadsStep):
+			return e
+		case e != logic.Ok:
+			return nil
+		case c.ok == nil:
+			violated := c.Violation(c.Network.Clauses...)
+			if slices.ContainsFunc(c.Instances, func(i *Instance) bool { return i.Copy != NoCopy && i.Violation != contract.Never }) {
+				c.unseen = append(c.unseen, c.Input())
+				violated = c.Or(violated, c.unseen[len(c.unseen)-1])
+			}
+			c.ok = c.hole(violated.Not())
+		}
+		return c.ok
+	})
+}
+
+// Violation says that the step violates an instance of one of the clauses.
+func (c *Contract) Violation(clauses ...*contract.Clause) reach.Lit {
+	var each []reach.Lit
+	for _, source := range clauses {
+		for _, i := range c.Of(source) {
+			each = append(each, i.Violated)
+		}
+	}
+	return c.Or(each...)
+}
+
+// Faithful says that the step starts no instance of the clauses, or of those
+// that override them, that the machine does not follow. A run of such steps
+// does to those clauses just what the machine says.
+func (c *Contract) Faithful(clauses ...*contract.Clause) reach.Lit {
+	var none []reach.Lit
+	for _, unseen := range c.unseen {
+		none = append(none, unseen.Not())
+	}
+	for _, l := range c.laws {
+		if l.Complete != nil {
+			none = append(none, c.Then(must(logic.Translate(l.Complete))))
+		}
+	}
+	seen := map[*contract.Clause]bool{}
+	for todo := slices.Clone(clauses); len(todo) > 0; todo = todo[1:] {
+		if seen[todo[0]] {
+			continue
+		}
+		seen[todo[0]] = true
+		for _, n := range todo[0].Nodes {
+			for _, override := range n.Overridden {
+				todo = append(todo, override.By.Clause)
+			}
+		}
+		for _, e := range c.clauses[todo[0].Index].escapes {
+			if missed := exists(e.match, e.guard); e.from == nil {
+				none = append(none, c.And(c.First, c.atStart(missed)).Not())
+			} else {
+				none = append(none, c.And(e.from.Active, c.Then(c.withOk(missed))).Not())
+			}
+		}
+	}
+	return c.And(none...)
+}
+
+// Fulfilment follows a pending duty through what continues it. In a state with
+// the given wires the duty is this instance, and settled holds once it has been
+// met, or suspended.
+func (c *Contract) Fulfilment(duty *Instance) (from []reach.Lit, settled reach.Lit) {
+	settled = c.Latch(false)
+	c.Feed(settled, settled)
+	tokens, todo := map[*Instance]reach.Lit{duty: c.Latch(false)}, []*Instance{duty}
+	from = []reach.Lit{settled.Not(), tokens[duty]}
+	for ; len(todo) > 0; todo = todo[1:] {
+		i := todo[0]
+		done := reach.True
+		if i.Met != nil {
+			done = c.Or(c.Then(c.withOk(i.Apply(i.Met))), i.InForce.Not())
+		}
+		c.Feed(settled, c.And(tokens[i], done))
+		for _, l := range i.links {
+			if l.role != contract.Continues || l.paused || l.to.ghost {
+				continue
+			}
+			if _, known := tokens[l.to]; !known {
+				tokens[l.to], todo = c.Latch(false), append(todo, l.to)
+				from = append(from, tokens[l.to].Not())
+			}
+			c.Feed(tokens[l.to], c.And(tokens[i], l.taken))
+		}
+	}
+	return from, settled
+}
