@@ -86,7 +86,9 @@ func (g guard) read(e *logic.Expr, surely bool) *logic.Expr {
 			g.readings[key] = logic.Not(g.read(e.Arg(0), !surely))
 		case op == logic.OpAnd || op == logic.OpNext || op == logic.OpNu || op == logic.OpForall:
 			g.readings[key] = e.Map(func(part *logic.Expr) *logic.Expr { return g.read(part, surely) })
-		case op == logic.OpBox || op == logic.OpApply: // its action has parameters, so nothing can be said of where it divides
+		case op == logic.OpBox:
+			g.readings[key] = e.With(e.Arg(0), g.read(e.Arg(1), surely))
+		case op == logic.OpApply: // its action has parameters, so nothing can be said of where it divides
 			g.readings[key] = e
 		case surely:
 			g.readings[key] = logic.And(g.operandsDefined(e), e)

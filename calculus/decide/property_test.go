@@ -21,7 +21,7 @@ const (
 func likelyValid(g *logictest.Generator, depth int) *logic.Expr {
 	for {
 		goal := logic.New(logic.OpImplies, g.Goal(depth), g.Goal(depth))
-		if g.Model().Truth(goal)&g.Model().Truth(goal) == logictest.All {
+		if first, second := g.Model(), g.Model(); first.Truth(goal)&second.Truth(goal) == logictest.All {
 			return goal
 		}
 	}

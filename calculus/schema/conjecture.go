@@ -15,10 +15,30 @@ const (
 	maxStanding = 10
 )
 
+// maxWitnesses is how many nested quantifiers of one sort a lemma tells apart.
+const maxWitnesses = 3
+
 // A conjecture is a formula that might help, and the way to try to prove it.
 type conjecture struct {
 	formula *logic.Expr
 	prove   func() *lemma
+}
+
+// forAllValues quantifies the witnesses that stand for variables of the goal.
+func (c conjecture) forAllValues(goal *logic.Expr) conjecture {
+	for _, w := range logic.Symbols(c.formula) {
+		if w.Kind != logic.Witness || slices.Contains(logic.Symbols(goal), w) {
+			continue
+		}
+		all, prove := logic.Bind(logic.OpForall, w, c.formula), c.prove
+		c = conjecture{all, func() *lemma {
+			if l := prove(); l != nil {
+				return l.quantified(all, logic.Ref(w))
+			}
+			return nil
+		}}
+	}
+	return c
 }
 
 // byLemmas proves a goal by the search, from lemmas about what its parameters
@@ -27,7 +47,7 @@ func (p *prover) byLemmas(goal *logic.Expr) *lemma {
 	if l := p.directly(goal); l != nil {
 		return l
 	}
-	literals := literalsOf(goal)
+	literals := p.literalsOf(goal)
 	pool := p.reachConjectures(goal, literals)
 	for size := 0; size <= maxRelated && !p.spent(); size++ {
 		if size > 0 {
@@ -67,11 +87,12 @@ func guesses(conjectures []conjecture) []*logic.Expr {
 	return formulas
 }
 
-// literalsOf returns the closed parts of a goal, each negated if the goal needs it to be false.
-func literalsOf(goal *logic.Expr) (literals []*logic.Expr) {
+// literalsOf returns the parts of a goal, each negated if the goal needs it to be false.
+// Beneath a quantifier, a witness stands for the variable.
+func (p *prover) literalsOf(goal *logic.Expr) (literals []*logic.Expr) {
 	seen := map[*logic.Expr]bool{}
-	var visit func(literal *logic.Expr)
-	visit = func(literal *logic.Expr) {
+	var visit func(literal *logic.Expr, quantifiers int)
+	visit = func(literal *logic.Expr, quantifiers int) {
 		if seen[literal] {
 			return
 		}
@@ -79,24 +100,28 @@ func literalsOf(goal *logic.Expr) (literals []*logic.Expr) {
 		e := unsigned(literal)
 		var parts []*logic.Expr
 		switch e.Op() {
-		case logic.OpAnd, logic.OpNext, logic.OpForall:
+		case logic.OpAnd, logic.OpNext:
 			parts = e.Args()
 		case logic.OpBox, logic.OpApply:
 			parts = e.Args()[1:]
 		case logic.OpNu:
 			parts = these(logic.Unfold(e))
+		case logic.OpForall:
+			// Unfolding may meet the quantifier again, so the witnesses must run out.
+			witness := p.names.symbol(series{logic.Witness, e.Head().Sort}, min(quantifiers, maxWitnesses-1))
+			if body, err := logic.Translate(logic.Open(e, witness)); err == nil {
+				parts, quantifiers = these(body), quantifiers+1
+			}
 		}
 		for _, part := range parts {
 			if e != literal {
 				part = logic.Not(part)
 			}
-			visit(part)
+			visit(part, quantifiers)
 		}
-		if literal.Closed() {
-			literals = append(literals, literal)
-		}
+		literals = append(literals, literal)
 	}
-	visit(goal)
+	visit(goal, 0)
 	return literals
 }
 
@@ -139,7 +164,7 @@ func (p *prover) reachConjectures(goal *logic.Expr, literals []*logic.Expr) (poo
 		for _, invariant := range invariants {
 			if step := p.kept(invariant); step != nil {
 				l := reaching(invariant, logic.New(logic.OpBox, α, invariant), step)
-				pool = append(pool, conjecture{l.formula, func() *lemma { return l }})
+				pool = append(pool, conjecture{l.formula, func() *lemma { return l }}.forAllValues(goal))
 			}
 		}
 	}
@@ -183,7 +208,7 @@ func (p *prover) conjectures(goal *logic.Expr, candidates []candidate, pool []co
 		}
 		if (plausibleFrom(nil) || plausibleFrom(lasting)) && p.from(guesses(pool), given(lasting, c.clause)) == nil {
 			formula := given(needed(lasting, plausibleFrom), c.clause)
-			pool = append(pool, conjecture{formula, func() *lemma { return p.induct(formula) }})
+			pool = append(pool, conjecture{formula, func() *lemma { return p.induct(formula) }}.forAllValues(goal))
 		}
 	}
 	return pool

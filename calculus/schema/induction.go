@@ -20,7 +20,7 @@ func (p *prover) induct(claim *logic.Expr) *lemma {
 	p.inducted[claim] = nil
 	p.nesting++
 	defer func() { p.nesting-- }()
-	for _, actions := range inductionsFor(claim) {
+	for _, actions := range p.inductionsFor(claim) {
 		if l := p.generalized(claim, actions); l != nil {
 			p.inducted[claim] = l
 			break
@@ -30,7 +30,7 @@ func (p *prover) induct(claim *logic.Expr) *lemma {
 }
 
 // inductionsFor lists the sets of actions to try, those of the outermost formulas first.
-func inductionsFor(claim *logic.Expr) (sets [][]*logic.Symbol) {
+func (p *prover) inductionsFor(claim *logic.Expr) (sets [][]*logic.Symbol) {
 	add := func(set []*logic.Symbol) {
 		same := func(other []*logic.Symbol) bool {
 			return len(other) == len(set) && !slices.ContainsFunc(set, func(α *logic.Symbol) bool { return !slices.Contains(other, α) })
@@ -39,7 +39,7 @@ func inductionsFor(claim *logic.Expr) (sets [][]*logic.Symbol) {
 			sets = append(sets, set)
 		}
 	}
-	for _, literal := range slices.Backward(literalsOf(claim)) {
+	for _, literal := range slices.Backward(p.literalsOf(claim)) {
 		if α := actionOf(literal); α != nil {
 			together := inductable(α)
 			if !sideBySide(α) {

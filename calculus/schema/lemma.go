@@ -151,3 +151,13 @@ func (l *lemma) instance(formula *logic.Expr, σ logic.Substitution) *lemma {
 		})
 	}}
 }
+
+// quantified returns the lemma forall x. A(x), from A(w).
+func (l *lemma) quantified(all, witness *logic.Expr) *lemma {
+	return &lemma{all, func(w *writer) int {
+		return w.Add(sequent.Step{
+			Rule: sequent.ForallRight, Sequent: sequent.Sequent{Right: sequent.Plain(all)},
+			Premises: []int{w.cite(l)}, Args: these(all, witness),
+		})
+	}}
+}

@@ -100,9 +100,10 @@ func TestUnknownSaysWhy(t *testing.T) {
 }
 
 func TestDivisorThatMayBeZero(t *testing.T) {
-	_, got := settle(t, t.Context(), "const k: Real theorem t(α: Action): O(α) => P(α) and 1 / k = 1 / k")
-	if got.Verdict != decide.Unknown {
-		t.Errorf("got %s", got.Verdict)
+	for _, goal := range []string{"O(α) => P(α) and 1 / k = 1 / k", "[α](1 / k = 1 / k)"} {
+		if _, got := settle(t, t.Context(), "const k: Real theorem t(α: Action): "+goal); got.Verdict != decide.Unknown {
+			t.Errorf("%s: %s", goal, got.Verdict)
+		}
 	}
 }
 

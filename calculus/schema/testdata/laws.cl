@@ -1,5 +1,5 @@
 // General claims that must be settled as their keywords say.
-action a, b
+action a, b, pay(amount: Real)
 const limit: Int
 var load: Int
 
@@ -86,5 +86,6 @@ theorem never_left_and_done(α: Sequence): <!α>true => <any>true
 
 // Terms, and claims about some instance.
 theorem term(α: Action, n: Int): [α](n > 1) => [α](n > 0)
+theorem matched(α: Action): [pay(?x)]O(α . pay(x)) => [pay(?x)]P(α . pay(x))
 refute term_varies(n: Int): n > 0 => next (n > 0)
 satisfy compatible(α: Action, β: Action): O(α) and F(β)
