@@ -39,7 +39,7 @@ func (k Kernel) Check(ctx context.Context, goal *logic.Expr, proof Proof) (*Theo
 	if len(proof) == 0 {
 		return nil, errors.New("the proof has no steps")
 	}
-	c := &checker{Kernel: k, ctx: ctx, numbers: map[Formula]literal{}, promised: map[int]int{}, grounds: newGrounds()}
+	c := &checker{Kernel: k, ctx: ctx, plain: map[*logic.Expr]literal{}, others: map[Formula]literal{}, promised: map[int]int{}, grounds: newGrounds()}
 	c.sequents = make([][]literal, len(proof))
 	for i := range proof {
 		if c.sequents[i], err = c.read(proof[i].Sequent); err != nil {
@@ -68,8 +68,9 @@ type literal int32
 type checker struct {
 	Kernel
 	ctx      context.Context
-	formulas []Formula // by literal / 2
-	numbers  map[Formula]literal
+	formulas []Formula               // by literal / 2
+	plain    map[*logic.Expr]literal // nearly all formulas, and the faster map
+	others   map[Formula]literal
 	sequents [][]literal
 	grounds  grounds
 
@@ -98,13 +99,20 @@ func (c *checker) read(s Sequent) ([]literal, error) {
 
 // literal returns the literal that says that f is true. ⟦!A⟧ is not the opposite of ⟦A⟧.
 func (c *checker) literal(f Formula) literal {
-	if f.plain() && f.Expr.Op() == logic.OpNot {
+	switch {
+	case !f.plain():
+		return number(c, c.others, f, f)
+	case f.Expr.Op() == logic.OpNot:
 		return c.literal(Formula{Expr: f.Expr.Arg(0)}) ^ 1
 	}
-	l, known := c.numbers[f]
+	return number(c, c.plain, f.Expr, f)
+}
+
+func number[Key comparable](c *checker, numbers map[Key]literal, key Key, f Formula) literal {
+	l, known := numbers[key]
 	if !known {
 		l = literal(len(c.holds))
-		c.numbers[f], c.formulas, c.holds = l, append(c.formulas, f), append(c.holds, false, false)
+		numbers[key], c.formulas, c.holds = l, append(c.formulas, f), append(c.holds, false, false)
 	}
 	return l
 }
@@ -171,9 +179,8 @@ func (c *checker) principal(fits func(Formula) bool) error {
 	return nil
 }
 
-// within reports whether the premise has no literals but these.
+// within reports whether the premise has no literals but these, which it sorts.
 func (c *checker) within(premise int, allowed ...literal) bool {
-	allowed = slices.Clone(allowed)
 	slices.Sort(allowed)
 	return !slices.ContainsFunc(c.sequents[premise], func(l literal) bool {
 		_, found := slices.BinarySearch(allowed, l)

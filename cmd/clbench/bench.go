@@ -31,6 +31,7 @@ type job struct {
 	stdin string   // a file's path, or ""
 	env   []string // added to the environment
 	exit  int      // the status that clprove must give; a peer's is not checked
+	says  string   // what a peer must print, so that a refusal is not timed as an answer
 }
 
 // A measurement is the cost of one whole process.
@@ -107,9 +108,12 @@ func (b *bench) median(program string, j job, checkExit bool) (measurement, erro
 func (b *bench) once(program string, j job, checkExit bool) (measurement, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), b.Timeout)
 	defer cancel()
-	var complaints strings.Builder
+	var complaints, answer strings.Builder
 	cmd := exec.CommandContext(ctx, program, j.args...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), j.env...), &complaints, time.Second
+	if j.says != "" {
+		cmd.Stdout = &answer
+	}
 	if j.stdin != "" {
 		input, err := os.Open(j.stdin)
 		if err != nil {
@@ -127,6 +131,9 @@ func (b *bench) once(program string, j job, checkExit bool) (measurement, error)
 	m := measurement{time.Since(start), state.UserTime() + state.SystemTime(), peakMemory(state)}
 	if ctx.Err() == nil && checkExit && state.ExitCode() != j.exit {
 		return m, fmt.Errorf("%v gave exit status %d, not %d\n%s", j.args, state.ExitCode(), j.exit, &complaints)
+	}
+	if ctx.Err() == nil && !strings.Contains(answer.String(), j.says) {
+		return m, fmt.Errorf("%s did not say %q\n%s", program, j.says, &complaints)
 	}
 	return m, ctx.Err()
 }

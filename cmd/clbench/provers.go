@@ -14,20 +14,21 @@ import (
 type prover struct {
 	name, extension string
 	write           func(goal *logic.Expr) (text string, ok bool)
-	job             func(path string) job
+	job             func(path, text string) job
+	valid, invalid  string // what it prints for each
 }
 
 var (
-	ctlPeers = []prover{{"momo", ".ctl", momoText, func(path string) job { return job{args: []string{path}} }}}
-
-	modalPeers = []prover{
-		{"cegarbox", ".k", modalNotation("$true", "$false").text, func(path string) job { return job{args: []string{"--valid", "-f", path}} }},
-		{"bddtab", ".k", modalNotation("True", "False").text, func(path string) job { return job{stdin: path} }},
+	ctlPeers = []prover{
+		{"momo", ".ctl", momoText, func(path, _ string) job { return job{args: []string{path}} }, "is UNSAT", "is SAT"},
 	}
-
-	muPeers = []prover{{"mlsolver", ".mu", muNotation.text, func(path string) job {
-		return job{args: []string{"-val", "mmc", "-pgs", "recursive"}, stdin: path}
-	}}}
+	modalPeers = []prover{
+		{"cegarbox", ".k", modalNotation("$true", "$false").text, func(path, _ string) job { return job{args: []string{"--valid", "-f", path}} }, "Valid", "Invalid"},
+		{"bddtab", ".k", modalNotation("True", "False").text, func(path, _ string) job { return job{stdin: path} }, "is Provable", "is Not provable"},
+	}
+	muPeers = []prover{
+		{"mlsolver", ".mu", muNotation.text, func(_, text string) job { return job{args: []string{"-val", "mmc", "-pgs", "recursive", text}} }, "is valid", "is falsifiable"},
+	}
 )
 
 // ask times a peer on the claim of a file, if its logic can state that.
@@ -37,8 +38,10 @@ func (b *bench) ask(p prover, label, path string, ours measurement) {
 		return
 	}
 	if text, ok := p.write(module.Claims[0].Formula); ok {
-		j := p.job(b.file(p.name+p.extension, func(w io.Writer) { fmt.Fprintln(w, text) }))
-		j.label = label
+		j := p.job(b.file(p.name+p.extension, func(w io.Writer) { fmt.Fprintln(w, text) }), text)
+		if j.label, j.says = label, p.valid; module.Claims[0].Kind == logic.Refute {
+			j.says = p.invalid
+		}
 		b.peer(p.name, j, ours)
 	}
 }
@@ -79,10 +82,13 @@ type peerWriter struct {
 func (w *peerWriter) write(e *logic.Expr, variables []int) string {
 	format, known := w.notation[e.Op()]
 	operands, values := e.Args(), []any{}
+	_, isCTL := w.notation[logic.OpUntil]
 	switch op := e.Op(); {
 	case op == logic.OpRef:
 		return strings.ReplaceAll(e.Symbol().Name, "_", "u")
-	case w.notation[logic.OpUntil] != "" && (op.Binds() || op == logic.OpDiamond && operands[0] != logic.Any):
+	case isCTL && op == logic.OpNot:
+		known = operands[0].Op() == logic.OpRef // MomoCTL misreads any other negation
+	case isCTL && (op.Binds() || op == logic.OpDiamond && operands[0] != logic.Any):
 		format, operands = ctlForm(e)
 		known = format != ""
 	case op == logic.OpDiamond:

@@ -17,8 +17,8 @@ func searchBenchmarks() []benchmark {
 		}}
 	}
 	return []benchmark{
-		family("counter-proved", ctlPeers, func(n int) (string, string) { return "theorem", counter(n, "always !(%s)") }, 8, 14),
-		family("counter-refuted", ctlPeers, func(n int) (string, string) { return "refute", counter(n, "eventually (%s)") }, 8, 14),
+		family("counter-proved", ctlPeers, func(n int) (string, string) { return "theorem", counter(n, false) }, 8, 14),
+		family("counter-refuted", ctlPeers, func(n int) (string, string) { return "refute", counter(n, true) }, 8, 14),
 		family("relay", ctlPeers, relay, 10, 200),
 		family("pigeonhole", modalPeers, pigeonhole, 8, 10),
 		family("tree", modalPeers, tree, 10, 14),
@@ -66,18 +66,23 @@ func joined(op string, count int, part func(i int) string) string {
 	return strings.Join(parts, " "+op+" ")
 }
 
-// counter denies that a binary counter can run for ever with some condition on its last value.
-func counter(bits int, condition string) string {
+// counter denies that a binary counter can run from zero for ever, and reach its last value or never do so.
+func counter(bits int, reaches bool) string {
 	ones := func(n int) string { return joined("and", n, func(i int) string { return fmt.Sprint("p", i) }) }
+	someZero := func(n int) string { return joined("or", n, func(i int) string { return fmt.Sprint("!p", i) }) }
 	rules := joined("and", bits, func(i int) string {
+		flips := fmt.Sprintf("(p%d and next !p%[1]d or !p%[1]d and next p%[1]d)", i)
 		if i == 0 {
-			return "always ((!p0 or next !p0) and (p0 or next p0))"
+			return "always " + flips
 		}
-		flips := fmt.Sprintf("(p%d and !(%s) or !p%[1]d and %[2]s)", i, ones(i))
-		return fmt.Sprintf("always ((!%s or next p%d) and (%[1]s or next !p%[2]d))", flips, i)
+		return fmt.Sprintf("always (%s and %s or (%s) and (p%d and next p%[4]d or !p%[4]d and next !p%[4]d))", ones(i), flips, someZero(i), i)
 	})
+	end := "always (" + someZero(bits) + ")"
+	if reaches {
+		end = "eventually (" + ones(bits) + ")"
+	}
 	zero := joined("and", bits, func(i int) string { return fmt.Sprint("!p", i) })
-	return fmt.Sprintf("always <any>true and %s and %s and %s => false", zero, rules, fmt.Sprintf(condition, ones(bits)))
+	return fmt.Sprintf("always <any>true and %s and %s and %s => false", zero, rules, end)
 }
 
 // relay says that a request that is passed on through n parties arrives.
