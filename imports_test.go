@@ -12,7 +12,7 @@ import (
 // layers lists the packages from the bottom up. A package may import those of
 // its own layer and below. A name stands for all beneath it that is not listed.
 var layers = [][]string{
-	{"syntax", "internal/scc", "internal/atomicfile", "internal/memory"},
+	{"syntax", "internal/scc", "internal/sat", "internal/parity", "internal/atomicfile", "internal/memory"},
 	{"logic", "rules", "internal/rcl"},
 	{"smt"},
 	{"sequent", "model"},

@@ -3,7 +3,7 @@ package search
 import (
 	"math/bits"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 )
 
 // A status is how far a state is known to be part of a model.

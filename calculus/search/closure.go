@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/internal/scc"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"

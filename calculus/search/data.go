@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"

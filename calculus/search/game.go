@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/parity"
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/parity"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )

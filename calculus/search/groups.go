@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/calculus/derive"
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/internal/scc"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"

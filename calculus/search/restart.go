@@ -3,7 +3,7 @@ package search
 import (
 	"math/rand/v2"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/sequent"
 )
 

@@ -13,7 +13,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
 	"github.com/clprove/clprove/sequent"

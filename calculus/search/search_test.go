@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clprove/clprove/calculus/sat"
 	"github.com/clprove/clprove/calculus/search"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/sequent"

@@ -3,7 +3,7 @@ package search
 import (
 	"slices"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/sequent"
 )
 

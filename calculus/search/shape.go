@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/internal/scc"
 	"github.com/clprove/clprove/logic"
 )

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )

@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/parity"
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/parity"
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/internal/scc"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"

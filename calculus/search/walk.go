@@ -1,6 +1,6 @@
 package search
 
-import "github.com/clprove/clprove/calculus/sat"
+import "github.com/clprove/clprove/internal/sat"
 
 // A walk guides the solver through one state. It goes down from the roots and
 // collects the formulas that they need, and asks for a decision only where a

@@ -8,7 +8,7 @@ import (
 	"github.com/go-air/gini"
 	"github.com/go-air/gini/z"
 
-	"github.com/clprove/clprove/calculus/sat"
+	"github.com/clprove/clprove/internal/sat"
 )
 
 // inOrder decides every variable, first to last.

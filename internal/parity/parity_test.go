@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/clprove/clprove/calculus/parity"
+	"github.com/clprove/clprove/internal/parity"
 )
 
 // A solution is right if no play that follows the winner's moves leaves the
