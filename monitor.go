@@ -19,6 +19,7 @@ type Watch struct {
 	Module    *logic.Module
 	Contracts []*logic.Contract
 
+	Start *monitor.Value // when the contracts start; by default the first time in the log
 	Facts []monitor.Fact // at the start, in place of any that the log gives there
 
 	Log     io.Reader // JSON Lines or CSV, read as it arrives
@@ -111,6 +112,9 @@ func (w Watch) start(m *monitor.Monitor, first monitor.Step) error {
 	first.Facts = append(slices.DeleteFunc(first.Facts, func(logged monitor.Fact) bool {
 		return slices.ContainsFunc(w.Facts, func(f monitor.Fact) bool { return f.Name == logged.Name && slices.Equal(f.Args, logged.Args) })
 	}), w.Facts...)
+	if w.Start != nil {
+		first.Time, first.Timed = *w.Start, true
+	}
 	return m.Start(&first)
 }
 
@@ -124,6 +128,9 @@ func (w Watch) finish(m *monitor.Monitor, networks []*contract.Network) error {
 	}
 	if w.Until == nil {
 		return nil
+	}
+	if !timed && hasDeadlines {
+		return errors.New("--at needs to know when the run happened; give the log times, or give --start")
 	}
 	err := m.Wait(*w.Until)
 	if errors.Is(err, monitor.ErrBackwards) {

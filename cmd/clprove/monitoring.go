@@ -1,4 +1,207 @@
 package main
 
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/contract/logs"
+	"github.com/clprove/clprove/contract/monitor"
+	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/elaborate"
+)
+
 // monitorCommands are the commands that follow a run of a contract.
-type monitorCommands struct{}
+type monitorCommands struct {
+	Monitor monitorCmd `cmd:"" group:"Contracts" help:"Check a log against a contract."`
+	Duties  dutiesCmd  `cmd:"" group:"Contracts" help:"List what each party must, may and must not do after a run."`
+}
+
+// runFlags say which run to follow, and how its log is written.
+type runFlags struct {
+	JSON     bool      `help:"Print the results as one JSON object."`
+	Timeout  timeLimit `placeholder:"DURATION" help:"Stop after this long, such as 30s (default: never)."`
+	Contract string    `placeholder:"NAME" help:"Follow only this contract of the file."`
+	Set      []string  `placeholder:"NAME=VALUE" sep:"none" help:"Give a const or a var its value at the start. May be repeated."`
+	Start    string    `placeholder:"TIME" help:"When the contract starts (default: the first time in the log)."`
+	At       string    `placeholder:"TIME" help:"Also judge the deadlines that pass before this time, which may be 'now'."`
+
+	Time   string   `group:"Log format" placeholder:"KEY" help:"The key or column of the time (default: time, timestamp or date)."`
+	Action string   `group:"Log format" placeholder:"KEY" help:"The key or column of the action (default: done, action or event)."`
+	Args   []string `group:"Log format" placeholder:"KEY" help:"The keys or columns of the arguments, in order or as PARAMETER=KEY (default: the parameters' names)."`
+	Zone   string   `group:"Log format" placeholder:"ZONE" help:"The zone of times that name none, such as Europe/Oslo (default: UTC)."`
+	Dates  string   `group:"Log format" placeholder:"ORDER" enum:",dmy,mdy" default:"" help:"Read 01/02/2027 with the day first (dmy) or the month first (mdy)."`
+}
+
+// outputSize is the buffer of a report, which can be long.
+const outputSize = 64 << 10
+
+// prepare loads a file, and returns what the flags say to watch in it and the report to print.
+func (f runFlags) prepare(term *terminal, path string) (w clprove.Watch, report *render.LogReport, err error) {
+	if w.Module, err = clprove.NewLoader().Load(path); err != nil {
+		return w, nil, err
+	}
+	term.warnAll(w.Module)
+	w.Warn = func(message string) { term.warnf("%s", message) }
+	w.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}
+	if f.Zone != "" {
+		if w.Format.Zone, err = time.LoadLocation(f.Zone); err != nil {
+			return w, nil, fmt.Errorf("--zone: %w; write a name such as Europe/Oslo", err)
+		}
+	}
+	if w.Facts, err = logs.ParseFacts(w.Module, f.Set); err != nil {
+		return w, nil, fmt.Errorf("--set: %w", err)
+	}
+	if w.Start, err = timeFlag("--start", f.Start, w.Format); err != nil {
+		return w, nil, err
+	}
+	if w.Until, err = timeFlag("--at", f.At, w.Format); err != nil {
+		return w, nil, err
+	}
+	w.Contracts, err = chooseContracts(w.Module, f.Contract)
+	return w, &render.LogReport{Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON, Qualify: len(w.Contracts) > 1}, err
+}
+
+func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
+	if text == "" {
+		return nil, nil
+	}
+	if text == "now" {
+		text = time.Now().UTC().Format(time.RFC3339)
+	}
+	value, err := format.ParseTime(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	return &value, nil
+}
+
+// chooseContracts returns the named contract, or else the file's own, or else those that it imports.
+func chooseContracts(module *logic.Module, name string) ([]*logic.Contract, error) {
+	var names []string
+	for _, c := range module.Contracts {
+		if names = append(names, c.Name); c.Name == name {
+			return []*logic.Contract{c}, nil
+		}
+	}
+	switch own := slices.DeleteFunc(slices.Clone(module.Contracts), func(c *logic.Contract) bool { return c.Span.Source != module.Source }); {
+	case names == nil:
+		return nil, fmt.Errorf("%s has no contract", module.Source.Name)
+	case name != "":
+		return nil, fmt.Errorf("%s has no contract `%s`; %s", module.Source.Name, name, elaborate.Suggest(name, names, "leave out --contract to take them all"))
+	case len(own) > 0:
+		return own, nil
+	}
+	return module.Contracts, nil
+}
+
+// follow runs a watch on the log at path, which is "-" for standard input and "" for none.
+func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, path string, report *render.LogReport) (*monitor.Monitor, error) {
+	if f.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(f.Timeout))
+		defer cancel()
+	}
+	switch w.LogName = path; path {
+	case "":
+	case "-":
+		w.Log, w.LogName = flushing{interruptible(ctx, term.stdin), report.Out}, "<stdin>"
+	default:
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		w.Log = flushing{file, report.Out}
+	}
+	return clprove.Monitor(ctx, w)
+}
+
+// flushing prints what has been found before each read, which may have to wait.
+type flushing struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (f flushing) Read(buffer []byte) (int, error) {
+	if err := f.out.Flush(); err != nil {
+		return 0, err
+	}
+	return f.in.Read(buffer)
+}
+
+// interruptible returns a reader that stops waiting for input when ctx ends.
+func interruptible(ctx context.Context, in io.Reader) io.Reader {
+	out, pipe := io.Pipe()
+	context.AfterFunc(ctx, func() { pipe.CloseWithError(ctx.Err()) })
+	go func() {
+		_, err := io.Copy(pipe, in)
+		pipe.CloseWithError(err)
+	}()
+	return out
+}
+
+type monitorCmd struct {
+	File string `arg:"" help:"The .cl file that holds the contract."`
+	Log  string `arg:"" help:"The log, in JSON Lines or CSV; - follows standard input."`
+	runFlags
+}
+
+func (monitorCmd) Help() string {
+	return "Examples:\n\n\tclprove monitor invoices.cl ledger.csv --at 2027-04-01\n\ttail -n +1 -f events.jsonl | clprove monitor privacy.cl -"
+}
+
+func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
+	w, report, err := c.prepare(term, c.File)
+	if err != nil {
+		return err
+	}
+	w.Found, w.Settled, report.Live = report.Found, report.Settled, c.Log == "-"
+	m, err := c.follow(ctx, term, w, c.Log, report)
+	if failed := report.Finish(m, err); failed != nil {
+		return failed
+	}
+	stopped := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	if report.Violations() == 0 || err != nil && !stopped {
+		return err
+	}
+	return exitFalse.and(term.report(err))
+}
+
+type dutiesCmd struct {
+	File  string `arg:"" help:"The .cl file that holds the contract."`
+	Log   string `arg:"" optional:"" help:"A log of what has happened; - is standard input."`
+	After string `placeholder:"RUN" help:"Steps that happen after the log, such as 'order . pay(20) & notify'."`
+	runFlags
+}
+
+func (dutiesCmd) Help() string {
+	return "Examples:\n\n\tclprove duties sale.cl --after 'order . pay(20)'\n\tclprove duties invoices.cl ledger.csv --at now"
+}
+
+func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
+	w, report, err := c.prepare(term, c.File)
+	if err != nil {
+		return err
+	}
+	if w.Steps, err = logs.ParseRun(w.Module, c.After); err != nil {
+		return err
+	}
+	violations := 0
+	w.Found = func(*monitor.Violation) { violations++ }
+	m, err := c.follow(ctx, term, w, c.Log, report)
+	if err != nil {
+		return err
+	}
+	if err := report.Duties(m, violations); err != nil || violations == 0 {
+		return err
+	}
+	return exitFalse
+}

@@ -149,7 +149,10 @@ func (r *Reader) placed(err error) error {
 // Blame gives an error the place of the last entry.
 func (r *Reader) Blame(err error) error {
 	if errors.Is(err, monitor.ErrBackwards) {
-		return r.errorAt(string(r.times.text), fmt.Sprintf("%v: %s comes after %s; sort the log by time", err, r.times.text, r.times.previous))
+		if len(r.times.previous) == 0 {
+			return r.errorAt(string(r.times.text), fmt.Sprintf("%v: %s is before the start", err, r.times.text))
+		}
+		return r.errorAt(string(r.times.text), fmt.Sprintf("%v, from %s to %s; sort the log by time", err, r.times.previous, r.times.text))
 	}
 	return r.errorAt("", err.Error())
 }

@@ -14,10 +14,10 @@ import (
 type Norm struct {
 	Contract string
 	Clause   *contract.Clause
-	Kind     contract.Kind
-	Text     string   // such as O(pay("INV-7", 20))
-	Else     string   // what follows a violation, or ""
-	Parties  []string // who answers for its actions
+	Kind     contract.Kind // Obligation, Permission or Prohibition
+	Text     string        // such as O(pay("INV-7", 20))
+	Else     string        // what follows a violation, or ""
+	Parties  []string      // who answers for its actions
 	Bindings []Binding
 	Trigger  *Origin
 
@@ -38,7 +38,7 @@ type Binding struct {
 // given kinds: by clause, and then oldest first.
 func (m *Monitor) InForce(kinds ...contract.Kind) iter.Seq[Norm] {
 	return func(yield func(Norm) bool) {
-		for _, member := range m.sorted(func(n *node) bool { return slices.Contains(kinds, n.Kind) }) {
+		for _, member := range m.sorted(func(n *node) bool { return slices.Contains(kinds, n.kind) }) {
 			norm := m.describe(member, false)
 			if norm.Suspended = m.suspendedNow(member.node); norm.Suspended && member.node.paused != nil {
 				norm.HasDue, norm.DueStep = false, 0
@@ -89,6 +89,23 @@ func (m *Monitor) sorted(wanted func(*node) bool) iter.Seq2[*cell, member] {
 	}
 }
 
+// kindOf tells alternatives as the most demanding kind of norm among them.
+func kindOf(n *contract.Node) contract.Kind {
+	if n.Kind != contract.Alternatives {
+		return n.Kind
+	}
+	kind := contract.Permission
+	for part := range logic.Subexprs(n.Norm) {
+		switch part.Op() {
+		case logic.OpObliged, logic.OpUntil:
+			return contract.Obligation
+		case logic.OpForbidden:
+			kind = contract.Prohibition
+		}
+	}
+	return kind
+}
+
 // order is some total order on values, whatever their sort.
 func order(v, w Value) int {
 	if v.den != 0 && w.den != 0 {
@@ -116,7 +133,7 @@ func (m *Monitor) describe(instance member, violated bool) Norm {
 		*form = m.newSheet(n, violated)
 	}
 	s := *form
-	norm := Norm{Contract: n.contract, Clause: n.Clause, Kind: n.Kind, Text: s.norm.fill(), Else: s.reparation.fill(), Trigger: instance.origin}
+	norm := Norm{Contract: n.contract, Clause: n.Clause, Kind: n.kind, Text: s.norm.fill(), Else: s.reparation.fill(), Trigger: instance.origin}
 	for _, party := range s.parties {
 		if name, known := party.text(); known && !slices.Contains(norm.Parties, name) {
 			norm.Parties = append(norm.Parties, name)

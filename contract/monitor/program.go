@@ -23,7 +23,8 @@ type class struct {
 type node struct {
 	*contract.Node
 	contract string
-	order    int // that of its clause, among all that are monitored
+	kind     contract.Kind // as it is told
+	order    int           // that of its clause, among all that are monitored
 	class    *class
 	watches  []int // positions in the class
 
@@ -62,7 +63,7 @@ func (m *Monitor) compile(network *contract.Network) {
 		if classes[string(key)] == nil {
 			classes[string(key)] = m.newClass(n)
 		}
-		nodes[i] = &node{Node: n, contract: network.Contract.Name, class: classes[string(key)]}
+		nodes[i] = &node{Node: n, contract: network.Contract.Name, kind: kindOf(n), class: classes[string(key)]}
 	}
 	for _, clause := range network.Clauses {
 		m.within(clause.Span, clause.Name, func() {

@@ -13,6 +13,7 @@ type Origin struct {
 	Step, Line int
 	Time       Value
 	Timed      bool
+	Waited     bool   // it is no step: time passed after the last one
 	Done       string // the declared actions of the step, as a contract writes them, up to maxDone bytes
 }
 
@@ -32,7 +33,7 @@ func (m *Monitor) origin() *Origin {
 			}
 			m.text = appendCall(m.text, a.Name, a.Args)
 		}
-		m.here = &Origin{m.steps, m.step.Line, m.now.value, m.timed, string(m.text)}
+		m.here = &Origin{m.steps, m.step.Line, m.now.value, m.timed, m.waitingOnly, string(m.text)}
 	}
 	return m.here
 }
@@ -53,7 +54,6 @@ func (s Status) String() string { return [...]string{"open", "repaired", "unrepa
 type Violation struct {
 	Norm
 	At      *Origin
-	Waited  bool // At is no step: the deadline ran out after the last one
 	Status  Status
 	Settled *Origin // the later step that changed the status, if one did
 
@@ -76,7 +76,7 @@ func (m *Monitor) record() *debt {
 	}
 	d := m.same[key]
 	if d == nil {
-		d = &debt{violation: &Violation{Norm: norm, At: m.origin(), Waited: m.waitingOnly}}
+		d = &debt{violation: &Violation{Norm: norm, At: m.origin()}}
 		d.violation.debt, m.same[key], m.found = d, d, append(m.found, d.violation)
 	} else if norm.Trigger.Step < d.violation.Trigger.Step {
 		d.violation.Norm = norm
