@@ -189,7 +189,7 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 	switch {
 	case err == nil && verdict != "unknown":
 		return verdict == "sat", nil
-	case limit > 0 && time.Since(began) >= limit && ctx.Err() == nil && (err == nil || bounded.Err() != nil):
+	case limit > 0 && time.Since(began) >= limit && ctx.Err() == nil: // Z3 may report that as an error
 		return false, undecided(GaveUp, "Z3 said unknown: %w", errSlow)
 	case err == nil:
 		err = s.ask(ctx, "(get-info :reason-unknown)", func(r reply) (ok bool) {
