@@ -87,9 +87,9 @@ const (
 )
 
 // Where a quantifier ranges over the arguments of an action or a variable, a
-// finite model is sought with this many rows for each such place. With
+// finite model is sought with this many spare rows in its table. With
 // anyModel the query is left as it is, and only then is unsat a contradiction.
-const anyModel, fewRows, moreRows = 0, 1, 4
+const anyModel, fewRows, moreRows, mostRows = 0, 1, 3, 12
 
 // A plan is one way to put a query.
 type plan struct {
@@ -102,10 +102,8 @@ func (q *query) plans(want want) []plan {
 	switch {
 	case q.unbounded && want == wantVerdict:
 		return []plan{{anyModel, plainly}, {anyModel, afresh}, {fewRows, afresh}}
-	case q.unbounded && q.nested:
-		return []plan{{fewRows, afresh}, {anyModel, plainly}, {anyModel, afresh}, {fewRows, plainly}, {moreRows, afresh}}
 	case q.unbounded:
-		return []plan{{fewRows, plainly}, {anyModel, plainly}, {fewRows, afresh}, {anyModel, afresh}, {moreRows, afresh}}
+		return []plan{{fewRows, plainly}, {anyModel, plainly}, {moreRows, plainly}, {fewRows, afresh}, {anyModel, afresh}, {mostRows, afresh}}
 	case q.nested:
 		return []plan{{anyModel, afresh}, {anyModel, plainly}}
 	}
@@ -122,7 +120,7 @@ var errSlow = errors.New("it ran out of time")
 
 // decide reports whether the states have a model. It leaves the query that told in force.
 func (s *Session) decide(ctx context.Context, states []State, want want) (q *query, sat bool, err error) {
-	if q, err = s.prepare(states, want, anyModel); err != nil {
+	if q, err = s.prepare(states, want, anyModel, nil); err != nil {
 		return nil, false, err
 	}
 	if !q.hard {
@@ -136,7 +134,7 @@ func (s *Session) decide(ctx context.Context, states []State, want want) (q *que
 		var slow []plan
 		for _, p := range plans {
 			if queries[p.spare] == nil {
-				if queries[p.spare], err = s.prepare(states, want, p.spare); err != nil {
+				if queries[p.spare], err = s.prepare(states, want, p.spare, queries[anyModel]); err != nil {
 					return nil, false, err
 				}
 			}
@@ -157,8 +155,8 @@ func (s *Session) decide(ctx context.Context, states []State, want want) (q *que
 	return nil, false, failure
 }
 
-func (s *Session) prepare(states []State, want want, spare int) (*query, error) {
-	q, err := encode(states, want, spare)
+func (s *Session) prepare(states []State, want want, spare int, general *query) (*query, error) {
+	q, err := encode(states, want, spare, general)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package smt
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
@@ -74,6 +73,7 @@ type function struct {
 	sort    *logic.Sort
 	applied map[string]bool // the texts of its closed applications
 	keys    [][]string      // constants for the arguments at which a model gives its value
+	limited bool            // it is a count, and is 0 at all but its keys
 	open    int             // how often it is applied to a bound variable
 }
 
@@ -112,7 +112,8 @@ type encoder struct {
 	query
 	states []State
 	want   want
-	spare  int // if positive, only finite models count; see tabulate
+	spare  int              // if positive, only finite models count; see finite.go
+	open   map[subject]bool // then: what is applied to a bound variable
 
 	declarations strings.Builder
 	facts        []string // hold in every model
@@ -129,10 +130,16 @@ type encoder struct {
 	refusal      error
 }
 
-// encode returns the query for the states.
-func encode(states []State, want want, spare int) (*query, error) {
-	c := &encoder{states: states, want: want, spare: spare, scopes: []*scope{newScope("")},
+// encode returns the query for the states. With spare rows it is the finite form of general.
+func encode(states []State, want want, spare int, general *query) (*query, error) {
+	c := &encoder{states: states, want: want, spare: spare, scopes: []*scope{newScope("", 1)},
 		named: map[subject]*function{}, sorts: map[*logic.Sort]string{}, enums: map[int]bool{}}
+	if spare > 0 {
+		c.open = map[subject]bool{}
+		for _, f := range general.functions {
+			c.open[f.subject] = f.open > 0
+		}
+	}
 	var claims []string
 	for i, state := range states {
 		c.state, c.stateActions = i, nil
@@ -225,6 +232,9 @@ func (c *encoder) function(s subject, sort *logic.Sort) *function {
 		} else {
 			f.applied = map[string]bool{}
 		}
+		if s.role == count && c.open[s] {
+			c.limit(f)
+		}
 		c.named[s], c.functions = f, append(c.functions, f)
 	}
 	return f
@@ -234,7 +244,7 @@ func (c *encoder) function(s subject, sort *logic.Sort) *function {
 func (c *encoder) call(f *function, args []string, closed bool) string {
 	text := f.at(args)
 	switch {
-	case len(args) == 0:
+	case len(args) == 0 || f.limited:
 	case !closed:
 		f.open++
 	case (c.want == wantModel || c.spare > 0) && !f.applied[text]:
@@ -244,18 +254,8 @@ func (c *encoder) call(f *function, args []string, closed bool) string {
 	return text
 }
 
-// everywhere says that a claim holds of all the arguments that f can take.
-func (c *encoder) everywhere(f *function, claim func(args []string) string) string {
-	if len(f.params) == 0 {
-		return claim(nil)
-	}
-	args, binding := c.variables(f.params...)
-	c.hard = true
-	return apply("forall", binding, claim(args))
-}
-
 func (c *encoder) declare(f *function) {
-	if f.open > 0 && c.spare > 0 {
+	if f.limited || f.open > 0 && c.spare > 0 {
 		c.tabulate(f)
 	} else {
 		params := make([]string, len(f.params))
@@ -270,26 +270,4 @@ func (c *encoder) declare(f *function) {
 			c.facts = append(c.facts, apply("<=", "0", f.at(key)))
 		}
 	}
-}
-
-// maxTable bounds the rows that a function gets for the sake of its enumerated arguments.
-const maxTable = 64
-
-// tabulate defines f by a finite table, with the default value elsewhere. The
-// table has a row for each closed application, and spare rows for the others.
-func (c *encoder) tabulate(f *function) {
-	combinations := 1
-	for _, sort := range f.params {
-		combinations = min(maxTable, combinations*c.cardinality(sort))
-	}
-	for range max(c.spare*min(f.open, maxTable), combinations) {
-		f.keys = append(f.keys, c.constants(f.params))
-	}
-	args, binding := c.variables(f.params...)
-	var rows strings.Builder
-	for _, key := range f.keys {
-		fmt.Fprintf(&rows, "(ite %s %s ", equal(args, key), c.constant(f.sort))
-	}
-	rows.WriteString(c.defaultValue(f.sort) + strings.Repeat(")", len(f.keys)))
-	c.declarations.WriteString(apply("define-fun", f.name, binding, c.sort(f.sort), rows.String()) + "\n")
 }

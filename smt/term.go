@@ -32,12 +32,15 @@ type termKey struct {
 // A scope holds the terms that are named directly beneath one quantifier.
 type scope struct {
 	variable string
+	copies   int // how often the cases of this quantifier and those around it write out its body
 	terms    map[termKey]string
 	lets     strings.Builder
 	depth    int
 }
 
-func newScope(variable string) *scope { return &scope{variable: variable, terms: map[termKey]string{}} }
+func newScope(variable string, copies int) *scope {
+	return &scope{variable: variable, copies: copies, terms: map[termKey]string{}}
+}
 
 func (s *scope) around(body string) string {
 	return s.lets.String() + body + strings.Repeat(")", s.depth)
@@ -179,12 +182,26 @@ func (c *encoder) forall(r reading) string {
 	if d := c.domain(sort); d != nil {
 		d.quantified = true
 	}
+	copies := c.scopes[len(c.scopes)-1].copies
+	if r.expr.Closed() {
+		copies = 1
+	}
+	if cases := c.cases(r.expr); cases != nil && copies*len(cases) <= maxCases {
+		for i, value := range cases {
+			cases[i] = c.body(r, newScope(value, copies*len(cases)))
+		}
+		return and(cases...)
+	}
 	x, binding := c.variables(sort)
-	inner := newScope(x[0])
-	c.hard, c.nested, c.scopes = true, c.nested || len(c.scopes) > 1, append(c.scopes, inner)
-	body := c.as(logic.Bool, r, r.expr.Arg(0))
+	c.hard, c.nested = true, c.nested || len(c.scopes) > 1
+	return apply("forall", binding, c.body(r, newScope(x[0], copies)))
+}
+
+func (c *encoder) body(all reading, inner *scope) string {
+	c.scopes = append(c.scopes, inner)
+	body := c.as(logic.Bool, all, all.expr.Arg(0))
 	c.scopes = c.scopes[:len(c.scopes)-1]
-	return apply("forall", binding, inner.around(body))
+	return inner.around(body)
 }
 
 // An occurrence is one action of a multiset.
@@ -233,12 +250,18 @@ func (c *encoder) contains(multiset []occurrence) string {
 
 // exactly fixes the count of every action that the state's formulas name, and denies any other.
 func (c *encoder) exactly(multiset []occurrence) string {
-	each := []string{apply("not", c.function(subject{stranger, nil, frame(c.state)}, logic.Bool).name)}
+	each := []string{c.contains(multiset), apply("not", c.function(subject{stranger, nil, frame(c.state)}, logic.Bool).name)}
 	for _, symbol := range c.actions() {
 		f := c.counter(symbol)
-		each = append(each, c.everywhere(f, func(args []string) string {
-			return apply("=", c.call(f, args, false), multiplicity(multiset, f, args))
-		}))
+		countAt := func(args []string) string { return apply("=", c.call(f, args, false), multiplicity(multiset, f, args)) }
+		if len(f.params) == 0 || f.limited {
+			for _, key := range f.keys {
+				each = append(each, countAt(key))
+			}
+			continue
+		}
+		args, binding := c.variables(f.params...)
+		c.hard, each = true, append(each, apply("forall", binding, countAt(args)))
 	}
 	return and(each...)
 }

@@ -76,10 +76,33 @@ func (p *Prover) run(ctx context.Context, goal *logic.Expr, limit int, refute bo
 	// The other laws matter only to give their own symbols values, or if they contradict each other.
 	if _, broken := errors.AsType[*model.BrokenLaw](err); broken {
 		if all := p.book.about(formula, true); len(all) > len(near) {
-			return t.run(ctx, all)
+			near = all
+			found, err = t.run(ctx, all)
 		}
 	}
+	if _, undefined := errors.AsType[*model.Undefined](err); undefined {
+		found.Countermodel = t.whereLawsAreComplete(ctx, near)
+	}
+	if found.Countermodel != nil {
+		return found, nil
+	}
 	return found, err
+}
+
+// whereLawsAreComplete looks for a countermodel among the states of which the laws say all there is to say.
+func (t task) whereLawsAreComplete(ctx context.Context, laws []*logic.Expr) *model.Countermodel {
+	complete := logic.True
+	for i, l := range t.book.laws {
+		if condition := t.laws[i].Complete; condition != nil && slices.Contains(laws, l.formula) {
+			complete = logic.And(complete, core(condition))
+		}
+	}
+	if complete == logic.True {
+		return nil
+	}
+	t.formula = logic.Implies(logic.Always(complete), t.formula)
+	found, _ := t.run(ctx, laws) // a proof would be of a weaker goal, and the first reason stands
+	return found.Countermodel
 }
 
 // A task is one goal.
