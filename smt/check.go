@@ -2,7 +2,6 @@ package smt
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -45,114 +44,9 @@ func (s *Session) settle(ctx context.Context, states []State, want want) (Soluti
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if len(states) == 1 && len(states[0].Predecessors) == 0 && want != wantModel {
-		return s.memory.answer(states[0].Formulas, want, func() (Solution, error) { return s.answer(ctx, states, want) })
+		return s.memory.answer(states[0].Formulas, want, func() (Solution, error) { return s.answer(ctx, states, want, rounds[:]) })
 	}
-	return s.answer(ctx, states, want)
-}
-
-func (s *Session) answer(ctx context.Context, states []State, want want) (Solution, error) {
-	switch q, sat, err := s.decide(ctx, states, want); {
-	case err != nil:
-		return Solution{}, err
-	case sat && want == wantModel:
-		return s.solution(ctx, q, states)
-	case sat || want == wantVerdict:
-		return Solution{Unsat: !sat}, nil
-	default:
-		core, err := s.core(ctx, q)
-		if err == nil && q.way == afresh && len(core) < len(q.places) && !s.confirms(ctx, states, core) {
-			core = q.places
-		}
-		return Solution{Unsat: err == nil, Core: core}, err
-	}
-}
-
-// confirms reports whether a core has no model. Z3's tactics do not all keep track of what they use.
-func (s *Session) confirms(ctx context.Context, states []State, core []Place) bool {
-	part := make([]State, len(states))
-	for i, state := range states {
-		part[i].Predecessors = state.Predecessors
-	}
-	for _, at := range core {
-		part[at.State].Formulas = append(part[at.State].Formulas, states[at.State].Formulas[at.Formula])
-	}
-	_, sat, err := s.decide(ctx, part, wantVerdict)
-	return err == nil && !sat
-}
-
-// The ways to ask. Z3's qe tactic is not among them: it gives wrong answers.
-const (
-	plainly = "(check-sat)"               // quick to start, and good with functions
-	afresh  = "(check-sat-using default)" // decides quantified and nonlinear arithmetic
-)
-
-// Where a quantifier ranges over the arguments of an action or a variable, a
-// finite model is sought with this many spare rows in its table. With
-// anyModel the query is left as it is, and only then is unsat a contradiction.
-const anyModel, fewRows, moreRows, mostRows = 0, 1, 3, 12
-
-// A plan is one way to put a query.
-type plan struct {
-	spare int
-	way   string
-}
-
-// plans lists what to try on a hard query, the likeliest first.
-func (q *query) plans(want want) []plan {
-	switch {
-	case q.unbounded && want == wantVerdict:
-		return []plan{{anyModel, plainly}, {anyModel, afresh}, {fewRows, afresh}}
-	case q.unbounded:
-		return []plan{{fewRows, plainly}, {anyModel, plainly}, {moreRows, plainly}, {fewRows, afresh}, {anyModel, afresh}, {mostRows, afresh}}
-	case q.nested:
-		return []plan{{anyModel, afresh}, {anyModel, plainly}}
-	}
-	return []plan{{anyModel, plainly}, {anyModel, afresh}}
-}
-
-// rounds are the times that each plan gets in turn, so that the quickest is soon found.
-var rounds = [...]time.Duration{50 * time.Millisecond, 500 * time.Millisecond, 10 * time.Second}
-
-// grace is how long Z3 may overrun a time limit before it is killed. It does not always keep them.
-const grace = time.Second
-
-var errSlow = errors.New("it ran out of time")
-
-// decide reports whether the states have a model. It leaves the query that told in force.
-func (s *Session) decide(ctx context.Context, states []State, want want) (q *query, sat bool, err error) {
-	if q, err = s.prepare(states, want, anyModel, nil); err != nil {
-		return nil, false, err
-	}
-	if !q.hard {
-		q.way = plainly
-		sat, err = s.attempt(ctx, 0, q.text, q.way, 0)
-		return q, sat, err
-	}
-	queries, plans := map[int]*query{anyModel: q}, q.plans(want)
-	failure := undecided(GaveUp, "Z3 found neither a contradiction nor a finite model of the quantifiers")
-	for _, limit := range rounds {
-		var slow []plan
-		for _, p := range plans {
-			if queries[p.spare] == nil {
-				if queries[p.spare], err = s.prepare(states, want, p.spare, queries[anyModel]); err != nil {
-					return nil, false, err
-				}
-			}
-			q = queries[p.spare]
-			q.way = p.way
-			sat, err = s.attempt(ctx, 0, q.text, q.way, limit)
-			switch mayBeInfinite := q.unbounded && p.spare == anyModel; {
-			case errors.Is(err, errSlow):
-				slow, failure = append(slow, p), err
-			case gaveUp(err):
-				failure = err
-			case err != nil, !sat && p.spare == anyModel, sat && (want != wantModel || !mayBeInfinite):
-				return q, sat, err
-			}
-		}
-		plans = slow
-	}
-	return nil, false, failure
+	return s.answer(ctx, states, want, rounds[:])
 }
 
 func (s *Session) prepare(states []State, want want, spare int, general *query) (*query, error) {

@@ -14,7 +14,7 @@ import (
 
 const (
 	maxTable = 64   // bounds the rows that a variable gets for its open applications
-	maxCases = 4096 // bounds how often nested quantifiers over a step write out their body
+	maxCases = 1024 // bounds how often nested quantifiers over a step write out their body
 )
 
 // tabulate defines f by a row for each of its keys, with the default value elsewhere.

@@ -24,6 +24,7 @@ const labelPrefix = "n"
 // A query is the SMT-LIB text for some states, and the key to its names.
 type query struct {
 	text   string
+	want   want
 	places []Place
 	way    string // how Z3 was last asked
 
@@ -111,7 +112,6 @@ func equal(xs, ys []string) string {
 type encoder struct {
 	query
 	states []State
-	want   want
 	spare  int              // if positive, only finite models count; see finite.go
 	open   map[subject]bool // then: what is applied to a bound variable
 
@@ -132,7 +132,7 @@ type encoder struct {
 
 // encode returns the query for the states. With spare rows it is the finite form of general.
 func encode(states []State, want want, spare int, general *query) (*query, error) {
-	c := &encoder{states: states, want: want, spare: spare, scopes: []*scope{newScope("", 1)},
+	c := &encoder{query: query{want: want}, states: states, spare: spare, scopes: []*scope{newScope("", 1)},
 		named: map[subject]*function{}, sorts: map[*logic.Sort]string{}, enums: map[int]bool{}}
 	if spare > 0 {
 		c.open = map[subject]bool{}

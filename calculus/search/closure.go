@@ -211,7 +211,7 @@ func (c *closure) define(l sat.Lit) {
 func (c *closure) costOf(n *node) int32 {
 	const ceiling = 1 << 24
 	cost := [...]int32{atom: 1, box: 2, diamond: 8, universal: 32, existential: 32}[n.kind]
-	if n.kind == atom && n.negated {
+	if n.kind == atom && n.negated != (n.expr.Op() == logic.OpForall) {
 		return 0 // what is left out of a state is false
 	}
 	for _, child := range n.children {

@@ -32,6 +32,15 @@ func exists(s *logic.Symbol, condition *logic.Expr) *logic.Expr {
 		}
 	}
 	if !simple {
+		for i, conjunct := range conjuncts {
+			if cases := logic.Operands(logic.OpAnd, logic.Not(conjunct)); len(cases) > 1 && !slices.ContainsFunc(cases, func(denied *logic.Expr) bool { return !equates(logic.Not(denied), s) }) {
+				others := logic.And(slices.Delete(conjuncts, i, i+1)...)
+				for j, denied := range cases {
+					cases[j] = exists(s, logic.And(logic.Not(denied), others))
+				}
+				return logic.Or(cases...)
+			}
+		}
 		return core(logic.Bind(logic.OpExists, s, condition))
 	}
 	for _, low := range lower {
@@ -43,6 +52,14 @@ func exists(s *logic.Symbol, condition *logic.Expr) *logic.Expr {
 }
 
 func mentions(e *logic.Expr, s *logic.Symbol) bool { return slices.Contains(logic.Symbols(e), s) }
+
+// equates reports whether a conjunct of e says what s is.
+func equates(e *logic.Expr, s *logic.Symbol) bool {
+	return slices.ContainsFunc(logic.Operands(logic.OpAnd, e), func(conjunct *logic.Expr) bool {
+		term, _ := isolate(s, conjunct)
+		return term != nil && conjunct.Op() == logic.OpEqual
+	})
+}
 
 // isolate restates a comparison in which s occurs once, in a sum, as s = term,
 // s < term if below is set, or else term < s. For any other formula term is nil.
@@ -57,7 +74,11 @@ func isolate(s *logic.Symbol, relation *logic.Expr) (term *logic.Expr, below boo
 		return e.Arg(1), e.Arg(0), false
 	}
 	side, term, below := split(relation)
-	for side.Op() == logic.OpAdd || side.Op() == logic.OpSub {
+	for side.Op() == logic.OpAdd || side.Op() == logic.OpSub || side.Op() == logic.OpNegate {
+		if side.Op() == logic.OpNegate {
+			side, term, below = side.Arg(0), logic.New(logic.OpNegate, term), !below
+			continue
+		}
 		with, without, first := split(side)
 		switch {
 		case side.Op() == logic.OpAdd:

@@ -153,7 +153,7 @@ func (d *data) precondition(formulas []*logic.Expr, known symbolSet) *logic.Expr
 			e = logic.Not(core(logic.Open(e.Arg(0), p.hidden(e.Arg(0).Head().Sort))))
 		}
 		for _, conjunct := range logic.Operands(logic.OpAnd, e) {
-			p.step = append(p.step, actionsOf(conjunct)...)
+			p.include(actionsOf(conjunct))
 		}
 		formulas[i] = e
 	}
@@ -199,7 +199,7 @@ func (p *projection) back(e *logic.Expr) *logic.Expr {
 			w := newWitnessSymbol(e.Head().Sort)
 			p.values[e] = logic.Not(exists(w, logic.Not(core(p.back(core(logic.Open(e, logic.Ref(w))))))))
 		case op == logic.OpContains || op == logic.OpExactly:
-			p.values[e] = p.holdsAll(e.Args())
+			p.values[e] = holdsAll(p.step, e.Args())
 		case op == logic.OpRef && e.Symbol().Kind != logic.Constant, op == logic.OpOk, op == logic.OpMarkO, op == logic.OpMarkF:
 			p.values[e] = p.hidden(e.Sort())
 		default:
@@ -209,23 +209,41 @@ func (p *projection) back(e *logic.Expr) *logic.Expr {
 	return p.values[e]
 }
 
-// holdsAll says that each of the actions is one of the step's. Arguments are already read in the earlier state.
-func (p *projection) holdsAll(actions []*logic.Expr) *logic.Expr {
-	all := logic.True
+// include makes the step hold the actions, each as often as they do.
+func (p *projection) include(actions []*logic.Expr) {
+	unmatched := slices.Clone(p.step)
 	for _, action := range actions {
-		var matches []*logic.Expr
-		for _, done := range p.step {
-			if done.Symbol() == action.Symbol() {
-				same := logic.True
-				for i, arg := range action.Args() {
-					if arg != done.Arg(i) {
-						same = logic.And(same, logic.New(logic.OpEqual, arg, done.Arg(i)))
-					}
-				}
-				matches = append(matches, same)
+		if i := slices.Index(unmatched, action); i >= 0 {
+			unmatched = slices.Delete(unmatched, i, i+1)
+		} else {
+			p.step = append(p.step, action)
+		}
+	}
+}
+
+// maxMatched bounds the actions of a step that a projection matches in every order.
+const maxMatched = 6
+
+// holdsAll says that each of the actions is a different one of the step's. Arguments are already read in the earlier state.
+func holdsAll(step, actions []*logic.Expr) *logic.Expr {
+	if len(actions) == 0 {
+		return logic.True
+	}
+	var ways []*logic.Expr
+	for i, done := range step {
+		if done.Symbol() != actions[0].Symbol() || slices.Contains(step[:i], done) || len(ways) == maxMatched {
+			continue
+		}
+		way := logic.True
+		if len(actions) <= maxMatched {
+			way = holdsAll(slices.Concat(step[:i], step[i+1:]), actions[1:])
+		}
+		for j, arg := range actions[0].Args() {
+			if arg != done.Arg(j) {
+				way = logic.And(way, logic.New(logic.OpEqual, arg, done.Arg(j)))
 			}
 		}
-		all = logic.And(all, logic.Or(matches...))
+		ways = append(ways, way)
 	}
-	return all
+	return logic.Or(ways...)
 }

@@ -48,3 +48,4 @@ theorem frozen: (forall n: Int. stock = n => next stock > n) and stock = 3 => ne
 theorem growing: always (forall n: Int. stock = n => next stock >= n) and stock > 0 => always stock > 0
 refute not_strictly: always (forall n: Int. stock = n => next stock >= n) and stock = 1 => next stock > 1
 theorem free_choice_of_amount: (forall x: Real. x > 0 => P(pay(x))) => P(pay(0.01))
+refute needs_a_witness: forall n: Int. n > limit + 5 => O(order(n))

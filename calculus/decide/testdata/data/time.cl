@@ -55,3 +55,9 @@ theorem guarded_by_if: (if users = 0 then 0 else cost / users) * users = (if use
 refute division_is_not_exact: users > 0 => (stock div users) * users = stock
 theorem squares: share * share >= 0
 refute square_is_larger: share * share >= share
+
+refute duty_is_no_deadline: always O(sell) => O(deliver) within 10 seconds
+theorem reparation_adds: (O(deliver) within 10 days else O(fine)) => O(deliver) within 10 days
+theorem ban_holds_throughout: F(cancel) for 10 days and now = 0 => [any* . cancel](now <= 5 days => !ok)
+theorem shorter_ban_ends_alike: (F(cancel) for 10 days ends on order) => F(cancel) for 5 days ends on order
+satisfy deadline_missed: always [order](O(pay(5)) within 30 days else O(fine)) and <order><any><any>(!ok and O(fine))
