@@ -167,6 +167,7 @@ func (c *Call) lemma(r *Rule) func(*infer.Builder) infer.Fact {
 // infer applies an instance of a rule that works on a sequent. The position i is -1 if the rule finds nothing.
 func (c *Call) infer(in instance, g *Goal, i int) Inference {
 	c.spend(in.Rule)
+	c.checkWidth(g)
 	schematic := slices.Clone(in.Assumes)
 	if i >= 0 {
 		schematic = append(schematic, in.Find)
@@ -266,24 +267,27 @@ func (c *Call) adding(it Item, follows func(*infer.Builder) infer.Fact) Inferenc
 	})
 }
 
-// firstInSet applies the first rule of the sets that matches the item at position i.
-func (c *Call) firstInSet(sets []*ruleSet, g *Goal, i int) (Inference, bool) {
+// firstMatch returns the first rule of the sets that matches the item at position i, and has at most so many branches.
+func firstMatch(sets []*ruleSet, g *Goal, i, branches int) (instance, bool) {
 	it := g.Items[i]
 	for _, set := range sets {
 		for _, r := range set.side(it).candidates(it.Formula) {
+			if len(r.Branches) > branches {
+				continue
+			}
 			if in, ok := matchAt(r.Rule, matcher{variables: r.Params}, g, i); ok {
-				return c.infer(in, g, i), true
+				return in, true
 			}
 		}
 	}
-	return Inference{}, false
+	return instance{}, false
 }
 
 func split(c *Call) Inference {
 	sets := []*ruleSet{c.set("split")}
 	for _, i := range c.Select(c.target()) {
-		if inference, ok := c.firstInSet(sets, c.Goal, i); ok {
-			return inference
+		if in, ok := firstMatch(sets, c.Goal, i, AnyNumber); ok {
+			return c.infer(in, c.Goal, i)
 		}
 	}
 	c.Fail("no left or right rule applies; try `unfold`, `modal`, `intro` or `instantiate`")

@@ -13,6 +13,9 @@ const (
 	// MaxSteps bounds the tactics that one step of a script may run, and the rules
 	// that one `simp` may apply. Whatever needs more is going round in circles.
 	MaxSteps = 100_000
+	// MaxFormulas bounds a goal. Each step copies its goal, so a rule
+	// that feeds itself would fill the memory long before MaxSteps.
+	MaxFormulas = 5000
 	// maxCallDepth bounds how deep named tactics call each other, and so the stack.
 	maxCallDepth = 1000
 )

@@ -62,12 +62,18 @@ func (c *Call) run() Inference {
 	if c.used < len(s.As) {
 		c.failAt(s.As[c.used].Span, "no new formula is left to take the name `%s`", s.As[c.used].Text)
 	}
-	if given&As != 0 {
-		for _, g := range inference.Goals {
+	for _, g := range inference.Goals {
+		if c.checkWidth(g); given&As != 0 {
 			c.checkNames(g)
 		}
 	}
 	return inference
+}
+
+func (c *Call) checkWidth(g *Goal) {
+	if len(g.Items) > MaxFormulas {
+		c.abort("this makes a goal of more than %d formulas, which is the limit; a step may be feeding itself", MaxFormulas)
+	}
 }
 
 func (c *Call) checkNames(g *Goal) {
@@ -120,8 +126,6 @@ func stopped(ctx context.Context) error {
 	}
 	return errors.New("interrupted")
 }
-
-func (c *Call) print(e *logic.Expr) string { return c.frame.Library.Module.Semantics.Print(e) }
 
 // Scope returns the names that the call's arguments may use.
 func (c *Call) Scope() *elaborate.Scope { return c.frame.Library.scope().With(c.Goal.Locals...) }

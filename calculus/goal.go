@@ -34,6 +34,17 @@ func (it Item) Literal() *logic.Expr {
 	return infer.Core(it.Formula)
 }
 
+// maxPrinted bounds the operators of an item that is printed. A few rewrites can make one far too long to read.
+const maxPrinted = 100_000
+
+// Print writes the item's formula.
+func (it Item) Print(in *logic.Semantics) string {
+	if size, _ := it.Formula.Extent(); size > maxPrinted {
+		return "… (too long to print)"
+	}
+	return in.Print(it.Formula)
+}
+
 func left(formula *logic.Expr) Item  { return Item{Formula: formula} }
 func right(formula *logic.Expr) Item { return Item{Formula: formula, Right: true} }
 
@@ -103,7 +114,7 @@ func (g *Goal) Print(in *logic.Semantics) string {
 	var text strings.Builder
 	write := func(items []Item) {
 		for _, it := range items {
-			text.WriteString(it.Name + ": " + in.Print(it.Formula) + "\n")
+			text.WriteString(it.Name + ": " + it.Print(in) + "\n")
 		}
 	}
 	onLeft, onRight := Sides(g.Items)
@@ -136,29 +147,30 @@ func (g *Goal) Add(items ...Item) *Goal { return g.With(slices.Concat(g.Items, i
 // With returns the goal with these items in place of all. It takes the slice
 // over, and names those without a name: h, h2, … on the left, and goal, goal2, … on the right.
 func (g *Goal) With(items []Item) *Goal {
-	var taken map[string]bool
-	var count [2]int
-	for i, it := range items {
-		if it.Name != "" {
-			continue
+	for i := range items {
+		if items[i].Name == "" && items[i].Right {
+			items[i].Name = unusedName("goal", items)
+		} else if items[i].Name == "" {
+			items[i].Name = unusedName("h", items)
 		}
-		if taken == nil {
-			taken = make(map[string]bool, len(items))
-			for _, other := range items {
-				taken[other.Name] = true
-			}
-		}
-		stem, n := "h", &count[0]
-		if it.Right {
-			stem, n = "goal", &count[1]
-		}
-		for taken[items[i].Name] {
-			*n++
-			items[i].Name = numbered(stem, *n)
-		}
-		taken[items[i].Name] = true
 	}
 	return &Goal{g.Label, items, g.Locals}
+}
+
+// unusedName returns the first of stem, stem2, stem3, … that no item has.
+func unusedName(stem string, items []Item) string {
+	taken := make([]bool, len(items)+2)
+	for i := range items {
+		switch digits, ok := strings.CutPrefix(items[i].Name, stem); {
+		case ok && digits == "":
+			taken[1] = true
+		case ok && '0' < digits[0] && digits[0] <= '9':
+			if n, err := strconv.Atoi(digits); err == nil && 1 < n && n < len(taken) {
+				taken[n] = true
+			}
+		}
+	}
+	return numbered(stem, 1+slices.Index(taken[1:], false))
 }
 
 // numbered returns the stem for 1, and stem2, stem3, … after that.

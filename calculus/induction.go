@@ -64,13 +64,9 @@ func induction(c *Call) Inference {
 			claim.Items = append(claim.Items, Item{Name: it.Name, Formula: at(it.Formula, form.Form), Right: it.Right})
 		}
 		var hypotheses []Item
-		n := 1
 		for _, smaller := range form.Smaller {
-			for g.Named(numbered("ih", n)) >= 0 {
-				n++
-			}
-			hypotheses = append(hypotheses, Item{Name: numbered("ih", n), Formula: logic.New(logic.OpAlways, at(formula, smaller)), general: &hypothesis{on, smaller}})
-			n++
+			name := unusedName("ih", slices.Concat(hypotheses, g.Items))
+			hypotheses = append(hypotheses, Item{Name: name, Formula: logic.New(logic.OpAlways, at(formula, smaller)), general: &hypothesis{on, smaller}})
 		}
 		claims = append(claims, claim)
 		goals = append(goals, g.With(slices.Concat(hypotheses, claim.Items)).Knowing(logic.Symbols(form.Form)...).Labelled(caseLabels[k]))

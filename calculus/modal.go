@@ -104,9 +104,7 @@ func invariant(c *Call) Inference {
 	})
 	nu, formula := logic.Not(g.Items[target].Literal()), c.Formula(c.target())
 	assumed := c.New(left(formula))
-	if g.Named("inv") < 0 {
-		assumed.Name = cmp.Or(assumed.Name, "inv")
-	}
+	assumed.Name = cmp.Or(assumed.Name, unusedName("inv", g.Items))
 	lasting := slices.DeleteFunc(slices.Clone(g.Items), func(it Item) bool { return !persistent(it) })
 	goals := []*Goal{g.Replace(target, right(formula)).Labelled("initially")}
 	parts := c.obligations(g.Items[target], nu, formula)

@@ -63,6 +63,7 @@ func TestStepsAreRefused(t *testing.T) {
 		{"an induction on *", "theorem t(α: Action): [α]true", "induction α", "may hold a *"},
 		{"a false goal", "theorem t: p", "auto", "this goal is false"},
 		{"rules in a circle", "theorem t: p and q", "simp and_commutes", "go round in circles"},
+		{"a rule that feeds itself", "taclet more(A: Formula) { find [a]A |- add " + strings.Repeat("[a]A, ", 50) + "true |- }\ntheorem t: [a]p => q", "simp more", "may be feeding itself"},
 		{"a tactic in a circle", "tactic spin := try spin\ntheorem t: p", "spin", "deeper than the limit"},
 		{"a wrong use", "theorem t: p", "try close at goal", "write `close`"},
 	} {

@@ -38,32 +38,48 @@ func simp(c *Call) Inference {
 		}
 	}
 	s.sets = slices.Concat([]*ruleSet{newRuleSet(s.given), c.set("simp")}, s.sets)
-	inference := s.simplify(c.Goal, 0)
+	inference := s.simplify(c.Goal)
 	if !s.changed {
 		c.Fail("there is nothing to simplify")
 	}
 	return inference
 }
 
-// simplify tries the items from a position on first, since those before it have just been tried.
-func (s *simplifier) simplify(g *Goal, from int) Inference {
-	if inference, closed := closed(g); closed {
-		s.changed = true
-		return inference
-	}
-	unfinished := slices.DeleteFunc(g.rewritable(s.given), func(i int) bool { return s.finished[g.Items[i].Formula] })
-	if inference, changed := rewriting(g, unfinished, s.normalizer(g)); changed {
-		s.changed = true
-		return inference.Then(func(next *Goal) Inference { return s.simplify(next, from) })
-	}
-	for k := range g.Items {
-		i := (from + k) % len(g.Items)
-		if inference, ok := s.firstInSet(s.sets, g, i); ok {
-			s.changed = true
-			return inference.Then(func(next *Goal) Inference { return s.simplify(next, i) })
+// simplify branches only when nothing else is left to do.
+func (s *simplifier) simplify(g *Goal) Inference {
+	all := weakening(g)
+	step := func(next Inference) {
+		all, s.changed = all.Then(func(*Goal) Inference { return next }), true
+		if len(next.Goals) == 1 {
+			g = next.Goals[0]
 		}
 	}
-	return weakening(g)
+	for before := (*Goal)(nil); g != before; {
+		before = g
+		if inference, closed := closed(g); closed {
+			step(inference)
+			return all
+		}
+		unfinished := slices.DeleteFunc(g.rewritable(s.given), func(i int) bool { return s.finished[g.Items[i].Formula] })
+		if inference, changed := rewriting(g, unfinished, s.normalizer(g)); changed {
+			step(inference)
+			continue
+		}
+		for i := 0; i < len(g.Items); {
+			if in, ok := firstMatch(s.sets, g, i, 1); !ok {
+				i++
+			} else if step(s.infer(in, g, i)); len(all.Goals) == 0 {
+				return all
+			}
+		}
+	}
+	for i := range g.Items {
+		if in, ok := firstMatch(s.sets, g, i, AnyNumber); ok {
+			step(s.infer(in, g, i))
+			return all.Then(s.simplify)
+		}
+	}
+	return all
 }
 
 // normalizer rewrites from the inside out until nothing changes.
@@ -72,7 +88,7 @@ func (s *simplifier) normalizer(g *Goal) rewriter {
 	var normalize rewriter
 	normalize = remembering(func(p place) *equation {
 		if depth++; underway[p] || depth > maxSimpDepth {
-			s.abort("the rules go round in circles at %s; take one of them out of its set", s.print(p.formula))
+			s.abort("the rules go round in circles at %s; take one of them out of its set", left(p.formula).Print(s.frame.Library.Module.Semantics))
 		}
 		underway[p] = true
 		eq := inParts(p, normalize)

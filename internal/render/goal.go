@@ -141,9 +141,9 @@ func (s Style) Figure(w io.Writer, r *calculus.Rule) {
 func sidesText(in *logic.Semantics, items []calculus.Item) (onLeft, onRight []string) {
 	for _, it := range items {
 		if it.Right {
-			onRight = append(onRight, in.Print(it.Formula))
+			onRight = append(onRight, it.Print(in))
 		} else {
-			onLeft = append(onLeft, in.Print(it.Formula))
+			onLeft = append(onLeft, it.Print(in))
 		}
 	}
 	return onLeft, onRight
