@@ -289,6 +289,12 @@ func split(c *Call) Inference {
 		if in, ok := firstMatch(sets, c.Goal, i, AnyNumber); ok {
 			return c.infer(in, c.Goal, i)
 		}
+		// An operator, or a norm of a user's semantics, may have no rule but its definition.
+		if c.Goal.Items[i].Formula.Symbol() != nil {
+			if inference, changed := rewriting(c.Goal, []int{i}, byDefinition); changed {
+				return inference
+			}
+		}
 	}
 	c.Fail("no left or right rule applies; try `unfold`, `modal`, `intro` or `instantiate`")
 	return Inference{}

@@ -14,7 +14,7 @@ import (
 )
 
 func TestScriptsProveTheirClaims(t *testing.T) {
-	for _, path := range []string{"testdata/tactics.cl", "testdata/exact.cl", "../proofs/by_hand.cl"} {
+	for _, path := range []string{"testdata/tactics.cl", "testdata/exact.cl", "testdata/own.cl", "../proofs/by_hand.cl"} {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -5,10 +5,8 @@ import "github.com/clprove/clprove/logic"
 func unfold(c *Call) Inference {
 	sets := []*ruleSet{c.set("unfold")}
 	once := func(p place) *equation {
-		if meaning := definition(p.formula); meaning != nil {
-			if _, err := logic.Translate(meaning); err == nil {
-				return evident(p.formula, meaning)
-			}
+		if eq := byDefinition(p); eq != nil {
+			return eq
 		}
 		return c.bySets(sets, c.Goal.Items, p)
 	}
@@ -23,6 +21,17 @@ func unfold(c *Call) Inference {
 		c.Fail("nothing here has a definition to unfold")
 	}
 	return inference
+}
+
+func byDefinition(p place) *equation {
+	meaning := definition(p.formula)
+	if meaning == nil {
+		return nil
+	}
+	if _, err := logic.Translate(meaning); err != nil {
+		return nil
+	}
+	return evident(p.formula, meaning)
 }
 
 // definition returns what a fixpoint stands for, or a norm or an operator of any semantics. Otherwise it returns nil.

@@ -12,11 +12,11 @@ import (
 
 // A derivation is cut into parts of at most this many levels and about this many characters across, so that each fits a page.
 const (
-	partHeight = 8
-	partWidth  = 130
+	partHeight = 12
+	partWidth  = 100
 )
 
-// LaTeX writes a proof as a document that needs only amsmath, amssymb, geometry and graphicx.
+// LaTeX writes a finished proof as a document that needs only amsmath, amssymb, geometry and graphicx.
 func LaTeX(w io.Writer, title string, outline Outline) {
 	t := &typesetter{
 		Outline: outline, shared: outline.shared(), numbers: map[int]int{},
@@ -26,7 +26,8 @@ func LaTeX(w io.Writer, title string, outline Outline) {
 \usepackage{amsmath,amssymb,graphicx}
 \usepackage[margin=2cm]{geometry}
 \newcommand{\fit}[1]{\sbox0{$\displaystyle #1$}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}
-\newcommand{\step}[3]{\begin{array}[b]{@{}c@{}}#2\\\hline\rule{0pt}{2.6ex}#3\end{array}\,\raisebox{1.9ex}{\scriptsize #1}}
+\newenvironment{steps}{\begin{array}[b]{@{}c@{\,}l@{}}}{\end{array}}
+\newcommand{\step}[2]{\\\cline{1-1}\rule{0pt}{2.6ex}#2&\raisebox{1.9ex}[0pt]{\scriptsize #1}}
 \begin{document}
 `)
 	fmt.Fprintf(w, "\\section*{%s}\n", latexText(title))
@@ -57,22 +58,25 @@ func (t *typesetter) name(i int) string {
 }
 
 func (t *typesetter) derivation(i, height, width int) string {
+	return "\\begin{steps}" + t.rows(i, height, width) + "\n\\end{steps}"
+}
+
+// rows writes a step beneath its premises. A lone premise shares its table, so that their reasons stand in one column.
+func (t *typesetter) rows(i, height, width int) string {
 	step := t.Steps[i]
 	side := func(formulas []string) string { return t.formula(strings.Join(formulas, ", ")) }
-	sequent := side(step.Left) + ` \vdash ` + side(step.Right)
-	if step.Rule == "" {
-		return sequent
-	}
 	var premises []string
 	for _, from := range step.From {
-		room := width / len(step.From)
-		if height == 1 || t.shared[from-1] > 0 || len(step.From) > 1 && len([]rune(t.Steps[from-1].Sequent())) > room {
+		switch room := width / len(step.From); {
+		case height == 1 || t.shared[from-1] > 0 || len(step.From) > 1 && len([]rune(t.Steps[from-1].Sequent())) > room:
 			premises = append(premises, t.name(from-1))
-		} else {
+		case len(step.From) == 1:
+			premises = append(premises, t.rows(from-1, height-1, room))
+		default:
 			premises = append(premises, t.derivation(from-1, height-1, room))
 		}
 	}
-	return fmt.Sprintf("\\step{%s}{%s}\n{%s}", latexText(step.Rule), strings.Join(premises, ` \qquad `), sequent)
+	return fmt.Sprintf("%s\n\\step{%s}{%s \\vdash %s}", strings.Join(premises, ` \qquad `), latexText(step.Rule), side(step.Left), side(step.Right))
 }
 
 func (t *typesetter) formula(text string) string {
