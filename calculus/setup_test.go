@@ -33,7 +33,7 @@ type bench struct {
 
 func load(t *testing.T, text string) *bench {
 	t.Helper()
-	module, err := elaborate.LoadText("test.cl", text)
+	module, err := elaborate.LoadText("testdata/test.cl", text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,8 @@
 package calculus
 
 import (
+	"slices"
+
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -23,6 +25,9 @@ func (c *Call) applicable(at *syntax.Expr) (found []Suggestion) {
 	g := c.Goal
 	var rules []*Rule
 	for _, r := range c.frame.Library.Rules() {
+		if !slices.Contains(c.frame.Library.Lookup(r.Name), r) {
+			continue // another rule has its name
+		}
 		if r.Claim.Decl.Taclet == nil {
 			r = r.equation()
 		}

@@ -1,20 +1,5 @@
 // The norms of a user's semantics are taken apart by their definitions.
-semantics lax
-
-semantics lax {
-  steps contain
-  uses ok
-
-  operator can(K) {
-    step g: <g>(ok and K)
-    choice: either
-    test B: B and K
-  }
-
-  P(α) := can(α, true)
-  F(α) := !P(α)
-  O(α) := P(α) and [!α]!ok
-}
+semantics "lax.cl"
 
 action a, b
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
@@ -99,8 +100,8 @@ var errNoProof = errors.New("no proof is under way; begin one with `open NAME` o
 // Execute runs a command or a step. After `quit` the error is io.EOF.
 func (s *Session) Execute(ctx context.Context, line string) error {
 	line = strings.TrimSpace(line)
-	word, argument, _ := strings.Cut(line, " ")
-	argument = strings.TrimSpace(argument)
+	argument := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsSpace(r) })
+	word, argument := strings.TrimSuffix(line, argument), strings.TrimSpace(argument)
 	i := slices.IndexFunc(commands(), func(c command) bool { return c.name == word })
 	switch {
 	case line == "" || strings.HasPrefix(line, "//") && !strings.Contains(line, "\n"):
