@@ -3,6 +3,8 @@ package model
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/clprove/clprove/internal/scc"
 )
 
 // A block is a strongly connected set of nodes, in order of making.
@@ -20,23 +22,27 @@ type change struct{ node, transition int32 }
 type region struct{ states, transitions []int32 }
 
 // blocks splits nodes into blocks, each after those that it reads.
-func blocks(nodes []*Node) []*block {
-	var found []*block
-	for part := range components(len(nodes), func(v, i int32) int32 {
-		if int(i) >= len(nodes[v].operands) {
-			return -1
-		}
-		if w, inside := placeOf(nodes[v].operands[i], nodes); inside {
-			return int32(w)
-		}
-		return v
-	}) {
-		members := make([]*Node, len(part))
-		for i, v := range part {
-			members[i] = nodes[v]
-		}
-		slices.SortFunc(members, byNumber)
-		found = append(found, newBlock(members))
+func blocks(nodes []*Node) (found []*block) {
+	finder := scc.Finder[int]{
+		Successors: func(i int) (operands []int) {
+			for _, operand := range nodes[i].operands {
+				if j, inside := placeOf(operand, nodes); inside {
+					operands = append(operands, j)
+				}
+			}
+			return operands
+		},
+		Found: func(part []int) {
+			members := make([]*Node, len(part))
+			for i, place := range part {
+				members[i] = nodes[place]
+			}
+			slices.SortFunc(members, byNumber)
+			found = append(found, newBlock(members))
+		},
+	}
+	for i := range nodes {
+		finder.Walk(i)
 	}
 	return found
 }
@@ -150,21 +156,24 @@ func (v *evaluation) solveEverywhere(b *block) {
 		v.solve(b, v.whole())
 		return
 	}
-	var into []int32
-	for states := range components(v.states, func(state, i int32) int32 {
-		if out := v.out.at(state); int(i) < len(out) {
-			return v.transitions[out[i]].To
+	targets := adjacency{v.out.first, make([]int32, len(v.transitions))}
+	for i, t := range v.out.members {
+		targets.members[i] = v.transitions[t].To
+	}
+	into := make([]int32, 0, len(v.transitions))
+	finder := scc.Finder[int32]{Successors: targets.at, Found: func(states []int32) {
+		if v.stopped() {
+			return
 		}
-		return -1
-	}) {
 		slices.Sort(states) // memory is read faster in order
 		into = into[:0]
 		for _, state := range states {
 			into = append(into, v.in.at(state)...)
 		}
-		if v.solve(b, region{states, into}); v.stopped() {
-			return
-		}
+		v.solve(b, region{states, into})
+	}}
+	for state := range int32(v.states) {
+		finder.Walk(state)
 	}
 }
 

@@ -52,8 +52,8 @@ func (g *Graph) ValuesOf(state int32) Valuation {
 	return g.Values[state]
 }
 
-// An adjacency lists the transitions at each state, in one array.
-type adjacency struct{ first, transitions []int32 }
+// An adjacency holds a list for each state, in one array.
+type adjacency struct{ first, members []int32 }
 
 // groupBy sorts transitions by one of their ends, which is below states.
 func groupBy(transitions []Transition, states int, end func(Transition) int32) adjacency {
@@ -73,7 +73,7 @@ func groupBy(transitions []Transition, states int, end func(Transition) int32) a
 	return adjacency{first, sorted}
 }
 
-func (a adjacency) at(state int32) []int32 { return a.transitions[a.first[state]:a.first[state+1]] }
+func (a adjacency) at(state int32) []int32 { return a.members[a.first[state]:a.first[state+1]] }
 
 // A bitset is a set of transitions or of states. Bits past the last member mean nothing.
 type bitset []uint64

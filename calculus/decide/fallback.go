@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/model"
 	"github.com/clprove/clprove/model/fallback"
 	"github.com/clprove/clprove/model/shrink"
 )
@@ -16,6 +17,9 @@ const (
 	fallbackShare   = 8
 	maxFallbackTime = 5 * time.Second
 )
+
+// nonlinearPatience is how long the search has a nonlinear goal to itself. Z3 settles most in far less, or never.
+const nonlinearPatience = time.Second
 
 // ErrOutOfTime says that the search used up its share of the time.
 var ErrOutOfTime = errors.New("out of time; allow more with --timeout")
@@ -27,7 +31,7 @@ func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
 	if goal.Has(logic.Schematic) {
 		return d.search(ctx, goal)
 	}
-	o := d.searchInShare(ctx, goal)
+	o := d.searchBesideFallback(ctx, goal)
 	if o.Verdict == Refuted {
 		o.Countermodel = shrink.Countermodel(ctx, o.Countermodel, d.kernel.Solver)
 	}
@@ -35,6 +39,41 @@ func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
 		return o
 	}
 	return d.fallBack(ctx, goal, o.Reason)
+}
+
+// searchBesideFallback starts the fallback early for a nonlinear goal, on which Z3 may work until the time is up.
+func (d *Decider) searchBesideFallback(ctx context.Context, goal *logic.Expr) Outcome {
+	if !isNonlinear(goal) {
+		return d.searchInShare(ctx, goal)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	found := make(chan *model.Countermodel, 1)
+	early := time.AfterFunc(nonlinearPatience, func() {
+		if c := fallback.Search(ctx, goal, d.laws, nil).Countermodel; c != nil {
+			found <- c
+			cancel()
+		}
+	})
+	defer early.Stop()
+	o := d.searchInShare(ctx, goal)
+	if o.Verdict == Unknown && len(found) > 0 {
+		return Outcome{Verdict: Refuted, Countermodel: <-found}
+	}
+	return o
+}
+
+func isNonlinear(goal *logic.Expr) bool {
+	core, err := logic.Translate(goal)
+	if err != nil || !core.Has(logic.Data) {
+		return false
+	}
+	for e := range logic.Subexprs(core) {
+		if e.Op() == logic.OpMul && e.Arg(0).Op() != logic.OpNumber && e.Arg(1).Op() != logic.OpNumber {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *Decider) searchInShare(ctx context.Context, goal *logic.Expr) Outcome {

@@ -12,6 +12,10 @@ import (
 // testedPages are the pages whose examples are run.
 var testedPages = []string{
 	"docs/commands.md",
+	"docs/case-study.md",
+	"docs/countermodels.md",
+	"docs/models.md",
+	"docs/formats.md",
 	"docs/repl.md",
 	"docs/scripts.md",
 	"docs/taclets.md",

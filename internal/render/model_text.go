@@ -240,7 +240,7 @@ func (t *teller) tellSteps(indent string, state int32, taken []int32, destinatio
 	if len(targets) > maxToldInState {
 		t.linef("%s… and steps to %s", indent, Count(len(targets)-maxToldInState, "more state"))
 	}
-	if len(taken) == 0 {
+	if len(taken) == 0 && t.Modal {
 		t.linef("%s%s", indent, t.possible(state))
 	}
 }
@@ -275,10 +275,6 @@ func (t *teller) possible(state int32) string {
 func (t *teller) run() {
 	width := len(fmt.Sprint(len(t.Run)))
 	indent := strings.Repeat(" ", width+4)
-	lastTold := map[int32]int{} // a transition's findings are told the last time that it is taken
-	for i, transition := range t.Run {
-		lastTold[transition] = i
-	}
 	t.linef("start in %s", t.state(0))
 	t.tellFindings(indent, evidence.Start)
 	end := int32(0)
@@ -291,9 +287,7 @@ func (t *teller) run() {
 			continue
 		}
 		t.linef("%*d. step %s leads to %s", width, i+1, t.stepOf(transition), t.state(end))
-		if lastTold[transition] == i {
-			t.tellFindings(indent, transition)
-		}
+		t.tellFindings(indent, transition)
 	}
 	switch {
 	case t.Loop == 1:
@@ -301,7 +295,7 @@ func (t *teller) run() {
 	case t.Loop > 1:
 		t.linef("steps %d to %d can repeat for ever", len(t.Run)-t.Loop+1, len(t.Run))
 	case len(t.Branches) == 0:
-		t.linef("%s%s", indent, t.possible(end))
+		t.tellSteps(indent, end, nil, t.state)
 	default:
 		t.branches(end, indent)
 	}

@@ -29,9 +29,9 @@ type Story struct {
 	// Graph starts in state 0. Its states have the names that they had in the whole model.
 	Graph *model.Graph
 	// Findings are by the number of the transition after which they hold, or Start.
-	Findings map[int32][]Finding
-	// ReadsOk says that violations matter.
-	ReadsOk   bool
+	Findings  map[int32][]Finding
+	Modal     bool             // the formula speaks of steps
+	ReadsOk   bool             // violations are worth telling
 	Semantics *logic.Semantics // to print formulas in; nil if the formula has no norm
 
 	// The rest is set only for evidence, which is a part of a larger model.
@@ -56,6 +56,7 @@ type Finding struct {
 func newStory(g *model.Graph, formula *logic.Expr) *Story {
 	story := &Story{Graph: g, Findings: map[int32][]Finding{}}
 	core, _ := logic.Translate(formula) // it has been evaluated
+	story.Modal = core.Has(logic.Modal)
 	for e := range logic.Subexprs(formula, core) {
 		story.ReadsOk = story.ReadsOk || e == logic.Ok
 		if s := e.Symbol(); s != nil && s.Kind == logic.SemanticsName && story.Semantics == nil {
@@ -126,6 +127,7 @@ func cut(checker *model.Checker, formula *logic.Expr, a *argument) *Story {
 	whole := checker.Graph()
 	part := &model.Graph{Before: whole.Before, Constants: whole.Constants, OpenConstants: whole.OpenConstants, Domain: domain(checker, formula)}
 	story := newStory(part, formula)
+	story.ReadsOk = true // the violations are the model's own
 	var originals []int32
 	states := map[int32]int32{}
 	state := func(original int32) int32 {
