@@ -20,9 +20,9 @@ func (completionCmd) Help() string {
 	clprove completion fish | source`
 }
 
-func (c *completionCmd) Run(parsed *kong.Context, term *terminal) error {
+func (c *completionCmd) Run(term *terminal) error {
 	return term.print(func(w io.Writer) {
-		commands := parsed.Model.Leaves(true)
+		commands := kong.Must(&commandLine{}).Model.Leaves(true)
 		switch c.Shell {
 		case "fish":
 			fishCompletion(w, commands)

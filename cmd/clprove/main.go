@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
+	"strings"
 	"syscall"
 	"time"
 
@@ -30,7 +32,11 @@ type commandLine struct {
 	monitorCommands
 	toolCommands
 	programCommands
+	globalFlags
+}
 
+// globalFlags apply to every command.
+type globalFlags struct {
 	Memory uint32 `env:"CLPROVE_MEMORY" placeholder:"MIB" help:"Memory allowed, in MiB (default: what the machine, the container and ulimit allow)."`
 }
 
@@ -60,7 +66,7 @@ func run(args []string, term *terminal) (status exitStatus) {
 		return run([]string{"--help"}, term).and(exitBadInput)
 	}
 	var line commandLine
-	parser := kong.Must(&line,
+	parser := line.parser(args[0],
 		kong.Name("clprove"),
 		kong.Description("A proof assistant for CL, the logic of obligations, permissions and prohibitions."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
@@ -84,6 +90,19 @@ func run(args []string, term *terminal) (status exitStatus) {
 	}
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	return term.report(parsed.Run(term))
+}
+
+// parser returns a parser that fills in the table. If the first argument names a
+// command it knows that one only, since learning all of them takes longer than a small proof.
+func (line *commandLine) parser(first string, options ...kong.Option) *kong.Kong {
+	table := reflect.ValueOf(line).Elem()
+	for _, field := range reflect.VisibleFields(table.Type()) {
+		if _, isCommand := field.Tag.Lookup("cmd"); isCommand && strings.ToLower(field.Name) == first {
+			command := kong.DynamicCommand(first, field.Tag.Get("help"), "", table.FieldByIndex(field.Index).Addr().Interface())
+			return kong.Must(&line.globalFlags, append(options, command)...)
+		}
+	}
+	return kong.Must(line, options...)
 }
 
 // usageError adds to a complaint about the arguments where to read about them.
