@@ -21,6 +21,7 @@ type state struct {
 	atoms   []sat.Lit // the needed ones, less those that are false by default
 	next    []*state
 	status  status
+	number  int      // from 1, while a model is read off
 	slot    int      // its column in the cache
 	height  int      // its place among the states that are not final
 	rows    []int32  // until it is final: the rows of the cache that hold it,

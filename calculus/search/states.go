@@ -33,6 +33,7 @@ type search struct {
 
 	marked      litSet
 	rows        []int32
+	scratch     [3][]sat.Lit
 	assumptions []sat.Lit
 }
 
@@ -251,7 +252,8 @@ func (s *search) branch() *state {
 // enter puts the state that the walk describes in the cache, and returns its modalities.
 func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 	st = &state{height: len(s.unsettled)}
-	s.rows = s.rows[:0]
+	s.rows, boxes, diamonds = s.rows[:0], s.scratch[0][:0], s.scratch[1][:0]
+	atoms := s.scratch[2][:0]
 	for _, l := range s.walk.needed {
 		if s.walk.outranked(l) {
 			continue
@@ -268,10 +270,12 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 		case n.kind == diamond:
 			diamonds = append(diamonds, l)
 		case n.kind == atom && (!n.negated || s.data != nil || n.expr.Op() == logic.OpExactly):
-			st.atoms = append(st.atoms, l)
+			atoms = append(atoms, l)
 		}
 	}
-	st.rows = slices.Clone(s.rows)
+	s.scratch = [3][]sat.Lit{boxes, diamonds, atoms}
+	modalities := slices.Concat(boxes, diamonds)
+	st.rows, st.atoms, boxes, diamonds = slices.Clone(s.rows), slices.Clone(atoms), modalities[:len(boxes)], modalities[len(boxes):]
 	if s.data != nil {
 		s.data.known[st] = s.data.witnessesOf(s.walk.needed)
 	}

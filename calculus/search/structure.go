@@ -10,17 +10,19 @@ import (
 // reachable lists the states that root leads to, breadth first, and their successors by position.
 func reachable(root *state) (states []*state, next [][]int) {
 	states = []*state{root}
-	position := map[*state]int{root: 0}
+	root.number = 1
 	for i := 0; i < len(states); i++ {
 		successors := make([]int, len(states[i].next))
 		for j, st := range states[i].next {
-			at, known := position[st]
-			if !known {
-				at, position[st], states = len(states), len(states), append(states, st)
+			if st.number == 0 {
+				st.number, states = len(states)+1, append(states, st)
 			}
-			successors[j] = at
+			successors[j] = st.number - 1
 		}
 		next = append(next, successors)
+	}
+	for _, st := range states {
+		st.number = 0
 	}
 	return states, next
 }
