@@ -59,6 +59,9 @@ func (c *replCmd) Run(ctx context.Context, term *terminal) error {
 	interactive := keyboard == os.Stdin && render.IsTerminal(keyboard) && render.IsTerminal(term.stdout)
 	input := repl.Pipe(term.stdin, out)
 	if interactive {
+		// Between a step and the next prompt, Ctrl-C is a signal, and must not end the session either.
+		_, stop := signal.NotifyContext(ctx, os.Interrupt)
+		defer stop()
 		fmt.Fprintln(term.stdout, term.style.Faint("Type help for the commands. Tab completes, and Ctrl-D leaves."))
 		input = repl.Terminal(session)
 	}

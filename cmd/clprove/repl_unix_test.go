@@ -76,7 +76,11 @@ func TestReplOnATerminal(t *testing.T) {
 	k.press("intr\t duty\r", "duty: O(a)", prompt)
 	k.press("undo\r", "goal: O(a) => P(a)", prompt)
 	k.press(up+up+"\r", "duty: O(a)", prompt)
-	k.press("nonsense"+interrupt, "^C", prompt)
+	if err := cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	k.press("nonsense", "nonsense")
+	k.press(interrupt, "^C", prompt)
 	k.press("close\r", "no formula stands on both sides", prompt)
 	k.press("apply obliged_perm\t\r", "goal: O(a)", prompt)
 	k.press("close\r", "proved", prompt)
