@@ -13,6 +13,7 @@ import (
 const (
 	maxWishes    = 48                     // queries for one model: enough for the dozen values that a reader looks at
 	wishTime     = 250 * time.Millisecond // for each of them
+	maxMembers   = 3                      // of an enum, that are tried in their order
 	maxLandmarks = 16                     // numbers of the formulas that are tried as values
 )
 
@@ -60,7 +61,7 @@ func (s *Session) polish(ctx context.Context, q *query, model valuation) valuati
 }
 
 // wishes lists groups of wishes, the most important first. In a group each is
-// the next best to the one before: whole numbers, then few actions, then small values.
+// the next best to the one before: whole numbers, then few actions, then early members and small values.
 func (q *query) wishes() [][]wish {
 	var steps [][]wish
 	var constants, variables, witnesses []unknown
@@ -69,7 +70,7 @@ func (q *query) wishes() [][]wish {
 			u := unknown{f.at(key), f.sort}
 			switch {
 			case f.role == stranger:
-				steps = append(steps, []wish{{apply("not", u.term), func(v valuation) bool { return v[u.term].atom == "false" }}})
+				steps = append(steps, []wish{u.is("false")})
 			case f.role == count:
 				steps = append(steps, []wish{u.between(0, 0, 1), u.between(0, 1, 1), u.between(0, 3, 1)})
 			case f.role == value && f.symbol.Kind == logic.Witness:
@@ -84,7 +85,15 @@ func (q *query) wishes() [][]wish {
 			}
 		}
 	}
-	unknowns := slices.DeleteFunc(slices.Concat(constants, variables, witnesses), func(u unknown) bool { return !u.sort.Numeric() })
+	unknowns := slices.Concat(constants, variables, witnesses)
+	for _, u := range unknowns {
+		var members []wish
+		for i := range min(len(u.sort.Members), maxMembers) {
+			members = append(members, u.is(member(u.sort, i)))
+		}
+		steps = append(steps, members)
+	}
+	unknowns = slices.DeleteFunc(unknowns, func(u unknown) bool { return !u.sort.Numeric() })
 	groups := append([][]wish{{allMultiples(unknowns, 1), allMultiples(unknowns, 100)}}, steps...)
 	for _, u := range unknowns {
 		groups = append(groups, []wish{
@@ -93,6 +102,10 @@ func (q *query) wishes() [][]wish {
 		})
 	}
 	return groups
+}
+
+func (u unknown) is(value string) wish {
+	return wish{apply("=", u.term, value), func(v valuation) bool { return v[u.term].atom == value }}
 }
 
 func (u unknown) such(text string, test func(*big.Rat) bool) wish {

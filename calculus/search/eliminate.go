@@ -67,33 +67,59 @@ func isolate(s *logic.Symbol, relation *logic.Expr) (term *logic.Expr, below boo
 	if op := relation.Op(); op != logic.OpEqual && op != logic.OpLess {
 		return nil, false
 	}
-	split := func(e *logic.Expr) (with, without *logic.Expr, first bool) {
-		if mentions(e.Arg(0), s) {
-			return e.Arg(0), e.Arg(1), true
-		}
-		return e.Arg(1), e.Arg(0), false
+	side, term, below := split(s, relation)
+	side, term, reversed := undoSums(s, side, term)
+	if side != logic.Ref(s) || mentions(term, s) {
+		return nil, false
 	}
-	side, term, below := split(relation)
-	for side.Op() == logic.OpAdd || side.Op() == logic.OpSub || side.Op() == logic.OpNegate {
-		if side.Op() == logic.OpNegate {
-			side, term, below = side.Arg(0), logic.New(logic.OpNegate, term), !below
+	return term, below != reversed
+}
+
+// split returns the operand of e that mentions s, the other, and whether that is their order.
+func split(s *logic.Symbol, e *logic.Expr) (with, without *logic.Expr, first bool) {
+	if mentions(e.Arg(0), s) {
+		return e.Arg(0), e.Arg(1), true
+	}
+	return e.Arg(1), e.Arg(0), false
+}
+
+// undoSums moves what is added to s from one side of a comparison to the other, which may reverse it.
+func undoSums(s *logic.Symbol, side, term *logic.Expr) (_, _ *logic.Expr, reversed bool) {
+	for op := side.Op(); op == logic.OpAdd || op == logic.OpSub || op == logic.OpNegate; op = side.Op() {
+		if op == logic.OpNegate {
+			side, term, reversed = side.Arg(0), logic.New(logic.OpNegate, term), !reversed
 			continue
 		}
-		with, without, first := split(side)
-		switch {
-		case side.Op() == logic.OpAdd:
+		with, without, first := split(s, side)
+		switch side = with; {
+		case op == logic.OpAdd:
 			term = logic.New(logic.OpSub, term, without)
 		case first:
 			term = logic.New(logic.OpAdd, term, without)
 		default:
-			term, below = logic.New(logic.OpSub, without, term), !below
+			term, reversed = logic.New(logic.OpSub, without, term), !reversed
 		}
-		side = with
 	}
-	if side != logic.Ref(s) || mentions(term, s) {
-		return nil, false
+	return side, term, reversed
+}
+
+// solve guesses the value of s that makes a linear pattern equal to a term, or returns nil.
+func solve(s *logic.Symbol, pattern, term *logic.Expr) *logic.Expr {
+	for pattern, term, _ = undoSums(s, pattern, term); pattern.Op() == logic.OpMul; pattern, term, _ = undoSums(s, pattern, term) {
+		with, factor, _ := split(s, pattern)
+		if factor.Op() != logic.OpNumber || factor.Number().Sign() == 0 {
+			return nil
+		}
+		division := logic.OpDivide
+		if s.Sort == logic.Int && term.Sort() == logic.Int && factor.Sort() == logic.Int {
+			division = logic.OpDiv
+		}
+		pattern, term = with, logic.New(division, term, factor)
 	}
-	return term, below
+	if pattern != logic.Ref(s) || mentions(term, s) || !term.Closed() {
+		return nil
+	}
+	return term
 }
 
 type bound struct {

@@ -57,9 +57,9 @@ func (q *quantifiers) date(formula *logic.Expr, generation int) {
 }
 
 // outOfTerms names the first universal formula that the search had to instantiate.
-func (d *data) outOfTerms() error {
+func (d *data) outOfTerms(reason error) error {
 	first := slices.Min(slices.Collect(maps.Keys(d.narrowings)))
-	return fmt.Errorf("the terms at hand give neither a proof nor a countermodel; a script can go on with `instantiate` or `invariant`\nopen: %.400s ⊢",
+	return fmt.Errorf("%w; a script can go on with `instantiate` or `invariant`\nopen: %.400s ⊢", reason,
 		(&logic.Semantics{UsesOk: true}).PrintCore(d.nodes[first].expr))
 }
 
@@ -181,27 +181,30 @@ func (d *data) doneAt(at place, needed []sat.Lit) (terms []*logic.Expr) {
 	return terms
 }
 
-// termsAtHand returns the terms that stand where the quantifier's variable does
+// termsAtHand returns the terms that fit where the quantifier's variable stands
 // elsewhere, or are compared with it, then the witnesses, and as a last resort any value.
 func (d *data) termsAtHand(all *logic.Expr, needed []sat.Lit) (terms []*logic.Expr) {
 	sort := all.Head().Sort
 	x := logic.Ref(&logic.Symbol{Kind: logic.Witness, Sort: sort})
-	places := map[place]bool{}
+	patterns := map[place][]*logic.Expr{}
 	for e := range logic.Subexprs(logic.Open(all, x)) {
 		for i, arg := range e.Args() {
 			switch {
+			case e.Symbol() != nil && mentions(arg, x.Symbol()):
+				at := place{e.Symbol(), i}
+				patterns[at] = append(patterns[at], arg)
 			case arg != x:
-			case e.Symbol() != nil:
-				places[place{e.Symbol(), i}] = true
-			case (e.Op() == logic.OpEqual || e.Op() == logic.OpLess) && e.Arg(1-i).Closed() && !slices.Contains(logic.Symbols(e.Arg(1-i)), x.Symbol()):
+			case (e.Op() == logic.OpEqual || e.Op() == logic.OpLess) && e.Arg(1-i).Closed() && !mentions(e.Arg(1-i), x.Symbol()):
 				terms = append(terms, e.Arg(1-i))
 			}
 		}
 	}
 	for e := range logic.Subexprs(d.formulas(needed)...) {
 		for i, arg := range e.Args() {
-			if places[place{e.Symbol(), i}] && arg.Closed() {
-				terms = append(terms, arg)
+			for _, pattern := range patterns[place{e.Symbol(), i}] {
+				if term := solve(x.Symbol(), pattern, arg); term != nil {
+					terms = append(terms, term)
+				}
 			}
 		}
 		// Further afield: whatever has the sort. A goal's own witnesses always count.

@@ -29,6 +29,7 @@ const (
 // Errors that say why there is neither a proof nor a countermodel.
 var (
 	ErrNoProof = errors.New("no proof was found")
+	errTerms   = errors.New("the terms at hand give neither a proof nor a countermodel")
 	errValues  = errors.New("no proof was found, and no finite model has values that fit; a script can go on with `invariant`")
 )
 
@@ -184,8 +185,10 @@ func (t task) withData(d *data, root sat.Lit) (Finding, error) {
 		} else if m != nil {
 			err = ErrNoProof
 		}
-		if err == ErrNoProof && len(d.narrowings) > 0 {
-			err = d.outOfTerms()
+		if _, undefined := errors.AsType[*model.Undefined](err); len(d.narrowings) > 0 && undefined {
+			err = d.outOfTerms(err)
+		} else if len(d.narrowings) > 0 && err == ErrNoProof {
+			err = d.outOfTerms(errTerms)
 		}
 		switch {
 		case refined && refinements < maxRefinements:

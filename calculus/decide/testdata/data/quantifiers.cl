@@ -49,3 +49,6 @@ theorem growing: always (forall n: Int. stock = n => next stock >= n) and stock 
 refute not_strictly: always (forall n: Int. stock = n => next stock >= n) and stock = 1 => next stock > 1
 theorem free_choice_of_amount: (forall x: Real. x > 0 => P(pay(x))) => P(pay(0.01))
 refute needs_a_witness: forall n: Int. n > limit + 5 => O(order(n))
+theorem solved_for_a_sum: (forall n: Int. P(order(n + 1))) => P(order(100))
+theorem solved_for_a_product: (forall n: Int. P(order(3 * n + 1))) => P(order(100))
+theorem solved_for_a_share: (forall x: Real. x > 0 => P(pay(2 * x))) => P(pay(5))
