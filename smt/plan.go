@@ -3,6 +3,7 @@ package smt
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -108,6 +109,8 @@ func (q *query) plans() []plan {
 	switch {
 	case q.unbounded && q.want == wantVerdict:
 		return []plan{{anyModel, plainly}, {anyModel, afresh}, {fewRows, plainly}, {fewRows, afresh}}
+	case q.unbounded && q.want == wantCore && !slices.ContainsFunc(q.functions, func(f *function) bool { return f.role == count && f.open > 0 }):
+		return []plan{{anyModel, plainly}, {fewRows, plainly}, {anyModel, afresh}, {moreRows, afresh}}
 	case q.unbounded:
 		return []plan{{fewRows, plainly}, {anyModel, plainly}, {moreRows, plainly}, {fewRows, afresh}, {anyModel, afresh}, {mostRows, afresh}}
 	case q.nested:

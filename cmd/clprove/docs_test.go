@@ -12,6 +12,7 @@ import (
 // testedPages are the pages whose examples are run.
 var testedPages = []string{
 	"docs/commands.md",
+	"docs/data.md",
 	"docs/case-study.md",
 	"docs/countermodels.md",
 	"docs/models.md",
