@@ -15,8 +15,8 @@ type block struct {
 	inner   []*block  // if fixpoints of both kinds are in it, the blocks that it falls into without outer
 }
 
-// A change is a node of a block that has changed its truth at a transition.
-type change struct{ node, transition int32 }
+// A change is a Box or a Diamond of a block, and a transition or a state at which it has work to do.
+type change struct{ node, where int32 }
 
 // A region is a set of states, with the transitions into them.
 type region struct{ states, transitions []int32 }
@@ -197,64 +197,83 @@ func (v *evaluation) solve(b *block, r region) {
 	}
 }
 
-// propagate gives the value goal to each node of the block, wherever in the
-// region its operands call for it, until no more do. Each node changes at most
-// once at each transition. It reports whether the outermost fixpoint changed.
-func (v *evaluation) propagate(b *block, r region, goal bool) (outerChanged bool) {
+// A propagation gives the value goal to each node of a block, wherever its
+// operands call for it. Each node changes at most once at each transition.
+type propagation struct {
+	*evaluation
+	*block
+	goal         bool
+	outerChanged bool
+}
+
+// propagate runs a propagation in a region, and reports whether the outermost fixpoint changed.
+func (v *evaluation) propagate(b *block, r region, goal bool) bool {
+	p := propagation{evaluation: v, block: b, goal: goal}
 	for _, n := range b.nodes {
 		if n.waiting != nil {
 			v.countSuccessors(n, r, goal)
-		}
-	}
-	set := func(i, t int32) {
-		if n := b.nodes[i]; n.truth.has(t) != goal {
-			n.truth.put(t, goal)
-			outerChanged = outerChanged || n == b.outer
-			if b.outer != nil {
-				v.changed = append(v.changed, change{i, t})
-			}
-		}
-	}
-	setInto := func(i, state int32) {
-		for _, t := range v.in.at(state) {
-			set(i, t)
 		}
 	}
 	for i, n := range b.nodes {
 		if n.waiting == nil {
 			for _, t := range r.transitions {
 				if n.combine(t) == goal {
-					set(int32(i), t)
+					p.set(int32(i), t)
 				}
 			}
-		} else {
-			for _, state := range r.states {
-				if n.waiting[state] == 0 {
-					setInto(int32(i), state)
-				}
-			}
+			continue
 		}
-		for len(v.changed) > 0 && !v.stopped() {
-			c := v.changed[len(v.changed)-1]
-			v.changed = v.changed[:len(v.changed)-1]
-			for _, j := range b.readers[c.node] {
-				reader := b.nodes[j]
-				if reader.waiting == nil {
-					if reader.combine(c.transition) == goal {
-						set(j, c.transition)
-					}
-					continue
-				}
-				// A state outside the region has not been counted yet, and so waits for nothing.
-				if from := v.transitions[c.transition].From; reader.waiting[from] > 0 {
-					if reader.waiting[from]--; reader.waiting[from] == 0 {
-						setInto(j, from)
-					}
-				}
+		for _, state := range r.states {
+			if n.waiting[state] == 0 {
+				v.ready = append(v.ready, change{int32(i), state})
 			}
 		}
 	}
-	return outerChanged
+	// Each loop does one kind of work, so that its reads of a large graph overlap.
+	for len(v.ready)+len(v.changed) > 0 && !v.stopped() {
+		for _, c := range v.ready {
+			for _, t := range v.in.at(c.where) {
+				p.set(c.node, t)
+			}
+		}
+		v.ready = v.ready[:0]
+		p.countDown()
+	}
+	return p.outerChanged
+}
+
+// set gives a node the value goal at a transition, and so all that then take it at the same transition.
+func (p *propagation) set(i, t int32) {
+	n := p.block.nodes[i]
+	if n.truth.has(t) == p.goal {
+		return
+	}
+	n.truth.put(t, p.goal)
+	if p.outer == nil {
+		return
+	}
+	p.outerChanged = p.outerChanged || n == p.outer
+	for _, j := range p.readers[i] {
+		if reader := p.block.nodes[j]; reader.waiting != nil {
+			p.changed = append(p.changed, change{j, t})
+		} else if reader.combine(t) == p.goal {
+			p.set(j, t)
+		}
+	}
+}
+
+// countDown tells each Box and Diamond of its successors that have changed.
+func (p *propagation) countDown() {
+	for _, c := range p.changed {
+		// A state outside the region has not been counted yet, and so waits for nothing.
+		from := p.transitions[c.where].From
+		if waiting := &p.block.nodes[c.node].waiting[from]; *waiting > 0 {
+			if *waiting--; *waiting == 0 {
+				p.ready = append(p.ready, change{c.node, from})
+			}
+		}
+	}
+	p.changed = p.changed[:0]
 }
 
 // countSuccessors finds how many more successors must take the value goal before a Box or a Diamond does.

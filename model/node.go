@@ -77,11 +77,12 @@ type evaluation struct {
 
 	nodes     []*Node
 	made      map[signed]*Node
-	sets      int    // how many nodes hold their truth
-	byState   bitset // scratch
-	changed   []change
-	undefined error // why some atom is undefined somewhere, if one is
-	stuck     int   // how often that has happened
+	sets      int      // how many nodes hold their truth
+	byState   bitset   // scratch
+	changed   []change // transitions at which an operand has changed
+	ready     []change // states at which the node itself is to change
+	undefined error    // why some atom is undefined somewhere, if one is
+	stuck     int      // how often that has happened
 	err       error
 }
 

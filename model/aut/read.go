@@ -128,6 +128,9 @@ func (r *reader) header() (transitions int) {
 	transitions = r.size("transitions")
 	r.expect(',')
 	r.graph.States = r.size("states")
+	if rest := bytes.TrimSpace(r.line[r.at:]); bytes.ContainsRune(rest, '\r') {
+		panic(r.errorf(r.at, "the lines of this file end in CR alone; save it with LF or CRLF"))
+	}
 	r.end()
 	r.at = initialAt
 	r.graph.Initial = r.state()

@@ -31,8 +31,7 @@ type demand struct {
 }
 
 func argue(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdict model.Verdict, limit int) (*argument, error) {
-	g := &game{ctx: ctx, checker: checker, root: verdict.Reason}
-	strategy, err := g.play(limit)
+	g, strategy, err := play(ctx, checker, verdict.Reason, limit)
 	if err != nil {
 		return nil, err
 	}

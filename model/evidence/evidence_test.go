@@ -114,3 +114,17 @@ func TestLimit(t *testing.T) {
 		t.Errorf("at the limit: %+v", culprit)
 	}
 }
+
+func TestLongLassoInAWideModel(t *testing.T) {
+	const side = 400
+	g := &model.Graph{States: side * side, Steps: []model.Step{{}, {Done: modeltest.Actions("a")}, {Done: modeltest.Actions("b")}}}
+	for s := range int32(g.States) {
+		g.Transitions = append(g.Transitions,
+			model.Transition{From: s, To: (s + side) % (side * side), Step: 1}, model.Transition{From: s, To: s/side*side + (s+1)%side, Step: 2})
+	}
+	for _, text := range []string{"nu X. mu Y. <a>X or <b>Y", "nu X. mu Y. [a]X and [b]Y"} {
+		if j := judge(t, g, modeltest.Formula(text), DefaultLimit); j.Story == nil || j.Story.Loop != side {
+			t.Errorf("%s: no lasso: %s", text, j.NoStory)
+		}
+	}
+}

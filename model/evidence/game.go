@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/clprove/clprove/model"
 )
@@ -34,7 +35,7 @@ type game struct {
 	root    *model.Node
 
 	positions []position
-	numbers   map[positionKey]int32
+	numbers   map[pageKey]*page
 	moves     []int32
 }
 
@@ -48,9 +49,15 @@ type position struct {
 	forced      bool // every strategy lets a play come here
 }
 
-type positionKey struct {
-	node, where int32
-	rank        rank
+// A page holds the numbers of the positions of one node and rank at neighbouring
+// states or transitions, or 0 for none. A map of single positions is several times slower.
+type page [pageSize]int32
+
+const pageSize = 64
+
+type pageKey struct {
+	node, page int32
+	rank       rank
 }
 
 // A rank is the outermost fixpoint passed on the way into a position. The least
@@ -130,46 +137,65 @@ func (g *game) position(n *model.Node, transition int32) (number int32, isNew bo
 	if n.Kind() == model.Atom {
 		return won, false
 	}
-	key := positionKey{int32(n.Number()), transition, rank}
+	where := transition
 	if isModal(n) {
-		key.where = g.checker.Transition(transition).To
+		where = g.checker.Transition(transition).To
 	}
-	number, known := g.numbers[key]
-	if !known {
-		number = int32(len(g.positions))
-		g.numbers[key], g.positions = number, append(g.positions, position{node: n, transition: transition, rank: rank})
+	key := pageKey{int32(n.Number()), where / pageSize, rank}
+	numbers := g.numbers[key]
+	if numbers == nil {
+		numbers = new(page)
+		g.numbers[key] = numbers
 	}
-	return number, !known
+	if isNew = numbers[where%pageSize] == 0; isNew {
+		numbers[where%pageSize] = int32(len(g.positions))
+		if len(g.positions) == cap(g.positions) {
+			g.positions = slices.Grow(g.positions, len(g.positions))
+		}
+		g.positions = append(g.positions, position{node: n, transition: transition, rank: rank})
+	}
+	return numbers[where%pageSize], isNew
 }
 
-// play explores the game step by step until the prover can win within what is
-// explored, and returns the move to make from each position.
-func (g *game) play(maxStates int) (strategy []int32, err error) {
-	g.positions, g.numbers = []position{won: {explored: true}}, map[positionKey]int32{}
-	start, _ := g.position(g.root, g.checker.Start())
+func newGame(ctx context.Context, checker *model.Checker, root *model.Node) (g *game, start int32) {
+	g = &game{ctx: ctx, checker: checker, root: root, positions: []position{won: {explored: true}}, numbers: map[pageKey]*page{}}
+	start, _ = g.position(root, checker.Start())
+	return g, start
+}
+
+// play explores the game of root step by step until the prover can win within
+// what is explored. It returns the game, and the move to make from each position.
+func play(ctx context.Context, checker *model.Checker, root *model.Node, maxStates int) (g *game, strategy []int32, err error) {
+	g, start := newGame(ctx, checker, root)
 	if start == won {
-		return nil, nil
+		return g, nil, nil
 	}
 	g.positions[start].forced = true
-	size := measure{limit: maxStates, states: make([]stateMark, g.checker.Graph().States)}
-	for level, attempt := []int32{start}, firstAttempt; ; {
+	size := measure{limit: maxStates, states: make([]stateMark, checker.Graph().States)}
+	for level, attempt, dived := []int32{start}, firstAttempt, false; ; {
 		if level, err = g.exploreLevel(level, &size); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		tooFar := size.distance > maxStates
 		if len(level) > 0 && len(g.positions) < attempt && !tooFar {
 			continue
 		}
 		attempt = growth * len(g.positions)
-		switch strategy, wins := solve(g, start); {
-		case g.ctx.Err() != nil:
-			return nil, g.ctx.Err()
+		switch strategy, wins := g.solve(start); {
+		case ctx.Err() != nil:
+			return nil, nil, ctx.Err()
 		case wins:
-			return strategy, nil
+			return g, strategy, nil
 		case tooFar:
-			return nil, ErrTooLarge
+			return nil, nil, ErrTooLarge
 		case len(level) == 0:
-			return nil, errors.New("no evidence bears out the verdict")
+			return nil, nil, errors.New("no evidence bears out the verdict")
+		}
+		if !dived && len(g.positions) > diveAfter {
+			if narrow, strategy := g.dive(maxStates); narrow != nil {
+				return narrow, strategy, nil
+			}
+			dived = true
 		}
 	}
 }

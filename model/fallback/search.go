@@ -7,10 +7,6 @@ package fallback
 import (
 	"context"
 	"fmt"
-	"time"
-
-	"github.com/go-air/gini"
-	"github.com/go-air/gini/z"
 
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
@@ -23,12 +19,6 @@ const (
 	maxStates = 6
 	// maxWork bounds the gates and the arithmetic of one round, at about a second and 200 MiB.
 	maxWork = 1_000_000
-	// patience is how long the SAT solver has for one round, and slice how long it runs without looking up.
-	patience = 3 * time.Second
-	slice    = 50 * time.Millisecond
-	// maxRejected bounds the candidates of one round that the evaluator may turn
-	// down. They come from quantifiers, which are encoded for small values only.
-	maxRejected = 32
 )
 
 // A Result is a countermodel, or how far there is none.
@@ -40,7 +30,7 @@ type Result struct {
 }
 
 // Search looks for a model that obeys the laws and makes goal false. It ends
-// with the context, and within seconds by itself. The solver may be nil.
+// with the context, or when a round takes too much work. The solver may be nil.
 func Search(ctx context.Context, goal *logic.Expr, laws []logic.Law, solver *smt.Session) Result {
 	p, err := newProblem(goal, laws)
 	if err != nil {
@@ -61,7 +51,7 @@ func Search(ctx context.Context, goal *logic.Expr, laws []logic.Law, solver *smt
 		if found != nil {
 			return Result{Countermodel: shrink.Countermodel(ctx, found, solver)}
 		}
-		if outcome == outOfTime {
+		if outcome == outOfWork {
 			break
 		}
 		if complete = complete && outcome == exhausted; complete {
@@ -100,56 +90,4 @@ func (p *problem) describe(s size) string {
 		text += fmt.Sprintf(" and whole numbers from %d to %d", -s.radius, s.radius)
 	}
 	return text
-}
-
-// An outcome is how a round ends that finds nothing.
-type outcome uint8
-
-const (
-	exhausted outcome = iota
-	tooManyRejected
-	outOfTime
-)
-
-// solve offers the models of the query to check until it accepts one.
-func (e *encoder) solve(query z.Lit, check func(*model.Structure) *model.Countermodel) (*model.Countermodel, outcome) {
-	const satisfiable, unsatisfiable = 1, -1
-	sat := gini.NewV(e.Len())
-	e.ToCnf(sat)
-	clause := func(literals ...z.Lit) {
-		for _, literal := range append(literals, z.LitNull) {
-			sat.Add(literal)
-		}
-	}
-	clause(e.T)
-	clause(query)
-	holds := func(literal z.Lit) bool {
-		if literal.Var() > sat.MaxVar() { // it is in no clause
-			return !literal.IsPos()
-		}
-		return sat.Value(literal)
-	}
-	deadline := time.Now().Add(patience)
-	for rejected := 0; e.ctx.Err() == nil && time.Now().Before(deadline); {
-		switch sat.Try(slice) {
-		case unsatisfiable:
-			return nil, exhausted
-		case satisfiable:
-			if found := check(e.decode(holds)); found != nil {
-				return found, exhausted
-			}
-			if rejected++; rejected == maxRejected {
-				return nil, tooManyRejected
-			}
-			var differs []z.Lit
-			for _, input := range e.inputs {
-				if holds(input) {
-					input = input.Not()
-				}
-				differs = append(differs, input)
-			}
-			clause(append(differs, e.F)...)
-		}
-	}
-	return nil, outOfTime
 }
