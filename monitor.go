@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/clprove/clprove/contract"
@@ -22,9 +21,7 @@ type Watch struct {
 	Start *monitor.Value // when the contracts start; by default the first time in the log
 	Facts []monitor.Fact // at the start, in place of any that the log gives there
 
-	Log     io.Reader // JSON Lines or CSV, read as it arrives
-	LogName string    // for messages
-	Format  logs.Format
+	Log logs.Log // none if it has no Input; its Module and Warn are the watch's
 
 	Steps []monitor.Step // taken after those of the log
 	Until *monitor.Value // deadlines that pass before this time are judged too
@@ -67,45 +64,43 @@ func Monitor(ctx context.Context, w Watch) (*monitor.Monitor, error) {
 	return m, nil
 }
 
-// entriesPerLook is how many entries are read between looks at the context.
-const entriesPerLook = 16
-
 func (w Watch) followLog(ctx context.Context, m *monitor.Monitor) error {
-	if w.Log == nil {
+	if w.Log.Input == nil {
 		return w.start(m, monitor.Step{})
 	}
-	log := logs.NewReader(w.LogName, w.Log, w.Module, w.Format, w.Warn)
-	for count := 0; ; count++ {
-		if count%entriesPerLook == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		entry, err := log.Next()
+	w.Log.Module, w.Log.Warn = w.Module, w.Warn
+	started := false
+	for entry, err := range w.Log.Entries(ctx) {
 		switch {
-		case err != nil && ctx.Err() != nil:
-			return ctx.Err() // a line that was cut short is no mistake
-		case err == io.EOF && count == 0:
-			w.warn(w.LogName + " has no entries")
-			return w.start(m, monitor.Step{})
-		case err == io.EOF:
-			return nil
 		case err != nil:
 			return err
-		case count == 0 && !entry.Acts:
-			err = w.start(m, entry.Step)
-		case count == 0:
-			// The contracts start just before the first step. Its constants hold there too.
-			first := monitor.Step{Time: entry.Time, Timed: entry.Timed}
-			first.Facts = slices.DeleteFunc(slices.Clone(entry.Facts), func(f monitor.Fact) bool { return f.Name.Kind != logic.Constant })
-			if err = w.start(m, first); err == nil {
-				err = m.Step(&entry.Step)
-			}
-		default:
+		case started:
 			err = m.Step(&entry.Step)
+		default:
+			started, err = true, w.begin(m, entry)
 		}
 		if err != nil {
-			return log.Blame(err)
+			return w.Log.Blame(entry, err)
 		}
 	}
+	if !started {
+		w.warn(w.Log.Name + " has no entries")
+		return w.start(m, monitor.Step{})
+	}
+	return nil
+}
+
+// begin takes the first entry of a log. If that is a step, the contracts start
+// just before it, at its time and with its constants.
+func (w Watch) begin(m *monitor.Monitor, entry *logs.Entry) error {
+	if !entry.Acts {
+		return w.start(m, entry.Step)
+	}
+	constants := slices.DeleteFunc(slices.Clone(entry.Facts), func(f monitor.Fact) bool { return f.Name.Kind != logic.Constant })
+	if err := w.start(m, monitor.Step{Time: entry.Time, Timed: entry.Timed, Facts: constants}); err != nil {
+		return err
+	}
+	return m.Step(&entry.Step)
 }
 
 func (w Watch) start(m *monitor.Monitor, first monitor.Step) error {
@@ -123,8 +118,8 @@ func (w Watch) finish(m *monitor.Monitor, networks []*contract.Network) error {
 	hasDeadlines := slices.ContainsFunc(networks, func(network *contract.Network) bool {
 		return slices.ContainsFunc(network.Nodes, func(n *contract.Node) bool { return n.Deadlines != nil })
 	})
-	if !timed && hasDeadlines && w.Log != nil && m.Steps() > 0 {
-		w.warn(w.LogName + " gives no time, so no deadline has passed in it; say with --time which key or column holds it")
+	if !timed && hasDeadlines && w.Log.Input != nil && m.Steps() > 0 {
+		w.warn(w.Log.Name + " gives no time, so no deadline has passed in it; say with --time which key or column holds it")
 	}
 	if w.Until == nil {
 		return nil

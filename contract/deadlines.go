@@ -89,6 +89,9 @@ func (c *compiler) timed(e *logic.Expr, s scope) []Edge {
 	edges := into(n)
 	edges[0].Args[len(n.Vars)-1] = end
 	if pausable {
+		if zero := logic.Integer(0); length.Op() != logic.OpNumber { // a deadline may be past when it begins
+			length = logic.New(logic.OpIte, logic.New(logic.OpLess, length, zero), zero, length)
+		}
 		edges[0].Args[slices.Index(n.Vars, c.clocks[n].length)] = length
 	}
 	return edges

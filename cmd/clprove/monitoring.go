@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -50,19 +49,19 @@ func (f runFlags) prepare(term *terminal, path string) (w clprove.Watch, report 
 	}
 	term.warnAll(w.Module)
 	w.Warn = func(message string) { term.warnf("%s", message) }
-	w.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}
+	w.Log.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}
 	if f.Zone != "" {
-		if w.Format.Zone, err = time.LoadLocation(f.Zone); err != nil {
+		if w.Log.Zone, err = time.LoadLocation(f.Zone); err != nil {
 			return w, nil, fmt.Errorf("--zone: %w; write a name such as Europe/Oslo", err)
 		}
 	}
 	if w.Facts, err = logs.ParseFacts(w.Module, f.Set); err != nil {
 		return w, nil, fmt.Errorf("--set: %w", err)
 	}
-	if w.Start, err = timeFlag("--start", f.Start, w.Format); err != nil {
+	if w.Start, err = timeFlag("--start", f.Start, w.Log.Format); err != nil {
 		return w, nil, err
 	}
-	if w.Until, err = timeFlag("--at", f.At, w.Format); err != nil {
+	if w.Until, err = timeFlag("--at", f.At, w.Log.Format); err != nil {
 		return w, nil, err
 	}
 	w.Contracts, err = chooseContracts(w.Module, f.Contract)
@@ -109,43 +108,21 @@ func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, p
 		ctx, cancel = context.WithTimeout(ctx, time.Duration(f.Timeout))
 		defer cancel()
 	}
-	switch w.LogName = path; path {
+	// A failure to write stays with the buffer, and is reported at the end.
+	w.Log.Name, w.Log.Idle = path, func() { _ = report.Out.Flush() }
+	switch path {
 	case "":
 	case "-":
-		w.Log, w.LogName = flushing{interruptible(ctx, term.stdin), report.Out}, "<stdin>"
+		w.Log.Name, w.Log.Input = "<stdin>", term.stdin
 	default:
 		file, err := os.Open(path)
 		if err != nil {
 			return nil, err
 		}
 		defer file.Close()
-		w.Log = flushing{file, report.Out}
+		w.Log.Input = file
 	}
 	return clprove.Monitor(ctx, w)
-}
-
-// flushing prints what has been found before each read, which may have to wait.
-type flushing struct {
-	in  io.Reader
-	out *bufio.Writer
-}
-
-func (f flushing) Read(buffer []byte) (int, error) {
-	if err := f.out.Flush(); err != nil {
-		return 0, err
-	}
-	return f.in.Read(buffer)
-}
-
-// interruptible returns a reader that stops waiting for input when ctx ends.
-func interruptible(ctx context.Context, in io.Reader) io.Reader {
-	out, pipe := io.Pipe()
-	context.AfterFunc(ctx, func() { pipe.CloseWithError(ctx.Err()) })
-	go func() {
-		_, err := io.Copy(pipe, in)
-		pipe.CloseWithError(err)
-	}()
-	return out
 }
 
 type monitorCmd struct {

@@ -15,7 +15,7 @@ import (
 
 // jsonLines reads a log that has one JSON object on each line.
 type jsonLines struct {
-	*Reader
+	*reader
 	lines  *bufio.Scanner
 	parser fastjson.Parser
 	object *fastjson.Value
@@ -35,8 +35,8 @@ type found struct {
 	err                 error
 }
 
-func newJSONLines(r *Reader) *jsonLines {
-	j := &jsonLines{Reader: r, lines: bufio.NewScanner(r.input), times: r.timeNames(), acts: r.actionNames()}
+func newJSONLines(r *reader) *jsonLines {
+	j := &jsonLines{reader: r, lines: bufio.NewScanner(r.input), times: r.timeNames(), acts: r.actionNames()}
 	j.lines.Buffer(make([]byte, bufferSize), MaxLine)
 	j.visit = j.sort
 	return j

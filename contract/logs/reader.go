@@ -45,8 +45,19 @@ type Entry struct {
 	Acts bool
 }
 
-// A Reader reads one log.
-type Reader struct {
+// A Log is a log about a module, with how to read it.
+type Log struct {
+	Name   string // for messages; its extension tells CSV from JSON Lines
+	Input  io.Reader
+	Module *logic.Module
+	Format
+
+	Warn func(string) // hears once of each name that the module does not declare; may be nil
+	Idle func()       // is called before waiting for more input; may be nil
+}
+
+// A reader reads one log.
+type reader struct {
 	vocabulary
 	name   string
 	format Format
@@ -69,12 +80,11 @@ type entries interface {
 	line() string
 }
 
-// NewReader returns a reader for a log about a module. The name is for messages.
-// Warn hears once of each name in the log that the module does not declare.
-func NewReader(name string, log io.Reader, module *logic.Module, format Format, warn func(string)) *Reader {
-	r := &Reader{vocabulary: newVocabulary(module, warn), name: name, format: format, times: newTimeReader(format), renamed: map[string]string{}}
+func newReader(log Log) *reader {
+	format := log.Format
+	r := &reader{vocabulary: newVocabulary(log.Module, log.Warn), name: log.Name, format: format, times: newTimeReader(format), renamed: map[string]string{}}
 	// Unlike syntax.NewReader this holds no character back, so an entry is read as soon as its line ends.
-	decoded := transform.NewReader(bufio.NewReaderSize(log, bufferSize), unicode.BOMOverride(transform.Nop))
+	decoded := transform.NewReader(bufio.NewReaderSize(log.Input, bufferSize), unicode.BOMOverride(transform.Nop))
 	r.input = bufio.NewReaderSize(decoded, bufferSize)
 	for _, arg := range format.Args {
 		if param, key, renamed := strings.Cut(arg, "="); renamed {
@@ -86,9 +96,8 @@ func NewReader(name string, log io.Reader, module *logic.Module, format Format, 
 	return r
 }
 
-// Next returns the next entry, which lasts until the next call, or [io.EOF]. A
-// mistake in the log is a [*syntax.Error].
-func (r *Reader) Next() (*Entry, error) {
+// read returns the next entry, which lasts until the next call, or [io.EOF].
+func (r *reader) read() (*Entry, error) {
 	r.reset()
 	if r.source == nil {
 		if err := r.open(); err != nil {
@@ -102,7 +111,7 @@ func (r *Reader) Next() (*Entry, error) {
 }
 
 // open tells the kind of the log by its name, or else by its first character.
-func (r *Reader) open() error {
+func (r *reader) open() error {
 	var first byte
 	for {
 		start, err := r.input.Peek(1)
@@ -122,7 +131,7 @@ func (r *Reader) open() error {
 		r.source = newJSONLines(r)
 		return nil
 	}
-	table := &table{Reader: r, skipped: r.entry.Line}
+	table := &table{reader: r, skipped: r.entry.Line}
 	r.source = table
 	return r.placed(table.readHeader())
 }
@@ -139,25 +148,26 @@ func mistakef(about []byte, format string, args ...any) error {
 	return &mistake{string(about), fmt.Sprintf(format, args...)}
 }
 
-func (r *Reader) placed(err error) error {
+func (r *reader) placed(err error) error {
 	if m, is := errors.AsType[*mistake](err); is {
 		return r.errorAt(m.about, m.message)
 	}
 	return err
 }
 
-// Blame gives an error the place of the last entry.
-func (r *Reader) Blame(err error) error {
-	if errors.Is(err, monitor.ErrBackwards) {
-		if len(r.times.previous) == 0 {
-			return r.errorAt(string(r.times.text), fmt.Sprintf("%v: %s is before the start", err, r.times.text))
-		}
-		return r.errorAt(string(r.times.text), fmt.Sprintf("%v, from %s to %s; sort the log by time", err, r.times.previous, r.times.text))
-	}
-	return r.errorAt("", err.Error())
+// Blame gives an error the place of an entry.
+func (log Log) Blame(entry *Entry, err error) error {
+	source := &syntax.Source{Name: log.Name, LinesBefore: entry.Line - 1}
+	return entryError{syntax.Errorf(syntax.Span{Source: source}, "%v", err)}
 }
 
-func (r *Reader) errorAt(about, message string) error {
+// An entryError has a place, but no excerpt: the text of its entry is gone.
+type entryError struct{ placed *syntax.Error }
+
+func (e entryError) Error() string { return e.placed.Span.Location() + ": " + e.placed.Message }
+func (e entryError) Unwrap() error { return e.placed }
+
+func (r *reader) errorAt(about, message string) error {
 	line := r.source.line()
 	start := max(strings.Index(line, about), 0)
 	source := &syntax.Source{Name: r.name, Text: strings.NewReplacer("\r", " ", "\n", " ").Replace(line), LinesBefore: r.entry.Line - 1}
@@ -176,11 +186,11 @@ func tooLong() error {
 }
 
 // timeNames and actionNames are where a log is expected to keep these, best first.
-func (r *Reader) timeNames() []string { return r.usual(r.format.Time, "time", "timestamp", "date") }
+func (r *reader) timeNames() []string { return r.usual(r.format.Time, "time", "timestamp", "date") }
 
-func (r *Reader) actionNames() []string { return r.usual(r.format.Action, "done", "action", "event") }
+func (r *reader) actionNames() []string { return r.usual(r.format.Action, "done", "action", "event") }
 
-func (r *Reader) usual(given string, names ...string) []string {
+func (r *reader) usual(given string, names ...string) []string {
 	if given != "" {
 		return []string{given}
 	}
@@ -193,14 +203,17 @@ func (r *Reader) usual(given string, names ...string) []string {
 	return free
 }
 
-func (r *Reader) setTime(text []byte) (err error) {
-	r.entry.Time, err = r.times.read(text)
+func (r *reader) setTime(text []byte) (err error) {
+	before, wasTimed := r.times.value, len(r.times.text) > 0
+	if r.entry.Time, err = r.times.read(text); err == nil && wasTimed && r.entry.Time.Compare(before) < 0 {
+		return mistakef(text, "the time goes backwards, from %s to %s; sort the log by time", short(r.times.previous), short(text))
+	}
 	r.entry.Timed = true
 	return err
 }
 
 // event adds one action, and takes its arguments from the rest of the entry if it is written without them.
-func (r *Reader) event(text []byte) error {
+func (r *reader) event(text []byte) error {
 	name, list, err := r.lookup(r.actions, text)
 	switch {
 	case err != nil:

@@ -14,7 +14,7 @@ import (
 
 // A table reads CSV: a header, and then one event on each row.
 type table struct {
-	*Reader
+	*reader
 	rows    *csv.Reader
 	limit   io.LimitedReader // what is left for the present row
 	skipped int              // the lines before the header

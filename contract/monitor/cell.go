@@ -17,6 +17,7 @@ type cell struct {
 
 	awake   bool // it is judged on the next step, or is being judged on this one
 	touched bool // something that it waits for has happened
+	changed bool // its members are not those that it waits for
 	gone    bool
 }
 
@@ -42,7 +43,7 @@ func (m *Monitor) cellFor(class *class, values []Value) *cell {
 	c := &cell{class: class, values: slices.Clone(values), links: make([]link, len(class.watches)), hash: hash, twin: first}
 	m.cells[hash] = c
 	for _, i := range class.deadlines {
-		m.timers.add(timer{values[i], c})
+		m.timers.add(timerFor(c, i))
 	}
 	return c
 }
@@ -75,6 +76,7 @@ func (m *Monitor) allCells(yield func(*cell) bool) {
 
 // resubscribe makes a cell wait for just what its members do.
 func (m *Monitor) resubscribe(c *cell) {
+	c.changed = false
 	m.wanted = append(m.wanted[:0], make([]bool, len(c.links))...)
 	for _, member := range c.members {
 		for _, i := range member.node.watches {
@@ -91,8 +93,9 @@ func (m *Monitor) resubscribe(c *cell) {
 	}
 }
 
+// A timer is small, since there can be millions: it has its deadline only to the microsecond below.
 type timer struct {
-	due  Value
+	due  int64
 	cell *cell
 }
 
@@ -104,7 +107,7 @@ type timers struct {
 }
 
 func (t *timers) Len() int           { return len(t.all) }
-func (t *timers) Less(i, j int) bool { return t.all[i].due.Compare(t.all[j].due) < 0 }
+func (t *timers) Less(i, j int) bool { return t.all[i].due < t.all[j].due }
 func (t *timers) Swap(i, j int)      { t.all[i], t.all[j] = t.all[j], t.all[i] }
 func (t *timers) Push(x any)         { t.all = append(t.all, x.(timer)) }
 
@@ -124,11 +127,28 @@ func (t *timers) add(new timer) {
 	heap.Fix(t, len(t.all)-1)
 }
 
+func timerFor(c *cell, deadline int) timer {
+	due, _ := c.values[deadline].microseconds()
+	return timer{due, c}
+}
+
 // ring wakes the cells whose deadlines have passed.
 func (m *Monitor) ring() {
-	for len(m.timers.all) > 0 && m.timers.all[0].due.Compare(m.now.value) < 0 {
-		if c := heap.Pop(&m.timers).(*cell); !c.gone {
-			m.touch(c)
+	if len(m.timers.all) == 0 {
+		return
+	}
+	now, exact := m.now.value.microseconds()
+	var early []timer
+	for len(m.timers.all) > 0 && (m.timers.all[0].due < now || m.timers.all[0].due == now && !exact) {
+		first := m.timers.all[0]
+		if heap.Pop(&m.timers); first.cell.gone {
+			continue
 		}
+		if m.touch(first.cell); first.due == now {
+			early = append(early, first) // its deadline may lie later in this microsecond
+		}
+	}
+	for _, t := range early {
+		m.timers.add(t)
 	}
 }

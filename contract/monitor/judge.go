@@ -201,9 +201,11 @@ func (m *Monitor) commit() {
 	first := 0
 	for i, end := range m.ends {
 		c, next := m.awake[i], m.next[first:end]
-		c.touched = c.touched || !sameMembers(c.members, next)
-		for _, member := range next {
-			m.noteDebut(c, member.node)
+		if !sameMembers(c.members, next) {
+			c.touched, c.changed = true, true
+			for _, member := range next {
+				m.noteDebut(c, member.node)
+			}
 		}
 		for _, old := range c.members {
 			old.debt.release(m)
@@ -218,10 +220,11 @@ func (m *Monitor) commit() {
 		m.noteDebut(c, s.node)
 		c.members = m.merge(c.members, 0, s.member)
 		s.debt.release(m)
+		c.changed = true
 		m.touch(c)
 	}
 	m.awake = slices.DeleteFunc(m.awake, func(c *cell) bool {
-		if c.awake, c.touched = c.touched, false; c.awake {
+		if c.awake, c.touched = c.touched, false; c.changed {
 			m.resubscribe(c)
 		}
 		if len(c.members) == 0 {

@@ -136,7 +136,7 @@ func (m *Monitor) Start(first *Step) (err error) {
 }
 
 // ErrBackwards is the error for a time that is earlier than the one before.
-var ErrBackwards = errors.New("the time goes backwards")
+var ErrBackwards = errors.New("the time goes backwards from the start or the step before")
 
 // Step takes one step.
 func (m *Monitor) Step(step *Step) (err error) {

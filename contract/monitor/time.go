@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"math/big"
+	"math/bits"
 	"time"
 
 	"github.com/clprove/clprove/logic"
@@ -13,6 +14,31 @@ func Instant(t time.Time) Value {
 		return Integer(t.Unix())
 	}
 	return Integer(t.Unix()).plus(Fraction(int64(t.Nanosecond()), int64(time.Second)))
+}
+
+// microseconds returns a time in microseconds, rounded down and kept within the
+// years that can be written, and whether that changed nothing.
+func (v Value) microseconds() (count int64, exact bool) {
+	const perSecond = int64(time.Second / time.Microsecond)
+	switch {
+	case v.Compare(Integer(FirstSecond)) < 0:
+		return FirstSecond * perSecond, false
+	case v.Compare(Integer(LastSecond)) > 0:
+		return LastSecond * perSecond, false
+	case v.den != 0 && perSecond%v.den == 0:
+		return v.num * (perSecond / v.den), true
+	case v.den != 0 && v.num > 0:
+		high, low := bits.Mul64(uint64(v.num), uint64(perSecond))
+		quotient, _ := bits.Div64(high, low, uint64(v.den))
+		return int64(quotient), false
+	}
+	return v.floor(perSecond).Int64(), false
+}
+
+// floor returns the whole number of parts of 1/parts in v.
+func (v Value) floor(parts int64) *big.Int {
+	r, scaled := v.Rat(), big.NewInt(parts)
+	return scaled.Div(scaled.Mul(scaled, r.Num()), r.Denom())
 }
 
 // The seconds that the years 1 to 9999 span, which is what ISO 8601 can write.
@@ -27,10 +53,11 @@ func (v Value) AppendTime(text []byte) []byte {
 		return append(text, v.Plain(logic.Real)...)
 	}
 	seconds, nanoseconds := v.num, int64(0)
-	if v.den != 1 {
-		r := v.Rat()
-		whole, rest := new(big.Int).DivMod(r.Num(), r.Denom(), new(big.Int))
-		seconds, nanoseconds = whole.Int64(), rest.Div(rest.Mul(rest, big.NewInt(int64(time.Second))), r.Denom()).Int64()
+	if perSecond := int64(time.Second); v.den > 1 && perSecond%v.den == 0 {
+		seconds, nanoseconds = v.num/v.den, v.num%v.den*(perSecond/v.den)
+	} else if v.den != 1 {
+		whole, rest := new(big.Int).DivMod(v.floor(perSecond), big.NewInt(perSecond), new(big.Int))
+		seconds, nanoseconds = whole.Int64(), rest.Int64()
 	}
 	return time.Unix(seconds, nanoseconds).UTC().AppendFormat(text, time.RFC3339Nano)
 }

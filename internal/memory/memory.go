@@ -32,9 +32,10 @@ const (
 	collectShare = 0.7
 
 	// A small heap may grow fivefold between collections, which spares most
-	// runs from collecting at all. A large one may only double.
-	smallHeap                  = 96 << 20
-	smallPercent, largePercent = 400, 100
+	// runs from collecting at all. A large one may only double, and a huge one,
+	// such as a monitor's with a million open duties, may grow by a third.
+	smallHeap, largeHeap                    = 96 << 20, 320 << 20
+	smallPercent, largePercent, hugePercent = 400, 100, 33
 )
 
 type watch struct {
@@ -61,12 +62,15 @@ func Watch(ctx context.Context, limit uint64, short func(stopped bool)) context.
 }
 
 func (w *watch) run(ctx context.Context, most uint64, short func(stopped bool)) {
-	large := false
+	percent := smallPercent
 	for ; ctx.Err() == nil; time.Sleep(period) {
 		used := inUse()
-		if !large && used > smallHeap {
-			large = true
-			debug.SetGCPercent(largePercent)
+		if used > largeHeap && percent > hugePercent {
+			percent = hugePercent
+			debug.SetGCPercent(percent)
+		} else if used > smallHeap && percent > largePercent {
+			percent = largePercent
+			debug.SetGCPercent(percent)
 		}
 		if used <= most {
 			continue

@@ -1,0 +1,30 @@
+package monitor
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/clprove/clprove/logic"
+)
+
+func TestArithmeticIsExactAtTheEdgesOfInt64(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	parts := []int64{1, 2, 3, 10, 100, 1e9, 1e18, 1 << 31, 1 << 32, 1<<62 - 1, 1 << 62, math.MaxInt64}
+	number := func() Value {
+		return Fraction(parts[random.IntN(len(parts))]*int64(random.IntN(3)-1)-int64(random.IntN(2)), parts[random.IntN(len(parts))])
+	}
+	for range 5000 {
+		v, w := number(), number()
+		x, y := v.Rat(), w.Rat()
+		printed, _ := new(big.Rat).SetString(v.Plain(logic.Real))
+		if v.plus(w) != Number(new(big.Rat).Add(x, y)) || v.times(w) != Number(new(big.Rat).Mul(x, y)) ||
+			v.negated() != Number(new(big.Rat).Neg(x)) || v.Compare(w) != x.Cmp(y) || Number(printed) != v {
+			t.Fatalf("wrong for %v and %v", x, y)
+		}
+		if count, _ := v.microseconds(); x.Cmp(big.NewRat(1e10, 1)) < 0 && x.Cmp(big.NewRat(-1e10, 1)) > 0 && count != v.floor(1e6).Int64() {
+			t.Fatalf("%v is not %d microseconds", x, count)
+		}
+	}
+}
