@@ -10,29 +10,33 @@ import (
 )
 
 // layers lists the packages from the bottom up. A package may import those of
-// its own layer and below. A name stands for all beneath it that is not listed.
+// its own layer and below. A name stands for all beneath it too, unless
+// that is listed itself, or as "name/...".
 var layers = [][]string{
 	{"syntax", "internal/scc", "internal/sat", "internal/parity", "internal/atomicfile", "internal/memory"},
-	{"logic", "rules", "internal/rcl"},
+	{"logic", "contract", "rules", "internal/rcl"},
 	{"smt"},
 	{"sequent", "model"},
 	{"calculus", "internal/prooffile"},
-	{"contract", "system"},
+	{"contract/...", "system"},
 	{"."},
 	{"internal"},
 	{"cmd"},
 }
 
 // trusted packages import only each other.
-var trusted = []string{"syntax", "logic", "logic/elaborate", "rules", "smt", "sequent", "model", "internal/scc"}
+var trusted = []string{"syntax", "logic", "logic/elaborate", "contract", "rules", "smt", "sequent", "model", "internal/scc"}
 
 func layerOf(path string) int {
-	for ; ; path = path[:strings.LastIndex(path, "/")] {
-		layer := slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, path) })
-		if layer >= 0 || !strings.Contains(path, "/") {
-			return layer
-		}
+	listed := func(name string) int {
+		return slices.IndexFunc(layers, func(names []string) bool { return slices.Contains(names, name) })
 	}
+	layer := listed(path)
+	for layer < 0 && strings.Contains(path, "/") {
+		path = path[:strings.LastIndex(path, "/")]
+		layer = max(listed(path+"/..."), listed(path))
+	}
+	return layer
 }
 
 func TestImportsPointDownwards(t *testing.T) {
