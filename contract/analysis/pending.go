@@ -1,16 +1,19 @@
 package analysis
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/contract/internal/symbolic"
 )
 
-// maxPlan is the longest way round that is sought for a duty that cannot be met at once.
-const maxPlan = 64
+// maxPlan is the longest way round that is sought for a duty that cannot be met
+// at once. One that must serve all instances alike is short if it exists.
+const maxPlan, maxSharedPlan = 64, 8
 
 // mayWait reports whether an instance is a pending duty that some norms could keep from being met at once.
 func (h *hunt) mayWait(i *symbolic.Instance) bool {
@@ -19,8 +22,9 @@ func (h *hunt) mayWait(i *symbolic.Instance) bool {
 
 // pending looks for a run after which a pending duty can never be met.
 func (h *hunt) pending() {
+	inTurn := sync.OnceValue(h.deadlinesInTurn)
 	for _, i := range h.Instances {
-		if h.mayWait(i) && !h.full() && !h.explained([]reach.Lit{h.Heeded(i)}) {
+		if h.mayWait(i) && !(hasDeadline(i) && i.Ended == contract.Never && inTurn()) && !h.full() && !h.explained([]reach.Lit{h.Heeded(i)}) {
 			h.doubt(h.await(i))
 		}
 	}
@@ -53,12 +57,18 @@ func (h *hunt) await(duty *symbolic.Instance) error {
 	if trace == nil || w.doomed(trace, w.suspects) {
 		return w.conclude(trace, w.suspects, err)
 	}
+	if hasDeadline(duty) {
+		// That state may only have had the duty wait its turn.
+		if late, _ := w.next(h.And(states, h.Or(h.barredAlone(duty)...)), reach.True, w.suspects); late != nil && w.doomed(late, w.suspects) {
+			return w.conclude(late, w.suspects, nil)
+		}
+	}
 	planner, err := h.Planner(h.ctx, duty, h.among(blocked, w.norms))
 	if err != nil {
 		return err
 	}
 	freed := reach.False
-	for range maxPlan {
+	for steps := 0; steps < maxPlan && (steps < maxSharedPlan || !planner.Shared); steps++ {
 		wins, err := planner.Extend()
 		if err != nil {
 			return err
@@ -98,14 +108,21 @@ func (h *hunt) await(duty *symbolic.Instance) error {
 			}
 		}
 	}
-	return fmt.Errorf("%w: no way of up to %d steps always meets the duty of clause %s, and no invariant rules one out", symbolic.ErrBeyond, maxPlan, duty.Clause.Name)
+	return fmt.Errorf("%w: no short plan always meets the duty of clause %s, and no invariant rules one out", symbolic.ErrBeyond, duty.Clause.Name)
 }
 
 // next finds a run to some states, with all of its last state that bears on a plan and on the clauses.
 func (w *wait) next(states, wins reach.Lit, clauses []*contract.Clause) (*reach.Trace, error) {
 	observed, _ := w.Influences(states, wins, w.settled, w.Violation(clauses...))
 	observed = slices.DeleteFunc(observed, func(l reach.Lit) bool { return slices.Contains(w.from, l) || slices.Contains(w.from, l.Not()) })
-	return w.reach(reach.Query{Target: states, Observe: observed})
+	trace, err := w.reach(reach.Query{Target: states, Observe: observed})
+	if abstract, is := errors.AsType[*reach.Abstract](err); is {
+		// Whether or not a run leads there, a plan for those states puts them out of the way.
+		if trace, _ = w.Search(w.ctx, reach.Query{Target: states, From: append(abstract.States, reach.True), Observe: observed, Patience: 1}); trace != nil {
+			return trace, nil
+		}
+	}
+	return trace, err
 }
 
 // given puts the values of a state into a circuit.
@@ -137,7 +154,7 @@ func (w *wait) conclude(trace *reach.Trace, clauses []*contract.Clause, err erro
 	clauses = inOrder(append(least(clauses, func(some []*contract.Clause) bool { return w.doomed(trace, some) }), w.duty.Clause))
 	norms := slices.DeleteFunc(slices.Clone(w.norms), func(l reach.Lit) bool { return !slices.Contains(clauses, w.HeededBy(l)[0].Clause) })
 	needed, _ := w.Influences(w.settled, w.Violation(clauses...))
-	last := slices.DeleteFunc(slices.Clone(trace.Last), func(l reach.Lit) bool { return !slices.Contains(needed, l.Wire()) })
+	last := slices.DeleteFunc(slices.Clone(trace.Last), func(l reach.Lit) bool { return w.Kind(l) == reach.Latch && !slices.Contains(needed, l.Wire()) })
 	last = least(last, func(some []reach.Lit) bool { return w.doomed(&reach.Trace{Last: some}, clauses) })
 	f := &finding{Conflict: Conflict{Kind: NeverMeet}, states: w.And(w.among(w.held, norms), w.And(last...)), norms: norms, clauses: clauses}
 

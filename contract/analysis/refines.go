@@ -110,7 +110,7 @@ func (d *duel) violate(ours, heeded []*contract.Clause, clause *contract.Clause)
 
 // unlessFaithful passes on the end of a search, unless that kept to faithful runs and so proves nothing.
 func unlessFaithful(faithful bool, err error) error {
-	if faithful && (err == nil || errors.Is(err, reach.ErrAbstract)) {
+	if _, abstract := errors.AsType[*reach.Abstract](err); faithful && (err == nil || abstract) {
 		return errUnconfirmed
 	}
 	return err

@@ -117,7 +117,7 @@ func (r *replay) tell(clauses []*contract.Clause) *Run {
 }
 
 func describe(n symbolic.Held) Norm {
-	norm := Norm{Clause: n.Clause.Clause, Kind: n.Kind, Formula: n.Apply(n.Norm), StepsLeft: n.StepsLeft, Pending: n.Met != nil}
+	norm := Norm{Clause: n.Clause.Clause, Kind: n.Kind, Formula: contract.Rewrite(n.Apply(n.Norm), func(*logic.Expr) *logic.Expr { return nil }), StepsLeft: n.StepsLeft, Pending: n.Met != nil}
 	if len(n.Deadlines) == 1 {
 		norm.Deadline = n.Apply(logic.Ref(n.Deadlines[0]))
 	}

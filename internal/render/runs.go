@@ -145,15 +145,23 @@ func normLimit(n analysis.Norm) string {
 func normSentence(n analysis.Norm) string {
 	verb := map[logic.Op]string{logic.OpObliged: "obliges", logic.OpPermitted: "permits", logic.OpForbidden: "forbids"}[n.Formula.Op()]
 	if verb == "" {
-		return syntax.Printable(fmt.Sprintf("%s requires %s", n.Clause.Name, normText(n)))
+		return syntax.Printable(fmt.Sprintf("%s requires %s", clauseLabel(n.Clause), normText(n)))
 	}
-	return syntax.Printable(fmt.Sprintf("%s %s %s%s", n.Clause.Name, verb, n.Formula.Arg(0), normLimit(n)))
+	return syntax.Printable(fmt.Sprintf("%s %s %s%s", clauseLabel(n.Clause), verb, n.Formula.Arg(0), normLimit(n)))
+}
+
+// clauseLabel names a clause. A formula that stands for a contract has its text for a name.
+func clauseLabel(c *logic.Clause) string {
+	if !syntax.IsName(c.Name) {
+		return "the formula"
+	}
+	return c.Name
 }
 
 func clauseNames(clauses []*logic.Clause) []string {
 	names := make([]string, len(clauses))
 	for i, c := range clauses {
-		names[i] = c.Name
+		names[i] = clauseLabel(c)
 	}
 	return names
 }
@@ -224,6 +232,6 @@ func breachOf(b *analysis.Breach) *breachJSON {
 }
 
 func (s Style) breach(w io.Writer, b *analysis.Breach) {
-	fmt.Fprintf(w, "by a run of %s that violates clause %s:\n", Count(len(b.Run.Steps), "step"), b.Clause.Name)
+	fmt.Fprintf(w, "by a run of %s that violates %s:\n", Count(len(b.Run.Steps), "step"), clauseLabel(b.Clause))
 	s.run(w, "  ", b.Run)
 }

@@ -65,6 +65,8 @@ type atom struct {
 	formula *logic.Expr
 	symbols []*logic.Symbol
 	plain   bool // a fact or an action with values for arguments: free of every other plain atom
+
+	difference *difference // what the formula says, if it has that form
 }
 
 // A Law restricts the states or the steps of a system.
@@ -160,7 +162,7 @@ func (s *System) intern(formula *logic.Expr, kind Kind) (l Lit, isNew bool) {
 	if l, known := s.atoms[atomKey{formula, kind}]; known {
 		return l, false
 	}
-	l = s.add(wire{kind: kind, atom: &atom{formula, freeSymbols(formula), Plain(formula)}})
+	l = s.add(wire{kind: kind, atom: &atom{formula, freeSymbols(formula), Plain(formula), differenceOf(formula)}})
 	s.atoms[atomKey{formula, kind}] = l
 	return l, true
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/go-air/gini/z"
+	"github.com/clprove/clprove/internal/sat"
 )
 
 // A cube is a set of states: those in which all its state wires hold.
@@ -18,11 +18,12 @@ type induction struct {
 	initial Lit // an input, for the choice of starting here
 	levels  []level
 
+	goal      cube // the target states last worked on
 	fromStart bool // the last step into a cube came from the start
 }
 
 type level struct {
-	on       z.Lit // switches on its cubes and those of the levels above
+	on       sat.Lit // switches on its cubes and those of the levels above
 	excluded []cube
 }
 
@@ -61,9 +62,9 @@ func (n *induction) found() (states cube) {
 // advance opens a level, rids it of the target, and moves cubes up. The bounded search has seen to the start itself.
 func (n *induction) advance() ([]cube, outcome, error) {
 	top := len(n.levels)
-	n.levels = append(n.levels, level{on: n.sat.Lit()})
+	n.levels = append(n.levels, level{on: n.sat.variable()})
 	if top > 1 {
-		n.clause(n.levels[top-1].on.Not(), n.levels[top].on)
+		n.sat.clause(n.levels[top-1].on.Not(), n.levels[top].on)
 	}
 	for k := 1; k < top; k++ {
 		cubes := n.levels[k].excluded
@@ -90,7 +91,8 @@ func (n *induction) advance() ([]cube, outcome, error) {
 		if !bad {
 			return nil, open, err
 		}
-		if blocked, err := n.block(n.found(), top); !blocked {
+		n.goal = n.found()
+		if blocked, err := n.block(n.goal, top); !blocked {
 			return nil, reached, err
 		}
 	}
@@ -118,9 +120,9 @@ func (n *induction) block(c cube, k int) (bool, error) {
 // enter looks for a step into the cube from outside it at level k-1. If there
 // is none, it returns the part of the cube that this depends on.
 func (n *induction) enter(c cube, k int) (core cube, entered bool, err error) {
-	outside := n.sat.Lit()
+	outside := n.sat.variable()
 	n.forbid(c, outside)
-	defer n.clause(outside.Not())
+	defer n.sat.clause(outside.Not())
 	if entered, err = n.solve(n.step(c), n.levels[k-1].on, outside); entered || err != nil {
 		n.fromStart, _ = n.value(timed{n.initial, 0})
 		return nil, entered, err
@@ -161,10 +163,10 @@ func (n *induction) exclude(c cube, k int) {
 }
 
 // forbid keeps state 0 out of the cube while a switch is on, unless it is the start.
-func (n *induction) forbid(c cube, on z.Lit) {
-	clause := []z.Lit{on.Not(), n.levels[0].on}
+func (n *induction) forbid(c cube, on sat.Lit) {
+	clause := []sat.Lit{on.Not(), n.levels[0].on}
 	for _, l := range c {
 		clause = append(clause, n.encode(timed{l.Not(), 0}))
 	}
-	n.clause(clause...)
+	n.sat.clause(clause...)
 }

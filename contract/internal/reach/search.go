@@ -35,10 +35,16 @@ func (t *Trace) Steps() int { return len(t.States) - 1 }
 
 // The reasons for which a search has no answer, besides its context and Z3.
 var (
-	ErrDeep     = errors.New("the search was cut short")
-	ErrAbstract = errors.New("the search found no run, but no invariant over the contract's own conditions rules one out")
-	errUnsound  = errors.New("internal error: an invariant failed its check; please report this")
+	ErrDeep    = errors.New("the search was cut short")
+	errUnsound = errors.New("internal error: an invariant failed its check; please report this")
 )
+
+// Abstract is the error for states that no run was found to reach, although the truth of atoms alone does not rule one out.
+type Abstract struct{ States []Lit }
+
+func (*Abstract) Error() string {
+	return "the search found no run, but no invariant over the contract's own conditions rules one out"
+}
 
 // afterAbstractRun is how much further than a run of the abstraction, which
 // knows only the truth of atoms, a real one is sought.
@@ -49,8 +55,13 @@ func (s *System) Search(ctx context.Context, q Query) (*Trace, error) {
 	if q.Target == False {
 		return nil, nil
 	}
-	c := s.cone(q.Target, q.Keep)
+	// What is known of the data at the start may matter, though no gate reads it.
+	known := slices.DeleteFunc(slices.Clone(q.From), func(l Lit) bool { return s.Kind(l) != Before })
+	c := s.cone(append(known, q.Target, q.Keep)...)
 	start := c.start(q.From)
+	if proved, err := c.proveBlindly(ctx, q, start); proved || err != nil {
+		return nil, err
+	}
 	bounded := newBounded(ctx, c, q)
 	induction := newInduction(ctx, c, q, start)
 	limit := -1
@@ -61,7 +72,7 @@ func (s *System) Search(ctx context.Context, q Query) (*Trace, error) {
 				return trace, err
 			}
 			if limit >= 0 && bounded.depth > limit {
-				return nil, ErrAbstract
+				return nil, &Abstract{induction.goal}
 			}
 		}
 		if q.Patience > 0 && round == q.Patience {
@@ -81,10 +92,34 @@ func (s *System) Search(ctx context.Context, q Query) (*Trace, error) {
 	}
 }
 
+// blindRounds is how long induction is tried without Z3. Data that does not matter seldom hides a long argument.
+const blindRounds = 4
+
+// proveBlindly looks for an invariant that holds whatever Z3 would say of the atoms.
+func (c *cone) proveBlindly(ctx context.Context, q Query, start []Lit) (bool, error) {
+	if !slices.ContainsFunc(slices.Concat(c.state, c.free), c.hasData) {
+		return false, nil
+	}
+	blind := newInduction(ctx, c, q, start)
+	blind.blind = true
+	if atStart, err := blind.solve(at(0, q.Target, blind.initial)); atStart || err != nil {
+		return false, err
+	}
+	for range blindRounds {
+		switch invariant, outcome, err := blind.advance(); {
+		case err != nil || outcome == reached:
+			return false, err
+		case outcome == closed:
+			return true, c.certify(ctx, q, start, invariant)
+		}
+	}
+	return false, nil
+}
+
 // start returns the values that state wires have where a run starts.
 func (c *cone) start(from []Lit) []Lit {
 	if from != nil {
-		return slices.DeleteFunc(slices.Clone(from), func(l Lit) bool { return !c.wires[l.Wire()] })
+		return slices.DeleteFunc(slices.Clone(from), func(l Lit) bool { return l == True || !c.wires[l.Wire()] })
 	}
 	var start []Lit
 	for _, l := range c.state {

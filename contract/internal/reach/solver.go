@@ -3,16 +3,10 @@ package reach
 import (
 	"context"
 	"slices"
-	"time"
 
-	"github.com/go-air/gini"
-	"github.com/go-air/gini/z"
-
+	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
 )
-
-// attention is how long SAT runs between two looks at its context.
-const attention = 100 * time.Millisecond
 
 // A timed is a wire in one state of a run. An Input or an After belongs to the step that leaves that state.
 type timed struct {
@@ -24,28 +18,22 @@ type timed struct {
 type solver struct {
 	*cone
 	ctx   context.Context
-	sat   *gini.Gini
-	yes   z.Lit
-	vars  map[timed]z.Lit
+	sat   clauses
+	yes   sat.Lit
+	vars  map[timed]sat.Lit
 	fixed map[Lit]bool // the state wires that are constants in state 0
 
 	required []timed
+	blind    bool    // Z3 is not asked, so a solution may be none
 	wide     bool    // a solution also gives the data atoms of state 0 that bear on what it needs
 	needed   []timed // the leaves on which the last solution rests, with the sign that they have in it
 }
 
 func (c *cone) solver(ctx context.Context) *solver {
-	s := &solver{cone: c, ctx: ctx, sat: gini.NewVc(64, 128), vars: map[timed]z.Lit{}}
-	s.yes = s.sat.Lit()
-	s.clause(s.yes)
+	s := &solver{cone: c, ctx: ctx, vars: map[timed]sat.Lit{}}
+	s.yes = s.sat.NewVar()
+	s.sat.clause(s.yes)
 	return s
-}
-
-func (s *solver) clause(lits ...z.Lit) {
-	for _, m := range lits {
-		s.sat.Add(m)
-	}
-	s.sat.Add(z.LitNull)
 }
 
 // resolve follows a wire of a later state back to what gave it its value.
@@ -60,7 +48,7 @@ func (s *solver) resolve(t timed) timed {
 	return t
 }
 
-func (s *solver) encode(t timed) z.Lit {
+func (s *solver) encode(t timed) sat.Lit {
 	key := timed{t.lit.Wire(), t.at}
 	m, known := s.vars[key]
 	if !known {
@@ -73,7 +61,7 @@ func (s *solver) encode(t timed) z.Lit {
 	return m
 }
 
-func (s *solver) define(t timed) z.Lit {
+func (s *solver) define(t timed) sat.Lit {
 	if earlier := s.resolve(t); earlier != t {
 		return s.encode(earlier)
 	}
@@ -85,7 +73,7 @@ func (s *solver) define(t timed) z.Lit {
 	case isFixed:
 		return s.yes.Not()
 	case w.kind != Gate:
-		return s.sat.Lit()
+		return s.sat.variable()
 	}
 	a := s.encode(timed{w.a, t.at})
 	if a == s.yes.Not() {
@@ -100,10 +88,10 @@ func (s *solver) define(t timed) z.Lit {
 	case a == b.Not():
 		return s.yes.Not()
 	}
-	gate := s.sat.Lit()
-	s.clause(gate.Not(), a)
-	s.clause(gate.Not(), b)
-	s.clause(gate, a.Not(), b.Not())
+	gate := s.sat.NewVar()
+	s.sat.clause(gate.Not(), a)
+	s.sat.clause(gate.Not(), b)
+	s.sat.clause(gate, a.Not(), b.Not())
 	return gate
 }
 
@@ -111,27 +99,20 @@ func (s *solver) define(t timed) z.Lit {
 func (s *solver) require(at int, lits ...Lit) {
 	for _, l := range lits {
 		t := timed{l, int32(at)}
-		s.clause(s.encode(t))
+		s.sat.clause(s.encode(t))
 		s.required = append(s.required, t)
 	}
 }
 
 // solve looks for a solution in which the goals hold, with some SAT literals switched on.
-func (s *solver) solve(goals []timed, switches ...z.Lit) (bool, error) {
+func (s *solver) solve(goals []timed, switches ...sat.Lit) (bool, error) {
 	assumed := slices.Clone(switches)
 	for _, goal := range goals {
 		assumed = append(assumed, s.encode(goal))
 	}
 	for {
-		if err := s.ctx.Err(); err != nil {
+		if solved, err := s.sat.satisfiable(s.ctx, assumed...); !solved {
 			return false, err
-		}
-		s.sat.Assume(assumed...)
-		switch s.sat.Try(attention) {
-		case 0:
-			continue
-		case -1:
-			return false, nil
 		}
 		s.justify(goals)
 		impossible, err := s.contradictions()
@@ -139,11 +120,11 @@ func (s *solver) solve(goals []timed, switches ...z.Lit) (bool, error) {
 			return err == nil, err
 		}
 		for _, together := range impossible {
-			lemma := make([]z.Lit, len(together))
+			lemma := make([]sat.Lit, len(together))
 			for i, t := range together {
 				lemma[i] = s.encode(t).Not()
 			}
-			s.clause(lemma...)
+			s.sat.clause(lemma...)
 		}
 	}
 }
@@ -151,7 +132,7 @@ func (s *solver) solve(goals []timed, switches ...z.Lit) (bool, error) {
 // value reads the last solution. A wire that was never encoded has none.
 func (s *solver) value(t timed) (value, known bool) {
 	m, known := s.vars[timed{t.lit.Wire(), t.at}]
-	return known && s.sat.Value(m) != t.lit.Negated(), known
+	return known && s.sat.True(m) != t.lit.Negated(), known
 }
 
 // justify finds leaves whose values are enough to make the goals and the laws hold.
@@ -231,9 +212,9 @@ func (s *solver) widen(visit func(timed)) {
 
 // blamed returns the goals that the last failure to solve needed.
 func (s *solver) blamed(goals []timed) []timed {
-	core := map[z.Lit]bool{}
-	for _, m := range s.sat.Why(nil) {
-		core[m] = true
+	core := map[sat.Lit]bool{}
+	for _, m := range s.sat.Log.Lits(s.sat.core) {
+		core[m.Not()] = true
 	}
 	return slices.DeleteFunc(slices.Clone(goals), func(t timed) bool { return !core[s.encode(t)] })
 }
@@ -266,18 +247,18 @@ func (s *System) Satisfy(ctx context.Context, goal Lit) (leaves []Lit, found boo
 // Contradicts reports whether no goal can hold together with the premise, whatever the leaves mean.
 func (s *System) Contradicts(ctx context.Context, premise Lit, goals []Lit) (bool, error) {
 	solver := (&cone{System: s}).solver(ctx)
-	solver.clause(solver.encode(timed{premise, 0}))
+	solver.sat.clause(solver.encode(timed{premise, 0}))
 	for _, goal := range goals {
 		if goal == False {
 			continue
 		}
-		m, answer := solver.encode(timed{goal, 0}), 0
-		for answer == 0 && ctx.Err() == nil {
-			solver.sat.Assume(m)
-			answer = solver.sat.Try(attention)
+		m := solver.encode(timed{goal, 0})
+		solver.sat.urgent = solver.sat.urgent[:0]
+		for leaf := range s.Leaves(goal) {
+			solver.sat.urgent = append(solver.sat.urgent, solver.encode(timed{leaf, 0}))
 		}
-		if answer != -1 {
-			return false, ctx.Err()
+		if solved, err := solver.sat.satisfiable(ctx, m); solved || err != nil {
+			return false, err
 		}
 	}
 	return true, nil

@@ -92,6 +92,8 @@ func (s *solver) contradictions() (sets [][]timed, err error) {
 			return nil, err
 		}
 		if core != nil {
+			// A shift is found from the first member, so that must be one that moves.
+			slices.SortStableFunc(core, func(p, q placed) int { return cmp.Compare(q.state, p.state) })
 			s.theory.impossible[core[0].lit] = append(s.theory.impossible[core[0].lit], core)
 			report(core, 0)
 		}
@@ -137,6 +139,9 @@ func (s *System) groups(atoms []placed) [][]placed {
 
 // ask returns atoms of the group that contradict each other, or nil.
 func (s *solver) ask(group []placed) ([]placed, error) {
+	if cycle, complete := s.negativeCycle(group); cycle != nil || complete || s.blind {
+		return cycle, nil
+	}
 	latest := group[0].state
 	var key []byte
 	for _, p := range group {
@@ -163,8 +168,6 @@ func (s *solver) ask(group []placed) ([]placed, error) {
 	if core == nil {
 		return group, nil
 	}
-	// A shift is found from the first member, so that must be one that moves.
-	slices.SortStableFunc(core, func(p, q placed) int { return cmp.Compare(q.state, p.state) })
 	return core, nil
 }
 

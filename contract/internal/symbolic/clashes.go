@@ -44,6 +44,7 @@ type demand struct {
 type normKey struct {
 	clause *contract.Clause
 	norm   *logic.Expr
+	timed  bool
 }
 
 // Clashes works out the clashes of the contract, also with each of the steps given.
@@ -66,7 +67,7 @@ func (k *Clashes) Heeded(i *Instance) reach.Lit {
 	if k.menu.frozen {
 		return reach.True
 	}
-	key := normKey{i.Clause, i.Norm}
+	key := normKey{i.Clause, i.Norm, i.Deadlines != nil}
 	l, known := k.heeded[key]
 	if !known {
 		l = k.Input()
@@ -145,6 +146,9 @@ func (k *Clashes) gather(offers []*logic.Expr) {
 			when := Way{k.And(i.InForce, k.Heeded(i)), i.Copy != NoCopy, copiesOf(i)}
 			k.demands = append(k.demands, demand{when: when, formula: logic.Not(i.Breach)})
 		}
+		if i.Paused != nil && i.Paused.Violation != contract.Never {
+			k.gatherPaused(i)
+		}
 	}
 	for _, offer := range offers {
 		if k.offers[offer] == noOffer {
@@ -183,6 +187,25 @@ func (k *Clashes) gather(offers []*logic.Expr) {
 			k.demands = append(k.demands, demand{formula: l.core})
 			return true
 		})
+	}
+}
+
+// gatherPaused adds the fresh deadline of a suspended duty, which the override that ends last sets.
+func (k *Clashes) gatherPaused(i *Instance) {
+	for _, s := range i.suspensions {
+		if s.end != s.held {
+			continue
+		}
+		last := k.And(i.Active, s.when, k.Heeded(i))
+		for _, other := range i.suspensions {
+			if other.end != nil {
+				last = k.And(last, k.And(other.when, k.Then(logic.New(logic.OpLess, s.end, other.end))).Not())
+			} else if k.Kind(other.when) != reach.Input {
+				last = k.And(last, other.when.Not())
+			}
+		}
+		late := substitute(logic.Substitution{contract.Held: s.end}, i.Apply(i.Paused.Breach()))
+		k.demands = append(k.demands, demand{when: Way{last, true, copiesOf(i)}, formula: k.Simplify(logic.Not(late))})
 	}
 }
 

@@ -133,11 +133,23 @@ func (u *menu) contains(actions []*logic.Expr) reach.Lit {
 // everyMatch grounds "for all values, …" where that can fail only for the arguments of an action in the step.
 func (u *menu) everyMatch(e *logic.Expr) reach.Lit {
 	var variables []*logic.Symbol
-	body := e
-	for body.Op() == logic.OpForall {
-		x := &logic.Symbol{Name: body.Hint(), Kind: logic.Witness, Sort: body.Head().Sort}
-		variables, body = append(variables, x), logic.Open(body, logic.Ref(x))
+	// Universal quantifiers within, such as those of a `_`, move to the front.
+	var open func(part *logic.Expr, holds bool) *logic.Expr
+	open = func(part *logic.Expr, holds bool) *logic.Expr {
+		switch {
+		case !part.Has(logic.ReadsStep) || part != e && !mentions(part, func(s *logic.Symbol) bool { return slices.Contains(variables, s) }):
+		case part.Op() == logic.OpForall && holds:
+			x := &logic.Symbol{Name: part.Hint(), Kind: logic.Witness, Sort: part.Head().Sort}
+			variables = append(variables, x)
+			return open(logic.Open(part, logic.Ref(x)), holds)
+		case part.Op() == logic.OpNot:
+			return logic.Not(open(part.Arg(0), !holds))
+		case part.Op() == logic.OpAnd:
+			return logic.And(open(part.Arg(0), holds), open(part.Arg(1), holds))
+		}
+		return part
 	}
+	body := open(e, true)
 	for guard := range logic.Subexprs(body) {
 		if guard.Op() != logic.OpContains || !guard.Closed() || u.Simplify(replace(body, guard, contract.Never)) != logic.True {
 			continue

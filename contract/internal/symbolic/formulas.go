@@ -43,6 +43,10 @@ func (m *Machine) simplify(e *logic.Expr) *logic.Expr {
 		return m.Simplify(part)
 	})
 	switch e.Op() {
+	case logic.OpLess:
+		if left := e.Arg(0); left.Op() == logic.OpAdd && left.Arg(0) == e.Arg(1) && left.Arg(1).Op() == logic.OpNumber {
+			return truth(left.Arg(1).Number().Sign() < 0)
+		}
 	case logic.OpIte:
 		if condition := e.Arg(0); condition == logic.True {
 			return e.Arg(1)

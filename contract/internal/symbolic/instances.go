@@ -210,20 +210,22 @@ func (c *Contract) target(cl *clause, edge contract.Edge, σ logic.Substitution,
 	for i, v := range edge.To.Vars {
 		term := c.Simplify(substitute(σ, edge.Args[i]))
 		fixed := func(e *logic.Expr) bool { return e.Rigid() && !mentions(e, isOpen) }
-		isTime := !contract.Named(v) && v.Sort == logic.Real
 		switch {
 		case ghost && cl.rebound[v] != nil:
 			args[i] = cl.rebound[v]
 			c.ghosts[args[i].Symbol()] = true
 		case fixed(term) && (cl.rebound[v] == nil || edge.Args[i] == logic.Ref(v)):
 			args[i] = term
-		case term.Op() == logic.OpAdd && term.Arg(0) == logic.Ref(logic.Now) && fixed(term.Arg(1)):
+		case term.Op() == logic.OpAdd && (term.Arg(0) == logic.Ref(logic.Now) || term.Arg(0) == logic.Ref(contract.Held)) && fixed(term.Arg(1)):
 			// The witness is the time at which it starts, so that deadlines of different lengths can share one.
-			start := c.witness(cl, v, isTime, which)
+			if term.Arg(0).Symbol() == contract.Held {
+				v = cl.rebound[v].Symbol() // a fresh start has a witness of its own
+			}
+			start := c.witness(cl, v, isTime(v), which)
 			args[i], guard = term.With(start, term.Arg(1)), logic.And(guard, equal(start, term.Arg(0)))
-			c.Hint(c.Before(logic.New(logic.OpLess, term.Arg(0), start)))
+			c.Hint(c.Before(logic.New(logic.OpLess, logic.Ref(logic.Now), start)))
 		default:
-			args[i] = c.witness(cl, v, isTime, which)
+			args[i] = c.witness(cl, v, isTime(v), which)
 			guard = logic.And(guard, equal(args[i], term))
 		}
 	}

@@ -145,6 +145,9 @@ func (m *Machine) then(e *logic.Expr) reach.Lit {
 		l = m.And(m.then(e.Arg(0)), m.then(e.Arg(1)))
 	case e.Op() == logic.OpContains && reach.Plain(e) && len(e.Args()) > 1:
 		l = m.And(m.then(e.With(e.Args()[1:]...)), m.After(e))
+	case e.Op() == logic.OpEqual && e.Arg(0).Sort().Numeric() && reach.IsDifference(e) && mentions(e, isTime):
+		less := func(i int) reach.Lit { return m.then(m.Simplify(logic.New(logic.OpLess, e.Arg(i), e.Arg(1-i)))) }
+		l = m.And(less(0).Not(), less(1).Not())
 	case e.Has(logic.ReadsState | logic.ReadsStep):
 		l = m.After(e)
 	default:
@@ -152,6 +155,11 @@ func (m *Machine) then(e *logic.Expr) reach.Lit {
 	}
 	m.after[e] = l
 	return l
+}
+
+// isTime reports whether a symbol is now, or holds a time that the network or the machine has noted.
+func isTime(s *logic.Symbol) bool {
+	return s == logic.Now || !contract.Named(s) && s.Sort == logic.Real
 }
 
 // Now returns the wire for a core formula that reads only the present state.

@@ -40,17 +40,22 @@ func (m *Machine) valuesIn(state logic.ModelState) *logic.Expr {
 	}
 	var all []*logic.Expr
 	for _, variable := range variables {
-		params, args := arguments(variable)
-		target, unlisted := logic.Ref(variable, args...), logic.True
-		for _, a := range state.Values {
-			if a.Target.Symbol() == variable {
-				all = append(all, equal(a.Target, must(translated(a.Value))))
-				unlisted = logic.And(unlisted, logic.Not(sameArguments(target, a.Target)))
-			}
-		}
-		all = append(all, logic.Not(exists(params, logic.And(unlisted, logic.Not(equal(target, someValue(variable.Sort)))))))
+		all = append(all, hasValues(variable, state.Values))
 	}
 	return conjoin(all)
+}
+
+// hasValues says that a symbol has the values given for it, and the default for all other arguments.
+func hasValues(symbol *logic.Symbol, values []logic.Assignment) *logic.Expr {
+	params, args := arguments(symbol)
+	target, listed, unlisted := logic.Ref(symbol, args...), logic.True, logic.True
+	for _, a := range values {
+		if a.Target.Symbol() == symbol {
+			listed = logic.And(listed, equal(a.Target, must(translated(a.Value))))
+			unlisted = logic.And(unlisted, logic.Not(sameArguments(target, a.Target)))
+		}
+	}
+	return logic.And(listed, logic.Not(exists(params, logic.And(unlisted, logic.Not(equal(target, someValue(symbol.Sort)))))))
 }
 
 // someValue returns the value that a variable has where none is given.

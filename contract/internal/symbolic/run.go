@@ -116,16 +116,6 @@ func (m *Machine) declared(values []logic.Assignment) []logic.Assignment {
 	})
 }
 
-// Value returns the value of a constant or a variable, applied to values, in a state of the run.
-func (r *Run) Value(target *logic.Expr, state int) *logic.Expr {
-	for _, a := range slices.Concat(r.Constants, r.States[state].Values) {
-		if a.Target == target {
-			return a.Value
-		}
-	}
-	return someValue(target.Sort())
-}
-
 // A Held is an instance with values, as the monitor has it.
 type Held struct {
 	*contract.Node
@@ -163,9 +153,9 @@ func (m *Machine) Possible(ctx context.Context, run *Run, step *logic.Expr) (pos
 	defer catch(&err)
 	step = m.Simplify(replace(step, logic.Ok, logic.True))
 	goal := m.Then(step)
-	for e := range logic.Subexprs(present(step)) {
-		if s := e.Symbol(); e.Op() == logic.OpRef && (s.Kind == logic.Variable || s.Kind == logic.Constant) && reach.Ground(e) {
-			goal = m.And(goal, m.Now(equal(e, run.Value(e, len(run.States)-1))))
+	for _, s := range logic.Symbols(step) {
+		if s.Kind == logic.Variable || s.Kind == logic.Constant {
+			goal = m.And(goal, m.Now(hasValues(s, slices.Concat(run.Constants, run.States[len(run.States)-1].Values))))
 		}
 	}
 	if len(run.States) > 1 {

@@ -17,6 +17,9 @@ func (c *Contract) wire() {
 	for _, i := range all {
 		starts := c.atStart(i.starts)
 		i.latch = c.Latch(starts == reach.True)
+		for _, deadline := range i.Deadlines {
+			c.Hint(c.Now(i.Apply(contract.Passed(deadline))))
+		}
 		c.withData[i.latch] = i.Copy != NoCopy || i.ghost
 		if i.Active = i.latch; starts != reach.True {
 			i.Active = c.Or(i.latch, c.And(c.First, starts))
@@ -37,7 +40,9 @@ func (c *Contract) wire() {
 // A suspension is one way for an instance to be overridden during a step.
 type suspension struct {
 	when reach.Lit
+	step *logic.Expr // what the step must be like
 	held *logic.Expr // what [contract.Held] then is
+	end  *logic.Expr // the deadline of the overriding instance, or nil
 }
 
 // judge works out when an instance is in force, and when it is violated.
@@ -55,12 +60,14 @@ func (c *Contract) judge(i *Instance) {
 				i.lifted = logic.Or(i.lifted, logic.And(c.hole(by.InForce), when))
 				continue
 			}
-			held := logic.Ref(logic.Now)
-			if len(by.Deadlines) > 0 {
-				end := by.values[by.Deadlines[0]]
-				held = logic.New(logic.OpIte, logic.New(logic.OpLess, end, held), end, held)
+			overrides, now := c.And(by.InForce, c.Then(when)), logic.Ref(logic.Now)
+			if len(by.Deadlines) == 0 {
+				i.suspensions = append(i.suspensions, suspension{overrides, logic.True, now, nil})
+				continue
 			}
-			i.suspensions = append(i.suspensions, suspension{c.And(by.InForce, c.Then(when)), held})
+			end := by.values[by.Deadlines[0]]
+			over := logic.New(logic.OpLess, end, now)
+			i.suspensions = append(i.suspensions, suspension{overrides, over, end, end}, suspension{overrides, logic.Not(over), now, end})
 		}
 		if slices.ContainsFunc(c.ofNode[override.By], func(by *Instance) bool { return by.Copy != NoCopy }) {
 			c.overrideUnseen(i, partial)
@@ -94,15 +101,14 @@ func (c *Contract) overrideUnseen(i *Instance, partial bool) {
 	c.ghosts[held] = true
 	now := logic.Ref(logic.Now)
 	during := logic.And(logic.Not(logic.New(logic.OpLess, now, logic.Ref(held))), logic.Not(logic.New(logic.OpLess, logic.Ref(held), past(now))))
-	c.Require(reach.Law{Holds: c.Then(during), Step: true, About: []*logic.Symbol{held}})
-	i.suspensions = append(i.suspensions, suspension{unseen, logic.Ref(held)})
+	i.suspensions = append(i.suspensions, suspension{unseen, during, logic.Ref(held), nil})
 }
 
 // whilePaused says that the instance is suspended, and the step makes a formula over Held true.
 func (c *Contract) whilePaused(i *Instance, formula *logic.Expr) reach.Lit {
 	var ways []reach.Lit
 	for _, s := range i.suspensions {
-		ways = append(ways, c.And(s.when, c.Then(c.withOk(substitute(logic.Substitution{contract.Held: s.held}, formula)))))
+		ways = append(ways, c.And(s.when, c.Then(s.step), c.Then(c.withOk(substitute(logic.Substitution{contract.Held: s.held}, formula)))))
 	}
 	return c.And(i.Active, c.Or(ways...))
 }
@@ -179,6 +185,7 @@ func (c *Contract) Faithful(clauses ...*contract.Clause) reach.Lit {
 				todo = append(todo, override.By.Clause)
 			}
 		}
+		none = append(none, c.noGhostsIn(c.clauses[todo[0].Index]))
 		for _, e := range c.clauses[todo[0].Index].escapes {
 			if missed := exists(e.match, e.guard); e.from == nil {
 				none = append(none, c.And(c.First, c.atStart(missed)).Not())
@@ -188,6 +195,28 @@ func (c *Contract) Faithful(clauses ...*contract.Clause) reach.Lit {
 		}
 	}
 	return c.And(none...)
+}
+
+// noGhostsIn says that whatever a ghost starts, a real instance starts too.
+func (c *Contract) noGhostsIn(cl *clause) reach.Lit {
+	var all []reach.Lit
+	for _, ghost := range cl.instances {
+		for _, l := range ghost.links {
+			if !ghost.ghost || l.to.ghost {
+				continue
+			}
+			really := reach.False
+			for _, real := range c.Of(cl.Clause) {
+				for _, other := range real.links {
+					if other.to == l.to {
+						really = c.Or(really, other.taken)
+					}
+				}
+			}
+			all = append(all, c.Implies(l.taken, really))
+		}
+	}
+	return c.And(all...)
 }
 
 // Fulfilment follows a pending duty through what continues it. In a state with

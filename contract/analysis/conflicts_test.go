@@ -1,0 +1,220 @@
+package analysis_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/smt"
+)
+
+const declarations = `
+party buyer, seller
+sort Invoice
+const price: Real
+var traffic: Int
+fact p, q
+action a, b, c, d, e, erase, hold
+action x, y
+conflict x # y
+action open(i: Invoice), accept(i: Invoice), reject(i: Invoice), ship(i: Invoice), settle(i: Invoice)
+conflict accept(?i) # reject(?i)
+action bill(i: Invoice, amount: Real), remit(i: Invoice, amount: Real), pay(amount: Real), greet(who: Party)
+assume price > 0
+`
+
+// load reads a contract whose clauses are separated by semicolons, and named c1, c2, …. One may begin "overrides c1:".
+func load(t testing.TB, header string, contracts ...string) *logic.Module {
+	t.Helper()
+	var text strings.Builder
+	text.WriteString(header)
+	for i, clauses := range contracts {
+		fmt.Fprintf(&text, "\ncontract k%d {\n", i)
+		for j, clause := range strings.Split(clauses, ";") {
+			if clause = strings.TrimSpace(clause); !strings.HasPrefix(clause, "overrides") {
+				clause = ": " + clause
+			}
+			fmt.Fprintf(&text, "clause c%d %s\n", j+1, clause)
+		}
+		text.WriteString("}\n")
+	}
+	module, err := elaborate.LoadText("test.cl", text.String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return module
+}
+
+func compile(t testing.TB, module *logic.Module, i int) *contract.Network {
+	t.Helper()
+	network, err := contract.Compile(module, module.Contracts[i])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return network
+}
+
+func session(t testing.TB) *smt.Session {
+	z3 := smt.New(smt.Config{})
+	t.Cleanup(z3.Close)
+	return z3
+}
+
+// summary writes each conflict as its clauses and the length of its run.
+func summary(r analysis.Report) string {
+	var all []string
+	for _, c := range r.Conflicts {
+		var names []string
+		for _, clause := range c.Clauses {
+			names = append(names, clause.Name)
+		}
+		all = append(all, fmt.Sprintf("%s@%d", strings.Join(names, "+"), len(c.Run.Steps)))
+	}
+	if r.Free() {
+		return "free"
+	} else if r.Undecided != nil {
+		all = append(all, "unknown: "+r.Undecided.Error())
+	}
+	return strings.Join(all, " ")
+}
+
+func TestConflicts(t *testing.T) {
+	const consent = "var agreed(i: Invoice): Bool = false on accept(i) := true\n"
+	const debt = "var debt: Real = 100 on pay(?n) := debt - n\n"
+	z3 := session(t)
+	for _, test := range []struct{ extra, clauses, want string }{
+		{"", "O(a); F(a)", "c1+c2@0"},
+		{"", "always O(a); [b]F(a); [b.b]F(a); always F(c)", "c1+c2@1 c1+c3@2"},
+		{"", "O(a | b); F(a); next F(b); F(b)", "c1+c2+c4@0"},
+		{"", "O(x); [a]O(y)", "free"},
+		{"", "always O(x); [a]P(y)", "c1+c2@1"},
+		{"", "O(a & a); F(a & a & a)", "free"},
+		{"", "O({a}); O(b)", "c1+c2@0"},
+		{"", "O(a); F({a})", "free"},
+		{"", "O(a) or O(b); F(a)", "free"},
+		{"", "P(a) or P(b); F(a); F(b)", "c1+c2+c3@0"},
+		{"", "always [a](!ok => O(b)); always F(b); [c]F(a)", "c1+c2@1"},
+		{"", "always [greet(?who)]F(greet(who)); always O(greet(seller))", "c1+c2@1"},
+		{"", "always (p => O(a)); always (!p => F(a))", "free"},
+		{"assume !(p and q)\n", "always (p => O(a)); always (q => F(a))", "free"},
+		{"assume !(p and q)\n", "O(a where (p)); O(b where (q))", "c1+c2@0"},
+
+		// Guards and amounts.
+		{"", "always (traffic > 100 => O(a)); always (traffic < 101 => F(a))", "free"},
+		{"", "always (traffic > 100 => O(a)); always (traffic < 102 => F(a))", "c1+c2@0"},
+		{"", "always O(pay(price)); always F(pay(?n) where (n <= 0))", "free"},
+		{"", "always O(pay(price)); always F(pay(?n) where (n > 50))", "c1+c2@0"},
+		{"", "O(pay(?n) where (n > 10)); F(pay(?n) where (n > 20))", "free"},
+		{"", "O(pay(?n) where (n > 20)); F(pay(?n) where (n > 10))", "c1+c2@0"},
+		{"", "O(pay(_)); F(pay(5))", "free"},
+
+		// Instances.
+		{"", "always [accept(?i)]O(ship(i)); always [reject(?i)]F(ship(i))", "free"},
+		{"", "always [accept(?i)]O(ship(i)); always [reject(?i)] always F(ship(i))", "c1+c2@2"},
+		{"", "always [open(?i)](O(accept(i)) and F(settle(i)))", "free"},
+		{"", "always [bill(?i, ?n)](O(pay(n)) and F(pay(?m) where (m > n)))", "c1@1"},
+		{"", "always [bill(?i, ?n)]O(remit(i, n)); always F(remit(_, ?n) where (n > 1000))", "c1+c2@1"},
+		{"", "always [bill(?i, ?n) where (n <= 1000)]O(remit(i, n)) within 30 days; always F(remit(_, ?n) where (n > 1000))", "free"},
+		{"", "always [open(?i)]O(ship(_)); always [reject(?i)] always F(ship(i))", "free"},
+		{"", "[open(?i) . ship(i)][(accept(?j) . settle(j))*]O(a); next next next next next next F(a)", "c1+c2@6"},
+
+		// Pending duties and deadlines.
+		{"", "O(a) eventually; always F(a)", "c1+c2@0"},
+		{"", "always [c]O(a) eventually; [(!b)*]F(a)", "free"},
+		{"", "O(a) eventually; [(!b)*]F(a); [(!c)*]F(b)", "free"},
+		{"", "[d]O(a) eventually; [(!b)*]F(a); [(!a)*]F(b); always F(e)", "c1+c2+c3@1"},
+		{"", "O(a) eventually; always (p => F(a))", "free"},
+		{"", "O(erase) within 30 days; F(erase) for 365 days", "c1+c2@0"},
+		{"", "O(erase) within 30 days; overrides c1: F(erase) for 365 days", "free"},
+		{"", "O(erase) within 30 days; F(erase) for 29 days", "free"},
+		{"", "O(erase) within 30 days; F(erase) for 30 days", "c1+c2@0"},
+		{"", "always [a]O(erase) within 30 days; always [hold]F(erase) for 10 days", "c1+c2@2"},
+		{"", "always [a]O(erase) within 30 days; overrides c1: always [hold]F(erase) for 365 days", "free"},
+		{"", "always [open(?i)]O(settle(i)) within 30 days; overrides c1: always [reject(?i)]F(settle(i)) for 365 days", "free"},
+		{"", "always [open(?i)](O(settle(i)) within 30 days and F(settle(i)) for 5 days)", "c1@2"},
+		{"", "always [open(?i)]O(settle(i)) within 30 days; F(settle(_)) for 5 days", "free"},
+		{"", "always [open(?i)]O(ship(i)) within 5 days; always [open(?i)][(!settle(i))*]F(ship(i))", "free"},
+		{"", "always [open(?i)]O(ship(i)) within 5 days; always [reject(?i)] always F(ship(i))", "c1+c2@1"},
+		{"", "always [a](O(b) within 30 days ends on c); always [c] always F(b)", "c1+c2@1"},
+		{"", "(always [a]O(b) within 30 days) ends on c; always [c] always F(b)", "free"},
+		{"", "O(a) within 2 steps; overrides c1: F(a) and next F(a)", "free"},
+		{"", "always [bill(_, ?n)]O(pay(n)); always F(pay(_))", "c1+c2@1"},
+		{"", "always F(pay(_)); overrides c1: always [bill(_, ?n)]O(pay(n))", "free"},
+
+		// Kept variables.
+		{consent, "always [open(?i)](agreed(i) => O(ship(i))); always forall i: Invoice. (!agreed(i) => F(ship(i)))", "free"},
+		{consent, "always [open(?i)]O(ship(i)); always forall i: Invoice. (!agreed(i) => F(ship(i)))", "c1+c2@1"},
+		{consent, "always [open(?i)]O(ship(i)) within 9 days; always forall i: Invoice. (!agreed(i) => F(ship(i)))", "free"},
+		{debt, "always (debt > 0 => O(a)); always (debt <= 0 => F(a))", "free"},
+		{debt, "always O(a); always (debt <= 0 => F(a))", "c1+c2@1"},
+	} {
+		t.Run(test.clauses, func(t *testing.T) {
+			network := compile(t, load(t, declarations+test.extra, test.clauses), 0)
+			if got := summary(analysis.Conflicts(t.Context(), network, z3, analysis.Options{})); got != test.want {
+				t.Errorf("got %s, want %s", got, test.want)
+			}
+		})
+	}
+}
+
+func TestCauses(t *testing.T) {
+	z3 := session(t)
+	for _, test := range []struct {
+		clauses                string
+		violation, concurrency analysis.Answer
+		interleaved            string
+	}{
+		{"always [a]O(b); always [c]F(b)", analysis.No, analysis.Yes, "free"},
+		{"always [a]O(b); always [c] next F(b)", analysis.No, analysis.No, "c1+c2@2"},
+		{"always [a]O(b); always [c]F(b); [d]O(c)", analysis.No, analysis.No, "c1+c2@2"},
+		{"O(a) else O(b); always F(b)", analysis.Yes, analysis.No, "c1+c2@1"},
+		{"[a]O(b); always F(b); F(a)", analysis.Yes, analysis.No, "c1+c2@1"},
+		{"always [open(?i)]O(ship(i)); always [reject(?i)]F(ship(i))", analysis.No, analysis.Yes, "free"},
+	} {
+		network := compile(t, load(t, declarations, test.clauses), 0)
+		report := analysis.Conflicts(t.Context(), network, z3, analysis.Options{})
+		if len(report.Conflicts) != 1 {
+			t.Fatalf("%s: %s", test.clauses, summary(report))
+		}
+		if c := report.Conflicts[0]; c.NeedsViolation != test.violation || c.NeedsConcurrency != test.concurrency {
+			t.Errorf("%s: needs a violation: %v, concurrency: %v", test.clauses, c.NeedsViolation, c.NeedsConcurrency)
+		}
+		if got := summary(analysis.Conflicts(t.Context(), network, z3, analysis.Options{Interleaved: true})); got != test.interleaved {
+			t.Errorf("%s: interleaved: got %s, want %s", test.clauses, got, test.interleaved)
+		}
+	}
+}
+
+func TestLimit(t *testing.T) {
+	network := compile(t, load(t, "action a", "always O(a); next next F(a); F(a); next F(a)"), 0)
+	report := analysis.Conflicts(t.Context(), network, nil, analysis.Options{Limit: 2})
+	if got := summary(report); got != "c1+c3@0 c1+c4@1" || !report.More {
+		t.Errorf("got %s, more: %v", got, report.More)
+	}
+}
+
+func TestWhatIsNotShownIsUnknown(t *testing.T) {
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	report := analysis.Conflicts(stopped, compile(t, load(t, "action a, b", "[b]O(a); [!b]F(a)"), 0), nil, analysis.Options{})
+	if report.Free() || !errors.Is(report.Undecided, context.Canceled) {
+		t.Errorf("a search that was cut short gave %s", summary(report))
+	}
+	guarded := compile(t, load(t, declarations, "always (traffic > 100 => O(a)); always (traffic < 101 => F(a))"), 0)
+	if report = analysis.Conflicts(t.Context(), guarded, nil, analysis.Options{}); report.Free() || report.Conflicts != nil {
+		t.Errorf("without Z3, guards gave %s", summary(report))
+	}
+	absurd := compile(t, load(t, declarations+"assume price < 0", "O(a)"), 0)
+	if report = analysis.Conflicts(t.Context(), absurd, session(t), analysis.Options{}); report.Free() {
+		t.Error("contradictory assumptions gave conflict-free")
+	}
+	if (analysis.Report{}).Free() {
+		t.Error("the zero report is conflict-free")
+	}
+}
