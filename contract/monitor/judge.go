@@ -141,7 +141,7 @@ func (m *Monitor) follow(c *cell, breaches []breach) {
 // pause lasts, and the step that ends the pause touches the cell.
 func (m *Monitor) resting() bool {
 	n := m.source.node
-	return m.acting != n && !m.cell.touched && n.Deadlines != nil && slices.ContainsFunc(m.acting.edges, func(e *edge) bool { return e.to == n })
+	return m.acting != n && !m.cell.touched && n.Deadlines != nil && slices.ContainsFunc(m.acting.edges, func(e *edge) bool { return e.to == n && e.guard() })
 }
 
 func (m *Monitor) take(edges []*edge) {

@@ -21,7 +21,7 @@ action a, b, c, d
 action open(i: Id), close(i: Id), hold(i: Id), free(i: Id), pay(x: Real)
 action greet(who: Party) by who
 var debt: Real = 100 on pay(?x) := debt - x
-var count: Int = 0 on a | open(_) := 2 * count + 1
+var count: Int = 0 on a | c := 2 * count + 1 on open(_) := 2 * count + 1
 var isOpen(i: Id): Bool = false on open(i) := true on close(i) := false on d := false
 `
 

@@ -48,7 +48,7 @@ type edge struct {
 	to     *node
 	cause  contract.Cause
 	within bool // it stays in the cell
-	guard  test // of an edge within
+	guard  test // of an edge that matches nothing
 	take   search
 }
 
@@ -146,8 +146,11 @@ func (m *Monitor) watch(n *node, w watch) {
 // edge compiles an edge, of whose Match the first few already have values when it is taken.
 func (m *Monitor) edge(e contract.Edge, from *node, nodes []*node, given int) *edge {
 	compiled := &edge{to: nodes[e.To.ID], cause: e.Cause}
+	if len(e.Match) == 0 {
+		compiled.guard = m.condition(e.Guard)
+	}
 	if from != nil && from.class == compiled.to.class && len(e.Match) == 0 && slices.Equal(e.Args, references(e.To.Vars)) {
-		compiled.within, compiled.guard = true, m.condition(e.Guard)
+		compiled.within = true
 		return compiled
 	}
 	args := m.terms(e.Args)
