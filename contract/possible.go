@@ -26,7 +26,7 @@ func possible(guard *logic.Expr, laws []logic.Law) *logic.Expr {
 	for _, x := range slices.Backward(s.unknowns) {
 		guard = eliminate(x, guard)
 	}
-	return rewrite(guard, func(e *logic.Expr) *logic.Expr {
+	return Rewrite(guard, func(e *logic.Expr) *logic.Expr {
 		if e.Op() == logic.OpOld {
 			return present(e)
 		}
@@ -96,7 +96,7 @@ func (s *sketch) touches(law *logic.Expr) bool {
 
 // evaluate replaces what e says of the step by conditions on the unknowns.
 func (s *sketch) evaluate(e *logic.Expr) *logic.Expr {
-	return rewrite(e, func(e *logic.Expr) *logic.Expr {
+	return Rewrite(e, func(e *logic.Expr) *logic.Expr {
 		switch e.Op() {
 		case logic.OpOk:
 			return logic.True
@@ -153,7 +153,7 @@ func (s *sketch) covers(wanted []*logic.Expr, from []candidate, exactly bool) *l
 
 // freeNextState makes an unknown of each variable of the state that the step reaches.
 func (s *sketch) freeNextState(e *logic.Expr) *logic.Expr {
-	return rewrite(e, func(e *logic.Expr) *logic.Expr {
+	return Rewrite(e, func(e *logic.Expr) *logic.Expr {
 		switch {
 		case e.Op() != logic.OpRef || e.Symbol().Kind != logic.Variable:
 			return nil
@@ -172,7 +172,7 @@ func eliminate(x, e *logic.Expr) *logic.Expr {
 		some = logic.Or(some, replace(e, x, value))
 	}
 	if x.Sort().Kind == logic.Opaque {
-		some = logic.Or(some, rewrite(e, func(e *logic.Expr) *logic.Expr {
+		some = logic.Or(some, Rewrite(e, func(e *logic.Expr) *logic.Expr {
 			if e.Op() == logic.OpEqual && slices.Contains(e.Args(), x) {
 				return truth(e.Arg(0) == e.Arg(1))
 			}

@@ -6,9 +6,9 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// rewrite rebuilds a core formula or a term, and works out what has become
+// Rewrite rebuilds a core formula or a term, and works out what has become
 // constant. Where visit returns an expression, that replaces the part.
-func rewrite(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
+func Rewrite(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
 	memo := map[*logic.Expr]*logic.Expr{}
 	var walk func(e *logic.Expr) *logic.Expr
 	walk = func(e *logic.Expr) *logic.Expr {
@@ -25,7 +25,7 @@ func rewrite(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
 }
 
 func replace(e, part, by *logic.Expr) *logic.Expr {
-	return rewrite(e, func(e *logic.Expr) *logic.Expr {
+	return Rewrite(e, func(e *logic.Expr) *logic.Expr {
 		if e == part {
 			return by
 		}
@@ -83,5 +83,5 @@ func simplest(e *logic.Expr) *logic.Expr {
 	case !consistent(logic.Not(e)):
 		return logic.True
 	}
-	return rewrite(e, func(*logic.Expr) *logic.Expr { return nil })
+	return Rewrite(e, func(*logic.Expr) *logic.Expr { return nil })
 }

@@ -15,18 +15,18 @@ var consent(p: Person): Bool = false
 
 contract privacy {
   clause notice "A breach is notified within 72 hours, or the delay is explained within a week":
-    always [breach(?i)] (O(notify(i)) within 72 hours else O(explain_delay(i)) within 7 days)
+    always [breach(?i)](O(notify(i)) within 72 hours else O(explain_delay(i)) within 7 days)
   clause lawful "A person's data is processed only with their consent":
     always F(process(?p) where (!old(consent(p))))
   clause erasure "Data is erased within 30 days of a request":
-    always [request_erasure(?p)] O(erase(p)) within 30 days
+    always [request_erasure(?p)]O(erase(p)) within 30 days
   clause retention "Whatever the request, data is kept for a year after a bill" overrides erasure:
-    always [bill(?p)] F(erase(p)) for 365 days
+    always [bill(?p)]F(erase(p)) for 365 days
 }
 
-theorem withdrawal_works: [withdraw(?p)] !consent(p)
-theorem no_processing_after_withdrawal: privacy.lawful => [withdraw("Ann")] F(process("Ann"))
-refute grant_is_not_enough: [grant(?p)] consent(p) // the same step may withdraw it
+theorem withdrawal_works: [withdraw(?p)]!consent(p)
+theorem no_processing_after_withdrawal: privacy.lawful => [withdraw("Ann")]F(process("Ann"))
+refute grant_is_not_enough: [grant(?p)]consent(p) // the same step may withdraw it
 
 // Without `overrides`, the last two clauses could not both be kept.
 theorem clash: O(erase("Ann")) within 30 days and F(erase("Ann")) for 365 days => false

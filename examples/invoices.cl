@@ -14,7 +14,7 @@ define fee(amount: Real) := round(fee_rate * amount, 2)
 
 contract terms {
   clause payment "An invoice is paid within 30 days, or with a fee of 2% within 14 more":
-    always [invoice(?i, ?x)] (
+    always [invoice(?i, ?x)](
       (O(pay(i, x)) within 30 days else (
         (paid(i) or O(pay(i, x)) within 14 days) and O(pay_fee(i, fee(x))) within 14 days
       )) ends on cancel(i)
@@ -25,10 +25,10 @@ contract terms {
 
 // A late step is a violation, whatever happens in it.
 theorem late_is_late:
-  O(pay("A", 100)) within 30 days => [any where (now > old(now) + 30 days)] !ok
+  O(pay("A", 100)) within 30 days => [any where (now > old(now) + 30 days)]!ok
 
 // The contract remembers a payment.
-theorem remembered: [pay(?i, _)] paid(i)
+theorem remembered: [pay(?i, _)]paid(i)
 
 // Shorter terms are stricter: whoever keeps them keeps the longer ones.
 theorem stricter: O(pay("A", 100)) within 15 days refines O(pay("A", 100)) within 30 days

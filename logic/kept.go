@@ -207,7 +207,7 @@ func change(value, target *Expr) *Expr {
 	return nil
 }
 
-// trend holds for any number of matches, if each only adds something: when none
+// trend holds for any number of matches that each only add something: when none
 // adds a positive amount, the variable falls by at least what any one takes
 // away, and likewise upwards.
 func (k *Kept) trend() *Expr {
@@ -219,12 +219,15 @@ func (k *Kept) trend() *Expr {
 			condition, variables, values := e.matches(1)
 			amount := change(values[0], target)
 			if amount == nil {
-				return True
+				premise = And(premise, e.fewerThan(1))
+				continue
 			}
 			premise = And(premise, forEach(variables, Implies(condition, New(atMost, amount, Integer(0)))))
 			conclusion = And(conclusion, forEach(variables, Implies(condition, New(atMost, target, New(OpAdd, before, amount)))))
 		}
-		law = And(law, Implies(premise, conclusion))
+		if conclusion != True {
+			law = And(law, Implies(premise, conclusion))
+		}
 	}
 	return law
 }

@@ -13,6 +13,12 @@ import (
 var testedPages = []string{
 	"docs/commands.md",
 	"docs/data.md",
+	"docs/norms.md",
+	"docs/deadlines.md",
+	"docs/monitor.md",
+	"docs/invoices.md",
+	"docs/loan.md",
+	"docs/data-protection.md",
 	"docs/case-study.md",
 	"docs/countermodels.md",
 	"docs/models.md",

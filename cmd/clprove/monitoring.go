@@ -6,15 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/contract/logs"
 	"github.com/clprove/clprove/contract/monitor"
 	"github.com/clprove/clprove/internal/render"
-	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 )
 
 // monitorCommands are the commands that follow a run of a contract.
@@ -44,10 +41,9 @@ const outputSize = 64 << 10
 
 // prepare loads a file, and returns what the flags say to watch in it and the report to print.
 func (f runFlags) prepare(term *terminal, path string) (w clprove.Watch, report *render.LogReport, err error) {
-	if w.Module, err = clprove.NewLoader().Load(path); err != nil {
+	if w.Module, w.Contracts, err = (analysisFlags{Contract: f.Contract}).load(term, path); err != nil {
 		return w, nil, err
 	}
-	term.warnAll(w.Module)
 	w.Warn = func(message string) { term.warnf("%s", message) }
 	w.Log.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}
 	if f.Zone != "" {
@@ -64,8 +60,7 @@ func (f runFlags) prepare(term *terminal, path string) (w clprove.Watch, report 
 	if w.Until, err = timeFlag("--at", f.At, w.Log.Format); err != nil {
 		return w, nil, err
 	}
-	w.Contracts, err = chooseContracts(w.Module, f.Contract)
-	return w, &render.LogReport{Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON, Qualify: len(w.Contracts) > 1}, err
+	return w, &render.LogReport{Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON, Qualify: len(w.Contracts) > 1}, nil
 }
 
 func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
@@ -80,25 +75,6 @@ func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
 		return nil, fmt.Errorf("%s: %w", flag, err)
 	}
 	return &value, nil
-}
-
-// chooseContracts returns the named contract, or else the file's own, or else those that it imports.
-func chooseContracts(module *logic.Module, name string) ([]*logic.Contract, error) {
-	var names []string
-	for _, c := range module.Contracts {
-		if names = append(names, c.Name); c.Name == name {
-			return []*logic.Contract{c}, nil
-		}
-	}
-	switch own := slices.DeleteFunc(slices.Clone(module.Contracts), func(c *logic.Contract) bool { return c.Span.Source != module.Source }); {
-	case names == nil:
-		return nil, fmt.Errorf("%s has no contract", module.Source.Name)
-	case name != "":
-		return nil, fmt.Errorf("%s has no contract `%s`; %s", module.Source.Name, name, elaborate.Suggest(name, names, "leave out --contract to take them all"))
-	case len(own) > 0:
-		return own, nil
-	}
-	return module.Contracts, nil
 }
 
 // follow runs a watch on the log at path, which is "-" for standard input and "" for none.

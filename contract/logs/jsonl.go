@@ -86,8 +86,6 @@ func malformed(line []byte) error {
 		cause = "it has a no-break space; use a plain one"
 	case bytes.HasPrefix(rest, []byte("“")) || bytes.HasPrefix(rest, []byte("”")):
 		cause = "it has a curly quote; use a straight one"
-	case bytes.ContainsRune(line, '\r'):
-		cause = "a carriage return alone does not end a line; save the log with LF or CRLF"
 	}
 	return mistakef(rest, "this line is not valid JSON: %s", cause)
 }

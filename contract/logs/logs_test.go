@@ -94,6 +94,7 @@ func examples() []example {
 		{text: `{"done": ["notfy(1)"]}` + "\n" + `{"done": ["notfy", "other"]}`, want: "`notfy`, in line 1 of the log, is not a declared action, so it counts as `other`; did you mean `notify`?\n1 other\n2 other other"},
 		{text: "Date, Action, ID, Amount, Traffic\n2027-01-05, pay, A, 19.9,\n,,,,\n,notify & café,,,7\n", want: "2 2027-01-05T00:00:00Z " + paid + "\n4 notify café traffic=7"},
 		{text: "sep=;\naction;busy\n;TRUE\n\"pay(\"\"A\"\", 19.9)\";no\n", want: "3 busy=true (no action)\n4 " + paid + " busy=false"},
+		{text: "action\rnotify\r\n\rcafé", want: "2 notify\n4 café"},
 		{text: utf16, want: "2 pay(\"Å\", 1)\n3 notify"},
 		{"op,x,y\ngreet,,bob\npay,A,19.9", Format{Action: "op", Args: []string{"x", "y"}}, "2 greet(bob)\n3 " + paid},
 

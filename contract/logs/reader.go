@@ -85,7 +85,7 @@ func newReader(log Log) *reader {
 	r := &reader{vocabulary: newVocabulary(log.Module, log.Warn), name: log.Name, format: format, times: newTimeReader(format), renamed: map[string]string{}}
 	// Unlike syntax.NewReader this holds no character back, so an entry is read as soon as its line ends.
 	decoded := transform.NewReader(bufio.NewReaderSize(log.Input, bufferSize), unicode.BOMOverride(transform.Nop))
-	r.input = bufio.NewReaderSize(decoded, bufferSize)
+	r.input = bufio.NewReaderSize(&lineFeeds{input: decoded}, bufferSize)
 	for _, arg := range format.Args {
 		if param, key, renamed := strings.Cut(arg, "="); renamed {
 			r.renamed[param] = key
@@ -94,6 +94,29 @@ func newReader(log Log) *reader {
 		}
 	}
 	return r
+}
+
+// lineFeeds turns CRLF, and a CR alone, into LF. It does not wait to see what follows a CR.
+type lineFeeds struct {
+	input   io.Reader
+	afterCR bool
+}
+
+func (l *lineFeeds) Read(buffer []byte) (int, error) {
+	n, err := l.input.Read(buffer)
+	if !l.afterCR && bytes.IndexByte(buffer[:n], '\r') < 0 {
+		return n, err
+	}
+	kept := buffer[:0]
+	for _, c := range buffer[:n] {
+		if c == '\r' {
+			kept = append(kept, '\n')
+		} else if c != '\n' || !l.afterCR {
+			kept = append(kept, c)
+		}
+		l.afterCR = c == '\r'
+	}
+	return len(kept), err
 }
 
 // read returns the next entry, which lasts until the next call, or [io.EOF].
@@ -118,7 +141,7 @@ func (r *reader) open() error {
 		if err != nil {
 			return err
 		}
-		if first = start[0]; !strings.ContainsRune(" \r\n", rune(first)) {
+		if first = start[0]; !strings.ContainsRune(" \n", rune(first)) {
 			break
 		}
 		if _, _ = r.input.Discard(1); first == '\n' { // it has been peeked at, so it is there
@@ -170,7 +193,7 @@ func (e entryError) Unwrap() error { return e.placed }
 func (r *reader) errorAt(about, message string) error {
 	line := r.source.line()
 	start := max(strings.Index(line, about), 0)
-	source := &syntax.Source{Name: r.name, Text: strings.NewReplacer("\r", " ", "\n", " ").Replace(line), LinesBefore: r.entry.Line - 1}
+	source := &syntax.Source{Name: r.name, Text: strings.ReplaceAll(line, "\n", " "), LinesBefore: r.entry.Line - 1}
 	return syntax.Errorf(syntax.Span{Source: source, Start: start, End: start}, "%s", message)
 }
 

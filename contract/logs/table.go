@@ -46,15 +46,12 @@ func (t *table) readHeader() error {
 	rest := bufio.NewReader(&t.limit)
 	first, err := rest.ReadString('\n')
 	separator := ','
-	if declared, is := strings.CutPrefix(strings.TrimRight(first, "\r\n"), "sep="); is && len(declared) == 1 { // as Excel writes it
+	if declared, is := strings.CutPrefix(strings.TrimSpace(first), "sep="); is && len(declared) == 1 { // as Excel writes it
 		separator, first, t.skipped = rune(declared[0]), "", t.skipped+1
 	}
 	t.record, t.entry.Line = []string{first}, t.skipped+1
-	switch {
-	case err != nil && err != io.EOF:
+	if err != nil && err != io.EOF {
 		return err
-	case strings.Contains(strings.TrimRight(first, "\r\n"), "\r") && checkEncoding([]byte(first)) == nil:
-		return mistakef(nil, "a carriage return alone does not end a line; save the log with LF or CRLF")
 	}
 	for _, other := range ";\t" {
 		if strings.Count(first, string(other)) > strings.Count(first, string(separator)) {
