@@ -2,23 +2,32 @@ package sat
 
 import "math/bits"
 
-// The guide knows which formulas matter but not which are hard. So a solve that
-// meets many conflicts takes turns, each twice as long as the last, between the
-// guide's decisions and deciding on the variables of recent conflicts.
-const firstTurn = 1000
+// The guide knows which formulas matter but not which are hard. So a solver that
+// meets many conflicts takes turns, each pair twice as long as the last, between
+// the guide's decisions and deciding on the variables of recent conflicts.
+const (
+	firstTurn = 1000
+	// Even in a turn by activity, a solve starts with the guide, so that an easy one stays cheap.
+	easyConflicts = 2
+)
 
-// activity keeps the variables of this solve's conflicts in a heap, the most recent and frequent on top.
+// activity scores variables by how recently and often they were in a conflict.
 type activity struct {
-	byActivity bool
-	turn       int // its length in conflicts
-	turnEnd    int
-	restarts   int
-	restartAt  int
+	byActivity   bool // the present turn is
+	turns        int
+	turnGlue     int // of all that it has learnt
+	lastMeanGlue float64
+	turnStart    int // in conflicts, as are the next three
+	turnEnd      int
+	solveStart   int
+	restartAt    int
+	restarts     int
 
 	scores    []score // by variable
 	scored    []int32
-	heap      []int32
 	increment float64
+	active    bool    // this solve decides by activity
+	heap      []int32 // while it does: the scored variables without a value, the best on top
 }
 
 type score struct {
@@ -28,10 +37,15 @@ type score struct {
 }
 
 func (s *Solver) beginSolve() {
-	for _, v := range s.scored {
-		s.scores[v] = score{}
+	s.solveStart = s.conflicts
+	s.deactivate()
+}
+
+func (s *Solver) deactivate() {
+	for _, v := range s.heap {
+		s.scores[v].place = 0
 	}
-	s.activity = activity{turn: firstTurn, turnEnd: s.conflicts + firstTurn, scores: s.scores, scored: s.scored[:0], heap: s.heap[:0], increment: 1}
+	s.active, s.heap = false, s.heap[:0]
 }
 
 // restartDue is asked after each conflict.
@@ -40,21 +54,33 @@ func (s *Solver) restartDue() bool {
 	if s.byActivity {
 		s.increment /= decay
 	}
-	if s.conflicts >= s.turnEnd {
-		if s.byActivity = !s.byActivity; s.byActivity {
-			s.scores = append(s.scores, make([]score, len(s.vars)-len(s.scores))...)
-		} else {
-			s.turn *= 2
+	switch {
+	case s.conflicts >= max(s.turnEnd, firstTurn):
+		s.deactivate()
+		s.nextTurn()
+	case s.byActivity && !s.active && s.conflicts > s.solveStart+easyConflicts:
+		s.active, s.restarts, s.restartAt = true, 0, s.conflicts+restartUnit
+		for _, v := range s.scored {
+			s.enqueue(v)
 		}
-		s.turnEnd = s.conflicts + s.turn
-		return true
-	}
-	if !s.byActivity || s.conflicts < s.restartAt {
+	case s.active && s.conflicts >= s.restartAt:
+		s.restarts++
+		s.restartAt = s.conflicts + restartUnit*luby(s.restarts)
+	default:
 		return false
 	}
-	s.restarts++
-	s.restartAt = s.conflicts + restartUnit*luby(s.restarts)
 	return true
+}
+
+// nextTurn gives the other kind of decision its turn: a short one, if the clauses that it learnt last time spanned more levels.
+func (s *Solver) nextTurn() {
+	const handicap = 6
+	meanGlue, length := float64(s.turnGlue)/float64(s.conflicts-s.turnStart), firstTurn<<((s.turns+1)/2)
+	if s.lastMeanGlue > meanGlue {
+		length /= handicap
+	}
+	s.byActivity, s.turns, s.increment = !s.byActivity, s.turns+1, max(s.increment, 1)
+	s.turnStart, s.turnEnd, s.turnGlue, s.lastMeanGlue = s.conflicts, s.conflicts+length, 0, meanGlue
 }
 
 // luby returns term n of 1, 1, 2, 1, 1, 2, 4, …
@@ -72,8 +98,11 @@ func (s *Solver) bump(falsified Lit) {
 		return
 	}
 	v := falsified.variable()
+	if int(v) >= len(s.scores) {
+		s.scores = append(s.scores, make([]score, len(s.vars)-len(s.scores))...)
+	}
 	if s.scores[v].value == 0 {
-		s.scored = append(s.scored, v)
+		s.scored, s.scores[v].last = append(s.scored, v), falsified.Not()
 	}
 	if s.scores[v].value += s.increment; s.scores[v].value > ceiling {
 		for _, u := range s.scored {
@@ -88,22 +117,27 @@ func (s *Solver) bump(falsified Lit) {
 
 // requeue puts scored variables back in the heap as they lose their values.
 func (s *Solver) requeue(undone []Lit) {
-	if len(s.scored) == 0 {
+	if !s.active {
 		return
 	}
 	for _, l := range undone {
 		if v := l.variable(); int(v) < len(s.scores) && s.scores[v].value > 0 {
-			if s.scores[v].last = l; s.scores[v].place == 0 {
-				s.heap = append(s.heap, v)
-				s.siftUp(v, int32(len(s.heap)))
-			}
+			s.scores[v].last = l
+			s.enqueue(v)
 		}
+	}
+}
+
+func (a *activity) enqueue(v int32) {
+	if a.scores[v].place == 0 {
+		a.heap = append(a.heap, v)
+		a.siftUp(v, int32(len(a.heap)))
 	}
 }
 
 // mostActive returns the next decision in a turn by activity, or None.
 func (s *Solver) mostActive() Lit {
-	for s.byActivity && len(s.heap) > 0 {
+	for len(s.heap) > 0 {
 		top, last := s.heap[0], s.heap[len(s.heap)-1]
 		if s.heap = s.heap[:len(s.heap)-1]; top != last {
 			s.siftDown(last)

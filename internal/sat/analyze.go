@@ -100,7 +100,9 @@ func (s *Solver) learn(conflict clauseRef) {
 	}
 	s.clause[0] = s.trail[position].Not()
 
+	s.factor()
 	glue := s.markLevels()
+	s.turnGlue += glue
 	s.clause = s.clause[:1+len(slices.DeleteFunc(s.clause[1:], func(l Lit) bool { return s.implied(l, 0) }))]
 	back := int32(0)
 	for i := 1; i < len(s.clause); i++ {
@@ -117,6 +119,37 @@ func (s *Solver) learn(conflict clauseRef) {
 		s.learnts = append(s.learnts, c)
 	}
 	s.assign(s.clause[0], c)
+}
+
+// factor replaces the clause's literals of level 1 by the assumptions that imply
+// them, if those must be far fewer. A large conjunction would else put each
+// conjunct that took part into every clause.
+func (s *Solver) factor() {
+	implied := 0
+	for _, l := range s.clause {
+		if s.vars[l.variable()].level == 1 {
+			implied++
+		}
+	}
+	if implied <= 2*s.assumed+4 {
+		return
+	}
+	kept := 1
+	for i := 1; i < len(s.clause); i++ {
+		v := s.vars[s.clause[i].variable()]
+		if v.level > 1 || v.reason == noClause {
+			s.clause[kept] = s.clause[i]
+			kept++
+			continue
+		}
+		s.resolved = append(s.resolved, v.position)
+		for _, l := range s.lits(v.reason) {
+			if s.visit(l) {
+				s.clause = append(s.clause, l)
+			}
+		}
+	}
+	s.clause = s.clause[:kept]
 }
 
 // markLevels notes the levels in the clause, and returns how many there are.

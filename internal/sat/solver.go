@@ -44,9 +44,10 @@ type Solver struct {
 	arena   []Lit
 	learnts []clauseRef
 
-	trail  []Lit
-	levels []int // where each level starts in the trail
-	head   int   // the first literal of the trail not yet propagated
+	trail   []Lit
+	levels  []int // where each level starts in the trail
+	assumed int   // how many assumptions this solve has
+	head    int   // the first literal of the trail not yet propagated
 
 	contradiction ID // the empty clause, if inconsistent
 	inconsistent  bool
@@ -159,7 +160,7 @@ func (s *Solver) cancel(level int) {
 func (s *Solver) Solve(ctx context.Context, assumptions []Lit, guide Guide) (solved bool, core ID, err error) {
 	s.cancel(0)
 	s.beginSolve()
-	s.solves++
+	s.solves, s.assumed = s.solves+1, len(assumptions)
 	for !s.inconsistent {
 		if s.Limit > 0 && s.solves+s.conflicts > s.Limit {
 			return false, 0, ErrLimit
