@@ -37,18 +37,23 @@ func (f analysisFlags) load(term *terminal, path string) (*logic.Module, []*logi
 		return nil, nil, err
 	}
 	term.warnAll(module)
+	contracts, err := f.choose(module)
+	return module, contracts, err
+}
+
+func (f analysisFlags) choose(module *logic.Module) ([]*logic.Contract, error) {
 	chosen := slices.DeleteFunc(slices.Clone(module.Contracts), func(c *logic.Contract) bool {
 		return f.Contract != c.Name && (f.Contract != "" || c.Span.Source != module.Source)
 	})
 	switch {
 	case len(chosen) > 0:
-		return module, chosen, nil
+		return chosen, nil
 	case f.Contract != "":
-		return nil, nil, fmt.Errorf("%s has no contract named %q", path, f.Contract)
+		return nil, fmt.Errorf("%s has no contract named %q", module.Source.Name, f.Contract)
 	case len(module.Contracts) == 0:
-		return nil, nil, fmt.Errorf("%s has no contract", path)
+		return nil, fmt.Errorf("%s has no contract", module.Source.Name)
 	}
-	return module, module.Contracts, nil
+	return module.Contracts, nil
 }
 
 // compile returns the networks of a file's contracts, and prints where a clause is not read as written.

@@ -12,6 +12,7 @@ import (
 	"github.com/clprove/clprove/contract/logs"
 	"github.com/clprove/clprove/contract/monitor"
 	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/logic"
 )
 
 // monitorCommands are the commands that follow a run of a contract.
@@ -20,14 +21,19 @@ type monitorCommands struct {
 	Duties  dutiesCmd  `cmd:"" group:"Contracts" help:"List what each party must, may and must not do after a run."`
 }
 
-// runFlags say which run to follow, and how its log is written.
+// runFlags are shared by monitor and duties.
 type runFlags struct {
-	JSON     bool      `help:"Print the results as one JSON object."`
-	Timeout  timeLimit `placeholder:"DURATION" help:"Stop after this long, such as 30s (default: never)."`
-	Contract string    `placeholder:"NAME" help:"Follow only this contract of the file."`
-	Set      []string  `placeholder:"NAME=VALUE" sep:"none" help:"Give a const or a var its value at the start. May be repeated."`
-	Start    string    `placeholder:"TIME" help:"When the contract starts (default: the first time in the log)."`
-	At       string    `placeholder:"TIME" help:"Also judge the deadlines that pass before this time, which may be 'now'."`
+	JSON    bool      `help:"Print the results as one JSON object."`
+	Timeout timeLimit `placeholder:"DURATION" help:"Stop after this long, such as 30s (default: never)."`
+	watchFlags
+}
+
+// watchFlags say which run to follow, and how its log is written.
+type watchFlags struct {
+	Contract string   `placeholder:"NAME" help:"Follow only this contract of the file."`
+	Set      []string `placeholder:"NAME=VALUE" sep:"none" help:"Give a const or a var its value at the start. May be repeated."`
+	Start    string   `placeholder:"TIME" help:"When the contract starts (default: the first time in the log)."`
+	At       string   `placeholder:"TIME" help:"Also judge the deadlines that pass before this time, which may be 'now'."`
 
 	Time   string   `group:"Log format" placeholder:"KEY" help:"The key or column of the time (default: time, timestamp or date)."`
 	Action string   `group:"Log format" placeholder:"KEY" help:"The key or column of the action (default: done, action or event)."`
@@ -41,26 +47,34 @@ const outputSize = 64 << 10
 
 // prepare loads a file, and returns what the flags say to watch in it and the report to print.
 func (f runFlags) prepare(term *terminal, path string) (w clprove.Watch, report *render.LogReport, err error) {
-	if w.Module, w.Contracts, err = (analysisFlags{Contract: f.Contract}).load(term, path); err != nil {
+	module, contracts, err := analysisFlags{Contract: f.Contract}.load(term, path)
+	if err != nil {
 		return w, nil, err
 	}
+	w, err = f.watch(term, module, contracts)
+	return w, &render.LogReport{Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON, Qualify: len(w.Contracts) > 1}, err
+}
+
+// watch returns what the flags say to watch in a module.
+func (f watchFlags) watch(term *terminal, module *logic.Module, contracts []*logic.Contract) (w clprove.Watch, err error) {
+	w.Module, w.Contracts = module, contracts
 	w.Warn = func(message string) { term.warnf("%s", message) }
 	w.Log.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}
 	if f.Zone != "" {
 		if w.Log.Zone, err = time.LoadLocation(f.Zone); err != nil {
-			return w, nil, fmt.Errorf("--zone: %w; write a name such as Europe/Oslo", err)
+			return w, fmt.Errorf("--zone: %w; write a name such as Europe/Oslo", err)
 		}
 	}
 	if w.Facts, err = logs.ParseFacts(w.Module, f.Set); err != nil {
-		return w, nil, fmt.Errorf("--set: %w", err)
+		return w, fmt.Errorf("--set: %w", err)
 	}
 	if w.Start, err = timeFlag("--start", f.Start, w.Log.Format); err != nil {
-		return w, nil, err
+		return w, err
 	}
 	if w.Until, err = timeFlag("--at", f.At, w.Log.Format); err != nil {
-		return w, nil, err
+		return w, err
 	}
-	return w, &render.LogReport{Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON, Qualify: len(w.Contracts) > 1}, nil
+	return w, nil
 }
 
 func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {

@@ -32,17 +32,27 @@ func (s Style) Conflicts(w io.Writer, r analysis.Report) {
 	}
 }
 
-func (s Style) conflict(w io.Writer, number int, c analysis.Conflict) {
+// ConflictTitle names the clauses of a conflict, and says when it comes about.
+func ConflictTitle(c analysis.Conflict) string {
 	when := "at the start"
 	if n := len(c.Run.Steps); n > 0 {
 		when = "after " + Count(n, "step")
 	}
-	fmt.Fprintf(w, "\n%s\n", s.Strong(fmt.Sprintf("%d. %s, %s", number, joinAnd(clauseNames(c.Clauses)), when)))
+	return joinAnd(clauseNames(c.Clauses)) + ", " + when
+}
+
+func (s Style) conflict(w io.Writer, number int, c analysis.Conflict) {
+	fmt.Fprintf(w, "\n%s\n", s.Strong(fmt.Sprintf("%d. %s", number, ConflictTitle(c))))
 	for _, clause := range c.Clauses {
 		fmt.Fprintf(w, "   %s\n", s.clauseLine(clause))
 	}
 	fmt.Fprintln(w)
 	s.run(w, "   ", c.Run)
+	Clash(w, c)
+}
+
+// Clash writes what goes wrong at the end of a conflict's run, as a heading with more deeply indented lines.
+func Clash(w io.Writer, c analysis.Conflict) {
 	fmt.Fprintf(w, "\n   %s\n", [...]string{
 		analysis.NoStep:    "Now every step is a violation:",
 		analysis.NoOffer:   "Now something that is offered cannot be done without a violation:",

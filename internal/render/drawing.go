@@ -1,0 +1,165 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/contract/monitor"
+	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/model/evidence"
+)
+
+// A drawing has so much of a model or a run. More is not read, and cannot be laid out well.
+const (
+	maxDrawnStates = 16
+	maxDrawnArrows = 40
+	maxDrawnLines  = 7 // in one box
+)
+
+// A Drawing is a model or a run as boxes and arrows, with its words but without a layout.
+type Drawing struct {
+	Boxes  []Box // the first is the start
+	Arrows []Arrow
+	Notes  []string // the constants, and what is left out
+}
+
+// A Box is a state.
+type Box struct {
+	Title string
+	Lines []Line
+	Bad   bool // it is where things go wrong
+}
+
+// A Line is some text with a tone: "good", "bad" or "".
+type Line struct{ Text, Tone string }
+
+// An Arrow is the steps from one box to another.
+type Arrow struct {
+	From, To  int
+	Labels    []string
+	Violation bool
+	OnRun     bool // the evidence starts by taking it
+}
+
+func (b *Box) add(tone, text string) {
+	switch {
+	case text == "" || len(b.Lines) > maxDrawnLines:
+	case len(b.Lines) == maxDrawnLines:
+		b.Lines = append(b.Lines, Line{Text: "…"})
+	default:
+		b.Lines = append(b.Lines, Line{text, tone})
+	}
+}
+
+func (d *Drawing) note(prefix, text string) {
+	if text != "" {
+		d.Notes = append(d.Notes, prefix+text)
+	}
+}
+
+// DrawStory draws the states of a story that are nearest to its start.
+func DrawStory(story *evidence.Story) (d Drawing) {
+	t, g := newTeller(Style{}, story), story.Graph
+	from, into := t.arrange(t.allTransitions())
+	into[0] = append([]int32{evidence.Start}, into[0]...)
+	states, taken := []int32{0}, 0
+	for i := 0; i < len(states); i++ {
+		box := Box{Title: t.name(states[i])}
+		box.add("", t.values(g.ValuesOf(states[i])))
+		for _, finding := range t.findings(into[states[i]]) {
+			if finding.Holds {
+				box.add("good", "✓ "+t.subject(finding))
+			} else {
+				box.add("bad", "✗ "+t.subject(finding))
+			}
+		}
+		d.Boxes = append(d.Boxes, box)
+		first, steps := len(d.Arrows), map[int][]model.Step{}
+		for _, number := range from[states[i]] {
+			step, to := g.Steps[g.Transitions[number].Step], slices.Index(states, t.target(number))
+			violation := step.Violation && story.ReadsOk
+			k := slices.IndexFunc(d.Arrows[first:], func(a Arrow) bool { return a.To == to && a.Violation == violation })
+			if k < 0 && (len(d.Arrows) == maxDrawnArrows || to < 0 && len(states) == maxDrawnStates) {
+				continue
+			}
+			if to < 0 {
+				to, states = len(states), append(states, t.target(number))
+			}
+			if k < 0 {
+				k, d.Arrows = len(d.Arrows)-first, append(d.Arrows, Arrow{From: i, To: to, Violation: violation})
+			}
+			taken, steps[k] = taken+1, append(steps[k], step)
+			d.Arrows[first+k].OnRun = d.Arrows[first+k].OnRun || slices.Contains(story.Run, number)
+		}
+		for k, along := range steps {
+			d.Arrows[first+k].Labels = t.labels(along)
+		}
+	}
+	d.note("With ", t.values(g.Constants))
+	d.note("Before the start: ", t.values(t.before()))
+	if start := t.step(g.Steps[0]); start != "{}" {
+		d.note("The step into the start: ", start)
+	}
+	if taken < len(g.Transitions) {
+		d.note("", fmt.Sprintf("The drawing is cut: it has %d of %s, and %d of %s", len(states), Count(g.States, "state"), taken, Count(len(g.Transitions), "step")))
+	}
+	return d
+}
+
+// DrawRun draws a run as a chain, with the norms that each step brings. The middle of a long one is left out.
+func DrawRun(run *analysis.Run) (d Drawing) {
+	steps := slices.Concat([]analysis.Step{run.Start}, run.Steps)
+	hidden := max(len(steps)-maxDrawnStates, 0)
+	for i, step := range steps {
+		if i >= maxDrawnStates/2 && i < maxDrawnStates/2+hidden {
+			continue
+		}
+		box, values := Box{Title: "start", Bad: i == len(steps)-1}, changedValues(nil, step.Values)
+		if i > 0 {
+			box.Title, values = fmt.Sprint("step ", i), changedValues(steps[i-1].Values, step.Values)
+			arrow := Arrow{From: len(d.Boxes) - 1, To: len(d.Boxes), Labels: []string{happening(step)}, Violation: step.Violated != nil}
+			if hidden > 0 && i == maxDrawnStates/2+hidden {
+				arrow.Labels = append([]string{"… " + Count(hidden, "more step") + ", then"}, arrow.Labels...)
+			}
+			d.Arrows = append(d.Arrows, arrow)
+		}
+		if step.State != "" {
+			box.Title += ", in " + step.State
+		}
+		box.add("", values)
+		if step.Violated != nil {
+			box.add("bad", "✗ violates "+joinAnd(clauseNames(step.Violated)))
+		}
+		for _, n := range step.Begun {
+			box.add("", normSentence(n))
+		}
+		d.Boxes = append(d.Boxes, box)
+	}
+	d.note("With ", changedValues(nil, run.Constants))
+	if hidden > 0 {
+		d.note("", "The drawing is cut: it leaves out "+Count(hidden, "step"))
+	}
+	return d
+}
+
+// NormWords are the parts of what is said of a norm in force, or of its violation.
+type NormWords struct {
+	Parties, Norm, Trigger string
+	When                   string // of a violation
+}
+
+// WordsOfNorm describes a norm that is in force after so many steps.
+func WordsOfNorm(n *monitor.Norm, timed bool, steps int) NormWords {
+	return NormWords{Parties: strings.Join(n.Parties, ", "), Norm: n.Text + limit(n, timed, steps), Trigger: trigger(n.Trigger)}
+}
+
+// WordsOfViolation describes a violation.
+func WordsOfViolation(v *monitor.Violation) NormWords {
+	words := WordsOfNorm(&v.Norm, v.At.Timed, 0)
+	if words.When = place(v.At); v.At.Waited {
+		words.When = "by " + timeText(v.At.Time)
+	}
+	return words
+}
