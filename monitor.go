@@ -69,7 +69,7 @@ func (w Watch) followLog(ctx context.Context, m *monitor.Monitor) error {
 		return w.start(m, monitor.Step{})
 	}
 	w.Log.Module, w.Log.Warn = w.Module, w.Warn
-	started := false
+	started, acted := false, false
 	for entry, err := range w.Log.Entries(ctx) {
 		switch {
 		case err != nil:
@@ -82,9 +82,12 @@ func (w Watch) followLog(ctx context.Context, m *monitor.Monitor) error {
 		if err != nil {
 			return w.Log.Blame(entry, err)
 		}
+		acted = acted || len(entry.Done) > 0
+	}
+	if !acted {
+		w.warn(w.Log.Name + " holds no action that the contract declares")
 	}
 	if !started {
-		w.warn(w.Log.Name + " has no entries")
 		return w.start(m, monitor.Step{})
 	}
 	return nil

@@ -39,7 +39,7 @@ type watchFlags struct {
 	Action string   `group:"Log format" placeholder:"KEY" help:"The key or column of the action (default: done, action or event)."`
 	Args   []string `group:"Log format" placeholder:"KEY" help:"The keys or columns of the arguments, in order or as PARAMETER=KEY (default: the parameters' names)."`
 	Zone   string   `group:"Log format" placeholder:"ZONE" help:"The zone of times that name none, such as Europe/Oslo (default: UTC)."`
-	Dates  string   `group:"Log format" placeholder:"ORDER" enum:",dmy,mdy" default:"" help:"Read 01/02/2027 with the day first (dmy) or the month first (mdy)."`
+	Dates  string   `group:"Log format" placeholder:"ORDER" enum:",dmy,mdy,unix" default:"" help:"Read 01/02/2027 with the day first (dmy) or the month first (mdy), or any number as Unix seconds (unix)."`
 }
 
 // outputSize is the buffer of a report, which can be long.

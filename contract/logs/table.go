@@ -12,6 +12,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// separators are what may stand between cells. The one that the header has most of does.
+const separators = ",;\t|"
+
 // A table reads CSV: a header, and then one event on each row.
 type table struct {
 	*reader
@@ -46,14 +49,14 @@ func (t *table) readHeader() error {
 	rest := bufio.NewReader(&t.limit)
 	first, err := rest.ReadString('\n')
 	separator := ','
-	if declared, is := strings.CutPrefix(strings.TrimSpace(first), "sep="); is && len(declared) == 1 { // as Excel writes it
+	if declared, is := strings.CutPrefix(strings.TrimSpace(first), "sep="); is && len(declared) == 1 && strings.Contains(separators, declared) { // as Excel writes it
 		separator, first, t.skipped = rune(declared[0]), "", t.skipped+1
 	}
 	t.record, t.entry.Line = []string{first}, t.skipped+1
 	if err != nil && err != io.EOF {
 		return err
 	}
-	for _, other := range ";\t" {
+	for _, other := range separators {
 		if strings.Count(first, string(other)) > strings.Count(first, string(separator)) {
 			separator = other
 		}
@@ -153,8 +156,12 @@ func (t *table) next() error {
 		return mistakef(nil, "the header has %d cells, but this row has %d; put a cell that holds `%c` in quotes", len(t.header), len(t.cells), t.rows.Comma)
 	}
 	if t.time >= 0 && len(t.cells[t.time]) > 0 {
+		first := len(t.times.text) == 0
 		if err := t.setTime(t.cells[t.time]); err != nil {
 			return err
+		}
+		if first && t.times.mayBeDayNumber() {
+			return mistakef(t.times.text, "`%s` is ambiguous: it could be a spreadsheet's number for a day, or Unix seconds; format the column as year-month-day, or give --dates unix", t.times.text)
 		}
 	}
 	t.taken = t.taken[:0]

@@ -12,10 +12,11 @@ import (
 // A DateOrder says how to read a date such as 01/02/2027.
 type DateOrder string
 
-// The orders. Without one, such a date is refused.
+// The orders. Without one, a date that can be read in two ways is refused.
 const (
 	DayFirst   DateOrder = "dmy"
 	MonthFirst DateOrder = "mdy"
+	Unix       DateOrder = "unix" // a number is Unix seconds, even if it looks like a date
 )
 
 // A timeReader reads the times of one log, which mostly have one layout.
@@ -54,9 +55,9 @@ func (t *timeReader) read(text []byte) (value monitor.Value, err error) {
 }
 
 func (t *timeReader) parse(text []byte) (monitor.Value, error) {
-	if len(text) > 0 && bytes.IndexAny(text[1:], "-/:") < 0 {
+	if len(text) > 0 && !bytes.ContainsAny(text[1:], "-/:") {
 		if seconds, is := parseNumber(text); is {
-			return seconds, checkSeconds(text, seconds)
+			return seconds, t.checkSeconds(text, seconds)
 		}
 	}
 	moment, err := time.Parse(t.layout.pattern, string(text))
@@ -72,14 +73,23 @@ func (t *timeReader) parse(text []byte) (monitor.Value, error) {
 	return monitor.Instant(moment), nil
 }
 
-func checkSeconds(text []byte, seconds monitor.Value) error {
+// A spreadsheet that has lost the format of a date writes a number of days. These are the years 1990 to 2099.
+const firstDayNumber, lastDayNumber = 32_874, 73_050
+
+// mayBeDayNumber reports whether the last time could be one of those.
+func (t *timeReader) mayBeDayNumber() bool {
+	_, numeric := parseNumber(t.text)
+	return numeric && t.order != Unix && t.value.Compare(monitor.Integer(firstDayNumber)) >= 0 && t.value.Compare(monitor.Integer(lastDayNumber)) <= 0
+}
+
+func (t *timeReader) checkSeconds(text []byte, seconds monitor.Value) error {
 	if seconds.Compare(monitor.Integer(monitor.LastSecond)) > 0 || seconds.Compare(monitor.Integer(monitor.FirstSecond)) < 0 {
 		return mistakef(text, "as Unix seconds, `%s` lies past the year 9999; if it is in milliseconds, divide it by 1000", short(text))
 	}
 	const compactDate = "20060102"
-	if len(text) == len(compactDate) && (text[0] == '1' && text[1] == '9' || text[0] == '2' && text[1] == '0') {
+	if t.order != Unix && len(text) == len(compactDate) && (text[0] == '1' && text[1] == '9' || text[0] == '2' && text[1] == '0') {
 		if date, err := time.Parse(compactDate, string(text)); err == nil {
-			return mistakef(text, "`%s` is ambiguous: it could be a date or Unix seconds; write %s, or %[1]s.0", text, date.Format(time.DateOnly))
+			return mistakef(text, "`%s` is ambiguous: it could be a date or Unix seconds; write %s, or give --dates unix", text, date.Format(time.DateOnly))
 		}
 	}
 	return nil
@@ -87,7 +97,7 @@ func checkSeconds(text []byte, seconds monitor.Value) error {
 
 // parseAny tries each date with each time of day and each zone. Seconds may always have a fraction.
 func parseAny(text []byte, order DateOrder) (time.Time, layout, bool) {
-	dates := []string{"2006-01-02", "2006/01/02"}
+	dates := []string{"2006-01-02", "2006/01/02", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006"}
 	for _, separator := range []string{"/", ".", "-"} {
 		switch order {
 		case DayFirst:
@@ -124,7 +134,7 @@ func unreadable(text []byte) error {
 	case isDayFirst || isMonthFirst:
 		return mistakef(text, "dates like `%s` are ambiguous, since the day or the month may come first; write year-month-day, or say which with --dates dmy or --dates mdy", short(text))
 	}
-	return mistakef(text, "`%s` is not a time, or is ambiguous; write 2027-01-05T09:00:00Z, 2027-01-05 09:00, 2027-01-05, or Unix seconds", short(text))
+	return mistakef(text, "`%s` is not a time that has only one reading; write 2027-01-05T09:00:00Z, 2027-01-05 09:00, 2027-01-05, or Unix seconds", short(text))
 }
 
 // inZone finds the moment at which the clocks of a zone show what those of UTC show at wall.
