@@ -68,7 +68,7 @@ func TestMonitorAgreesWithConflicts(t *testing.T) {
 	z3 := smt.New(smt.Config{})
 	defer z3.Close()
 	free, stuck := 0, 0
-	for seed := range 24 * *rounds {
+	for seed := range 90 * *rounds {
 		g := newGenerator(seed)
 		g.data = false
 		text, module := g.contract(t)
@@ -99,7 +99,7 @@ func TestMonitorAgreesWithConflicts(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(free, "contracts are free, and", stuck, "conflicts leave no step"); free < 3 || stuck < 2 {
+	if t.Log(free, "contracts are free, and", stuck, "conflicts leave no step"); free < 30 || stuck < 5 {
 		t.Error("too little was compared")
 	}
 }
