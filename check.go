@@ -70,6 +70,8 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 	case goal.Has(logic.Schematic):
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance
+	case t.LeaveWitnesses && !t.Save && t.claim.Kind != logic.Theorem:
+		found = decider.Settle(ctx, goal)
 	default:
 		found = decider.Decide(ctx, goal)
 	}

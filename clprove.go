@@ -11,6 +11,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/clprove/clprove/internal/await"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
@@ -31,6 +32,9 @@ type Options struct {
 	Save, Fresh bool
 	// KeepProofs keeps each proof in its [Result], which takes memory.
 	KeepProofs bool
+	// LeaveWitnesses saves the time that shrinking takes, for the model of a `refute` or a
+	// `satisfy` that holds. Set it if nobody will read those. It does not apply under Save.
+	LeaveWitnesses bool
 	// OnResult hears of each result in file order, as soon as those before it are in.
 	OnResult func(Result)
 }
@@ -38,7 +42,7 @@ type Options struct {
 // Prove decides one goal, in which undeclared names declare themselves. For
 // declarations or options, pass [ReadGoal]'s file to [Check].
 func Prove(ctx context.Context, goal string) (Result, error) {
-	file, err := ReadGoal(syntax.NewSource(goalName, goal), Setting{})
+	file, err := await.Result(ctx, func() (*File, error) { return ReadGoal(syntax.NewSource(goalName, goal), Setting{}) })
 	if err != nil {
 		return Result{}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/calculus/infer"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -13,8 +14,8 @@ const (
 	// MaxSteps bounds the tactics that one step of a script may run, and the rules
 	// that one `simp` may apply. Whatever needs more is going round in circles.
 	MaxSteps = 100_000
-	// MaxFormulas bounds a goal. Each step copies its goal, so a rule
-	// that feeds itself would fill the memory long before MaxSteps.
+	// MaxFormulas bounds a goal. Each step reads all of its goal, and the kernel's
+	// sequents may be as wide, so a rule that feeds itself must stop long before MaxSteps.
 	MaxFormulas = 5000
 	// maxCallDepth bounds how deep named tactics call each other, and so the stack.
 	maxCallDepth = 1000
@@ -22,14 +23,17 @@ const (
 
 // A Node is a goal in the tree of a proof.
 type Node struct {
-	Goal     *Goal
 	Step     string // the tactic that was applied to it, or "" while it is open
 	Place    syntax.Span
 	Parent   *Node
 	Children []*Node
 
-	inference Inference
+	stored   storedGoal
+	conclude func(*infer.Builder, []infer.Fact) infer.Fact // the step's [Inference.Justify]
 }
+
+// Goal returns the goal of the node.
+func (n *Node) Goal() *Goal { return n.stored.goal() }
 
 // An Attempt is a proof under way. It is for one goroutine.
 type Attempt struct {
@@ -53,7 +57,7 @@ type snapshot struct {
 
 // Begin starts a proof of a theorem or a taclet.
 func (lib *Library) Begin(claim *logic.Claim, setting Setting) *Attempt {
-	root := &Node{Goal: (&Goal{Locals: claim.Params}).Add(right(claim.Formula))}
+	root := &Node{stored: storedGoal{}.next((&Goal{Locals: claim.Params}).Add(right(claim.Formula)))}
 	return &Attempt{Library: lib, Claim: claim, Root: root, Open: []*Node{root}, setting: setting}
 }
 
@@ -98,7 +102,7 @@ func (a *Attempt) Undo() bool {
 
 func (a *Attempt) rewind(length int) {
 	for _, n := range a.trail[length:] {
-		*n = Node{Goal: n.Goal, Parent: n.Parent}
+		*n = Node{stored: n.stored, Parent: n.Parent}
 	}
 	a.trail = a.trail[:length]
 }
@@ -153,12 +157,12 @@ func (f *frame) placed(cause *syntax.Error, s *syntax.Step, n *Node) *StepError 
 
 // inCase works on the goal with a label. What a block leaves of it waits until last.
 func (f *frame) inCase(s *syntax.Step, open []*Node) ([]*Node, *StepError) {
-	i := slices.IndexFunc(open, func(n *Node) bool { return n.Goal.Label == s.Name.Text })
+	i := slices.IndexFunc(open, func(n *Node) bool { return n.stored.label == s.Name.Text })
 	if i < 0 {
 		var labels []string
 		for _, n := range open {
-			if n.Goal.Label != "" && !slices.Contains(labels, n.Goal.Label) {
-				labels = append(labels, n.Goal.Label)
+			if n.stored.label != "" && !slices.Contains(labels, n.stored.label) {
+				labels = append(labels, n.stored.label)
 			}
 		}
 		return nil, f.placed(syntax.Errorf(s.Name.Span, "no open goal is labelled `%s`; the labels are %v", s.Name.Text, labels), s, nil)
@@ -260,19 +264,19 @@ func (f *frame) call(written *syntax.Step, n *Node) ([]*Node, *StepError) {
 	if tactic == nil {
 		return f.callNamed(s, n)
 	}
-	c := &Call{Step: s, Goal: n.Goal, frame: f, tactic: tactic}
+	c := &Call{Step: s, Goal: n.Goal(), frame: f, tactic: tactic}
 	var inference Inference
 	if cause := syntax.Catch(func() { inference = c.run() }); cause != nil {
 		err := f.placed(cause, s, n)
 		err.fatal = c.fatal
 		return nil, err
 	}
-	n.Step, n.Place, n.inference = oneLine(s.Span), s.Span, inference
+	n.Step, n.Place, n.conclude = oneLine(s.Span), s.Span, inference.Justify
 	if f.caller != nil {
 		n.Step, n.Place = describeCall(s), f.caller.Span
 	}
 	for _, g := range inference.Goals {
-		n.Children = append(n.Children, &Node{Goal: g, Parent: n})
+		n.Children = append(n.Children, &Node{stored: n.stored.next(g), Parent: n})
 	}
 	f.trail = append(f.trail, n)
 	return slices.Clone(n.Children), nil

@@ -53,12 +53,12 @@ type Drift struct {
 
 // A meeting is a line of a script, and the goal that it met.
 type meeting struct {
-	line *syntax.Step
-	goal *Goal
+	line   *syntax.Step
+	stored storedGoal
 }
 
 func (lib *Library) print(m meeting) Met {
-	return Met{oneLine(m.line.Span), m.goal.Print(lib.Module.Semantics)}
+	return Met{oneLine(m.line.Span), m.stored.goal().Print(lib.Module.Semantics)}
 }
 
 // drift compares the goal of the line that broke, or else the first that differs.
@@ -88,7 +88,7 @@ func (a *Attempt) judgeWithin(ctx context.Context, n *Node) Judgement {
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/2)
 		defer cancel()
 	}
-	return a.Judge(ctx, n.Goal.Formula())
+	return a.Judge(ctx, n.Goal().Formula())
 }
 
 // diagnose tells a false claim from a proof that took a wrong turn.

@@ -86,7 +86,7 @@ func (n *Node) justify(b *infer.Builder) infer.Fact {
 	for i, child := range n.Children {
 		premises[i] = child.justify(b)
 	}
-	return n.inference.Justify(b, premises)
+	return n.conclude(b, premises)
 }
 
 // Met is the goal that a line of a script met, as it is printed.
@@ -107,7 +107,7 @@ func (lib *Library) Run(ctx context.Context, claim *logic.Claim, setting Setting
 	var trace []meeting
 	a.observe = func(line *syntax.Step, open []*Node, after bool) {
 		if !after && len(open) > 0 && line.Kind != syntax.CaseStep && line.Kind != syntax.BlockStep {
-			trace = append(trace, meeting{line, open[0].Goal})
+			trace = append(trace, meeting{line, open[0].stored})
 		}
 	}
 	broken := a.Replay(ctx)
@@ -166,7 +166,7 @@ func (lib *Library) GoalsAt(ctx context.Context, claim *logic.Claim, setting Set
 	}
 	goals := make([]*Goal, len(open))
 	for i, n := range open {
-		goals[i] = n.Goal
+		goals[i] = n.Goal()
 	}
 	return goals, nil
 }

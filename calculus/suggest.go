@@ -13,7 +13,7 @@ type Suggestion struct{ Step, Doc string }
 // Applicable lists the rules that apply to the first open goal, at the formulas
 // that a name selects or the subformulas that a pattern does. Nil selects all.
 func (a *Attempt) Applicable(at *syntax.Expr) (found []Suggestion, err error) {
-	g := a.Open[0].Goal
+	g := a.Open[0].Goal()
 	c := &Call{Step: &syntax.Step{}, Goal: g, frame: &frame{Attempt: a}}
 	if cause := syntax.Catch(func() { found = c.applicable(at) }); cause != nil {
 		return nil, cause

@@ -30,6 +30,13 @@ func (α *Expr) inferStep() (step, steps bool) {
 
 // done returns the core condition that the step g puts on the state it reaches.
 func (t *translator) done(g *Expr) *Expr {
+	if g.Op() == OpRef {
+		return t.condition(g)
+	}
+	return t.memoized(nil, g, nil, func() *Expr { return t.condition(g) }) // ! makes steps that share their parts
+}
+
+func (t *translator) condition(g *Expr) *Expr {
 	if !g.IsStep() {
 		refuse("a single step must stand here; write a | b for either of two, and [a][b] for one after the other")
 	}

@@ -38,7 +38,7 @@ type translator struct {
 	growth int
 }
 
-// A modalKey is an operator, or nil for the box, with its operands.
+// A modalKey is an operator, or nil for the box, with its operands. A step's condition has only an action.
 type modalKey struct {
 	operator      *Symbol
 	action, after *Expr

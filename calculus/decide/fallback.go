@@ -24,17 +24,23 @@ const nonlinearPatience = time.Second
 // ErrOutOfTime says that the search used up its share of the time.
 var ErrOutOfTime = errors.New("out of time; allow more with --timeout")
 
-// Decide proves or refutes a goal, or says why it cannot. Where the search or Z3
+// Decide is [Decider.Settle], with the countermodel shrunk for people to read.
+func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
+	o := d.Settle(ctx, goal)
+	if o.Verdict == Refuted {
+		o.Countermodel = shrink.Countermodel(ctx, o.Countermodel, d.kernel.Solver)
+	}
+	return o
+}
+
+// Settle proves or refutes a goal, or says why it cannot. Where the search or Z3
 // has no answer, it looks for a small countermodel in the time that is left.
 // A goal with parameters is never refuted; see package schema.
-func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
+func (d *Decider) Settle(ctx context.Context, goal *logic.Expr) Outcome {
 	if goal.Has(logic.Schematic) {
 		return d.search(ctx, goal)
 	}
 	o := d.searchBesideFallback(ctx, goal)
-	if o.Verdict == Refuted {
-		o.Countermodel = shrink.Countermodel(ctx, o.Countermodel, d.kernel.Solver)
-	}
 	if o.Verdict != Unknown || ctx.Err() != nil || errors.Is(o.Reason, ErrDivisor) {
 		return o
 	}

@@ -36,15 +36,17 @@ func (f benchFlags) limit(ctx context.Context) (context.Context, context.CancelF
 }
 
 // loadOne reads one file, or makes an empty one for "".
-func loadOne(path string) (*clprove.File, error) {
+func (f benchFlags) loadOne(path string) (*clprove.File, error) {
 	if path == "" {
 		return clprove.LoadText("", "")
 	}
-	module, err := clprove.NewLoader().Load(path)
-	if err != nil {
-		return nil, err
-	}
-	return clprove.NewFile(module)
+	return readWithin(f.Timeout, func() (*clprove.File, error) {
+		module, err := clprove.NewLoader().Load(path)
+		if err != nil {
+			return nil, err
+		}
+		return clprove.NewFile(module)
+	})
 }
 
 type rulesCmd struct {
@@ -63,7 +65,7 @@ func (rulesCmd) Help() string {
 }
 
 func (c *rulesCmd) Run(ctx context.Context, term *terminal) error {
-	file, err := loadOne(c.With)
+	file, err := c.loadOne(c.With)
 	if err != nil {
 		return err
 	}
@@ -146,7 +148,7 @@ func (treeCmd) Help() string {
 }
 
 func (c *treeCmd) Run(ctx context.Context, term *terminal) error {
-	file, err := loadOne(c.File)
+	file, err := c.loadOne(c.File)
 	if err != nil {
 		return err
 	}

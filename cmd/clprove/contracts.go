@@ -32,7 +32,7 @@ type analysisFlags struct {
 
 // load reads a file, and returns the contracts to analyse: its own, or else those that it imports.
 func (f analysisFlags) load(term *terminal, path string) (*logic.Module, []*logic.Contract, error) {
-	module, err := clprove.NewLoader().Load(path)
+	module, err := readWithin(f.Timeout, func() (*logic.Module, error) { return clprove.NewLoader().Load(path) })
 	if err != nil {
 		return nil, nil, err
 	}

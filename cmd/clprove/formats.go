@@ -81,7 +81,7 @@ func (exportCmd) Help() string {
 }
 
 func (c *exportCmd) Run(ctx context.Context, term *terminal) error {
-	models, err := c.load(ctx, term, c.Path)
+	models, err := c.load(ctx, term, c.Path, noTimeLimit)
 	if err == nil {
 		err = onlyOne(models, c.Path)
 	}
@@ -106,7 +106,7 @@ func (c *exportCmd) Run(ctx context.Context, term *terminal) error {
 func (c *exportCmd) writeSMV(ctx context.Context, term *terminal, m *clprove.Model) error {
 	claims := m.Claims()
 	for _, text := range c.Formula {
-		claim, err := readClaim(term, m, text)
+		claim, err := readClaim(term, m, text, noTimeLimit)
 		if err != nil {
 			return err
 		}

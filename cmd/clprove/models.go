@@ -30,8 +30,10 @@ type modelFlags struct {
 	settingFlags
 }
 
-func (f modelFlags) load(ctx context.Context, term *terminal, path string) ([]*clprove.Model, error) {
-	models, err := clprove.LoadModels(ctx, path, clprove.Setting(f.settingFlags))
+func (f modelFlags) load(ctx context.Context, term *terminal, path string, limit timeLimit) ([]*clprove.Model, error) {
+	models, err := readWithin(limit, func() ([]*clprove.Model, error) {
+		return clprove.LoadModels(ctx, path, clprove.Setting(f.settingFlags))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -61,16 +63,18 @@ func onlyOne(models []*clprove.Model, path string) error {
 	return nil
 }
 
-func readClaim(term *terminal, m *clprove.Model, text string) (*logic.Claim, error) {
+func readClaim(term *terminal, m *clprove.Model, text string, limit timeLimit) (*logic.Claim, error) {
 	formula, err := term.argument("formula", text)
 	if err != nil {
 		return nil, err
 	}
-	claim, warnings, err := m.ReadClaim(formula)
-	for _, warning := range warnings {
-		term.warnf("%s", warning)
-	}
-	return claim, err
+	return readWithin(limit, func() (*logic.Claim, error) {
+		claim, warnings, err := m.ReadClaim(formula)
+		for _, warning := range warnings {
+			term.warnf("%s", warning)
+		}
+		return claim, err
+	})
 }
 
 type mcCmd struct {
@@ -106,14 +110,14 @@ func (c *mcCmd) Validate() error {
 }
 
 func (c *mcCmd) Run(ctx context.Context, term *terminal) error {
-	models, err := c.load(ctx, term, c.Path)
+	models, err := c.load(ctx, term, c.Path, c.Timeout)
 	if err == nil && c.Dot != "" {
 		err = onlyOne(models, c.Path)
 	}
 	if err != nil {
 		return err
 	}
-	claim, err := readClaim(term, models[0], c.Formula)
+	claim, err := readClaim(term, models[0], c.Formula, c.Timeout)
 	if err != nil {
 		return err
 	}

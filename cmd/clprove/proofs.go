@@ -71,7 +71,7 @@ func (c *proveCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	file, err := clprove.ReadGoal(goal, clprove.Setting(c.settingFlags))
+	file, err := readWithin(c.Timeout, func() (*clprove.File, error) { return clprove.ReadGoal(goal, clprove.Setting(c.settingFlags)) })
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (checkCmd) Help() string {
 }
 
 func (c *checkCmd) Run(ctx context.Context, term *terminal) error {
-	files, err := clprove.Load(c.Paths...)
+	files, err := readWithin(c.Timeout, func() ([]*clprove.File, error) { return clprove.Load(c.Paths...) })
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (replayCmd) Help() string {
 }
 
 func (c *replayCmd) Run(ctx context.Context, term *terminal) error {
-	files, err := clprove.LoadSaved(c.Paths...)
+	files, err := readWithin(c.Timeout, func() ([]*clprove.File, error) { return clprove.LoadSaved(c.Paths...) })
 	if _, damaged := errors.AsType[clprove.ProofFileError](err); damaged {
 		term.complain(err.Error())
 		if c.JSON {
@@ -170,7 +170,8 @@ func (c *replayCmd) Run(ctx context.Context, term *terminal) error {
 type translateCmd struct {
 	Formula string `arg:"" help:"A formula, or - to read it from standard input."`
 	settingFlags
-	JSON bool `help:"Print the translation as a JSON object."`
+	JSON    bool      `help:"Print the translation as a JSON object."`
+	Timeout timeLimit `default:"60s" placeholder:"DURATION" help:"Time allowed, such as 500ms or 2m (default: ${default})."`
 }
 
 func (translateCmd) Help() string {
@@ -185,7 +186,7 @@ func (c *translateCmd) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	text, err := clprove.Translate(formula, clprove.Setting(c.settingFlags))
+	text, err := readWithin(c.Timeout, func() (string, error) { return clprove.Translate(formula, clprove.Setting(c.settingFlags)) })
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (replCmd) handlesInterrupts() {}
 func (c *replCmd) Run(ctx context.Context, term *terminal) error {
 	out := bufio.NewWriter(term.stdout)
 	defer out.Flush()
-	file, err := loadOne(c.File)
+	file, err := c.loadOne(c.File)
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,7 @@ func (f libraryFlags) settle(term *terminal, files []*clprove.File, method func(
 	}
 	options := f.options()
 	options.Workers, options.Shard = int(f.Jobs), clprove.Shard(f.Shard)
+	options.LeaveWitnesses = !f.Show && !f.JSON
 	claims, inShard := 0, 0
 	for _, file := range files {
 		claims, inShard = claims+len(file.Claims), inShard+len(options.Shard.Claims(file))

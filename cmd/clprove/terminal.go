@@ -47,6 +47,8 @@ func (t *terminal) report(err error) exitStatus {
 		status, message = exitUndecided, "clprove: interrupted"
 	case errors.Is(err, context.DeadlineExceeded):
 		status, message = exitUndecided, "clprove: out of time; allow more with --timeout"
+	case errors.Is(err, errSlowReading):
+		status, message = exitUndecided, "clprove: "+message+"; allow more with --timeout"
 	case placed != nil && placed.Span.Source != nil:
 	case file != nil && file.Error() == message:
 		message = fmt.Sprintf("%s: %v", file.Path, file.Err)

@@ -28,7 +28,7 @@ func (s Style) Goal(w io.Writer, in *logic.Semantics, heading string, g *calculu
 // Goals writes the first few of the open goals.
 func (s Style) Goals(w io.Writer, in *logic.Semantics, open []*calculus.Node, shown int) {
 	for i, n := range open[:min(len(open), shown)] {
-		s.Goal(w, in, fmt.Sprintf("goal %d of %d", i+1, len(open)), n.Goal)
+		s.Goal(w, in, fmt.Sprintf("goal %d of %d", i+1, len(open)), n.Goal())
 	}
 }
 
@@ -41,7 +41,7 @@ func (s Style) Gap(w io.Writer, in *logic.Semantics, gap *calculus.Gap) {
 	default:
 		Lines(w, gap.Broken.Error())
 		if gap.Broken.Node != nil {
-			s.Goal(w, in, "on the goal", gap.Broken.Node.Goal)
+			s.Goal(w, in, "on the goal", gap.Broken.Node.Goal())
 		}
 	}
 	if d := gap.Drift; d != nil {
@@ -61,7 +61,7 @@ func (s Style) Gap(w io.Writer, in *logic.Semantics, gap *calculus.Gap) {
 		case gap.Broken == nil && i < maxGoalsShown:
 			which = fmt.Sprintf("goal %d", i+1)
 		case gap.Broken == nil || gap.Broken.Node != gap.False.Node:
-			s.Goal(w, in, "another open goal", gap.False.Goal)
+			s.Goal(w, in, "another open goal", gap.False.Goal())
 		}
 		s.FalseGoal(w, in, which, gap.False)
 	}
@@ -80,7 +80,7 @@ func (s Style) FalseGoal(w io.Writer, in *logic.Semantics, which string, n *calc
 		Lines(w, fmt.Sprintf("%s is false; it became so after `%s` (%s)", which, culprit.Step, culprit.Place.Location()))
 	}
 	var values []string
-	for _, symbol := range logic.Symbols(n.Goal.Formula()) {
+	for _, symbol := range logic.Symbols(n.Goal().Formula()) {
 		if value := n.Instance[symbol]; value != nil {
 			values = append(values, symbol.Name+" = "+in.Print(value))
 		}

@@ -49,7 +49,7 @@ func ResultsJSON(w io.Writer, results []clprove.Result, detail Detail) error {
 		}
 		if r.Gap != nil {
 			for _, open := range r.Gap.Open {
-				list[i].OpenGoals = append(list[i].OpenGoals, open.Goal.Print(r.File.Module.Semantics))
+				list[i].OpenGoals = append(list[i].OpenGoals, open.Goal().Print(r.File.Module.Semantics))
 			}
 		}
 		if detail.Show && r.Proof != nil {

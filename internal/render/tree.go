@@ -15,7 +15,7 @@ func OutlineOfTree(in *logic.Semantics, root *calculus.Node) Outline {
 	var add func(n *calculus.Node) int
 	add = func(n *calculus.Node) int {
 		step := OutlineStep{Rule: n.Step}
-		step.Left, step.Right = sidesText(in, n.Goal.Items)
+		step.Left, step.Right = sidesText(in, n.Goal().Items)
 		for _, child := range n.Children {
 			step.From = append(step.From, add(child))
 		}

@@ -310,7 +310,7 @@ func (s *Session) countermodel(ctx context.Context, _ string) error {
 		return errNoGoal
 	}
 	n := s.attempt.Open[0]
-	switch found := s.attempt.Judge(ctx, n.Goal.Formula()); found.Verdict {
+	switch found := s.attempt.Judge(ctx, n.Goal().Formula()); found.Verdict {
 	case decide.Refuted:
 		s.style.FalseGoal(s.out, s.semantics(), "this goal", s.attempt.Explain(ctx, n, found))
 	case decide.Proved:
@@ -349,7 +349,7 @@ func (s *Session) Complete(line string) (head string, words []string) {
 		words = s.theorems()
 	case last == "case" && s.attempt != nil:
 		for _, n := range s.attempt.Open {
-			words = append(words, n.Goal.Label)
+			words = append(words, n.Goal().Label)
 		}
 	case slices.Contains([]string{"", "{", "then", "orelse", "try", "repeat", "all"}, last):
 		words = []string{"case", "try", "repeat", "all"}
@@ -366,7 +366,7 @@ func (s *Session) Complete(line string) (head string, words []string) {
 		fallthrough
 	default:
 		if s.attempt != nil && len(s.attempt.Open) > 0 {
-			for _, it := range s.attempt.Open[0].Goal.Items {
+			for _, it := range s.attempt.Open[0].Goal().Items {
 				words = append(words, it.Name)
 			}
 		}

@@ -15,6 +15,8 @@ const (
 	MaxDepth = 100_000
 	// MaxDigits bounds the length of a number, since arithmetic on it takes quadratic time.
 	MaxDigits = 10_000
+	// MaxBinders bounds the quantifiers and fixpoints around one place, since each is checked against all of its body.
+	MaxBinders = 500
 )
 
 func (c *context) formula(e *syntax.Expr) *logic.Expr { return c.ofSort(e, logic.Bool) }
@@ -227,6 +229,9 @@ func (c *context) seconds(e *syntax.Expr) *logic.Expr {
 }
 
 func (c *context) binder(e *syntax.Expr, head logic.Head) *logic.Expr {
+	if c.binders == MaxBinders {
+		fail(e.Span, "quantifiers and fixpoints nest deeper here than the limit of %d", MaxBinders)
+	}
 	c.locals = append(c.locals, local{name: e.Text, level: c.binders, sort: head.Sort})
 	c.binders++
 	body := c.formula(e.Args[len(e.Args)-1])

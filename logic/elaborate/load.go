@@ -17,6 +17,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// MaxImportDepth bounds a chain of imports, since each file takes over the names of all below it.
+const MaxImportDepth = 100
+
 // A Loader says where files come from. The zero Loader reads them from disk.
 type Loader struct {
 	// Read returns the source at a path, named by that path.
@@ -122,9 +125,13 @@ func (s *session) parse(source *syntax.Source) *unit {
 	return u
 }
 
+// identity is the same for all paths to a file, through symbolic links too.
 func identity(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	}
 	return path
 }
@@ -143,6 +150,11 @@ func (u *unit) follow(decl syntax.Decl, name syntax.Ident) {
 		}
 		u.broken = true
 		u.errorf(name.Span, "files import each other: %s; move what they share to a file of its own", strings.Join(cycle, " -> "))
+		return
+	}
+	if target == nil && len(u.reading) > MaxImportDepth {
+		u.broken = true
+		u.errorf(name.Span, "imports nest deeper here than the limit of %d files", MaxImportDepth)
 		return
 	}
 	if target == nil {

@@ -1,6 +1,7 @@
 package aut
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -110,4 +111,33 @@ func TestHeaderAloneTakesNoMemory(t *testing.T) {
 	if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 4<<20 {
 		t.Errorf("%d bytes were allocated", after.TotalAlloc-before.TotalAlloc)
 	}
+}
+
+// FuzzRead checks that a file is refused at a place, or else is read back the same once it is written.
+func FuzzRead(f *testing.F) {
+	f.Add(mixed)
+	f.Add(normal)
+	f.Add("des (0,1,2000000000)\r\n(0,a,1999999999)\r\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		g, err := read(t, text)
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "m.aut:") {
+				t.Fatalf("an error without a place: %v", err)
+			}
+			return
+		}
+		var written strings.Builder
+		if Write(&written, g) != nil {
+			return // it says which label has no spelling
+		}
+		again, err := read(t, written.String())
+		if err != nil || len(again.Transitions) != len(g.Transitions) {
+			t.Fatalf("what was written is not read back: %v\n%s", err, &written)
+		}
+		for i, transition := range g.Transitions {
+			if was, is := g.Steps[transition.Step].Done, again.Steps[again.Transitions[i].Step].Done; fmt.Sprint(was) != fmt.Sprint(is) {
+				t.Fatalf("the step %v comes back as %v", was, is)
+			}
+		}
+	})
 }
