@@ -149,18 +149,24 @@ func union[T comparable](set, more []T) []T {
 func (c *choice) build(n *Node, alternatives [][]*Node) {
 	broken := make([]*logic.Expr, len(alternatives))
 	var guards []*logic.Expr
+	unfinished := logic.True // once one alternative has been followed to its end, the others do not matter
 	for i, members := range alternatives {
 		broken[i] = Never
+		var own []*logic.Expr
 		for _, member := range members {
 			broken[i] = logic.Or(broken[i], c.built(member).Breach())
+			for _, edge := range member.Edges {
+				own = append(own, exists(edge.Match, edge.Guard))
+			}
 			guards = append(guards, guardsOf(member.Edges)...)
 		}
+		unfinished = logic.And(unfinished, logic.Or(broken[i], logic.Or(own...)))
 	}
 	n.Violation = logic.And(broken...)
 	c.summarize(n, alternatives, broken)
 
 	conditions := slices.Concat(broken, guards)
-	for _, outcome := range cases(logic.True, conditions) {
+	for _, outcome := range cases(unfinished, conditions) {
 		holds := truths(conditions, outcome)
 		// Once none is left, the reparations of the last ones are the alternatives.
 		role, cause := Continues, Inherited

@@ -56,10 +56,18 @@ func TestRefusalsSayWhatToWrite(t *testing.T) {
 	}
 }
 
+func manyAlternatives() (text string) {
+	for amount := range 30 {
+		text += fmt.Sprintf(" or O(pay(%d))", amount+1)
+	}
+	return text
+}
+
 func TestNetworksStaySmall(t *testing.T) {
 	for formula, want := range map[string]int{
 		"always O(a)":                         2,
 		"[(p? + a*)*]F(b)":                    2,
+		"O(pay(0))" + manyAlternatives():      1,
 		"O(a) within 40 steps":                40,
 		"O(a.b + a.c + b)":                    4,
 		"forall w: Party. O(greet(w))":        1,
