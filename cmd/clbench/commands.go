@@ -75,7 +75,7 @@ func timeReplay(b *bench, name string, theorem func(io.Writer)) {
 		_, b.err = b.once(b.Clprove, job{args: []string{"check", path, "--save"}}, true)
 	}
 	saved, _ := os.ReadFile(path + "proof")
-	steps, words := float64(bytes.Count(saved, []byte("|-"))), float64(len(bytes.Fields(saved)))
+	steps, words := float64(bytes.Count(saved, []byte("|-"))), float64(bytes.Count(saved, []byte(" "))+bytes.Count(saved, []byte("\n")))
 	seconds := b.clprove(job{label: name, args: []string{"replay", path}}).wall.Seconds()
 	b.notef("%.0f steps; each second %.2f million steps and %.1f million words", steps, steps/seconds/1e6, words/seconds/1e6)
 }
