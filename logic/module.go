@@ -77,6 +77,7 @@ type Define struct {
 	Params []*Symbol
 	Body   *Expr
 	Named  []*Contract // as for a Claim
+	Starts bool        // Body says that one of them, as a whole, holds here
 }
 
 // A Contract is a named list of clauses.

@@ -21,7 +21,7 @@ func FromBlock(ctx context.Context, block *logic.FiniteModel) (*Graph, error) {
 		}
 		return grounded
 	}
-	g := &Graph{States: len(block.States), OpenConstants: true}
+	g := &Graph{States: len(block.States), OpenConstants: true, AllTexts: true}
 	for _, state := range block.States {
 		values := make(Valuation, len(state.Values))
 		for i, a := range state.Values {

@@ -23,7 +23,10 @@ type Graph struct {
 	// OpenConstants makes a constant that is left out undefined, so that a verdict holds whatever
 	// its value. A law then counts as broken only where it is certainly false.
 	OpenConstants bool
-	Domain        []*logic.Expr // as in a Structure
+	// AllTexts makes every text a value of each opaque sort, and the empty one its default.
+	// Otherwise a sort depends on which texts a formula quotes, so a graph suits only one.
+	AllTexts bool
+	Domain   []*logic.Expr // as in a Structure
 }
 
 // A Transition leads from one state to another by one of the graph's Steps.

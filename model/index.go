@@ -226,7 +226,7 @@ func (p *place) Value(target *logic.Expr, before bool) *logic.Expr {
 			return v
 		}
 	}
-	if target.Sort().Kind == logic.Opaque {
+	if target.Sort().Kind == logic.Opaque && !p.graph.AllTexts {
 		values, _ := p.Domain(target.Sort())
 		return values[0]
 	}
@@ -241,5 +241,5 @@ func (p *place) Domain(sort *logic.Sort) (values []*logic.Expr, complete bool) {
 	if values = p.named[sort]; values == nil {
 		values = []*logic.Expr{Default(sort)}
 	}
-	return values, sort.Kind == logic.Opaque
+	return values, sort.Kind == logic.Opaque && !p.graph.AllTexts
 }

@@ -57,6 +57,9 @@ func (k Kernel) Check(ctx context.Context, goal *logic.Expr, proof Proof) (*Theo
 	if !c.within(c.position, c.literal(Formula{Expr: statement})^1) {
 		return nil, &StepError{c.position, proof[c.position].Rule, errors.New("the proof ends here, and this is not the goal")}
 	}
+	if err := c.checkTexts(statement); err != nil {
+		return nil, err
+	}
 	return &Theorem{statement, c.grounds}, nil
 }
 

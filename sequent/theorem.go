@@ -65,11 +65,14 @@ func (t *Theorem) RestsOn(law logic.Law) bool {
 }
 
 // A Theory is the laws that all models obey. The nil Theory has none.
-type Theory struct{ laws map[*logic.Expr]bool }
+type Theory struct {
+	laws  map[*logic.Expr]bool
+	texts map[*logic.Expr]*logic.Expr // each with a law that quotes it
+}
 
 // NewTheory returns the theory of these laws.
 func NewTheory(laws []logic.Law) (*Theory, error) {
-	theory := &Theory{map[*logic.Expr]bool{}}
+	theory := &Theory{map[*logic.Expr]bool{}, map[*logic.Expr]*logic.Expr{}}
 	for _, law := range laws {
 		core, err := coreOf(law.Formula)
 		if err != nil {
@@ -80,6 +83,9 @@ func NewTheory(laws []logic.Law) (*Theory, error) {
 			return nil, fmt.Errorf("law %s holds a parameter or a witness", law.Name)
 		}
 		theory.laws[core] = true
+		for _, text := range texts(core) {
+			theory.texts[text] = core
+		}
 	}
 	return theory, nil
 }

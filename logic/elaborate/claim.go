@@ -106,32 +106,6 @@ func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
 	return claim
 }
 
-// atStart gives the kept variables their first values in a claim that takes a
-// whole contract as given, since that contract starts in the state it speaks of.
-func (c *context) atStart(kind logic.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
-	var starts []*logic.Expr
-	symbols := logic.Symbols(formula)
-	for pending := slices.Clone(c.module.Kept); ; {
-		i := slices.IndexFunc(pending, func(k *logic.Kept) bool { return slices.Contains(symbols, k.Variable) })
-		if i < 0 {
-			break
-		}
-		starts, symbols = append(starts, pending[i].Start()), append(symbols, logic.Symbols(pending[i].Start(), pending[i].Law().Formula)...)
-		pending = slices.Delete(pending, i, i+1)
-	}
-	namesContract := func(e *syntax.Expr) bool {
-		return slices.ContainsFunc(c.mentions, func(m mention) bool { return m.whole && e.Span.Start <= m.span.Start && m.span.End <= e.Span.End })
-	}
-	switch {
-	case starts == nil:
-	case kind == logic.Satisfy && namesContract(goal):
-		return logic.Chain(logic.OpAnd, append(starts, formula))
-	case kind != logic.Satisfy && (goal.Op == syntax.Implies || goal.Op == syntax.Sequent) && namesContract(goal.Args[0]):
-		return formula.With(logic.Chain(logic.OpAnd, append(starts, formula.Arg(0))), formula.Arg(1))
-	}
-	return formula
-}
-
 // sequent elaborates a formula, or A, B |- C, D as A and B => C or D.
 func (c *context) sequent(e *syntax.Expr) *logic.Expr {
 	if e.Op != syntax.Sequent {

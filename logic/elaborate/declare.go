@@ -29,7 +29,7 @@ func (u *unit) declare(decl syntax.Decl) {
 	case *syntax.ConflictDecl:
 		u.beforeFormulas(func(c *context) { c.conflicts(d) })
 	case *syntax.AssumeDecl:
-		u.afterwards(func(c *context) { c.assumption(d) })
+		u.beforeFormulas(func(c *context) { c.assumption(d) })
 	case *syntax.DefineDecl:
 		u.declareDefine(d)
 	case *syntax.ContractDecl:
@@ -43,9 +43,7 @@ func (u *unit) declare(decl syntax.Decl) {
 	}
 }
 
-func (u *unit) afterwards(f func(*context)) { u.later = append(u.later, func() { u.try(f) }) }
-
-// beforeFormulas is afterwards for what a contract's name depends on, wherever it is declared.
+// beforeFormulas elaborates a law ahead of the contracts and claims, which depend on it wherever it is declared.
 func (u *unit) beforeFormulas(f func(*context)) { u.sooner = append(u.sooner, func() { u.try(f) }) }
 
 // add enters a name, unless it is taken. Once its entity is finished, keep may put it into the module.
@@ -140,10 +138,20 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 				fail(d.Value.Span, "the value of a const cannot depend on the state; write define %s := …", symbol.Name)
 			}
 			symbol.Value = withinLimits(&syntax.Expr{Text: symbol.Name, Span: d.Value.Span}, translated(value))
+			c.quotedBy(symbol, d.Value.Span)
 		}
 	})
 	if !d.Const && (d.Value != nil || len(d.Updates) > 0) {
 		u.beforeFormulas(func(c *context) { c.kept(d, signature) })
+	}
+}
+
+// quotedBy makes the value of a constant a law if it is a text, so that every
+// model has that value, whether or not a goal names the constant.
+func (c *context) quotedBy(constant *logic.Symbol, at syntax.Span) {
+	if constant.Sort.Kind == logic.Opaque {
+		given := logic.New(logic.OpEqual, logic.Ref(constant), constant.Value)
+		c.module.Laws = append(c.module.Laws, logic.Law{Name: constant.Name, Kind: logic.Assumption, Formula: given, Span: at})
 	}
 }
 
@@ -185,6 +193,7 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	kept.Initial = present(d.Value)
 	for _, update := range d.Updates {
 		g, p := c.openAction(update.Step, kept.Params...)
+		refuseModal(g, update.Step.Span)
 		if !g.IsStep() {
 			fail(update.Step.Span, "`on` takes a single step; write a | b for either of two")
 		}
@@ -208,6 +217,13 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	c.module.Kept, c.module.Laws = append(c.module.Kept, kept), append(c.module.Laws, law)
 }
 
+// refuseModal refuses a step that would put a modality into a law.
+func refuseModal(g *logic.Expr, at syntax.Span) {
+	if g.Has(logic.Modal) {
+		fail(at, "this speaks of one step, so its `where` can hold no modality or norm; write a fact for the condition")
+	}
+}
+
 // MaxExclusive bounds an `exclusive`, which makes one law for each pair of its actions.
 const MaxExclusive = 300
 
@@ -220,6 +236,7 @@ func (c *context) conflicts(d *syntax.ConflictDecl) {
 	steps := make([]*logic.Expr, len(d.Actions))
 	for i, action := range d.Actions {
 		g, p := c.openAction(action, named...)
+		refuseModal(g, action.Span)
 		if !g.IsStep() {
 			fail(action.Span, "a conflict is between single steps; write one `conflict` for each pair")
 		}

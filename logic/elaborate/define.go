@@ -25,7 +25,7 @@ func (u *unit) declareDefine(d *syntax.DefineDecl) {
 		if len(d.Params) == 0 && define.Body.Sort() != logic.Action {
 			c.translatable(define.Body, d.Body.Span)
 		}
-		define.Named = c.contractsIn(d.Span)
+		define.Named, define.Starts = c.contractsIn(d.Span), c.startsContract(d.Body)
 	}}, func(m *logic.Module) { m.Defines = append(m.Defines, define) })
 }
 
@@ -49,7 +49,7 @@ func (c *context) expand(e *syntax.Expr, define *logic.Define) *logic.Expr {
 		arguments[param] = arg
 	}
 	for _, contract := range define.Named {
-		c.mentions = append(c.mentions, mention{contract, e.Span, false})
+		c.mentions = append(c.mentions, mention{contract, e.Span, define.Starts})
 	}
 	body, err := arguments.Apply(define.Body)
 	check(e.Span, err)

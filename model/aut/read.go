@@ -56,7 +56,7 @@ type reader struct {
 func Read(ctx context.Context, name string, in io.Reader, resolve func(label string) (*logic.Expr, error)) (*model.Graph, error) {
 	r := &reader{
 		name: name, lines: bufio.NewScanner(syntax.NewReader(bufio.NewReaderSize(in, 1<<16))), resolve: resolve,
-		graph: &model.Graph{OpenConstants: true}, labels: map[string]int32{}, actions: map[string]*logic.Expr{},
+		graph: &model.Graph{OpenConstants: true, AllTexts: true}, labels: map[string]int32{}, actions: map[string]*logic.Expr{},
 	}
 	r.lines.Buffer(make([]byte, 1<<16), MaxLine)
 	r.steps.Index(model.Step{})

@@ -125,7 +125,7 @@ func find(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdi
 // cut returns the part of the checker's graph that an argument uses.
 func cut(checker *model.Checker, formula *logic.Expr, a *argument) *Story {
 	whole := checker.Graph()
-	part := &model.Graph{Before: whole.Before, Constants: whole.Constants, OpenConstants: whole.OpenConstants, Domain: domain(checker, formula)}
+	part := &model.Graph{Before: whole.Before, Constants: whole.Constants, OpenConstants: whole.OpenConstants, AllTexts: whole.AllTexts, Domain: domain(checker, formula)}
 	story := newStory(part, formula)
 	story.ReadsOk = true // the violations are the model's own
 	var originals []int32
