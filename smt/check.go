@@ -95,8 +95,8 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 	return false, undecided(GaveUp, "Z3 said unknown: %.200q", reason)
 }
 
-// core returns the formulas that Z3 used.
-func (s *Session) core(ctx context.Context, q *query) (core []Place, err error) {
+// core returns the formulas that Z3 used, and those whose texts it may have.
+func (s *Session) core(ctx context.Context, q *query, states []State) (core []Place, err error) {
 	used := make([]bool, len(q.places))
 	err = s.ask(ctx, "(get-unsat-core)", func(r reply) bool {
 		for _, name := range r.list {
@@ -110,7 +110,7 @@ func (s *Session) core(ctx context.Context, q *query) (core []Place, err error) 
 		return r.list != nil
 	})
 	for i, place := range q.places {
-		if used[i] {
+		if used[i] || q.widens(states[place.State].Formulas[place.Formula]) {
 			core = append(core, place)
 		}
 	}

@@ -62,7 +62,7 @@ func (s *Session) follow(ctx context.Context, states []State, q *query, p plan, 
 	}
 	// Z3's tactics do not all keep track of what they use. And what has no
 	// finite model mostly has no model at all, which is easier to show of the core.
-	core, err := s.core(ctx, q)
+	core, err := s.core(ctx, q, states)
 	switch {
 	case err != nil:
 		return Solution{}, err

@@ -91,6 +91,15 @@ func (c *encoder) populate(d *domain) {
 	}
 }
 
+// widens reports whether a formula quotes one of several values of a sort that a
+// quantifier ranges over. Z3 is told that they differ, whether or not it uses the formula.
+func (q *query) widens(formula *logic.Expr) bool {
+	return slices.ContainsFunc(q.domains, func(d *domain) bool {
+		return d.quantified && len(d.texts) > 1 &&
+			slices.ContainsFunc(slices.Collect(logic.Subexprs(formula)), func(e *logic.Expr) bool { return d.names[e] != "" })
+	})
+}
+
 // cardinality returns how many values of a sort a finite model may tell apart; 1 for numbers.
 func (c *encoder) cardinality(sort *logic.Sort) int {
 	switch d := c.domain(sort); {

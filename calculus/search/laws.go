@@ -11,6 +11,7 @@ import (
 type lawBook struct {
 	laws     []law
 	bySymbol map[*logic.Symbol][]int
+	bySort   map[*logic.Sort][]int // those that quote a value of it
 }
 
 type law struct {
@@ -20,7 +21,7 @@ type law struct {
 }
 
 func newLawBook(laws []logic.Law) (*lawBook, error) {
-	book := &lawBook{bySymbol: map[*logic.Symbol][]int{}}
+	book := &lawBook{bySymbol: map[*logic.Symbol][]int{}, bySort: map[*logic.Sort][]int{}}
 	for i, declared := range laws {
 		formula, err := logic.Translate(declared.Formula)
 		if err != nil {
@@ -30,14 +31,20 @@ func newLawBook(laws []logic.Law) (*lawBook, error) {
 		for _, s := range l.symbols {
 			book.bySymbol[s] = append(book.bySymbol[s], i)
 		}
+		for e := range logic.Subexprs(formula) {
+			if e.Op() == logic.OpText {
+				book.bySort[e.Sort()] = append(book.bySort[e.Sort()], i)
+			}
+		}
 		book.laws = append(book.laws, l)
 	}
 	return book, nil
 }
 
-// about returns the laws that are linked to the goal by their symbols. A
-// conflict counts only if both its actions are named, since a model needs no
-// other action. With all set, every law but such conflicts counts.
+// about returns the laws that are linked to the goal by their symbols, or by
+// quoting a value of a sort that it quantifies over. A conflict counts only if
+// both its actions are named, since a model needs no other action.
+// With all set, every law but such conflicts counts.
 func (b *lawBook) about(goal *logic.Expr, all bool) []*logic.Expr {
 	if len(b.laws) == 0 {
 		return nil
@@ -63,6 +70,15 @@ func (b *lawBook) about(goal *logic.Expr, all bool) []*logic.Expr {
 		}
 	}
 	name(logic.Symbols(goal))
+	if len(b.bySort) > 0 {
+		for e := range logic.Subexprs(goal) {
+			if e.Op() == logic.OpForall {
+				for _, i := range b.bySort[e.Head().Sort] {
+					consider(i)
+				}
+			}
+		}
+	}
 	for i := 0; all && i < len(b.laws); i++ {
 		consider(i)
 	}
