@@ -9,16 +9,16 @@ import (
 type cell struct {
 	class   *class
 	values  []Value
-	members []member // empty once the cell is gone
+	members []member // empty once the cell is removed
 	links   []link   // one for each watch of the class
 
 	hash uint64
 	twin *cell // another cell with the same hash
 
-	awake   bool // it is judged on the next step, or is being judged on this one
-	touched bool // something that it waits for has happened
-	changed bool // its members are not those that it waits for
-	gone    bool
+	awake   bool   // it is judged on the next step, or is being judged on this one
+	touched bool   // something that it waits for has happened
+	changed bool   // its members are not those that it waits for
+	life    uint32 // how often it has been removed, and kept for other values
 }
 
 // A member is an instance of a node.
@@ -40,11 +40,25 @@ func (m *Monitor) cellFor(class *class, values []Value) *cell {
 			return c
 		}
 	}
-	c := &cell{class: class, values: slices.Clone(values), links: make([]link, len(class.watches)), hash: hash, twin: first}
-	m.cells[hash] = c
+	c := class.newCell()
+	c.hash, c.twin, m.cells[hash] = hash, first, c
+	copy(c.values, values)
 	for _, i := range class.deadlines {
 		m.timers.add(timerFor(c, i))
 	}
+	return c
+}
+
+// maxSpare is how many removed cells a class keeps. Instances mostly come as
+// fast as they go, and each collection must look at all that are open.
+const maxSpare = 1024
+
+func (k *class) newCell() *cell {
+	if len(k.spare) == 0 {
+		return &cell{class: k, values: make([]Value, len(k.slots)), links: make([]link, len(k.watches))}
+	}
+	c := k.spare[len(k.spare)-1]
+	k.spare = k.spare[:len(k.spare)-1]
 	return c
 }
 
@@ -61,7 +75,12 @@ func (m *Monitor) remove(c *cell) {
 		delete(m.cells, c.hash)
 	}
 	m.timers.cancelled += len(c.class.deadlines)
-	*c = cell{gone: true}
+	c.life, c.awake, c.twin = c.life+1, false, nil
+	if len(c.class.spare) < maxSpare {
+		c.class.spare = append(c.class.spare, c)
+	} else {
+		*c = cell{life: c.life} // a timer may still point to it
+	}
 }
 
 func (m *Monitor) allCells(yield func(*cell) bool) {
@@ -97,7 +116,10 @@ func (m *Monitor) resubscribe(c *cell) {
 type timer struct {
 	due  int64
 	cell *cell
+	life uint32
 }
+
+func (t timer) cancelled() bool { return t.life != t.cell.life }
 
 // timers is a heap, earliest first. The timers of cells that are gone stay in it
 // until they are half of it, which is cheaper than taking each out.
@@ -120,7 +142,7 @@ func (t *timers) Pop() any {
 
 func (t *timers) add(new timer) {
 	if t.cancelled > len(t.all)/2 {
-		t.all, t.cancelled = slices.DeleteFunc(t.all, func(old timer) bool { return old.cell.gone }), 0
+		t.all, t.cancelled = slices.DeleteFunc(t.all, timer.cancelled), 0
 		heap.Init(t)
 	}
 	t.all = append(t.all, new) // as Push does, without putting it in an interface
@@ -129,7 +151,7 @@ func (t *timers) add(new timer) {
 
 func timerFor(c *cell, deadline int) timer {
 	due, _ := c.values[deadline].microseconds()
-	return timer{due, c}
+	return timer{due, c, c.life}
 }
 
 // ring wakes the cells whose deadlines have passed.
@@ -141,7 +163,7 @@ func (m *Monitor) ring() {
 	var early []timer
 	for len(m.timers.all) > 0 && (m.timers.all[0].due < now || m.timers.all[0].due == now && !exact) {
 		first := m.timers.all[0]
-		if heap.Pop(&m.timers); first.cell.gone {
+		if heap.Pop(&m.timers); first.cancelled() {
 			continue
 		}
 		if m.touch(first.cell); first.due == now {

@@ -17,6 +17,7 @@ type class struct {
 	deadlines []int // positions among the variables
 	watches   []watch
 	keys      []func() []Value // the arguments of each watch
+	spare     []*cell
 }
 
 // A node is a [contract.Node], compiled.
