@@ -31,8 +31,9 @@ var testedPages = []string{
 }
 
 var (
-	fencedBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
-	fileHeading = regexp.MustCompile(`\A// (\S+\.cl)\n`)
+	fencedBlock  = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	progressLine = regexp.MustCompile(`(?m)^working for .*\n`) // whether it appears depends on the machine
+	fileHeading  = regexp.MustCompile(`\A// (\S+\.cl)\n`)
 )
 
 // TestDocs runs each `$ command` of a page's console blocks, and compares all
@@ -80,6 +81,7 @@ func runExamples(t *testing.T, dir, block string) {
 		shell := exec.CommandContext(t.Context(), "sh", "-c", command)
 		shell.Dir = dir
 		got, _ := shell.CombinedOutput() // a refuted goal exits with 1
+		got = progressLine.ReplaceAll(got, nil)
 		pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), "…", "(?s:.*)")
 		if !regexp.MustCompile(`\A` + pattern + `\z`).MatchString(strings.TrimSpace(string(got))) {
 			t.Errorf("$ %s\nprints\n%s\nbut the page says\n%s", command, got, want)
