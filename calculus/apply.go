@@ -290,7 +290,7 @@ func split(c *Call) Inference {
 			return c.infer(in, c.Goal, i)
 		}
 		// An operator, or a norm of a user's semantics, may have no rule but its definition.
-		if c.Goal.Items[i].Formula.Symbol() != nil {
+		if e := c.Goal.Items[i].Formula; e.Symbol() != nil && e.Op() != logic.OpRef {
 			if inference, changed := rewriting(c.Goal, []int{i}, byDefinition); changed {
 				return inference
 			}

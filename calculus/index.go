@@ -14,6 +14,8 @@ type index struct {
 	rules    []ranked // whose patterns end here
 	children map[indexKey]*index
 	variable *index // for any subexpression
+
+	operators [256]bool // of the children, which are slow to look up
 }
 
 type indexKey struct {
@@ -45,6 +47,7 @@ func (root *index) add(r ranked) {
 		if node.children == nil {
 			node.children = map[indexKey]*index{}
 		}
+		node.operators[e.Op()] = true
 		node.children[keyOf(e)] = cmp.Or(node.children[keyOf(e)], &index{})
 		node, pending = node.children[keyOf(e)], slices.Concat(e.Args(), pending)
 	}
@@ -73,6 +76,9 @@ func (node *index) collect(pending *queue, found []ranked) []ranked {
 	}
 	e, rest := pending.first, pending.rest
 	found = node.variable.collect(rest, found)
+	if !node.operators[e.Op()] {
+		return found
+	}
 	if child := node.children[keyOf(e)]; child != nil {
 		for _, arg := range slices.Backward(e.Args()) {
 			rest = &queue{arg, rest}

@@ -213,20 +213,23 @@ func (c *Call) byRule(r *Rule, m matcher, items []Item, p place) *equation {
 
 // rewriting applies r to the items at the positions. It reports whether any has changed.
 func rewriting(g *Goal, positions []int, r rewriter) (Inference, bool) {
-	items := slices.Clone(g.Items)
+	result := g
 	type rewritten struct {
 		*equation
 		right bool
 	}
 	var changes []rewritten
 	for _, i := range positions {
-		it := items[i]
+		it := g.Items[i]
 		if eq := r(place{formula: it.Formula, item: it.Name}); eq != nil {
-			items[i] = Item{Name: it.Name, Formula: eq.to, Right: it.Right}
+			if result == g {
+				result = g.With(slices.Clone(g.Items))
+			}
+			result.Items[i] = Item{Name: it.Name, Formula: eq.to, Right: it.Right}
 			changes = append(changes, rewritten{eq, it.Right})
 		}
 	}
-	return leading(g.With(items), func(b *infer.Builder, f infer.Fact) infer.Fact {
+	return leading(result, func(b *infer.Builder, f infer.Fact) infer.Fact {
 		for _, eq := range changes {
 			if lost := (Item{Formula: eq.to, Right: eq.right}).Literal(); !f.Has(lost) {
 				continue

@@ -55,7 +55,7 @@ func Printable(text string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case !unicode.IsGraphic(r):
+		case !unicode.IsGraphic(r) && !isJoiner(r):
 			return unicode.ReplacementChar
 		}
 		return r

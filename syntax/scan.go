@@ -133,9 +133,11 @@ func continuesWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r == '_' || r == '\'' || isDigit(byte(r)) || unicode.IsLetter(r)
 	}
-	const nonJoiner, joiner = '\u200c', '\u200d' // part of the spelling of Persian and Indic words
-	return unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) || r == nonJoiner || r == joiner
+	return unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) || isJoiner(r)
 }
+
+// isJoiner reports whether r is one of the two invisible characters in the spelling of Persian and Indic words.
+func isJoiner(r rune) bool { return unicode.Is(unicode.Join_Control, r) }
 
 func scanString(text string) (tokenKind, int) {
 	for i := 1; i < len(text); i++ {

@@ -19,21 +19,23 @@ import (
 type Fact struct {
 	step     int
 	literals []*logic.Expr
+	deferred *deferred // in place of the step
 }
 
 // obvious is the step of a fact A ⊢ A, which needs none.
 const obvious = -1
 
 // Identity is A ⊢ A.
-func Identity(a *logic.Expr) Fact { return Fact{obvious, []*logic.Expr{a, logic.Not(a)}} }
+func Identity(a *logic.Expr) Fact {
+	return Fact{step: obvious, literals: []*logic.Expr{a, logic.Not(a)}}
+}
 
 // Has reports whether the fact rests on the literal.
 func (f Fact) Has(literal *logic.Expr) bool { return slices.Contains(f.literals, literal) }
 
 // Without returns the literals of f but these.
 func (f Fact) Without(literals ...*logic.Expr) []*logic.Expr {
-	dropped := setOf(literals)
-	return slices.DeleteFunc(slices.Clone(f.literals), func(l *logic.Expr) bool { return dropped[l] })
+	return slices.DeleteFunc(slices.Clone(f.literals), within(literals, len(f.literals)))
 }
 
 func setOf(literals []*logic.Expr) map[*logic.Expr]bool {
@@ -78,7 +80,7 @@ func Build(goal *logic.Expr, prove Prover, justify func(*Builder) Fact) (proof s
 		}
 	}()
 	b := &Builder{prove: prove, proved: map[*logic.Expr]Fact{}}
-	b.propagate([]*logic.Expr{logic.Not(Core(goal))}, justify(b))
+	b.propagate([]*logic.Expr{logic.Not(Core(goal))}, nil, justify(b))
 	return b.steps.Proof, nil
 }
 
@@ -88,10 +90,7 @@ func Core(e *logic.Expr) *logic.Expr { return check(logic.Translate(e)) }
 // Step appends a step of the kernel that concludes the literals from the premises.
 func (b *Builder) Step(step sequent.Step, literals []*logic.Expr, premises ...Fact) Fact {
 	for _, premise := range premises {
-		if premise.step == obvious {
-			premise = b.Step(sequent.Step{Rule: sequent.Propagate}, premise.literals)
-		}
-		step.Premises = append(step.Premises, premise.step)
+		step.Premises = append(step.Premises, b.written(premise).step)
 	}
 	distinct := make([]*logic.Expr, 0, len(literals))
 	seen := make(map[*logic.Expr]bool, len(literals))
@@ -106,17 +105,12 @@ func (b *Builder) Step(step sequent.Step, literals []*logic.Expr, premises ...Fa
 		}
 		seen[l], distinct = true, append(distinct, l)
 	}
-	return Fact{b.steps.Add(step), distinct}
+	return Fact{step: b.steps.Add(step), literals: distinct}
 }
 
 // Axiom appends a step of a rule that takes nothing but its conclusion.
 func (b *Builder) Axiom(rule sequent.Rule, literals ...*logic.Expr) Fact {
 	return b.Step(sequent.Step{Rule: rule}, literals)
-}
-
-func (b *Builder) propagate(literals []*logic.Expr, premises ...Fact) Fact {
-	premises = slices.DeleteFunc(premises, func(f Fact) bool { return f.step == obvious })
-	return b.Step(sequent.Step{Rule: sequent.Propagate}, literals, premises...)
 }
 
 // Truth is ⊢ true.
@@ -136,7 +130,7 @@ func (b *Builder) Once(goal *logic.Expr, justify func() Fact) Fact {
 
 // Include is ⊢ goal, by a finished proof of that core formula.
 func (b *Builder) Include(goal *logic.Expr, proof sequent.Proof) Fact {
-	return b.Once(goal, func() Fact { return Fact{b.steps.Splice(proof), []*logic.Expr{logic.Not(goal)}} })
+	return b.Once(goal, func() Fact { return Fact{step: b.steps.Splice(proof), literals: []*logic.Expr{logic.Not(goal)}} })
 }
 
 // Included is [Builder.Include] for a proof that is yet to be found.
@@ -221,8 +215,10 @@ func (b *Builder) Cut(f Fact, a *logic.Expr, by Fact) Fact {
 		return by
 	case by.step == obvious:
 		return f
+	case f.deferred != nil && len(f.literals) > len(by.literals):
+		return b.propagate(f.Without(a), by.Without(logic.Not(a)), by, f)
 	}
-	return b.propagate(append(f.Without(a), by.Without(logic.Not(a))...), f, by)
+	return b.propagate(f.Without(a), by.Without(logic.Not(a)), f, by)
 }
 
 // Restate puts the literal to in place of the literal from, which follows from it.
@@ -267,7 +263,7 @@ func (b *Builder) Pack(f Fact, literals ...*logic.Expr) Fact {
 		premises = append(premises, b.part(whole, l), b.part(whole, before))
 	}
 	slices.Reverse(premises)
-	return b.propagate(append(rest, whole), premises...)
+	return b.propagate(rest, []*logic.Expr{whole}, premises...)
 }
 
 // Unpack is the inverse of [Builder.Pack].
@@ -280,7 +276,7 @@ func (b *Builder) Unpack(f Fact, literals ...*logic.Expr) Fact {
 	for _, l := range literals {
 		premises, whole = append(premises, b.Both(whole, l)), logic.And(whole, l)
 	}
-	return b.propagate(append(f.Without(whole), literals...), append(premises, f)...)
+	return b.propagate(f.Without(whole), literals, append(premises, f)...)
 }
 
 // Instance applies a substitution to f.

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/clprove/clprove/syntax"
 )
 
 // diffContext is how many unchanged lines stand on each side of a change, as in diff -u.
@@ -25,7 +27,7 @@ func (s Style) Diff(oldName, newName, before, after string) string {
 		return ""
 	}
 	var out strings.Builder
-	out.WriteString(s.Strong("--- "+oldName) + "\n" + s.Strong("+++ "+newName) + "\n")
+	out.WriteString(s.Strong("--- "+syntax.Printable(oldName)) + "\n" + s.Strong("+++ "+syntax.Printable(newName)) + "\n")
 	for lines := diffLines(before, after); ; {
 		first := slices.IndexFunc(lines, func(l diffLine) bool { return l.sign != ' ' })
 		if first < 0 {
@@ -72,7 +74,7 @@ func (l diffLine) next() diffLine {
 // harmless replaces what a terminal would obey. Unlike syntax.Printable it keeps
 // each kind of space, which may be all that two lines differ in.
 func harmless(r rune) rune {
-	if unicode.IsControl(r) && !unicode.IsSpace(r) {
+	if obeyed(r) && r != '\t' && r != '\n' && r != '\r' {
 		return unicode.ReplacementChar
 	}
 	return r

@@ -28,7 +28,7 @@ func (o jsonObject) quote(text string) jsonObject {
 		switch c := text[i]; {
 		case c < ' ' || c > '~':
 			quoted, _ := json.Marshal(text) // a string always can be
-			return append(o[:start], quoted...)
+			return append(o[:start], inertJSON(quoted)...)
 		case c == '"' || c == '\\':
 			o = append(o, '\\', c)
 		default:

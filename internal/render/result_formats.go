@@ -8,6 +8,7 @@ import (
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
 )
 
 type resultJSON struct {
@@ -91,10 +92,10 @@ func JUnit(w io.Writer, results []clprove.Result) error {
 	var suite *junitSuite
 	for i, r := range results {
 		if i == 0 || r.File != results[i-1].File {
-			suite = &junitSuite{Name: r.File.Path}
+			suite = &junitSuite{Name: syntax.Printable(r.File.Path)}
 			report.Suites = append(report.Suites, suite)
 		}
-		test := junitCase{Name: r.Claim.Name, Class: r.File.Path, Time: strconv.FormatFloat(r.Elapsed.Seconds(), 'f', 3, 64)}
+		test := junitCase{Name: r.Claim.Name, Class: suite.Name, Time: strconv.FormatFloat(r.Elapsed.Seconds(), 'f', 3, 64)}
 		switch r.Status {
 		case clprove.Fails:
 			test.Failure = problemOf(r)
@@ -104,7 +105,7 @@ func JUnit(w io.Writer, results []clprove.Result) error {
 			suite.Errors++
 		}
 		if r.Vacuous != "" {
-			test.Warning = "vacuous: " + r.Vacuous
+			test.Warning = "vacuous: " + syntax.Printable(r.Vacuous)
 		}
 		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, test)
 	}

@@ -3,11 +3,14 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/fatih/color"
 	"golang.org/x/term"
@@ -55,9 +58,34 @@ func (s Style) paint(text string, attribute color.Attribute) string {
 
 // JSON writes a value as one line of JSON.
 func JSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false) // formulas are full of <, > and &
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := w.Write(inertJSON(text.Bytes()))
+	return err
+}
+
+// obeyed reports whether a terminal would act on r rather than show it.
+func obeyed(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// inertJSON escapes what the encoder leaves of that. It can only be inside a string.
+func inertJSON(text []byte) []byte {
+	var inert []byte
+	for {
+		at := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && obeyed(r) })
+		if at < 0 && inert == nil {
+			return text
+		} else if at < 0 {
+			return append(inert, text...)
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		inert, text = fmt.Appendf(append(inert, text[:at]...), `\u%04x`, r), text[at+size:]
+	}
 }
 
 // Lines writes a text of several lines, less whatever a terminal would obey.

@@ -119,7 +119,7 @@ type claimView struct {
 
 func newPage(f Findings) *page {
 	source := f.Module.Source
-	p := &page{Title: f.Title, File: filepath.Base(source.Name), Semantics: f.Module.Semantics.Name, Style: template.CSS(pageStyle)}
+	p := &page{Title: syntax.Printable(f.Title), File: syntax.Printable(filepath.Base(source.Name)), Semantics: f.Module.Semantics.Name, Style: template.CSS(pageStyle)}
 	if p.Title == "" {
 		p.Title = strings.TrimSuffix(p.File, filepath.Ext(p.File))
 	}
