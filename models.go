@@ -124,16 +124,29 @@ func (l *labelReader) declaredAction(label string) (*logic.Expr, error) {
 // name draws a warning, since it is false throughout and so probably misspelt.
 func (m *Model) ReadClaim(formula *syntax.Source) (claim *logic.Claim, warnings []string, err error) {
 	scope := elaborate.NewScope(m.Module).Open()
-	if claim, err = scope.Goal(formula); err != nil {
+	if claim, err = scope.GoalOnModel(formula); err != nil {
 		return nil, nil, err
 	}
 	if claim.Model != nil || claim.Target != nil {
 		return nil, nil, syntax.Errorf(claim.Span, "give the formula alone here; `clprove prove --with FILE` takes a whole claim")
 	}
 	for _, s := range scope.Module().Symbols[len(m.Module.Symbols):] {
+		if m.hidesArguments(s.Symbol, claim.Formula) {
+			return nil, nil, syntax.Errorf(s.Span, "the labels of %s are plain names, so no pattern or variable would match `%s(…)`; "+
+				"declare the action in a file, and give that with --with", m.Name, s.Name)
+		}
 		warnings = append(warnings, m.undeclared(s.Symbol))
 	}
 	return claim, warnings, nil
+}
+
+// hidesArguments reports whether the formula ranges over the arguments of an
+// undeclared action that the model does have, in labels such as pay(5).
+func (m *Model) hidesArguments(action *logic.Symbol, formula *logic.Expr) bool {
+	isLabel := func(d logic.Declared) bool { return strings.HasPrefix(d.Name, action.Name+"(") }
+	ranges := func(e *logic.Expr) bool { return e.Symbol() == action && !e.Closed() }
+	return action.Kind == logic.ActionName && slices.ContainsFunc(m.Module.Symbols, isLabel) &&
+		slices.ContainsFunc(slices.Collect(logic.Subexprs(formula)), ranges)
 }
 
 func (m *Model) undeclared(s *logic.Symbol) string {

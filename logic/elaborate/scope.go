@@ -16,6 +16,8 @@ type Scope struct {
 	locals []local
 	open   bool
 	unit   *unit // while the module's file is being elaborated
+
+	onModel bool // goals are judged in a state whose values are given
 }
 
 // A namespace holds the names that can stand in the same places.
@@ -179,6 +181,14 @@ func (s *Scope) Goal(source *syntax.Source) (*logic.Claim, error) {
 	return s.Claim(&syntax.ClaimDecl{
 		Span: goal.Span, Kind: syntax.Theorem, Signature: syntax.Signature{Name: syntax.Ident{Text: "goal"}}, Goal: goal,
 	})
+}
+
+// GoalOnModel is [Scope.Goal] for a formula that is read as the A of M |= A. The
+// model gives the kept variables their values, so the goal does not suppose the first.
+func (s *Scope) GoalOnModel(source *syntax.Source) (*logic.Claim, error) {
+	on := *s
+	on.onModel = true
+	return on.Goal(source)
 }
 
 // Claim elaborates a claim that is not among the module's own. Only an open

@@ -11,7 +11,7 @@ import (
 // whole contract as given, since that contract starts in the state it speaks of.
 func (c *context) atStart(kind logic.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
 	switch {
-	case len(c.module.Kept) == 0:
+	case len(c.module.Kept) == 0 || c.onModel:
 	case kind == logic.Satisfy && c.startsContract(goal):
 		return logic.Chain(logic.OpAnd, append(c.starts(formula), formula))
 	case kind != logic.Satisfy && c.supposesContract(goal):
