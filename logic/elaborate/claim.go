@@ -97,7 +97,7 @@ func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
 	default:
 		claim.Formula = c.atStart(claim.Kind, goal, c.sequent(goal))
 		logic.Narrow(claim.Formula)
-		c.translatable(claim.Formula, goal.Span)
+		claim.Formula = c.afterLawfulPast(claim.Kind, c.translatable(claim.Formula, goal.Span))
 		for ; goal.Op == syntax.Implies || goal.Op == syntax.Sequent; goal = goal.Args[1] {
 			claim.Assumed = union(claim.Assumed, c.contractsIn(goal.Args[0].Span))
 		}

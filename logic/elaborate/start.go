@@ -41,13 +41,10 @@ func (c *context) startsContract(e *syntax.Expr) bool {
 // those in it, and those to which an assumption or another of them links it.
 func (c *context) starts(formula *logic.Expr) (starts []*logic.Expr) {
 	symbols := logic.Symbols(formula)
-	named := func(s *logic.Symbol) bool { return slices.Contains(symbols, s) }
 	kept, laws := slices.Clone(c.module.Kept), slices.Clone(c.module.Laws)
-	links := func(law logic.Law) bool {
-		return law.Kind == logic.Assumption && slices.ContainsFunc(logic.Symbols(law.Formula), named)
-	}
+	links := func(law logic.Law) bool { return assumesOf(law, symbols) }
 	for {
-		if i := slices.IndexFunc(kept, func(k *logic.Kept) bool { return named(k.Variable) }); i >= 0 {
+		if i := slices.IndexFunc(kept, func(k *logic.Kept) bool { return slices.Contains(symbols, k.Variable) }); i >= 0 {
 			starts, symbols = append(starts, kept[i].Start()), append(symbols, logic.Symbols(kept[i].Start(), kept[i].Law().Formula)...)
 			kept = slices.Delete(kept, i, i+1)
 		} else if i := slices.IndexFunc(laws, links); i >= 0 {
@@ -57,4 +54,50 @@ func (c *context) starts(formula *logic.Expr) (starts []*logic.Expr) {
 			return starts
 		}
 	}
+}
+
+// afterLawfulPast adds to a claim that looks back from the state it speaks of
+// that the assumptions held there too. The laws bind only the states from here on.
+func (c *context) afterLawfulPast(kind logic.ClaimKind, formula *logic.Expr) *logic.Expr {
+	symbols, laws := logic.Symbols(lookingBack(translated(formula), map[*logic.Expr]bool{}, nil)...), slices.Clone(c.module.Laws)
+	var held []*logic.Expr
+	for symbols != nil && !c.onModel {
+		i := slices.IndexFunc(laws, func(law logic.Law) bool { return assumesOf(law, symbols) })
+		if i < 0 {
+			break
+		}
+		if before, err := logic.Old(laws[i].Formula); err == nil && !before.Rigid() {
+			held = append(held, before)
+		}
+		symbols = append(symbols, logic.Symbols(laws[i].Formula)...)
+		laws = slices.Delete(laws, i, i+1)
+	}
+	switch {
+	case held == nil:
+		return formula
+	case kind == logic.Satisfy:
+		return logic.Chain(logic.OpAnd, append(held, formula))
+	}
+	return logic.New(logic.OpImplies, logic.Chain(logic.OpAnd, held), formula)
+}
+
+// assumesOf reports whether a law is an assumption about any of the symbols.
+func assumesOf(law logic.Law, symbols []*logic.Symbol) bool {
+	return law.Kind == logic.Assumption &&
+		slices.ContainsFunc(logic.Symbols(law.Formula), func(s *logic.Symbol) bool { return slices.Contains(symbols, s) })
+}
+
+// lookingBack appends the parts of a core formula that read a variable of the state before its own.
+func lookingBack(e *logic.Expr, seen map[*logic.Expr]bool, to []*logic.Expr) []*logic.Expr {
+	if !e.Has(logic.ReadsPast|logic.ReadsState) || !e.Has(logic.Data) || e.Op() == logic.OpNext || seen[e] {
+		return to
+	}
+	seen[e] = true
+	if e.Op() == logic.OpOld || e.Op() == logic.OpContains || e.Op() == logic.OpExactly {
+		return append(to, e)
+	}
+	for _, part := range e.Args() {
+		to = lookingBack(part, seen, to)
+	}
+	return to
 }
