@@ -14,11 +14,11 @@ fact valid_passport, overweight
 
 contract check_in {
   clause checks "While the desk is open, each passenger's passport and bags are checked":
-    always [open_desk . (!close_desk)* . arrive & !close_desk] (O(check_passport & weigh_bags) else O(fine))
+    always [open_desk . (!close_desk)* . arrive & !close_desk](O(check_passport & weigh_bags) else O(fine))
 
   clause boarding "A valid passport gets a boarding pass, and any other is refused":
-    always [check_passport] ((valid_passport => O(issue_pass)) and (!valid_passport => O(refuse)))
+    always [check_passport]((valid_passport => O(issue_pass)) and (!valid_passport => O(refuse)))
 
   clause excess "With overweight bags there is no pass before the excess is paid":
-    always [weigh_bags] (overweight => [(!pay_excess)*] F(issue_pass))
+    always [weigh_bags](overweight => [(!pay_excess)*]F(issue_pass))
 }

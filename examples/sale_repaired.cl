@@ -8,20 +8,20 @@ action deliver by carrier
 
 contract sale {
   clause payment "An order is paid within three steps, or it is not shipped until it is":
-    always [order] (O(pay) within 3 steps else [(!pay)*] F(ship))
+    always [order](O(pay) within 3 steps else [(!pay)*]F(ship))
 
   clause shipping "The seller ships what is paid for, or refunds it":
-    always [pay] (O(ship) else O(refund))
+    always [pay](O(ship) else O(refund))
 
   clause delivery "The carrier delivers within two steps":
-    always [ship] O(deliver) within 2 steps
+    always [ship]O(deliver) within 2 steps
 
   clause withdrawal "The buyer may cancel until the goods are shipped":
-    always [order] (P(cancel) unless done(ship))
+    always [order](P(cancel) unless done(ship))
 }
 
-theorem ships_in_time: sale refines always [pay] O(ship) within 2 steps
-refute ships_unpaid: sale refines always [order] F(ship)
+theorem ships_in_time: sale refines always [pay]O(ship) within 2 steps
+refute ships_unpaid: sale refines always [order]F(ship)
 
 model shop {
   state idle

@@ -12,6 +12,10 @@ import (
 // testedPages are the pages whose examples are run.
 var testedPages = []string{
 	"docs/commands.md",
+	"docs/conflicts.md",
+	"docs/lint.md",
+	"docs/diff.md",
+	"docs/rcl.md",
 	"docs/data.md",
 	"docs/norms.md",
 	"docs/deadlines.md",
@@ -33,7 +37,7 @@ var testedPages = []string{
 var (
 	fencedBlock  = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	progressLine = regexp.MustCompile(`(?m)^working for .*\n`) // whether it appears depends on the machine
-	fileHeading  = regexp.MustCompile(`\A// (\S+\.cl)\n`)
+	fileHeading  = regexp.MustCompile(`\A// (\S+\.r?cl)\n`)
 )
 
 // TestDocs runs each `$ command` of a page's console blocks, and compares all

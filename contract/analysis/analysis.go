@@ -62,8 +62,8 @@ var errUnconfirmed = errors.New("a run was found that the monitor does not confi
 const (
 	// firstPatience is the rounds that each question gets before any gets more, so that a hard one hides no easy answer.
 	firstPatience = 40
-	// asideTime is the time for a question that only adds to the explanation of a finding.
-	asideTime = 2 * time.Second
+	// asideTime is the time for all the questions that only add to the explanation of findings.
+	asideTime = 4 * time.Second
 )
 
 // unfold returns a network within a machine of its own.

@@ -70,15 +70,17 @@ type hunt struct {
 	report  Report
 
 	interleaving *symbolic.Interleaving
+	findings     []*finding
 	reported     [][]reach.Lit // the norms of each conflict so far, as their inputs
 }
 
 // A suspicion is a set of states that are conflicts, if a run leads to them.
 type suspicion struct {
-	kind   ConflictKind
-	states reach.Lit
-	trace  *reach.Trace
-	norms  []reach.Lit // the heeded ones at its end
+	kind     ConflictKind
+	states   reach.Lit
+	earliest int // no shorter run does
+	trace    *reach.Trace
+	norms    []reach.Lit // the heeded ones at its end
 }
 
 // Conflicts finds the conflicts of a contract. No two are between the same
@@ -92,9 +94,14 @@ func Conflicts(ctx context.Context, network *contract.Network, z3 *smt.Session, 
 	h.doubt(h.Doubt)
 	h.pursue(h.suspicions())
 	h.pending()
-	slices.SortStableFunc(h.report.Conflicts, func(a, b Conflict) int { return len(a.Run.Steps) - len(b.Run.Steps) })
-	if limit := options.Limit; limit > 0 && len(h.report.Conflicts) > limit {
-		h.report.Conflicts, h.report.More = h.report.Conflicts[:limit], true
+	slices.SortStableFunc(h.findings, func(a, b *finding) int { return a.replay.steps() - b.replay.steps() })
+	if h.full() {
+		h.findings, h.report.More = h.findings[:options.Limit], true
+	}
+	aside, cancel := context.WithTimeout(ctx, asideTime)
+	defer cancel()
+	for _, f := range h.findings {
+		h.report.Conflicts = append(h.report.Conflicts, h.explain(aside, f))
 	}
 	if h.report.Free() {
 		h.doubt(h.Certify(ctx))
@@ -238,8 +245,9 @@ func (h *hunt) suspicions() (all []suspicion) {
 	return all
 }
 
-// pursue finds a shortest run for each suspicion, reports the shortest of
-// those, and searches its suspicion again for other norms, until none is left.
+// pursue reports the shortest run to any suspicion, and searches that suspicion
+// again for other norms, until none is left. A suspicion is searched only once
+// it could be the shortest, so that a contract full of conflicts soon has enough.
 func (h *hunt) pursue(all []suspicion) {
 	var found, deep []suspicion
 	try := func(s suspicion, patience int) {
@@ -249,32 +257,42 @@ func (h *hunt) pursue(all []suspicion) {
 		case err != nil:
 			h.doubt(err)
 		case s.trace != nil:
-			found = append(found, s)
+			i, _ := slices.BinarySearchFunc(found, s, func(a, b suspicion) int {
+				return cmp.Or(a.trace.Steps()-b.trace.Steps(), len(a.norms)-len(b.norms), int(a.kind)-int(b.kind), -1)
+			})
+			found = slices.Insert(found, i, s)
 		}
 	}
-	for _, s := range all {
-		try(s, firstPatience)
+	states := make([]reach.Lit, len(all))
+	for i, s := range all {
+		states[i] = s.states
 	}
-	for !h.full() && len(found)+len(deep) > 0 {
-		if len(found) == 0 {
+	for i, steps := range h.Earliest(states) {
+		all[i].earliest = steps
+	}
+	slices.SortStableFunc(all, func(a, b suspicion) int { return a.earliest - b.earliest })
+	for !h.full() && len(all)+len(found)+len(deep) > 0 {
+		// Runs of one length are gathered before any is told, so that the fewest norms come first.
+		switch plenty := h.options.Limit > 0 && len(found) > h.options.Limit; {
+		case len(all) > 0 && !(plenty && found[0].trace.Steps() <= all[0].earliest):
+			try(all[0], firstPatience)
+			all = all[1:]
+		case len(found) == 0:
 			s := deep[0]
 			deep = deep[1:]
 			try(s, 0)
-			continue
+		default:
+			s := found[0]
+			if found = found[1:]; !h.explained(s.norms) {
+				h.doubt(h.establish(s))
+				h.reported = append(h.reported, s.norms)
+			}
+			try(s, firstPatience)
 		}
-		s := slices.MinFunc(found, func(a, b suspicion) int {
-			return cmp.Or(a.trace.Steps()-b.trace.Steps(), len(a.norms)-len(b.norms), int(a.kind)-int(b.kind))
-		})
-		found = slices.DeleteFunc(found, func(other suspicion) bool { return other.trace == s.trace })
-		if !h.explained(s.norms) {
-			h.doubt(h.establish(s))
-			h.reported = append(h.reported, s.norms)
-		}
-		try(s, firstPatience)
 	}
 }
 
-func (h *hunt) full() bool { return h.options.Limit > 0 && len(h.report.Conflicts) > h.options.Limit }
+func (h *hunt) full() bool { return h.options.Limit > 0 && len(h.findings) > h.options.Limit }
 
 // explained reports whether some of the norms have been reported as a conflict.
 func (h *hunt) explained(norms []reach.Lit) bool {
@@ -290,16 +308,21 @@ func (h *hunt) heededIn(states reach.Lit) []reach.Lit {
 
 // among returns some states as they are if just the given norms are heeded.
 func (h *hunt) among(states reach.Lit, norms []reach.Lit) reach.Lit {
+	norms = slices.Sorted(slices.Values(norms))
 	return h.Rewriter(func(leaf reach.Lit) reach.Lit {
 		if h.HeededBy(leaf) == nil {
 			return leaf
 		}
-		return reach.True.Is(slices.Contains(norms, leaf))
+		_, heeded := slices.BinarySearch(norms, leaf)
+		return reach.True.Is(heeded)
 	})(states)
 }
 
 // search looks for a run to states of the suspicion that no conflict so far explains.
 func (h *hunt) search(s *suspicion, patience int) (err error) {
+	if err := h.ctx.Err(); err != nil {
+		return err
+	}
 	heeded := h.heededIn(s.states)
 	q := reach.Query{Target: s.states, Least: heeded, Patience: patience}
 	for _, norms := range h.reported {

@@ -218,3 +218,23 @@ func TestWhatIsNotShownIsUnknown(t *testing.T) {
 		t.Error("the zero report is conflict-free")
 	}
 }
+
+// Choices that depend on each other densely are not resolved one by one, if they can all be followed.
+func TestDenseChoices(t *testing.T) {
+	const pairs = 12
+	header, clauses := "", []string{"always [even0]P(odd1)"}
+	for i := range pairs {
+		header += fmt.Sprintf("action even%d, odd%[1]d\n", i)
+		for j := range pairs {
+			clauses = append(clauses,
+				fmt.Sprintf("always O(even%d | odd%d | odd%d)", i, j, (i+j)%pairs),
+				fmt.Sprintf("always F(odd%d & even%d & odd%d)", i, j, (i+j%(pairs-1)+1)%pairs))
+		}
+	}
+	for extra, free := range map[string]bool{"O(any)": true, "[odd0](O(even1) and F(even1))": false} {
+		network := compile(t, load(t, header, strings.Join(append(clauses, extra), ";")), 0)
+		if report := analysis.Conflicts(t.Context(), network, nil, analysis.Options{Limit: 1}); report.Free() != free || !free && report.Conflicts == nil {
+			t.Errorf("with %s: %s", extra, summary(report))
+		}
+	}
+}

@@ -18,6 +18,7 @@ const maxAside = 200
 type finding struct {
 	Conflict
 	states  reach.Lit // those in which just its norms clash
+	wider   reach.Lit // if not True, more states, which may be the same conflict
 	norms   []reach.Lit
 	clauses []*contract.Clause
 	replay  *replay
@@ -34,7 +35,7 @@ func (h *hunt) establish(s suspicion) error {
 	} else if err != nil {
 		return err
 	}
-	h.add(f)
+	h.findings = append(h.findings, f)
 	return nil
 }
 
@@ -45,13 +46,11 @@ func (h *hunt) clausesOf(norms []reach.Lit) (clauses []*contract.Clause) {
 	return inOrder(clauses)
 }
 
-func (h *hunt) add(f *finding) {
+// explain completes a finding. The context bounds the questions about its cause.
+func (h *hunt) explain(ctx context.Context, f *finding) Conflict {
 	if !h.options.Brief {
-		ctx, cancel := context.WithTimeout(h.ctx, asideTime)
-		f.NeedsViolation = h.needsViolation(ctx, f)
-		cancel()
-		ctx, cancel = context.WithTimeout(h.ctx, asideTime)
-		f.NeedsConcurrency = h.needsConcurrency(ctx, f)
+		ctx, cancel := context.WithTimeout(ctx, asideTime/2)
+		f.NeedsViolation, f.NeedsConcurrency = h.needsViolation(ctx, f), h.needsConcurrency(ctx, f)
 		cancel()
 	}
 	f.Clauses, f.Run = sources(f.clauses), f.replay.tell(f.clauses)
@@ -66,7 +65,7 @@ func (h *hunt) add(f *finding) {
 			f.Laws = append(f.Laws, law)
 		}
 	}
-	h.report.Conflicts = append(h.report.Conflicts, f.Conflict)
+	return f.Conflict
 }
 
 // confirm has the monitor follow a trace, and checks that the norms which it
@@ -139,7 +138,7 @@ func (h *hunt) needsViolation(ctx context.Context, f *finding) Answer {
 			return No
 		}
 		more := inOrder(slices.Concat(heeded, f.clauses, violated))
-		if len(more) == len(heeded) || len(more) > maxAside {
+		if len(more) == len(heeded) || len(more) > maxAside || ctx.Err() != nil {
 			return Open
 		}
 		heeded = more
@@ -147,7 +146,7 @@ func (h *hunt) needsViolation(ctx context.Context, f *finding) Answer {
 		aside.ctx = ctx
 		trace, err := aside.reach(reach.Query{Target: f.states, Keep: h.Violation(heeded...).Not(), Patience: firstPatience})
 		if trace == nil && err == nil {
-			return Yes
+			return h.nowhere(ctx, f, h.Violation(heeded...).Not())
 		}
 		other := *f
 		if err != nil || aside.confirm(&other, trace) != nil {
@@ -163,6 +162,9 @@ func (h *hunt) needsConcurrency(ctx context.Context, f *finding) Answer {
 	if h.options.Interleaved || !slices.ContainsFunc(f.replay.run.States, func(s symbolic.State) bool { return len(s.Done) > 1 }) {
 		return No
 	}
+	if ctx.Err() != nil {
+		return Open
+	}
 	strict, generous, built := h.interleaved().Keep(10*maxAside, f.states)
 	if !built {
 		return Open
@@ -171,7 +173,15 @@ func (h *hunt) needsConcurrency(ctx context.Context, f *finding) Answer {
 	case err != nil || trace != nil && strict != generous:
 		return Open
 	case trace == nil:
-		return Yes
+		return h.nowhere(ctx, f, generous)
 	}
 	return No
+}
+
+// nowhere is the answer once no run of some steps reaches the states of a finding.
+func (h *hunt) nowhere(ctx context.Context, f *finding, keep reach.Lit) Answer {
+	if f.wider != reach.True && !unreachable(ctx, h.Machine, reach.Query{Target: f.wider, Keep: keep, Patience: firstPatience}) {
+		return Open
+	}
+	return Yes
 }

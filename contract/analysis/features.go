@@ -19,6 +19,11 @@ type feature struct {
 
 func offers(n *contract.Node) []*logic.Expr { return slices.Concat(n.Offers...) }
 
+// optional returns the steps that a node offers but does not demand.
+func optional(n *contract.Node) []*logic.Expr {
+	return slices.DeleteFunc(offers(n), func(offer *logic.Expr) bool { return logic.Not(offer) == n.Violation })
+}
+
 func permitted(n *contract.Node) []*logic.Expr {
 	if n.Kind != contract.Permission {
 		return nil
@@ -50,7 +55,7 @@ func openGoals(n *contract.Node) []*logic.Expr {
 
 var (
 	permissions = feature{Offer, permitted, offers, true}
-	choices     = feature{Offer, offers, offers, true}
+	choices     = feature{Offer, optional, offers, true}
 	duties      = feature{Duty, openGoals, goals, false}
 )
 

@@ -198,11 +198,6 @@ func (l *linter) implied(clause *contract.Clause) {
 	l.remarks[len(l.remarks)-1].By = by
 }
 
-// optional returns the steps that a node offers but does not demand.
-func optional(n *contract.Node) []*logic.Expr {
-	return slices.DeleteFunc(offers(n), func(offer *logic.Expr) bool { return logic.Not(offer) == n.Violation })
-}
-
 // strays finds prohibitions of an act that the contract asks for only with other parties, or other enum values.
 func (l *linter) strays() {
 	asked := map[*logic.Symbol][]*logic.Expr{}

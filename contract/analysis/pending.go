@@ -102,7 +102,7 @@ func (h *hunt) await(duty *symbolic.Instance) error {
 			return w.conclude(trace, w.suspects, nil)
 		}
 		// Other clauses may bar the way round. If some are in conflict anyway, that would only be told again.
-		if all := h.Network.Clauses; len(w.suspects) < len(all) && len(h.report.Conflicts) == 0 {
+		if all := h.Network.Clauses; len(w.suspects) < len(all) && h.findings == nil {
 			if trace, err = w.next(h.And(states, freed.Not()), wins, all); trace == nil || w.doomed(trace, all) {
 				return w.conclude(trace, all, err)
 			}
@@ -165,12 +165,7 @@ func (w *wait) conclude(trace *reach.Trace, clauses []*contract.Clause, err erro
 	if err = w.confirm(f, trace); err != nil {
 		return err
 	}
-	// Other doomed states may be reached in other ways, so a "yes" would be about these only.
-	w.add(f)
-	added := &w.report.Conflicts[len(w.report.Conflicts)-1]
-	if added.NeedsViolation == Yes && !unreachable(w.ctx, w.Machine, reach.Query{Target: w.among(w.held, norms), Keep: w.Violation(clauses...).Not(), Patience: firstPatience}) {
-		added.NeedsViolation = Open
-	}
+	f.wider, w.findings = w.among(w.held, norms), append(w.findings, f)
 	w.reported = append(w.reported, []reach.Lit{w.Heeded(w.duty)})
 	return nil
 }

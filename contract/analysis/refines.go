@@ -144,7 +144,11 @@ func (d *duel) race(q reach.Query) (first, second *replay, err error) {
 
 // Complies returns a shortest run of a model that violates the contract, or nil if there is none.
 func Complies(ctx context.Context, finite *logic.FiniteModel, network *contract.Network, z3 *smt.Session) (*Breach, error) {
-	c, err := unfold(network, symbolic.Tracking{Copies: 1}, z3)
+	// The model says which steps there are. One that a declaration rules out must not drop out of the search unseen.
+	module, unrestricted := *network.Module, *network
+	module.Laws = slices.DeleteFunc(slices.Clone(module.Laws), func(law logic.Law) bool { return law.Kind != logic.Evolution && !law.Formula.Rigid() })
+	unrestricted.Module = &module
+	c, err := unfold(&unrestricted, symbolic.Tracking{Copies: 1}, z3)
 	if err != nil {
 		return nil, err
 	}

@@ -10,11 +10,12 @@ import (
 // since the gates follow from those, and tries false first, so that runs come out plain.
 type clauses struct {
 	sat.Solver
-	unbound []sat.Lit
-	urgent  []sat.Lit // decided before the others
-	cursor  int       // in the two lists together: all before it are assigned
-	cursors []int     // what it was at each decision
-	core    sat.ID    // of the last failure
+	unbound    []sat.Lit
+	urgent     []sat.Lit        // decided before the others
+	findUrgent func() []sat.Lit // if not nil, gives those once a decision is needed
+	cursor     int              // in the two lists together: all before it are assigned
+	cursors    []int            // what it was at each decision
+	core       sat.ID           // of the last failure
 }
 
 func (c *clauses) variable() sat.Lit {
@@ -34,6 +35,9 @@ func (c *clauses) satisfiable(ctx context.Context, assumed ...sat.Lit) (solved b
 
 // Next picks the newest free variable without a value: those lie nearest to the target.
 func (c *clauses) Next(level int) sat.Lit {
+	if c.findUrgent != nil {
+		c.urgent, c.findUrgent = c.findUrgent(), nil
+	}
 	for len(c.cursors) <= level {
 		c.cursors = append(c.cursors, c.cursor)
 	}

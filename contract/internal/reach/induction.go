@@ -38,6 +38,11 @@ const (
 func newInduction(ctx context.Context, c *cone, q Query, start []Lit) *induction {
 	n := &induction{solver: c.solver(ctx), query: q, initial: c.Input()}
 	n.wide = true
+	for _, l := range c.state {
+		if c.hasData(l) {
+			n.encode(timed{l, 0}) // so that it has a value, though no gate may read it
+		}
+	}
 	n.require(0, c.stateLaws...)
 	n.require(0, c.Implies(n.initial, c.And(start...)))
 	n.levels = []level{{on: n.encode(timed{n.initial, 0})}}

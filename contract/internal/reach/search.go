@@ -55,6 +55,9 @@ func (s *System) Search(ctx context.Context, q Query) (*Trace, error) {
 	if q.Target == False {
 		return nil, nil
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	// What is known of the data at the start may matter, though no gate reads it.
 	known := slices.DeleteFunc(slices.Clone(q.From), func(l Lit) bool { return s.Kind(l) != Before })
 	c := s.cone(append(known, q.Target, q.Keep)...)

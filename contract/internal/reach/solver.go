@@ -253,9 +253,13 @@ func (s *System) Contradicts(ctx context.Context, premise Lit, goals []Lit) (boo
 			continue
 		}
 		m := solver.encode(timed{goal, 0})
-		solver.sat.urgent = solver.sat.urgent[:0]
-		for leaf := range s.Leaves(goal) {
-			solver.sat.urgent = append(solver.sat.urgent, solver.encode(timed{leaf, 0}))
+		solver.sat.findUrgent = func() (leaves []sat.Lit) {
+			for leaf := range s.Leaves(goal) {
+				if m, known := solver.vars[timed{leaf, 0}]; known {
+					leaves = append(leaves, m)
+				}
+			}
+			return leaves
 		}
 		if solved, err := solver.sat.satisfiable(ctx, m); solved || err != nil {
 			return false, err

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/clprove/clprove/contract"
@@ -114,9 +115,12 @@ func (k *Clashes) solve(offers, extras []*logic.Expr) {
 		k.rules.effort += effortPerRule
 		k.require(d.circuit, nil, d.offer, d.when)
 	}
-	k.rules.removeAll(k.choices)
+	k.rules.removeAll(k.choices, !k.menu.frozen)
 	k.relate(atoms)
-	k.rules.removeAll(atoms)
+	k.rules.removeAll(atoms, false)
+	if k.rules.incomplete {
+		k.Doubt = fmt.Errorf("%w: the choices of too many norms depend on each other", ErrBeyond)
+	}
 	for _, ways := range k.rules.impossible {
 		for _, w := range ways {
 			k.Widen(w, nil)

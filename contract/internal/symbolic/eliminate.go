@@ -18,12 +18,13 @@ import (
 // pair of clauses is ever looked at.
 type eliminator struct {
 	*reach.System
-	ctx     context.Context
-	rules   map[string]*rule
-	with    map[reach.Lit][]*rule // by choice and sign; may hold rules that are gone
-	count   map[reach.Lit]int
-	removed map[reach.Lit]removal
-	effort  int
+	ctx        context.Context
+	rules      map[string]*rule
+	with       map[reach.Lit][]*rule // by choice and sign; may hold rules that are gone
+	count      map[reach.Lit]int
+	removed    map[reach.Lit]removal
+	effort     int
+	incomplete bool // some resolvents were left out
 
 	impossible map[int][]Way // by offer
 }
@@ -51,14 +52,19 @@ type copyOf struct {
 }
 
 // A removal holds the rules that asked for a choice, and against it, when it was removed.
-type removal struct{ pro, con []*rule }
+type removal struct {
+	pro, con  []*rule
+	solutions map[int]map[reach.Lit]bool // instead, for a choice of a knot
+}
 
 const (
+	// denseLimit is the number of resolvents past which a choice is part of a knot.
+	denseLimit = 8
 	// maxWays is how many conditions with data one rule keeps apart.
 	maxWays = 256
 	// spareEffort is how many resolvents are allowed beyond effortPerRule for each rule given.
 	// Contracts need about one for each; choices that all depend on each other need exponentially many.
-	spareEffort, effortPerRule = 200_000, 20
+	spareEffort, effortPerRule = 20_000, 20
 )
 
 func newEliminator(ctx context.Context, s *reach.System) *eliminator {
@@ -113,12 +119,17 @@ func union(a, b []copyOf) []copyOf {
 }
 
 // removeAll removes the choices, those with the fewest resolvents first.
-func (e *eliminator) removeAll(choices []reach.Lit) {
+// They are independent if nothing but the rules restricts them.
+func (e *eliminator) removeAll(choices []reach.Lit, independent bool) {
 	left := map[reach.Lit]bool{}
 	for _, x := range choices {
 		left[x] = true
 	}
 	for limit := 0; len(left) > 0; limit += limit/2 + 1 {
+		if independent && limit > denseLimit {
+			e.cutKnots(choices, left)
+			independent = false
+		}
 		choices = slices.DeleteFunc(choices, func(x reach.Lit) bool { return !left[x] })
 		for todo := slices.Clone(choices); len(todo) > 0; todo = todo[1:] {
 			if x := todo[0]; left[x] && e.count[x]*e.count[x.Not()] <= limit {
@@ -129,22 +140,28 @@ func (e *eliminator) removeAll(choices []reach.Lit) {
 	}
 }
 
+func (e *eliminator) retire(r *rule) {
+	r.gone = true
+	for _, l := range r.choices {
+		e.count[l]--
+	}
+}
+
 // remove resolves on a choice, and returns the others whose rules that changed.
 func (e *eliminator) remove(x reach.Lit) (touched []reach.Lit) {
 	take := func(l reach.Lit) []*rule {
 		rules := slices.DeleteFunc(e.with[l], func(r *rule) bool { return r.gone })
 		delete(e.with, l)
 		for _, r := range rules {
-			r.gone = true
+			e.retire(r)
 			for _, other := range r.choices {
-				e.count[other]--
 				touched = append(touched, other.Wire())
 			}
 		}
 		return rules
 	}
 	pro, con := take(x), take(x.Not())
-	e.removed[x] = removal{pro, con}
+	e.removed[x] = removal{pro: pro, con: con}
 	for _, p := range pro {
 		if err := e.ctx.Err(); err != nil {
 			panic(refusal{err})
@@ -153,9 +170,12 @@ func (e *eliminator) remove(x reach.Lit) (touched []reach.Lit) {
 			if p.offer != c.offer && p.offer != noOffer && c.offer != noOffer {
 				continue
 			}
-			if e.effort -= len(p.ways) * len(c.ways); e.effort < 0 {
-				giveUp("the choices of too many norms depend on each other")
+			// Once the effort is spent, only rules that get shorter are made. The clashes that those lead to are real.
+			if e.effort < 0 && min(len(p.choices), len(c.choices)) > 1 {
+				e.incomplete = true
+				continue
 			}
+			e.effort -= len(p.ways) * len(c.ways)
 			var ways []Way
 			for _, v := range p.ways {
 				for _, w := range c.ways {
@@ -181,8 +201,12 @@ type strategy struct {
 func (s *strategy) value(l reach.Lit) reach.Lit {
 	x := l.Wire()
 	value, known := s.values[x]
-	if !known {
-		value = s.settle(x, s.needs(s.removed[x].pro, x), s.needs(s.removed[x].con, x))
+	if r := s.removed[x]; !known {
+		if r.solutions != nil {
+			value = s.solved(x, r.solutions)
+		} else {
+			value = s.settle(x, s.needs(r.pro, x), s.needs(r.con, x))
+		}
 		s.values[x] = value
 	}
 	return value.Is(!l.Negated())

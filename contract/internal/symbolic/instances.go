@@ -250,6 +250,7 @@ func (c *Contract) witness(cl *clause, v *logic.Symbol, time bool, which int) *l
 	if c.witnesses[key] == nil {
 		w := &logic.Symbol{Name: v.Name, Kind: logic.Witness, Sort: v.Sort}
 		c.witnesses[key], c.copyOf[w] = w, which
+		c.made = append(c.made, w)
 	}
 	return logic.Ref(c.witnesses[key])
 }

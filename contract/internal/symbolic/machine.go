@@ -33,6 +33,7 @@ type Machine struct {
 	after      map[*logic.Expr]reach.Lit
 	holes      map[*logic.Symbol]reach.Lit
 	witnesses  map[witnessKey]*logic.Symbol
+	made       []*logic.Symbol // the witnesses, in order
 	copyOf     map[*logic.Symbol]int
 	ghosts     map[*logic.Symbol]bool
 }

@@ -18,13 +18,43 @@ func (m *Machine) Follow(finite *logic.FiniteModel) (keep reach.Lit, transitions
 	}
 	m.Require(reach.Law{Holds: m.Implies(m.First, m.Now(values[0]))})
 	var each []reach.Lit
+	written := slices.Clone(values)
 	for _, t := range finite.Transitions {
 		taken := m.Input()
 		m.Feed(at[t.To], taken)
 		step := must(logic.Translate(logic.New(logic.OpExactly, t.Done...)))
+		written = append(written, step)
 		transitions, each = append(transitions, taken), append(each, m.Implies(taken, m.And(at[t.From], m.Then(step), m.Then(values[t.To]))))
 	}
+	for _, state := range finite.States {
+		for _, a := range state.Values {
+			written = append(written, must(translated(a.Value)))
+		}
+	}
+	m.hintValues(append(written, m.initial...))
 	return m.And(m.And(each...), m.Or(transitions...), m.AtMostOne(transitions)), transitions, nil
+}
+
+// hintValues lets invariants say that a witness, or a kept variable, has one of the values that some formulas name.
+func (m *Machine) hintValues(formulas []*logic.Expr) {
+	for i, e := range formulas {
+		formulas[i] = m.Simplify(e)
+	}
+	symbols := slices.Clone(m.made)
+	for _, kept := range m.Module.Kept {
+		if len(kept.Params) == 0 {
+			symbols = append(symbols, kept.Variable)
+		}
+	}
+	for value := range logic.Subexprs(formulas...) {
+		for _, w := range symbols {
+			if (value.Op() == logic.OpNumber || value.Op() == logic.OpText) && w.Sort.Accepts(value.Sort()) {
+				for leaf := range m.Leaves(m.Now(equal(logic.Ref(w), value))) {
+					m.Hint(leaf)
+				}
+			}
+		}
+	}
 }
 
 // valuesIn says what each variable is in a state of a model, but for those that a contract keeps.

@@ -35,7 +35,9 @@ func (c *Contract) Planner(ctx context.Context, duty *Instance, blocked reach.Li
 	from, settled := c.Fulfilment(duty)
 	p = &Planner{Clashes: c.newClashes(ctx, true), duty: duty, settled: settled, token: from[1], blocked: blocked,
 		preferred: map[reach.Lit]bool{}}
-	p.solve(nil, p.triggers())
+	if p.solve(nil, p.triggers()); p.Doubt != nil {
+		return nil, p.Doubt
+	}
 	p.value = func(wire reach.Lit) reach.Lit {
 		if slices.Contains(from, wire) {
 			return reach.True

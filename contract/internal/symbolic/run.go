@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
 )
 
 // A Run is a trace with values. What it leaves out is false, 0, or the first value of its sort.
@@ -42,7 +43,11 @@ func (m *Machine) Realise(ctx context.Context, trace *reach.Trace) (*Run, error)
 	for i, literals := range trace.States {
 		states[i].Formulas = slices.Concat(withoutIdleCounts(literals), assumed)
 	}
-	solution, err := m.z3.Solve(ctx, states)
+	// A story reads best with one action of a name in a step, so that is tried first.
+	solution, err := m.z3.Solve(ctx, onceEach(states))
+	if err != nil || solution.Unsat {
+		solution, err = m.z3.Solve(ctx, states)
+	}
 	if err == nil && solution.Unsat {
 		err = errors.New("a run that was found has no values; do the assumptions of the file contradict each other?")
 	}
@@ -57,6 +62,18 @@ func (m *Machine) Realise(ctx context.Context, trace *reach.Trace) (*Run, error)
 		}
 	}
 	return run, nil
+}
+
+func onceEach(states []smt.State) []smt.State {
+	states = slices.Clone(states)
+	for i, state := range states {
+		for _, s := range logic.Symbols(state.Formulas...) {
+			if s.Kind == logic.ActionName && len(s.Params) > 0 {
+				states[i].Formulas = append(slices.Clip(states[i].Formulas), logic.Not(beyond(nil, s, 2)))
+			}
+		}
+	}
+	return states
 }
 
 // withElements spells out the values of opaque sorts that a solution leaves out, as only it knows the first value of each.
