@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -160,7 +161,7 @@ func (w *wait) conclude(trace *reach.Trace, clauses []*contract.Clause, err erro
 
 	// The run must be just what the machine took it for, since the invariant starts from its last state.
 	if trace, err = w.reach(reach.Query{Target: f.states, Keep: w.Faithful(clauses...), Patience: firstPatience}); trace == nil {
-		return errUnconfirmed
+		return cmp.Or(err, errUnconfirmed)
 	}
 	if err = w.confirm(f, trace); err != nil {
 		return err
