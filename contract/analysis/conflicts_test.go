@@ -104,6 +104,7 @@ func TestConflicts(t *testing.T) {
 		{"", "always (p => O(a)); always (!p => F(a))", "free"},
 		{"assume !(p and q)\n", "always (p => O(a)); always (q => F(a))", "free"},
 		{"assume !(p and q)\n", "O(a where (p)); O(b where (q))", "c1+c2@0"},
+		{"conflict (a | b) # c\n", "[a]O(d); [c]F(d)", "free"},
 
 		// Guards and amounts.
 		{"", "always (traffic > 100 => O(a)); always (traffic < 101 => F(a))", "free"},

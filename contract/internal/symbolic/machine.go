@@ -101,7 +101,7 @@ func (m *Machine) obey(l law) {
 	switch {
 	case l.Kind == logic.Conflict && !l.core.Has(logic.ReadsState|logic.ReadsPast) && onlyForbids(l.core, true):
 		keep(func(s *logic.Symbol) bool { return s.Kind == logic.ActionName })
-		m.Require(reach.Law{Holds: m.Then(l.core), Step: true, About: about, OnlyWithAll: true})
+		m.Require(reach.Law{Holds: m.Then(l.core), Step: true, About: about, OnlyWithAll: m.needsEach(l.core, about)})
 		return
 	case l.Kind == logic.Evolution:
 		// Such a law only says what its own variable becomes, which always has an answer.
@@ -115,6 +115,18 @@ func (m *Machine) obey(l law) {
 	if l.core.Present() {
 		m.Require(reach.Law{Holds: m.Now(l.core), About: about})
 	}
+}
+
+// needsEach reports whether a law holds of every step that lacks any one of the actions.
+func (m *Machine) needsEach(law *logic.Expr, names []*logic.Symbol) bool {
+	return !slices.ContainsFunc(names, func(name *logic.Symbol) bool {
+		return logic.True != m.Simplify(contract.Rewrite(law, func(e *logic.Expr) *logic.Expr {
+			if e.Op() == logic.OpContains && e.Arg(0).Symbol() == name {
+				return contract.Never
+			}
+			return nil
+		}))
+	})
 }
 
 // onlyForbids reports whether a formula that holds of a step holds of each part of it.
