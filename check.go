@@ -67,6 +67,8 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 	case hasScript(t.claim):
 		script := t.runScript(ctx, decider, evidence)
 		found, instance, o.Gap, o.Tree = script.Outcome, script.Instance, script.Gap, script.Tree
+	case t.claim.System != nil:
+		found = t.verify(ctx, decider, &o, evidence)
 	case goal.Has(logic.Schematic):
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance

@@ -16,6 +16,7 @@ import (
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
+	"github.com/clprove/clprove/system"
 )
 
 // A File is claims that are ready to be settled.
@@ -34,7 +35,10 @@ type File struct {
 
 // NewFile returns the file of a module that was elaborated without errors.
 func NewFile(module *logic.Module) (*File, error) {
-	library, err := calculus.Load(module)
+	if err := system.Prepare(module, module.Claims...); err != nil {
+		return nil, err
+	}
+	library, err := calculus.Load(module, system.Execute())
 	if err != nil {
 		return nil, err
 	}

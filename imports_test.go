@@ -25,7 +25,7 @@ var layers = [][]string{
 }
 
 // trusted packages import only each other.
-var trusted = []string{"syntax", "logic", "logic/elaborate", "contract", "rules", "smt", "sequent", "model", "internal/scc"}
+var trusted = []string{"syntax", "logic", "logic/elaborate", "logic/symbolic", "contract", "rules", "smt", "sequent", "model", "internal/scc"}
 
 func layerOf(path string) int {
 	listed := func(name string) int {

@@ -53,7 +53,9 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 	if o.evidence, err = o.entry.Decode(t.unit.names()); err != nil {
 		return err
 	}
-	if o.evidence.Model != nil {
+	if o.evidence.Run != "" {
+		err = t.replayRun(ctx, w, o)
+	} else if o.evidence.Model != nil {
 		err = t.replayModel(ctx, w, o)
 	} else {
 		err = t.replayProof(ctx, w, o)

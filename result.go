@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove/model"
 	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/system/concrete"
 )
 
 // A Verdict is what was found about the subject of a claim, whatever the claim says of it.
@@ -66,6 +67,7 @@ type Result struct {
 
 	// If it is not:
 	Countermodel *model.Countermodel
+	Run          *concrete.Story    // in its place, for a claim about a system or a procedure
 	Instance     logic.Substitution // of the claim's parameters, for which it fails
 	Breach       *analysis.Breach   // the run that refutes a `complies` or a `refines`
 
@@ -84,7 +86,9 @@ func (r Result) Goal() *logic.Expr {
 	return r.Claim.Formula
 }
 
-func aboutValidity(claim *logic.Claim) bool { return claim.Model == nil && claim.Target == nil }
+func aboutValidity(claim *logic.Claim) bool {
+	return claim.Model == nil && claim.Target == nil || claim.System != nil
+}
 
 // conclude sets the verdict and the status, once the goal, or the relation claimed, is known to be true or false.
 func (r *Result) conclude(isTrue bool) {

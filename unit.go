@@ -14,6 +14,7 @@ import (
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/system"
 )
 
 // A unit is a file in a run, with what its claims share. Each part is made on first need.
@@ -36,7 +37,10 @@ func newUnit(file *File, folders *folders) *unit {
 			if file.Library != nil {
 				return file.Library, nil
 			}
-			return calculus.Load(file.Module)
+			if err := system.Prepare(file.Module, file.Module.Claims...); err != nil {
+				return nil, err
+			}
+			return calculus.Load(file.Module, system.Execute())
 		}),
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clprove/clprove/calculus/search"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/system"
 )
 
 // vacuityPatience bounds what [vacuityEffort] does not count: Z3, and the search for conflicts.
@@ -42,6 +43,9 @@ func (t *task) vacuity(ctx context.Context, w *worker, proved Result) (why strin
 	}
 	ctx, cancel := context.WithTimeout(ctx, vacuityPatience)
 	defer cancel()
+	if t.claim.System != nil {
+		return system.Vacuous(ctx, w.solver, t.unit.Module, t.claim), false
+	}
 	v := &vacuityTest{task: t, ctx: ctx, worker: w, effort: vacuityEffort(proved)}
 	why = v.explain(proved.Theorem)
 	return why, why == "" && v.open

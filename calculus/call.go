@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
@@ -128,7 +129,19 @@ func stopped(ctx context.Context) error {
 }
 
 // Scope returns the names that the call's arguments may use.
-func (c *Call) Scope() *elaborate.Scope { return c.frame.Library.scope().With(c.Goal.Locals...) }
+func (c *Call) Scope() *elaborate.Scope {
+	scope := c.frame.Library.scope()
+	if about := c.Claim().System; about != nil {
+		scope = scope.In(about.System)
+	}
+	return scope.With(c.Goal.Locals...)
+}
+
+// Claim returns the claim that is being proved.
+func (c *Call) Claim() *logic.Claim { return c.frame.Claim }
+
+// Decider returns what settles the goals of the claim's file.
+func (c *Call) Decider() *decide.Decider { return c.frame.setting.Decider }
 
 // Formula elaborates an argument.
 func (c *Call) Formula(e *syntax.Expr) *logic.Expr { return must(c.Scope().Formula(e)) }

@@ -18,9 +18,11 @@ type Module struct {
 	Kept    []*Kept
 	Defines []*Define
 
-	Contracts []*Contract
-	Models    []*FiniteModel
-	Claims    []*Claim // this file's own, in order; an import's are in that Module
+	Contracts  []*Contract
+	Models     []*FiniteModel
+	Systems    []*System
+	Procedures []*Procedure
+	Claims     []*Claim // this file's own, in order; an import's are in that Module
 }
 
 // Declared is a symbol with what its declaration says about it.
@@ -152,6 +154,7 @@ const (
 //	M |= A         Model and Formula
 //	M complies C   Model and Target
 //	A refines B    Refiner and Target
+//	a system       System, and the Formula that is valid if the claim holds; Target for `complies`
 type Claim struct {
 	Name   string
 	Kind   ClaimKind
@@ -161,6 +164,7 @@ type Claim struct {
 
 	Formula *Expr
 	Model   *FiniteModel
+	System  *SystemClaim
 	// Where a formula stands for a contract, these hold it as its one clause.
 	Refiner, Target *Contract
 

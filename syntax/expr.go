@@ -44,6 +44,12 @@ const (
 	Gt       // x > y
 	Ge       // x >= y
 
+	Index   // x[y]
+	Field   // x.Text, or x.Text(Args); after a bare name it is read as a Name with a Qualifier
+	InState // x@Text
+	Absent  // x†
+	In      // x in y
+
 	True
 	False
 	Not        // !A
@@ -150,6 +156,9 @@ var operators = [...]operator{
 	Eq: {"=", levelCompare, groupsNot}, Ne: {"!=", levelCompare, groupsNot},
 	Lt: {"<", levelCompare, groupsNot}, Le: {"<=", levelCompare, groupsNot},
 	Gt: {">", levelCompare, groupsNot}, Ge: {">=", levelCompare, groupsNot},
+
+	Index: {level: levelAtom}, Field: {level: levelAtom}, InState: {level: levelAtom}, Absent: {level: levelAtom},
+	In: {"in", levelCompare, groupsNot},
 
 	True: {"true", levelAtom, notInfix}, False: {"false", levelAtom, notInfix},
 	Not: {"!", levelPrefix, notInfix},

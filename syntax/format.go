@@ -17,7 +17,8 @@ const (
 	roleInner            // within an expression, as are all below
 	roleInfix
 	rolePrefix
-	roleJoins // takes no space on either side: the bracket of a call, the point of isp.delayed
+	roleSuffix // takes no space before it, and keeps what it has after it
+	roleJoins  // takes no space on either side: the bracket of a call, the point of isp.delayed
 )
 
 const indentWidth = 2
@@ -135,7 +136,11 @@ func (f *formatter) spaced(left, right token, was bool) bool {
 	switch {
 	case left.role == roleInfix || right.role == roleInfix:
 		return true
-	case f.clingsToNext(left) || clingsToPrevious(right):
+	case right.role == roleSuffix || clingsToPrevious(right):
+		return false
+	case left.role == roleSuffix:
+		return was
+	case f.clingsToNext(left):
 		return false
 	case standsApart(left) || standsApart(right) || left.kind == tokComma || left.kind == tokColon:
 		return true

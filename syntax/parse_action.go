@@ -129,6 +129,12 @@ func (p *parser) arguments() []*Expr {
 	if !p.at(tokLParen) {
 		return nil
 	}
+	if p.blockDepth > 0 && p.peek(1).kind == tokRParen { // the call of a procedure without parameters
+		p.next()
+		p.mark(roleJoins)
+		p.next()
+		return nil
+	}
 	open := p.pos
 	list, known := p.argLists[open]
 	if !known {
@@ -173,11 +179,17 @@ func (p *parser) twoWays() *Expr {
 	case actionErr != nil:
 		panic(actionErr)
 	case p.pos == formulaEnd && formulaErr == nil:
+		for i := start; i < p.pos; i++ {
+			// Only the declaration says whether a.b is a sequence or a field, so it stays as it is written.
+			if t := &p.tokens[i]; t.kind == tokDot && p.tokens[i-1].end == t.start && t.end == p.tokens[i+1].start {
+				t.role = roleJoins
+			}
+		}
 		return p.node(first, TwoWays, "", formula, action)
 	}
 	return action
 }
 
 func mayBeCompoundAction(e *Expr) bool {
-	return e.Op == Add || e.Op == Or || e.Op == And || e.Op == Not || e.Op == Name && e.Qualifier != ""
+	return e.Op == Add || e.Op == Or || e.Op == And || e.Op == Not || e.Op == Field || e.Op == Name && e.Qualifier != ""
 }

@@ -35,6 +35,10 @@ func declarationRule(keyword string) func(*parser) Decl {
 		return (*parser).tacletDecl
 	case "tactic":
 		return (*parser).tacticDecl
+	case "system":
+		return (*parser).systemDecl
+	case "procedure":
+		return (*parser).procedureDecl
 	case "model":
 		return (*parser).modelDecl
 	}
@@ -78,7 +82,7 @@ func (p *parser) atHeading() bool {
 		return false
 	}
 	switch second := p.peek(1); p.text(second) {
-	case "div", "mod", "ends", "where", "by", "on", "complies", "refines", "violation":
+	case "div", "mod", "ends", "where", "in", "by", "on", "complies", "refines", "violation":
 		return false
 	default:
 		return !second.startsLine && (second.kind == tokName || second.kind == tokString)

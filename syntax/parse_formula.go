@@ -94,6 +94,8 @@ func (p *parser) formulaOperator() Op {
 			return Div
 		case "mod":
 			return Mod
+		case "in":
+			return In
 		case "ends":
 			return EndsOn
 		}
@@ -133,7 +135,7 @@ func (p *parser) operand() *Expr {
 	if p.atNorm() {
 		return p.norm()
 	}
-	e := p.atom()
+	e := p.postfix()
 	if unit := p.peek(0); unit.kind == tokName && !unit.startsLine && isUnit(p.text(unit)) {
 		return p.node(first, Duration, p.text(p.next()), e)
 	}

@@ -54,15 +54,16 @@ func parseWhole[T any](source *Source, rule func(*parser) *T) (*T, error) {
 // A parser reads tokens by recursive descent. A rule that fails panics with an
 // *Error, which try catches where the parser can go on.
 type parser struct {
-	source    *Source
-	tokens    []token
-	pos       int // index of the current token
-	depth     int
-	stepDepth int // of the enclosing steps of a script
-	errors    ErrorList
-	skipped   map[string]bool
-	argLists  map[int]argList // by the index of their "("
-	nodeStore []Expr          // nodes are allocated in batches
+	source     *Source
+	tokens     []token
+	pos        int // index of the current token
+	depth      int
+	stepDepth  int // of the enclosing steps of a script
+	blockDepth int // of the enclosing statements
+	errors     ErrorList
+	skipped    map[string]bool
+	argLists   map[int]argList // by the index of their "("
+	nodeStore  []Expr          // nodes are allocated in batches
 }
 
 func newParser(source *Source) *parser {

@@ -70,6 +70,20 @@ func (p *printer) bare(e *Expr, last bool) {
 		if len(e.Args) > 0 {
 			p.list("(", e.Args, ")")
 		}
+	case Index:
+		p.atom(e.Args[0], false)
+		p.between("[", e.Args[1], "]")
+	case Field:
+		p.atom(e.Args[0], false)
+		if p.write(".", e.Text); len(e.Args) > 1 {
+			p.list("(", e.Args[1:], ")")
+		}
+	case InState:
+		p.atom(e.Args[0], false)
+		p.write("@", e.Text)
+	case Absent:
+		p.atom(e.Args[0], false)
+		p.write("†")
 	case Number:
 		p.write(e.Text)
 	case String:

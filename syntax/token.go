@@ -27,6 +27,8 @@ const (
 	tokSemicolon // ; ·
 	tokQuestion
 	tokHash
+	tokAt
+	tokDagger    // †
 	tokTurnstile // |-
 	tokModels    // |=
 	tokAmp       // &, which joins actions as well as formulas
@@ -171,6 +173,10 @@ func symbolKind(r rune) tokenKind {
 		return tokSemicolon
 	case '?':
 		return tokQuestion
+	case '@':
+		return tokAt
+	case '†':
+		return tokDagger
 	case '#':
 		return tokHash
 	case '⊢':

@@ -17,7 +17,7 @@ import (
 
 // monitorCommands are the commands that follow a run of a contract.
 type monitorCommands struct {
-	Monitor monitorCmd `cmd:"" group:"Contracts" help:"Check a log against a contract."`
+	Monitor monitorCmd `cmd:"" group:"Contracts" help:"Check a log against a contract, or the automata of a system."`
 	Duties  dutiesCmd  `cmd:"" group:"Contracts" help:"List what each party must, may and must not do after a run."`
 }
 
@@ -45,12 +45,8 @@ type watchFlags struct {
 // outputSize is the buffer of a report, which can be long.
 const outputSize = 64 << 10
 
-// prepare loads a file, and returns what the flags say to watch in it and the report to print.
-func (f runFlags) prepare(term *terminal, path string) (w clprove.Watch, report *render.LogReport, err error) {
-	module, contracts, err := analysisFlags{Contract: f.Contract}.load(term, path)
-	if err != nil {
-		return w, nil, err
-	}
+// prepare returns what the flags say to watch in a module, and the report to print.
+func (f runFlags) prepare(term *terminal, module *logic.Module, contracts []*logic.Contract) (w clprove.Watch, report *render.LogReport, err error) {
 	w, err = f.watch(term, module, contracts)
 	return w, &render.LogReport{Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON, Qualify: len(w.Contracts) > 1}, err
 }
@@ -119,6 +115,7 @@ type monitorCmd struct {
 	File string `arg:"" help:"The .cl file that holds the contract."`
 	Log  string `arg:"" help:"The log, in JSON Lines or CSV; - follows standard input."`
 	runFlags
+	systemFlags
 }
 
 func (monitorCmd) Help() string {
@@ -126,7 +123,13 @@ func (monitorCmd) Help() string {
 }
 
 func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
-	w, report, err := c.prepare(term, c.File)
+	module, contracts, err := analysisFlags{Contract: c.Contract}.load(term, c.File)
+	if module != nil && c.applies(module) {
+		return c.watchSystem(ctx, term, module)
+	} else if err != nil {
+		return err
+	}
+	w, report, err := c.prepare(term, module, contracts)
 	if err != nil {
 		return err
 	}
@@ -154,7 +157,11 @@ func (dutiesCmd) Help() string {
 }
 
 func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
-	w, report, err := c.prepare(term, c.File)
+	module, contracts, err := analysisFlags{Contract: c.Contract}.load(term, c.File)
+	if err != nil {
+		return err
+	}
+	w, report, err := c.prepare(term, module, contracts)
 	if err != nil {
 		return err
 	}

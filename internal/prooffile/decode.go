@@ -20,7 +20,7 @@ const maxDepth = 10 * elaborate.MaxDepth
 func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 	d := &decoder{scanner: newScanner(e), names: names, taken: map[string]bool{}, evidence: &Evidence{}}
 	defer d.catch(&err, d.where)
-	d.evidence.Notes = d.notes()
+	d.evidence.Notes, d.own = d.notes(), own(names.claims[e.Name])
 	for ; d.defines("s", len(d.symbols)) || d.defines("e", len(d.exprs)) || d.defines("r", len(d.ranks)); d.nextLine() {
 		switch d.defining {
 		case "s":
@@ -33,6 +33,11 @@ func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 	}
 	if d.accept("model") {
 		d.model()
+	} else if d.accept("run") {
+		d.evidence.Run = d.word()
+		if d.nextLine(); !d.accept("end") {
+			d.expected("`end`")
+		}
 	} else {
 		d.proof()
 	}
@@ -50,6 +55,7 @@ func (e *Entry) PlaceOfStep(proof sequent.Proof, position int) string {
 type decoder struct {
 	scanner
 	names    *Names
+	own      []*logic.Symbol
 	evidence *Evidence
 	symbols  []*logic.Symbol
 	exprs    []*logic.Expr
@@ -159,6 +165,15 @@ func (d *decoder) defineSymbol() *logic.Symbol {
 		return known(d, "parameter", func(name string) *logic.Symbol {
 			if i := slices.IndexFunc(params, func(p *logic.Symbol) bool { return p.Name == name }); i >= 0 {
 				return params[i]
+			}
+			return nil
+		})
+	case d.accept("own"):
+		return known(d, "variable or state of the claim", func(name string) *logic.Symbol {
+			if found := namesakes(d.own, name); len(found) > 0 {
+				if n, ok := d.number(""); ok && 1 <= n && n <= len(found) {
+					return found[n-1]
+				}
 			}
 			return nil
 		})

@@ -18,7 +18,11 @@ import (
 func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
 	w := &encoder{names: names, exprs: map[*logic.Expr]int{}, symbols: map[*logic.Symbol]int{}, ranks: map[*sequent.Ranks]int{}}
 	w.table = append(w.table, entryPrefix+name+"\n"...)
+	w.own = own(names.claims[name])
 	w.notes(evidence.Notes)
+	if evidence.Run != "" {
+		w.write("run " + quote(evidence.Run) + "\n")
+	}
 	if evidence.Model != nil {
 		w.model(evidence.Model, evidence.Instance)
 	}
@@ -32,6 +36,7 @@ func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
 // An encoder numbers symbols and expressions in the order in which the body first needs them.
 type encoder struct {
 	names       *Names
+	own         []*logic.Symbol
 	exprs       map[*logic.Expr]int
 	symbols     map[*logic.Symbol]int
 	ranks       map[*sequent.Ranks]int
@@ -103,6 +108,8 @@ func (w *encoder) describe(s *logic.Symbol) string {
 		return "action " + word(s.Name)
 	case w.names.declared(s.Name, s.Sort) == s:
 		return "value " + word(s.Name)
+	case slices.Contains(w.own, s):
+		return "own " + word(s.Name) + " " + strconv.Itoa(slices.Index(namesakes(w.own, s.Name), s)+1)
 	case s.Kind == logic.Member || s.Value != nil:
 		w.err = fmt.Errorf("%s has no name in this file", s.Name)
 		return ""

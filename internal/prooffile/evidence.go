@@ -1,6 +1,8 @@
 package prooffile
 
 import (
+	"slices"
+
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/model"
@@ -14,6 +16,8 @@ type Evidence struct {
 	// Cites gives the claim whose theorem a step uses, by the step's position.
 	// [Entry.Decode] leaves the step's Lemma for its caller to fill in.
 	Cites map[int]*logic.Claim
+
+	Run string // of a system, as JSON, in place of both
 
 	Model    *model.Structure
 	Instance logic.Substitution // of the claim's parameters, in which Model refutes it
@@ -69,6 +73,31 @@ func NewNames(m *logic.Module) *Names {
 	}
 	add(m)
 	return n
+}
+
+// own lists the symbols that a claim about a system brings with it, such as the variables of its machines.
+func own(claim *logic.Claim) (symbols []*logic.Symbol) {
+	if claim == nil || claim.System == nil {
+		return nil
+	}
+	if system := claim.System.System; system != nil {
+		for _, v := range system.Vars() {
+			if symbols = append(symbols, v.Symbols()...); v == v.Owner.Control {
+				symbols = append(symbols, v.Value.Sort.Members...)
+			}
+		}
+	}
+	return append(symbols, logic.Symbols(claim.Formula)...)
+}
+
+// namesakes returns those of the symbols that have a name, each once.
+func namesakes(symbols []*logic.Symbol, name string) (found []*logic.Symbol) {
+	for _, s := range symbols {
+		if s.Name == name && !slices.Contains(found, s) {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 // declared returns the action, or else the constant, variable or member, of that name.

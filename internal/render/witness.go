@@ -6,18 +6,22 @@ import (
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/system/concrete"
 )
 
 // witnessJSON is the part of a result that shows a formula false, or satisfiable.
 type witnessJSON struct {
-	Countermodel *Model      `json:"countermodel,omitempty"`
-	Model        *Model      `json:"model,omitempty"`
-	Breach       *breachJSON `json:"breach,omitempty"`
+	Countermodel *Model          `json:"countermodel,omitempty"`
+	Model        *Model          `json:"model,omitempty"`
+	Breach       *breachJSON     `json:"breach,omitempty"`
+	Run          *concrete.Story `json:"run,omitempty"`
 	judgementJSON
 }
 
 func witnessOf(r clprove.Result) witnessJSON {
 	switch {
+	case r.Run != nil:
+		return witnessJSON{Run: r.Run}
 	case r.Breach != nil:
 		return witnessJSON{Breach: breachOf(r.Breach)}
 	case r.Judgement != nil:
@@ -35,6 +39,8 @@ func HasWitness(r clprove.Result) bool {
 
 func (s Style) witness(w io.Writer, r clprove.Result) {
 	switch {
+	case r.Run != nil:
+		s.systemRun(w, r.Run)
 	case r.Breach != nil:
 		s.breach(w, r.Breach)
 	case r.Judgement != nil:

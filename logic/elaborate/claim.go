@@ -78,6 +78,9 @@ func claimKind(kind syntax.ClaimKind) logic.ClaimKind {
 func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
 	claim := &logic.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: c.parameters(d.Params)}
 	goal := d.Goal
+	if c.systemClaim(claim, goal) {
+		return claim
+	}
 	if goal.Op == syntax.Satisfies || goal.Op == syntax.Complies || goal.Op == syntax.Refines {
 		switch {
 		case len(d.Params) > 0:

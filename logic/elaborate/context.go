@@ -31,6 +31,12 @@ type context struct {
 	errors      syntax.ErrorList
 	failed      bool
 	lacksTime   bool // `now` is used, and the module has no law for it
+
+	system    *logic.System
+	machine   *logic.Machine
+	procedure *logic.Procedure
+	loops     int                       // how many enclose this place
+	finished  map[*logic.Procedure]bool // of the machines; false while one is underway
 }
 
 // A local is a parameter, a ?x, or else the variable of the binder at a level.
@@ -58,7 +64,7 @@ type suspect struct {
 var reported = &syntax.Error{}
 
 func (s *Scope) newContext() *context {
-	return &context{Scope: s, semantics: s.module.Semantics, locals: slices.Clone(s.locals)}
+	return &context{Scope: s, semantics: s.module.Semantics, locals: slices.Clone(s.locals), system: s.system}
 }
 
 // try runs f, and reports whether all has gone well so far.
@@ -149,6 +155,9 @@ func (c *context) unknown(space namespace, name string, at syntax.Span, what, ad
 	switch space {
 	case values:
 		known = append(known, "true", "false", "always", "eventually", "next", "now")
+		for _, m := range []*logic.Machine{c.machine, c.ownMachine()} {
+			known = append(known, fieldNames(m)...)
+		}
 	case actions:
 		known = append(known, "any")
 	case sorts:

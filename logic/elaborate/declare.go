@@ -38,6 +38,10 @@ func (u *unit) declare(decl syntax.Decl) {
 		model := &logic.FiniteModel{Name: d.Name.Text, Span: d.Span}
 		u.add(models, d.Name, &entity{model: model, finish: func(c *context) { c.model(d, model) }},
 			func(m *logic.Module) { m.Models = append(m.Models, model) })
+	case *syntax.SystemDecl:
+		u.declareSystem(d)
+	case *syntax.ProcedureDecl:
+		u.declareProcedure(d)
 	case *syntax.ClaimDecl:
 		u.declareClaim(d)
 	}

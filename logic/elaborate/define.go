@@ -14,19 +14,22 @@ func (u *unit) declareDefine(d *syntax.DefineDecl) {
 		u.errorf(d.Name.Span, "`%s` is already an action, at %s; choose another name", d.Name.Text, action.span.Location())
 	}
 	define := &logic.Define{Name: d.Name.Text, Span: d.Name.Span}
-	u.add(values, d.Name, &entity{define: define, finish: func(c *context) {
-		define.Params = c.parameters(d.Params)
-		for i, param := range d.Params {
-			if param.Sort.Text == logic.Bool.Name {
-				define.Params[i].Kind = logic.Variable // unlike a Formula, it may stand in a term
-			}
+	u.add(values, d.Name, &entity{define: define, finish: func(c *context) { c.defineBody(d, define) }},
+		func(m *logic.Module) { m.Defines = append(m.Defines, define) })
+}
+
+func (c *context) defineBody(d *syntax.DefineDecl, define *logic.Define) {
+	define.Params = c.parameters(d.Params)
+	for i, param := range d.Params {
+		if param.Sort.Text == logic.Bool.Name {
+			define.Params[i].Kind = logic.Variable // unlike a Formula, it may stand in a term
 		}
-		define.Body = c.ofSort(d.Body, nil)
-		if len(d.Params) == 0 && define.Body.Sort() != logic.Action {
-			c.translatable(define.Body, d.Body.Span)
-		}
-		define.Named, define.Starts = c.contractsIn(d.Span), c.startsContract(d.Body)
-	}}, func(m *logic.Module) { m.Defines = append(m.Defines, define) })
+	}
+	define.Body = c.ofSort(d.Body, nil)
+	if len(d.Params) == 0 && define.Body.Sort() != logic.Action {
+		c.translatable(define.Body, d.Body.Span)
+	}
+	define.Named, define.Starts = c.contractsIn(d.Span), c.startsContract(d.Body)
 }
 
 // expand puts the arguments of e into the body of a define. Binders are nameless, so nothing is captured.

@@ -59,6 +59,8 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		return c.value(e.Args[0], hoped)
 	case syntax.Name:
 		return c.name(e, hoped)
+	case syntax.Index, syntax.Field, syntax.InState, syntax.Absent, syntax.In:
+		return c.member(e)
 	case syntax.Number:
 		return logic.Number(number(e))
 	case syntax.String:

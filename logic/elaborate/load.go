@@ -91,8 +91,9 @@ type unit struct {
 	imports       map[syntax.Decl]*unit
 	scope         *Scope
 	errors        syntax.ErrorList
-	sooner, later []func() // what remains to do once every name is known, in the order of the file
-	pending       int      // how many declarations are waiting for a later one
+	sooner, later []func()         // what remains to do once every name is known, in the order of the file
+	pending       int              // how many declarations are waiting for a later one
+	last          []func(*context) // what needs all the laws of the file
 }
 
 func (s *session) parse(source *syntax.Source) *unit {
@@ -195,6 +196,9 @@ func (u *unit) elaborate() {
 			finish()
 		}
 	}
+	for _, check := range u.last {
+		u.try(check)
+	}
 }
 
 // include adds all that an imported file declares, or has itself imported.
@@ -205,6 +209,7 @@ func (u *unit) include(from *Scope, at syntax.Span) {
 	m.Symbols, m.Laws = union(m.Symbols, other.Symbols), union(m.Laws, other.Laws)
 	m.Kept, m.Defines = union(m.Kept, other.Kept), union(m.Defines, other.Defines)
 	m.Contracts, m.Models = union(m.Contracts, other.Contracts), union(m.Models, other.Models)
+	m.Systems, m.Procedures = union(m.Systems, other.Systems), union(m.Procedures, other.Procedures)
 	var clashes []string
 	for key, theirs := range from.names {
 		switch ours := u.scope.names[key]; {

@@ -12,6 +12,9 @@ import (
 
 // name elaborates a name, with its arguments, where a formula or a term stands.
 func (c *context) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+	if member := c.member(e); member != nil {
+		return member
+	}
 	if e.Qualifier != "" {
 		return c.qualified(e)
 	}
@@ -29,6 +32,9 @@ func (c *context) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	}
 	if c.names[key{models, e.Text}] != nil {
 		fail(e.Span, "`%s` is a model; write %[1]s |= A", e.Text)
+	}
+	if c.names[key{procedures, e.Text}] != nil || procedureOf(c.machine, e.Text) != nil {
+		fail(e.Span, "`%s` is a procedure; call it in a statement of its own, as in x := %[1]s(…), or claim correct(%[1]s)", e.Text)
 	}
 	if slices.Contains(c.matched, e.Text) {
 		fail(e.Span, "`%s` has no value here: a ?%[1]s holds after [ ], < > and in the `else` of F, if every branch has it outside ! and *; "+
@@ -115,7 +121,7 @@ func (c *context) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		wantArgs(e, 1, "old(x)")
 		before, err := logic.Old(c.value(e.Args[0], hoped))
 		check(e.Span, err)
-		return before
+		return c.localsStay(before)
 	case e.Text == "round" && len(e.Args) > 0:
 		wantArgs(e, 2, "round(x, digits)")
 		return apply(e, logic.OpRound, c.ofSort(e.Args[0], logic.Real), c.ofSort(e.Args[1], logic.Int))

@@ -14,6 +14,7 @@ type Scope struct {
 	module *logic.Module
 	names  map[key]*entity
 	locals []local
+	system *logic.System
 	open   bool
 	unit   *unit // while the module's file is being elaborated
 
@@ -27,7 +28,8 @@ const (
 	values namespace = iota // constants, variables, members, defines and contracts
 	actions
 	sorts
-	models
+	models // and systems
+	procedures
 	semantics
 	claims // only to keep their names apart
 )
@@ -46,6 +48,8 @@ type entity struct {
 	clause    *logic.Clause
 	sort      *logic.Sort
 	model     *logic.FiniteModel
+	system    *logic.System
+	procedure *logic.Procedure
 	semantics *logic.Semantics
 
 	finish   func(*context) // fills in what the pointers lead to; nil once it has begun
@@ -95,6 +99,12 @@ func NewScope(m *logic.Module) *Scope {
 	for _, model := range m.Models {
 		s.names[key{models, model.Name}] = &entity{span: model.Span, model: model}
 	}
+	for _, system := range m.Systems {
+		s.names[key{models, system.Name}] = &entity{span: system.Decl.Name.Span, system: system}
+	}
+	for _, p := range m.Procedures {
+		s.names[key{procedures, p.Name}] = &entity{span: p.Decl.Name.Span, procedure: p}
+	}
 	for _, defined := range append(slices.Clip(m.Defined), m.Semantics) {
 		s.names[key{semantics, defined.Name}] = &entity{semantics: defined}
 	}
@@ -120,7 +130,7 @@ func (s *Scope) Open() *Scope {
 	m := *s.module
 	m.Symbols, m.Sorts, m.Laws = slices.Clip(m.Symbols), slices.Clip(m.Sorts), slices.Clip(m.Laws)
 	m.Warnings = slices.Clip(m.Warnings)
-	return &Scope{module: &m, names: maps.Clone(s.names), locals: s.locals, open: true}
+	return &Scope{module: &m, names: maps.Clone(s.names), locals: s.locals, system: s.system, open: true}
 }
 
 // Under returns a scope, over a copy of the module, that reads text in another semantics.

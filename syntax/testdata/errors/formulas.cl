@@ -15,7 +15,7 @@ theorem n: forall x. p          // error: as in `x: Int`
 theorem o: mu O. p              // error: `O` is reserved
 theorem p: O(pay(?x) where x)   // error: stands in brackets
 theorem q: p q                  // error: expected an operator or a new declaration
-theorem r: p @ q                // error: unexpected character U+0040
+theorem r: p $ q                // error: unexpected character U+0024
 theorem s: name = “Ann”         // error: straight double quotes
 theorem t: x – 1 > 0            // error: write a plain -
 theorem u: name = "a\q"         // error: unknown escape

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/contract/logs"
+	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/system/watch"
+)
+
+// systemFlags make monitor follow the automata and the triples of a system.
+type systemFlags struct {
+	System      string `group:"Systems" placeholder:"NAME" help:"Check the automata and triples of this system (default, in a file without contracts: the first that has any)."`
+	TrustProofs bool   `group:"Systems" help:"Skip the triples, and the paths of the others, that are proved of the system's own code."`
+	solverFlags
+}
+
+// applies reports whether the log is that of a system.
+func (f systemFlags) applies(module *logic.Module) bool {
+	return f.System != "" || f.TrustProofs || len(module.Contracts) == 0 && len(module.Systems) > 0
+}
+
+func (f systemFlags) choose(module *logic.Module) (*logic.System, error) {
+	for _, system := range module.Systems {
+		watched := slices.ContainsFunc(system.Machines, func(m *logic.Machine) bool { return m.Watches })
+		if watched && (f.System == "" || f.System == system.Name) {
+			return system, nil
+		}
+	}
+	if f.System != "" {
+		return nil, fmt.Errorf("%s has no system named %q with an automaton", module.Source.Name, f.System)
+	}
+	return nil, fmt.Errorf("%s has no system with an automaton", module.Source.Name)
+}
+
+func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *logic.Module) error {
+	if c.Contract != "" {
+		return fmt.Errorf("--contract does not go with a system; check the log once for each")
+	}
+	system, err := c.choose(module)
+	if err != nil {
+		return err
+	}
+	given, err := c.watch(term, watch.Vocabulary(module, system), nil)
+	if err != nil {
+		return err
+	}
+	if c.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(c.Timeout))
+		defer cancel()
+	}
+	name, input := "<stdin>", term.stdin
+	if c.Log != "-" {
+		file, err := os.Open(c.Log)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		name, input = c.Log, file
+	}
+	report, solver := &render.SystemReport{Out: term.stdout, Style: term.style, JSON: c.JSON}, smt.New(c.solver())
+	defer solver.Close()
+	w := watch.Watch{Module: module, System: system, Solver: solver, Found: report.Found, Warn: given.Warn, Facts: given.Facts, Start: given.Start, Until: given.Until}
+	if c.TrustProofs {
+		decider, err := decide.New(module.Laws, solver)
+		if err == nil {
+			w.Trusted, err = watch.Trust(ctx, decider, system)
+		}
+		if err != nil {
+			term.warnf("nothing was proved, so every triple is checked: %v", err)
+			w.Trusted = nil
+		}
+		report.Trusting(w.Trusted)
+	}
+	steps, err := w.Run(ctx, logs.Log{Name: name, Input: input, Module: given.Module, Format: given.Log.Format, Warn: given.Warn})
+	if err != nil && ctx.Err() == nil {
+		return err
+	}
+	if failed := report.Finish(steps); failed != nil {
+		return failed
+	}
+	if report.Violations > 0 {
+		return exitFalse.and(term.report(err))
+	}
+	return err
+}

@@ -1,0 +1,53 @@
+// Life cycles, after van Rein, "On Practical Verification of Processes".
+// A company does not want staff whose partners work for a competitor.
+
+sort Person, Company
+action birth(p: Person), marry(p, q: Person)
+action establish(c: Company), hire(p: Person, c: Company)
+
+system paper {
+  lifecycle Person {
+    var partner: Person
+    var employer: Company
+    state Single, Married, Working, OverWorked
+
+    start -> Single: birth(this)
+    Single -> Married: marry(this, ?q) | marry(?q, this) when q != this { partner := q }
+    Working -> OverWorked: marry(this, ?q) | marry(?q, this) when q != this { partner := q }
+    Single -> Working: hire(this, ?c) { employer := c }
+    Married -> OverWorked: hire(this, ?c) { employer := c }
+
+    invariant mutual: wed(this) => wed(partner) and partner.partner = this and partner != this
+  }
+
+  lifecycle Company {
+    state Hiring
+
+    start -> Hiring: establish(this)
+    Hiring -> Hiring: hire(?p, this) when p@Single
+    Hiring -> Hiring: hire(?p, this) when p.partner@Married
+    Hiring -> Hiring: hire(?p, this) when p.partner.employer = this
+  }
+
+  define wed(p: Person) := p@Married or p@OverWorked
+  define no_leak := forall p, q: Person.
+    wed(p) and p.partner = q => p@Married or q@Married or p.employer = q.employer
+}
+
+theorem born_single: paper |= always forall p: Person. p† => [birth(p)]p@Single
+theorem can_be_born: paper |= always forall p: Person. p† => <birth(p)>p@Single
+theorem unique: paper |= always forall p, q: Person. [birth(p)][birth(q)]p != q
+
+// Two people are hired by different companies, and then marry.
+refute leak: paper |= always no_leak
+
+// The repair: two people who both work may marry only if they are colleagues.
+system repaired extends paper {
+  lifecycle Person {
+    Single -> Married: marry(this, ?q) | marry(?q, this) when q != this { partner := q }
+    Working -> OverWorked: marry(this, ?q) | marry(?q, this)
+      when q != this and (q@Working => q.employer = employer) { partner := q }
+  }
+}
+
+theorem sealed: repaired |= always no_leak

@@ -1,0 +1,135 @@
+package elaborate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+func machineNamed(system *logic.System, name syntax.Ident) *logic.Machine {
+	var known []string
+	for _, m := range system.Machines {
+		if known = append(known, m.Name); m.Name == name.Text {
+			return m
+		}
+	}
+	fail(name.Span, "`%s` has no `%s`; %s", system.Name, name.Text, Suggest(name.Text, known, "its parts are "+strings.Join(known[1:], ", ")))
+	return nil
+}
+
+func (c *context) service(component, name syntax.Ident, keyword string) *logic.Procedure {
+	var known []string
+	for _, p := range machineNamed(c.system, component).Procedures {
+		if p.Decl.Keyword == keyword {
+			if known = append(known, p.Name); p.Name == name.Text {
+				return p
+			}
+		}
+	}
+	fail(name.Span, "`%s` has no %s service `%s`; %s", component.Text, keyword, name.Text,
+		Suggest(name.Text, known, "a link leads from a required service to a provided one"))
+	return nil
+}
+
+func signatureOf(p *logic.Procedure) string {
+	var types []string
+	for _, param := range p.Params {
+		types = append(types, typeOf(param))
+	}
+	if p.Result == nil {
+		return "(" + strings.Join(types, ", ") + ")"
+	}
+	return "(" + strings.Join(types, ", ") + "): " + typeOf(p.Result)
+}
+
+// link returns a procedure that has the contract of the required service, under
+// the link's mapping, and that calls the provided one.
+func (c *context) link(d *syntax.Link) *logic.Procedure {
+	required, provided := c.service(d.Client, d.Required, "required"), c.service(d.Server, d.Provided, "provided")
+	if signatureOf(required) != signatureOf(provided) {
+		fail(d.Provided.Span, "the signatures do not match: `%s` requires %s%s, and `%s` provides %s%s",
+			d.Client.Text, required.Name, signatureOf(required), d.Server.Text, provided.Name, signatureOf(provided))
+	}
+	mapping, mapped := logic.Substitution{}, nameSet{}
+	for _, b := range d.Mapping {
+		mapped.add(b.Name)
+		i := slices.IndexFunc(required.Virtual, func(v *logic.Var) bool { return v.Name == b.Name.Text })
+		if i < 0 {
+			fail(b.Name.Span, "`%s` has no virtual variable `%s`", required.Name, b.Name.Text)
+		}
+		symbol := required.Virtual[i].Value
+		if mapping[symbol] = c.code(b.Value, symbol.Sort); !mapping[symbol].Present() {
+			fail(b.Value.Span, "a mapping is read in one state, so `old` cannot stand in it")
+		}
+	}
+	for _, v := range required.Virtual {
+		if mapping[v.Value] == nil {
+			fail(d.Required.Span, "the link gives no meaning to the virtual variable `%s`; write `with %[1]s := …`", v.Name)
+		}
+	}
+	apply := func(conditions []logic.Condition) (result []logic.Condition) {
+		for _, condition := range conditions {
+			formula, err := mapping.Apply(condition.Formula)
+			check(condition.Span, err)
+			result = append(result, logic.Condition{Formula: formula, Span: condition.Span})
+		}
+		return result
+	}
+	p := caller(provided, required, d.Span)
+	p.Name, p.Requires, p.Ensures = d.Name.Text, slices.Concat(provided.Owner.Invariants, apply(required.Requires)), apply(required.Ensures)
+	p.Assignable = slices.DeleteFunc(p.Assignable, func(l logic.Location) bool { return l.Var.Owner == nil })
+	return p
+}
+
+// caller returns a procedure with the parameters of another that calls the callee, and knows only its contract.
+func caller(callee, like *logic.Procedure, at syntax.Span) *logic.Procedure {
+	contract := *callee
+	contract.Abstract, contract.Inline, contract.Body = true, false, nil
+	call := &logic.Statement{Kind: logic.Call, Span: at, Callee: &contract, Target: logic.Location{Var: like.Result}}
+	for _, param := range like.Params {
+		if param.Keyed() {
+			call.Args = append(call.Args, logic.Argument{Var: param})
+		} else {
+			call.Args = append(call.Args, logic.Argument{Value: logic.Ref(param.Value)})
+		}
+	}
+	p := &logic.Procedure{Name: like.Name, Owner: callee.Owner, Params: like.Params, Result: like.Result, Body: []*logic.Statement{call}}
+	for _, v := range logic.Written(p.Body) {
+		if v.Shared() {
+			p.Assignable = append(p.Assignable, logic.Location{Var: v})
+		}
+	}
+	return p
+}
+
+// checkNeeds refuses a link to a service that needs what no link gives it, and a second link from one service.
+func (c *context) checkNeeds(d *syntax.Link, links []*syntax.Link) {
+	from := func(component, service string) int {
+		return slices.IndexFunc(links, func(l *syntax.Link) bool { return l.Client.Text == component && l.Required.Text == service })
+	}
+	if first := links[from(d.Client.Text, d.Required.Text)]; first != d {
+		fail(d.Required.Span, "`%s` is already linked, at %s", d.Required.Text, first.Span.Location())
+	}
+	provided := c.service(d.Server, d.Provided, "provided")
+	for _, need := range slices.Concat(needs(provided.Body, map[*logic.Procedure]bool{}), provided.Decl.Needs) {
+		if from(d.Server.Text, need.Text) < 0 {
+			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …", provided.Name, need.Text, d.Server.Text)
+		}
+	}
+}
+
+// needs returns the required services that a body calls, directly or not.
+func needs(body []*logic.Statement, seen map[*logic.Procedure]bool) (names []syntax.Ident) {
+	for _, s := range body {
+		names = slices.Concat(names, needs(s.Body, seen), needs(s.Else, seen))
+		if p := s.Callee; p != nil && !seen[p] {
+			if seen[p] = true; p.Decl.Keyword == "required" {
+				names = append(names, p.Decl.Name)
+			}
+			names = append(names, needs(p.Body, seen)...)
+		}
+	}
+	return names
+}

@@ -1,0 +1,400 @@
+package symbolic
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A State is where execution stands on the paths for which Live holds.
+type State struct {
+	Live  *logic.Expr
+	Store Store
+}
+
+// Where returns the part of s in which the condition holds.
+func (s State) Where(condition *logic.Expr) State {
+	return State{logic.And(s.Live, condition), s.Store}
+}
+
+// Join merges states that no path shares.
+func Join(all State, others ...State) State {
+	for _, s := range others {
+		switch {
+		case all.Live == Never:
+			all = s
+		case s.Live != Never:
+			all = State{logic.Or(all.Live, s.Live), Merge(s.Live, s.Store, all.Store)}
+		}
+	}
+	return all
+}
+
+// A Frame is one running body.
+type Frame struct {
+	Procedure *logic.Procedure // nil for a transition
+	Entry     Store            // what old(…) reads
+	Breaks    []State          // of the innermost loop
+	returns   []State
+}
+
+// Read applies the state to a term or a condition of the body.
+func (f *Frame) Read(s State, e *logic.Expr) *logic.Expr {
+	return View{Now: s.Store, Before: f.Entry}.Read(e)
+}
+
+// A Branch is an `if`, and the paths on which it is entered.
+type Branch struct {
+	Taken *logic.Expr
+	Span  syntax.Span
+}
+
+// An Executor runs bodies on terms. What it does not know, such as the values
+// after a loop, it names by new symbols. Every real run that passes the Checks
+// gives those symbols values that make the Facts true.
+type Executor struct {
+	Facts    []*logic.Expr
+	Checks   []logic.Check      // each follows from the facts before it, if all is well
+	Relied   []*logic.Procedure // whose contracts the facts take for true
+	Branches []Branch
+	This     *logic.Symbol // the instance that is moving, on which new symbols depend
+
+	// Fresh returns any value for a symbol. Loop and Invoke are the rules for
+	// `while` and for a call whose parameters are bound. A search may set its own.
+	Fresh  func(like *logic.Symbol) *Value
+	Loop   func(f *Frame, s State, loop *logic.Statement) State
+	Invoke func(s State, callee *logic.Procedure) State
+}
+
+// NewExecutor returns an executor for proofs, whose new symbols are of the given kind.
+// It numbers them by how many of each name there have been.
+func NewExecutor(kind logic.SymbolKind, used map[string]int) *Executor {
+	x := &Executor{}
+	x.Loop, x.Invoke = x.byInvariant, x.invoke
+	x.Fresh = func(like *logic.Symbol) *Value {
+		used[like.Name]++
+		fresh := &logic.Symbol{Name: like.Name + "'" + strconv.Itoa(used[like.Name]), Kind: kind, Sort: like.Sort, Params: like.Params, Var: like.Var}
+		var instance []*logic.Expr
+		if x.This != nil && (like.Var == nil || like.Var.Owner == nil) {
+			instance = []*logic.Expr{logic.Ref(x.This)}
+			fresh.Params = slices.Concat([]logic.Param{{Name: x.This.Name, Sort: x.This.Sort}}, like.Params)
+		}
+		return NewValue(like, func(args []*logic.Expr) *logic.Expr { return logic.Ref(fresh, slices.Concat(instance, args)...) })
+	}
+	return x
+}
+
+// Assume adds a fact about the paths of s.
+func (x *Executor) Assume(s State, fact *logic.Expr) {
+	if fact = logic.Implies(s.Live, fact); fact != logic.True {
+		x.Facts = append(x.Facts, fact)
+	}
+}
+
+func (x *Executor) check(s State, kind logic.CheckKind, at syntax.Span, condition *logic.Expr) {
+	if formula := logic.Implies(logic.And(logic.And(x.Facts...), s.Live), condition); formula != logic.True {
+		x.Checks = append(x.Checks, logic.Check{Kind: kind, Span: at, Formula: formula})
+	}
+}
+
+func (x *Executor) checkAll(f *Frame, s State, kind logic.CheckKind, conditions []logic.Condition) {
+	for _, c := range conditions {
+		x.check(s, kind, c.Span, f.Read(s, c.Formula))
+	}
+}
+
+func (x *Executor) assumeAll(f *Frame, s State, conditions []logic.Condition) {
+	for _, c := range conditions {
+		x.Assume(s, f.Read(s, c.Formula))
+	}
+}
+
+// Evaluate reads an expression that the body computes, and checks that it has a value.
+func (x *Executor) Evaluate(f *Frame, s State, e *logic.Expr, at syntax.Span) *logic.Expr {
+	for _, kind := range []logic.CheckKind{logic.InBounds, logic.NonZero} {
+		x.check(s, kind, at, f.Read(s, Defined(e, kind)))
+	}
+	return f.Read(s, e)
+}
+
+// Defined says that computing e from left to right reads no array out of its
+// bounds, or that it divides by no zero, according to the kind.
+func Defined(e *logic.Expr, kind logic.CheckKind) *logic.Expr {
+	known := map[*logic.Expr]*logic.Expr{}
+	var defined func(e *logic.Expr) *logic.Expr
+	defined = func(e *logic.Expr) *logic.Expr {
+		if known[e] != nil {
+			return known[e]
+		}
+		all, args := logic.True, e.Args()
+		for i, arg := range args {
+			switch {
+			case i == 1 && (e.Op() == logic.OpAnd || e.Op() == logic.OpIte):
+				all = logic.And(all, logic.Implies(args[0], defined(arg)))
+			case i == 2 && e.Op() == logic.OpIte:
+				all = logic.And(all, logic.Or(args[0], defined(arg)))
+			default:
+				all = logic.And(all, defined(arg))
+			}
+		}
+		switch op, s := e.Op(), e.Symbol(); {
+		case op == logic.OpForall:
+			all = Rebuild(e, []*logic.Expr{all})
+		case kind == logic.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
+			all = logic.And(all, logic.Not(Equal(args[1], logic.Integer(0))))
+		case kind == logic.InBounds && s != nil && s.Var != nil && s.Var.Shape == logic.Array && s == s.Var.Value:
+			index := args[len(args)-1]
+			length, _ := logic.Make(logic.Head{Op: op, Symbol: s.Var.Size}, args[:len(args)-1]...)
+			all = logic.And(all, AtMost(logic.Integer(0), index), logic.New(logic.OpLess, index, length))
+		}
+		known[e] = all
+		return all
+	}
+	return defined(Core(e))
+}
+
+// Run executes statements, and returns the paths that come to their end.
+func (x *Executor) Run(f *Frame, s State, body []*logic.Statement) State {
+	for _, statement := range body {
+		if s.Live != Never {
+			s = x.execute(f, s, statement)
+		}
+	}
+	return s
+}
+
+func (x *Executor) execute(f *Frame, s State, st *logic.Statement) State {
+	switch st.Kind {
+	case logic.Assign:
+		return x.assign(f, s, st)
+	case logic.Call:
+		return x.call(f, s, st)
+	case logic.While:
+		outer := f.Breaks
+		f.Breaks = nil
+		s = x.Loop(f, s, st)
+		s, f.Breaks = Join(s, f.Breaks...), outer
+		return s
+	case logic.If:
+		condition := x.Evaluate(f, s, st.Value, st.Span)
+		yes, no := s.Where(condition), s.Where(logic.Not(condition))
+		x.Branches = append(x.Branches, Branch{yes.Live, st.Span})
+		afterYes, afterNo := x.Run(f, yes, st.Body), x.Run(f, no, st.Else)
+		if afterYes.Live == yes.Live && afterNo.Live == no.Live {
+			return State{s.Live, Merge(condition, afterYes.Store, afterNo.Store)}
+		}
+		return Join(afterNo, afterYes)
+	case logic.Assert:
+		fact := f.Read(s, st.Value)
+		x.check(s, logic.Asserted, st.Span, fact)
+		x.Assume(s, fact)
+		return s
+	case logic.Break:
+		f.Breaks = append(f.Breaks, s)
+	case logic.Return:
+		f.returns = append(f.returns, s)
+	}
+	return s.Where(Never)
+}
+
+// assign writes one entry, and keeps the size of a set and the counts of an array in step with it.
+func (x *Executor) assign(f *Frame, s State, st *logic.Statement) State {
+	v, before := st.Target.Var, s.Store
+	var key *logic.Expr
+	place := v.Own()
+	if st.Target.Key != nil {
+		x.Evaluate(f, s, logic.Ref(v.Value, v.Own(st.Target.Key)...), st.Span)
+		key = f.Read(s, st.Target.Key)
+		place = v.Own(key)
+	}
+	value, was := x.Evaluate(f, s, st.Value, st.Span), before.At(v.Value, place...)
+	x.check(s, logic.MayWrite, st.Span, f.mayWrite(v, key))
+	s.Store = before.With(NewValue(v.Value, func(args []*logic.Expr) *logic.Expr {
+		return Ite(Same(place, args), value, before.At(v.Value, args...))
+	}))
+	tally := func(symbol *logic.Symbol, counts func(entry *logic.Expr, args []*logic.Expr) *logic.Expr) {
+		s.Store = s.Store.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+			one := func(entry *logic.Expr) *logic.Expr {
+				return Ite(counts(entry, args), logic.Integer(1), logic.Integer(0))
+			}
+			count := before.At(symbol, args...)
+			return Ite(Same(v.Own(), args), logic.New(logic.OpSub, logic.New(logic.OpAdd, count, one(value)), one(was)), count)
+		}))
+	}
+	switch v.Shape {
+	case logic.Set:
+		tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry })
+	case logic.Array:
+		tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr { return Equal(entry, args[len(args)-1]) })
+	}
+	return s
+}
+
+// mayWrite says that the frame's `assignable` covers an entry of v, or all of v if the key is nil.
+func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
+	if f.Procedure == nil || !v.Shared() {
+		return logic.True
+	}
+	covered := Never
+	for _, l := range f.Procedure.Assignable {
+		switch {
+		case l.Var == v && l.Key == nil:
+			return logic.True
+		case l.Var == v && key != nil:
+			covered = logic.Or(covered, Equal(key, View{Now: f.Entry}.Read(l.Key)))
+		}
+	}
+	return covered
+}
+
+// forget gives new values to those entries of the variables that the frame may write.
+func (x *Executor) forget(f *Frame, s State, vars []*logic.Var) State {
+	before := s.Store
+	for _, v := range vars {
+		for _, symbol := range v.Symbols() {
+			if v.Shape == logic.Array && symbol == v.Size {
+				continue
+			}
+			fresh := x.Fresh(symbol)
+			s.Store = s.Store.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+				changes := Same(v.Own(), args)
+				if v.Keyed() && symbol == v.Value {
+					changes = logic.And(changes, f.mayWrite(v, args[len(args)-1]))
+				}
+				return Ite(changes, fresh.At(args...), before.At(symbol, args...))
+			}))
+		}
+		if v.Shape == logic.Set {
+			x.Assume(s, AtMost(logic.Integer(0), s.Store.At(v.Size, v.Own()...)))
+		}
+	}
+	return s
+}
+
+// byInvariant is the invariant rule. The new symbols stand for the start of any
+// round in the checks, and for the start of the last round in the facts.
+func (x *Executor) byInvariant(f *Frame, s State, loop *logic.Statement) State {
+	x.checkAll(f, s, logic.InvariantFirst, loop.Invariants)
+	s = x.forget(f, s, logic.Written(loop.Body))
+	x.assumeAll(f, s, loop.Invariants)
+	condition := x.Evaluate(f, s, loop.Value, loop.Span)
+	again := x.Run(f, s.Where(condition), loop.Body)
+	x.checkAll(f, again, logic.InvariantKept, loop.Invariants)
+	if d := loop.Decreases; d == nil {
+		x.check(again, logic.Decreases, loop.Span, Never)
+	} else {
+		first := f.Read(s, d.Formula)
+		x.check(again, logic.Decreases, d.Span, logic.And(AtMost(logic.Integer(0), first), logic.New(logic.OpLess, f.Read(again, d.Formula), first)))
+	}
+	x.Assume(again, Never)
+	return s.Where(logic.Not(condition))
+}
+
+// call binds the parameters, runs the callee, and copies back the keyed ones.
+func (x *Executor) call(f *Frame, s State, st *logic.Statement) State {
+	callee, inner := st.Callee, s
+	for i, param := range callee.Params {
+		if arg := st.Args[i]; arg.Var == nil {
+			inner.Store = inner.Store.With(Term(param.Value, x.Evaluate(f, s, arg.Value, st.Span)))
+		} else {
+			for j, symbol := range param.Symbols() {
+				inner.Store = inner.Store.With(NewValue(symbol, func(keys []*logic.Expr) *logic.Expr {
+					return s.Store.At(arg.Var.Symbols()[j], arg.Var.Own(keys...)...)
+				}))
+			}
+		}
+	}
+	entry := View{Now: inner.Store}
+	for _, c := range callee.Requires {
+		x.check(s, logic.Precondition, st.Span, entry.Read(c.Formula))
+	}
+	for _, l := range callee.Assignable {
+		if l.Key != nil {
+			l.Key = entry.Read(l.Key)
+		}
+		x.check(s, logic.MayWrite, st.Span, f.mayWrite(st.Actual(l.Var), l.Key))
+	}
+	returned := x.Invoke(inner, callee).Store
+	after := returned
+	for _, param := range Assigned(callee) {
+		if v := st.Actual(param); v != param {
+			for j, symbol := range v.Symbols() {
+				after = after.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+					return Ite(Same(v.Own(), args), returned.At(param.Symbols()[j], args[len(v.Own()):]...), s.Store.At(symbol, args...))
+				}))
+			}
+		}
+	}
+	if st.Target.Var != nil {
+		after = after.With(Term(st.Target.Var.Value, returned.At(callee.Result.Value)))
+	}
+	return State{s.Live, after}
+}
+
+// Assigned returns the variables that a procedure's `assignable` names, each once.
+func Assigned(p *logic.Procedure) (vars []*logic.Var) {
+	for _, l := range p.Assignable {
+		if !slices.Contains(vars, l.Var) {
+			vars = append(vars, l.Var)
+		}
+	}
+	return vars
+}
+
+func (x *Executor) invoke(s State, callee *logic.Procedure) State {
+	if callee.Inline {
+		return x.ByBody(s, callee)
+	}
+	if !callee.Abstract && !slices.Contains(x.Relied, callee) {
+		x.Relied = append(x.Relied, callee)
+	}
+	return x.ByContract(s, callee)
+}
+
+// ByContract lets a procedure do whatever its contract allows.
+func (x *Executor) ByContract(s State, p *logic.Procedure) State {
+	f, changed := &Frame{Procedure: p, Entry: s.Store}, Assigned(p)
+	if p.Result != nil {
+		changed = append(changed, p.Result)
+	}
+	s = x.forget(f, s, changed)
+	x.assumeAll(f, s, p.Ensures)
+	return s
+}
+
+// ByBody runs a procedure, and checks what it ensures.
+func (x *Executor) ByBody(s State, p *logic.Procedure) State {
+	f := &Frame{Procedure: p, Entry: s.Store}
+	end := x.Run(f, s, p.Body)
+	end = Join(end, f.returns...)
+	x.checkAll(f, end, logic.Postcondition, p.Ensures)
+	return State{s.Live, end.Store}
+}
+
+// Verify runs a procedure from any store in which it may be called.
+func (x *Executor) Verify(store Store, p *logic.Procedure) {
+	s := State{logic.True, store}
+	for _, v := range Inputs(p) {
+		x.Assume(s, View{Now: store}.Read(Sized(v)))
+	}
+	x.assumeAll(&Frame{Entry: store}, s, p.Requires)
+	x.ByBody(s, p)
+}
+
+// Inputs returns the parameters of a procedure, and the variables of its machine.
+func Inputs(p *logic.Procedure) []*logic.Var {
+	if p.Owner == nil {
+		return p.Params
+	}
+	return slices.Concat(p.Params, p.Owner.Vars)
+}
+
+// Sized says that the length or the size of v, if it has one, is not negative.
+func Sized(v *logic.Var) *logic.Expr {
+	if v.Size == nil {
+		return logic.True
+	}
+	return Everywhere(v.Size, func(args []*logic.Expr) *logic.Expr { return AtMost(logic.Integer(0), logic.Ref(v.Size, args...)) })
+}

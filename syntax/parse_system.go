@@ -1,0 +1,203 @@
+package syntax
+
+// systemDecl = "system" name [ "extends" name ] "{" { machine | "signal" names | define | link | member } "}"
+func (p *parser) systemDecl() Decl {
+	own := &Machine{Keyword: "machine"}
+	d := &SystemDecl{Name: p.newName(), Machines: []*Machine{own}}
+	if p.acceptWord("extends") {
+		d.Base = p.ident()
+	}
+	atMachine := func() bool { return p.atKeyword("machine", "component", "lifecycle", "automaton") }
+	p.block(func() bool {
+		return p.peek(0).startsLine && (atMachine() || p.atKeyword("signal", "define", "link") || p.atMember())
+	}, func() {
+		switch first := p.peek(0); {
+		case atMachine():
+			d.Machines = append(d.Machines, p.machine())
+		case p.acceptKeyword("signal"):
+			d.Signals = append(d.Signals, commaList(p, p.newName)...)
+		case p.acceptKeyword("define"):
+			define := p.defineDecl().(*DefineDecl)
+			define.Span = p.spanFrom(first)
+			d.Defines = append(d.Defines, define)
+		case p.acceptKeyword("link"):
+			d.Links = append(d.Links, p.link(first))
+		default:
+			p.member(own)
+		}
+	})
+	return d
+}
+
+// atKeyword is atWord where a state or a variable of the same name could stand.
+func (p *parser) atKeyword(words ...string) bool {
+	after := p.peek(1).kind
+	return p.atWord(words...) && after != tokImplies && after != tokComma && after != tokDefine
+}
+
+func (p *parser) acceptKeyword(word string) bool { return p.atKeyword(word) && p.accept(tokName) }
+
+// machine = ( "lifecycle" sort | ( "machine" | "component" | "automaton" ) name [ "foreach" sort ] ) "{" { member } "}"
+func (p *parser) machine() *Machine {
+	m := &Machine{Keyword: p.text(p.next()), Name: p.newName()}
+	if m.Keyword == "lifecycle" {
+		m.Each = m.Name
+	} else if p.acceptWord("foreach") {
+		m.Each = p.ident()
+	}
+	p.block(func() bool { return p.peek(0).startsLine && p.atMember() }, func() { p.member(m) })
+	return m
+}
+
+func (p *parser) atMember() bool {
+	return p.atMove() || p.atWord("state", "bad", "var", "timer", "initially", "invariant", "procedure", "provided", "required", "on", "triple")
+}
+
+func (p *parser) atMove() bool {
+	return p.at(tokName) && (p.peek(1).kind == tokImplies || p.peek(1).kind == tokComma)
+}
+
+// member = [ "bad" ] "state" names | "var" variables [ "=" formula ] | "timer" names
+// | "initially" formula | "invariant" assertion | procedure | transition | triple
+func (p *parser) member(m *Machine) {
+	switch first := p.peek(0); {
+	case p.atMove() || p.atWord("on"):
+		m.Transitions = append(m.Transitions, p.transition())
+	case p.atWord("state", "bad"):
+		bad := p.acceptWord("bad")
+		p.expectWord("state")
+		for _, name := range commaList(p, p.newName) {
+			m.States = append(m.States, ControlState{name, bad})
+		}
+	case p.acceptWord("var"):
+		group := p.variableGroup()
+		if p.accept(tokEq) {
+			p.mark(roleInfix)
+			value := p.formula()
+			for _, v := range group {
+				v.Value = value
+			}
+		}
+		m.Vars = append(m.Vars, group...)
+	case p.acceptWord("timer"):
+		for _, name := range commaList(p, p.newName) {
+			m.Vars = append(m.Vars, &Variable{Name: name, Type: Type{Shape: "timer"}})
+		}
+	case p.acceptWord("initially"):
+		m.Initially = append(m.Initially, p.formula())
+	case p.acceptWord("invariant"):
+		m.Invariants = append(m.Invariants, p.assertion())
+	case p.atWord("procedure", "provided", "required"):
+		p.next()
+		d := p.procedureDecl().(*ProcedureDecl)
+		d.Span = p.spanFrom(first)
+		m.Procedures = append(m.Procedures, d)
+	case p.acceptWord("triple"):
+		m.Triples = append(m.Triples, p.triple(first))
+	default:
+		p.expected("`var`, `state`, `invariant`, `procedure`, a transition such as `s -> t: a`, or `}`")
+	}
+}
+
+// transition = ( names "->" name ":" | "on" ) action [ "reaches" term ] [ "when" formula ] [ "sends" names ] [ body ]
+func (p *parser) transition() *Transition {
+	first, t := p.peek(0), &Transition{}
+	if !p.acceptKeyword("on") {
+		t.From = commaList(p, p.ident)
+		p.expect(tokImplies, "`->`")
+		p.mark(roleInfix)
+		t.To = p.ident()
+		p.expect(tokColon, "`:` and an event")
+	}
+	t.Event = p.action()
+	t.Span = p.spanFrom(first)
+	if p.acceptKeyword("reaches") {
+		t.Limit = p.infix(levelIf)
+	}
+	if p.acceptKeyword("when") {
+		t.Guard = p.formula()
+	}
+	if p.acceptKeyword("sends") {
+		t.Sends = commaList(p, p.ident)
+	}
+	if p.at(tokLBrace) {
+		t.Body = p.body()
+	}
+	return t
+}
+
+// triple = "triple" name [ "in" names ] ":" "{" formula "}" action "{" formula "}"
+func (p *parser) triple(first token) *Triple {
+	t := &Triple{Name: p.newName()}
+	if p.acceptWord("in") {
+		t.States = commaList(p, p.ident)
+	}
+	p.expect(tokColon, "`:` after the name")
+	braced := func(what string) *Expr {
+		p.expect(tokLBrace, "`{` and the "+what)
+		e := p.formula()
+		p.expect(tokRBrace, "`}`")
+		return e
+	}
+	t.Pre, t.Event, t.Post = braced("pre-condition"), p.action(), braced("post-condition")
+	t.Span = p.spanFrom(first)
+	return t
+}
+
+// link = "link" name ":" name "." name "->" name "." name [ "with" name ":=" formula { "," name ":=" formula } ]
+func (p *parser) link(first token) *Link {
+	l := &Link{Name: p.newName()}
+	service := func() (component, name Ident) {
+		component = p.ident()
+		p.expect(tokDot, "`.` and a service of this component")
+		p.mark(roleJoins)
+		return component, p.ident()
+	}
+	p.expect(tokColon, "`:` after the name")
+	l.Client, l.Required = service()
+	p.expect(tokImplies, "`->` and the provided service")
+	p.mark(roleInfix)
+	l.Server, l.Provided = service()
+	if p.acceptKeyword("with") {
+		l.Mapping = commaList(p, func() Binding {
+			name := p.ident()
+			p.expect(tokDefine, "`:=`")
+			return Binding{name, p.formula()}
+		})
+	}
+	l.Span = p.spanFrom(first)
+	return l
+}
+
+// postfix = atom { "[" term "]" | "." name [ arguments ] | "@" name | "†" }
+//
+// A bracket or a point must touch what it follows, since both have other uses.
+func (p *parser) postfix() *Expr {
+	first, e := p.peek(0), p.atom()
+	for ; ; p.enter() {
+		t := p.peek(0)
+		touches := t.start == p.tokens[p.pos-1].end
+		switch {
+		case t.kind == tokLBracket && touches:
+			p.next()
+			p.mark(roleJoins)
+			key := p.formula()
+			p.expect(tokRBracket, "`]`")
+			p.mark(roleSuffix)
+			e = p.node(first, Index, "", e, key)
+		case t.kind == tokDot && touches && p.peek(1).kind == tokName && p.peek(1).start == t.end:
+			p.next()
+			p.mark(roleJoins)
+			name := p.ident()
+			e = p.node(first, Field, name.Text, append([]*Expr{e}, p.arguments()...)...)
+		case p.accept(tokAt):
+			p.mark(roleJoins)
+			e = p.node(first, InState, p.ident().Text, e)
+		case p.accept(tokDagger):
+			p.mark(roleSuffix)
+			e = p.node(first, Absent, "", e)
+		default:
+			return e
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package syntax
+
+// SystemDecl is `system Name extends Base { … }`. What stands outside its
+// machines belongs to the first of them, which has no name.
+type SystemDecl struct {
+	Span
+	Name, Base Ident
+	Machines   []*Machine
+	Signals    []Ident
+	Defines    []*DefineDecl
+	Links      []*Link
+}
+
+// A Machine is `Keyword Name foreach Each { … }`, where the keyword is machine,
+// component, lifecycle or automaton.
+type Machine struct {
+	Keyword     string
+	Name, Each  Ident
+	States      []ControlState
+	Vars        []*Variable
+	Initially   []*Expr
+	Invariants  []Assertion
+	Procedures  []*ProcedureDecl
+	Transitions []*Transition
+	Triples     []*Triple
+}
+
+// A ControlState is one name of `state a, b` or `bad state a, b`.
+type ControlState struct {
+	Name Ident
+	Bad  bool
+}
+
+// A Type is a sort, `array of Sort`, `set of Key`, `map Key to Sort`, or that of a timer.
+type Type struct {
+	Shape     string // "", "array", "set", "map" or "timer"
+	Key, Sort Ident
+}
+
+// A Variable is `Name: Type = Value`. The value is optional.
+type Variable struct {
+	Name  Ident
+	Type  Type
+	Value *Expr
+}
+
+// An Assertion is a formula after a keyword such as `requires`, perhaps as `Name: Body`.
+type Assertion struct {
+	Name Ident
+	Body *Expr
+}
+
+// ProcedureDecl is `procedure Name(Params): Result`, its contract and its body.
+// In a machine the keyword may also be `provided` or `required`.
+type ProcedureDecl struct {
+	Span
+	Keyword           string
+	Name, Like        Ident // Like lends its signature and its contract
+	Params, Virtual   []*Variable
+	Result            Ident
+	Requires, Ensures []Assertion
+	Assignable        []*Expr
+	Framed            bool // it has an `assignable`
+	Needs             []Ident
+	Entry, Exit       *Expr // from Entry to Exit
+	Invariants        []Assertion
+	Body              []*Statement
+	HasBody           bool
+}
+
+// A Transition is `From -> To: Event when Guard sends Sends { Body }`, or `on Event …` in every state.
+type Transition struct {
+	Span
+	From  []Ident
+	To    Ident
+	Event *Expr
+	Limit *Expr // of `timer reaches Limit`, whose Event names the timer
+	Guard *Expr
+	Sends []Ident
+	Body  []*Statement
+}
+
+// A Triple is `triple Name in States: { Pre } Event { Post }`.
+type Triple struct {
+	Span
+	Name             Ident
+	States           []Ident
+	Pre, Event, Post *Expr
+}
+
+// A Link is `link Name: Client.Required -> Server.Provided with Mapping`.
+type Link struct {
+	Span
+	Name, Client, Required, Server, Provided Ident
+	Mapping                                  []Binding
+}
+
+// A Statement is a part of a body. Its [StatementKind] says which fields it uses.
+type Statement struct {
+	Span
+	Kind       StatementKind
+	Local      *Variable
+	Target     *Expr
+	Value      *Expr
+	Body, Else []*Statement
+	Invariants []Assertion
+	Decreases  *Expr
+}
+
+// A StatementKind is a form of [Statement].
+type StatementKind uint8
+
+// The kinds of [Statement].
+const (
+	AssignStatement StatementKind = iota // Target := Value
+	VarStatement                         // var Local := Value
+	CallStatement                        // Value
+	IfStatement                          // if Value { Body } else { Else }
+	WhileStatement                       // while Value invariant Invariants decreases Decreases { Body }
+	BreakStatement                       // break
+	ReturnStatement                      // return Value
+	AssertStatement                      // assert Value
+	ResetStatement                       // reset Target
+)

@@ -1,0 +1,39 @@
+package clprove
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/system"
+	"github.com/clprove/clprove/system/concrete"
+)
+
+// verify settles a claim about a system or a procedure. It takes in a run itself, and returns all else.
+func (t *task) verify(ctx context.Context, decider *decide.Decider, o *outcome, evidence *prooffile.Evidence) decide.Outcome {
+	found := system.Settle(ctx, decider, t.unit.Module, t.claim)
+	if found.Run != nil {
+		text, _ := json.Marshal(found.Run) // it holds only strings
+		evidence.Run, o.Run = string(text), found.Story
+		o.conclude(false)
+	}
+	return found.Outcome
+}
+
+func (t *task) replayRun(ctx context.Context, w *worker, o *outcome) error {
+	if t.claim.System == nil {
+		return fmt.Errorf("%s: a run is saved, and the claim is not about a system", o.entry.Place())
+	}
+	var run concrete.Run
+	err := json.Unmarshal([]byte(o.evidence.Run), &run)
+	if err == nil {
+		o.Run, err = concrete.Replay(ctx, t.unit.Module, t.claim, &run, w.solver)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: the saved run does not bear out the claim: %w", o.entry.Place(), err)
+	}
+	o.conclude(false)
+	return nil
+}

@@ -1,0 +1,338 @@
+// Package bounded looks for a run that breaks a claim, among those with few
+// instances, short arrays and few steps. It is not trusted: what it finds counts
+// only once package concrete has replayed it.
+package bounded
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/system/concrete"
+)
+
+// A bound is how far one round of the search goes.
+type bound struct {
+	instances int // of each sort
+	entries   int // of an array, and of a map or a set of numbers
+	rounds    int // of each loop
+	steps     int
+}
+
+// The rounds, in the order in which they have found most faults soonest.
+var (
+	forProcedures = []bound{{2, 2, 3, 0}, {3, 4, 5, 0}, {3, 3, 12, 0}}
+	forSystems    = []bound{{2, 2, 3, 10}, {3, 3, 4, 7}, {1, 2, 3, 24}}
+)
+
+// A Result is a run that breaks the claim, or else how far the search came.
+type Result struct {
+	Run     *concrete.Run
+	Story   *concrete.Story
+	Reached string // a phrase that follows "no run", or ""
+}
+
+// Search goes on until it finds a run, reaches its bounds, or the context ends.
+func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solver *smt.Session) Result {
+	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
+	if claim.System.Property == nil {
+		for _, b := range forProcedures {
+			complete := true
+			for _, p := range claim.System.Procedures {
+				if complete = s.procedure(newWorld(ctx, module, claim, b), p) && complete; s.Run != nil {
+					return s.Result
+				}
+			}
+			if complete && b.entries >= s.best.entries {
+				s.best, s.Reached = b, fmt.Sprintf("with up to %d entries in an array and %d rounds of a loop", b.entries, b.rounds)
+			}
+		}
+		return s.Result
+	}
+	for _, b := range forSystems {
+		if s.system(newWorld(ctx, module, claim, b)); s.Run != nil || ctx.Err() != nil {
+			break
+		}
+	}
+	return s.Result
+}
+
+type search struct {
+	Result
+	ctx    context.Context
+	module *logic.Module
+	claim  *logic.Claim
+	solver *smt.Session
+	best   bound
+}
+
+// An answer is a call of a procedure without a body.
+type answer struct {
+	procedure *logic.Procedure
+	instance  *logic.Expr // or nil
+	made      *logic.Expr // the run makes this call
+	tables    []*table
+}
+
+// executor returns one that unrolls loops and reads the bodies of callees. It runs if the condition holds.
+func (w *world) executor(runs *logic.Expr) *symbolic.Executor {
+	x, tables := &symbolic.Executor{}, []*table(nil)
+	x.Fresh = func(like *logic.Symbol) *symbolic.Value {
+		params, instance := like.Params, []*logic.Expr(nil)
+		if x.This != nil && (like.Var == nil || like.Var.Owner == nil) {
+			params, instance = slices.Concat([]logic.Param{{Sort: x.This.Sort}}, params), []*logic.Expr{logic.Ref(x.This)}
+		}
+		if v := like.Var; v != nil && like == v.Size {
+			set := tables[len(tables)-1]
+			return symbolic.NewValue(like, func(args []*logic.Expr) *logic.Expr { return set.count(slices.Concat(instance, args), isMember) })
+		}
+		t := w.table(like, params)
+		tables = append(tables, t)
+		return symbolic.NewValue(like, func(args []*logic.Expr) *logic.Expr { return t.at(slices.Concat(instance, args)) })
+	}
+	x.Loop = func(f *symbolic.Frame, s symbolic.State, loop *logic.Statement) symbolic.State {
+		var exits []symbolic.State
+		for round := 0; s.Live != symbolic.Never; round++ {
+			condition := x.Evaluate(f, s, loop.Value, loop.Span)
+			exits = append(exits, s.Where(logic.Not(condition)))
+			if s = s.Where(condition); round == w.rounds || w.ctx.Err() != nil {
+				x.Assume(s, symbolic.Never)
+				break
+			}
+			s = x.Run(f, s, loop.Body)
+		}
+		return symbolic.Join(s.Where(symbolic.Never), exits...)
+	}
+	x.Invoke = func(s symbolic.State, callee *logic.Procedure) symbolic.State {
+		if !callee.Abstract {
+			return x.ByBody(s, callee)
+		}
+		tables = nil
+		after, made := x.ByContract(s, callee), logic.And(runs, s.Live)
+		if x.This == nil {
+			w.answers = append(w.answers, answer{callee, nil, w.named(made, logic.Bool), tables})
+			return after
+		}
+		for _, member := range w.members(x.This.Sort) {
+			own := symbolic.Put(made, []*logic.Symbol{x.This}, []*logic.Expr{member})
+			w.answers = append(w.answers, answer{callee, member, w.named(own, logic.Bool), tables})
+		}
+		return after
+	}
+	return x
+}
+
+func faults(x *symbolic.Executor) *logic.Expr {
+	some := symbolic.Never
+	for _, check := range x.Checks {
+		some = logic.Or(some, logic.Not(check.Formula))
+	}
+	return some
+}
+
+// find looks for values that make the condition true, and replays the run that
+// they give. It reports whether there certainly are none.
+func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *concrete.Run)) (none bool) {
+	if condition = w.ground(condition); condition == symbolic.Never {
+		return true
+	}
+	problem := []*logic.Expr{logic.And(logic.And(w.facts...), condition)}
+	found, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: problem}})
+	if err != nil || found.Unsat {
+		return err == nil
+	}
+	values := solution{w, map[*logic.Expr]*logic.Expr{}}
+	for _, a := range found.Constants {
+		values.values[a.Target] = a.Value
+	}
+	run := &concrete.Run{Population: map[string][]string{}}
+	for _, sort := range s.module.Sorts {
+		if sort.Kind == logic.Opaque {
+			run.Population[sort.Name] = values.texts(w.population[sort])
+		}
+	}
+	if party := s.module.Party; w.inUse(party) {
+		run.Population[party.Name] = values.texts(w.population[party])
+	}
+	for _, t := range w.order {
+		run.Inputs = append(run.Inputs, values.entriesOf(t)...)
+	}
+	for _, a := range w.answers {
+		if values.value(a.made) == logic.True {
+			run.Answers = append(run.Answers, values.answer(a))
+		}
+	}
+	fill(values, run)
+	if story, err := concrete.Replay(s.ctx, s.module, s.claim, run, s.solver); err == nil {
+		s.Run, s.Story = run, story
+	}
+	return false
+}
+
+// inUse reports whether some unknown has a sort without structure.
+func (w *world) inUse(sort *logic.Sort) bool {
+	for s := range w.unknowns {
+		if s.Sort == sort && sort.Kind == logic.Opaque {
+			return true
+		}
+	}
+	return false
+}
+
+func (s solution) answer(a answer) concrete.Answer {
+	told := concrete.Answer{Procedure: a.procedure.Name}
+	if a.instance != nil {
+		told.Instance = concrete.Text(a.instance)
+	}
+	for _, t := range a.tables {
+		for _, e := range s.entriesOf(t) {
+			if a.instance == nil || e.Args[0] == told.Instance {
+				e.Args = e.Args[len(e.Args)-len(t.symbol.Params):]
+				told.Entries = append(told.Entries, e)
+			}
+		}
+	}
+	return told
+}
+
+func (s *search) procedure(w *world, p *logic.Procedure) (none bool) {
+	x := w.executor(logic.True)
+	x.Verify(nil, p)
+	return s.ctx.Err() == nil && s.find(w, faults(x), func(_ solution, run *concrete.Run) { run.Procedure = p.Name })
+}
+
+// A step is one of a run whose events are not known yet.
+type step struct {
+	symbolic.View
+	time *logic.Expr // nil if it does not matter
+}
+
+func (s *search) system(w *world) {
+	c := s.claim.System
+	first := symbolic.View{Step: symbolic.Alone(logic.Idle)}
+	for _, v := range c.System.Vars() {
+		if v.Initial != nil && v.Shape != logic.Array {
+			first.Now = first.Now.With(symbolic.Term(v.Value, symbolic.Core(v.Initial)))
+		}
+		if v.Shape == logic.Set {
+			first.Now = first.Now.With(symbolic.Term(v.Size, logic.Integer(0)))
+		}
+		if v.Shape == logic.Array && v.Initial != nil {
+			first.Now = first.Now.With(filled(v)...)
+		}
+	}
+	first.Now = first.Now.With(symbolic.Term(logic.Now, logic.Integer(0)))
+	first.Before = first.Now
+	first.Now = symbolic.Remember(c, first, true)
+	w.assume(first.Read(symbolic.Initial(c.System)))
+
+	steps, witnesses, numbers := []step{{View: first}}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
+	possible, faulty := logic.True, symbolic.Never
+	for depth := 0; s.ctx.Err() == nil; depth++ {
+		path := concrete.Path{System: c.System, Steps: depth, All: w.members}
+		path.At = func(i int, condition *logic.Expr) *logic.Expr { return steps[i].Read(condition) }
+		path.Some = func(forall *logic.Expr) []*logic.Expr {
+			if sort := forall.Head().Sort; witnesses[forall] == nil {
+				if witnesses[forall] = w.unknown(sort); sort.Numeric() {
+					numbers = append(numbers, witnesses[forall])
+				}
+			}
+			return []*logic.Expr{witnesses[forall]}
+		}
+		broken := logic.Or(logic.And(possible, path.Fails(symbolic.Core(c.Property), 0)), faulty)
+		none := s.find(w, broken, func(values solution, run *concrete.Run) {
+			run.Numbers = values.texts(numbers)
+			for _, taken := range steps[1:] {
+				run.Steps = append(run.Steps, values.event(taken))
+			}
+		})
+		if none && (s.best.instances == 0 || s.best.instances == w.instances) {
+			s.best, s.Reached = w.bound, fmt.Sprintf("of up to %d steps", depth)
+			if slices.ContainsFunc(c.System.Machines, func(m *logic.Machine) bool { return m.This != nil }) {
+				s.Reached += fmt.Sprintf(" with %d instances of each sort", w.instances)
+			}
+		}
+		if s.Run != nil || depth == w.steps || len(c.System.Events) == 0 {
+			return
+		}
+		w.assume(possible)
+		var next step
+		next, possible, faulty = w.step(c, steps[depth].Now)
+		steps = append(steps, next)
+	}
+}
+
+// filled returns the entries and the counts of an array that starts with one value throughout.
+func filled(v *logic.Var) []*symbolic.Value {
+	value := symbolic.Core(v.Initial)
+	return []*symbolic.Value{symbolic.Term(v.Value, value), symbolic.NewValue(v.Count, func(args []*logic.Expr) *logic.Expr {
+		return symbolic.Ite(symbolic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
+	})}
+}
+
+// step adds one step. It returns when that is possible, and when trying it ends in a fault.
+func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possible, faulty *logic.Expr) {
+	s.Before, s.Now, possible, faulty = before, before, symbolic.Never, symbolic.Never
+	choice, time := w.unknown(logic.Int), before.At(logic.Now)
+	if symbolic.Timed(c) {
+		s.time = w.unknown(logic.Real)
+		w.assume(symbolic.AtMost(time, s.time))
+		time = s.time
+	}
+	for i, event := range c.System.Events {
+		o, given := symbolic.Occurrence{When: symbolic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before
+		for _, arg := range event.Args {
+			o.Args = append(o.Args, w.unknown(arg.Sort))
+			given = given.With(symbolic.Term(arg, o.Args[len(o.Args)-1]))
+		}
+		x := w.executor(o.When)
+		effect := x.Step(c.System, given, event, time)
+		possible = logic.Or(possible, logic.And(o.When, effect.Enabled, logic.And(x.Facts...)))
+		faulty = logic.Or(faulty, logic.And(o.When, faults(x)))
+		var changed []*symbolic.Value
+		for _, symbol := range symbolic.StateSymbols(c.System) {
+			if rest := s.Now; effect.After[symbol] != before[symbol] {
+				changed = append(changed, symbolic.NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+					return symbolic.Ite(o.When, effect.After.At(symbol, args...), rest.At(symbol, args...))
+				}))
+			}
+		}
+		s.Step, s.Now = append(s.Step, o), s.Now.With(changed...)
+	}
+	s.Now = w.tabulate(s.Now.With(symbolic.Term(logic.Now, time)), symbolic.StateSymbols(c.System))
+	s.Now = symbolic.Remember(c, s.View, false)
+	for _, h := range c.History {
+		s.Now = w.tabulate(s.Now, []*logic.Symbol{h.Symbol})
+	}
+	return s, possible, faulty
+}
+
+// tabulate names each entry of those symbols that have finitely many, so that terms do not grow from step to step.
+func (w *world) tabulate(store symbolic.Store, symbols []*logic.Symbol) symbolic.Store {
+	var values []*symbolic.Value
+	for _, s := range symbols {
+		if !slices.ContainsFunc(s.Params, func(p logic.Param) bool { return p.Sort.Numeric() }) {
+			t := &table{keys: concrete.Tuples(s.Params, w.members)}
+			for _, key := range t.keys {
+				t.values = append(t.values, w.named(store.At(s, key...), s.Sort))
+			}
+			values = append(values, symbolic.NewValue(s, t.at))
+		}
+	}
+	return store.With(values...)
+}
+
+func (s solution) event(taken step) (event concrete.Event) {
+	for _, o := range taken.Step {
+		if s.value(o.When.Arg(0)) == o.When.Arg(1) && o.Action != nil {
+			event.Name, event.Args = o.Action.Name, s.texts(o.Args)
+		}
+	}
+	if taken.time != nil {
+		event.Time = concrete.Text(s.value(taken.time))
+	}
+	return event
+}

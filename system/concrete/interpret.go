@@ -1,0 +1,394 @@
+package concrete
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/syntax"
+)
+
+// MaxStatements bounds the statements of one call or one step, since a loop may not end.
+const MaxStatements = 1_000_000
+
+// A Fault is something that a body did and must not do.
+type Fault struct {
+	Kind logic.CheckKind
+	Span syntax.Span
+}
+
+func (f *Fault) Error() string {
+	return fmt.Sprintf("%s: %s", f.Span.Location(), fmt.Sprintf(faults[f.Kind], Excerpt(f.Span)))
+}
+
+var faults = [...]string{
+	logic.InBounds:      "`%s` goes outside an array",
+	logic.NonZero:       "`%s` divides by zero",
+	logic.MayWrite:      "`%s` writes what is not assignable",
+	logic.Precondition:  "`%s` makes a call whose `requires` is false",
+	logic.Postcondition: "`%s` is false at the end",
+	logic.Asserted:      "`%s` fails",
+	logic.OneTransition: "`%s` is enabled together with an earlier transition that does something else",
+}
+
+func must(holds bool, kind logic.CheckKind, at syntax.Span) {
+	if !holds {
+		panic(&Fault{kind, at})
+	}
+}
+
+// A frame is one running body.
+type frame struct {
+	procedure *logic.Procedure // nil in a transition
+	keys      []*logic.Expr    // those of its Assignable
+}
+
+func (f *frame) mayWrite(v *logic.Var, key *logic.Expr) bool {
+	if f.procedure == nil || !v.Shared() {
+		return true
+	}
+	for i, l := range f.procedure.Assignable {
+		if l.Var == v && (l.Key == nil || f.keys[i] == key) {
+			return true
+		}
+	}
+	return false
+}
+
+// compute evaluates what a body computes, which must be defined.
+func (w *World) compute(e *logic.Expr, at syntax.Span) *logic.Expr {
+	for _, kind := range []logic.CheckKind{logic.NonZero, logic.InBounds} {
+		must(w.Holds(symbolic.Defined(e, kind)), kind, at)
+	}
+	return w.Eval(e)
+}
+
+// write changes an entry of a variable of the running instance. The key may be nil.
+func (w *World) write(v *logic.Var, key, value *logic.Expr) {
+	args := v.Own()
+	for i, this := range args {
+		args[i] = w.Value(this, false)
+	}
+	if key != nil {
+		args = append(args, key)
+	}
+	if v.Shape == logic.Timer { // which can only be reset
+		value = w.Value(logic.Ref(logic.Now), false)
+	}
+	target := w.resolved(logic.Ref(v.Value, args...))
+	w.list(target)
+	w.work[target] = value
+}
+
+// run executes statements, and returns the `break` or `return` that ended them, or nil.
+func (w *World) run(f *frame, body []*logic.Statement) (jump *logic.Statement) {
+	for _, s := range body {
+		if jump = w.execute(f, s); jump != nil {
+			break
+		}
+	}
+	return jump
+}
+
+func (w *World) burn() {
+	if w.fuel--; w.fuel < 0 {
+		stopf("it has not ended after the limit of %d statements", MaxStatements)
+	}
+	if err := w.ctx.Err(); err != nil {
+		panic(stop{err})
+	}
+}
+
+func (w *World) execute(f *frame, s *logic.Statement) (jump *logic.Statement) {
+	switch w.burn(); s.Kind {
+	case logic.Assign:
+		var key *logic.Expr
+		if v := s.Target.Var; s.Target.Key != nil {
+			w.compute(logic.Ref(v.Value, v.Own(s.Target.Key)...), s.Span)
+			key = w.Eval(s.Target.Key)
+		}
+		value := w.compute(s.Value, s.Span)
+		must(f.mayWrite(s.Target.Var, key), logic.MayWrite, s.Span)
+		w.write(s.Target.Var, key, value)
+	case logic.Call:
+		w.call(f, s)
+	case logic.If:
+		if w.compute(s.Value, s.Span) == logic.True {
+			return w.run(f, s.Body)
+		}
+		return w.run(f, s.Else)
+	case logic.While:
+		for ; jump == nil && w.compute(s.Value, s.Span) == logic.True; w.burn() {
+			jump = w.run(f, s.Body)
+		}
+		if jump != nil && jump.Kind == logic.Break {
+			return nil
+		}
+	case logic.Assert:
+		must(w.Holds(s.Value), logic.Asserted, s.Span)
+	default:
+		return s
+	}
+	return jump
+}
+
+func (w *World) call(f *frame, s *logic.Statement) {
+	callee, aliases := s.Callee, maps.Clone(w.alias)
+	values := make([]*logic.Expr, len(s.Args))
+	for i, arg := range s.Args {
+		if arg.Var == nil {
+			values[i] = w.compute(arg.Value, s.Span)
+		}
+	}
+	for i, param := range callee.Params {
+		switch v := s.Args[i].Var; {
+		case v == nil:
+			w.write(param, nil, values[i])
+		case aliases[v] != nil:
+			w.alias[param] = aliases[v]
+		case v != param:
+			w.alias[param] = v
+		}
+	}
+	for _, c := range callee.Requires {
+		must(w.Holds(c.Formula), logic.Precondition, s.Span)
+	}
+	inner := w.frameOf(callee)
+	for i, l := range callee.Assignable {
+		must(f.mayWrite(s.Actual(l.Var), inner.keys[i]), logic.MayWrite, s.Span)
+	}
+	if w.invoke(inner); s.Target.Var != nil {
+		w.write(s.Target.Var, nil, w.Eval(logic.Ref(callee.Result.Value)))
+	}
+	w.alias = aliases
+}
+
+func (w *World) frameOf(p *logic.Procedure) *frame {
+	f := &frame{p, make([]*logic.Expr, len(p.Assignable))}
+	for i, l := range p.Assignable {
+		if l.Key != nil {
+			f.keys[i] = w.Eval(l.Key)
+		}
+	}
+	return f
+}
+
+// invoke runs a procedure whose parameters are bound.
+func (w *World) invoke(f *frame) {
+	p, outer := f.procedure, w.entry
+	if w.entry = maps.Clone(w.work); p.Abstract {
+		w.answer(f)
+	}
+	w.run(f, p.Body)
+	for _, c := range p.Ensures {
+		holds := w.Holds(c.Formula)
+		if !holds && p.Abstract {
+			stopf("what the run has `%s` do is not allowed by `%s`", p.Name, Excerpt(c.Span))
+		}
+		must(holds, logic.Postcondition, c.Span)
+	}
+	w.entry = outer
+}
+
+// answer carries out what the run says that a procedure without a body does.
+func (w *World) answer(f *frame) {
+	p := f.procedure
+	if w.Answer == nil {
+		stopf("`%s` has no body, so nothing says what it does", p.Name)
+	}
+	var did []string
+	for _, a := range w.Answer(p, w.work[thisKey]) {
+		v, key := w.varOf(a.Target.Symbol()), (*logic.Expr)(nil)
+		if v.Keyed() {
+			key = a.Target.Arg(len(a.Target.Args()) - 1)
+		}
+		switch {
+		case v == p.Result:
+			did = append(did, "returns "+Written(a.Value))
+		case !f.mayWrite(v, key) || w.stored(w.resolved(a.Target), false) == a.Value:
+			continue
+		default:
+			did = append(did, "leaves "+w.Describe(a.Target, a.Value))
+		}
+		w.write(v, key, a.Value)
+	}
+	if len(did) > 0 {
+		w.notes = append(w.notes, fmt.Sprintf("%s %s, as its contract allows", p.Name, strings.Join(did, ", ")))
+	}
+}
+
+// thisKey is where work notes the running instance, whatever its machine.
+var thisKey = logic.Any
+
+// Bind starts a body or a condition afresh, with an instance for `this` and the event's arguments.
+func (w *World) Bind(m *logic.Machine, instance *logic.Expr, event *logic.Event, args []*logic.Expr) {
+	clear(w.work)
+	if instance != nil {
+		w.work[logic.Ref(m.This)], w.work[thisKey] = instance, instance
+	}
+	for i, symbol := range event.Args {
+		w.work[logic.Ref(symbol)] = args[i]
+	}
+}
+
+// Concerned returns the instances of a machine that stand at these places among
+// the arguments, or all if there is no such place. A single machine's is nil.
+func (w *World) Concerned(m *logic.Machine, places []int, args []*logic.Expr) (instances []*logic.Expr) {
+	if m.This == nil {
+		return []*logic.Expr{nil}
+	}
+	if len(places) == 0 {
+		return w.Members(m.This.Sort)
+	}
+	for _, i := range places {
+		if !slices.Contains(instances, args[i]) {
+			instances = append(instances, args[i])
+		}
+	}
+	return instances
+}
+
+// Begin starts a step in which an event, or else nothing that the system knows, happens.
+func (w *World) Begin(event *logic.Event, args []*logic.Expr, time *logic.Expr) {
+	clear(w.undo)
+	clear(w.first)
+	clear(w.work)
+	if w.step, w.fuel = (model.Step{}), MaxStatements; event.Action != nil {
+		w.step.Done = []*logic.Expr{logic.Ref(event.Action, args...)}
+	}
+	now := logic.Ref(logic.Now)
+	if time.Number().Cmp(w.stored(now, false).Number()) < 0 {
+		stopf("the time goes backwards")
+	}
+	w.Set(now, time)
+}
+
+// mayTimeOut reports whether an instance of a machine has a timeout in a control state.
+func mayTimeOut(m *logic.Machine, state *logic.Expr) bool {
+	in := symbolic.View{Now: symbolic.Store{}.With(symbolic.Term(m.Control.Value, state))}
+	return slices.ContainsFunc(m.Transitions, func(t *logic.Transition) bool { return t.Event == logic.Timeout && in.Read(t.Guard) != symbolic.Never })
+}
+
+// tried returns the instances that may have a transition on an event, so that a step need not look at all.
+func (w *World) tried(m *logic.Machine, transitions []*logic.Transition, args []*logic.Expr) []*logic.Expr {
+	var places []int
+	for _, t := range transitions {
+		if places = append(places, t.Names...); t.Names == nil {
+			places = nil
+			break
+		}
+	}
+	if transitions[0].Event != logic.Timeout || m.This == nil || m.Control == nil || w.timesOut(m, m.Control.Initial) {
+		return w.Concerned(m, places, args)
+	}
+	w.waiting[m] = slices.DeleteFunc(w.waiting[m], func(instance *logic.Expr) bool {
+		return !w.timesOut(m, w.Value(logic.Ref(m.Control.Value, instance), false))
+	})
+	return w.waiting[m]
+}
+
+func (w *World) timesOut(m *logic.Machine, state *logic.Expr) bool {
+	may, known := w.timeouts[state]
+	if !known {
+		may = mayTimeOut(m, state)
+		w.timeouts[state] = may
+	}
+	return may
+}
+
+// A Move is a transition that an instance took.
+type Move struct {
+	Machine    *logic.Machine
+	Instance   *logic.Expr
+	Transition *logic.Transition
+}
+
+// Phase lets each instance of the machines, or of the automata, take its transition
+// on an event. If a machine that the event concerns has none, it changes nothing and returns false.
+func (w *World) Phase(event *logic.Event, args []*logic.Expr, automata bool) (moves []Move, enabled bool) {
+	for _, m := range w.System.Machines {
+		var transitions []*logic.Transition
+		var places []int
+		for _, t := range m.Transitions {
+			if t.Event == event && m.Watches == automata {
+				transitions, places = append(transitions, t), append(places, t.Names...)
+			}
+		}
+		if transitions == nil {
+			continue
+		}
+		for _, instance := range w.tried(m, transitions, args) {
+			w.Bind(m, instance, event, args)
+			var taken []*logic.Transition
+			for _, t := range transitions {
+				if w.compute(t.Guard, t.Span) == logic.True {
+					taken = append(taken, t)
+				}
+			}
+			for _, t := range taken {
+				moves = append(moves, Move{m, instance, t})
+			}
+			named := instance == nil || slices.ContainsFunc(places, func(i int) bool { return args[i] == instance })
+			if taken == nil && named && !automata {
+				return nil, false
+			}
+		}
+	}
+	var writes []logic.Assignment
+	for i, move := range moves {
+		if i > 0 && moves[i-1].Machine == move.Machine && moves[i-1].Instance == move.Instance {
+			must(move.Transition.Agrees(moves[i-1].Transition), logic.OneTransition, move.Transition.Span)
+			continue
+		}
+		w.Bind(move.Machine, move.Instance, event, args)
+		w.run(&frame{}, move.Transition.Body)
+		if m, to := move.Machine, move.Transition.To; to != nil && w.timesOut(m, logic.Ref(to)) && !slices.Contains(w.waiting[m], move.Instance) {
+			w.waiting[m] = append(w.waiting[m], move.Instance)
+		}
+		for _, target := range sorted(w.work) {
+			if v := w.varOf(target.Symbol()); v != nil && v.Owner != nil {
+				writes = append(writes, logic.Assignment{Target: target, Value: w.work[target]})
+			}
+		}
+	}
+	clear(w.work)
+	for _, a := range writes {
+		w.Set(a.Target, a.Value)
+	}
+	return moves, true
+}
+
+// Finish lets the automata see an event, and delivers the signals of that and of the moves so far.
+func (w *World) Finish(event *logic.Event, args []*logic.Expr, moves []Move) []Move {
+	more, _ := w.Phase(event, args, true)
+	moves = append(moves, more...)
+	for _, signal := range w.System.Signals {
+		if slices.ContainsFunc(moves, func(m Move) bool { return slices.Contains(m.Transition.Sends, signal) }) {
+			more, _ = w.Phase(signal, nil, true)
+			moves = append(moves, more...)
+		}
+	}
+	return moves
+}
+
+// Step takes one whole step of the system, and reports whether the event was enabled. If not, the World is spoilt.
+func (w *World) Step(event *logic.Event, args []*logic.Expr, time *logic.Expr) bool {
+	w.Begin(event, args, time)
+	// Machines do not read automata, but these must time out on the state before the event.
+	var moves []Move
+	timeoutErr := Try(func() { moves, _ = w.Phase(logic.Timeout, nil, true) })
+	if _, enabled := w.Phase(event, args, false); !enabled {
+		return false
+	}
+	if fault, ok := timeoutErr.(*Fault); ok {
+		panic(fault)
+	} else if timeoutErr != nil {
+		panic(stop{timeoutErr})
+	}
+	w.Finish(event, args, moves)
+	return true
+}

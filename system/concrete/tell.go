@@ -1,0 +1,176 @@
+package concrete
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A Story is a run in the designer's terms.
+type Story struct {
+	Call  string   `json:"call,omitempty"`  // of a procedure
+	Given []string `json:"given,omitempty"` // the inputs that it read
+	Steps []Scene  `json:"steps,omitempty"`
+	Notes []string `json:"notes,omitempty"` // what the call did
+	End   string   `json:"end"`             // what is wrong
+}
+
+// A Scene is one step of a [Story].
+type Scene struct {
+	Event   string   `json:"event"`
+	Time    string   `json:"time,omitempty"` // in seconds, if any has passed
+	Changes []string `json:"changes"`
+}
+
+// Excerpt returns the text at a place on one line, and not too much of it.
+func Excerpt(at syntax.Span) string {
+	const longest = 110
+	text := []rune(strings.Join(strings.Fields(at.Excerpt()), " "))
+	if len(text) > longest {
+		return string(text[:longest]) + "…"
+	}
+	return string(text)
+}
+
+// Written returns a value, or an action with values, as a story has it.
+func Written(value *logic.Expr) string {
+	switch {
+	case value.Op() == logic.OpText && syntax.IsName(value.Head().Text):
+		return value.Head().Text
+	case value.Op() == logic.OpRef && len(value.Args()) > 0:
+		return value.Symbol().Name + "(" + join(value.Args()) + ")"
+	}
+	return value.String()
+}
+
+func join(values []*logic.Expr) string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = Written(value)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// Subject names a machine, or an instance of it, which may be nil.
+func Subject(system *logic.System, m *logic.Machine, instance *logic.Expr) string {
+	switch {
+	case instance != nil:
+		return Written(instance)
+	case m.Name == "" && system != nil:
+		return system.Name
+	}
+	return m.Name
+}
+
+// name writes a variable of an instance as the designer does, and returns the keys that are left.
+func name(v *logic.Var, args []*logic.Expr) (text string, keys []*logic.Expr) {
+	switch {
+	case v.Owner == nil || v.Owner.Name == "":
+		return v.Name, args
+	case v.Owner.This == nil:
+		return v.Owner.Name + "." + v.Name, args
+	}
+	return Written(args[0]) + "." + v.Name, args[1:]
+}
+
+// Describe says that a symbol, applied to values, has a value: p1@Single, atm.notes = 5, a[2] = 0 or c1 in kept.
+func (w *World) Describe(target, value *logic.Expr) string {
+	s, v := target.Symbol(), target.Symbol().Var
+	if v == nil || !slices.Contains(v.Symbols(), s) {
+		return Written(target) + " = " + Written(value)
+	}
+	text, keys := name(v, target.Args())
+	switch {
+	case v.Owner != nil && v == v.Owner.Control && v.Owner.This != nil:
+		return Written(target.Arg(0)) + "@" + Written(value)
+	case v.Owner != nil && v == v.Owner.Control:
+		return Subject(w.System, v.Owner, nil) + "@" + Written(value)
+	case s == v.Count:
+		text += ".count(" + join(keys) + ")"
+	case s == v.Size && v.Shape == logic.Set:
+		text += ".size"
+	case s == v.Size:
+		text += ".length"
+	case v.Shape == logic.Set && value == logic.True:
+		return join(keys) + " in " + text
+	case v.Shape == logic.Set:
+		return "!(" + join(keys) + " in " + text + ")"
+	case v.Keyed():
+		text += "[" + join(keys) + "]"
+	}
+	return text + " = " + Written(value)
+}
+
+// whole writes all of a variable, as it is now.
+func (w *World) whole(v *logic.Var, instance []*logic.Expr) string {
+	text, _ := name(v, instance)
+	if !v.Keyed() {
+		target := logic.Ref(v.Value, instance...)
+		return w.Describe(target, w.Value(target, false))
+	}
+	var items []string
+	for _, entry := range w.entries(v, instance) {
+		switch key, value := Written(entry.Arg(len(instance))), w.Value(entry, false); {
+		case v.Shape == logic.Array:
+			items = append(items, Written(value))
+		case v.Shape == logic.Map:
+			items = append(items, key+": "+Written(value))
+		case value == logic.True:
+			items = append(items, key)
+		}
+	}
+	if v.Shape == logic.Array {
+		return text + " = [" + strings.Join(items, ", ") + "]"
+	}
+	return text + " = {" + strings.Join(items, ", ") + "}"
+}
+
+// sorted returns the targets of a layer in an order that depends on their names alone.
+func sorted(l layer) []*logic.Expr {
+	targets := slices.DeleteFunc(slices.Collect(maps.Keys(l)), func(e *logic.Expr) bool { return e == thisKey })
+	slices.SortFunc(targets, func(a, b *logic.Expr) int {
+		return cmp.Or(cmp.Compare(join(a.Args()[:min(1, len(a.Args()))]), join(b.Args()[:min(1, len(b.Args()))])), cmp.Compare(Written(a), Written(b)))
+	})
+	return targets
+}
+
+// scene tells the step that has just been taken.
+func (w *World) scene() Scene {
+	scene := Scene{Event: "{}", Changes: append([]string{}, w.notes...)}
+	if w.notes = nil; w.step.Done != nil {
+		scene.Event = Written(w.step.Done[0])
+	}
+	for _, target := range sorted(w.undo) {
+		switch value, v := w.values[target], target.Symbol().Var; {
+		case value == w.undo[target] && w.first[target] == nil:
+		case target.Symbol() == logic.Now:
+			scene.Time = Written(value)
+		case v == nil || v.Shape != logic.Timer:
+			scene.Changes = append(scene.Changes, w.Describe(target, value))
+		}
+	}
+	return scene
+}
+
+// given tells the inputs that have been read, with the values that they had in the first world.
+func (w *World) given(first *World) (given []string) {
+	for _, target := range w.read {
+		text := ""
+		switch s, v := target.Symbol(), target.Symbol().Var; {
+		case s == logic.Now || v != nil && !v.Shared():
+			continue
+		case v != nil && v.Shape == logic.Array:
+			text = first.whole(v, target.Args()[:len(v.Own())])
+		default:
+			text = first.Describe(target, first.Value(target, false))
+		}
+		if !slices.Contains(given, text) {
+			given = append(given, text)
+		}
+	}
+	return given
+}

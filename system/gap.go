@@ -1,0 +1,129 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/system/concrete"
+)
+
+// A gap is a side goal, and what it is for.
+type gap struct {
+	given formulas
+	goal  *logic.Expr
+
+	check       *logic.Check
+	event       *logic.Event // the goal is about the state that it leads to
+	name        string       // of the invariant that the goal is
+	ofInvariant bool         // the goal is all the invariants
+	atStart     bool
+	stuck       bool // the goal is that an event is enabled
+}
+
+var checks = [...]struct{ label, trouble string }{
+	logic.InBounds:       {"bounds", "nothing shows that `%s` stays within its arrays"},
+	logic.NonZero:        {"divisor", "nothing shows that `%s` does not divide by zero"},
+	logic.MayWrite:       {"assignable", "nothing shows that `%s` writes only what is assignable"},
+	logic.Precondition:   {"requires", "nothing shows that `%s` meets what its callee requires"},
+	logic.Postcondition:  {"ensures", "the invariants and contracts are too weak to give `%s`"},
+	logic.Asserted:       {"assert", "the invariants and contracts are too weak to give `%s`"},
+	logic.OneTransition:  {"overlap", "nothing shows that `%s` is never enabled together with an earlier transition"},
+	logic.InvariantFirst: {"initially", "the loop invariant `%s` need not hold when the loop is reached"},
+	logic.InvariantKept:  {"kept", "the loop invariant `%s` is false or too weak: one round need not keep it"},
+	logic.Decreases:      {"decreases", "nothing shows that the loop ends: at `%s`, a `decreases` must be at least 0 and fall in each round"},
+}
+
+// label names the gap for the `case` of a script.
+func (g *gap) label() string {
+	switch {
+	case g.check != nil:
+		return checks[g.check.Kind].label
+	case g.atStart:
+		return "start"
+	case g.stuck:
+		return "enabled"
+	case g.event == logic.Idle:
+		return "idle"
+	case g.event != nil:
+		return g.event.Action.Name
+	}
+	return "use"
+}
+
+func (g *gap) trouble() string {
+	switch {
+	case g.check != nil:
+		return g.check.Span.Location() + ": " + fmt.Sprintf(checks[g.check.Kind].trouble, concrete.Excerpt(g.check.Span))
+	case g.name != "" && g.atStart:
+		return g.name + " need not hold at the start"
+	case g.name != "":
+		return g.name + " is too weak, or false: a step from a state where it holds can break it"
+	case g.stuck:
+		return "the invariants are too weak to show that a step is possible"
+	}
+	return "the invariants are too weak to give the claim"
+}
+
+// explain says what is missing, and shows values for which it is.
+func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Claim, reason error) []string {
+	lines := []string{g.trouble()}
+	found, err := solver.Solve(ctx, []smt.State{{Formulas: with(g.given, logic.Not(g.goal))}})
+	if err != nil || found.Unsat {
+		if !errors.Is(reason, sequent.ErrSideGoal) {
+			lines = append(lines, reason.Error())
+		}
+		return lines
+	}
+	w, state := concrete.NewWorld(ctx, claim.System.System, nil), found.States[0]
+	show := func(heading string, values []logic.Assignment, wanted func(logic.Assignment) bool) {
+		var texts []string
+		for _, a := range values {
+			if s := a.Target.Symbol(); s != nil && wanted(a) {
+				texts = append(texts, w.Describe(a.Target, a.Value))
+			}
+		}
+		if slices.Sort(texts); texts != nil {
+			lines = append(lines, "  "+heading+strings.Join(slices.Compact(texts), ", "))
+		}
+	}
+	var own []*logic.Symbol
+	if claim.System.System != nil {
+		own = symbolic.StateSymbols(claim.System.System)
+	}
+	ofDesign := func(a logic.Assignment) bool {
+		s := a.Target.Symbol()
+		return s.Var != nil && (s.Var.Count == nil || !strings.HasPrefix(s.Name, s.Var.Count.Name)) || slices.Contains(own, s)
+	}
+	if g.event == nil {
+		show("for ", slices.Concat(state.Values, found.Constants), ofDesign)
+		if slices.ContainsFunc(found.Constants, ofDesign) {
+			lines = append(lines, "  (x'1, x'2, … are what x is at the head of a loop or after a call)")
+		}
+		return lines
+	}
+	show("before: ", state.Before, ofDesign)
+	for _, h := range claim.System.History {
+		for _, a := range state.Before {
+			if a.Target.Symbol() == h.Symbol && a.Value == logic.True && h.Norm != "" {
+				lines = append(lines, "          in force: "+h.Norm)
+			}
+		}
+	}
+	lines = slices.Compact(lines)
+	step := "{}"
+	if len(state.Done) > 0 {
+		step = concrete.Written(state.Done[0])
+	}
+	lines = append(lines, "  step:   "+step)
+	show("after:  ", state.Values, func(a logic.Assignment) bool {
+		return slices.Contains(own, a.Target.Symbol()) && !slices.Contains(state.Before, a)
+	})
+	return append(lines, "if no run reaches the state before, add an `invariant` that rules it out")
+}

@@ -1,0 +1,129 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+)
+
+// A lookahead guesses what must hold in a state for a modal formula to hold there,
+// by applying the events' updates to what must hold later.
+type lookahead struct {
+	*logic.SystemClaim
+	ctx       context.Context
+	invariant *logic.Expr // holds in every state that can be reached
+	settled   map[*logic.Expr]bool
+	effort    int // 0 leaves all later states to the invariant; each further one unfolds a fixpoint once more
+	known     map[*logic.Expr]*logic.Expr
+}
+
+func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort int) lookahead {
+	l := lookahead{c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true}, effort, map[*logic.Expr]*logic.Expr{}}
+	for _, i := range invariants {
+		l.invariant, l.settled[i.formula] = logic.And(l.invariant, i.formula), true
+	}
+	return l
+}
+
+// deeper returns a lookahead that looks at least one step ahead.
+func (l lookahead) deeper() lookahead {
+	if l.effort == 0 {
+		l.effort, l.known = 1, map[*logic.Expr]*logic.Expr{}
+	}
+	return l
+}
+
+func (l lookahead) needs(e *logic.Expr) *logic.Expr {
+	if err := l.ctx.Err(); err != nil {
+		panic(refusal{err})
+	}
+	if l.known[e] == nil {
+		l.known[e] = l.guess(e)
+	}
+	return l.known[e]
+}
+
+func (l lookahead) guess(e *logic.Expr) *logic.Expr {
+	switch op := e.Op(); {
+	case l.settled[e]:
+		return logic.True
+	case op == logic.OpAnd:
+		return logic.And(l.needs(e.Arg(0)), l.needs(e.Arg(1)))
+	case !e.Has(logic.Modal):
+		return e
+	case op == logic.OpForall:
+		w := witness(e)
+		return symbolic.Forall([]*logic.Symbol{w.Symbol()}, l.needs(symbolic.Core(logic.Open(e, w))))
+	case op == logic.OpNu:
+		needed := logic.True
+		for range max(l.effort, 1) {
+			needed = l.needs(symbolic.Core(logic.Open(e, needed)))
+		}
+		if hint := l.Hints[e]; hint != nil {
+			return logic.And(hint, needed)
+		}
+		return needed
+	case op == logic.OpNot && e.Arg(0).Op() == logic.OpAnd:
+		return logic.Or(l.needs(logic.Not(e.Arg(0).Arg(0))), l.needs(logic.Not(e.Arg(0).Arg(1))))
+	case op == logic.OpNext || op == logic.OpNot && e.Arg(0).Op() == logic.OpNext:
+		return l.ofStep(e)
+	}
+	panic(refusal{errLiveness})
+}
+
+// ofStep is guess for a box or a diamond.
+func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
+	if l.effort == 0 {
+		return logic.True
+	}
+	every, some := logic.True, symbolic.Never
+	for _, event := range l.System.Events {
+		if e.Op() == logic.OpNext {
+			every = logic.And(every, symbolic.Forall(event.Args, logic.Implies(symbolic.Enabled(l.System, nil, event), l.after(event, l.needs(e.Arg(0))))))
+		} else {
+			some = logic.Or(some, symbolic.Exists(event.Args, l.way(event, l.needs(logic.Not(e.Arg(0).Arg(0))))))
+		}
+	}
+	if e.Op() == logic.OpNext {
+		return every
+	}
+	return some
+}
+
+// way says that an event is enabled, and makes the condition true.
+func (l lookahead) way(event *logic.Event, condition *logic.Expr) *logic.Expr {
+	return logic.And(symbolic.Enabled(l.System, nil, event), l.after(event, condition))
+}
+
+// after applies the update of an event to a condition on the state that it leads to.
+func (l lookahead) after(event *logic.Event, condition *logic.Expr) *logic.Expr {
+	later := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
+	x := symbolic.NewExecutor(logic.Witness, map[string]int{})
+	view := symbolic.View{Now: x.Step(l.System, nil, event, logic.Ref(later)).After, Step: symbolic.Alone(event)}
+	view.Now = symbolic.Remember(l.SystemClaim, view, false)
+	result := view.Read(condition)
+	if slices.Contains(logic.Symbols(result), later) {
+		result = logic.Implies(symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)), result)
+	}
+	own := logic.Symbols(condition)
+	isNew := func(s *logic.Symbol) bool { return s == later || s.Kind == logic.Witness && !slices.Contains(own, s) }
+	if slices.ContainsFunc(logic.Symbols(result), isNew) {
+		result = logic.Implies(logic.And(x.Facts...), result)
+	}
+	fresh := slices.DeleteFunc(logic.Symbols(result), func(s *logic.Symbol) bool { return !isNew(s) })
+	if slices.ContainsFunc(fresh, func(s *logic.Symbol) bool { return len(s.Params) > 0 }) {
+		return logic.True // no formula says "whatever this array becomes", so the invariant must do
+	}
+	if size, _ := result.Extent(); size > maxNeeded {
+		panic(refusal{errTooLarge})
+	}
+	return symbolic.Forall(fresh, result)
+}
+
+// maxNeeded bounds a guess, written out. Z3 does not settle larger ones in useful time.
+const maxNeeded = 2_000_000
+
+var errTooLarge = errors.New("what must hold before these steps is too large to work out; state an `invariant` that says it")

@@ -1,0 +1,159 @@
+// Package system settles claims about systems and procedures. It searches, and
+// is not trusted but for [Prepare]: a proof is of the claim's formula and goes to
+// the kernel, and a run goes to package concrete.
+package system
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/system/bounded"
+	"github.com/clprove/clprove/system/concrete"
+)
+
+// An Outcome is a verdict with its theorem, its replayed run or its reason. It never has a Countermodel.
+type Outcome struct {
+	decide.Outcome
+	Run   *concrete.Run
+	Story *concrete.Story
+}
+
+const (
+	// maxEffort is how many steps ahead a proof looks for what must hold. Each multiplies its formulas by the number of events.
+	maxEffort = 3
+	// patience bounds the search that is not expected to succeed: for a run against a theorem, or a proof against a `refute`.
+	patience = 10 * time.Second
+)
+
+// Settle proves or refutes a claim whose System is set. It first tries what the claim expects.
+func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, claim *logic.Claim) Outcome {
+	solver := decider.Kernel().Solver
+	var found bounded.Result
+	var proved decide.Outcome
+	var gap *gap
+	refute := func(ctx context.Context) { found = bounded.Search(ctx, module, claim, solver) }
+	prove := func(ctx context.Context) { proved, gap = prove(ctx, decider, claim) }
+	first, second := prove, refute
+	if claim.Kind == logic.Refute {
+		first, second = refute, prove
+	}
+	if within(ctx, 0, first); found.Run == nil && proved.Theorem == nil {
+		within(ctx, patience, second)
+	}
+	switch undecided, _ := errors.AsType[*smt.Undecided](proved.Reason); {
+	case found.Run != nil:
+		return Outcome{decide.Outcome{Verdict: decide.Refuted}, found.Run, found.Story}
+	case proved.Theorem != nil || undecided != nil && (undecided.Cause == smt.Missing || undecided.Cause == smt.Broken):
+		return Outcome{Outcome: proved}
+	}
+	lines := []string{proved.Reason.Error()}
+	if gap != nil {
+		within(ctx, patience, func(ctx context.Context) { lines = gap.explain(ctx, solver, claim, proved.Reason) })
+	}
+	if found.Reached != "" {
+		lines = append(lines, "no run "+found.Reached+" breaks the claim")
+	}
+	return Outcome{Outcome: decide.Outcome{Reason: errors.New(strings.Join(lines, "\n"))}}
+}
+
+// within gives a task two thirds of the time that is left, and no more than the limit unless that is 0.
+func within(ctx context.Context, limit time.Duration, task func(context.Context)) {
+	if deadline, ok := ctx.Deadline(); ok {
+		if share := time.Until(deadline) * 2 / 3; limit == 0 || share < limit {
+			limit = max(share, 1)
+		}
+	}
+	if limit > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, limit)
+		defer cancel()
+	}
+	task(ctx)
+}
+
+// prove returns a proof, or the first thing that stood in its way.
+func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim) (_ decide.Outcome, first *gap) {
+	laws := usable(decider.Laws())
+	invariants, first, err := infer(ctx, decider.Kernel().Solver, claim.System, laws)
+	if err != nil {
+		return decide.Outcome{Reason: err}, nil
+	}
+	var reason error
+	var tried int
+	for effort := range maxEffort + 1 {
+		p := newProver(ctx, claim.System, laws, invariants, effort)
+		if err := p.claim(claim.Formula); err != nil {
+			// What is not a matter of invariants may yet yield to the general search.
+			if general := decider.Prove(ctx, claim.Formula, generalLimit); general.Theorem != nil {
+				return general, nil
+			}
+			return decide.Outcome{Reason: err}, nil
+		}
+		theorem, err := decider.Kernel().Check(ctx, claim.Formula, p.Proof)
+		if err == nil {
+			return decide.Outcome{Verdict: decide.Proved, Theorem: theorem, Proof: p.Proof}, nil
+		}
+		wrong, _ := errors.AsType[*sequent.StepError](err)
+		if wrong == nil {
+			return decide.Outcome{Reason: err}, first
+		}
+		open := p.sides[wrong.Step]
+		if open == nil {
+			return decide.Outcome{Reason: fmt.Errorf("the kernel rejected the proof, which is a fault in clprove: %w", err)}, nil
+		}
+		if tried++; tried == 1 {
+			if reason = wrong.Reason; first == nil || open.check != nil && claim.System.Property == nil {
+				first = open
+			}
+		}
+		if claim.System.Property == nil || !errors.Is(err, sequent.ErrSideGoal) {
+			break
+		}
+	}
+	return decide.Outcome{Reason: reason}, first
+}
+
+// generalLimit bounds the states and conflicts of the general search, which here asks Z3 about each.
+const generalLimit = 300
+
+// usable returns the laws that hold of every state alike, as core formulas.
+func usable(laws []logic.Law) (formulas []*logic.Expr) {
+	for _, law := range laws {
+		if core := symbolic.Core(law.Formula); law.Kind == logic.Assumption && core.Present() {
+			formulas = append(formulas, core)
+		}
+	}
+	return formulas
+}
+
+// Vacuous says why a proved claim says nothing, or returns "".
+func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, claim *logic.Claim) string {
+	impossible := func(formulas ...*logic.Expr) bool {
+		never, _ := solver.Contradictory(ctx, append(usable(module.Laws), formulas...))
+		return never
+	}
+	if c := claim.System; c.Property != nil && impossible(symbolic.Initial(c.System)) {
+		return "`" + c.System.Name + "` has no first state, so everything follows"
+	}
+	for _, p := range claim.System.Procedures {
+		var conditions []*logic.Expr
+		for _, c := range p.Requires {
+			conditions = append(conditions, symbolic.Core(c.Formula))
+		}
+		for _, v := range symbolic.Inputs(p) {
+			conditions = append(conditions, symbolic.Sized(v))
+		}
+		if len(p.Requires) > 0 && impossible(conditions...) {
+			return "no call of `" + p.Name + "` can meet what it requires"
+		}
+	}
+	return ""
+}

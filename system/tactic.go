@@ -1,0 +1,109 @@
+package system
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/calculus"
+	rules "github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+)
+
+// Execute returns the tactic that opens a claim about a system or a procedure.
+func Execute() calculus.Tactic {
+	return calculus.Tactic{
+		Name: "execute", Usage: "execute [INVARIANT, …]", MaxArgs: calculus.AnyNumber, Run: execute,
+		Doc: "run a procedure or a system symbolically, with these further invariants, and leave its side goals",
+	}
+}
+
+func execute(c *calculus.Call) calculus.Inference {
+	claim, decider := c.Claim(), c.Decider()
+	if claim.System == nil || !slices.ContainsFunc(c.Goal.Items, func(it calculus.Item) bool { return it.Right && it.Formula == claim.Formula }) {
+		c.Fail("`execute` is the first step for a claim about a system or a procedure")
+	}
+	if len(c.Step.Args) > 0 && claim.System.Property == nil {
+		c.Fail("the invariants of a procedure stand at its loops")
+	}
+	laws := usable(decider.Laws())
+	invariants, _, err := infer(c.Context(), decider.Kernel().Solver, claim.System, laws)
+	if err != nil {
+		c.Fail("%v", err)
+	}
+	for _, arg := range c.Step.Args {
+		formula := symbolic.Core(c.Formula(arg))
+		if !formula.Present() {
+			c.Fail("an invariant is a condition on one state, and `%s` is not", arg)
+		}
+		for _, part := range logic.Operands(logic.OpAnd, formula) {
+			invariants = append(invariants, invariant{formula: part})
+		}
+	}
+	p := newProver(c.Context(), claim.System, laws, invariants, effortFor(claim.System))
+	if err := p.claim(claim.Formula); err != nil {
+		c.Fail("%v", err)
+	}
+	var inference calculus.Inference
+	in := c.Scope().Module().Semantics
+	for i := range p.Proof {
+		if g := p.sides[i]; g != nil {
+			var items []calculus.Item
+			for _, given := range g.given {
+				items = append(items, calculus.Item{Formula: readable(in, given)})
+			}
+			goal := c.Goal.With(append(items, calculus.Item{Formula: readable(in, g.goal), Right: true})).Labelled(g.label())
+			inference.Goals = append(inference.Goals, goal.Knowing(slices.DeleteFunc(logic.Symbols(with(g.given, g.goal)...), func(s *logic.Symbol) bool {
+				return s.Kind == logic.ActionName || s.Kind == logic.Member
+			})...))
+		}
+	}
+	inference.Justify = func(b *rules.Builder, premises []rules.Fact) rules.Fact {
+		facts := make([]rules.Fact, len(p.Proof))
+		for i, step := range p.Proof {
+			var literals formulas
+			for _, f := range step.Left {
+				literals = append(literals, f.Expr)
+			}
+			for _, f := range step.Right {
+				literals = append(literals, logic.Not(f.Expr))
+			}
+			var cited []rules.Fact
+			for _, premise := range step.Premises {
+				cited = append(cited, facts[premise])
+			}
+			if p.sides[i] != nil {
+				facts[i], premises = premises[0], premises[1:]
+			} else {
+				step.Premises, step.Left, step.Right = nil, nil, nil
+				facts[i] = b.Step(step, literals, cited...)
+			}
+		}
+		return facts[len(facts)-1]
+	}
+	return inference
+}
+
+// readable restores the connectives of a core formula, if that leaves its translation as it is.
+func readable(in *logic.Semantics, core *logic.Expr) *logic.Expr {
+	if sugared := in.Sugar(core); symbolic.Core(sugared) == core {
+		return sugared
+	}
+	return core
+}
+
+// effortFor returns 1 if the property has one step directly after another, which no invariant relates, and else 0.
+func effortFor(c *logic.SystemClaim) int {
+	var steps func(e *logic.Expr, beneath bool) bool
+	steps = func(e *logic.Expr, beneath bool) bool {
+		if !e.Has(logic.Modal) || e.Op() == logic.OpNext && beneath {
+			return e.Has(logic.Modal)
+		}
+		return slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool {
+			return steps(arg, e.Op() == logic.OpNext || beneath && e.Op() != logic.OpNu)
+		})
+	}
+	if c.Property != nil && steps(symbolic.Core(c.Property), false) {
+		return 1
+	}
+	return 0
+}

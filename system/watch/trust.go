@@ -1,0 +1,113 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/system/concrete"
+)
+
+// Trusted is what has been proved of a triple, against the bodies of its system.
+type Trusted struct {
+	Triple *logic.Triple
+	Whole  bool
+	// If not all of it: the paths through those bodies on which it is proved, and the others.
+	Proved, Open []string
+
+	where *logic.Expr // the condition, before the event, under which it is proved
+}
+
+// maxPaths bounds the paths of one triple, each of which takes a proof. Later branches are not told apart.
+const maxPaths = 64
+
+// A path is a condition on the state before an event, and the branches that are then taken.
+type path struct {
+	condition *logic.Expr
+	taken     []string
+}
+
+func (p path) String() string {
+	if p.taken == nil {
+		return "the path that enters no `if`"
+	}
+	return "the path through " + strings.Join(p.taken, " and ")
+}
+
+// Trust proves what it can of each triple. It assumes nothing of the state before
+// the event but the pre-condition, since a log may be in any state.
+func Trust(ctx context.Context, decider *decide.Decider, system *logic.System) (all []Trusted, err error) {
+	proves := func(goal *logic.Expr) bool {
+		found := decider.Prove(ctx, goal, 0)
+		if u, ok := errors.AsType[*smt.Undecided](found.Reason); ok && u.Cause != smt.GaveUp {
+			err = u
+		}
+		return found.Theorem.Proves(goal)
+	}
+	for _, t := range system.Triples {
+		x, later := symbolic.NewExecutor(logic.Witness, map[string]int{}), &logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}
+		// The automaton's own `this` is bound in its transitions, so the triple's needs another name.
+		this, self := []*logic.Symbol{t.Owner.This}, []*logic.Symbol(nil)
+		if t.Owner.This == nil {
+			this = nil
+		} else {
+			self = []*logic.Symbol{{Name: "this", Kind: logic.Constant, Sort: t.Owner.This.Sort}}
+		}
+		effect := x.Step(system, nil, t.Event, logic.Ref(later))
+		pre := logic.And(symbolic.Put(t.Pre, this, symbolic.Refs(self)), effect.Enabled, symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)))
+		post := logic.Implies(logic.And(x.Facts...), symbolic.View{Now: effect.After}.Read(symbolic.Put(t.Post, this, symbolic.Refs(self))))
+		for _, check := range x.Checks {
+			post = logic.And(post, check.Formula)
+		}
+		post = logic.And(post, symbolic.Goal(&logic.SystemClaim{Procedures: x.Relied}))
+
+		trusted := Trusted{Triple: t, where: logic.True, Whole: proves(logic.Implies(pre, post))}
+		if !trusted.Whole {
+			trusted.where = symbolic.Never
+			for _, p := range paths(system, t.Event, x.Branches, func(c *logic.Expr) bool { return !proves(logic.Not(logic.And(pre, c))) }) {
+				if proves(logic.Implies(logic.And(pre, p.condition), post)) {
+					trusted.Proved, trusted.where = append(trusted.Proved, p.String()), logic.Or(trusted.where, p.condition)
+				} else {
+					trusted.Open = append(trusted.Open, p.String())
+				}
+			}
+		}
+		all = append(all, trusted)
+	}
+	return all, errors.Join(err, ctx.Err())
+}
+
+// paths splits the ways through the machines' bodies at each branch that the state before the event decides.
+func paths(system *logic.System, event *logic.Event, branches []symbolic.Branch, possible func(*logic.Expr) bool) []path {
+	all := []path{{condition: logic.True}}
+	for _, branch := range branches {
+		taken, instances := branch.Taken, []*logic.Symbol(nil)
+		for _, m := range system.Machines {
+			for _, t := range m.Transitions {
+				if instances = append(instances, m.This); t.Event == event && t.Names != nil && !m.Watches {
+					taken = symbolic.Put(taken, []*logic.Symbol{m.This}, symbolic.Refs(event.Args[t.Names[0]:][:1]))
+				}
+			}
+		}
+		if len(all) >= maxPaths || slices.ContainsFunc(logic.Symbols(taken), func(s *logic.Symbol) bool { return s.Kind == logic.Witness || slices.Contains(instances, s) }) {
+			continue
+		}
+		var split []path
+		for _, p := range all {
+			name := fmt.Sprintf("`%s` (%s)", concrete.Excerpt(branch.Span), branch.Span.Location())
+			for _, part := range []path{{logic.And(p.condition, taken), append(slices.Clip(p.taken), name)}, {logic.And(p.condition, logic.Not(taken)), p.taken}} {
+				if possible(part.condition) {
+					split = append(split, part)
+				}
+			}
+		}
+		all = split
+	}
+	return all
+}

@@ -1,0 +1,215 @@
+// Package watch checks a log against the automata and the triples of a system.
+// The log says what the machines did, so their bodies are not run.
+package watch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/clprove/clprove/contract/logs"
+	"github.com/clprove/clprove/contract/monitor"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/system/concrete"
+)
+
+// A Violation is a step that breaks a triple, or that brings an instance to a bad state.
+type Violation struct {
+	Step, Line int
+	Event      string
+	Triple     *logic.Triple // or nil
+	Automaton  string
+	Instance   string // "" if the automaton has only one
+	State      string // the bad one
+}
+
+// A Watch says what to check.
+type Watch struct {
+	Module *logic.Module
+	System *logic.System
+	// Trusted says for some triples where they need no check; see [Trust].
+	Trusted []Trusted
+	Solver  *smt.Session
+	Found   func(Violation)
+	Warn    func(string)
+
+	Facts        []monitor.Fact // at the start
+	Start, Until *monitor.Value
+}
+
+// Vocabulary returns a module whose names are those that a log of the system may use.
+func Vocabulary(module *logic.Module, system *logic.System) *logic.Module {
+	names := *module
+	names.Symbols = slices.Clone(module.Symbols)
+	for _, v := range system.Vars() {
+		if !v.Owner.Watches {
+			if names.Symbols = append(names.Symbols, logic.Declared{Symbol: v.Value}); v.Shape == logic.Array {
+				names.Symbols = append(names.Symbols, logic.Declared{Symbol: v.Size})
+			}
+		}
+	}
+	return &names
+}
+
+type watcher struct {
+	Watch
+	world   *concrete.World
+	known   map[*logic.Expr]bool
+	time    *logic.Expr
+	steps   int
+	started bool // the time is known
+}
+
+// others stands for all the values of a sort that the log has not named yet. No log can write it.
+func others(sort *logic.Sort) *logic.Expr { return logic.Text(sort, "\xff") }
+
+// Run reads a log, whose module is the [Vocabulary], to its end. It returns the number of steps.
+func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
+	r := &watcher{Watch: w, world: concrete.NewWorld(ctx, w.System, w.Solver), known: map[*logic.Expr]bool{}, time: logic.Integer(0)}
+	for _, sort := range concrete.Sorts(w.Module) {
+		r.world.Population[sort] = []*logic.Expr{others(sort)}
+	}
+	warned := map[*logic.Symbol]bool{logic.Now: true}
+	r.world.Missing = func(s *logic.Symbol) {
+		if !warned[s] && (s.Var == nil || s.Var.Owner != nil && !s.Var.Owner.Watches) {
+			warned[s] = true
+			w.Warn(fmt.Sprintf("`%s` is read at step %d before the log gives it a value, so it counts as 0, false or the first of its sort", s.Name, r.steps))
+		}
+	}
+	if w.Start != nil {
+		r.clock(*w.Start)
+	}
+	if err := concrete.Try(func() { r.set(w.Facts) }); err != nil {
+		return 0, err
+	}
+	first := true
+	for entry, err := range log.Entries(ctx) {
+		if err != nil {
+			return r.steps, err
+		}
+		if len(entry.Done) > 1 {
+			return r.steps, log.Blame(entry, errors.New("a step of a system is one event; write each on a line of its own"))
+		}
+		if err := concrete.Try(func() { r.take(entry, first && !entry.Acts) }); err != nil {
+			return r.steps, cmp.Or(ctx.Err(), log.Blame(entry, err))
+		}
+		first = false
+	}
+	if steps = r.steps; w.Until != nil && r.started {
+		err = concrete.Try(func() { r.take(&logs.Entry{Step: monitor.Step{Time: *w.Until, Timed: true}}, false) })
+	}
+	return steps, err
+}
+
+func (r *watcher) clock(time monitor.Value) {
+	if r.time = time.Expr(logic.Real); !r.started {
+		r.started = true
+		r.world.StartAt(r.time)
+	}
+}
+
+// value returns a value of the log, whose instances then exist.
+func (r *watcher) value(v monitor.Value, sort *logic.Sort) *logic.Expr {
+	e := v.Expr(sort)
+	if sort.Kind == logic.Opaque && !r.known[e] {
+		r.known[e] = true
+		r.world.Admit(e, others(sort))
+	}
+	return e
+}
+
+func (r *watcher) values(args []monitor.Value, s *logic.Symbol) (values []*logic.Expr) {
+	for i, arg := range args {
+		values = append(values, r.value(arg, s.Params[i].Sort))
+	}
+	return values
+}
+
+func (r *watcher) assignments(facts []monitor.Fact) (all []logic.Assignment) {
+	for _, f := range facts {
+		all = append(all, logic.Assignment{Target: logic.Ref(f.Name, r.values(f.Args, f.Name)...), Value: r.value(f.Value, f.Name.Sort)})
+	}
+	return all
+}
+
+func (r *watcher) set(facts []monitor.Fact) {
+	for _, a := range r.assignments(facts) {
+		r.world.Set(a.Target, a.Value)
+	}
+}
+
+// A promise is a triple whose pre-condition held of an instance.
+type promise struct {
+	triple   *logic.Triple
+	instance *logic.Expr
+}
+
+func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
+	if entry.Timed {
+		r.clock(entry.Time)
+	}
+	if onlyFacts {
+		r.set(entry.Facts)
+		r.set(r.Facts)
+		return
+	}
+	r.steps++
+	event, args, text := logic.Idle, []*logic.Expr(nil), "the passing of time"
+	for _, action := range entry.Done {
+		if i := slices.IndexFunc(r.System.Events, func(e *logic.Event) bool { return e.Action == action.Name }); i >= 0 {
+			event, args = r.System.Events[i], r.values(action.Args, action.Name)
+		}
+	}
+	r.assignments(entry.Facts) // its instances must exist before anything moves
+	promises := r.promises(event, args)
+	r.world.Begin(event, args, r.time)
+	moves, _ := r.world.Phase(logic.Timeout, nil, true)
+	timeouts := len(moves)
+	r.set(entry.Facts)
+	moves = r.world.Finish(event, args, moves)
+
+	found := func(v Violation, m *logic.Machine, instance *logic.Expr, timedOut bool) {
+		if v.Step, v.Line, v.Automaton, v.Event = r.steps, entry.Line, m.Name, text; event.Action != nil && !timedOut {
+			v.Event = concrete.Written(logic.Ref(event.Action, args...))
+		}
+		if instance != nil && instance == others(instance.Sort()) {
+			v.Instance = "every other " + instance.Sort().Name
+		} else if instance != nil {
+			v.Instance = concrete.Text(instance)
+		}
+		r.Found(v)
+	}
+	for i, move := range moves {
+		if t := move.Transition; slices.Contains(move.Machine.Bad, t.To) && (i == 0 || moves[i-1].Instance != move.Instance || moves[i-1].Transition.To != t.To) {
+			found(Violation{State: t.To.Name}, move.Machine, move.Instance, i < timeouts)
+		}
+	}
+	for _, p := range promises {
+		if r.world.Bind(p.triple.Owner, p.instance, event, args); !r.world.Holds(p.triple.Post) {
+			found(Violation{Triple: p.triple}, p.triple.Owner, p.instance, false)
+		}
+	}
+}
+
+// promises returns the triples that the event must now keep.
+func (r *watcher) promises(event *logic.Event, args []*logic.Expr) (all []promise) {
+	for _, t := range r.System.Triples {
+		proved := symbolic.Never
+		if i := slices.IndexFunc(r.Trusted, func(trusted Trusted) bool { return trusted.Triple == t }); i >= 0 {
+			proved = r.Trusted[i].where
+		}
+		if t.Event != event || proved == logic.True {
+			continue
+		}
+		for _, instance := range r.world.Concerned(t.Owner, t.Names, args) {
+			if r.world.Bind(t.Owner, instance, event, args); r.world.Holds(t.Pre) && !r.world.Holds(proved) {
+				all = append(all, promise{t, instance})
+			}
+		}
+	}
+	return all
+}
