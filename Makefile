@@ -5,7 +5,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build run test lint bench dist clean z3
+.PHONY: build run test test-report test-editors test-install lint bench dist clean z3 chromium
 
 build:
 	go build -o bin/clprove ./cmd/clprove
@@ -16,10 +16,23 @@ run: build z3
 test: z3
 	go test ./...
 
+# Opens a report in headless Chromium.
+test-report: z3 chromium
+	go test -count=1 -tags browser -run Browser ./internal/report
+
+# Needs Neovim 0.10 or later, and npm.
+test-editors: build
+	PATH="$(CURDIR)/bin:$$PATH" nvim --clean -l editors/nvim/test.lua
+	cd editors/vscode && npm install --no-audit --no-fund && npm test
+
+# Installs from a git URL, and tries that binary and the one of `make dist` in an empty folder.
+test-install: dist
+	scripts/test-install
+
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
-	go vet ./...
-	go tool staticcheck ./...
+	go vet -tags browser ./...
+	go tool staticcheck -tags browser ./...
 
 # For example: make bench BENCH='replay --runs 5'
 bench: build z3
@@ -37,3 +50,6 @@ clean:
 
 z3:
 	@scripts/install-z3
+
+chromium:
+	@scripts/install-chromium

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"time"
+	_ "time/tzdata" // for --zone, on machines that have no zones of their own
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/contract/logs"

@@ -119,7 +119,7 @@ func DrawRun(run *analysis.Run) (d Drawing) {
 		box, values := Box{Title: "start", Bad: i == len(steps)-1}, changedValues(nil, step.Values)
 		if i > 0 {
 			box.Title, values = fmt.Sprint("step ", i), changedValues(steps[i-1].Values, step.Values)
-			arrow := Arrow{From: len(d.Boxes) - 1, To: len(d.Boxes), Labels: []string{happening(step)}, Violation: step.Violated != nil}
+			arrow := Arrow{From: len(d.Boxes) - 1, To: len(d.Boxes), Labels: []string{happening(step)}, Violation: len(step.Violated) > 0}
 			if hidden > 0 && i == maxDrawnStates/2+hidden {
 				arrow.Labels = append([]string{"… " + Count(hidden, "more step") + ", then"}, arrow.Labels...)
 			}
@@ -129,7 +129,7 @@ func DrawRun(run *analysis.Run) (d Drawing) {
 			box.Title += ", in " + step.State
 		}
 		box.add("", values)
-		if step.Violated != nil {
+		if len(step.Violated) > 0 {
 			box.add("bad", "✗ violates "+joinAnd(clauseNames(step.Violated)))
 		}
 		for _, n := range step.Begun {
@@ -146,20 +146,20 @@ func DrawRun(run *analysis.Run) (d Drawing) {
 
 // NormWords are the parts of what is said of a norm in force, or of its violation.
 type NormWords struct {
-	Parties, Norm, Trigger string
-	When                   string // of a violation
+	Parties, Limit, Trigger string
+	Step, Time              string // of a violation
 }
 
 // WordsOfNorm describes a norm that is in force after so many steps.
 func WordsOfNorm(n *monitor.Norm, timed bool, steps int) NormWords {
-	return NormWords{Parties: strings.Join(n.Parties, ", "), Norm: n.Text + limit(n, timed, steps), Trigger: trigger(n.Trigger)}
+	return NormWords{Parties: strings.Join(n.Parties, ", "), Limit: strings.TrimPrefix(limit(n, timed, steps), ", "), Trigger: trigger(n.Trigger)}
 }
 
 // WordsOfViolation describes a violation.
 func WordsOfViolation(v *monitor.Violation) NormWords {
 	words := WordsOfNorm(&v.Norm, v.At.Timed, 0)
-	if words.When = place(v.At); v.At.Waited {
-		words.When = "by " + timeText(v.At.Time)
+	if words.Step, words.Time, _ = strings.Cut(place(v.At), ", "); v.At.Waited {
+		words.Step = "by"
 	}
 	return words
 }

@@ -68,9 +68,9 @@ type logView struct {
 
 type normRow struct {
 	render.NormWords
-	Number               int
-	Clause, Anchor, Else string
-	Status, Tone         string
+	Number                     int
+	Clause, Anchor, Norm, Else string
+	Status, Tone               string
 }
 
 func toneOfRepair(s monitor.Status) string {
@@ -88,7 +88,7 @@ func (l *Log) view(anchors map[*logic.Clause]string) *logView {
 		}
 	}
 	row := func(n *monitor.Norm, words render.NormWords) normRow {
-		return normRow{NormWords: words, Clause: n.Clause.Name, Anchor: anchors[n.Clause.Clause], Else: n.Else}
+		return normRow{NormWords: words, Clause: n.Clause.Name, Anchor: anchors[n.Clause.Clause], Norm: n.Text, Else: n.Else}
 	}
 	for i, v := range l.first {
 		r := row(&v.Norm, render.WordsOfViolation(v))

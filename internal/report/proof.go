@@ -40,6 +40,7 @@ type proofStep struct {
 	Sequent string
 	Rule    string
 	Same    bool // it is shown elsewhere, under this number
+	Assumed bool // and it is cited before it is proved
 	Cut     bool // its premises are left out
 }
 
@@ -60,12 +61,12 @@ func newProof(r clprove.Result) *proof {
 		p.Abbreviations = append(p.Abbreviations, render.Abbreviation{Name: a.Name, Formula: shorten(a.Formula, maxSequent)})
 	}
 	shown, numbers := nearest(outline), map[int]int{}
-	var grow func(i, depth int) *branch
-	grow = func(i, depth int) *branch {
+	var grow func(parent, i, depth int) *branch
+	grow = func(parent, i, depth int) *branch {
 		b := &branch{Open: depth <= openDepth}
 		for {
 			step := outline.Steps[i]
-			line := proofStep{Sequent: shorten(step.Sequent(), maxSequent), Rule: step.Rule, Same: numbers[i] > 0}
+			line := proofStep{Sequent: shorten(step.Sequent(), maxSequent), Rule: step.Rule, Same: numbers[i] > 0, Assumed: i >= parent}
 			if !line.Same {
 				numbers[i] = len(numbers) + 1
 				line.Cut = len(step.From) > 0 && (!shown[i] || depth == maxDepth)
@@ -76,14 +77,14 @@ func newProof(r clprove.Result) *proof {
 			}
 			if len(step.From) != 1 {
 				for _, from := range step.From {
-					b.Branches = append(b.Branches, grow(from-1, depth+1))
+					b.Branches = append(b.Branches, grow(i, from-1, depth+1))
 				}
 				return b
 			}
-			i = step.From[0] - 1
+			parent, i = i, step.From[0]-1
 		}
 	}
-	if p.Root = grow(len(outline.Steps)-1, 0); len(numbers) < len(outline.Steps) {
+	if p.Root = grow(len(outline.Steps), len(outline.Steps)-1, 0); len(numbers) < len(outline.Steps) {
 		p.Note = fmt.Sprintf("The tree is cut: it has %d of %d steps. The command clprove tree prints them all.", len(numbers), len(outline.Steps))
 	}
 	return p

@@ -54,7 +54,7 @@ type Total struct {
 
 // Write writes the page, and returns what it says at its top.
 func Write(w io.Writer, f Findings) ([]Total, error) {
-	t, err := template.New("page").Funcs(template.FuncMap{"code": highlight, "count": render.Count}).Parse(pageTemplate)
+	t, err := template.New("page").Funcs(template.FuncMap{"code": highlight, "prose": prose, "count": render.Count}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
@@ -279,4 +279,16 @@ func highlight(code string) (pieces []piece) {
 		}
 	}
 	return append(pieces, piece{"", code[plain:]})
+}
+
+// prose sets what a comment has between backquotes as code.
+func prose(comment string) (pieces []piece) {
+	parts := strings.Split(comment, "`")
+	if len(parts)%2 == 0 {
+		return []piece{{"", comment}}
+	}
+	for i, part := range parts {
+		pieces = append(pieces, piece{[...]syntax.Class{"", syntax.NameClass}[i%2], part})
+	}
+	return pieces
 }
