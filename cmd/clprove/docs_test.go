@@ -28,6 +28,7 @@ var testedPages = []string{
 	"docs/models.md",
 	"docs/formats.md",
 	"docs/repl.md",
+	"docs/report.md",
 	"docs/scripts.md",
 	"docs/taclets.md",
 	"docs/tutorial.md",

@@ -40,7 +40,7 @@ type proofStep struct {
 	Sequent string
 	Rule    string
 	Same    bool // it is shown elsewhere, under this number
-	Assumed bool // and it is cited before it is proved
+	Assumed bool // the step above cites it before it is proved
 	Cut     bool // its premises are left out
 }
 
