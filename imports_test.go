@@ -13,7 +13,7 @@ import (
 // its own layer and below. A name stands for all beneath it too, unless
 // that is listed itself, or as "name/...".
 var layers = [][]string{
-	{"syntax", "internal/scc", "internal/sat", "internal/parity", "internal/atomicfile", "internal/await", "internal/memory"},
+	{"syntax", "internal/scc", "internal/sat", "internal/parity", "internal/atomicfile", "internal/await", "internal/lines", "internal/memory"},
 	{"logic", "contract", "rules", "internal/rcl"},
 	{"smt"},
 	{"sequent", "model"},

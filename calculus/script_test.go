@@ -2,6 +2,7 @@ package calculus_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -218,5 +219,22 @@ func TestGoalsAtAPlace(t *testing.T) {
 		if strings.Join(got, "; ") != want {
 			t.Errorf("at %s: got %q, want %q", mark, got, want)
 		}
+	}
+}
+
+func TestTakingApartAWideGoalKeepsTheProofSmall(t *testing.T) {
+	const n = 400
+	facts := make([]string, n)
+	for i := range facts {
+		facts[i] = fmt.Sprint("f", i)
+	}
+	all := strings.Join(facts, " and ")
+	r := load(t, "fact " + strings.Join(facts, ", ") + "\ntheorem t: " + all + " => true and " + all + "\nproof\nrepeat split\nall close\nqed").runLast(t)
+	written := 0
+	for _, step := range r.Proof {
+		written += len(step.Left) + len(step.Right)
+	}
+	if r.Theorem == nil || written > 100*n {
+		t.Errorf("the proof has %d formulas: %v", written, r.Reason)
 	}
 }

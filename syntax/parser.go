@@ -285,7 +285,7 @@ func (p *parser) quoted() Ident {
 	if strings.ContainsRune(p.text(t), unicode.ReplacementChar) {
 		p.fail(t, notUTF8)
 	}
-	value, err := strconv.Unquote(p.text(t))
+	value, err := strconv.Unquote(Plain(p.text(t)))
 	if err != nil {
 		p.fail(t, `unknown escape in this string; write \\ for a backslash and \" for a quote`)
 	}

@@ -28,6 +28,20 @@ func NewReader(r io.Reader) io.Reader {
 	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC))
 }
 
+// Plain returns a text as it is compared with others: in normal form C, and with a
+// space for each no-break space. Texts that look alike are then the same value.
+func Plain(text string) string {
+	if strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) < 0 {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if r == '\u00a0' || r == '\u2007' || r == '\u202f' {
+			return ' '
+		}
+		return r
+	}, norm.NFC.String(text))
+}
+
 // A Source is a decoded text with the name that messages call it by.
 type Source struct {
 	Name string

@@ -27,6 +27,7 @@ var testedPages = []string{
 	"docs/countermodels.md",
 	"docs/models.md",
 	"docs/formats.md",
+	"docs/limits.md",
 	"docs/repl.md",
 	"docs/report.md",
 	"docs/scripts.md",

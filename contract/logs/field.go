@@ -12,6 +12,7 @@ import (
 
 	"github.com/clprove/clprove/contract/monitor"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
 )
 
 // A field is a value as a log writes it.
@@ -30,16 +31,19 @@ const (
 	number                // a JSON number
 	truth                 // JSON's true or false
 	structure             // a JSON array or object
+	localCell             // a cell between semicolons, whose number may have a decimal comma
 )
 
 // as reads the field as a value of a sort. The error continues a sentence.
 func (f field) as(sort *logic.Sort) (monitor.Value, error) {
 	switch {
+	case f.form == localCell:
+		return f.local(sort)
 	case f.form == structure:
 	case sort.Kind == logic.Opaque && f.form == bare:
 		return monitor.Value{}, fmt.Errorf("`%s` has no quotes; write \"%[1]s\"", short(f.text))
 	case sort.Kind == logic.Opaque && f.form != truth:
-		return monitor.Text(norm.NFC.String(string(f.text))), nil
+		return monitor.Text(syntax.Plain(string(f.text))), nil
 	case sort.Kind == logic.Enumerated:
 		return f.member(sort)
 	case sort == logic.Bool && f.form != quoted && f.form != number:
@@ -65,6 +69,21 @@ func (f field) as(sort *logic.Sort) (monitor.Value, error) {
 	kind := [...]string{quoted: "a text", number: "a number", truth: "a truth value", structure: "not a single value"}[f.form]
 	return monitor.Value{}, fmt.Errorf("`%s` is %s", short(f.text), kind)
 }
+
+// local reads a cell as spreadsheets write it where the comma marks decimals, and the point may mark thousands.
+func (f field) local(sort *logic.Sort) (monitor.Value, error) {
+	if sort.Numeric() {
+		if mayBeThousands().Match(f.text) {
+			return monitor.Value{}, fmt.Errorf("`%s` is ambiguous between semicolons; write thousands with no separator, or add a 0 to the decimals", f.text)
+		}
+		if pointed := bytes.Replace(f.text, []byte(","), []byte("."), 1); anyNumber().Match(pointed) {
+			f.text = pointed
+		}
+	}
+	return field{f.text, cell}.as(sort)
+}
+
+var mayBeThousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`) })
 
 func (f field) member(sort *logic.Sort) (monitor.Value, error) {
 	text := norm.NFC.Bytes(f.text)

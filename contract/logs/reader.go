@@ -12,10 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/clprove/clprove/contract/monitor"
+	"github.com/clprove/clprove/internal/lines"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -83,9 +81,7 @@ type entries interface {
 func newReader(log Log) *reader {
 	format := log.Format
 	r := &reader{vocabulary: newVocabulary(log.Module, log.Warn), name: log.Name, format: format, times: newTimeReader(format), renamed: map[string]string{}}
-	// Unlike syntax.NewReader this holds no character back, so an entry is read as soon as its line ends.
-	decoded := transform.NewReader(bufio.NewReaderSize(log.Input, bufferSize), unicode.BOMOverride(transform.Nop))
-	r.input = bufio.NewReaderSize(&lineFeeds{input: decoded}, bufferSize)
+	r.input = bufio.NewReaderSize(lines.NewReader(bufio.NewReaderSize(log.Input, bufferSize)), bufferSize)
 	for _, arg := range format.Args {
 		if param, key, renamed := strings.Cut(arg, "="); renamed {
 			r.renamed[param] = key
@@ -94,29 +90,6 @@ func newReader(log Log) *reader {
 		}
 	}
 	return r
-}
-
-// lineFeeds turns CRLF, and a CR alone, into LF. It does not wait to see what follows a CR.
-type lineFeeds struct {
-	input   io.Reader
-	afterCR bool
-}
-
-func (l *lineFeeds) Read(buffer []byte) (int, error) {
-	n, err := l.input.Read(buffer)
-	if !l.afterCR && bytes.IndexByte(buffer[:n], '\r') < 0 {
-		return n, err
-	}
-	kept := buffer[:0]
-	for _, c := range buffer[:n] {
-		if c == '\r' {
-			kept = append(kept, '\n')
-		} else if c != '\n' || !l.afterCR {
-			kept = append(kept, c)
-		}
-		l.afterCR = c == '\r'
-	}
-	return len(kept), err
 }
 
 // read returns the next entry, which lasts until the next call, or [io.EOF].

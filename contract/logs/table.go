@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/clprove/clprove/syntax"
 )
 
 // separators are what may stand between cells. The one that the header has most of does.
@@ -53,7 +53,9 @@ func (t *table) readHeader() error {
 		separator, first, t.skipped = rune(declared[0]), "", t.skipped+1
 	}
 	t.record, t.entry.Line = []string{first}, t.skipped+1
-	if err != nil && err != io.EOF {
+	if t.limit.N == 0 {
+		return tooLong()
+	} else if err != nil && err != io.EOF {
 		return err
 	}
 	for _, other := range separators {
@@ -68,7 +70,7 @@ func (t *table) readHeader() error {
 	}
 	t.columns = map[string]int{}
 	for _, name := range t.cells {
-		t.header = append(t.header, norm.NFC.String(string(name)))
+		t.header = append(t.header, syntax.Plain(string(name)))
 	}
 	return t.findColumns()
 }
@@ -176,7 +178,7 @@ func (t *table) next() error {
 	}
 	for _, column := range t.facts {
 		if text := t.cells[column.position]; len(text) > 0 && !slices.Contains(t.taken, column.position) {
-			if _, err := t.addFact(column.target, field{text, cell}); err != nil {
+			if _, err := t.addFact(column.target, t.cell(column.position)); err != nil {
 				return err
 			}
 		}
@@ -184,10 +186,17 @@ func (t *table) next() error {
 	return nil
 }
 
+func (t *table) cell(column int) field {
+	if t.rows.Comma == ';' {
+		return field{t.cells[column], localCell}
+	}
+	return field{t.cells[column], cell}
+}
+
 func (t *table) field(name string, to []field) []field {
 	if i := t.column(name); i >= 0 && len(t.cells[i]) > 0 {
 		t.taken = append(t.taken, i)
-		return append(to, field{t.cells[i], cell})
+		return append(to, t.cell(i))
 	}
 	return to
 }

@@ -8,11 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/clprove/clprove/contract/monitor"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/syntax"
 )
 
 // maxUndeclared is how many undeclared names are warned of. A log can hold any number.
@@ -52,7 +51,10 @@ func (v *vocabulary) lookup(names map[string]*logic.Symbol, text []byte) (*logic
 	name, rest, bracket := bytes.Cut(text, []byte("("))
 	symbol := names[string(name)]
 	if symbol == nil {
-		symbol = names[string(norm.NFC.Bytes(bytes.TrimSpace(name)))]
+		symbol = names[syntax.Plain(string(bytes.TrimSpace(name)))]
+	}
+	if symbol == nil && bracket {
+		return names[syntax.Plain(string(text))], nil, nil // a name in quotes, such as "r1(d1)"
 	}
 	if symbol == nil || !bracket {
 		return symbol, nil, nil

@@ -71,9 +71,9 @@ func (l diffLine) next() diffLine {
 	return l
 }
 
-// harmless replaces what a terminal would obey. Unlike syntax.Printable it keeps
+// Harmless replaces what a terminal would obey. Unlike syntax.Printable it keeps
 // each kind of space, which may be all that two lines differ in.
-func harmless(r rune) rune {
+func Harmless(r rune) rune {
 	if obeyed(r) && r != '\t' && r != '\n' && r != '\r' {
 		return unicode.ReplacementChar
 	}
@@ -86,7 +86,7 @@ func (s Style) hunk(out *strings.Builder, lines []diffLine) {
 	start, end := lines[0], lines[len(lines)-1].next()
 	out.WriteString(s.Faint("@@ -"+extent(start.before, end.before)+" +"+extent(start.after, end.after)+" @@") + "\n")
 	for _, line := range lines {
-		text, ended := strings.CutSuffix(string(line.sign)+strings.Map(harmless, line.text), "\n")
+		text, ended := strings.CutSuffix(string(line.sign)+strings.Map(Harmless, line.text), "\n")
 		switch line.sign {
 		case '-':
 			text = s.Bad(text)

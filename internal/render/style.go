@@ -70,7 +70,8 @@ func JSON[T any](w io.Writer, value T) error {
 
 // obeyed reports whether a terminal would act on r rather than show it.
 func obeyed(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	const lastMark = '\u200f' // the marks of direction, unlike the overrides after them, belong in Arabic and Hebrew text
+	return unicode.IsControl(r) || r > lastMark && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // inertJSON escapes what the encoder leaves of that. It can only be inside a string.

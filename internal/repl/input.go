@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/peterh/liner"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/clprove/clprove/internal/lines"
 	"github.com/clprove/clprove/internal/render"
 	"github.com/clprove/clprove/syntax"
 )
@@ -26,14 +28,14 @@ func Read(in Input) (string, error) {
 	for err == nil && syntax.OpenBraces(text) > 0 {
 		var more string
 		if more, err = in.line("| "); err == io.EOF {
-			return text, nil // the parser says what is missing
+			return norm.NFC.String(text), nil // the parser says what is missing
 		}
 		text += "\n" + more
 	}
 	if errors.Is(err, liner.ErrPromptAborted) {
 		return "", nil
 	}
-	return text, err
+	return norm.NFC.String(text), err
 }
 
 type pipe struct {
@@ -43,9 +45,9 @@ type pipe struct {
 
 // Pipe reads lines from r, and echoes each after its prompt so that the output reads as a dialogue.
 func Pipe(r io.Reader, echo io.Writer) Input {
-	lines := bufio.NewScanner(syntax.NewReader(r))
-	lines.Buffer(nil, syntax.MaxFileSize)
-	return pipe{lines, echo}
+	scanner := bufio.NewScanner(lines.NewReader(r))
+	scanner.Buffer(nil, syntax.MaxFileSize)
+	return pipe{scanner, echo}
 }
 
 func (p pipe) line(prompt string) (string, error) {

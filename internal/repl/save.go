@@ -20,16 +20,20 @@ import (
 // script returns the text from `proof` to `qed`. Typed lines come after a
 // comment that ends the line before them, and before whatever else is in the tail.
 func (s *Session) script() string {
-	lines, tail := slices.Clone(s.lines), s.tail
+	lines, tail := slices.Clone(s.lines), lineFeeds(s.tail)
 	if remark, _, _ := strings.Cut(tail, "\n"); s.loaded > 0 && strings.HasPrefix(strings.TrimSpace(remark), "//") && len(lines) >= s.loaded {
 		lines[s.loaded-1], tail = lines[s.loaded-1]+remark, tail[len(remark):]
 	}
-	return strings.ReplaceAll("proof"+strings.Join(lines, "")+tail+"\nqed", "\r", "")
+	return lineFeeds("proof" + strings.Join(lines, "") + tail + "\nqed")
+}
+
+func lineFeeds(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }
 
 // commented turns each line that is not yet a comment into one.
 func commented(text string) string {
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(lineFeeds(text), "\n")
 	for i, line := range lines {
 		if rest := strings.TrimSpace(line); rest != "" && !strings.HasPrefix(rest, "//") {
 			lines[i] = strings.Replace(line, rest, "// "+rest, 1)
@@ -93,6 +97,8 @@ func (s *Session) spliced(text string) (string, error) {
 	}
 	if strings.Contains(text, "\r\n") {
 		inserted = strings.ReplaceAll(inserted, "\n", "\r\n")
+	} else if strings.Contains(text, "\r") {
+		inserted = strings.ReplaceAll(inserted, "\n", "\r")
 	}
 	return text[:start] + inserted + text[end:], nil
 }

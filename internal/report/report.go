@@ -3,7 +3,6 @@
 package report
 
 import (
-	"bufio"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -58,11 +57,13 @@ func Write(w io.Writer, f Findings) ([]Total, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, out := newPage(f), bufio.NewWriter(w)
-	if err := t.Execute(out, p); err != nil {
+	var out strings.Builder
+	p := newPage(f)
+	if err := t.Execute(&out, p); err != nil {
 		return nil, err
 	}
-	return p.Totals, out.Flush()
+	_, err = io.WriteString(w, strings.Map(render.Harmless, out.String())) // an override of direction could make a clause read as another
+	return p.Totals, err
 }
 
 type page struct {
@@ -119,7 +120,7 @@ type claimView struct {
 
 func newPage(f Findings) *page {
 	source := f.Module.Source
-	p := &page{Title: syntax.Printable(f.Title), File: syntax.Printable(filepath.Base(source.Name)), Semantics: f.Module.Semantics.Name, Style: template.CSS(pageStyle)}
+	p := &page{Title: f.Title, File: filepath.Base(source.Name), Semantics: f.Module.Semantics.Name, Style: template.CSS(pageStyle)}
 	if p.Title == "" {
 		p.Title = strings.TrimSuffix(p.File, filepath.Ext(p.File))
 	}

@@ -45,7 +45,8 @@ func TestReadsFilesAsTheyAreSaved(t *testing.T) {
 	}
 	for name, text := range map[string]string{
 		"mixed": mixed, "normal": normal, "BOM": "\ufeff" + mixed, "UTF-16": wide, "CRLF": strings.ReplaceAll(mixed, "\n", "\r\n"),
-		"decomposed": strings.ReplaceAll(mixed, "é", "e\u0301"), "no-break": strings.ReplaceAll(mixed, "( 1 , ", "(\u00a01\u00a0,\u00a0"),
+		"decomposed": strings.ReplaceAll(mixed, "é", "e\u0301"), "no-break": strings.ReplaceAll(mixed, " ", "\u00a0"),
+		"CR": strings.ReplaceAll(mixed, "\n", "\r"),
 	} {
 		var written strings.Builder
 		g, err := read(t, text)
@@ -71,7 +72,6 @@ func TestErrorsNameTheirLine(t *testing.T) {
 		"des (0,1,2)\n(0,a,1)\n\n(1,a,0)":      "m.aut:4:1: the header counts 1 transitions, but this is one more",
 		"des (0,1,2)\n(0,a,2)":                 "m.aut:2:6: there is no state 2",
 		"des (0,1,2)\n(4294967296,a,1)":        "m.aut:2:2: there is no state 4294967296",
-		"des (0,1,2)\r(0,a,1)\r":               "m.aut:1:11: the lines of this file end in CR alone",
 		"des (2,0,2)":                          "m.aut:1:6: there is no state 2",
 		"des (0,0,0)":                          "m.aut:1:6: there is no state 0",
 		"des (0,1,2)\n(-1,a,1)":                "m.aut:2:2: expected a number",

@@ -19,6 +19,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/clprove/clprove/internal/lines"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/model"
 	"github.com/clprove/clprove/syntax"
@@ -55,7 +56,7 @@ type reader struct {
 // that each distinct label, or part of one between bars, stands for.
 func Read(ctx context.Context, name string, in io.Reader, resolve func(label string) (*logic.Expr, error)) (*model.Graph, error) {
 	r := &reader{
-		name: name, lines: bufio.NewScanner(syntax.NewReader(bufio.NewReaderSize(in, 1<<16))), resolve: resolve,
+		name: name, lines: bufio.NewScanner(lines.NewReader(bufio.NewReaderSize(in, 1<<16))), resolve: resolve,
 		graph: &model.Graph{OpenConstants: true, AllTexts: true}, labels: map[string]int32{}, actions: map[string]*logic.Expr{},
 	}
 	r.lines.Buffer(make([]byte, 1<<16), MaxLine)
@@ -128,9 +129,6 @@ func (r *reader) header() (transitions int) {
 	transitions = r.size("transitions")
 	r.expect(',')
 	r.graph.States = r.size("states")
-	if rest := bytes.TrimSpace(r.line[r.at:]); bytes.ContainsRune(rest, '\r') {
-		panic(r.errorf(r.at, "the lines of this file end in CR alone; save it with LF or CRLF"))
-	}
 	r.end()
 	r.at = initialAt
 	r.graph.Initial = r.state()
@@ -169,7 +167,7 @@ func (r *reader) transition() (t model.Transition) {
 }
 
 func (r *reader) step(written string, at int) int32 {
-	label := strings.TrimSpace(written)
+	label := syntax.Plain(strings.TrimSpace(written))
 	switch quoted := strings.HasPrefix(label, `"`); {
 	case strings.ContainsRune(label, utf8.RuneError):
 		panic(r.errorf(at, "this label is not UTF-8; save the file as UTF-8"))
