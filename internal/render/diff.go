@@ -71,13 +71,17 @@ func (l diffLine) next() diffLine {
 	return l
 }
 
-// Harmless replaces what a terminal would obey. Unlike syntax.Printable it keeps
-// each kind of space, which may be all that two lines differ in.
-func Harmless(r rune) rune {
-	if obeyed(r) && r != '\t' && r != '\n' && r != '\r' {
-		return unicode.ReplacementChar
+// Harmless replaces what a terminal would obey, but for tabs and the ends of lines. Unlike
+// syntax.Printable it keeps each kind of space, which may be all that two lines differ in.
+func Harmless(text string) string {
+	var out strings.Builder
+	for i, r := range text {
+		if obeyed(r) && r != '\t' && r != '\n' && !strings.HasPrefix(text[i:], "\r\n") {
+			r = unicode.ReplacementChar
+		}
+		out.WriteRune(r)
 	}
-	return r
+	return out.String()
 }
 
 func (s Style) hunk(out *strings.Builder, lines []diffLine) {
@@ -86,7 +90,7 @@ func (s Style) hunk(out *strings.Builder, lines []diffLine) {
 	start, end := lines[0], lines[len(lines)-1].next()
 	out.WriteString(s.Faint("@@ -"+extent(start.before, end.before)+" +"+extent(start.after, end.after)+" @@") + "\n")
 	for _, line := range lines {
-		text, ended := strings.CutSuffix(string(line.sign)+strings.Map(Harmless, line.text), "\n")
+		text, ended := strings.CutSuffix(string(line.sign)+Harmless(line.text), "\n")
 		switch line.sign {
 		case '-':
 			text = s.Bad(text)

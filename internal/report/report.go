@@ -62,7 +62,7 @@ func Write(w io.Writer, f Findings) ([]Total, error) {
 	if err := t.Execute(&out, p); err != nil {
 		return nil, err
 	}
-	_, err = io.WriteString(w, strings.Map(render.Harmless, out.String())) // an override of direction could make a clause read as another
+	_, err = io.WriteString(w, render.Harmless(out.String())) // an override of direction could make a clause read as another
 	return p.Totals, err
 }
 

@@ -19,7 +19,7 @@ func quote(s syntax.Span) string {
 	number, _ := s.Source.Position(s.Start)
 	first := s.Source.Line(number).Excerpt()
 	indent := first[:len(first)-len(strings.TrimLeft(first, " \t"))]
-	text := strings.ReplaceAll(shorten(s.Excerpt(), maxQuoted), "\r\n", "\n")
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(shorten(s.Excerpt(), maxQuoted))
 	return strings.TrimSpace(strings.ReplaceAll(text, "\n"+indent, "\n"))
 }
 
