@@ -73,6 +73,12 @@ func (l *loaded) nameItems() (items []completionItem) {
 	for _, c := range m.Contracts {
 		add(completeModule, c.Name, "contract")
 	}
+	for _, s := range m.Systems {
+		add(completeModule, s.Name, "system")
+	}
+	for _, p := range m.Procedures {
+		add(completeFunction, p.Name, "procedure")
+	}
 	for _, model := range m.Models {
 		add(completeModule, model.Name, "model")
 	}

@@ -74,7 +74,7 @@ func (l *loaded) inScript(offset int) bool {
 		switch text[lexeme.Start:lexeme.End] {
 		case "proof", "tactic":
 			inside = true
-		case "qed", "theorem", "refute", "satisfy", "taclet", "contract", "define":
+		case "qed", "theorem", "refute", "satisfy", "taclet", "contract", "define", "model", "system", "procedure":
 			inside = false
 		}
 	}
@@ -133,6 +133,10 @@ func (l *loaded) symbols(context.Context, params) []documentSymbol {
 			outline = append(outline, symbol(symbolFunction, d.Name, "define", d.Span))
 		case *syntax.TacticDecl:
 			outline = append(outline, symbol(symbolFunction, d.Name, "tactic", d.Span))
+		case *syntax.SystemDecl:
+			outline = append(outline, symbol(symbolStruct, d.Name, "system", d.Span))
+		case *syntax.ProcedureDecl:
+			outline = append(outline, symbol(symbolFunction, d.Name, "procedure", d.Span))
 		case *syntax.ModelDecl:
 			outline = append(outline, symbol(symbolStruct, d.Name, "model", d.Span))
 		case *syntax.ContractDecl:

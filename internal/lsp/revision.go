@@ -11,6 +11,7 @@ import (
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
+	"github.com/clprove/clprove/system"
 )
 
 // A revision is one state of an open file and of the buffers that it may import.
@@ -72,7 +73,7 @@ func (r *revision) elaborate(open map[string]*buffer) *loaded {
 		if l.file != nil {
 			return l.file.Library
 		}
-		partial, _ := calculus.Load(l.module) // good enough to look names up in
+		partial, _ := calculus.Load(l.module, system.Execute()) // good enough to look names up in
 		return partial
 	})
 	if l.file != nil {

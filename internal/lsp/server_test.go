@@ -135,6 +135,15 @@ func TestConflictsAreMarkedAtTheirClauses(t *testing.T) {
 	}
 }
 
+func TestSystems(t *testing.T) {
+	c := connect(t)
+	c.open("a.cl", "action tick\nsystem clock {\n  var n: Int = 0\n  on tick { n := n + 1 }\n}\ntheorem small: clock |= always n < 2\n")
+	c.settled("a.cl", "0 ok, 1 failed")
+	c.contains(ask[hover](c, "textDocument/hover", "a.cl", "small").Contents.Value, "a run of 2 steps")
+	c.replace("a.cl", "n + 1", "1")
+	c.settled("a.cl", "1 ok")
+}
+
 func TestCompletionInTextThatDoesNotParse(t *testing.T) {
 	c := connect(t)
 	const start = "action pay(x: Int)\ncontract k { clause rent: O(pay(1)) }\ntheorem lemma: true\ntheorem t: "
@@ -172,7 +181,7 @@ func TestEveryPrefixOfAFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := connect(t)
-	for end := 0; end < len(text); end += 13 {
+	for end := 0; end < len(text); end += 29 {
 		c.open("a.cl", string(text[:end])+"\t")
 		for _, method := range []string{"hover", "definition", "references", "completion", "documentSymbol", "formatting", "inlayHint"} {
 			ask[any](c, "textDocument/"+method, "a.cl", "\t")

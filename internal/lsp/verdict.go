@@ -38,7 +38,7 @@ func verdictOnClaim(s subject, r clprove.Result) *verdict {
 	render.Style{}.Verdict(&story, r, render.Detail{Show: true, Trust: r.Status == clprove.Holds})
 	v := &verdict{status: r.Status, story: story.String()}
 	v.label, _, _ = strings.Cut(v.story, "\n")
-	if strings.Contains(v.story, s.span.Source.Name) {
+	if strings.Contains(v.story, s.span.Source.Name) || r.Run != nil {
 		v.place = s.span.Location()
 	}
 	if r.Vacuous != "" {

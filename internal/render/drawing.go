@@ -9,6 +9,8 @@ import (
 	"github.com/clprove/clprove/contract/monitor"
 	"github.com/clprove/clprove/model"
 	"github.com/clprove/clprove/model/evidence"
+	"github.com/clprove/clprove/syntax"
+	"github.com/clprove/clprove/system/concrete"
 )
 
 // A drawing has so much of a model or a run. More is not read, and cannot be laid out well.
@@ -108,39 +110,65 @@ func DrawStory(story *evidence.Story) (d Drawing) {
 	return d
 }
 
-// DrawRun draws a run as a chain, with the norms that each step brings. The middle of a long one is left out.
-func DrawRun(run *analysis.Run) (d Drawing) {
-	steps := slices.Concat([]analysis.Step{run.Start}, run.Steps)
-	hidden := max(len(steps)-maxDrawnStates, 0)
-	for i, step := range steps {
+// chain draws a start and so many steps after it. The middle of a long run is left out.
+func chain(steps int, draw func(step int, box *Box, into *Arrow)) (d Drawing) {
+	hidden := max(steps+1-maxDrawnStates, 0)
+	for i := range steps + 1 {
 		if i >= maxDrawnStates/2 && i < maxDrawnStates/2+hidden {
 			continue
 		}
-		box, values := Box{Title: "start", Bad: i == len(steps)-1}, changedValues(nil, step.Values)
+		box, arrow := Box{Title: "start", Bad: i == steps}, Arrow{From: len(d.Boxes) - 1, To: len(d.Boxes)}
 		if i > 0 {
-			box.Title, values = fmt.Sprint("step ", i), changedValues(steps[i-1].Values, step.Values)
-			arrow := Arrow{From: len(d.Boxes) - 1, To: len(d.Boxes), Labels: []string{happening(step)}, Violation: len(step.Violated) > 0}
-			if hidden > 0 && i == maxDrawnStates/2+hidden {
-				arrow.Labels = append([]string{"… " + Count(hidden, "more step") + ", then"}, arrow.Labels...)
-			}
+			box.Title = fmt.Sprint("step ", i)
+		}
+		if hidden > 0 && i == maxDrawnStates/2+hidden {
+			arrow.Labels = []string{"… " + Count(hidden, "more step") + ", then"}
+			d.note("", "The drawing is cut: it leaves out "+Count(hidden, "step"))
+		}
+		draw(i, &box, &arrow)
+		if d.Boxes = append(d.Boxes, box); i > 0 {
 			d.Arrows = append(d.Arrows, arrow)
 		}
+	}
+	return d
+}
+
+// DrawRun draws a run of a contract, with the norms that each step brings.
+func DrawRun(run *analysis.Run) Drawing {
+	steps := slices.Concat([]analysis.Step{{}, run.Start}, run.Steps)
+	d := chain(len(run.Steps), func(i int, box *Box, into *Arrow) {
+		before, step := steps[i], steps[i+1]
+		into.Labels, into.Violation = append(into.Labels, happening(step)), len(step.Violated) > 0
 		if step.State != "" {
 			box.Title += ", in " + step.State
 		}
-		box.add("", values)
-		if len(step.Violated) > 0 {
+		box.add("", changedValues(before.Values, step.Values))
+		if into.Violation {
 			box.add("bad", "✗ violates "+joinAnd(clauseNames(step.Violated)))
 		}
 		for _, n := range step.Begun {
 			box.add("", normSentence(n))
 		}
-		d.Boxes = append(d.Boxes, box)
-	}
+	})
 	d.note("With ", changedValues(nil, run.Constants))
-	if hidden > 0 {
-		d.note("", "The drawing is cut: it leaves out "+Count(hidden, "step"))
-	}
+	return d
+}
+
+// DrawSystemRun draws a run of a system, with what each step changes.
+func DrawSystemRun(story *concrete.Story) Drawing {
+	d := chain(len(story.Steps), func(i int, box *Box, into *Arrow) {
+		lines := story.Given
+		if i > 0 {
+			scene := story.Steps[i-1]
+			if lines, into.Labels = scene.Changes, append(into.Labels, syntax.Printable(scene.Event)); scene.Time != "" {
+				box.Title += ", at " + scene.Time + " s"
+			}
+		}
+		for _, line := range lines {
+			box.add("", syntax.Printable(line))
+		}
+	})
+	d.note("At the end: ", syntax.Printable(story.End))
 	return d
 }
 

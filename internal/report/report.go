@@ -254,6 +254,10 @@ func (view *claimView) detail(r clprove.Result) {
 		view.Witness = "A run that violates " + r.Breach.Clause.Name
 		view.Picture = newPicture(view.Witness, render.DrawRun(r.Breach.Run))
 		return
+	case r.Run != nil && len(r.Run.Steps) > 0:
+		view.Witness = "A run of the system"
+		view.Picture = newPicture(view.Witness, render.DrawSystemRun(r.Run))
+		return
 	case !render.HasWitness(r):
 		return
 	case r.Judgement != nil:

@@ -79,6 +79,11 @@ func TestPageTellsEverythingAndKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestRunOfASystemIsDrawn(t *testing.T) {
+	page := pageOf(t, "action tick\nsystem clock {\nvar n: Int = 0\non tick { n := n + 1 }\n}\ntheorem small: clock |= always n < 2\n", "")
+	demand(t, page, "A run of the system", ">step 2</text>", ">tick</text>")
+}
+
 func TestLargeThingsAreCutWithANote(t *testing.T) {
 	var text strings.Builder
 	text.WriteString("action a, b\nfact p\ncontract k { clause never: always F(b) }\nmodel ring {\n")

@@ -8,8 +8,8 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// maxQuoted is how many characters of a clause, a claim or a declaration are quoted: about two screens.
-const maxQuoted = 4000
+// maxQuoted is how many characters of a clause, a claim or a declaration are quoted: some hundred lines.
+const maxQuoted = 20_000
 
 // quote returns source text as it was written, less the indentation that its lines share.
 func quote(s syntax.Span) string {
@@ -119,5 +119,5 @@ func declarationsOf(module *logic.Module) string {
 		}
 		quoted = append(quoted, quote(decl.Place()))
 	}
-	return shorten(strings.TrimSpace(strings.Join(quoted, "\n")), 25*maxQuoted)
+	return shorten(strings.TrimSpace(strings.Join(quoted, "\n")), 10*maxQuoted)
 }

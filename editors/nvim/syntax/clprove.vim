@@ -6,10 +6,12 @@ let b:current_syntax = 'clprove'
 
 syntax iskeyword @,48-57,_,39,192-255
 syntax keyword clproveKeyword action assume axiom clause conflict const contract define enum exclusive fact import model
-syntax keyword clproveKeyword party refute satisfy semantics sort state taclet tactic theorem var all always and as
-syntax keyword clproveKeyword assumes at backwards by case complies div done else ends eventually exists find for forall
-syntax keyword clproveKeyword if initially mod mu next not nu old on or orelse overrides proof qed refines repeat
-syntax keyword clproveKeyword replacewith requires sets then try unless until violation where with within U
+syntax keyword clproveKeyword party procedure refute satisfy semantics sort state system taclet tactic theorem var all
+syntax keyword clproveKeyword always and as assert assignable assumes at automaton backwards break by case complies
+syntax keyword clproveKeyword component decreases div done else ends ensures eventually exists extends find for forall
+syntax keyword clproveKeyword foreach if initially invariant lifecycle link machine mod mu next not nu old on or orelse
+syntax keyword clproveKeyword overrides proof provided qed refines repeat replacewith required requires return sends
+syntax keyword clproveKeyword sets signal then timer triple try unless until violation when where while with within U
 syntax keyword clproveNorm O P F
 syntax keyword clproveConstant true false any ok now
 syntax keyword clproveType Bool Int Real Party Formula Action Sequence Step
