@@ -134,10 +134,13 @@ func (s *server) answer(conn *jsonrpc2.Conn, id jsonrpc2.ID, r *revision, q quer
 	s.requests.Store(id, cancel)
 	s.working.Go(func() {
 		defer cancel()
-		defer s.requests.Delete(id)
 		var result any
-		fault := guarded(func() { result = q(ctx, r.load(), p) })
-		switch {
+		fault := guarded(func() {
+			if ctx.Err() == nil { // or each keystroke of a burst would have its text elaborated
+				result = q(ctx, r.load(), p)
+			}
+		})
+		switch s.requests.Delete(id); {
 		case fault != nil:
 			conn.ReplyWithError(s.ctx, id, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fault.Error()})
 		case r.ctx.Err() != nil:

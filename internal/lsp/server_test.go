@@ -223,6 +223,24 @@ func TestHardWorkHidesNothingAndStops(t *testing.T) {
 	}
 }
 
+func TestRequestsCanBeCancelled(t *testing.T) {
+	c := connect(t)
+	c.open("a.cl", pigeons()+"proof\n  auto\nqed\n")
+	p, id := c.about("a.cl"), jsonrpc2.ID{Num: 99}
+	p.Position = c.find("a.cl", "qed").Start
+	for code, stop := range map[int64]func(){
+		codeCancelled: func() { c.must(c.conn.Notify(t.Context(), "$/cancelRequest", map[string]jsonrpc2.ID{"id": id})) },
+		codeModified:  func() { c.replace("a.cl", "auto", "auto ") },
+	} {
+		reply, err := c.conn.DispatchCall(t.Context(), "clprove/goals", p, jsonrpc2.PickID(id))
+		c.must(err)
+		stop()
+		if refusal, ok := errors.AsType[*jsonrpc2.Error](reply.Wait(t.Context(), nil)); !ok || refusal.Code != code {
+			t.Errorf("the answer is %v, want the code %d", refusal, code)
+		}
+	}
+}
+
 func TestBadRequestsAreRefused(t *testing.T) {
 	c := connect(t)
 	for _, test := range []struct {

@@ -190,7 +190,7 @@ func (l *Log) timeline(rows []normRow) *timeline {
 	return t
 }
 
-// addLane puts each mark in the first row that is free by then, or else in the one that is free soonest.
+// addLane puts each mark in the first row that is free by then, or else in each row in turn.
 func (t *timeline) addLane(name string, marks []mark) {
 	const clearance, letters = 14, 18
 	var busyUntil []int
@@ -200,9 +200,9 @@ func (t *timeline) addLane(name string, marks []mark) {
 		if row < 0 && len(busyUntil) < maxRows {
 			row, busyUntil = len(busyUntil), append(busyUntil, 0)
 		} else if row < 0 {
-			row = slices.Index(busyUntil, slices.Min(busyUntil))
+			row = i % maxRows
 		}
-		m.Y, busyUntil[row] = t.Height+lanePadding+row*rowHeight+rowHeight/2, m.To
+		m.Y, busyUntil[row] = t.Height+lanePadding+row*rowHeight+rowHeight/2, max(busyUntil[row], m.To)
 	}
 	height := len(busyUntil)*rowHeight + 2*lanePadding
 	t.Lanes = append(t.Lanes, lane{runewidth.Truncate(name, letters, "…"), name, t.Height, height, t.Height + height/2 + 4, marks})
