@@ -17,6 +17,11 @@ const (
 	budget     = 300_000
 	minTrials  = 16     // with fewer in the budget, the model is left as it is
 	solverCost = 10_000 // of a trial that may need Z3
+
+	// A model that stays too large to take in gains little from being tidied, so it
+	// is left once this much work has dropped no state.
+	readableStates = 12
+	patience       = budget / 8
 )
 
 type shrinker struct {
@@ -25,6 +30,7 @@ type shrinker struct {
 	solver *smt.Session
 	parts  int // of the goal and the laws
 	left   int
+	inVain int // the work since a state was last dropped
 }
 
 // Countermodel returns a countermodel to the same goal that is no larger than c,
@@ -79,7 +85,9 @@ func (s *shrinker) cost(m *model.Structure) int {
 	return cost
 }
 
-func (s *shrinker) spent() bool { return s.left <= 0 || s.ctx.Err() != nil }
+func (s *shrinker) spent() bool {
+	return s.left <= 0 || s.ctx.Err() != nil || s.inVain > patience && s.solver == nil && len(s.best.Structure().States) > readableStates
+}
 
 // try keeps a change if the goal is still false after it.
 func (s *shrinker) try(change func(*model.Structure)) bool {
@@ -89,9 +97,12 @@ func (s *shrinker) try(change func(*model.Structure)) bool {
 	m := s.best.Structure().Clone()
 	change(m)
 	dropUnreachable(m)
-	s.left -= s.cost(m)
+	s.left, s.inVain = s.left-s.cost(m), s.inVain+s.cost(m)
 	c, err := model.Refutes(s.ctx, m, s.best.Goal(), s.best.Laws(), s.solver)
 	if err == nil {
+		if len(m.States) < len(s.best.Structure().States) {
+			s.inVain = 0
+		}
 		s.best = c
 	}
 	return err == nil
