@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/elaborate"
@@ -218,6 +219,9 @@ func (t *task) judgeModel(ctx context.Context, w *worker) outcome {
 	return o
 }
 
+// maxTellingTime bounds the work on which parts of a claim fail where. Past it, a countermodel is told without them.
+const maxTellingTime = 2 * time.Second
+
 // Story returns the countermodel in the words of the claim, or the evidence for a claim about a model, or nil.
 func (r Result) Story() *evidence.Story {
 	switch {
@@ -233,5 +237,7 @@ func (r Result) Story() *evidence.Story {
 			claim.Formula = r.Countermodel.Goal()
 		}
 	}
-	return evidence.TellOf(context.Background(), r.Countermodel, &claim, nil)
+	ctx, cancel := context.WithTimeout(context.Background(), maxTellingTime)
+	defer cancel()
+	return evidence.TellOf(ctx, r.Countermodel, &claim, nil)
 }

@@ -34,12 +34,12 @@ func (it Item) Literal() *logic.Expr {
 	return infer.Core(it.Formula)
 }
 
-// maxPrinted bounds the operators of an item that is printed. A few rewrites can make one far too long to read.
-const maxPrinted = 100_000
+// MaxPrinted bounds the operators of an item that is printed. A few rewrites can make one far too long to read.
+const MaxPrinted = 100_000
 
 // Print writes the item's formula.
 func (it Item) Print(in *logic.Semantics) string {
-	if size, _ := it.Formula.Extent(); size > maxPrinted {
+	if size, _ := it.Formula.Extent(); size > MaxPrinted {
 		return "… (too long to print)"
 	}
 	return in.Print(it.Formula)

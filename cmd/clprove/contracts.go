@@ -63,7 +63,7 @@ func (f analysisFlags) compile(term *terminal, path string) (networks []*contrac
 		return nil, err
 	}
 	for _, c := range contracts {
-		network, failure := contract.Compile(module, c)
+		network, failure := readWithin(f.Timeout, func() (*contract.Network, error) { return contract.Compile(module, c) })
 		if err = errors.Join(err, failure); failure != nil {
 			continue
 		}

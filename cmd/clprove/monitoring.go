@@ -124,7 +124,7 @@ func (monitorCmd) Help() string {
 }
 
 func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
-	module, contracts, err := analysisFlags{Contract: c.Contract}.load(term, c.File)
+	module, contracts, err := analysisFlags{Contract: c.Contract, judgeFlags: judgeFlags{Timeout: c.Timeout}}.load(term, c.File)
 	if module != nil && c.applies(module) {
 		return c.watchSystem(ctx, term, module)
 	} else if err != nil {
@@ -158,7 +158,7 @@ func (dutiesCmd) Help() string {
 }
 
 func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
-	module, contracts, err := analysisFlags{Contract: c.Contract}.load(term, c.File)
+	module, contracts, err := analysisFlags{Contract: c.Contract, judgeFlags: judgeFlags{Timeout: c.Timeout}}.load(term, c.File)
 	if err != nil {
 		return err
 	}

@@ -61,3 +61,12 @@ func TestOutlinedSequentsAreValid(t *testing.T) {
 func joined(formulas []string, connective, unit string) string {
 	return "(" + strings.Join(append(formulas, unit), ") "+connective+" (") + ")"
 }
+
+func TestAHugeTreeLeavesOutItsLaterGoals(t *testing.T) {
+	boxes := strings.Repeat("[a]", 1100)
+	r := settled(t, "action a fact p\ntheorem t: "+boxes+"p => "+boxes+"!!p proof\nintro\nrepeat modal\nauto\nqed")[0]
+	steps := OutlineOfTree(r.File.Module.Semantics, r.Tree).Steps
+	if leaf, root := steps[0].Sequent(), steps[len(steps)-1].Sequent(); !strings.Contains(leaf, "too long") || !strings.Contains(root, boxes) {
+		t.Errorf("the tree goes from %.50s to %.50s", root, leaf)
+	}
+}

@@ -9,13 +9,26 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// maxTreeOperators bounds the formulas of a whole tree. Each step repeats its goal, so they can grow with the square of the claim.
+const maxTreeOperators = 2_000_000
+
 // OutlineOfTree outlines a proof by hand. An open goal has no Rule.
 func OutlineOfTree(in *logic.Semantics, root *calculus.Node) Outline {
 	var outline Outline
+	left := maxTreeOperators
 	var add func(n *calculus.Node) int
 	add = func(n *calculus.Node) int {
 		step := OutlineStep{Rule: n.Step}
-		step.Left, step.Right = sidesText(in, n.Goal().Items)
+		if left < 0 {
+			step.Right = []string{"… (the tree is too long to print its further goals)"}
+		} else {
+			items := n.Goal().Items
+			step.Left, step.Right = sidesText(in, items)
+			for _, it := range items {
+				size, _ := it.Formula.Extent()
+				left -= min(size, calculus.MaxPrinted)
+			}
+		}
 		for _, child := range n.Children {
 			step.From = append(step.From, add(child))
 		}
