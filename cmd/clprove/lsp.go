@@ -16,7 +16,7 @@ type lspCmd struct {
 
 func (lspCmd) Help() string {
 	return "An editor starts this, and speaks the Language Server Protocol on standard input and output.\n\n" +
-		"Example, in Neovim:\n\n\t:lua vim.lsp.start({ cmd = { 'clprove', 'lsp' } })"
+		"Example:\n\n\tclprove lsp --timeout 30s"
 }
 
 func (c *lspCmd) Run(ctx context.Context, term *terminal) error {
