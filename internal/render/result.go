@@ -131,7 +131,7 @@ func TrustOf(r clprove.Result) *Trust {
 	switch {
 	case r.Verdict == clprove.Unknown:
 		return nil
-	case r.Claim.Target != nil:
+	case r.Claim.Target != nil && r.Claim.System == nil:
 		return &Trust{Checker: "contract analysis"}
 	case r.Judgement != nil:
 		return trustOfJudgement(r.Judgement)

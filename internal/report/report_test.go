@@ -84,6 +84,11 @@ func TestRunOfASystemIsDrawn(t *testing.T) {
 	demand(t, page, "A run of the system", ">step 2</text>", ">tick</text>")
 }
 
+func TestComplianceOfASystemRestsOnTheKernel(t *testing.T) {
+	page := pageOf(t, "action tick, stop\nsystem clock {\nstate running\nrunning -> running: tick\n}\ntheorem keeps: clock complies always F(stop)\n", "")
+	demand(t, page, "1 of 1 hold", "Rests on the kernel")
+}
+
 func TestLargeThingsAreCutWithANote(t *testing.T) {
 	var text strings.Builder
 	text.WriteString("action a, b\nfact p\ncontract k { clause never: always F(b) }\nmodel ring {\n")
