@@ -40,20 +40,9 @@ func (m matcher) match(pattern, target *logic.Expr) bool {
 		if known := m.values[pattern.Arg(0).Symbol()]; known != nil {
 			return pattern.With(known) == target
 		}
-		return pattern.With(target) == target && m.bind(pattern.Arg(0).Symbol(), inexact(target))
+		return pattern.With(target) == target && m.bind(pattern.Arg(0).Symbol(), logic.Inexact(target))
 	}
 	return pattern.Head() == target.Head() && slices.EqualFunc(pattern.Args(), target.Args(), m.match)
-}
-
-// inexact returns an action as it was before [logic.Semantics.Matching].
-func inexact(α *logic.Expr) *logic.Expr {
-	switch {
-	case α.Op() == logic.OpExact:
-		return α.Arg(0)
-	case α.Sort() != logic.Action:
-		return α
-	}
-	return α.Map(inexact)
 }
 
 func (m matcher) bind(variable *logic.Symbol, value *logic.Expr) bool {

@@ -157,7 +157,7 @@ func partsOf(e *logic.Expr, path []int) (paths [][]int) {
 
 // hasLongParameter reports whether a parameter may keep an action from being taken apart.
 func hasLongParameter(α *logic.Expr) bool {
-	return α.Has(logic.Schematic) && slices.ContainsFunc(logic.Symbols(α), func(s *logic.Symbol) bool {
+	return α.Has(logic.Schematic) && α.MentionsFunc(func(s *logic.Symbol) bool {
 		return s.Kind == logic.Parameter && s.Sort == logic.Action && s.Range != logic.Steps
 	})
 }

@@ -73,7 +73,7 @@ func plainNorms(e *logic.Expr) *logic.Expr {
 	switch e.Op() {
 	case logic.OpObliged, logic.OpPermitted, logic.OpForbidden:
 		if e.Symbol().Semantics.Exact {
-			return e.Map(inexact)
+			return e.Map(logic.Inexact)
 		}
 	case logic.OpNot, logic.OpAnd, logic.OpOr, logic.OpImplies, logic.OpIff:
 		return e.Map(plainNorms)

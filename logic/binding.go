@@ -168,6 +168,17 @@ func Old(e *Expr) (*Expr, error) {
 	return walk(e), nil
 }
 
+// Present undoes [Old].
+func Present(e *Expr) *Expr {
+	if !e.Has(ReadsPast) {
+		return e
+	}
+	if e = e.Map(Present); e.Op() == OpOld {
+		return Ref(e.Symbol(), e.args...)
+	}
+	return e
+}
+
 // polarity says whether a subformula stands under an even or an odd number of
 // negations. Zero stands for a place where neither is known to hold.
 type polarity int8

@@ -63,6 +63,15 @@ func leaf(op Op) *Expr { return must(intern(Head{Op: op}, nil, "")) }
 // Ref applies a symbol to its arguments.
 func Ref(s *Symbol, args ...*Expr) *Expr { return must(Make(Head{Op: OpRef, Symbol: s}, args...)) }
 
+// Refs returns the term for each of the symbols, which take no arguments.
+func Refs(symbols []*Symbol) []*Expr {
+	terms := make([]*Expr, len(symbols))
+	for i, s := range symbols {
+		terms[i] = Ref(s)
+	}
+	return terms
+}
+
 // Number returns the term for a number.
 func Number(n *big.Rat) *Expr { return must(Make(Head{Op: OpNumber, Text: n.RatString()})) }
 

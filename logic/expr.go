@@ -122,6 +122,29 @@ func Symbols(roots ...*Expr) []*Symbol {
 	return found
 }
 
+// Mentions reports whether any of the symbols occurs in e.
+func (e *Expr) Mentions(symbols ...*Symbol) bool {
+	return e.MentionsFunc(func(s *Symbol) bool { return slices.Contains(symbols, s) })
+}
+
+// MentionsFunc reports whether a symbol that is wanted occurs in e.
+func (e *Expr) MentionsFunc(wanted func(*Symbol) bool) bool {
+	for part := range Subexprs(e) {
+		if s := part.Symbol(); s != nil && wanted(s) {
+			return true
+		}
+	}
+	return false
+}
+
+// Negated returns A if e is !A and A has the operator op, and else nil.
+func (e *Expr) Negated(op Op) *Expr {
+	if e.Op() == OpNot && e.args[0].Op() == op {
+		return e.args[0]
+	}
+	return nil
+}
+
 // Operands returns the leaves of the tree of op at the top of e, from left to
 // right: the conjuncts of a conjunction, say. A shared subtree counts once.
 func Operands(op Op, e *Expr) []*Expr {

@@ -64,7 +64,7 @@ func (p *printer) tree(e *Expr) *syntax.Expr {
 	case OpRef:
 		return syntax.Named(syntax.Name, e.Symbol().Name, p.arguments(e)...)
 	case OpOld:
-		return syntax.Named(syntax.Name, "old", p.tree(present(e)))
+		return syntax.Named(syntax.Name, "old", p.tree(Present(e)))
 	case OpBound, OpRecur:
 		return p.variable(e.head.Index)
 	case OpNumber:
@@ -156,17 +156,6 @@ func (p *printer) arguments(e *Expr) []*syntax.Expr {
 	return trees
 }
 
-// present undoes [Old].
-func present(e *Expr) *Expr {
-	if !e.Has(ReadsPast) {
-		return e
-	}
-	if e = e.Map(present); e.Op() == OpOld {
-		return Ref(e.Symbol(), e.args...)
-	}
-	return e
-}
-
 func numberTree(n *big.Rat) *syntax.Expr {
 	digits, terminates := n.FloatPrec()
 	switch {
@@ -208,20 +197,10 @@ func (s *Semantics) written(α *Expr) (*Expr, bool) {
 	if !s.Exact {
 		return α, true
 	}
-	if plain := inexact(α); s.Matching(plain) == α {
+	if plain := Inexact(α); s.Matching(plain) == α {
 		return plain, true
 	}
 	return α, false
-}
-
-func inexact(α *Expr) *Expr {
-	switch {
-	case α.Op() == OpExact:
-		return α.args[0]
-	case α.sort != Action:
-		return α
-	}
-	return α.Map(inexact)
 }
 
 func (p *printer) modality(e *Expr) *syntax.Expr {

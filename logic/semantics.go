@@ -52,6 +52,17 @@ func (s *Semantics) Matching(α *Expr) *Expr {
 	return α
 }
 
+// Inexact returns an action as it was before [Semantics.Matching].
+func Inexact(α *Expr) *Expr {
+	switch {
+	case α.Op() == OpExact:
+		return α.args[0]
+	case α.sort != Action:
+		return α
+	}
+	return α.Map(Inexact)
+}
+
 // NormAction returns the action of an Obliged, Permitted or Forbidden, with its steps matched as its semantics says.
 func NormAction(norm *Expr) *Expr { return norm.Symbol().Semantics.Matching(norm.args[0]) }
 

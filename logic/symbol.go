@@ -31,6 +31,17 @@ func (s *Sort) Numeric() bool { return s == Int || s == Real }
 // Accepts reports whether a value of sort t may stand where s is wanted.
 func (s *Sort) Accepts(t *Sort) bool { return s == t || s == Real && t == Int }
 
+// Finite reports whether the values of s can be listed.
+func (s *Sort) Finite() bool { return s == Bool || s.Kind == Enumerated }
+
+// Values lists the values of a [Sort.Finite] sort, false before true.
+func (s *Sort) Values() []*Expr {
+	if s == Bool {
+		return []*Expr{False, True}
+	}
+	return Refs(s.Members)
+}
+
 // SymbolKind says what a name stands for.
 type SymbolKind uint8
 

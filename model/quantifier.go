@@ -90,14 +90,8 @@ func (r *Reader) instances(all *logic.Expr, stuck func() bool) iter.Seq[*logic.E
 }
 
 func (r *Reader) domain(sort *logic.Sort) (values []*logic.Expr, complete bool) {
-	switch {
-	case sort == logic.Bool:
-		return []*logic.Expr{logic.False, logic.True}, true
-	case sort.Kind == logic.Enumerated:
-		for _, member := range sort.Members {
-			values = append(values, logic.Ref(member))
-		}
-		return values, true
+	if sort.Finite() {
+		return sort.Values(), true
 	}
 	return r.World.Domain(sort)
 }

@@ -28,7 +28,7 @@ func (c *checker) actions(*Step) error {
 // A parameter in {M}, or beside it, might stand for a negation, so only the first admits them.
 func Clash(a, b *logic.Expr) bool {
 	exact := a.Op() == logic.OpExactly && basic(a.Args())
-	switch denied := negated(b, logic.OpContains); {
+	switch denied := b.Negated(logic.OpContains); {
 	case denied != nil:
 		return (a.Op() == logic.OpContains || exact) && !exceeds(denied.Args(), a.Args(), identical)
 	case b.Op() == logic.OpContains || b.Op() == logic.OpExactly:
@@ -37,6 +37,7 @@ func Clash(a, b *logic.Expr) bool {
 	return a.Op() == logic.OpMarkO && b.Op() == logic.OpMarkF && a.Arg(0) == b.Arg(0)
 }
 
+// basic reports whether none of the actions is a parameter.
 func basic(actions []*logic.Expr) bool {
 	return !slices.ContainsFunc(actions, func(a *logic.Expr) bool { return a.Symbol().Kind != logic.ActionName })
 }

@@ -39,8 +39,10 @@ func (k Kernel) Check(ctx context.Context, goal *logic.Expr, proof Proof) (*Theo
 	if len(proof) == 0 {
 		return nil, errors.New("the proof has no steps")
 	}
-	c := &checker{Kernel: k, ctx: ctx, plain: map[*logic.Expr]literal{}, others: map[Formula]literal{}, promised: map[int]int{}, grounds: newGrounds()}
-	c.sequents = make([][]literal, len(proof))
+	c := &checker{
+		Kernel: k, ctx: ctx, grounds: newGrounds(), sequents: make([][]literal, len(proof)),
+		plain: map[*logic.Expr]literal{}, others: map[Formula]literal{}, promised: map[int]int{},
+	}
 	for i := range proof {
 		if c.sequents[i], err = c.read(proof[i].Sequent); err != nil {
 			return nil, &StepError{i, proof[i].Rule, err}
@@ -88,7 +90,7 @@ func (c *checker) read(s Sequent) ([]literal, error) {
 	literals := make([]literal, 0, len(s.Left)+len(s.Right))
 	for side, formulas := range [2][]Formula{s.Left, s.Right} {
 		for _, f := range formulas {
-			if core, err := coreOf(f.Expr); err != nil || core != f.Expr {
+			if !isCore(f.Expr) {
 				return nil, errors.New("it holds something that is not a closed Cμ formula")
 			}
 			if f.Focused && f.Ranks != nil || slices.ContainsFunc(f.ranks(), func(r Rank) bool { return r.Fixpoint == nil }) {
@@ -115,7 +117,9 @@ func number[Key comparable](c *checker, numbers map[Key]literal, key Key, f Form
 	l, known := numbers[key]
 	if !known {
 		l = literal(len(c.holds))
-		numbers[key], c.formulas, c.holds = l, append(c.formulas, f), append(c.holds, false, false)
+		numbers[key] = l
+		c.formulas = append(c.formulas, f)
+		c.holds = append(c.holds, false, false)
 	}
 	return l
 }
@@ -137,8 +141,9 @@ func (c *checker) check(step *Step) error {
 	if !step.Rule.valid() {
 		return errors.New("there is no such rule")
 	}
+	mayCiteAhead := step.Rule == Modal || step.Rule == Rerank
 	for _, p := range step.Premises {
-		if p < 0 || p >= len(c.sequents) || p >= c.position && step.Rule != Modal && step.Rule != Rerank {
+		if p < 0 || p >= len(c.sequents) || p >= c.position && !mayCiteAhead {
 			return fmt.Errorf("it cites step %d, which does not come before it", p+1)
 		}
 	}
@@ -157,11 +162,14 @@ func (c *checker) check(step *Step) error {
 	return err
 }
 
-func (c *checker) derive(l literal) { c.holds[l], c.derived = true, append(c.derived, l) }
+func (c *checker) derive(l literal) {
+	c.holds[l] = true
+	c.derived = append(c.derived, l)
+}
 
 // asserts reports whether the conclusion has e on its left, without focus.
 func (c *checker) asserts(e *logic.Expr) bool {
-	l := c.literal(Formula{Expr: e})
+	l := c.literal(Formula{Expr: e}) // first, since it may replace c.holds
 	return c.holds[l]
 }
 
@@ -170,7 +178,7 @@ func (c *checker) denies(e *logic.Expr) bool { return c.excludes(Formula{Expr: e
 
 // excludes reports whether the conclusion has f on its right.
 func (c *checker) excludes(f Formula) bool {
-	l := c.literal(f)
+	l := c.literal(f) // first, since it may replace c.holds
 	return c.holds[l^1]
 }
 

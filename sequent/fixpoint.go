@@ -12,7 +12,9 @@ import (
 //	──────────
 //	 N ⊢ A(N)
 func (c *checker) unfoldLeft(*Step) error {
-	return c.principal(func(f Formula) bool { return f.Expr.Op() == logic.OpNu && c.unfoldsTo(f, f.Expr, logic.Unfold(f.Expr)) })
+	return c.principal(func(f Formula) bool {
+		return f.Expr.Op() == logic.OpNu && c.unfoldsTo(f, f.Expr, logic.Unfold(f.Expr))
+	})
 }
 
 // unfoldRight, where N is nu Z. A(Z), so that !N is a least fixpoint:
@@ -21,7 +23,7 @@ func (c *checker) unfoldLeft(*Step) error {
 //	 A(N) ⊢ N        ⟦!N⟧ ⊢ ⟦!A(N)⟧
 func (c *checker) unfoldRight(*Step) error {
 	return c.principal(func(f Formula) bool {
-		nu := negated(f.Expr, logic.OpNu)
+		nu := f.Expr.Negated(logic.OpNu)
 		if nu == nil {
 			return false
 		}
@@ -59,7 +61,7 @@ func (c *checker) invariant(step *Step) error {
 func (c *checker) unfounded(step *Step) error {
 	loop := map[*logic.Expr]bool{}
 	for _, e := range step.Args {
-		if core, err := coreOf(e); err != nil || core != e {
+		if !isCore(e) {
 			return errShape
 		}
 		loop[e] = true
@@ -69,7 +71,7 @@ func (c *checker) unfounded(step *Step) error {
 		fits := loop[f.Expr] && f.Ranks == nil
 		for i := 0; fits && i < len(step.Args); i++ {
 			e := step.Args[i]
-			switch and, nu := negated(e, logic.OpAnd), negated(e, logic.OpNu); {
+			switch and, nu := e.Negated(logic.OpAnd), e.Negated(logic.OpNu); {
 			case and != nil:
 				fits = covered(logic.Not(and.Arg(0))) && covered(logic.Not(and.Arg(1)))
 			case nu != nil:

@@ -28,18 +28,20 @@ func (c *checker) modal(step *Step) error {
 		if body == nil || i > 0 && α != label {
 			return errShape
 		}
-		if label = α; diamond {
+		label = α
+		if diamond {
 			diamonds++
 		}
 		inSuccessor = append(inSuccessor, c.literal(Formula{Expr: body}), c.literal(Formula{body, f.Focused, f.Ranks}))
 	}
 	premise := step.Premises[0]
+	focused := func(l literal) bool { return c.formula(l).Focused }
 	switch {
 	case diamonds != 1:
 		return errors.New("it needs exactly one diamond on the left, or box on the right")
 	case !c.within(premise, inSuccessor...):
 		return errPremise
-	case premise >= c.position && !slices.ContainsFunc(c.sequents[premise], func(l literal) bool { return c.formula(l).Focused }):
+	case premise >= c.position && !slices.ContainsFunc(c.sequents[premise], focused):
 		return errors.New("it assumes a later step that has no focus, so nothing gets smaller around the cycle")
 	case premise >= c.position:
 		c.promised[focusLevel] = max(c.promised[focusLevel], premise)
@@ -52,7 +54,8 @@ const focusLevel = -1
 
 // modality takes apart [α]body or <α>body. α is nil for any step; body is nil if e is neither.
 func modality(e *logic.Expr) (α, body *logic.Expr, diamond bool) {
-	if diamond = e.Op() == logic.OpNot; diamond {
+	diamond = e.Op() == logic.OpNot
+	if diamond {
 		e = e.Arg(0)
 	}
 	switch e.Op() {
@@ -79,7 +82,7 @@ func (c *checker) reach(step *Step) error {
 		return err
 	}
 	return c.principal(func(f Formula) bool {
-		box := negated(f.Expr, logic.OpBox)
+		box := f.Expr.Negated(logic.OpBox)
 		return box != nil && c.asserts(box.Arg(1)) && c.proves(step.Premises[0], box.Args()[1:], logic.Next(box.Arg(1)))
 	})
 }

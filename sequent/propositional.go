@@ -33,7 +33,7 @@ func (c *checker) andLeft(*Step) error {
 //	 A, B ⊢ A and B        ⟦!(A and B)⟧ ⊢ ⟦!A⟧, ⟦!B⟧
 func (c *checker) andRight(*Step) error {
 	return c.principal(func(f Formula) bool {
-		and := negated(f.Expr, logic.OpAnd)
+		and := f.Expr.Negated(logic.OpAnd)
 		return and != nil && c.follows(f, logic.Not(and.Arg(0))) && c.follows(f, logic.Not(and.Arg(1)))
 	})
 }
@@ -42,14 +42,6 @@ func (c *checker) andRight(*Step) error {
 // the focus or the ranks of the whole, or lose them.
 func (c *checker) follows(whole Formula, part *logic.Expr) bool {
 	return c.denies(part) || c.excludes(Formula{part, whole.Focused, whole.Ranks})
-}
-
-// negated returns A if e is !A and A has the operator op, and else nil.
-func negated(e *logic.Expr, op logic.Op) *logic.Expr {
-	if e.Op() == logic.OpNot && e.Arg(0).Op() == op {
-		return e.Arg(0)
-	}
-	return nil
 }
 
 // propagate is identity, weakening and a chain of cuts:

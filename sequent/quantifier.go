@@ -59,13 +59,15 @@ func (c *checker) forallRight(step *Step) error {
 func (c *checker) barcan(*Step) error {
 	return c.principal(func(f Formula) bool {
 		all := f.Expr
-		return all.Op() == logic.OpForall && all.Arg(0).Op() == logic.OpNext && c.denies(logic.Next(all.With(all.Arg(0).Arg(0))))
+		return all.Op() == logic.OpForall && all.Arg(0).Op() == logic.OpNext &&
+			c.denies(logic.Next(all.With(all.Arg(0).Arg(0))))
 	})
 }
 
 // isSymbol reports whether e is a bare symbol of this kind and sort.
 func isSymbol(e *logic.Expr, kind logic.SymbolKind, sort *logic.Sort) bool {
-	return e.Op() == logic.OpRef && len(e.Args()) == 0 && e.Symbol().Kind == kind && e.Sort() == sort && e.Symbol().Value == nil
+	bare := e.Op() == logic.OpRef && len(e.Args()) == 0
+	return bare && e.Symbol().Kind == kind && e.Sort() == sort && e.Symbol().Value == nil
 }
 
 // mentions reports whether the conclusion holds s, which leaves the given trait wherever it occurs.

@@ -39,16 +39,16 @@ func (f Formula) ranks() Ranks {
 // that unfolding, which holds nu, starts afresh. A least fixpoint's own bound goes down.
 func (c *checker) unfoldsTo(whole Formula, nu, unfolding *logic.Expr) bool {
 	_, limit := nu.Extent()
-	unfounded := func(want Rank) bool {
+	unearned := func(want Rank) bool {
 		_, depth := want.Fixpoint.Extent()
 		return depth > limit || !slices.ContainsFunc(whole.ranks(), func(have Rank) bool {
-			have.Below = want.Below && (have.Below || have.Fixpoint == nu && whole.Expr != nu)
-			return have == want
+			below := have.Below || have.Fixpoint == nu && whole.Expr != nu
+			return have.Level == want.Level && have.Fixpoint == want.Fixpoint && (below || !want.Below)
 		})
 	}
 	return c.denies(unfolding) || slices.ContainsFunc(c.conclusion, func(l literal) bool {
 		f := c.formulas[l/2]
-		return l%2 == 1 && f.Expr == unfolding && f.Ranks != nil && !slices.ContainsFunc(*f.Ranks, unfounded)
+		return l%2 == 1 && f.Expr == unfolding && f.Ranks != nil && !slices.ContainsFunc(*f.Ranks, unearned)
 	})
 }
 

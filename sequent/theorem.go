@@ -99,6 +99,11 @@ func coreOf(formula *logic.Expr) (*logic.Expr, error) {
 	return logic.Translate(formula)
 }
 
+func isCore(formula *logic.Expr) bool {
+	core, err := coreOf(formula)
+	return err == nil && core == formula
+}
+
 // law:
 //
 //	───── A is a law

@@ -1,8 +1,6 @@
 package infer
 
 import (
-	"slices"
-
 	"github.com/clprove/clprove/logic"
 )
 
@@ -147,7 +145,7 @@ func (l *lifter) lift(template *logic.Expr, forth bool) Fact {
 		return l.forall(from, to, witness, l.entails(Opened(template, witness), forth))
 	case op == logic.OpNu:
 		return l.fixpoint(from, to, l.entails(Opened(template, from), forth))
-	case op != logic.OpBox && op != logic.OpApply || slices.Contains(logic.Symbols(template.Arg(0)), l.hole):
+	case op != logic.OpBox && op != logic.OpApply || template.Arg(0).Mentions(l.hole):
 		fail("a formula cannot be rewritten at this place in %s", from)
 	case op == logic.OpBox:
 		return l.modal(template.Arg(0), template.Arg(1), forth)

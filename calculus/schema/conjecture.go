@@ -27,7 +27,7 @@ type conjecture struct {
 // forAllValues quantifies the witnesses that stand for variables of the goal.
 func (c conjecture) forAllValues(goal *logic.Expr) conjecture {
 	for _, w := range logic.Symbols(c.formula) {
-		if w.Kind != logic.Witness || slices.Contains(logic.Symbols(goal), w) {
+		if w.Kind != logic.Witness || goal.Mentions(w) {
 			continue
 		}
 		all, prove := logic.Bind(logic.OpForall, w, c.formula), c.prove

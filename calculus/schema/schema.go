@@ -104,5 +104,5 @@ func parametersOf(roots ...*logic.Expr) []*logic.Symbol {
 }
 
 func mentions(e *logic.Expr, s *logic.Symbol) bool {
-	return e.Has(logic.Schematic) && slices.Contains(logic.Symbols(e), s)
+	return e.Has(logic.Schematic) && e.Mentions(s)
 }

@@ -18,7 +18,7 @@ func exists(s *logic.Symbol, condition *logic.Expr) *logic.Expr {
 			relation = conjunct.Arg(0)
 		}
 		switch term, below := isolate(s, relation); {
-		case !mentions(conjunct, s):
+		case !conjunct.Mentions(s):
 			rest = logic.And(rest, conjunct)
 		case term == nil || !s.Sort.Accepts(term.Sort()) || relation.Op() == logic.OpEqual && denied:
 			simple = false
@@ -51,8 +51,6 @@ func exists(s *logic.Symbol, condition *logic.Expr) *logic.Expr {
 	return rest
 }
 
-func mentions(e *logic.Expr, s *logic.Symbol) bool { return slices.Contains(logic.Symbols(e), s) }
-
 // equates reports whether a conjunct of e says what s is.
 func equates(e *logic.Expr, s *logic.Symbol) bool {
 	return slices.ContainsFunc(logic.Operands(logic.OpAnd, e), func(conjunct *logic.Expr) bool {
@@ -69,7 +67,7 @@ func isolate(s *logic.Symbol, relation *logic.Expr) (term *logic.Expr, below boo
 	}
 	side, term, below := split(s, relation)
 	side, term, reversed := undoSums(s, side, term)
-	if side != logic.Ref(s) || mentions(term, s) {
+	if side != logic.Ref(s) || term.Mentions(s) {
 		return nil, false
 	}
 	return term, below != reversed
@@ -77,7 +75,7 @@ func isolate(s *logic.Symbol, relation *logic.Expr) (term *logic.Expr, below boo
 
 // split returns the operand of e that mentions s, the other, and whether that is their order.
 func split(s *logic.Symbol, e *logic.Expr) (with, without *logic.Expr, first bool) {
-	if mentions(e.Arg(0), s) {
+	if e.Arg(0).Mentions(s) {
 		return e.Arg(0), e.Arg(1), true
 	}
 	return e.Arg(1), e.Arg(0), false
@@ -116,7 +114,7 @@ func solve(s *logic.Symbol, pattern, term *logic.Expr) *logic.Expr {
 		}
 		pattern, term = with, logic.New(division, term, factor)
 	}
-	if pattern != logic.Ref(s) || mentions(term, s) || !term.Closed() {
+	if pattern != logic.Ref(s) || term.Mentions(s) || !term.Closed() {
 		return nil
 	}
 	return term

@@ -107,10 +107,7 @@ func (d *data) candidates(all *logic.Expr, needed []sat.Lit) []*logic.Expr {
 	case sort == logic.Bool:
 		return these(logic.True, logic.Not(logic.True))
 	case sort.Kind == logic.Enumerated:
-		terms = nil
-		for _, member := range sort.Members {
-			terms = append(terms, logic.Ref(member))
-		}
+		terms = sort.Values()
 	case !guarded:
 		terms = d.termsAtHand(all, needed)
 	}
@@ -190,11 +187,11 @@ func (d *data) termsAtHand(all *logic.Expr, needed []sat.Lit) (terms []*logic.Ex
 	for e := range logic.Subexprs(logic.Open(all, x)) {
 		for i, arg := range e.Args() {
 			switch {
-			case e.Symbol() != nil && mentions(arg, x.Symbol()):
+			case e.Symbol() != nil && arg.Mentions(x.Symbol()):
 				at := place{e.Symbol(), i}
 				patterns[at] = append(patterns[at], arg)
 			case arg != x:
-			case (e.Op() == logic.OpEqual || e.Op() == logic.OpLess) && e.Arg(1-i).Closed() && !mentions(e.Arg(1-i), x.Symbol()):
+			case (e.Op() == logic.OpEqual || e.Op() == logic.OpLess) && e.Arg(1-i).Closed() && !e.Arg(1-i).Mentions(x.Symbol()):
 				terms = append(terms, e.Arg(1-i))
 			}
 		}

@@ -84,7 +84,7 @@ func (c *context) afterLawfulPast(kind logic.ClaimKind, formula *logic.Expr) *lo
 // assumesOf reports whether a law is an assumption about any of the symbols.
 func assumesOf(law logic.Law, symbols []*logic.Symbol) bool {
 	return law.Kind == logic.Assumption &&
-		slices.ContainsFunc(logic.Symbols(law.Formula), func(s *logic.Symbol) bool { return slices.Contains(symbols, s) })
+		law.Formula.Mentions(symbols...)
 }
 
 // lookingBack appends the parts of a core formula that read a variable of the state before its own.

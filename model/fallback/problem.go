@@ -80,13 +80,8 @@ func (p *problem) note(e *logic.Expr) {
 // pool returns the values of a sort that a round tries, plainest first.
 func (p *problem) pool(sort *logic.Sort, s size) (values []*logic.Expr) {
 	switch {
-	case sort == logic.Bool:
-		return []*logic.Expr{logic.False, logic.True}
-	case sort.Kind == logic.Enumerated:
-		for _, member := range sort.Members {
-			values = append(values, logic.Ref(member))
-		}
-		return values
+	case sort.Finite():
+		return sort.Values()
 	case sort.Kind == logic.Opaque:
 		values = slices.Clone(p.texts[sort])
 		for i := 1; len(values) < len(p.texts[sort])+s.copies-min(len(p.texts[sort]), 1); i++ {

@@ -8,46 +8,6 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// instance, with one of Instances, σ:
-//
-//	  Γ ⊢ Δ
-//	───────── no focus
-//	 σΓ ⊢ σΔ
-func (c *checker) instance(step *Step) error {
-	if len(step.Premises) != 1 || len(step.Instances) != 1 {
-		return errors.New("the rule takes one premise and one substitution")
-	}
-	for _, l := range c.sequents[step.Premises[0]] {
-		instance, err := Instantiate(c.formula(l).Expr, step.Instances[0])
-		if err != nil {
-			return err
-		}
-		if c.annotated(l) || !c.asserts(instance) {
-			return errPremise
-		}
-	}
-	return nil
-}
-
-// Instantiate returns the core formula σe, provided that σ gives each parameter
-// something that it stands for, each witness a rigid term, and nothing else a value.
-func Instantiate(e *logic.Expr, σ logic.Substitution) (*logic.Expr, error) {
-	for s, value := range σ {
-		switch {
-		case s == nil || value == nil || !value.Closed():
-			return nil, errors.New("a substitution must give closed values")
-		case s.Kind == logic.Witness && value.Rigid():
-		case s.Kind != logic.Parameter || s.Sort == logic.Action && (value.Sort() != logic.Action || !s.Range.Includes(value)):
-			return nil, fmt.Errorf("%s does not stand for the value that it is given", s.Name)
-		}
-	}
-	instance, err := σ.Apply(e)
-	if err != nil {
-		return nil, err
-	}
-	return coreOf(instance)
-}
-
 // A Case is one form that an action can have.
 type Case struct {
 	Form    *logic.Expr
@@ -91,14 +51,14 @@ func (c *checker) induction(step *Step) error {
 		return errShape
 	}
 	parameters := step.Args[1:]
+	sorts := [...]*logic.Sort{logic.Action, logic.Action, logic.Bool, logic.Action, logic.Action} // of α, g, B, β, γ
 	for i, e := range parameters {
-		sort := [...]*logic.Sort{logic.Action, logic.Action, logic.Bool, logic.Action, logic.Action}[i%5]
-		if !isSymbol(e, logic.Parameter, sort) || slices.Contains(parameters[:i], e) {
+		if !isSymbol(e, logic.Parameter, sorts[i%5]) || slices.Contains(parameters[:i], e) {
 			return errParameters
 		}
 		own := parameters[i-i%5].Symbol().Range
-		over := [...]logic.Range{own, logic.Steps, logic.Actions, own, own}[i%5]
-		if e.Symbol().Range != over || i%5 > 0 && c.mentions(e.Symbol(), logic.Schematic) {
+		ranges := [...]logic.Range{own, logic.Steps, logic.Actions, own, own}
+		if e.Symbol().Range != ranges[i%5] || i%5 > 0 && c.mentions(e.Symbol(), logic.Schematic) {
 			return errParameters
 		}
 	}
@@ -117,7 +77,8 @@ var (
 // cases checks the premises for each form of the parameters, and returns those
 // that are left. Earlier parameters have their forms already: in them the
 // substitutions in smaller are smaller, and those in same are the same.
-func (c *checker) cases(claim *logic.Expr, parameters []*logic.Expr, forms logic.Substitution, smaller, same []logic.Substitution, premises []int) (_ []int, err error) {
+func (c *checker) cases(claim *logic.Expr, parameters []*logic.Expr, forms logic.Substitution,
+	smaller, same []logic.Substitution, premises []int) (rest []int, err error) {
 	if len(premises) == 0 {
 		return nil, errCases
 	}
@@ -134,7 +95,9 @@ func (c *checker) cases(claim *logic.Expr, parameters []*logic.Expr, forms logic
 			return slices.DeleteFunc(slices.Clone(same), func(σ logic.Substitution) bool { return !slices.Contains(values, σ[α]) })
 		}
 		forms[α] = form.Form
-		if premises, err = c.cases(claim, parameters[5:], forms, slices.Concat(smaller, giving(form.Smaller...)), giving(form.Form), premises); err != nil {
+		nowSmaller := slices.Concat(smaller, giving(form.Smaller...))
+		premises, err = c.cases(claim, parameters[5:], forms, nowSmaller, giving(form.Form), premises)
+		if err != nil {
 			return nil, err
 		}
 	}
