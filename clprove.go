@@ -80,7 +80,8 @@ func Translate(formula *syntax.Source, setting Setting) (string, error) {
 		return "", err
 	}
 	if size, _ := core.Extent(); size > logic.MaxPrinted {
-		return "", syntax.Errorf(claim.Span, "the translation has more than %d operators, which is too long to print; translate a part of it", logic.MaxPrinted)
+		return "", syntax.Errorf(claim.Span, "the translation has more than %d operators, which is too long to print; translate a part of it",
+			logic.MaxPrinted)
 	}
 	return file.Module.Semantics.PrintCore(core), nil
 }

@@ -30,7 +30,9 @@ func ReadGoal(goal *syntax.Source, setting Setting) (*File, error) {
 }
 
 func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syntax.Source, error)) (*File, error) {
-	question := &prooffile.Question{Goal: plainLines(goal.Text), Semantics: baseName(setting.Semantics), With: baseName(setting.With)}
+	question := &prooffile.Question{
+		Goal: plainLines(goal.Text), Semantics: baseName(setting.Semantics), With: baseName(setting.With),
+	}
 	loader := NewLoader()
 	loader.Read = func(path string) (*syntax.Source, error) {
 		source, err := read(path)

@@ -108,7 +108,9 @@ func (w Watch) begin(m *monitor.Monitor, entry *logs.Entry) error {
 
 func (w Watch) start(m *monitor.Monitor, first monitor.Step) error {
 	first.Facts = append(slices.DeleteFunc(first.Facts, func(logged monitor.Fact) bool {
-		return slices.ContainsFunc(w.Facts, func(f monitor.Fact) bool { return f.Name == logged.Name && slices.Equal(f.Args, logged.Args) })
+		return slices.ContainsFunc(w.Facts, func(f monitor.Fact) bool {
+			return f.Name == logged.Name && slices.Equal(f.Args, logged.Args)
+		})
 	}), w.Facts...)
 	if w.Start != nil {
 		first.Time, first.Timed = *w.Start, true

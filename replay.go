@@ -41,7 +41,8 @@ func leavesOpen(err error) bool {
 
 func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error) {
 	saved := t.unit.saved()
-	switch o.entry = saved.byName[t.claim.Name]; {
+	o.entry = saved.byName[t.claim.Name]
+	switch {
 	case saved.damage != nil:
 		return saved.damage
 	case o.entry == nil:

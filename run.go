@@ -106,7 +106,8 @@ func (r *run) results() ([]Result, error) {
 		for _, claim := range claims {
 			t := r.tasks[claim]
 			<-t.done
-			results, errs = append(results, t.outcome.Result), append(errs, t.outcome.unsaved)
+			results = append(results, t.outcome.Result)
+			errs = append(errs, t.outcome.unsaved)
 			entries[claim.Name], t.outcome.entry = t.outcome.entry, nil
 			if r.OnResult != nil {
 				r.OnResult(t.outcome.Result)
@@ -188,7 +189,8 @@ func (t *task) giveUp(ctx context.Context, began time.Time) {
 
 func (t *task) finish(o outcome) {
 	t.once.Do(func() {
-		if o.evidence = nil; !t.KeepProofs {
+		o.evidence = nil
+		if !t.KeepProofs {
 			o.Proof, o.Tree = nil, nil
 		}
 		t.outcome = o

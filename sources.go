@@ -14,7 +14,8 @@ func Find(paths ...string) ([]string, error) {
 	seen := map[string]bool{}
 	add := func(path string) {
 		if clean := filepath.Clean(path); !seen[clean] {
-			seen[clean], found = true, append(found, path)
+			seen[clean] = true
+			found = append(found, path)
 		}
 	}
 	for _, path := range paths {

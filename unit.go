@@ -65,7 +65,8 @@ func readSaved(file *File, folders *folders) savedProofs {
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				saved.damage = err
 			}
-			saved.byPath[path], all = entries, append(all, entries...)
+			saved.byPath[path] = entries
+			all = append(all, entries...)
 		}
 	}
 	for _, entry := range all {

@@ -69,7 +69,8 @@ func (v *vacuityTest) explain(theorem *sequent.Theorem) string {
 		if v.valid(logic.Not(given)) {
 			return "its hypothesis cannot hold, so everything follows"
 		}
-		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", v.unit.Module.Semantics.Print(impossible))
+		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well",
+			v.unit.Module.Semantics.Print(impossible))
 	}
 	return v.conflict()
 }

@@ -80,7 +80,8 @@ func (a *Attempt) Do(ctx context.Context, line *syntax.Step) error {
 		a.rewind(before.trail)
 		return err
 	}
-	a.Open, a.history = open, append(a.history, before)
+	a.Open = open
+	a.history = append(a.history, before)
 	return nil
 }
 

@@ -64,7 +64,8 @@ func (c *Call) run() Inference {
 		c.failAt(s.As[c.used].Span, "no new formula is left to take the name `%s`", s.As[c.used].Text)
 	}
 	for _, g := range inference.Goals {
-		if c.checkWidth(g); given&As != 0 {
+		c.checkWidth(g)
+		if given&As != 0 {
 			c.checkNames(g)
 		}
 	}
@@ -113,7 +114,8 @@ func (c *Call) abort(format string, args ...any) {
 
 // spend counts one application of a rule against the limit and the time.
 func (c *Call) spend(r *Rule) {
-	if c.frame.budget--; c.frame.budget < 0 {
+	c.frame.budget--
+	if c.frame.budget < 0 {
 		c.abort("this has applied %d rules, which is the limit; the last was `%s`, which may feed itself", MaxSteps, r.Name)
 	}
 	if c.Context().Err() != nil {

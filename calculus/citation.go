@@ -16,7 +16,8 @@ var combinators = []string{"try", "repeat", "all", "case", "orelse", "qed"}
 func calls(step *syntax.Step) iter.Seq[*syntax.Step] {
 	return func(yield func(*syntax.Step) bool) {
 		for pending := []*syntax.Step{step}; len(pending) > 0; pending = pending[1:] {
-			if pending = append(pending, pending[0].Parts...); pending[0].Kind == syntax.CallStep && !yield(pending[0]) {
+			pending = append(pending, pending[0].Parts...)
+			if pending[0].Kind == syntax.CallStep && !yield(pending[0]) {
 				return
 			}
 		}
@@ -31,7 +32,8 @@ func (lib *Library) checkTactics(script *syntax.Step, params []syntax.Ident) {
 			continue
 		}
 		switch d := lib.namedTactic(name.Text); {
-		case d != nil && (len(d.Params) != len(call.Args) || call.At != nil || call.As != nil || call.With != nil || call.Backwards):
+		case d != nil && (len(d.Params) != len(call.Args) || call.At != nil || call.As != nil || call.With != nil ||
+			call.Backwards):
 			panic(syntax.Errorf(call.Span, "write `%s`", usageOf(d)))
 		case d != nil:
 		case len(lib.Lookup(name.Text)) > 0:
@@ -118,7 +120,8 @@ func (lib *Library) orderCitations(cites map[*Rule][]citation) {
 		if done[r.Claim] {
 			return
 		}
-		open[r], path = true, append(path, r.Name)
+		open[r] = true
+		path = append(path, r.Name)
 		for _, c := range cites[r] {
 			if open[c.rule] {
 				cycle := append(path[slices.Index(path, c.rule.Name):], c.rule.Name)

@@ -74,7 +74,8 @@ func (lib *Library) drift(trace []meeting, saved []Met, broken *StepError) (foun
 			continue
 		}
 		was, now := goals[step][0], lib.print(m).Goal
-		if goals[step] = goals[step][1:]; was != now && (found == nil || broken != nil && i == len(trace)-1) {
+		goals[step] = goals[step][1:]
+		if was != now && (found == nil || broken != nil && i == len(trace)-1) {
 			found = &Drift{m.line.Span, was, now}
 		}
 	}

@@ -39,7 +39,8 @@ func (root *index) add(r ranked) {
 	pending := []*logic.Expr{r.Find.Formula}
 	for count := 0; len(pending) > 0; count++ {
 		e := pending[0]
-		if pending = pending[1:]; count > maxIndexed || m.isVariable(e) || e.Op() == logic.OpExact && m.isVariable(e.Arg(0)) {
+		pending = pending[1:]
+		if count > maxIndexed || m.isVariable(e) || e.Op() == logic.OpExact && m.isVariable(e.Arg(0)) {
 			node.variable = cmp.Or(node.variable, &index{})
 			node = node.variable
 			continue

@@ -49,7 +49,10 @@ func induction(c *Call) Inference {
 	fresh := func(name string, sort *logic.Sort, over logic.Range) *logic.Expr {
 		return logic.Ref(c.fresh(logic.Symbol{Name: name, Kind: logic.Parameter, Sort: sort, Range: over}))
 	}
-	parts := []*logic.Expr{fresh("g", logic.Action, logic.Steps), fresh("B", logic.Bool, logic.Actions), fresh("β", logic.Action, α.Range), fresh("γ", logic.Action, α.Range)}
+	parts := []*logic.Expr{
+		fresh("g", logic.Action, logic.Steps), fresh("B", logic.Bool, logic.Actions),
+		fresh("β", logic.Action, α.Range), fresh("γ", logic.Action, α.Range),
+	}
 	forms := sequent.Cases(α.Range, parts[0], parts[1], parts[2], parts[3])
 
 	var goals, claims []*Goal
@@ -66,7 +69,10 @@ func induction(c *Call) Inference {
 		var hypotheses []Item
 		for _, smaller := range form.Smaller {
 			name := unusedName("ih", slices.Concat(hypotheses, g.Items))
-			hypotheses = append(hypotheses, Item{Name: name, Formula: logic.New(logic.OpAlways, at(formula, smaller)), general: &hypothesis{on, smaller}})
+			hypotheses = append(hypotheses, Item{
+				Name: name, Formula: logic.New(logic.OpAlways, at(formula, smaller)),
+				general: &hypothesis{on, smaller},
+			})
 		}
 		claims = append(claims, claim)
 		goals = append(goals, g.With(slices.Concat(hypotheses, claim.Items)).Knowing(logic.Symbols(form.Form)...).Labelled(caseLabels[k]))
@@ -83,7 +89,10 @@ func induction(c *Call) Inference {
 			}
 			premises[k] = f
 		}
-		step := sequent.Step{Rule: sequent.Induction, Args: append([]*logic.Expr{on.claim, logic.Ref(α)}, parts...), Instances: on.instances}
+		step := sequent.Step{
+			Rule: sequent.Induction, Args: append([]*logic.Expr{on.claim, logic.Ref(α)}, parts...),
+			Instances: on.instances,
+		}
 		on.instances = nil
 		return g.Unpack(b, b.Step(step, []*logic.Expr{logic.Not(on.claim)}, premises...))
 	}}

@@ -102,7 +102,8 @@ func (l *loader) load(module *logic.Module) *Library {
 
 // citable reports whether a claim says that a formula is valid.
 func citable(claim *logic.Claim) bool {
-	return (claim.Kind == logic.Theorem || claim.Kind == logic.Axiom) && claim.Model == nil && claim.Target == nil && claim.Decl != nil
+	return (claim.Kind == logic.Theorem || claim.Kind == logic.Axiom) && claim.Model == nil && claim.Target == nil &&
+		claim.Decl != nil
 }
 
 func (lib *Library) declareRule(claim *logic.Claim) {
@@ -111,7 +112,8 @@ func (lib *Library) declareRule(claim *logic.Claim) {
 		r = taclet(claim, lib.scope())
 	}
 	r.Name, r.Params, r.Claim, r.Module, r.statement = claim.Name, claim.Params, claim, lib.Module, claim.Formula
-	lib.own, lib.rules[r.Name] = append(lib.own, r), r
+	lib.own = append(lib.own, r)
+	lib.rules[r.Name] = r
 }
 
 func (lib *Library) declareTactic(d *syntax.TacticDecl) {

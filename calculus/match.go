@@ -19,7 +19,8 @@ type matcher struct {
 
 // fork returns a matcher that can go on without changing this one.
 func (m matcher) fork() matcher {
-	if m.values = maps.Clone(m.values); m.values == nil {
+	m.values = maps.Clone(m.values)
+	if m.values == nil {
 		m.values = logic.Substitution{}
 	}
 	return m

@@ -62,16 +62,19 @@ func modal(c *Call) Inference {
 			items = append(items, it)
 		case m.action == nil || m.some:
 		case m.action == logic.Any && α.IsStep(), m.action == α && !α.IsStep():
-			items, guarded = append(items, m.body), append(guarded, m.body)
+			items = append(items, m.body)
+			guarded = append(guarded, m.body)
 		case m.action == α:
-			items, direct = append(items, m.body), append(direct, m.body)
+			items = append(items, m.body)
+			direct = append(direct, m.body)
 		case m.action.IsStep() && α.IsStep():
 			join := logic.OpImplies
 			if it.Right {
 				join = logic.OpAnd
 			}
 			m.body.Formula = logic.New(join, logic.New(logic.OpDone, m.action), m.body.Formula)
-			items, guarded = append(items, m.body), append(guarded, m.body)
+			items = append(items, m.body)
+			guarded = append(guarded, m.body)
 		}
 	}
 	return leading(g.With(items), func(b *infer.Builder, f infer.Fact) infer.Fact {
@@ -85,7 +88,8 @@ func modal(c *Call) Inference {
 }
 
 func carry(c *Call) Inference {
-	it := c.Goal.Items[c.First(c.target(), "a formula of constants, variables and facts", func(it Item) bool { return it.Formula.Present() })]
+	it := c.Goal.Items[c.First(c.target(), "a formula of constants, variables and facts",
+		func(it Item) bool { return it.Formula.Present() })]
 	holds := it.Formula
 	if it.Right {
 		holds = logic.New(logic.OpNot, holds)

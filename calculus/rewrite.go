@@ -180,7 +180,8 @@ func replaceAt(e *logic.Expr, path []int, part *logic.Expr) *logic.Expr {
 
 // byRule rewrites the formula at a place itself. The rule's assumptions are sought among the items.
 func (c *Call) byRule(r *Rule, m matcher, items []Item, p place) *equation {
-	if m = m.fork(); !m.match(r.Find.Formula, p.formula) {
+	m = m.fork()
+	if !m.match(r.Find.Formula, p.formula) {
 		return nil
 	}
 	in, ok := complete(r, m, items, nil)

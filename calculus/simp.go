@@ -87,8 +87,10 @@ func (s *simplifier) normalizer(g *Goal) rewriter {
 	underway, depth := map[place]bool{}, 0
 	var normalize rewriter
 	normalize = remembering(func(p place) *equation {
-		if depth++; underway[p] || depth > maxSimpDepth {
-			s.abort("the rules go round in circles at %s; take one of them out of its set", left(p.formula).Print(s.frame.Library.Module.Semantics))
+		depth++
+		if underway[p] || depth > maxSimpDepth {
+			s.abort("the rules go round in circles at %s; take one of them out of its set",
+				left(p.formula).Print(s.frame.Library.Module.Semantics))
 		}
 		underway[p] = true
 		eq := inParts(p, normalize)

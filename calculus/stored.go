@@ -41,7 +41,8 @@ func (s storedGoal) next(g *Goal) storedGoal {
 	var between [][]Item
 	for count := (len(changed) + runLength - 1) / runLength; count > 0; count-- {
 		length := len(changed) / count
-		between, changed = append(between, slices.Clone(changed[:length])), changed[length:]
+		between = append(between, slices.Clone(changed[:length]))
+		changed = changed[length:]
 	}
 	return storedGoal{g.Label, g.Locals, slices.Concat(s.runs[:first], between, s.runs[last:])}
 }

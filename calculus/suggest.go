@@ -38,13 +38,15 @@ func (c *Call) applicable(at *syntax.Expr) (found []Suggestion) {
 	set, listed := newRuleSet(rules), map[string]bool{}
 	suggest := func(verb string, r *Rule, place string) {
 		if step := verb + " " + r.Name + " at " + place; !listed[step] {
-			listed[step], found = true, append(found, Suggestion{step, r.Text})
+			listed[step] = true
+			found = append(found, Suggestion{step, r.Text})
 		}
 	}
 	named := -1
 	fits := func(*logic.Expr) bool { return true }
 	if at != nil {
-		if named = g.Named(nameOf(at)); named < 0 {
+		named = g.Named(nameOf(at))
+		if named < 0 {
 			fits = c.pattern(at)
 		}
 	}

@@ -85,7 +85,9 @@ func (c *Call) Search(g *Goal) Inference {
 }
 
 func firstOrder(c *Call) Inference {
-	return c.Search(c.Goal.With(slices.DeleteFunc(slices.Clone(c.Goal.Items), func(it Item) bool { return it.Formula.Has(logic.Modal) })))
+	return c.Search(c.Goal.With(slices.DeleteFunc(slices.Clone(c.Goal.Items), func(it Item) bool {
+		return it.Formula.Has(logic.Modal)
+	})))
 }
 
 func intro(c *Call) Inference {
@@ -119,7 +121,9 @@ func (c *Call) introduce(name string) Inference {
 		return weakening(g.Replace(i, Item{Name: name, Formula: e.Arg(0)}))
 	case logic.OpImplies:
 		parts := []Item{{Name: name, Formula: e.Arg(0)}, right(e.Arg(1))}
-		return leading(g.Replace(i, parts...), func(b *infer.Builder, f infer.Fact) infer.Fact { return b.Pack(f, literals(parts)...) })
+		return leading(g.Replace(i, parts...), func(b *infer.Builder, f infer.Fact) infer.Fact {
+			return b.Pack(f, literals(parts)...)
+		})
 	}
 	if name == "" || c.taken(name) {
 		c.Fail("the quantifier's variable needs a new name; write `intro x`")
@@ -145,7 +149,8 @@ func instantiate(c *Call) Inference {
 		}
 		term := must(c.Scope().Expr(arg, it.Formula.Head().Sort))
 		if !term.Rigid() {
-			c.failAt(arg.Span, "this may differ from state to state, and a bound variable does not; name its value first, as in `cut exists v: %s. v = %s`", term.Sort().Name, arg)
+			c.failAt(arg.Span, "this may differ from state to state, and a bound variable does not; name its value first, as in `cut exists v: %s. v = %s`",
+				term.Sort().Name, arg)
 		}
 		terms, items = append(terms, term), append(items, Item{Formula: logic.Open(it.Formula, term), Right: it.Right})
 	}

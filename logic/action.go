@@ -48,7 +48,8 @@ func orNever(α *Expr) *Expr {
 // branches appends the ways to begin α followed by rest.
 func (t *translator) branches(α, rest *Expr, to []Branch) []Branch {
 	t.grow(1)
-	switch α = t.expand(α); {
+	α = t.expand(α)
+	switch {
 	case α.Op() == OpChoice:
 		return t.branches(α.args[1], rest, t.branches(α.args[0], rest, to))
 	case α.Op() == OpSeq:
@@ -195,7 +196,8 @@ func (t *translator) leavingByTest(test *Expr, branches []Branch) *Expr {
 	for _, b := range branches {
 		switch {
 		case b.First != test:
-			holds, fails = append(holds, b), append(fails, b)
+			holds = append(holds, b)
+			fails = append(fails, b)
 		case b.Rest == nil:
 			finished = true
 		default:

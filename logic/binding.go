@@ -173,7 +173,8 @@ func Present(e *Expr) *Expr {
 	if !e.Has(ReadsPast) {
 		return e
 	}
-	if e = e.Map(Present); e.Op() == OpOld {
+	e = e.Map(Present)
+	if e.Op() == OpOld {
 		return Ref(e.Symbol(), e.args...)
 	}
 	return e

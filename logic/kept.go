@@ -96,7 +96,8 @@ func (e Effect) matches(n int) (condition *Expr, variables []*Symbol, values []*
 		σ := Substitution{}
 		for _, x := range e.Match {
 			fresh := &Symbol{Name: x.Name, Kind: Witness, Sort: x.Sort}
-			σ[x], variables = Ref(fresh), append(variables, fresh)
+			σ[x] = Ref(fresh)
+			variables = append(variables, fresh)
 		}
 		condition, values = And(condition, substitute(e.Guard, σ)), append(values, substitute(e.Value, σ))
 		if e.Action != nil {

@@ -57,7 +57,8 @@ func (p *printer) trees(args []*Expr) []*syntax.Expr {
 }
 
 func (p *printer) tree(e *Expr) *syntax.Expr {
-	if p.printed++; p.printed > MaxPrinted {
+	p.printed++
+	if p.printed > MaxPrinted {
 		return syntax.Named(syntax.Number, "…")
 	}
 	switch op := e.Op(); op {

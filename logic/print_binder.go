@@ -37,7 +37,8 @@ func (p *printer) bind(binder *Expr) *variable {
 	}
 	hint := binder.hint
 	if !syntax.IsName(hint) || syntax.IsReserved(hint) {
-		if hint = "x"; binder.Op() == OpMu || binder.Op() == OpNu {
+		hint = "x"
+		if binder.Op() == OpMu || binder.Op() == OpNu {
 			hint = "Z"
 		}
 	}

@@ -124,7 +124,8 @@ func (t *translator) apply(operator *Symbol, α, after *Expr) *Expr {
 		define := func(d Definition, value *Expr) *Expr {
 			return t.formula(substitute(d.Body, Substitution{d.Param: value, by.After: after}))
 		}
-		switch α = t.expand(α); {
+		α = t.expand(α)
+		switch {
 		case α.IsStep():
 			if operator.Semantics.Plain {
 				plainActions(α)

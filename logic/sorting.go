@@ -128,7 +128,8 @@ func (e *Expr) inferFromOperands() error {
 	case OpAdd, OpSub, OpMul, OpNegate:
 		e.sort = commonSort(e.args[0].sort, e.args[len(e.args)-1].sort)
 	case OpIte:
-		if e.sort = commonSort(e.args[1].sort, e.args[2].sort); e.sort == nil {
+		e.sort = commonSort(e.args[1].sort, e.args[2].sort)
+		if e.sort == nil {
 			return fmt.Errorf("the branches are of sorts %s and %s", e.args[1].sort.Name, e.args[2].sort.Name)
 		}
 	case OpEqual, OpNotEqual:

@@ -23,7 +23,8 @@ const (
 // an Apply, or as an operand of Contains, Exactly or a mark. Translating again
 // after a substitution goes on from there.
 func Translate(e *Expr) (core *Expr, err error) {
-	if core = e.core.Load(); core != nil {
+	core = e.core.Load()
+	if core != nil {
 		return core, nil
 	}
 	defer catch(&err)
@@ -57,7 +58,8 @@ func (t *translator) memoized(operator *Symbol, α, after *Expr, compute func() 
 }
 
 func (t *translator) grow(by int) {
-	if t.growth += by; t.growth > MaxGrowth {
+	t.growth += by
+	if t.growth > MaxGrowth {
 		refuse("this action has too many alternatives once & and ! are multiplied out (the limit is %d); split it into several norms", MaxGrowth)
 	}
 }
@@ -182,7 +184,8 @@ func until(a, b *Expr) *Expr {
 // box translates [α]after, where after is core.
 func (t *translator) box(α, after *Expr) *Expr {
 	return t.memoized(nil, α, after, func() *Expr {
-		switch α = t.expand(α); {
+		α = t.expand(α)
+		switch {
 		case α.IsStep():
 			return Next(Implies(t.done(α), after))
 		case α.Op() == OpTest:

@@ -27,7 +27,8 @@ func FromBlock(ctx context.Context, block *logic.FiniteModel) (*Graph, error) {
 		for i, a := range state.Values {
 			values[i] = logic.Assignment{Target: ground(a.Target, block.Span), Value: ground(a.Value, block.Span)}
 		}
-		g.Names, g.Values = append(g.Names, state.Name), append(g.Values, values)
+		g.Names = append(g.Names, state.Name)
+		g.Values = append(g.Values, values)
 	}
 	if g.States > 0 {
 		g.Before = g.Values[0]

@@ -63,7 +63,8 @@ func Refutes(ctx context.Context, s *Structure, goal *logic.Expr, laws []logic.L
 		}
 		err := c.obeys(ctx, logic.Law{Formula: law.Complete})
 		if _, broken := errors.AsType[*BrokenLaw](err); broken {
-			return nil, &Undefined{fmt.Sprintf("the goal turns on a step with more than %d updates of %s, whose value is not known there", logic.MaxKnownMatches, law.Name)}
+			return nil, &Undefined{fmt.Sprintf("the goal turns on a step with more than %d updates of %s, whose value is not known there",
+				logic.MaxKnownMatches, law.Name)}
 		} else if err != nil {
 			return nil, err
 		}
@@ -198,7 +199,10 @@ func (c *Checker) evaluate(ctx context.Context, formula *logic.Expr, keep bool) 
 		return nil, nil, err
 	}
 	c.reader.ctx = ctx
-	v := &evaluation{index: c.index, ctx: ctx, reader: &c.reader, keep: keep, made: map[signed]*Node{}, byState: newBitset(c.index.states)}
+	v := &evaluation{
+		index: c.index, ctx: ctx, reader: &c.reader, keep: keep, made: map[signed]*Node{},
+		byState: newBitset(c.index.states),
+	}
 	root := v.node(signed{formula: core})
 	if !v.stopped() {
 		v.solveAll(root)

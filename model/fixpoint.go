@@ -101,7 +101,8 @@ func (v *evaluation) solveAll(root *Node) {
 		for _, n := range b.nodes {
 			n.waiting = nil
 			for _, operand := range n.operands {
-				if operand.readers--; operand.readers == 0 && !v.keep {
+				operand.readers--
+				if operand.readers == 0 && !v.keep {
 					operand.truth = nil
 					v.sets--
 				}
@@ -268,7 +269,8 @@ func (p *propagation) countDown() {
 		// A state outside the region has not been counted yet, and so waits for nothing.
 		from := p.transitions[c.where].From
 		if waiting := &p.block.nodes[c.node].waiting[from]; *waiting > 0 {
-			if *waiting--; *waiting == 0 {
+			*waiting--
+			if *waiting == 0 {
 				p.ready = append(p.ready, change{c.node, from})
 			}
 		}

@@ -133,7 +133,8 @@ func (x *index) addState(state int32, values Valuation) error {
 		case len(c.states) > 0 && c.states[len(c.states)-1] == state:
 			return fmt.Errorf("gives %v a value twice", a.Target)
 		}
-		c.states, c.values = append(c.states, state), append(c.values, a.Value)
+		c.states = append(c.states, state)
+		c.values = append(c.values, a.Value)
 	}
 	for _, a := range values {
 		if a.Target.Op() == logic.OpMarkO && a.Value == logic.True {
@@ -238,7 +239,8 @@ func (p *place) Targets(s *logic.Symbol) []*logic.Expr { return p.targets[s] }
 func (p *place) LastStep() Step { return p.graph.Steps[p.Step] }
 
 func (p *place) Domain(sort *logic.Sort) (values []*logic.Expr, complete bool) {
-	if values = p.named[sort]; values == nil {
+	values = p.named[sort]
+	if values == nil {
 		values = []*logic.Expr{Default(sort)}
 	}
 	return values, sort.Kind == logic.Opaque && !p.graph.AllTexts

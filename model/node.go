@@ -106,7 +106,8 @@ func (v *evaluation) newNode(kind Kind, f signed, operands ...*Node) *Node {
 		kind ^= 1
 	}
 	n := &Node{kind: kind, operands: operands, formula: f.formula, negated: f.negated, number: int32(len(v.nodes))}
-	if v.nodes = append(v.nodes, n); len(v.nodes) > maxNodes {
+	v.nodes = append(v.nodes, n)
+	if len(v.nodes) > maxNodes {
 		v.err = &Undefined{fmt.Sprintf("with its quantifiers written out, the formula has over %d parts", maxNodes)}
 	}
 	return n
@@ -115,7 +116,8 @@ func (v *evaluation) newNode(kind Kind, f signed, operands ...*Node) *Node {
 // allocate gives a node an empty truth.
 func (v *evaluation) allocate(n *Node) {
 	n.truth = newBitset(len(v.transitions))
-	if v.sets++; v.sets*len(n.truth) > maxTruth/8 {
+	v.sets++
+	if v.sets*len(n.truth) > maxTruth/8 {
 		v.err = &Undefined{fmt.Sprintf("this formula on this model needs over %d GiB of memory", maxTruth>>30)}
 	}
 }

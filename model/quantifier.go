@@ -33,7 +33,8 @@ func (s *stranger) meet(v *logic.Expr) {
 		s.hasMet = map[*logic.Expr]bool{}
 	}
 	if !s.hasMet[v] && s.name.Sort().Accepts(v.Sort()) {
-		s.hasMet[v], s.met = true, append(s.met, v)
+		s.hasMet[v] = true
+		s.met = append(s.met, v)
 	}
 }
 

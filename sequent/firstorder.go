@@ -36,7 +36,8 @@ func (c *checker) firstOrder(*Step) error {
 // SideGoals returns how many different side goals t takes on Z3's word, those
 // of its lemmas included, and the version of that Z3.
 func (t *Theorem) SideGoals() (count int, version string) {
-	if count = len(t.grounds.sideGoals); count > 0 {
+	count = len(t.grounds.sideGoals)
+	if count > 0 {
 		version = slices.Min(slices.Collect(maps.Values(t.grounds.sideGoals)))
 	}
 	return count, version

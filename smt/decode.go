@@ -78,7 +78,9 @@ func decode(q *query, states []State, values valuation) (Solution, error) {
 			d.Elements[0], d.Elements[i] = d.Elements[i], d.Elements[0]
 		}
 	}
-	d.Constants = slices.DeleteFunc(variables[rigid], func(a logic.Assignment) bool { return slices.Contains(q.hidden, a.Target.Symbol()) })
+	d.Constants = slices.DeleteFunc(variables[rigid], func(a logic.Assignment) bool {
+		return slices.Contains(q.hidden, a.Target.Symbol())
+	})
 	for i, state := range states {
 		d.States[i].Values = slices.Concat(variables[frame(i)], frames[frame(i)])
 		d.States[i].Before = variables[state.pasts(i)[0]]
@@ -133,5 +135,7 @@ func (d *decoder) element(e element) *logic.Expr {
 }
 
 func (d *decoder) name(e element, text *logic.Expr) {
-	d.elements[e], d.taken[text], d.Elements = text, true, append(d.Elements, text)
+	d.elements[e] = text
+	d.taken[text] = true
+	d.Elements = append(d.Elements, text)
 }

@@ -85,7 +85,8 @@ func guard(e *logic.Expr, index int, sort *logic.Sort) (action *logic.Symbol, po
 				}
 			}
 		case conjunct.Op() == logic.OpNot && conjunct.Arg(0).Op() == logic.OpForall:
-			if action, position = guard(conjunct.Arg(0), index, sort); action != nil {
+			action, position = guard(conjunct.Arg(0), index, sort)
+			if action != nil {
 				return action, position
 			}
 		}

@@ -42,7 +42,9 @@ func (s *Session) answer(ctx context.Context, states []State, want want, limits 
 	return Solution{}, failure
 }
 
-var errNoFiniteModel error = &Undecided{GaveUp, errors.New("Z3 found neither a contradiction nor a finite model of the quantifiers")}
+var errNoFiniteModel error = &Undecided{
+	GaveUp, errors.New("Z3 found neither a contradiction nor a finite model of the quantifiers"),
+}
 
 // follow asks in one way, and returns an answer only if it holds of the states as they were given.
 func (s *Session) follow(ctx context.Context, states []State, q *query, p plan, limit time.Duration) (Solution, error) {
@@ -109,10 +111,14 @@ func (q *query) plans() []plan {
 	switch {
 	case q.unbounded && q.want == wantVerdict:
 		return []plan{{anyModel, plainly}, {anyModel, afresh}, {fewRows, plainly}, {fewRows, afresh}}
-	case q.unbounded && q.want == wantCore && !slices.ContainsFunc(q.functions, func(f *function) bool { return f.role == count && f.open > 0 }):
+	case q.unbounded && q.want == wantCore &&
+		!slices.ContainsFunc(q.functions, func(f *function) bool { return f.role == count && f.open > 0 }):
 		return []plan{{anyModel, plainly}, {fewRows, plainly}, {anyModel, afresh}, {moreRows, afresh}}
 	case q.unbounded:
-		return []plan{{fewRows, plainly}, {anyModel, plainly}, {moreRows, plainly}, {fewRows, afresh}, {anyModel, afresh}, {mostRows, afresh}}
+		return []plan{
+			{fewRows, plainly}, {anyModel, plainly}, {moreRows, plainly}, {fewRows, afresh}, {anyModel, afresh},
+			{mostRows, afresh},
+		}
 	case q.nested:
 		return []plan{{anyModel, afresh}, {anyModel, plainly}}
 	}

@@ -37,7 +37,8 @@ func (s *Session) polish(ctx context.Context, q *query, model valuation) valuati
 		for _, w := range choices {
 			assertion := "(assert " + w.text + ")\n"
 			if !w.granted(model) {
-				if asked++; asked > maxWishes {
+				asked++
+				if asked > maxWishes {
 					return model
 				}
 				sat, err := s.attempt(ctx, 1, kept+assertion, q.way, wishTime)

@@ -47,7 +47,8 @@ func startProcess(program string) (p *process, err error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := p.command.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			<-p.reap
 			p.command.Wait() // how it ended is in ProcessState
 			close(p.reaped)

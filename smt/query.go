@@ -160,7 +160,8 @@ func encode(states []State, want want, spare int, general *query) (*query, error
 			}
 		}
 		for j := range readings {
-			claims, c.places = append(claims, and(readings[j]...)), append(c.places, Place{i, j})
+			claims = append(claims, and(readings[j]...))
+			c.places = append(c.places, Place{i, j})
 		}
 	}
 	if c.refusal != nil {
@@ -235,7 +236,8 @@ func (c *encoder) function(s subject, sort *logic.Sort) *function {
 		if s.role == count && c.open[s] {
 			c.limit(f)
 		}
-		c.named[s], c.functions = f, append(c.functions, f)
+		c.named[s] = f
+		c.functions = append(c.functions, f)
 	}
 	return f
 }

@@ -70,9 +70,12 @@ func readReply(in *bufio.Reader) (reply, error) {
 		case c == '"':
 			inString, inAtom = !inString, true
 		case inString || c > ' ' && c != '(' && c != ')':
-			atom, inAtom = append(atom, c), true
+			atom = append(atom, c)
+			inAtom = true
 		case inAtom:
-			open[top], atom, inAtom = append(open[top], reply{atom: string(atom)}), atom[:0], false
+			open[top] = append(open[top], reply{atom: string(atom)})
+			atom = atom[:0]
+			inAtom = false
 			in.UnreadByte()
 		case c == '(' && top < maxReplyDepth:
 			open = append(open, []reply{})

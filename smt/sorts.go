@@ -64,7 +64,8 @@ func (c *encoder) domain(sort *logic.Sort) *domain {
 func (c *encoder) quoted(text *logic.Expr) string {
 	d := c.domain(text.Sort())
 	if d.names[text] == "" {
-		d.names[text], d.texts = c.constant(d.sort), append(d.texts, text)
+		d.names[text] = c.constant(d.sort)
+		d.texts = append(d.texts, text)
 	}
 	return d.names[text]
 }

@@ -63,7 +63,8 @@ func (c *encoder) read(r reading) string {
 		return text
 	}
 	text = c.spell(r)
-	if c.size += len(text); c.size > maxQuery {
+	c.size += len(text)
+	if c.size > maxQuery {
 		c.refusal = undecided(GaveUp, "the query for Z3 would be larger than %d MB", maxQuery>>20)
 	}
 	if len(text) > maxInline {

@@ -144,7 +144,8 @@ func (f *formatter) spaced(left, right token, was bool) bool {
 		return false
 	case standsApart(left) || standsApart(right) || left.kind == tokComma || left.kind == tokColon:
 		return true
-	case left.role < roleInner && left.kind == tokLBrace || right.role < roleInner && (right.kind == tokLBrace || right.kind == tokRBrace):
+	case left.role < roleInner && left.kind == tokLBrace ||
+		right.role < roleInner && (right.kind == tokLBrace || right.kind == tokRBrace):
 		return left.kind != tokLBrace || right.kind != tokRBrace
 	}
 	return was || left.role >= roleInner && right.role >= roleInner

@@ -10,7 +10,8 @@ func (p *parser) procedureDecl() Decl {
 		d.Like = p.ident()
 	} else {
 		if p.accept(tokLParen) {
-			if p.mark(roleJoins); !p.at(tokRParen) {
+			p.mark(roleJoins)
+			if !p.at(tokRParen) {
 				d.Params = p.variables()
 			}
 			p.expect(tokRParen, "`,` or `)`")
@@ -21,7 +22,8 @@ func (p *parser) procedureDecl() Decl {
 	}
 	for p.specification(d) {
 	}
-	if d.HasBody = p.at(tokLBrace); d.HasBody {
+	d.HasBody = p.at(tokLBrace)
+	if d.HasBody {
 		d.Body = p.body()
 	}
 	return d
@@ -36,7 +38,8 @@ func (p *parser) specification(d *ProcedureDecl) bool {
 	case p.acceptKeyword("ensures"):
 		d.Ensures = append(d.Ensures, p.assertion())
 	case p.acceptKeyword("assignable"):
-		if d.Framed = true; !p.acceptWord("nothing") {
+		d.Framed = true
+		if !p.acceptWord("nothing") {
 			d.Assignable = append(d.Assignable, commaList(p, p.formula)...)
 		}
 	case p.acceptKeyword("virtual"):
@@ -101,7 +104,8 @@ func (p *parser) variableType() Type {
 
 // body = "{" { statement [ ";" ] } "}"
 func (p *parser) body() (body []*Statement) {
-	if p.blockDepth++; p.blockDepth > maxBlocks {
+	p.blockDepth++
+	if p.blockDepth > maxBlocks {
 		p.fail(p.peek(0), "statements nest deeper than the limit of %d; move some into a procedure", maxBlocks)
 	}
 	defer func() { p.blockDepth-- }()
@@ -131,7 +135,8 @@ func (p *parser) statement() *Statement {
 	case p.acceptKeyword("break"):
 		s.Kind = BreakStatement
 	case p.acceptKeyword("return"):
-		if s.Kind = ReturnStatement; !p.peek(0).startsLine && !p.at(tokRBrace) && !p.at(tokSemicolon) {
+		s.Kind = ReturnStatement
+		if !p.peek(0).startsLine && !p.at(tokRBrace) && !p.at(tokSemicolon) {
 			s.Value = p.formula()
 		}
 	case p.acceptKeyword("assert"):
@@ -163,7 +168,8 @@ func (p *parser) statement() *Statement {
 		s.Body = p.body()
 		return s
 	default:
-		if s.Kind, s.Value = CallStatement, p.formula(); p.accept(tokDefine) {
+		s.Kind, s.Value = CallStatement, p.formula()
+		if p.accept(tokDefine) {
 			s.Kind, s.Target = AssignStatement, s.Value
 			s.Value = p.formula()
 		} else if s.Value.Op == Eq {

@@ -180,7 +180,8 @@ func (p *parser) tacletClause(t *Taclet) {
 		if *slot != nil {
 			p.fail(first, "this is the second `%s`; start another branch with `case name:`", p.text(first))
 		}
-		if *slot = p.sequentOrFormula(); wantSequent && (*slot).Op != Sequent {
+		*slot = p.sequentOrFormula()
+		if wantSequent && (*slot).Op != Sequent {
 			p.fail(first, "`%s` needs a side here; write A |- for the left, or |- A for the right", p.text(first))
 		}
 	}
@@ -211,7 +212,8 @@ func (p *parser) tacletClause(t *Taclet) {
 		if t.Find == nil {
 			p.fail(first, "`replacewith` needs a `find` before it")
 		}
-		if once(&branch().Replace, !t.Rewrites()); t.Rewrites() && branch().Replace.Op == Sequent {
+		once(&branch().Replace, !t.Rewrites())
+		if t.Rewrites() && branch().Replace.Op == Sequent {
 			p.fail(first, "`find` names a subformula, so a formula must replace it; drop the |-")
 		}
 	}
@@ -222,7 +224,8 @@ func (p *parser) sequentOrFormula() *Expr {
 	first := p.peek(0)
 	var left, right []*Expr
 	if !p.at(tokTurnstile) {
-		if left = commaList(p, p.formula); len(left) == 1 && !p.at(tokTurnstile) {
+		left = commaList(p, p.formula)
+		if len(left) == 1 && !p.at(tokTurnstile) {
 			return left[0]
 		}
 	}

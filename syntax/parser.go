@@ -227,7 +227,8 @@ func (p *parser) missing(what string, onLineBefore bool) {
 }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.fail(p.peek(0), "this nests deeper than the limit of %d; name its parts with `define`", MaxNesting)
 	}
 }

@@ -75,7 +75,8 @@ func (p *printer) bare(e *Expr, last bool) {
 		p.between("[", e.Args[1], "]")
 	case Field:
 		p.atom(e.Args[0], false)
-		if p.write(".", e.Text); len(e.Args) > 1 {
+		p.write(".", e.Text)
+		if len(e.Args) > 1 {
 			p.list("(", e.Args[1:], ")")
 		}
 	case InState:

@@ -96,7 +96,8 @@ func (t *Taclet) statement(at Span) *Expr {
 func Sides(sequents ...*Expr) (left, right []*Expr) {
 	for _, s := range sequents {
 		if s != nil {
-			left, right = append(left, s.Args[0].Args...), append(right, s.Args[1].Args...)
+			left = append(left, s.Args[0].Args...)
+			right = append(right, s.Args[1].Args...)
 		}
 	}
 	return left, right

@@ -17,7 +17,10 @@ func (b *Builder) Add(step sequent.Step) int {
 
 // By appends the step left ⊢ right, of core formulas without focus.
 func (b *Builder) By(rule sequent.Rule, left, right []*logic.Expr, premises ...int) int {
-	return b.Add(sequent.Step{Rule: rule, Sequent: sequent.Sequent{Left: sequent.Plain(left...), Right: sequent.Plain(right...)}, Premises: premises})
+	return b.Add(sequent.Step{
+		Rule: rule, Sequent: sequent.Sequent{Left: sequent.Plain(left...), Right: sequent.Plain(right...)},
+		Premises: premises,
+	})
 }
 
 // Splice appends a whole proof, and returns the position of its last step.

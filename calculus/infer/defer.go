@@ -51,7 +51,8 @@ func (b *Builder) written(f Fact) Fact {
 		last := f
 		for last.deferred != nil && last.deferred.written == nil {
 			own := last.deferred.premises
-			premises, last = append(premises, own[:len(own)-1]...), own[len(own)-1]
+			premises = append(premises, own[:len(own)-1]...)
+			last = own[len(own)-1]
 		}
 		f.deferred.written = new(b.Step(sequent.Step{Rule: sequent.Propagate}, f.literals, append(premises, last)...))
 	}
@@ -64,7 +65,8 @@ func union(distinct, more []*logic.Expr) []*logic.Expr {
 	seen := map[*logic.Expr]bool{}
 	for _, l := range more {
 		if !has(l) && !seen[l] {
-			distinct, seen[l] = append(distinct, l), true
+			distinct = append(distinct, l)
+			seen[l] = true
 		}
 	}
 	return distinct

@@ -103,7 +103,8 @@ func (b *Builder) Step(step sequent.Step, literals []*logic.Expr, premises ...Fa
 		default:
 			step.Left = append(step.Left, sequent.Formula{Expr: l})
 		}
-		seen[l], distinct = true, append(distinct, l)
+		seen[l] = true
+		distinct = append(distinct, l)
 	}
 	return Fact{step: b.steps.Add(step), literals: distinct}
 }

@@ -184,7 +184,8 @@ func (p *prover) candidates(goal *logic.Expr, literals []*logic.Expr, size int) 
 		standing := slices.DeleteFunc(slices.Clone(literals), func(l *logic.Expr) bool {
 			action := actionOf(l)
 			// What one induction could not take apart, the next cannot either.
-			return action == nil || !mentions(action, α) || sideBySide(action) && slices.ContainsFunc(parametersOf(action), p.isPart)
+			return action == nil || !mentions(action, α) ||
+				sideBySide(action) && slices.ContainsFunc(parametersOf(action), p.isPart)
 		})
 		for _, related := range subsets(standing[:min(len(standing), maxStanding)], size) {
 			all = append(all, candidate{α, logic.Or(related...)})

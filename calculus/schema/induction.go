@@ -33,7 +33,8 @@ func (p *prover) induct(claim *logic.Expr) *lemma {
 func (p *prover) inductionsFor(claim *logic.Expr) (sets [][]*logic.Symbol) {
 	add := func(set []*logic.Symbol) {
 		same := func(other []*logic.Symbol) bool {
-			return len(other) == len(set) && !slices.ContainsFunc(set, func(α *logic.Symbol) bool { return !slices.Contains(other, α) })
+			return len(other) == len(set) &&
+				!slices.ContainsFunc(set, func(α *logic.Symbol) bool { return !slices.Contains(other, α) })
 		}
 		if 0 < len(set) && len(set) <= maxTogether && !slices.ContainsFunc(sets, same) {
 			sets = append(sets, set)
@@ -174,7 +175,8 @@ func (p *prover) induction(claim *logic.Expr, actions []*logic.Symbol) *lemma {
 	}
 	cases := make([]provedCase, len(splits))
 	for i, s := range splits {
-		if cases[i] = p.proveCase(claim, s); cases[i].lemma == nil {
+		cases[i] = p.proveCase(claim, s)
+		if cases[i].lemma == nil {
 			return nil
 		}
 		for _, σ := range s.smaller {

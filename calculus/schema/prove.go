@@ -80,7 +80,8 @@ func (p *prover) plausible(conjecture *logic.Expr) bool {
 		if instance, err := sequent.Instantiate(conjecture, σ); err == nil && p.attempt(instance).err != nil {
 			return false
 		}
-		if tried++; tried == quickInstances {
+		tried++
+		if tried == quickInstances {
 			break
 		}
 	}
@@ -134,7 +135,8 @@ func clauses(e *logic.Expr) [][]*logic.Expr {
 	if conjuncts := logic.Operands(logic.OpAnd, e); len(conjuncts) > 1 {
 		var all [][]*logic.Expr
 		for _, conjunct := range conjuncts {
-			if all = append(all, clauses(conjunct)...); len(all) > maxClauses {
+			all = append(all, clauses(conjunct)...)
+			if len(all) > maxClauses {
 				return whole
 			}
 		}

@@ -32,7 +32,8 @@ func newRefuter(ctx context.Context, d *decide.Decider, module *logic.Module, go
 func (r *refuter) refute(from, to int) (Outcome, bool) {
 	position := 0
 	for σ := range r.names.instances(r.goal) {
-		if position++; position > to || len(r.doubts) == maxDoubts || r.ctx.Err() != nil {
+		position++
+		if position > to || len(r.doubts) == maxDoubts || r.ctx.Err() != nil {
 			break
 		}
 		if position <= from {

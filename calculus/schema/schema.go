@@ -59,7 +59,8 @@ func Decide(ctx context.Context, d *decide.Decider, module *logic.Module, goal *
 		return outcome
 	}
 	// The goal may be large rather than in need of an induction.
-	if direct = d.Prove(ctx, goal, 0); direct.Verdict != decide.Proved {
+	direct = d.Prove(ctx, goal, 0)
+	if direct.Verdict != decide.Proved {
 		direct.Reason = r.whyUnknown(direct.Reason)
 	}
 	return Outcome{Outcome: direct}

@@ -59,7 +59,8 @@ func (c *cache) insert(st *state) {
 		st.slot, c.vacant = c.vacant[last], c.vacant[:last]
 		c.slots[st.slot] = st
 	} else {
-		st.slot, c.slots = len(c.slots), append(c.slots, st)
+		st.slot = len(c.slots)
+		c.slots = append(c.slots, st)
 	}
 	for _, row := range st.rows {
 		if grow := int(row) + 1 - len(c.rows); grow > 0 {
@@ -73,7 +74,8 @@ func (c *cache) insert(st *state) {
 // promote gives a state the next better status.
 func (c *cache) promote(st *state) {
 	st.status++
-	if c.atLeast[st.status].set(st.slot); st.status == final {
+	c.atLeast[st.status].set(st.slot)
+	if st.status == final {
 		st.rows, st.parents = nil, nil
 	}
 }
@@ -107,7 +109,8 @@ func (c *cache) find(rows []int32, least status) *state {
 	}
 	for w, candidates := range c.atLeast[least][:words] {
 		for i := 0; i < len(rows) && candidates != 0; i++ {
-			if candidates &= c.rows[rows[i]][w]; candidates == 0 && i > 0 {
+			candidates &= c.rows[rows[i]][w]
+			if candidates == 0 && i > 0 {
 				// Neighbouring states are alike, so this row will rule out the next ones too.
 				killer := rows[i]
 				copy(rows[1:], rows[:i])

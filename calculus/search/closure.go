@@ -122,7 +122,8 @@ func (c *closure) count(e *logic.Expr) {
 	}
 	u := c.uses[e]
 	u.parents++
-	if c.uses[e] = u; u.parents == 1 {
+	c.uses[e] = u
+	if u.parents == 1 {
 		for _, part := range parts(e) {
 			c.count(part)
 		}
@@ -186,7 +187,8 @@ func (c *closure) define(l sat.Lit) {
 	if n.kind != undefined {
 		return
 	}
-	switch n.kind = kindOf(&n); n.kind {
+	n.kind = kindOf(&n)
+	switch n.kind {
 	case box, diamond:
 		n.children = []sat.Lit{c.lit(parts(n.expr)[0])}
 	case conjunction, disjunction:
@@ -197,7 +199,8 @@ func (c *closure) define(l sat.Lit) {
 	}
 	n.ofStep = n.kind == atom && n.expr.Has(logic.ReadsStep|logic.ReadsMarks) && n.expr != logic.Ok
 	n.cost, c.hasLeast = unfinishedCost, c.hasLeast || n.negated && n.expr.Op() == logic.OpNu
-	c.nodes[l], c.fresh = n, append(c.fresh, l)
+	c.nodes[l] = n
+	c.fresh = append(c.fresh, l)
 	for _, child := range n.children {
 		c.define(child)
 	}
@@ -215,7 +218,8 @@ func (c *closure) costOf(n *node) int32 {
 		return 0 // what is left out of a state is false
 	}
 	for _, child := range n.children {
-		if cost = min(cost+c.nodes[child].cost, ceiling); n.kind == disjunction {
+		cost = min(cost+c.nodes[child].cost, ceiling)
+		if n.kind == disjunction {
 			break
 		}
 	}

@@ -86,7 +86,10 @@ func (w *writer) definition(l sat.Lit, children []sat.Lit) int {
 	if len(steps) == 1 {
 		return steps[0]
 	}
-	return w.Add(sequent.Step{Rule: sequent.Propagate, Sequent: w.sequent(append([]sat.Lit{l.Not()}, children...)), Premises: steps})
+	return w.Add(sequent.Step{
+		Rule: sequent.Propagate, Sequent: w.sequent(append([]sat.Lit{l.Not()}, children...)),
+		Premises: steps,
+	})
 }
 
 // project proves that a conjunction implies one of its branches.
@@ -94,7 +97,9 @@ func (w *writer) project(m *merge, i int) int {
 	if b := &m.tree[i]; b.implied == 0 {
 		step := w.takeApart(m, b.whole, i)
 		if b.whole != 0 {
-			step = w.Add(sequent.Step{Rule: sequent.Propagate, Sequent: m.implication(0, i), Premises: []int{w.project(m, b.whole), step}})
+			step = w.Add(sequent.Step{
+				Rule: sequent.Propagate, Sequent: m.implication(0, i), Premises: []int{w.project(m, b.whole), step},
+			})
 		}
 		b.implied = step + 1
 	}

@@ -33,7 +33,8 @@ func exists(s *logic.Symbol, condition *logic.Expr) *logic.Expr {
 	}
 	if !simple {
 		for i, conjunct := range conjuncts {
-			if cases := logic.Operands(logic.OpAnd, logic.Not(conjunct)); len(cases) > 1 && !slices.ContainsFunc(cases, func(denied *logic.Expr) bool { return !equates(logic.Not(denied), s) }) {
+			if cases := logic.Operands(logic.OpAnd, logic.Not(conjunct)); len(cases) > 1 &&
+				!slices.ContainsFunc(cases, func(denied *logic.Expr) bool { return !equates(logic.Not(denied), s) }) {
 				others := logic.And(slices.Delete(conjuncts, i, i+1)...)
 				for j, denied := range cases {
 					cases[j] = exists(s, logic.And(logic.Not(denied), others))
@@ -89,7 +90,8 @@ func undoSums(s *logic.Symbol, side, term *logic.Expr) (_, _ *logic.Expr, revers
 			continue
 		}
 		with, without, first := split(s, side)
-		switch side = with; {
+		side = with
+		switch {
 		case op == logic.OpAdd:
 			term = logic.New(logic.OpSub, term, without)
 		case first:

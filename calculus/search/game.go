@@ -79,10 +79,12 @@ func (s *search) play(root sat.Lit) (*state, sequent.Proof) {
 		g.grow(start, budget, func(node int32) bool {
 			return int(node) < len(proved.Winner) && (proved.Winner[node] == prover || built.Winner[node] == builder)
 		})
-		if built = g.solve(prover); built.Winner[start.node] == builder {
+		built = g.solve(prover)
+		if built.Winner[start.node] == builder {
 			return g.model(start, built, map[*position]*state{}), nil
 		}
-		if proved = g.solve(builder); proved.Winner[start.node] == prover {
+		proved = g.solve(builder)
+		if proved.Winner[start.node] == prover {
 			return nil, g.proof(start, proved, toGuarded, logic.Not(given))
 		}
 	}
@@ -111,7 +113,8 @@ func (g *game) grow(start *position, budget int, decided func(node int32) bool) 
 		for _, o := range p.options {
 			for _, a := range o.arrivals {
 				if !decided(o.node) && !decided(a.node) && !seen[a.position] {
-					queue, seen[a.position] = append(queue, a.position), true
+					queue = append(queue, a.position)
+					seen[a.position] = true
 				}
 			}
 		}

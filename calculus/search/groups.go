@@ -89,7 +89,8 @@ func (d *data) groups(atoms []sat.Lit) [][]sat.Lit {
 func (d *data) unchecked(atoms []sat.Lit) [][]sat.Lit {
 	slices.Sort(atoms)
 	return slices.DeleteFunc(d.groups(atoms), func(group []sat.Lit) bool {
-		return !slices.ContainsFunc(group, func(l sat.Lit) bool { return d.nodes[l].expr.Has(logic.Data) }) || d.satisfied[keyOf(group)]
+		return !slices.ContainsFunc(group, func(l sat.Lit) bool { return d.nodes[l].expr.Has(logic.Data) }) ||
+			d.satisfied[keyOf(group)]
 	})
 }
 

@@ -55,7 +55,8 @@ func (b *lawBook) about(goal *logic.Expr, all bool) []*logic.Expr {
 	var name func(symbols []*logic.Symbol)
 	consider := func(i int) {
 		if l := b.laws[i]; !taken[i] && !(l.conflict && slices.ContainsFunc(l.symbols, unnamed)) {
-			taken[i], chosen = true, append(chosen, i)
+			taken[i] = true
+			chosen = append(chosen, i)
 			name(l.symbols)
 		}
 	}

@@ -43,7 +43,8 @@ func (hs *histories) of(names []name) *history {
 	h := hs.empty
 	for i, n := range names {
 		if h.longer[n] == nil {
-			if hs.count++; h.longer == nil {
+			hs.count++
+			if h.longer == nil {
 				h.longer = map[name]*history{}
 			}
 			h.longer[n] = &history{names: slices.Clone(names[:i+1]), id: hs.count}
@@ -107,7 +108,8 @@ func (hs *histories) renumber(items []item) (renamed []item, sources []sequent.S
 				}
 				n.level = fresh[key]
 			}
-			lists[k], levels = append(lists[k], n), append(levels, n.level)
+			lists[k] = append(lists[k], n)
+			levels = append(levels, n.level)
 			if n.level <= oldest && !stalled[n.level] {
 				break
 			}

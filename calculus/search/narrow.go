@@ -16,7 +16,8 @@ func (d *data) narrowed(l sat.Lit) sat.Lit {
 		all := d.nodes[l].expr
 		n := narrower{d, map[*logic.Expr]bool{}}
 		result := n.narrow(consequence{these(all), all, d.derive(sequent.Propagate, these(all), these(all))}, nil)
-		if d.narrowings[l] = l; result.formula != all {
+		d.narrowings[l] = l
+		if result.formula != all {
 			d.narrowings[l] = d.add(result.formula)
 			d.solver.Add(result.step)
 		}
@@ -151,5 +152,7 @@ func (n narrower) generalise(c consequence, w *logic.Expr) consequence {
 }
 
 func (n narrower) occurring(witnesses []*logic.Expr, e *logic.Expr) []*logic.Expr {
-	return slices.DeleteFunc(slices.Clone(witnesses), func(w *logic.Expr) bool { return !slices.Contains(n.witnessesIn(e), w.Symbol()) })
+	return slices.DeleteFunc(slices.Clone(witnesses), func(w *logic.Expr) bool {
+		return !slices.Contains(n.witnessesIn(e), w.Symbol())
+	})
 }

@@ -93,7 +93,8 @@ func (w *writer) write(id sat.ID) int {
 		step.Rule, step.Args, step.Instances = o.rule, o.args, o.instances
 	}
 	for i, premise := range premises {
-		if step.Premises[i] = int(w.steps[premise]); premise > id {
+		step.Premises[i] = int(w.steps[premise])
+		if premise > id {
 			w.ahead = append(w.ahead, citation{len(w.Proof), premise})
 		}
 	}

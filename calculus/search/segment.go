@@ -82,7 +82,8 @@ func (s *search) leave(f *failure) {
 		return
 	}
 	s.origins[h.clause].provedBy = s.solver.Log.Record(negations(h.demand), f.clause)
-	if seg.owed--; seg.owed == 0 {
+	seg.owed--
+	if seg.owed == 0 {
 		for _, lemma := range seg.lemmas {
 			s.solver.Add(s.erase(lemma))
 		}

@@ -94,7 +94,8 @@ func (s *search) find(demand []sat.Lit, least status) *state {
 
 // explore builds a new state for the demand.
 func (s *search) explore(demand []sat.Lit) (st *state, f *failure) {
-	if s.depth++; s.depth > maxDepth {
+	s.depth++
+	if s.depth > maxDepth {
 		panic(stop{errors.New("a countermodel would need a path of more than 500,000 states")})
 	}
 	focused := slices.ContainsFunc(demand, s.isFocused)
@@ -163,7 +164,8 @@ func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 	for {
 		s.walk.begin(demand, s.laws, extra)
 		solved, core, err := s.solver.Solve(s.ctx, s.assumptions, &s.walk)
-		switch s.checkpoint(); {
+		s.checkpoint()
+		switch {
 		case err != nil:
 			panic(stop{err})
 		case !solved:
@@ -187,7 +189,8 @@ func (c *closure) clashes(lits []sat.Lit) (clauses []sat.ID) {
 	var asserted, all []sat.Lit
 	for _, l := range lits {
 		if n := &c.nodes[l]; n.ofStep {
-			if all = append(all, l); !n.negated {
+			all = append(all, l)
+			if !n.negated {
 				asserted = append(asserted, l)
 			}
 		}
@@ -260,7 +263,8 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 		}
 		n := &s.nodes[l]
 		if n.posting != 0 {
-			if s.rows = append(s.rows, n.posting); n.focused {
+			s.rows = append(s.rows, n.posting)
+			if n.focused {
 				s.rows = append(s.rows, s.nodes[n.twin].posting)
 			}
 		}

@@ -77,7 +77,10 @@ func (w *strategyWriter) planOption(o *option) {
 	a := o.arrivals[i]
 	w.premises[o.node], w.premises[a.node] = []int32{a.node}, []int32{a.position.node}
 	w.writers[o.node] = func() int {
-		return w.out.Add(sequent.Step{Rule: sequent.Modal, Sequent: w.denial(w.crossing(o.diamonds[i], o.modalities)), Premises: []int{w.steps[a.node]}})
+		return w.out.Add(sequent.Step{
+			Rule: sequent.Modal, Sequent: w.denial(w.crossing(o.diamonds[i], o.modalities)),
+			Premises: []int{w.steps[a.node]},
+		})
 	}
 	w.writers[a.node] = func() int {
 		w.reranks = append(w.reranks, a)

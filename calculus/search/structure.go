@@ -15,7 +15,8 @@ func reachable(root *state) (states []*state, next [][]int) {
 		successors := make([]int, len(states[i].next))
 		for j, st := range states[i].next {
 			if st.number == 0 {
-				st.number, states = len(states)+1, append(states, st)
+				st.number = len(states) + 1
+				states = append(states, st)
 			}
 			successors[j] = st.number - 1
 		}

@@ -64,7 +64,9 @@ func (e *expansion) assume(items []item, before int) (t *tableau, rest []item) {
 		if old == nil && !e.shapes.connective(it.lit) {
 			e.leaves = append(e.leaves, it.lit)
 		}
-		e.present[it.lit], replaced, added = it.history, append(replaced, item{it.lit, old}), append(added, it)
+		e.present[it.lit] = it.history
+		replaced = append(replaced, item{it.lit, old})
+		added = append(added, it)
 		if opposite := e.present[it.lit.Not()]; opposite != nil {
 			t = &tableau{core: []item{it, {it.lit.Not(), opposite}}}
 		} else if it.lit == e.truth.Not() {
@@ -80,7 +82,8 @@ func (e *expansion) assume(items []item, before int) (t *tableau, rest []item) {
 	for _, it := range slices.Backward(replaced) {
 		e.present[it.lit] = it.history
 	}
-	if e.leaves = e.leaves[:leaves]; t == nil {
+	e.leaves = e.leaves[:leaves]
+	if t == nil {
 		return nil, nil
 	}
 	return t, slices.DeleteFunc(slices.Clone(t.core), func(it item) bool { return slices.Contains(added, it) })
@@ -200,7 +203,8 @@ func (e *expansion) leaf() *tableau {
 			o.settled = append(o.settled, st)
 		}
 	}
-	if e.room--; e.room < 0 {
+	e.room--
+	if e.room < 0 {
 		return nil
 	}
 	for _, d := range e.items(hard) {

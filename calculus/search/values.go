@@ -65,7 +65,9 @@ func (d *data) withoutWitnesses(m *model.Structure) *model.Structure {
 // linked reports whether states that are each consistent can contradict each other.
 func (d *data) linked(query []smt.State) bool {
 	return len(d.past) > 0 || len(query) > 1 && slices.ContainsFunc(query, func(st smt.State) bool {
-		return slices.ContainsFunc(logic.Symbols(st.Formulas...), func(s *logic.Symbol) bool { return s.Kind == logic.Constant || s.Kind == logic.Witness })
+		return slices.ContainsFunc(logic.Symbols(st.Formulas...), func(s *logic.Symbol) bool {
+			return s.Kind == logic.Constant || s.Kind == logic.Witness
+		})
 	})
 }
 
@@ -123,7 +125,8 @@ func (d *data) unroll(states []*state, query []smt.State, clash []smt.Place) (re
 	for _, at := range clash {
 		for _, before := range query[at.State].Predecessors {
 			for _, v := range solution.States[before].Values {
-				if d.past[v.Target.Symbol()] && d.pinned < maxPinned && d.addPredicate(core(logic.New(logic.OpNotEqual, v.Target, v.Value))) {
+				if d.past[v.Target.Symbol()] && d.pinned < maxPinned &&
+					d.addPredicate(core(logic.New(logic.OpNotEqual, v.Target, v.Value))) {
 					d.pinned, refined = d.pinned+1, true
 				}
 			}
@@ -137,7 +140,8 @@ func (d *data) decidePredicates(needed []sat.Lit, extra *extras) (added bool) {
 	known := d.witnessesOf(needed)
 	for _, l := range d.predicates {
 		if d.speaksOnlyOf(d.nodes[l].expr, known) && !slices.Contains(extra.cases, l) {
-			extra.cases, added = append(extra.cases, l), true
+			extra.cases = append(extra.cases, l)
+			added = true
 		}
 	}
 	return added

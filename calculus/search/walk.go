@@ -129,7 +129,8 @@ func (w *walk) need(l sat.Lit) {
 	if w.isNeeded[l] {
 		return
 	}
-	w.isNeeded[l], w.needed = true, append(w.needed, l)
+	w.isNeeded[l] = true
+	w.needed = append(w.needed, l)
 	switch n := &w.nodes[l]; n.kind {
 	case conjunction:
 		for _, child := range n.children {

@@ -50,7 +50,8 @@ func (d *data) unwitnessed(demand []sat.Lit, extra *extras) *witness {
 		}
 		w := d.takeTurn(exists, d.witnessesOf(demand))
 		if w.guess {
-			extra.skipped, d.limited = append(extra.skipped, exists), true
+			extra.skipped = append(extra.skipped, exists)
+			d.limited = true
 		}
 		return &w
 	}
@@ -105,7 +106,8 @@ func (d *data) takeTurn(exists sat.Lit, inUse symbolSet) witness {
 	size := 2 + 2*d.effort
 	for range size {
 		i := p.turn % size
-		if p.turn = i + 1; i == len(p.witnesses) {
+		p.turn = i + 1
+		if i == len(p.witnesses) {
 			p.witnesses = append(p.witnesses, d.newWitness(exists))
 		}
 		if w := p.witnesses[i]; !inUse[w.term.Symbol()] {

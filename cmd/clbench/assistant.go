@@ -39,7 +39,8 @@ func replSteps(b *bench) {
 	})
 	for _, step := range []string{"split P(_)", "modal", "rewrite and_commutes", "simp permitted_choice"} {
 		each := b.marginal(step, file, step+"\nundo\n", rounds)
-		b.notef("`%s` and its `undo` on %d formulas, each with its goal printed: %.1f ms of CPU", step, formulas, each.Seconds()*1000)
+		b.notef("`%s` and its `undo` on %d formulas, each with its goal printed: %.1f ms of CPU",
+			step, formulas, each.Seconds()*1000)
 	}
 }
 
@@ -62,5 +63,6 @@ func simpWithTaclets(b *bench) {
 		return b.marginal(fmt.Sprint(taclets, " taclets"), file, "simp\nundo\n", rounds)
 	}
 	few, many := cost(used), cost(2000)
-	b.notef("one `simp`: %.1f ms of CPU with %d taclets, %.1f ms with 2000: %.2f×", few.Seconds()*1000, used, many.Seconds()*1000, many.Seconds()/few.Seconds())
+	b.notef("one `simp`: %.1f ms of CPU with %d taclets, %.1f ms with 2000: %.2f×",
+		few.Seconds()*1000, used, many.Seconds()*1000, many.Seconds()/few.Seconds())
 }

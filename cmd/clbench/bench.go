@@ -59,7 +59,8 @@ func (b *bench) clprove(j job) measurement {
 		return measurement{}
 	}
 	m, err := b.median(b.Clprove, j, true)
-	if b.err = err; err == nil {
+	b.err = err
+	if err == nil {
 		b.row(j.label, m, "")
 	}
 	return m
@@ -76,7 +77,8 @@ func (b *bench) peer(name string, j job, ours measurement) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		over, err = "stopped; over ", nil
 	}
-	if b.err = err; err == nil {
+	b.err = err
+	if err == nil {
 		b.row(strings.TrimSpace(j.label+" "+name), m, fmt.Sprintf("%s%.1f× our time", over, m.wall.Seconds()/ours.wall.Seconds()))
 	}
 }
@@ -110,7 +112,9 @@ func (b *bench) once(program string, j job, checkExit bool) (measurement, error)
 	defer cancel()
 	var complaints, answer strings.Builder
 	cmd := exec.CommandContext(ctx, program, j.args...)
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), j.env...), &complaints, time.Second
+	cmd.Env = append(os.Environ(), j.env...)
+	cmd.Stderr = &complaints
+	cmd.WaitDelay = time.Second
 	if j.says != "" {
 		cmd.Stdout = &answer
 	}

@@ -14,11 +14,18 @@ func contractBenchmarks() []benchmark {
 		{"conflicts-invoices", invoiceConflicts},
 		{"conflicts-rcl", rclConflicts},
 		{"lint", func(b *bench) {
-			b.clprove(job{label: "1000", args: []string{"lint", b.file("lint.cl", func(w io.Writer) { writeContract(w, 1000, false) })}})
+			b.clprove(job{
+				label: "1000",
+				args:  []string{"lint", b.file("lint.cl", func(w io.Writer) { writeContract(w, 1000, false) })},
+			})
 		}},
 		{"diff", func(b *bench) {
 			old := b.file("old.cl", func(w io.Writer) { writeContract(w, 1000, false) })
-			b.clprove(job{label: "1000", args: []string{"diff", old, b.file("new.cl", func(w io.Writer) { writeContract(w, 1000, true) })}, exit: 1})
+			b.clprove(job{
+				label: "1000",
+				args:  []string{"diff", old, b.file("new.cl", func(w io.Writer) { writeContract(w, 1000, true) })},
+				exit:  1,
+			})
 		}},
 	}
 }

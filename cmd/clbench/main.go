@@ -77,7 +77,8 @@ func (o *options) run() error {
 	failed := 0
 	for _, each := range chosen {
 		b := &bench{options: o, name: each.name, dir: filepath.Join(root, each.name)}
-		if b.err = os.MkdirAll(b.dir, 0o777); b.err == nil {
+		b.err = os.MkdirAll(b.dir, 0o777)
+		if b.err == nil {
 			each.run(b)
 		}
 		if b.err != nil {

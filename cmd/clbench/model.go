@@ -82,5 +82,8 @@ func modelBlock(b *bench) {
 		fmt.Fprintf(&text, "  s%d -> s0: pay(%[1]d)\n", s)
 	}
 	text.WriteString("}\ntheorem books: account |= always [pay(?x)] (debt = old(debt) - x)\n")
-	b.clprove(job{label: fmt.Sprint(states), args: []string{"check", b.file("account.cl", func(w io.Writer) { io.WriteString(w, text.String()) })}})
+	b.clprove(job{
+		label: fmt.Sprint(states),
+		args:  []string{"check", b.file("account.cl", func(w io.Writer) { io.WriteString(w, text.String()) })},
+	})
 }

@@ -7,7 +7,10 @@ import (
 )
 
 func monitorBenchmarks() []benchmark {
-	return []benchmark{{"monitor-plain", monitorPlain}, {"monitor-instances", monitorInstances}, {"monitor-consent", monitorConsent}}
+	return []benchmark{
+		{"monitor-plain", monitorPlain}, {"monitor-instances", monitorInstances},
+		{"monitor-consent", monitorConsent},
+	}
 }
 
 const (
@@ -21,9 +24,11 @@ func logTime(second int) string {
 }
 
 func (b *bench) monitor(label string, events int, j job) {
-	j.label, j.args = label, append([]string{"monitor"}, j.args...)
+	j.label = label
+	j.args = append([]string{"monitor"}, j.args...)
 	m := b.clprove(j)
-	b.notef("%.0f events a second, and %.0f a second of CPU time", float64(events)/m.wall.Seconds(), float64(events)/m.cpu.Seconds())
+	b.notef("%.0f events a second, and %.0f a second of CPU time",
+		float64(events)/m.wall.Seconds(), float64(events)/m.cpu.Seconds())
 }
 
 // monitorPlain follows a sale that goes round and round.

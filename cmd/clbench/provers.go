@@ -34,12 +34,14 @@ var (
 // ask times a peer on the claim of a file, if its logic can state that.
 func (b *bench) ask(p prover, label, path string, ours measurement) {
 	module, err := elaborate.Load(path)
-	if b.err = cmp.Or(b.err, err); b.err != nil || len(module.Claims) != 1 || module.Claims[0].Formula == nil {
+	b.err = cmp.Or(b.err, err)
+	if b.err != nil || len(module.Claims) != 1 || module.Claims[0].Formula == nil {
 		return
 	}
 	if text, ok := p.write(module.Claims[0].Formula); ok {
 		j := p.job(b.file(p.name+p.extension, func(w io.Writer) { fmt.Fprintln(w, text) }), text)
-		if j.label, j.says = label, p.valid; module.Claims[0].Kind == logic.Refute {
+		j.label, j.says = label, p.valid
+		if module.Claims[0].Kind == logic.Refute {
 			j.says = p.invalid
 		}
 		b.peer(p.name, j, ours)
@@ -97,7 +99,8 @@ func (w *peerWriter) write(e *logic.Expr, variables []int) string {
 		values = append(values, variables[len(variables)-1-e.Head().Index])
 	case op.Binds():
 		w.binders++
-		variables, values = append(variables, w.binders), append(values, w.binders)
+		variables = append(variables, w.binders)
+		values = append(values, w.binders)
 	}
 	if !known {
 		w.lacking = true

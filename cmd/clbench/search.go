@@ -75,7 +75,8 @@ func counter(bits int, reaches bool) string {
 		if i == 0 {
 			return "always " + flips
 		}
-		return fmt.Sprintf("always (%s and %s or (%s) and (p%d and next p%[4]d or !p%[4]d and next !p%[4]d))", ones(i), flips, someZero(i), i)
+		return fmt.Sprintf("always (%s and %s or (%s) and (p%d and next p%[4]d or !p%[4]d and next !p%[4]d))",
+			ones(i), flips, someZero(i), i)
 	})
 	end := "always (" + someZero(bits) + ")"
 	if reaches {
@@ -93,7 +94,9 @@ func relay(n int) (claim, formula string) {
 
 // pigeonhole says that of n+1 pigeons in n holes, two share one, in some successor.
 func pigeonhole(n int) (claim, formula string) {
-	placed := joined("and", n+1, func(p int) string { return joined("or", n, func(h int) string { return fmt.Sprintf("p%dx%d", p, h) }) })
+	placed := joined("and", n+1, func(p int) string {
+		return joined("or", n, func(h int) string { return fmt.Sprintf("p%dx%d", p, h) })
+	})
 	shared := joined("or", n, func(h int) string {
 		return joined("or", n, func(p int) string {
 			return joined("or", p+1, func(q int) string { return fmt.Sprintf("p%dx%d and p%dx%[2]d", p+1, h, q) })

@@ -112,7 +112,8 @@ func (c *rulesCmd) show(ctx context.Context, term *terminal, r *calculus.Rule) (
 	if err != nil {
 		return exitBadInput, err
 	}
-	if term.style.Verdict(term.stdout, result, render.Detail{}); result.Status == clprove.Holds {
+	term.style.Verdict(term.stdout, result, render.Detail{})
+	if result.Status == clprove.Holds {
 		term.style.Tree(term.stdout, outline)
 	}
 	return statusOf([]clprove.Result{result}), nil

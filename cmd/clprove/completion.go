@@ -66,7 +66,8 @@ func fishCompletion(w io.Writer, commands []*kong.Node) {
 		fmt.Fprintf(w, "complete -c clprove -n __fish_use_subcommand -f -a %s -d '%s'\n", command.Name, escape(command.Help))
 		for _, group := range command.AllFlags(true) {
 			for _, flag := range group {
-				fmt.Fprintf(w, "complete -c clprove -n '__fish_seen_subcommand_from %s' -l %s -d '%s'\n", command.Name, flag.Name, escape(flag.Help))
+				fmt.Fprintf(w, "complete -c clprove -n '__fish_seen_subcommand_from %s' -l %s -d '%s'\n",
+					command.Name, flag.Name, escape(flag.Help))
 			}
 		}
 	}

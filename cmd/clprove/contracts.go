@@ -119,7 +119,8 @@ func (c conflictsCmd) Run(ctx context.Context, term *terminal) error {
 		report := analysis.Conflicts(ctx, network, z3, analysis.Options{Interleaved: c.Interleaved, Limit: int(c.Max)})
 		cancel()
 		report.Undecided = explainTimeout(report.Undecided)
-		if reports = append(reports, report); report.Conflicts != nil {
+		reports = append(reports, report)
+		if report.Conflicts != nil {
 			status = status.and(exitFalse)
 		} else if !report.Free() {
 			status = status.and(exitUndecided)
@@ -211,11 +212,13 @@ func (c diffCmd) Run(ctx context.Context, term *terminal) error {
 	for _, pair := range pairContracts(old, next) {
 		ctx, cancel := c.limit(ctx)
 		change, err := analysis.Diff(ctx, analysis.Version{Module: before, Contract: pair[0]}, analysis.Version{Module: after, Contract: pair[1]}, z3)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return err
 		}
 		change.Undecided = explainTimeout(change.Undecided)
-		if changes = append(changes, change); change.Stricter != nil || change.Laxer != nil || change.Redeclared {
+		changes = append(changes, change)
+		if change.Stricter != nil || change.Laxer != nil || change.Redeclared {
 			status = status.and(exitFalse)
 		} else if change.Relation() != analysis.Same {
 			status = status.and(exitUndecided)

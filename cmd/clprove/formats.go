@@ -94,7 +94,9 @@ func (c *exportCmd) Run(ctx context.Context, term *terminal) error {
 	case c.Formula != nil:
 		return errors.New("only --to smv has a place for a --formula")
 	case c.To == "dot":
-		return term.writeTo(c.Output, func(w io.Writer) error { return render.DOT(w, &evidence.Story{Graph: m.Graph, ReadsOk: true}) })
+		return term.writeTo(c.Output, func(w io.Writer) error {
+			return render.DOT(w, &evidence.Story{Graph: m.Graph, ReadsOk: true})
+		})
 	default:
 		if aut.Loses(m.Graph) {
 			term.warnf("an .aut file has only steps, so the values and violations of %s are left out", m.Name)
@@ -110,7 +112,8 @@ func (c *exportCmd) writeSMV(ctx context.Context, term *terminal, m *clprove.Mod
 		if err != nil {
 			return err
 		}
-		claim.Name, claims = claim.Formula.String(), append(claims, claim)
+		claim.Name = claim.Formula.String()
+		claims = append(claims, claim)
 	}
 	var formulas []*logic.Expr
 	for _, claim := range claims {

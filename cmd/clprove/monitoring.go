@@ -49,7 +49,10 @@ const outputSize = 64 << 10
 // prepare returns what the flags say to watch in a module, and the report to print.
 func (f runFlags) prepare(term *terminal, module *logic.Module, contracts []*logic.Contract) (w clprove.Watch, report *render.LogReport, err error) {
 	w, err = f.watch(term, module, contracts)
-	return w, &render.LogReport{Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON, Qualify: len(w.Contracts) > 1}, err
+	return w, &render.LogReport{
+		Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON,
+		Qualify: len(w.Contracts) > 1,
+	}, err
 }
 
 // watch returns what the flags say to watch in a module.

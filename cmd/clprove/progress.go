@@ -69,7 +69,8 @@ func (p *progress) tick() {
 	if p.total > 1 {
 		line += fmt.Sprintf(": %d of %d claims done", p.done, p.total)
 	}
-	if p.showing = render.IsTerminal(p.term.stderr); p.showing {
+	p.showing = render.IsTerminal(p.term.stderr)
+	if p.showing {
 		fmt.Fprintf(p.term.stderr, "\r%s", line)
 	} else {
 		fmt.Fprintln(p.term.stderr, line)

@@ -71,7 +71,9 @@ func (c *proveCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	file, err := readWithin(c.Timeout, func() (*clprove.File, error) { return clprove.ReadGoal(goal, clprove.Setting(c.settingFlags)) })
+	file, err := readWithin(c.Timeout, func() (*clprove.File, error) {
+		return clprove.ReadGoal(goal, clprove.Setting(c.settingFlags))
+	})
 	if err != nil {
 		return err
 	}
@@ -186,7 +188,9 @@ func (c *translateCmd) Run(term *terminal) error {
 	if err != nil {
 		return err
 	}
-	text, err := readWithin(c.Timeout, func() (string, error) { return clprove.Translate(formula, clprove.Setting(c.settingFlags)) })
+	text, err := readWithin(c.Timeout, func() (string, error) {
+		return clprove.Translate(formula, clprove.Setting(c.settingFlags))
+	})
 	if err != nil {
 		return err
 	}

@@ -110,7 +110,8 @@ func (c *reportCmd) refuseOutput(output string) error {
 
 // follow checks the log. If that is interrupted, the page has what was found by then.
 func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Watch) (*report.Log, exitStatus, error) {
-	if watch.Log.Name = c.Log; c.Log == "-" {
+	watch.Log.Name = c.Log
+	if c.Log == "-" {
 		watch.Log.Input, watch.Log.Name = term.stdin, "<stdin>"
 	} else {
 		file, err := os.Open(c.Log)
@@ -142,7 +143,8 @@ func (c *reportCmd) analyse(ctx context.Context, module *logic.Module, contracts
 	for _, one := range contracts {
 		found := report.Contract{Report: analysis.Report{Contract: one}}
 		var network *contract.Network
-		if network, found.Refused = contract.Compile(module, one); found.Refused == nil {
+		network, found.Refused = contract.Compile(module, one)
+		if found.Refused == nil {
 			ctx, cancel := c.limit(ctx)
 			found.Report = analysis.Conflicts(ctx, network, z3, analysis.Options{Limit: maxReported})
 			found.Undecided = explainTimeout(found.Undecided)

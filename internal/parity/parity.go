@@ -98,15 +98,19 @@ func (s *solver) attract(player Player, region []int32) []int32 {
 				continue
 			}
 			if s.escapes[from] == 0 {
-				touched, s.escapes[from] = append(touched, from), 1
+				touched = append(touched, from)
+				s.escapes[from] = 1
 				for _, to := range s.nodes[from].Moves {
 					if s.inside(to) {
 						s.escapes[from]++
 					}
 				}
 			}
-			if s.escapes[from]--; s.escapes[from] == 1 || s.nodes[from].Owner == player {
-				s.escapes[from], s.Move[from], region = attracted, region[i], append(region, from)
+			s.escapes[from]--
+			if s.escapes[from] == 1 || s.nodes[from].Owner == player {
+				s.escapes[from] = attracted
+				s.Move[from] = region[i]
+				region = append(region, from)
 			}
 		}
 	}

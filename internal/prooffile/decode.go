@@ -35,7 +35,8 @@ func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 		d.model()
 	} else if d.accept("run") {
 		d.evidence.Run = d.word()
-		if d.nextLine(); !d.accept("end") {
+		d.nextLine()
+		if !d.accept("end") {
 			d.expected("`end`")
 		}
 	} else {
@@ -120,8 +121,10 @@ func (d *decoder) isUndefined(word string) bool {
 // defines reports whether the line is the next of a table that has count lines so far.
 func (d *decoder) defines(table string, count int) bool {
 	n, ok := d.number(table)
-	if d.defining = ""; ok {
-		if d.defining = table; n != count+1 {
+	d.defining = ""
+	if ok {
+		d.defining = table
+		if n != count+1 {
 			d.failf("expected %s%d here, not %s%d", table, count+1, table, n)
 		}
 	}
@@ -225,7 +228,8 @@ func (d *decoder) defineExpr() *logic.Expr {
 	}
 	head, fields := logic.Head{Op: op}, fieldsOf(op)
 	if fields.symbol {
-		if head.Symbol = d.symbol(); head.Symbol == nil {
+		head.Symbol = d.symbol()
+		if head.Symbol == nil {
 			d.expected("a symbol")
 		}
 	}
@@ -238,7 +242,8 @@ func (d *decoder) defineExpr() *logic.Expr {
 		head.Sort = d.sort()
 	}
 	if fields.text {
-		if head.Text = d.word(); op == logic.OpNumber && len(head.Text) > 10*elaborate.MaxDigits {
+		head.Text = d.word()
+		if op == logic.OpNumber && len(head.Text) > 10*elaborate.MaxDigits {
 			d.failf("the number is too long")
 		}
 	}
@@ -344,7 +349,8 @@ func (d *decoder) step(position int) (step sequent.Step) {
 	if step.Rule, ok = sequent.RuleNamed(name); !ok {
 		d.failf("there is no rule named %.20q", name)
 	}
-	if step.Left = d.side(); !d.accept("|-") {
+	step.Left = d.side()
+	if !d.accept("|-") {
 		d.expected("a formula or |-")
 	}
 	step.Right = d.side()

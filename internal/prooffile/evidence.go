@@ -82,7 +82,8 @@ func own(claim *logic.Claim) (symbols []*logic.Symbol) {
 	}
 	if system := claim.System.System; system != nil {
 		for _, v := range system.Vars() {
-			if symbols = append(symbols, v.Symbols()...); v == v.Owner.Control {
+			symbols = append(symbols, v.Symbols()...)
+			if v == v.Owner.Control {
 				symbols = append(symbols, v.Value.Sort.Members...)
 			}
 		}

@@ -97,7 +97,8 @@ func Parse(path, text string) ([]*Entry, error) {
 		e.Name, e.text = name, rest[:length]
 		rest, line = rest[length:], line+strings.Count(e.text, "\n")
 		e.text = strings.TrimRight(e.text, "\n")
-		entries, seen[name] = append(entries, e), true
+		entries = append(entries, e)
+		seen[name] = true
 	}
 	return entries, nil
 }

@@ -111,7 +111,8 @@ func (s *scanner) number(prefix string) (n int, ok bool) {
 // notes reads the lines that come before the tables.
 func (s *scanner) notes() (notes Notes) {
 	for {
-		switch s.nextLine(); {
+		s.nextLine()
+		switch {
 		case s.accept("goal"):
 			notes.Question = &Question{Goal: s.word(), Semantics: s.word(), With: s.word()}
 		case notes.Question != nil && s.accept("source"):

@@ -90,7 +90,8 @@ func (n *names) performed(t token, who relation) *syntax.Expr {
 	case who.to != nil:
 		return n.action(t, who.from, who.to)
 	case len(n.parties)*(len(n.parties)-1) > maxPairs && who.from == nil:
-		panic(syntax.Errorf(t.span, "with %d parties, this stands for more than %d actions; say who does it, as in {buyer,seller}", len(n.parties), maxPairs))
+		panic(syntax.Errorf(t.span, "with %d parties, this stands for more than %d actions; say who does it, as in {buyer,seller}",
+			len(n.parties), maxPairs))
 	}
 	var pairs []*syntax.Expr
 	for _, from := range n.parties {
@@ -130,7 +131,9 @@ func (n *names) declarations() (decls []syntax.Decl) {
 		if len(n.parties) > 0 {
 			ident := func(text string) syntax.Ident { return syntax.Ident{Text: text, Span: name.Span} }
 			action.By = ident(n.unused("from"))
-			action.Params = []syntax.Param{{Name: action.By, Sort: ident("Party")}, {Name: ident(n.unused("to")), Sort: ident("Party")}}
+			action.Params = []syntax.Param{
+				{Name: action.By, Sort: ident("Party")}, {Name: ident(n.unused("to")), Sort: ident("Party")},
+			}
 		}
 		decls = append(decls, &syntax.ActionDecl{Span: name.Span, Actions: []syntax.ActionSignature{action}})
 	}

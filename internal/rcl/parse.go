@@ -78,7 +78,8 @@ func (p *parser) node(start int, op syntax.Op, args ...*syntax.Expr) *syntax.Exp
 }
 
 func (p *parser) descend() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		panic(syntax.Errorf(p.peek().span, "this is nested more than %d levels deep", maxDepth))
 	}
 }

@@ -57,7 +57,8 @@ func scan(source *syntax.Source) []token {
 		switch {
 		case unicode.IsSpace(r):
 		case strings.HasPrefix(rest, "//"):
-			if size = strings.IndexAny(rest, "\r\n"); size < 0 {
+			size = strings.IndexAny(rest, "\r\n")
+			if size < 0 {
 				size = len(rest)
 			}
 		case strings.HasPrefix(rest, "/*"):

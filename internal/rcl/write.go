@@ -64,7 +64,8 @@ func layout(e *syntax.Expr, indent string) string {
 	case syntax.And:
 		lines := make([]string, len(e.Args))
 		for i, arg := range e.Args {
-			if lines[i] = layout(arg, indent); arg.Op == syntax.Or {
+			lines[i] = layout(arg, indent)
+			if arg.Op == syntax.Or {
 				lines[i] = "(" + lines[i] + ")"
 			}
 		}

@@ -90,9 +90,11 @@ func DrawStory(story *evidence.Story) (d Drawing) {
 				to, states = len(states), append(states, t.target(number))
 			}
 			if k < 0 {
-				k, d.Arrows = len(d.Arrows)-first, append(d.Arrows, Arrow{From: i, To: to, Violation: violation})
+				k = len(d.Arrows) - first
+				d.Arrows = append(d.Arrows, Arrow{From: i, To: to, Violation: violation})
 			}
-			taken, steps[k] = taken+1, append(steps[k], step)
+			taken = taken + 1
+			steps[k] = append(steps[k], step)
 			d.Arrows[first+k].OnRun = d.Arrows[first+k].OnRun || slices.Contains(story.Run, number)
 		}
 		for k, along := range steps {
@@ -105,7 +107,8 @@ func DrawStory(story *evidence.Story) (d Drawing) {
 		d.note("The step into the start: ", start)
 	}
 	if taken < len(g.Transitions) {
-		d.note("", fmt.Sprintf("The drawing is cut: it has %d of %s, and %d of %s", len(states), Count(g.States, "state"), taken, Count(len(g.Transitions), "step")))
+		d.note("", fmt.Sprintf("The drawing is cut: it has %d of %s, and %d of %s",
+			len(states), Count(g.States, "state"), taken, Count(len(g.Transitions), "step")))
 	}
 	return d
 }
@@ -126,7 +129,8 @@ func chain(steps int, draw func(step int, box *Box, into *Arrow)) (d Drawing) {
 			d.note("", "The drawing is cut: it leaves out "+Count(hidden, "step"))
 		}
 		draw(i, &box, &arrow)
-		if d.Boxes = append(d.Boxes, box); i > 0 {
+		d.Boxes = append(d.Boxes, box)
+		if i > 0 {
 			d.Arrows = append(d.Arrows, arrow)
 		}
 	}
@@ -138,7 +142,8 @@ func DrawRun(run *analysis.Run) Drawing {
 	steps := slices.Concat([]analysis.Step{{}, run.Start}, run.Steps)
 	d := chain(len(run.Steps), func(i int, box *Box, into *Arrow) {
 		before, step := steps[i], steps[i+1]
-		into.Labels, into.Violation = append(into.Labels, happening(step)), len(step.Violated) > 0
+		into.Labels = append(into.Labels, happening(step))
+		into.Violation = len(step.Violated) > 0
 		if step.State != "" {
 			box.Title += ", in " + step.State
 		}
@@ -160,7 +165,8 @@ func DrawSystemRun(story *concrete.Story) Drawing {
 		lines := story.Given
 		if i > 0 {
 			scene := story.Steps[i-1]
-			if lines, into.Labels = scene.Changes, append(into.Labels, syntax.Printable(scene.Event)); scene.Time != "" {
+			lines, into.Labels = scene.Changes, append(into.Labels, syntax.Printable(scene.Event))
+			if scene.Time != "" {
 				box.Title += ", at " + scene.Time + " s"
 			}
 		}
@@ -180,13 +186,17 @@ type NormWords struct {
 
 // WordsOfNorm describes a norm that is in force after so many steps.
 func WordsOfNorm(n *monitor.Norm, timed bool, steps int) NormWords {
-	return NormWords{Parties: strings.Join(n.Parties, ", "), Limit: strings.TrimPrefix(limit(n, timed, steps), ", "), Trigger: trigger(n.Trigger)}
+	return NormWords{
+		Parties: strings.Join(n.Parties, ", "), Limit: strings.TrimPrefix(limit(n, timed, steps), ", "),
+		Trigger: trigger(n.Trigger),
+	}
 }
 
 // WordsOfViolation describes a violation.
 func WordsOfViolation(v *monitor.Violation) NormWords {
 	words := WordsOfNorm(&v.Norm, v.At.Timed, 0)
-	if words.Step, words.Time, _ = strings.Cut(place(v.At), ", "); v.At.Waited {
+	words.Step, words.Time, _ = strings.Cut(place(v.At), ", ")
+	if v.At.Waited {
 		words.Step = "by"
 	}
 	return words

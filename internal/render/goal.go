@@ -45,7 +45,8 @@ func (s Style) Gap(w io.Writer, in *logic.Semantics, gap *calculus.Gap) {
 		}
 	}
 	if d := gap.Drift; d != nil {
-		Lines(w, fmt.Sprintf("`%s` (%s) meets another goal than when the proof was saved:", firstLine(d.Line.Excerpt()), d.Line.Location()))
+		Lines(w, fmt.Sprintf("`%s` (%s) meets another goal than when the proof was saved:",
+			firstLine(d.Line.Excerpt()), d.Line.Location()))
 		io.WriteString(w, s.Diff("saved", "now", d.Saved, d.Now))
 	}
 	switch gap.Finding {
@@ -97,7 +98,8 @@ func (s Style) Figure(w io.Writer, r *calculus.Rule) {
 	line := func(context bool, items ...calculus.Item) string {
 		onLeft, onRight := sidesText(in, items)
 		if context {
-			onLeft, onRight = append([]string{"Γ"}, onLeft...), append(onRight, "Δ")
+			onLeft = append([]string{"Γ"}, onLeft...)
+			onRight = append(onRight, "Δ")
 		}
 		return OutlineStep{Left: onLeft, Right: onRight}.Sequent()
 	}

@@ -52,7 +52,10 @@ func ModelJSON(story *evidence.Story) *Model {
 	}
 	t := newTeller(Style{}, story)
 	structure, into := story.Structure()
-	m := &Model{Constants: t.jsonValues(structure.Constants), Before: t.jsonValues(t.before()), Loop: story.Loop, Sorts: map[string][]string{}}
+	m := &Model{
+		Constants: t.jsonValues(structure.Constants), Before: t.jsonValues(t.before()), Loop: story.Loop,
+		Sorts: map[string][]string{},
+	}
 	for _, v := range structure.Domain {
 		if v.Op() == logic.OpText {
 			m.Sorts[v.Sort().Name] = append(m.Sorts[v.Sort().Name], v.Head().Text)
@@ -61,14 +64,18 @@ func ModelJSON(story *evidence.Story) *Model {
 	reached := make([]int, len(story.Graph.Transitions))
 	m.States = make([]ModelState, len(structure.States))
 	for id, state := range structure.States {
-		s := ModelState{ID: id, Name: t.Graph.Name(t.target(into[id][0])), Done: []string{}, Facts: t.jsonValues(state.Values), Next: append([]int{}, state.Next...)}
+		s := ModelState{
+			ID: id, Name: t.Graph.Name(t.target(into[id][0])), Done: []string{},
+			Facts: t.jsonValues(state.Values), Next: append([]int{}, state.Next...),
+		}
 		for _, action := range state.Done {
 			s.Done = append(s.Done, t.bare(action))
 		}
 		if state.Other {
 			s.Done = append(s.Done, otherAction)
 		}
-		if delete(s.Facts, "ok"); story.ReadsOk {
+		delete(s.Facts, "ok")
+		if story.ReadsOk {
 			s.Facts["ok"] = ModelValue{logic.True}
 			if state.Step().Violation {
 				s.Facts["ok"] = ModelValue{logic.False}

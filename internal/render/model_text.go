@@ -140,7 +140,8 @@ func (t *teller) findings(transitions []int32) (found []evidence.Finding) {
 	for _, transition := range transitions {
 		for _, finding := range t.Findings[transition] {
 			if (isPrintable(finding.Formula) || finding.Clause != "") && !seen[finding] {
-				seen[finding], found = true, append(found, finding)
+				seen[finding] = true
+				found = append(found, finding)
 			}
 		}
 	}
@@ -170,7 +171,8 @@ func (t *teller) tellFindings(indent string, transitions ...int32) {
 		if len([]rune(text)) > maxToldFormula || told == maxToldInState {
 			continue
 		}
-		if told++; finding.Holds {
+		told++
+		if finding.Holds {
 			t.linef("%s%s %s", indent, t.style.Good("holds:"), text)
 		} else {
 			t.linef("%s%s %s", indent, t.style.Bad("fails:"), text)
@@ -183,7 +185,8 @@ func (t *teller) arrange(transitions []int32) (from, into map[int32][]int32) {
 	from, into = map[int32][]int32{}, map[int32][]int32{}
 	for _, number := range transitions {
 		transition := t.Graph.Transitions[number]
-		from[transition.From], into[transition.To] = append(from[transition.From], number), append(into[transition.To], number)
+		from[transition.From] = append(from[transition.From], number)
+		into[transition.To] = append(into[transition.To], number)
 	}
 	return from, into
 }
@@ -266,7 +269,8 @@ func (t *teller) possible(state int32) string {
 			steps = append(steps, t.Graph.Steps[transition.Step])
 		}
 	}
-	if steps = append(steps, t.Omitted[state]...); steps == nil {
+	steps = append(steps, t.Omitted[state]...)
+	if steps == nil {
 		return "no step is possible"
 	}
 	return "possible steps: " + strings.Join(t.labels(steps), ", ")

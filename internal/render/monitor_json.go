@@ -135,7 +135,8 @@ func (r *LogReport) listJSON(m *monitor.Monitor, kinds []contract.Kind, more fun
 	opening := "\n{"
 	var n monitor.Norm
 	for n = range m.InForce(kinds...) {
-		r.buffer, opening = append(more(append(r.buffer[:0], opening...).norm(&n, timed), &n), '}'), ",\n{"
+		r.buffer = append(more(append(r.buffer[:0], opening...).norm(&n, timed), &n), '}')
+		opening = ",\n{"
 		r.Out.Write(r.buffer)
 	}
 }

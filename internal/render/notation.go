@@ -37,7 +37,8 @@ func newNotation(module *logic.Module, goal *logic.Expr) *notation {
 		roots = append(roots, law.Formula)
 	}
 	for e := range logic.Subexprs(roots...) {
-		if core := translation(e); core != nil && e.Op() != logic.OpNot && n.written[core] == nil && core != logic.True && core != logic.Not(logic.True) {
+		if core := translation(e); core != nil && e.Op() != logic.OpNot && n.written[core] == nil &&
+			core != logic.True && core != logic.Not(logic.True) {
 			n.written[core] = e
 		}
 	}
@@ -97,7 +98,8 @@ func (n *notation) sequent(s sequent.Sequent) (left, right []string) {
 func levels(ranks sequent.Ranks) string {
 	words := make([]string, len(ranks))
 	for i, rank := range ranks {
-		if words[i] = strconv.Itoa(rank.Level); rank.Below {
+		words[i] = strconv.Itoa(rank.Level)
+		if rank.Below {
 			words[i] = "<" + words[i]
 		}
 	}
@@ -128,7 +130,8 @@ func (n *notation) asWritten(core *logic.Expr) *logic.Expr {
 // restore puts back each largest part of e that the user wrote.
 func (n *notation) restore(e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *logic.Expr {
 	if memo[e] == nil {
-		if memo[e] = n.asWritten(translation(e)); memo[e] == nil || e.Sort() != logic.Bool || !e.Has(logic.Modal) {
+		memo[e] = n.asWritten(translation(e))
+		if memo[e] == nil || e.Sort() != logic.Bool || !e.Has(logic.Modal) {
 			memo[e] = asAlways(e).Map(func(arg *logic.Expr) *logic.Expr { return n.restore(arg, memo) })
 		}
 	}

@@ -61,7 +61,8 @@ func NewOutline(module *logic.Module, goal *logic.Expr, proof sequent.Proof) Out
 		}
 		for pending := slices.Clone(step.Premises); len(pending) > 0; {
 			p := pending[len(pending)-1]
-			switch pending = pending[:len(pending)-1]; {
+			pending = pending[:len(pending)-1]
+			switch {
 			case visited[p] == numbers[i]:
 			case shown[p]:
 				line.From = append(line.From, numbers[p])
@@ -91,10 +92,12 @@ func shownSteps(proof sequent.Proof) []bool {
 	shown[len(proof)-1] = true
 	for pending := []int{len(proof) - 1}; len(pending) > 0; {
 		i := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; needed[i] {
+		pending = pending[:len(pending)-1]
+		if needed[i] {
 			continue
 		}
-		needed[i], pending = true, append(pending, proof[i].Premises...)
+		needed[i] = true
+		pending = append(pending, proof[i].Premises...)
 		if !propositional(proof[i].Rule) {
 			shown[i] = true
 			for _, p := range proof[i].Premises {
@@ -129,7 +132,8 @@ func (s Style) Outline(w io.Writer, outline Outline) {
 	for i, step := range outline.Steps {
 		reason := step.Rule
 		for _, from := range step.From {
-			if reason += " " + strconv.Itoa(from); from > i {
+			reason += " " + strconv.Itoa(from)
+			if from > i {
 				reason += " (induction hypothesis)"
 			}
 		}

@@ -107,7 +107,8 @@ func JUnit(w io.Writer, results []clprove.Result) error {
 		if r.Vacuous != "" {
 			test.Warning = "vacuous: " + syntax.Printable(r.Vacuous)
 		}
-		suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, test)
+		suite.Tests = suite.Tests + 1
+		suite.Cases = append(suite.Cases, test)
 	}
 	text, err := xml.MarshalIndent(report, "", "  ")
 	if err == nil {

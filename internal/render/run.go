@@ -28,7 +28,8 @@ func (s Style) systemRun(w io.Writer, story *concrete.Story) {
 	}
 	events, width := make([]string, len(story.Steps)), 0
 	for i, scene := range story.Steps {
-		if events[i] = scene.Event; scene.Time != "" {
+		events[i] = scene.Event
+		if scene.Time != "" {
 			events[i] += " at " + scene.Time + " s"
 		}
 		width = max(width, len([]rune(events[i])))

@@ -85,7 +85,8 @@ func inertJSON(text []byte) []byte {
 			return append(inert, text...)
 		}
 		r, size := utf8.DecodeRune(text[at:])
-		inert, text = fmt.Appendf(append(inert, text[:at]...), `\u%04x`, r), text[at+size:]
+		inert = fmt.Appendf(append(inert, text[:at]...), `\u%04x`, r)
+		text = text[at+size:]
 	}
 }
 

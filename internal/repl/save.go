@@ -21,7 +21,8 @@ import (
 // comment that ends the line before them, and before whatever else is in the tail.
 func (s *Session) script() string {
 	lines, tail := slices.Clone(s.lines), lineFeeds(s.tail)
-	if remark, _, _ := strings.Cut(tail, "\n"); s.loaded > 0 && strings.HasPrefix(strings.TrimSpace(remark), "//") && len(lines) >= s.loaded {
+	if remark, _, _ := strings.Cut(tail, "\n"); s.loaded > 0 && strings.HasPrefix(strings.TrimSpace(remark), "//") &&
+		len(lines) >= s.loaded {
 		lines[s.loaded-1], tail = lines[s.loaded-1]+remark, tail[len(remark):]
 	}
 	return lineFeeds("proof" + strings.Join(lines, "") + tail + "\nqed")
@@ -109,7 +110,8 @@ func placeOfScript(claim *syntax.ClaimDecl, script string) (start, end int, text
 		return claim.Proof.Start, claim.Proof.End, script
 	}
 	line, _ := claim.Source.Position(claim.End)
-	if end = claim.Source.Line(line).End; !strings.HasPrefix(strings.TrimSpace(claim.Source.Text[claim.End:end]), "//") {
+	end = claim.Source.Line(line).End
+	if !strings.HasPrefix(strings.TrimSpace(claim.Source.Text[claim.End:end]), "//") {
 		end = claim.End
 	}
 	return end, end, "\n" + script

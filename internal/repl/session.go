@@ -126,7 +126,8 @@ func (s *Session) step(ctx context.Context, line string) error {
 	if err := s.attempt.Do(ctx, step); err != nil {
 		return err
 	}
-	s.lines, s.unsaved = append(s.lines, "\n  "+strings.ReplaceAll(line, "\n", "\n  ")), true
+	s.lines = append(s.lines, "\n  "+strings.ReplaceAll(line, "\n", "\n  "))
+	s.unsaved = true
 	return s.status(ctx)
 }
 
@@ -134,15 +135,20 @@ func (s *Session) semantics() *logic.Semantics { return s.attempt.Library.Module
 
 // status shows the first open goal, or has the kernel check the proof if there is none.
 func (s *Session) status(ctx context.Context) error {
-	if s.proved = false; len(s.attempt.Open) > 0 {
+	s.proved = false
+	if len(s.attempt.Open) > 0 {
 		s.style.Goals(s.out, s.semantics(), s.attempt.Open, 1)
 		return nil
 	}
 	outcome := s.attempt.Finish(ctx)
-	if s.proved = outcome.Verdict == decide.Proved; !s.proved {
+	s.proved = outcome.Verdict == decide.Proved
+	if !s.proved {
 		return outcome.Reason
 	}
-	result := clprove.Result{File: s.file, Claim: s.attempt.Claim, Verdict: clprove.Proved, Status: clprove.Holds, Theorem: outcome.Theorem}
+	result := clprove.Result{
+		File: s.file, Claim: s.attempt.Claim, Verdict: clprove.Proved, Status: clprove.Holds,
+		Theorem: outcome.Theorem,
+	}
 	s.style.Verdict(s.out, result, render.Detail{})
 	return nil
 }
@@ -177,13 +183,16 @@ func (s *Session) open(ctx context.Context, name string) error {
 		text, done := script.Source.Text, script.Start+len("proof")
 		var broken error
 		for _, line := range script.Parts {
-			if broken = s.attempt.Do(ctx, line); broken != nil {
+			broken = s.attempt.Do(ctx, line)
+			if broken != nil {
 				break
 			}
-			s.lines, done = append(s.lines, text[done:line.End]), line.End
+			s.lines = append(s.lines, text[done:line.End])
+			done = line.End
 		}
 		s.loaded = len(s.lines)
-		if s.tail = strings.TrimRight(text[done:script.End-len("qed")], " \t\r\n"); broken != nil {
+		s.tail = strings.TrimRight(text[done:script.End-len("qed")], " \t\r\n")
+		if broken != nil {
 			render.Lines(s.out, broken.Error()+"\nthe script stops here; `save` keeps the rest as comments")
 			s.tail = commented(s.tail)
 		}
@@ -281,7 +290,8 @@ func (s *Session) rules(_ context.Context, place string) (err error) {
 	for _, suggestion := range found {
 		rows = append(rows, [2]string{suggestion.Step, suggestion.Doc})
 	}
-	if s.style.Glossary(s.out, rows); len(rows) == 0 {
+	s.style.Glossary(s.out, rows)
+	if len(rows) == 0 {
 		fmt.Fprintln(s.out, "no taclet applies; `help` lists the tactics")
 	}
 	return nil

@@ -104,7 +104,8 @@ func (s *Solver) bump(falsified Lit) {
 	if s.scores[v].value == 0 {
 		s.scored, s.scores[v].last = append(s.scored, v), falsified.Not()
 	}
-	if s.scores[v].value += s.increment; s.scores[v].value > ceiling {
+	s.scores[v].value += s.increment
+	if s.scores[v].value > ceiling {
 		for _, u := range s.scored {
 			s.scores[u].value = max(s.scores[u].value/ceiling, 1/ceiling)
 		}
@@ -139,7 +140,8 @@ func (a *activity) enqueue(v int32) {
 func (s *Solver) mostActive() Lit {
 	for len(s.heap) > 0 {
 		top, last := s.heap[0], s.heap[len(s.heap)-1]
-		if s.heap = s.heap[:len(s.heap)-1]; top != last {
+		s.heap = s.heap[:len(s.heap)-1]
+		if top != last {
 			s.siftDown(last)
 		}
 		s.scores[top].place = 0

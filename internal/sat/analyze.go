@@ -25,7 +25,8 @@ func (s *Solver) visit(l Lit) bool {
 	if s.seen[v] != unseen {
 		return false
 	}
-	s.seen[v], s.touched = seen, append(s.touched, v)
+	s.seen[v] = seen
+	s.touched = append(s.touched, v)
 	if s.vars[v].level == 0 {
 		s.premises = append(s.premises, s.vars[v].unit)
 	}
@@ -93,10 +94,12 @@ func (s *Solver) learn(conflict clauseRef) {
 		}
 		for position--; s.seen[s.trail[position].variable()] == unseen; position-- {
 		}
-		if open--; open == 0 {
+		open--
+		if open == 0 {
 			break
 		}
-		c, s.resolved = s.vars[s.trail[position].variable()].reason, append(s.resolved, int32(position))
+		c = s.vars[s.trail[position].variable()].reason
+		s.resolved = append(s.resolved, int32(position))
 	}
 	s.clause[0] = s.trail[position].Not()
 

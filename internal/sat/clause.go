@@ -95,7 +95,8 @@ func (s *Solver) unfalsified(c clauseRef, lits []Lit) int {
 			s.arena[c+3] = Lit(k)
 			return k
 		}
-		if k++; k == len(lits) {
+		k++
+		if k == len(lits) {
 			k = 2
 		}
 	}

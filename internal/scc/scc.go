@@ -59,7 +59,8 @@ func (f *Finder[Node]) enter(node Node) bool {
 
 func (f *Finder[Node]) leave() {
 	last := f.path[len(f.path)-1]
-	if f.path = f.path[:len(f.path)-1]; f.marks[last.node] == last.height {
+	f.path = f.path[:len(f.path)-1]
+	if f.marks[last.node] == last.height {
 		component := f.stack[last.height-1:]
 		for _, node := range component {
 			f.marks[node] = finished

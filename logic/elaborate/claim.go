@@ -166,7 +166,9 @@ func (c *context) asContract(e *syntax.Expr) *logic.Contract {
 		}
 		switch found := c.names[k]; {
 		case part.Op != syntax.Name || found == nil || found.contract == nil:
-			joined.Clauses = append(joined.Clauses, &logic.Clause{Name: part.String(), Span: part.Span, Formula: formula, Initially: true})
+			joined.Clauses = append(joined.Clauses, &logic.Clause{
+				Name: part.String(), Span: part.Span, Formula: formula, Initially: true,
+			})
 		case found.clause != nil:
 			joined.Clauses = union(joined.Clauses, []*logic.Clause{found.clause})
 		case part == e:

@@ -257,12 +257,15 @@ func (c *context) usesTime() {
 	if slices.ContainsFunc(c.module.Laws, isTimeLaw) {
 		return
 	}
-	if c.lacksTime = !c.ownsModule(); c.lacksTime {
+	c.lacksTime = !c.ownsModule()
+	if c.lacksTime {
 		return
 	}
 	now := logic.Ref(logic.Now)
 	before, _ := logic.Old(now)
-	c.module.Laws = append(c.module.Laws, logic.Law{Name: logic.Now.Name, Kind: logic.Evolution, Formula: logic.New(logic.OpAtMost, before, now)})
+	c.module.Laws = append(c.module.Laws, logic.Law{
+		Name: logic.Now.Name, Kind: logic.Evolution, Formula: logic.New(logic.OpAtMost, before, now),
+	})
 }
 
 func isTimeLaw(law logic.Law) bool { return law.Kind == logic.Evolution && law.Name == logic.Now.Name }

@@ -108,7 +108,8 @@ func (u *unit) declareAction(action syntax.ActionSignature) {
 		}
 		if i := slices.IndexFunc(symbol.Params, func(p logic.Param) bool { return p.Name == by.Text }); i >= 0 {
 			if symbol.Params[i].Sort.Kind == logic.BuiltIn {
-				fail(by.Span, "`%s` is of sort %s, so it names no party; declare it as %[1]s: Party", by.Text, symbol.Params[i].Sort.Name)
+				fail(by.Span, "`%s` is of sort %s, so it names no party; declare it as %[1]s: Party",
+					by.Text, symbol.Params[i].Sort.Name)
 			}
 			declared.ByParam = i + 1
 			return
@@ -117,7 +118,8 @@ func (u *unit) declareAction(action syntax.ActionSignature) {
 		if found == nil {
 			panic(c.unknown(values, by.Text, by.Span, "party", "declare it with `party "+by.Text+"`"))
 		}
-		if declared.By = found.symbol; found.symbol == nil || found.symbol.Kind != logic.Member || found.symbol.Sort != u.party {
+		declared.By = found.symbol
+		if found.symbol == nil || found.symbol.Kind != logic.Member || found.symbol.Sort != u.party {
 			fail(by.Span, "`%s` is not a party; write a name declared with `party`, or a parameter of the action", by.Text)
 		}
 	})
@@ -218,7 +220,8 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	}
 	law := kept.Law()
 	law.Span = name.Span
-	c.module.Kept, c.module.Laws = append(c.module.Kept, kept), append(c.module.Laws, law)
+	c.module.Kept = append(c.module.Kept, kept)
+	c.module.Laws = append(c.module.Laws, law)
 }
 
 // refuseModal refuses a step that would put a modality into a law.

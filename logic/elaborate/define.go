@@ -62,7 +62,8 @@ func (c *context) expand(e *syntax.Expr, define *logic.Define) *logic.Expr {
 // withinLimits returns what the name e stands for, unless that is too large.
 func withinLimits(e *syntax.Expr, meaning *logic.Expr) *logic.Expr {
 	if size, depth := meaning.Extent(); size > MaxExpansion || depth > MaxDepth {
-		fail(e.Span, "written out, `%s` would pass the limit of %d symbols or %d levels; use fewer layers of `define`", e.Text, MaxExpansion, MaxDepth)
+		fail(e.Span, "written out, `%s` would pass the limit of %d symbols or %d levels; use fewer layers of `define`",
+			e.Text, MaxExpansion, MaxDepth)
 	}
 	return meaning
 }

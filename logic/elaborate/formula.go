@@ -118,7 +118,8 @@ func (c *context) operands(e *syntax.Expr, sort *logic.Sort) []*logic.Expr {
 // chain joins the operands of e from the left.
 func (c *context) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) *logic.Expr) *logic.Expr {
 	depth := min(len(e.Args), logic.LongestChain)
-	if c.depth += depth; c.depth > MaxDepth {
+	c.depth += depth
+	if c.depth > MaxDepth {
 		fail(e.Span, "chains inside chains make this deeper than the limit of %d; write them as one chain, without brackets", MaxDepth)
 	}
 	operands := make([]*logic.Expr, len(e.Args))

@@ -232,7 +232,8 @@ func union[T comparable](list, more []T) []T {
 	}
 	for _, item := range more {
 		if !seen[item] {
-			list, seen[item] = append(list, item), true
+			list = append(list, item)
+			seen[item] = true
 		}
 	}
 	return list

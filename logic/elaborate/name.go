@@ -163,7 +163,8 @@ func (c *context) mark(e *syntax.Expr, op logic.Op) *logic.Expr {
 		step = e.Args[0]
 	}
 	if in := c.semanticsOf(e); !in.UsesMarks {
-		fail(e.Span, "semantics %s has no marks; write %s(%s) for the norm, or cl2007.%s for the mark", in.Name, e.Text[:1], step, e.Text)
+		fail(e.Span, "semantics %s has no marks; write %s(%s) for the norm, or cl2007.%s for the mark",
+			in.Name, e.Text[:1], step, e.Text)
 	}
 	return c.suspect(e, apply(e, op, c.closedAction(step)))
 }

@@ -36,7 +36,8 @@ func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbo
 		c.warn(e.Span, "`?%s` matches any value, and hides the `%[1]s` from before; write %[1]s for the same value, or choose another name", e.Text)
 	}
 	witness := &logic.Symbol{Name: e.Text, Kind: logic.Witness, Sort: sort}
-	p.all, p.shared = append(p.all, witness), append(p.shared, witness)
+	p.all = append(p.all, witness)
+	p.shared = append(p.shared, witness)
 	if e.Op == syntax.Bind {
 		c.bring(witness)
 		c.matched = append(c.matched, witness.Name)

@@ -34,7 +34,9 @@ func readBuiltIn(name, text string) *logic.Semantics {
 	for _, decl := range file.Decls {
 		if block, ok := decl.(*syntax.SemanticsDecl); ok && block.Name.Text == name && err == nil {
 			found = newSemantics(block)
-			_, err = run(NewScope(&logic.Module{Semantics: found}), func(c *context) *logic.Semantics { return c.definitions(block) })
+			_, err = run(NewScope(&logic.Module{Semantics: found}), func(c *context) *logic.Semantics {
+				return c.definitions(block)
+			})
 		}
 	}
 	if err != nil {
@@ -152,7 +154,9 @@ func (c *context) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
 		operator.Step = define(o.StepVar, logic.Action, logic.Steps, o.Step)
 		operator.Test = define(o.TestVar, logic.Bool, logic.Actions, o.Test)
 		c.locals = nil
-		s.Operators = append(s.Operators, &logic.Symbol{Name: o.Name.Text, Kind: logic.OperatorName, Sort: logic.Bool, Operator: operator, Semantics: s})
+		s.Operators = append(s.Operators, &logic.Symbol{
+			Name: o.Name.Text, Kind: logic.OperatorName, Sort: logic.Bool, Operator: operator, Semantics: s,
+		})
 	}
 	for _, n := range d.Norms {
 		op := logic.NormOp(n.Name.Text)

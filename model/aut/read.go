@@ -89,7 +89,8 @@ func (r *reader) errorf(at int, format string, args ...any) *syntax.Error {
 func (r *reader) next() bool {
 	for r.lines.Scan() {
 		r.count, r.line, r.at = r.count+1, r.lines.Bytes(), 0
-		if r.skipSpace(); r.at < len(r.line) {
+		r.skipSpace()
+		if r.at < len(r.line) {
 			return true
 		}
 	}
@@ -112,7 +113,8 @@ func (r *reader) file(ctx context.Context) {
 		g.Transitions = append(g.Transitions, r.transition())
 	}
 	if len(g.Transitions) < promised {
-		panic(header.errorf(0, "the header counts %d transitions, but the file ends after %d, at line %d", promised, len(g.Transitions), r.count))
+		panic(header.errorf(0, "the header counts %d transitions, but the file ends after %d, at line %d",
+			promised, len(g.Transitions), r.count))
 	}
 }
 
@@ -213,7 +215,8 @@ func splitOutsideBrackets(text string, separator byte) (parts []string) {
 		case c == ')' || c == ']' || c == '}':
 			depth--
 		case c == separator && depth <= 0:
-			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
+			parts = append(parts, strings.TrimSpace(text[start:i]))
+			start = i + 1
 		}
 	}
 	return append(parts, strings.TrimSpace(text[start:]))
@@ -237,7 +240,8 @@ func (r *reader) expected(what string) *syntax.Error {
 }
 
 func (r *reader) expect(c byte) {
-	if r.skipSpace(); r.at == len(r.line) || r.line[r.at] != c {
+	r.skipSpace()
+	if r.at == len(r.line) || r.line[r.at] != c {
 		panic(r.expected("`" + string(c) + "`"))
 	}
 	r.at++
@@ -245,7 +249,8 @@ func (r *reader) expect(c byte) {
 
 func (r *reader) end() {
 	r.expect(')')
-	if r.skipSpace(); r.at < len(r.line) {
+	r.skipSpace()
+	if r.at < len(r.line) {
 		panic(r.expected("the end of the line"))
 	}
 }
@@ -267,7 +272,8 @@ func (r *reader) number() (n int64, start int) {
 func (r *reader) state() int32 {
 	n, at := r.number()
 	if n >= int64(r.graph.States) {
-		panic(r.errorf(at, "there is no state %s; the header counts %d, and they are numbered from 0", r.line[at:r.at], r.graph.States))
+		panic(r.errorf(at, "there is no state %s; the header counts %d, and they are numbered from 0",
+			r.line[at:r.at], r.graph.States))
 	}
 	return int32(n)
 }

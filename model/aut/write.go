@@ -27,7 +27,8 @@ func Write(w io.Writer, g *model.Graph) error {
 			}
 			parts = append(parts, text)
 		}
-		if labels[i] = strings.Join(parts, "|"); parts == nil {
+		labels[i] = strings.Join(parts, "|")
+		if parts == nil {
 			labels[i] = "tau"
 		}
 	}
@@ -53,12 +54,14 @@ func WriteBlock(w io.Writer, name string, g *model.Graph) error {
 	for i, step := range g.Steps {
 		var parts []string
 		for _, action := range step.Done {
-			if parts = append(parts, action.String()); !declared[action] {
+			parts = append(parts, action.String())
+			if !declared[action] {
 				fmt.Fprintln(out, "action", action)
 			}
 			declared[action] = true
 		}
-		if labels[i] = strings.Join(parts, " & "); parts == nil {
+		labels[i] = strings.Join(parts, " & ")
+		if parts == nil {
 			labels[i] = "{}"
 		}
 	}

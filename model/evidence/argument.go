@@ -110,7 +110,8 @@ func (a *argument) followRun() []demand {
 			}
 			return next
 		}
-		a.run, demands = append(a.run, next[0].transition), next
+		a.run = append(a.run, next[0].transition)
+		demands = next
 		if slices.ContainsFunc(next, func(d demand) bool { return d.chosen }) {
 			lastChosen = len(a.run)
 		}
@@ -140,7 +141,8 @@ func (a *argument) follow(c demand, next *[]demand, reached func(position int32,
 		return
 	}
 	again := a.followed[p]
-	if a.followed[p] = true; isModal(n) {
+	a.followed[p] = true
+	if isModal(n) {
 		reached(p, again)
 	}
 	if again {
@@ -149,10 +151,12 @@ func (a *argument) follow(c demand, next *[]demand, reached func(position int32,
 	moves, chosen := a.movesFrom(p), false
 	a.options(n, c.transition, func(operand *model.Node, transition int32) {
 		move := moves[0]
-		if moves = moves[1:]; a.proverMoves(p) && (chosen || move != a.strategy[p]) {
+		moves = moves[1:]
+		if a.proverMoves(p) && (chosen || move != a.strategy[p]) {
 			return
 		}
-		switch chosen = true; {
+		chosen = true
+		switch {
 		case !isModal(n):
 			a.follow(demand{operand, transition, c.chosen}, next, reached)
 		case n.Kind() == model.Diamond || !byActionsAlone(operand, transition, maxShortcut):

@@ -25,11 +25,14 @@ func (g *game) dive(maxStates int) (*game, []int32) {
 		if passed[p] {
 			continue
 		}
-		if passed[p] = true; len(passed)/divePerState > maxStates || d.ctx.Err() != nil {
+		passed[p] = true
+		if len(passed)/divePerState > maxStates || d.ctx.Err() != nil {
 			return nil, nil
 		}
 		if moves := d.exploredMoves(p); d.proverMoves(p) {
-			open = append(open, slices.MaxFunc(moves, func(a, b int32) int { return d.promise(a, lookAhead) - d.promise(b, lookAhead) }))
+			open = append(open, slices.MaxFunc(moves, func(a, b int32) int {
+				return d.promise(a, lookAhead) - d.promise(b, lookAhead)
+			}))
 		} else {
 			open = append(open, moves...)
 		}

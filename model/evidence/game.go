@@ -147,7 +147,8 @@ func (g *game) position(n *model.Node, transition int32) (number int32, isNew bo
 		numbers = new(page)
 		g.numbers[key] = numbers
 	}
-	if isNew = numbers[where%pageSize] == 0; isNew {
+	isNew = numbers[where%pageSize] == 0
+	if isNew {
 		numbers[where%pageSize] = int32(len(g.positions))
 		if len(g.positions) == cap(g.positions) {
 			g.positions = slices.Grow(g.positions, len(g.positions))
@@ -243,7 +244,8 @@ func (g *game) explore(p int32, queue []int32) []int32 {
 	first := int32(len(g.moves))
 	g.options(g.positions[p].node, g.positions[p].transition, func(operand *model.Node, transition int32) {
 		next, isNew := g.position(operand, transition)
-		if g.moves = append(g.moves, next); isNew {
+		g.moves = append(g.moves, next)
+		if isNew {
 			queue = append(queue, next)
 		}
 	})

@@ -125,14 +125,18 @@ func find(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdi
 // cut returns the part of the checker's graph that an argument uses.
 func cut(checker *model.Checker, formula *logic.Expr, a *argument) *Story {
 	whole := checker.Graph()
-	part := &model.Graph{Before: whole.Before, Constants: whole.Constants, OpenConstants: whole.OpenConstants, AllTexts: whole.AllTexts, Domain: domain(checker, formula)}
+	part := &model.Graph{
+		Before: whole.Before, Constants: whole.Constants, OpenConstants: whole.OpenConstants,
+		AllTexts: whole.AllTexts, Domain: domain(checker, formula),
+	}
 	story := newStory(part, formula)
 	story.ReadsOk = true // the violations are the model's own
 	var originals []int32
 	states := map[int32]int32{}
 	state := func(original int32) int32 {
 		if _, known := states[original]; !known {
-			states[original], originals = int32(part.States), append(originals, original)
+			states[original] = int32(part.States)
+			originals = append(originals, original)
 			part.Names, part.Values = append(part.Names, whole.Name(original)), append(part.Values, whole.ValuesOf(original))
 			part.States++
 		}
@@ -147,7 +151,9 @@ func cut(checker *model.Checker, formula *logic.Expr, a *argument) *Story {
 			if _, known := numbers[number]; !known {
 				t := whole.Transitions[number]
 				numbers[number] = int32(len(part.Transitions))
-				part.Transitions = append(part.Transitions, model.Transition{From: state(t.From), To: state(t.To), Step: steps.Index(whole.Steps[t.Step])})
+				part.Transitions = append(part.Transitions, model.Transition{
+					From: state(t.From), To: state(t.To), Step: steps.Index(whole.Steps[t.Step]),
+				})
 			}
 			renumbered = append(renumbered, numbers[number])
 		}
@@ -173,9 +179,11 @@ func domain(checker *model.Checker, formula *logic.Expr) (values []*logic.Expr) 
 	core, _ := logic.Translate(formula) // it has been evaluated
 	var sorts []*logic.Sort
 	for e := range logic.Subexprs(core) {
-		if sort := e.Sort(); (sort.Kind == logic.Opaque || sort.Numeric() && e.Op() == logic.OpBound) && !slices.Contains(sorts, sort) {
+		if sort := e.Sort(); (sort.Kind == logic.Opaque || sort.Numeric() && e.Op() == logic.OpBound) &&
+			!slices.Contains(sorts, sort) {
 			named, _ := checker.At(checker.Start()).World.Domain(sort)
-			sorts, values = append(sorts, sort), append(values, named...)
+			sorts = append(sorts, sort)
+			values = append(values, named...)
 		}
 	}
 	return values
@@ -193,9 +201,12 @@ func (s *Story) Structure() (structure *model.Structure, into [][]int32) {
 	for i, t := range g.Transitions {
 		a := arrival{t.To, t.Step}
 		if _, known := numbers[a]; !known {
-			numbers[a], arrivals, into = len(arrivals), append(arrivals, a), append(into, nil)
+			numbers[a] = len(arrivals)
+			arrivals = append(arrivals, a)
+			into = append(into, nil)
 		}
-		next[t.From], into[numbers[a]] = append(next[t.From], numbers[a]), append(into[numbers[a]], int32(i))
+		next[t.From] = append(next[t.From], numbers[a])
+		into[numbers[a]] = append(into[numbers[a]], int32(i))
 	}
 	structure = &model.Structure{Constants: g.Constants, Before: g.Before, Domain: g.Domain}
 	for _, a := range arrivals {
@@ -203,7 +214,9 @@ func (s *Story) Structure() (structure *model.Structure, into [][]int32) {
 		if values.Of(logic.Ok) == nil && !step.Violation {
 			values = append(slices.Clip(values), logic.Assignment{Target: logic.Ok, Value: logic.True})
 		}
-		structure.States = append(structure.States, model.State{Done: step.Done, Other: step.Other, Values: values, Next: next[a.state]})
+		structure.States = append(structure.States, model.State{
+			Done: step.Done, Other: step.Other, Values: values, Next: next[a.state],
+		})
 	}
 	return structure, into
 }

@@ -12,7 +12,8 @@ const noMove = -1
 // solve reports whether the prover wins from start without leaving what is
 // explored, and by which moves. It ends a play where it can, in the fewest steps.
 func (g *game) solve(start int32) (strategy []int32, wins bool) {
-	if strategy = g.shortestEnds(); strategy[start] != noMove {
+	strategy = g.shortestEnds()
+	if strategy[start] != noMove {
 		return strategy, true
 	}
 	if !slices.ContainsFunc(g.positions[won+1:], func(p position) bool { return p.rank != noRank && p.rank%2 == 0 }) {
@@ -27,7 +28,9 @@ func (g *game) solve(start int32) (strategy []int32, wins bool) {
 		case !g.positions[p].explored:
 			nodes[p] = parity.Node{Priority: int(parity.Odd), Moves: []int32{p}}
 		case g.proverMoves(p): // the earliest found makes the shortest loop
-			nodes[p] = parity.Node{Owner: parity.Even, Priority: int(g.positions[p].rank), Moves: slices.Sorted(slices.Values(moves))}
+			nodes[p] = parity.Node{
+				Owner: parity.Even, Priority: int(g.positions[p].rank), Moves: slices.Sorted(slices.Values(moves)),
+			}
 		default:
 			nodes[p] = parity.Node{Owner: parity.Odd, Priority: int(g.positions[p].rank), Moves: moves}
 		}
@@ -48,20 +51,24 @@ func (g *game) shortestEnds() (strategy []int32) {
 	waiting := make([]int32, len(g.positions)) // how many more of its moves must be known to end
 	var level []int32
 	for p := range int32(len(g.positions)) {
-		if waiting[p] = int32(len(g.movesFrom(p))); g.proverMoves(p) {
+		waiting[p] = int32(len(g.movesFrom(p)))
+		if g.proverMoves(p) {
 			waiting[p] = 1
 		} else if waiting[p] == 0 && g.positions[p].explored {
-			strategy[p], level = won, append(level, p)
+			strategy[p] = won
+			level = append(level, p)
 		}
 	}
 	for len(level) > 0 {
 		var next []int32
 		for i := 0; i < len(level); i++ {
 			for _, p := range sources(level[i]) {
-				if waiting[p]--; waiting[p] != 0 {
+				waiting[p]--
+				if waiting[p] != 0 {
 					continue
 				}
-				if strategy[p] = level[i]; isModal(g.positions[p].node) {
+				strategy[p] = level[i]
+				if isModal(g.positions[p].node) {
 					next = append(next, p)
 				} else {
 					level = append(level, p)

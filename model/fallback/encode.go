@@ -150,7 +150,8 @@ func (e *encoder) formula(r reading) z.Lit {
 	r = e.plain(r)
 	literal, known := e.formulas[r]
 	if !known {
-		if e.work++; e.stopped() {
+		e.work++
+		if e.stopped() {
 			return e.F
 		}
 		literal = e.encodeFormula(r)
@@ -230,7 +231,8 @@ func (e *encoder) instances(r reading) []*logic.Expr {
 
 func (e *encoder) poolOf(sort *logic.Sort) []*logic.Expr {
 	if e.pools[sort] == nil {
-		e.pools[sort], e.sorts = e.pool(sort, e.size), append(e.sorts, sort)
+		e.pools[sort] = e.pool(sort, e.size)
+		e.sorts = append(e.sorts, sort)
 	}
 	return e.pools[sort]
 }

@@ -67,7 +67,8 @@ func (p *problem) note(e *logic.Expr) {
 		times := map[*logic.Symbol]int{}
 		for _, action := range e.Args() {
 			s := action.Symbol()
-			if times[s]++; p.most[s] == 0 {
+			times[s]++
+			if p.most[s] == 0 {
 				p.actions = append(p.actions, s)
 			}
 			p.most[s] = max(p.most[s], times[s])

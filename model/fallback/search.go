@@ -54,7 +54,8 @@ func Search(ctx context.Context, goal *logic.Expr, laws []logic.Law, solver *smt
 		if outcome == outOfWork {
 			break
 		}
-		if complete = complete && outcome == exhausted; complete {
+		complete = complete && outcome == exhausted
+		if complete {
 			result.Reached = p.describe(size)
 		}
 	}

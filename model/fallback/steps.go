@@ -62,7 +62,8 @@ func (e *encoder) done(r reading) table {
 	if r.expr.Op() == logic.OpExactly {
 		holds = e.And(holds, step.other.Not())
 		for _, o := range step.occurrences {
-			if times[o.action]--; times[o.action] < 0 {
+			times[o.action]--
+			if times[o.action] < 0 {
 				holds = e.And(holds, o.present.Not())
 			}
 		}
@@ -77,7 +78,8 @@ func (e *encoder) atLeast(o occurrence, among []occurrence, most int) []z.Lit {
 		counts = append(counts, e.F)
 	}
 	for _, other := range among {
-		if e.work++; other.action != o.action || e.stopped() {
+		e.work++
+		if other.action != o.action || e.stopped() {
 			continue
 		}
 		alike := other.present

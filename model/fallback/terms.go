@@ -46,7 +46,8 @@ func (b *builder) add(e *encoder, value *logic.Expr, when z.Lit) {
 		if b.places == nil {
 			b.places = map[*logic.Expr]int{}
 		}
-		b.places[value], b.table = len(b.table), append(b.table, row{value, when})
+		b.places[value] = len(b.table)
+		b.table = append(b.table, row{value, when})
 	}
 }
 
@@ -78,7 +79,8 @@ func (e *encoder) choose(sort *logic.Sort) (t table) {
 
 func (e *encoder) cell(c cell) table {
 	if e.cells[c] == nil {
-		e.cells[c], e.order = e.choose(c.target.Sort()), append(e.order, c)
+		e.cells[c] = e.choose(c.target.Sort())
+		e.order = append(e.order, c)
 		if c.target.Op() == logic.OpMarkO {
 			forbidden := e.cell(cell{logic.New(logic.OpMarkF, c.target.Arg(0)), c.state})
 			e.sane = e.And(e.sane, e.Or(e.cells[c].is(e, false), forbidden.is(e, false)))
@@ -88,7 +90,8 @@ func (e *encoder) cell(c cell) table {
 }
 
 func (e *encoder) term(r reading) table {
-	if r.negated = false; r.expr.Sort() == logic.Bool {
+	r.negated = false
+	if r.expr.Sort() == logic.Bool {
 		return condition(e.formula(r), e.formula(reading{r.expr, r.scope, r.point, true}))
 	}
 	return e.atom(r)
@@ -164,7 +167,8 @@ const arithmeticCost = 4
 
 func (e *encoder) combine(op logic.Op, left, right table) table {
 	var b builder
-	if e.work += arithmeticCost * len(left) * len(right); e.stopped() {
+	e.work += arithmeticCost * len(left) * len(right)
+	if e.stopped() {
 		return nil
 	}
 	for _, x := range left {

@@ -107,7 +107,9 @@ func (g *Generator) Graph(maxStates int) *model.Graph {
 			if g.IntN(2) == 0 {
 				to = min(from+g.Int32N(2), int32(graph.States)-1)
 			}
-			graph.Transitions = append(graph.Transitions, model.Transition{From: from, To: to, Step: g.Int32N(int32(len(graph.Steps)))})
+			graph.Transitions = append(graph.Transitions, model.Transition{
+				From: from, To: to, Step: g.Int32N(int32(len(graph.Steps))),
+			})
 		}
 	}
 	g.Shuffle(len(graph.Transitions), func(i, j int) {

@@ -86,7 +86,8 @@ func (s *shrinker) cost(m *model.Structure) int {
 }
 
 func (s *shrinker) spent() bool {
-	return s.left <= 0 || s.ctx.Err() != nil || s.inVain > patience && s.solver == nil && len(s.best.Structure().States) > readableStates
+	return s.left <= 0 || s.ctx.Err() != nil ||
+		s.inVain > patience && s.solver == nil && len(s.best.Structure().States) > readableStates
 }
 
 // try keeps a change if the goal is still false after it.
@@ -117,7 +118,8 @@ func dropUnreachable(m *model.Structure) {
 		next := kept[i].Next
 		for j, old := range next {
 			if numbers[old] < 0 {
-				numbers[old], kept = len(kept), append(kept, m.States[old])
+				numbers[old] = len(kept)
+				kept = append(kept, m.States[old])
 			}
 			next[j] = numbers[old]
 		}

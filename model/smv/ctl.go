@@ -83,7 +83,8 @@ func (t *translator) fail(err error) ctl {
 
 func (t *translator) formula(e *logic.Expr) ctl {
 	if t.known[e] == "" && t.err == nil {
-		if t.known[e] = t.translate(e); len(t.known[e]) > maxFormula {
+		t.known[e] = t.translate(e)
+		if len(t.known[e]) > maxFormula {
 			t.fail(errTooLong)
 		}
 	}

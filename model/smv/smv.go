@@ -71,7 +71,8 @@ func (x *writer) variables(out io.Writer) {
 	g := x.graph
 	states := make([]string, g.States, g.States+1)
 	for i := range states {
-		if states[i] = stateName(int32(i)); g.Names != nil {
+		states[i] = stateName(int32(i))
+		if g.Names != nil {
 			fmt.Fprintln(out, comment(states[i]+" is state "+g.Names[i]))
 		}
 	}
@@ -131,7 +132,8 @@ func (x *writer) atom(e *logic.Expr) (ctl, error) {
 		}
 	}
 	slices.Sort(cases)
-	if cases = slices.Compact(cases); cases == nil {
+	cases = slices.Compact(cases)
+	if cases == nil {
 		cases = []string{string(never)}
 	}
 	x.atoms[e] = ctl(fmt.Sprint("condition_", len(x.atoms)))
