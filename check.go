@@ -67,6 +67,9 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 	case hasScript(t.claim):
 		script := t.runScript(ctx, decider, evidence)
 		found, instance, o.Gap, o.Tree = script.Outcome, script.Instance, script.Gap, script.Tree
+		if t.claim.System != nil && found.Theorem == nil {
+			t.refuteByRun(ctx, decider, &o, evidence)
+		}
 	case t.claim.System != nil:
 		found = t.verify(ctx, decider, &o, evidence)
 	case goal.Has(logic.Schematic):
@@ -77,7 +80,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 	default:
 		found = decider.Decide(ctx, goal)
 	}
-	if found.Reason != nil {
+	if found.Reason != nil && o.Run == nil {
 		o.Reason = found.Reason.Error()
 	}
 	o.accept(found.Theorem, found.Countermodel, instance)

@@ -12,6 +12,7 @@ import (
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
+	"github.com/clprove/clprove/system"
 )
 
 // goalName is what messages call a goal that is in no file.
@@ -64,6 +65,9 @@ func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syn
 	}
 	module := scope.Module()
 	module.Source, module.Claims = goal, []*logic.Claim{claim}
+	if err := system.Prepare(module, claim); err != nil {
+		return nil, err
+	}
 	return &File{Module: module, Claims: module.Claims, question: question}, nil
 }
 

@@ -108,6 +108,8 @@ func (r *Result) accept(theorem *sequent.Theorem, countermodel *model.Countermod
 	case theorem != nil && theorem.Proves(r.Goal()):
 		r.Theorem = theorem
 		r.conclude(true)
+	case countermodel != nil && r.Claim.System != nil:
+		r.Reason = "a claim about a system is refuted only by a run; a model of its formula may just show that an invariant is too weak"
 	case countermodel != nil && refutes(countermodel, r.Goal(), instance):
 		r.Countermodel, r.Instance = countermodel, instance
 		r.conclude(false)

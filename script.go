@@ -9,6 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/system"
 )
 
 func hasScript(claim *logic.Claim) bool { return claim.Decl != nil && claim.Decl.Proof != nil }
@@ -66,6 +67,9 @@ type Workbench struct {
 // NewWorkbench prepares for a proof of a claim, which need not be one of the
 // file's own. What the proof cites is settled on first need, until ctx ends.
 func NewWorkbench(ctx context.Context, file *File, claim *logic.Claim, options Options) (*Workbench, error) {
+	if err := system.Prepare(file.Module, claim); err != nil {
+		return nil, err
+	}
 	options.Save = false
 	r := newRun(ctx, []*File{file}, options, (*task).check)
 	t := r.tasks[claim]

@@ -14,12 +14,23 @@ import (
 // verify settles a claim about a system or a procedure. It takes in a run itself, and returns all else.
 func (t *task) verify(ctx context.Context, decider *decide.Decider, o *outcome, evidence *prooffile.Evidence) decide.Outcome {
 	found := system.Settle(ctx, decider, t.unit.Module, t.claim)
-	if found.Run != nil {
-		text, _ := json.Marshal(found.Run) // it holds only strings
-		evidence.Run, o.Run = string(text), found.Story
-		o.conclude(false)
-	}
+	o.acceptRun(found.Run, found.Story, evidence)
 	return found.Outcome
+}
+
+// refuteByRun looks for a run against a claim whose script has failed.
+func (t *task) refuteByRun(ctx context.Context, decider *decide.Decider, o *outcome, evidence *prooffile.Evidence) {
+	found := system.Refute(ctx, decider, t.unit.Module, t.claim)
+	o.acceptRun(found.Run, found.Story, evidence)
+}
+
+// acceptRun concludes from a run that has been replayed, if there is one.
+func (r *Result) acceptRun(run *concrete.Run, story *concrete.Story, evidence *prooffile.Evidence) {
+	if run != nil {
+		text, _ := json.Marshal(run) // it holds only strings
+		evidence.Run, r.Run, r.Gap = string(text), story, nil
+		r.conclude(false)
+	}
 }
 
 func (t *task) replayRun(ctx context.Context, w *worker, o *outcome) error {

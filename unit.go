@@ -37,9 +37,6 @@ func newUnit(file *File, folders *folders) *unit {
 			if file.Library != nil {
 				return file.Library, nil
 			}
-			if err := system.Prepare(file.Module, file.Module.Claims...); err != nil {
-				return nil, err
-			}
 			return calculus.Load(file.Module, system.Execute())
 		}),
 	}

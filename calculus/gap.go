@@ -107,7 +107,10 @@ func (a *Attempt) diagnose(ctx context.Context, gap *Gap) Result {
 	default:
 		result.Reason = fmt.Errorf("the script leaves %d goals open", len(gap.Open))
 	}
-	claim := a.judgeWithin(ctx, a.Root)
+	claim := Judgement{Outcome: decide.Outcome{Reason: errors.New("only a run refutes a claim about a system")}}
+	if a.Claim.System == nil {
+		claim = a.judgeWithin(ctx, a.Root)
+	}
 	if claim.Verdict == decide.Refuted {
 		gap.Finding, result.Judgement = ClaimFalse, claim
 		return result
@@ -144,6 +147,9 @@ func (a *Attempt) culprit(ctx context.Context, n *Node) *Node {
 	var way []*Node // towards the root
 	for ; n.Parent != nil; n = n.Parent {
 		way = append(way, n.Parent)
+	}
+	if a.Claim.System != nil && way != nil {
+		return way[len(way)-1] // the step that chose the invariants
 	}
 	i, _ := slices.BinarySearchFunc(way, struct{}{}, func(n *Node, _ struct{}) int {
 		if a.judgeWithin(ctx, n).Verdict == decide.Refuted {

@@ -88,7 +88,7 @@ func (l *loader) load(module *logic.Module) *Library {
 	for _, claim := range module.Claims {
 		if claim.Decl != nil && claim.Decl.Proof != nil {
 			l.try(func() {
-				if claim.Model != nil || claim.Target != nil {
+				if claim.Model != nil || claim.Target != nil && claim.System == nil {
 					panic(syntax.Errorf(claim.Decl.Proof.Span, "a claim with |=, `complies` or `refines` is checked without a proof; remove this one"))
 				}
 				lib.checkTactics(claim.Decl.Proof, nil)

@@ -33,6 +33,7 @@ type Session struct {
 	mutex   sync.Mutex
 	process *process
 	version string
+	rough   bool // models are not polished
 	memory  memory
 }
 

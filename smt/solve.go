@@ -55,6 +55,18 @@ func (s *Session) Solve(ctx context.Context, states []State) (Solution, error) {
 	return s.settle(ctx, states, wantModel)
 }
 
+// SolveRoughly is [Session.Solve] with the first values that Z3 finds.
+func (s *Session) SolveRoughly(ctx context.Context, states []State) (Solution, error) {
+	if s == nil {
+		return Solution{}, errNoSession
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.rough = true
+	defer func() { s.rough = false }()
+	return s.answer(ctx, states, wantModel, rounds[:])
+}
+
 // CheckStates is [Session.Solve] without the values, for a caller that needs only Unsat and Core.
 func (s *Session) CheckStates(ctx context.Context, states []State) (Solution, error) {
 	return s.settle(ctx, states, wantCore)
@@ -103,5 +115,8 @@ func (s *Session) solution(ctx context.Context, q *query, states []State) (Solut
 	if err != nil {
 		return Solution{}, err
 	}
-	return decode(q, states, s.polish(ctx, q, values))
+	if !s.rough {
+		values = s.polish(ctx, q, values)
+	}
+	return decode(q, states, values)
 }

@@ -81,11 +81,12 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 		}
 		return lines
 	}
+	const after = "after:  "
 	w, state := concrete.NewWorld(ctx, claim.System.System, nil), found.States[0]
 	show := func(heading string, values []logic.Assignment, wanted func(logic.Assignment) bool) {
 		var texts []string
 		for _, a := range values {
-			if s := a.Target.Symbol(); s != nil && wanted(a) {
+			if s := a.Target.Symbol(); s != nil && wanted(a) && (s.Var == nil || s.Var.Shape != logic.Set || a.Value != logic.False || heading == after) {
 				texts = append(texts, w.Describe(a.Target, a.Value))
 			}
 		}
@@ -122,7 +123,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 		step = concrete.Written(state.Done[0])
 	}
 	lines = append(lines, "  step:   "+step)
-	show("after:  ", state.Values, func(a logic.Assignment) bool {
+	show(after, state.Values, func(a logic.Assignment) bool {
 		return slices.Contains(own, a.Target.Symbol()) && !slices.Contains(state.Before, a)
 	})
 	return append(lines, "if no run reaches the state before, add an `invariant` that rules it out")

@@ -9,6 +9,34 @@ import (
 	"github.com/clprove/clprove/logic/symbolic"
 )
 
+// An effort is how far a proof looks ahead. Each step multiplies its formulas by the number of events.
+type effort uint8
+
+const (
+	byInvariants    effort = iota // not at all: the invariants must say enough of later states
+	lookingAhead                  // through the steps that the claim names
+	strengthening                 // and with what that needs as a part of the invariant
+	unfoldingInner                // or one step into each `always` that follows something
+	unfoldingAlways               // or one step into an `always` that the claim starts with
+)
+
+// effortFor returns the least effort that can serve: no invariant relates a step to the one directly after it.
+func effortFor(c *logic.SystemClaim) effort {
+	var steps func(e *logic.Expr, beneath bool) bool
+	steps = func(e *logic.Expr, beneath bool) bool {
+		if !e.Has(logic.Modal) || e.Op() == logic.OpNext && beneath {
+			return e.Has(logic.Modal)
+		}
+		return slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool {
+			return steps(arg, e.Op() == logic.OpNext || beneath && e.Op() != logic.OpNu)
+		})
+	}
+	if c.Property != nil && steps(symbolic.Core(c.Property), false) {
+		return lookingAhead
+	}
+	return byInvariants
+}
+
 // A lookahead guesses what must hold in a state for a modal formula to hold there,
 // by applying the events' updates to what must hold later.
 type lookahead struct {
@@ -16,22 +44,26 @@ type lookahead struct {
 	ctx       context.Context
 	invariant *logic.Expr // holds in every state that can be reached
 	settled   map[*logic.Expr]bool
-	effort    int // 0 leaves all later states to the invariant; each further one unfolds a fixpoint once more
+	effort    effort
+	outermost formulas // the conjuncts of the property
 	known     map[*logic.Expr]*logic.Expr
 }
 
-func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort int) lookahead {
-	l := lookahead{c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true}, effort, map[*logic.Expr]*logic.Expr{}}
+func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort effort) lookahead {
+	l := lookahead{c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true}, effort, nil, map[*logic.Expr]*logic.Expr{}}
+	if c.Property != nil {
+		l.outermost = logic.Operands(logic.OpAnd, symbolic.Core(c.Property))
+	}
 	for _, i := range invariants {
 		l.invariant, l.settled[i.formula] = logic.And(l.invariant, i.formula), true
 	}
 	return l
 }
 
-// deeper returns a lookahead that looks at least one step ahead.
-func (l lookahead) deeper() lookahead {
-	if l.effort == 0 {
-		l.effort, l.known = 1, map[*logic.Expr]*logic.Expr{}
+// at returns a lookahead that makes another effort.
+func (l lookahead) at(effort effort) lookahead {
+	if l.effort != effort {
+		l.effort, l.known = effort, map[*logic.Expr]*logic.Expr{}
 	}
 	return l
 }
@@ -58,8 +90,12 @@ func (l lookahead) guess(e *logic.Expr) *logic.Expr {
 		w := witness(e)
 		return symbolic.Forall([]*logic.Symbol{w.Symbol()}, l.needs(symbolic.Core(logic.Open(e, w))))
 	case op == logic.OpNu:
-		needed := logic.True
-		for range max(l.effort, 1) {
+		outermost := slices.Contains(l.outermost, e)
+		if outermost && l.effort != strengthening && l.effort != unfoldingAlways {
+			l = l.at(byInvariants)
+		}
+		needed := l.needs(symbolic.Core(logic.Open(e, logic.True)))
+		if outermost && l.effort == unfoldingAlways || !outermost && l.effort == unfoldingInner {
 			needed = l.needs(symbolic.Core(logic.Open(e, needed)))
 		}
 		if hint := l.Hints[e]; hint != nil {
@@ -76,7 +112,7 @@ func (l lookahead) guess(e *logic.Expr) *logic.Expr {
 
 // ofStep is guess for a box or a diamond.
 func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
-	if l.effort == 0 {
+	if l.effort == byInvariants {
 		return logic.True
 	}
 	every, some := logic.True, symbolic.Never

@@ -28,7 +28,7 @@ type prover struct {
 	kept   int   // Runs, invariant ⊢ [any]invariant; 0 until it is proved
 }
 
-func newProver(ctx context.Context, c *logic.SystemClaim, laws formulas, invariants []invariant, effort int) *prover {
+func newProver(ctx context.Context, c *logic.SystemClaim, laws formulas, invariants []invariant, effort effort) *prover {
 	p := &prover{laws: laws, invariants: invariants, sides: map[int]*gap{}, checks: map[*logic.Expr]*logic.Check{}}
 	p.lookahead = newLookahead(ctx, c, invariants, effort)
 	for i := range c.Checks {
@@ -153,7 +153,7 @@ func (p *prover) either(left formulas, goal *logic.Expr) int {
 	case !b.Has(logic.Modal):
 		steps = append(steps, p.prove(with(left, b), logic.Not(a)))
 	default:
-		enough := p.deeper().needs(logic.Not(a))
+		enough := p.at(max(p.effort, lookingAhead)).needs(logic.Not(a))
 		steps = append(steps, p.prove(with(left, enough), logic.Not(a)), p.prove(with(left, logic.Not(enough)), logic.Not(b)))
 	}
 	return p.cut(left, goal, steps...)
@@ -259,7 +259,7 @@ func (p *prover) box(left formulas, goal *logic.Expr) int {
 	}
 	body, given, before := goal.Arg(0), left, []int(nil)
 	// What left says of the step before cannot be carried over, but what follows from it can.
-	if p.effort > 0 && slices.ContainsFunc(left, func(e *logic.Expr) bool { return !e.Has(logic.Modal) && !e.Present() }) {
+	if p.effort > byInvariants && slices.ContainsFunc(left, func(e *logic.Expr) bool { return !e.Has(logic.Modal) && !e.Present() }) {
 		needed := p.needs(goal)
 		given, before = with(left, needed), []int{p.prove(left, needed)}
 	}

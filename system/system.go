@@ -26,28 +26,41 @@ type Outcome struct {
 	Story *concrete.Story
 }
 
-const (
-	// maxEffort is how many steps ahead a proof looks for what must hold. Each multiplies its formulas by the number of events.
-	maxEffort = 3
-	// patience bounds the search that is not expected to succeed: for a run against a theorem, or a proof against a `refute`.
-	patience = 10 * time.Second
-)
+// patience bounds each search that is not expected to succeed, such as that for a run against a theorem.
+const patience = 10 * time.Second
+
+// glance is how long the harder proofs are tried before that, since they either succeed soon or are slow to fail.
+const glance = 500 * time.Millisecond
 
 // Settle proves or refutes a claim whose System is set. It first tries what the claim expects.
 func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, claim *logic.Claim) Outcome {
-	solver := decider.Kernel().Solver
+	solver, usual := decider.Kernel().Solver, effortFor(claim.System)
 	var found bounded.Result
 	var proved decide.Outcome
 	var gap *gap
+	try := func(limit time.Duration, search func(context.Context)) {
+		if found.Run == nil && proved.Theorem == nil {
+			within(ctx, limit, search)
+		}
+	}
+	usually := func(ctx context.Context) { proved, gap = prove(ctx, decider, claim, byInvariants, usual) }
 	refute := func(ctx context.Context) { found = bounded.Search(ctx, module, claim, solver) }
-	prove := func(ctx context.Context) { proved, gap = prove(ctx, decider, claim) }
-	first, second := prove, refute
+	harder := func(ctx context.Context) {
+		if claim.System.Property != nil && errors.Is(proved.Reason, sequent.ErrSideGoal) {
+			if again, _ := prove(ctx, decider, claim, usual+1, unfoldingAlways); again.Theorem != nil {
+				proved = again
+			}
+		}
+	}
 	if claim.Kind == logic.Refute {
-		first, second = refute, prove
+		try(0, refute)
+		try(patience, usually)
+	} else {
+		try(0, usually)
+		try(glance, harder)
+		try(patience, refute)
 	}
-	if within(ctx, 0, first); found.Run == nil && proved.Theorem == nil {
-		within(ctx, patience, second)
-	}
+	try(patience, harder)
 	switch undecided, _ := errors.AsType[*smt.Undecided](proved.Reason); {
 	case found.Run != nil:
 		return Outcome{decide.Outcome{Verdict: decide.Refuted}, found.Run, found.Story}
@@ -62,6 +75,12 @@ func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, 
 		lines = append(lines, "no run "+found.Reached+" breaks the claim")
 	}
 	return Outcome{Outcome: decide.Outcome{Reason: errors.New(strings.Join(lines, "\n"))}}
+}
+
+// Refute looks for a run against a claim that is expected to hold.
+func Refute(ctx context.Context, decider *decide.Decider, module *logic.Module, claim *logic.Claim) (found bounded.Result) {
+	within(ctx, patience, func(ctx context.Context) { found = bounded.Search(ctx, module, claim, decider.Kernel().Solver) })
+	return found
 }
 
 // within gives a task two thirds of the time that is left, and no more than the limit unless that is 0.
@@ -80,15 +99,14 @@ func within(ctx context.Context, limit time.Duration, task func(context.Context)
 }
 
 // prove returns a proof, or the first thing that stood in its way.
-func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim) (_ decide.Outcome, first *gap) {
+func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim, least, most effort) (_ decide.Outcome, first *gap) {
 	laws := usable(decider.Laws())
 	invariants, first, err := infer(ctx, decider.Kernel().Solver, claim.System, laws)
 	if err != nil {
 		return decide.Outcome{Reason: err}, nil
 	}
 	var reason error
-	var tried int
-	for effort := range maxEffort + 1 {
+	for effort := least; effort <= most; effort++ {
 		p := newProver(ctx, claim.System, laws, invariants, effort)
 		if err := p.claim(claim.Formula); err != nil {
 			// What is not a matter of invariants may yet yield to the general search.
@@ -109,12 +127,10 @@ func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim) (_ 
 		if open == nil {
 			return decide.Outcome{Reason: fmt.Errorf("the kernel rejected the proof, which is a fault in clprove: %w", err)}, nil
 		}
-		if tried++; tried == 1 {
-			if reason = wrong.Reason; first == nil || open.check != nil && claim.System.Property == nil {
-				first = open
-			}
+		if reason = wrong.Reason; first == nil && (effort == most || !errors.Is(err, sequent.ErrSideGoal)) {
+			first = open
 		}
-		if claim.System.Property == nil || !errors.Is(err, sequent.ErrSideGoal) {
+		if !errors.Is(err, sequent.ErrSideGoal) {
 			break
 		}
 	}

@@ -90,20 +90,3 @@ func readable(in *logic.Semantics, core *logic.Expr) *logic.Expr {
 	}
 	return core
 }
-
-// effortFor returns 1 if the property has one step directly after another, which no invariant relates, and else 0.
-func effortFor(c *logic.SystemClaim) int {
-	var steps func(e *logic.Expr, beneath bool) bool
-	steps = func(e *logic.Expr, beneath bool) bool {
-		if !e.Has(logic.Modal) || e.Op() == logic.OpNext && beneath {
-			return e.Has(logic.Modal)
-		}
-		return slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool {
-			return steps(arg, e.Op() == logic.OpNext || beneath && e.Op() != logic.OpNu)
-		})
-	}
-	if c.Property != nil && steps(symbolic.Core(c.Property), false) {
-		return 1
-	}
-	return 0
-}

@@ -12,6 +12,8 @@ import (
 // testedPages are the pages whose examples are run.
 var testedPages = []string{
 	"docs/commands.md",
+	"docs/systems.md",
+	"docs/systems-arrays.md",
 	"docs/conflicts.md",
 	"docs/lint.md",
 	"docs/diff.md",

@@ -154,7 +154,7 @@ func (s *Session) status(ctx context.Context) error {
 }
 
 func (s *Session) begin(file *clprove.File, claim *logic.Claim, written string) error {
-	if claim.Kind != logic.Theorem || claim.Model != nil || claim.Target != nil {
+	if claim.Kind != logic.Theorem || claim.Model != nil || claim.Target != nil && claim.System == nil {
 		return errors.New("only a theorem about all models, or a taclet, has a proof by hand")
 	}
 	bench, err := clprove.NewWorkbench(s.ctx, file, claim, s.options)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/symbolic"
@@ -27,6 +28,9 @@ var (
 	forProcedures = []bound{{2, 2, 3, 0}, {3, 4, 5, 0}, {3, 3, 12, 0}}
 	forSystems    = []bound{{2, 2, 3, 10}, {3, 3, 4, 7}, {1, 2, 3, 24}}
 )
+
+// queryPatience ends a round that no `refute` asks for, since each further step takes several times as long.
+const queryPatience = time.Second
 
 // A Result is a run that breaks the claim, or else how far the search came.
 type Result struct {
@@ -62,11 +66,12 @@ func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solve
 
 type search struct {
 	Result
-	ctx    context.Context
-	module *logic.Module
-	claim  *logic.Claim
-	solver *smt.Session
-	best   bound
+	ctx     context.Context
+	module  *logic.Module
+	claim   *logic.Claim
+	solver  *smt.Session
+	best    bound
+	tooHard bool // the last query had no answer
 }
 
 // An answer is a call of a procedure without a body.
@@ -139,10 +144,25 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 	if condition = w.ground(condition); condition == symbolic.Never {
 		return true
 	}
-	problem := []*logic.Expr{logic.And(logic.And(w.facts...), condition)}
-	found, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: problem}})
-	if err != nil || found.Unsat {
-		return err == nil
+	problem := logic.And(logic.And(w.facts...), condition)
+	ctx := s.ctx
+	if s.claim.Kind != logic.Refute {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, queryPatience)
+		defer cancel()
+	}
+	found, err := s.solver.SolveRoughly(ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
+	if s.tooHard = err != nil; found.Unsat || s.tooHard {
+		return found.Unsat
+	}
+	// Small numbers are quickly found once the events are fixed.
+	for _, a := range found.Constants {
+		if slices.Contains(w.choices, a.Target) {
+			problem = logic.And(symbolic.Equal(a.Target, a.Value), problem)
+		}
+	}
+	if nicer, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}}); err == nil && !nicer.Unsat {
+		found = nicer
 	}
 	values := solution{w, map[*logic.Expr]*logic.Expr{}}
 	for _, a := range found.Constants {
@@ -255,7 +275,7 @@ func (s *search) system(w *world) {
 				s.Reached += fmt.Sprintf(" with %d instances of each sort", w.instances)
 			}
 		}
-		if s.Run != nil || depth == w.steps || len(c.System.Events) == 0 {
+		if s.Run != nil || s.tooHard || depth == w.steps || len(c.System.Events) == 0 {
 			return
 		}
 		w.assume(possible)
@@ -277,7 +297,7 @@ func filled(v *logic.Var) []*symbolic.Value {
 func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possible, faulty *logic.Expr) {
 	s.Before, s.Now, possible, faulty = before, before, symbolic.Never, symbolic.Never
 	choice, time := w.unknown(logic.Int), before.At(logic.Now)
-	if symbolic.Timed(c) {
+	if w.choices = append(w.choices, choice); symbolic.Timed(c) {
 		s.time = w.unknown(logic.Real)
 		w.assume(symbolic.AtMost(time, s.time))
 		time = s.time

@@ -23,6 +23,7 @@ type world struct {
 	order      []*table // of the inputs
 	grounded   map[*logic.Expr]*logic.Expr
 	answers    []answer
+	choices    []*logic.Expr // of the event of each step
 }
 
 func newWorld(ctx context.Context, module *logic.Module, claim *logic.Claim, b bound) *world {

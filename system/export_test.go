@@ -1,0 +1,14 @@
+package system
+
+import (
+	"context"
+
+	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/logic"
+)
+
+// Prove looks only for a proof, with the usual effort.
+func Prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim) decide.Outcome {
+	found, _ := prove(ctx, decider, claim, byInvariants, effortFor(claim.System))
+	return found
+}
