@@ -231,7 +231,8 @@ type SystemClaim struct {
 	// The parts of the claim's formula, all core. Package symbolic fills them in.
 	Checks []Check
 	Start  *Expr   // what holds in the first state
-	Runs   *Expr   // always: each step is one of Steps, and Offers hold
+	Moves  *Expr   // always: each step is one of Steps
+	Runs   *Expr   // the same, and Offers always hold
 	Steps  []*Expr // for each event, what holds in a state that it leads to
 	Offers []*Expr // for each event, that it can happen where it is enabled; nil unless Property has a diamond
 }

@@ -50,7 +50,7 @@ type lookahead struct {
 }
 
 func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort effort) lookahead {
-	l := lookahead{c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true}, effort, nil, map[*logic.Expr]*logic.Expr{}}
+	l := lookahead{c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil, map[*logic.Expr]*logic.Expr{}}
 	if c.Property != nil {
 		l.outermost = logic.Operands(logic.OpAnd, symbolic.Core(c.Property))
 	}

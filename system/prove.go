@@ -23,9 +23,10 @@ type prover struct {
 	sides      map[int]*gap // by their positions in the proof
 	checks     map[*logic.Expr]*logic.Check
 
-	axioms []int // ⊢ true, and the laws
-	opened []int // Runs ⊢ each of its conjuncts
-	kept   int   // Runs, invariant ⊢ [any]invariant; 0 until it is proved
+	axioms []int       // ⊢ true, and the laws
+	runs   *logic.Expr // the premise at hand: Moves or Runs
+	opened []int       // runs ⊢ each of its conjuncts
+	kept   int         // runs, invariant ⊢ [any]invariant; 0 until it is proved
 }
 
 func newProver(ctx context.Context, c *logic.SystemClaim, laws formulas, invariants []invariant, effort effort) *prover {
@@ -144,10 +145,13 @@ func (p *prover) either(left formulas, goal *logic.Expr) int {
 	a, b := and.Arg(0), and.Arg(1)
 	steps := []int{p.By(sequent.AndLeft, formulas{and}, formulas{a}), p.By(sequent.AndLeft, formulas{and}, formulas{b})}
 	switch {
-	case a.Op() == logic.OpAnd && a.Arg(1) == p.Runs && !slices.Contains(left, p.Runs):
+	case a.Op() == logic.OpAnd && (a.Arg(1) == p.Runs || a.Arg(1) == p.Moves) && len(left) == 0:
+		if p.runs != a.Arg(1) {
+			p.runs, p.opened, p.kept = a.Arg(1), nil, 0
+		}
 		start := formulas{a.Arg(0)}
-		steps = append(steps, p.By(sequent.AndLeft, formulas{a}, start), p.By(sequent.AndLeft, formulas{a}, formulas{p.Runs}))
-		steps = append(steps, p.each(start, gap{atStart: true}), p.prove(with(start, p.Runs, p.invariant), logic.Not(b)))
+		steps = append(steps, p.By(sequent.AndLeft, formulas{a}, start), p.By(sequent.AndLeft, formulas{a}, formulas{p.runs}))
+		steps = append(steps, p.each(start, gap{atStart: true}), p.prove(with(start, p.runs, p.invariant), logic.Not(b)))
 	case !a.Has(logic.Modal):
 		steps = append(steps, p.prove(with(left, a), logic.Not(b)))
 	case !b.Has(logic.Modal):
@@ -171,9 +175,9 @@ func (p *prover) each(left formulas, g gap) int {
 // induct is the invariant rule.
 func (p *prover) induct(left formulas, nu *logic.Expr) int {
 	local := p.needs(nu)
-	invariant := logic.And(p.Runs, p.invariant, local)
+	invariant := logic.And(p.runs, p.invariant, local)
 	body := symbolic.Core(logic.Open(nu, invariant))
-	kept := p.cut(formulas{invariant}, body, append(p.parts(invariant), p.prove(formulas{p.Runs, p.invariant, local}, body))...)
+	kept := p.cut(formulas{invariant}, body, append(p.parts(invariant), p.prove(formulas{p.runs, p.invariant, local}, body))...)
 	step := p.By(sequent.Invariant, formulas{invariant}, formulas{nu}, kept)
 	p.Proof[step].Args = formulas{invariant, nu}
 	return p.cut(left, nu, p.prove(left, invariant), step)
@@ -181,8 +185,8 @@ func (p *prover) induct(left formulas, nu *logic.Expr) int {
 
 func (p *prover) unfolded() []int {
 	if p.opened == nil {
-		body := logic.Unfold(p.Runs)
-		p.opened = append([]int{p.By(sequent.UnfoldLeft, formulas{p.Runs}, formulas{body})}, p.parts(body)...)
+		body := logic.Unfold(p.runs)
+		p.opened = append([]int{p.By(sequent.UnfoldLeft, formulas{p.runs}, formulas{body})}, p.parts(body)...)
 	}
 	return p.opened
 }
@@ -191,7 +195,7 @@ func (p *prover) unfolded() []int {
 // The box and the diamond are in left or follow from it, and close must show that
 // their bodies cannot both hold after a step.
 func (p *prover) successor(left formulas, goal, box, diamond *logic.Expr, before []int, close func(after formulas) int) int {
-	after := formulas{p.Runs, logic.Or(p.Steps...)}
+	after := formulas{p.runs, logic.Or(p.Steps...)}
 	steps := slices.Concat(before, p.unfolded())
 	if goal != logic.Next(p.invariant) && p.invariant != logic.True {
 		after, steps = append(after, p.invariant), append(steps, p.keeps())
@@ -241,7 +245,7 @@ func (p *prover) byEvents(after formulas, goal *logic.Expr, g gap) int {
 func (p *prover) keeps() int {
 	if p.kept == 0 {
 		goal := logic.Next(p.invariant)
-		p.kept = p.successor(formulas{p.Runs, p.invariant}, goal, nil, logic.Not(goal), nil, func(after formulas) int {
+		p.kept = p.successor(formulas{p.runs, p.invariant}, goal, nil, logic.Not(goal), nil, func(after formulas) int {
 			return p.byEvents(after, p.invariant, gap{ofInvariant: true})
 		})
 	}
@@ -250,7 +254,7 @@ func (p *prover) keeps() int {
 
 // then proves after ⊢ body, given a proof of after ⊢ what the body needs.
 func (p *prover) then(after formulas, body, needed *logic.Expr, reached int) int {
-	return p.cut(after, body, reached, p.prove(formulas{p.Runs, p.invariant, needed}, body))
+	return p.cut(after, body, reached, p.prove(formulas{p.runs, p.invariant, needed}, body))
 }
 
 func (p *prover) box(left formulas, goal *logic.Expr) int {

@@ -149,27 +149,3 @@ func usable(laws []logic.Law) (formulas []*logic.Expr) {
 	}
 	return formulas
 }
-
-// Vacuous says why a proved claim says nothing, or returns "".
-func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, claim *logic.Claim) string {
-	impossible := func(formulas ...*logic.Expr) bool {
-		never, _ := solver.Contradictory(ctx, append(usable(module.Laws), formulas...))
-		return never
-	}
-	if c := claim.System; c.Property != nil && impossible(symbolic.Initial(c.System)) {
-		return "`" + c.System.Name + "` has no first state, so everything follows"
-	}
-	for _, p := range claim.System.Procedures {
-		var conditions []*logic.Expr
-		for _, c := range p.Requires {
-			conditions = append(conditions, symbolic.Core(c.Formula))
-		}
-		for _, v := range symbolic.Inputs(p) {
-			conditions = append(conditions, symbolic.Sized(v))
-		}
-		if len(p.Requires) > 0 && impossible(conditions...) {
-			return "no call of `" + p.Name + "` can meet what it requires"
-		}
-	}
-	return ""
-}

@@ -141,6 +141,15 @@ refute next: correct(p)`)
 	}
 }
 
+// A step that ends in a fault has no successor, which must not contradict its being enabled.
+func TestAFaultDoesNotMakeTheFormulaValid(t *testing.T) {
+	module := load(t, "action go\nsystem s { on go { assert false } }\ntheorem t: s |= <go>true")
+	decider, _ := decide.New(nil, newSolver(t))
+	if found := decider.Decide(t.Context(), module.Claims[0].Formula); found.Verdict != decide.Refuted {
+		t.Errorf("%v: %v", found.Verdict, found.Reason)
+	}
+}
+
 func TestVacuity(t *testing.T) {
 	module := load(t, `procedure p(n: Int) requires n > n ensures false {}
 procedure q(n: Int) requires n > 0 {}
@@ -148,9 +157,12 @@ system s { var x: Int = 0
  initially x > 0 }
 theorem a: correct(p)
 theorem b: s |= false
-theorem c: correct(q)`)
+theorem c: correct(q)
+procedure magic(n: Int) ensures n != n
+procedure r(n: Int) ensures false { magic(n) }
+theorem d: correct(r)`)
 	solver := newSolver(t)
-	for i, want := range []bool{true, true, false} {
+	for i, want := range []bool{true, true, false, true} {
 		if why := system.Vacuous(t.Context(), solver, module, module.Claims[i]); (why != "") != want {
 			t.Errorf("%s: %q", module.Claims[i].Name, why)
 		}

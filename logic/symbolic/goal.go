@@ -9,12 +9,13 @@ import (
 // Goal returns the core formula that is valid only if the claim holds, and
 // records its parts in the claim. It is
 //
-//	checks and (start and always (next step and offers) => property and always safe)
+//	checks and (start and always next step => always safe)
+//	       and (start and always (next step and offers) => property)
 //
 // where the checks are those of the procedures that the claim names or relies
-// on, and safe is the checks of the transitions. Take the system without the
-// steps that fail a check: it is a model of the premise. So it has the property,
-// and by `always safe` no step was taken away.
+// on, and safe is the checks of the transitions. The system without the steps that
+// fail a check is a model of the first premise, so there is no such step. Then
+// every enabled event can happen, and the system is a model of the second.
 func Goal(c *logic.SystemClaim) *logic.Expr {
 	used := map[string]int{}
 	pending, goal := slices.Clone(c.Procedures), logic.True
@@ -50,12 +51,11 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 				c.Offers = append(c.Offers, Forall(event.Args, logic.Implies(enabled, logic.Possibly(Exactly(event)))))
 			}
 		}
-		c.Runs = logic.Always(logic.And(logic.Next(logic.Or(c.Steps...)), logic.And(c.Offers...)))
-		if safe != logic.True {
-			safe = logic.Always(safe)
+		next := logic.Next(logic.Or(c.Steps...))
+		c.Start, c.Moves, c.Runs = start, logic.Always(next), logic.Always(logic.And(next, logic.And(c.Offers...)))
+		if goal = logic.Implies(logic.And(start, c.Runs), Core(c.Property)); safe != logic.True {
+			goal = logic.And(logic.Implies(logic.And(start, c.Moves), logic.Always(safe)), goal)
 		}
-		c.Start = start
-		goal = logic.Implies(logic.And(start, c.Runs), logic.And(Core(c.Property), safe))
 	}
 	for i := 0; i < len(pending); i++ {
 		x := NewExecutor(logic.Constant, used)

@@ -67,7 +67,7 @@ func Enabled(system *logic.System, store Store, event *logic.Event) *logic.Expr 
 			enabled = logic.And(enabled, Put(some, []*logic.Symbol{m.This}, Refs(event.Args[i:i+1])))
 		}
 	}
-	return View{Now: store}.Read(enabled)
+	return View{Now: store, Before: store}.Read(enabled)
 }
 
 // move returns the variables of a machine after each of its instances has taken

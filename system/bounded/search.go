@@ -161,8 +161,11 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 			problem = logic.And(symbolic.Equal(a.Target, a.Value), problem)
 		}
 	}
-	if nicer, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}}); err == nil && !nicer.Unsat {
-		found = nicer
+	for _, wish := range slices.Compact([]*logic.Expr{w.instant, logic.True}) {
+		if nicer, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem, wish}}}); err == nil && !nicer.Unsat {
+			found = nicer
+			break
+		}
 	}
 	values := solution{w, map[*logic.Expr]*logic.Expr{}}
 	for _, a := range found.Constants {
@@ -300,7 +303,7 @@ func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possi
 	if w.choices = append(w.choices, choice); symbolic.Timed(c) {
 		s.time = w.unknown(logic.Real)
 		w.assume(symbolic.AtMost(time, s.time))
-		time = s.time
+		time, w.instant = s.time, symbolic.Equal(s.time, logic.Integer(0))
 	}
 	for i, event := range c.System.Events {
 		o, given := symbolic.Occurrence{When: symbolic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before

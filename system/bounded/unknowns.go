@@ -22,12 +22,13 @@ type world struct {
 	inputs     map[*logic.Symbol]*table
 	order      []*table // of the inputs
 	grounded   map[*logic.Expr]*logic.Expr
+	instant    *logic.Expr // no time passes in the run
 	answers    []answer
 	choices    []*logic.Expr // of the event of each step
 }
 
 func newWorld(ctx context.Context, module *logic.Module, claim *logic.Claim, b bound) *world {
-	w := &world{bound: b, ctx: ctx, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
+	w := &world{bound: b, ctx: ctx, instant: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
 		inputs: map[*logic.Symbol]*table{}, grounded: map[*logic.Expr]*logic.Expr{}}
 	for _, sort := range concrete.Sorts(module) {
 		members := concrete.Quoted(module, claim, sort)

@@ -33,29 +33,30 @@ type World struct {
 	// Missing, if set, hears of each symbol that is read where nothing has given it a value.
 	Missing func(*logic.Symbol)
 
-	ctx      context.Context
-	reader   model.Reader
-	values   layer // after the last phase of the step
-	undo     layer // what the step has changed, as it was before
-	work     layer // what the running body has written, its locals, `this` and the event's arguments
-	entry    layer // work, when the running procedure was called; nil in a transition
-	step     model.Step
-	alias    map[*logic.Var]*logic.Var // what each keyed parameter stands for
-	targets  map[*logic.Symbol][]*logic.Expr
-	listed   map[*logic.Expr]bool
-	read     []*logic.Expr // the inputs that have been read
-	isRead   map[*logic.Expr]bool
-	notes    []string // what procedures without bodies did
-	fuel     int
-	epoch    *logic.Expr
-	timeouts map[*logic.Expr]bool             // of each control state
-	first    layer                            // inputs that this step has overwritten before anything read them
-	waiting  map[*logic.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
+	ctx       context.Context
+	reader    model.Reader
+	values    layer // after the last phase of the step
+	undo      layer // what the step has changed, as it was before
+	work      layer // what the running body has written, its locals, `this` and the event's arguments
+	entry     layer // work, when the running procedure was called; nil in a transition
+	step      model.Step
+	alias     map[*logic.Var]*logic.Var // what each keyed parameter stands for
+	targets   map[*logic.Symbol][]*logic.Expr
+	listed    map[*logic.Expr]bool
+	read      []*logic.Expr // the inputs that have been read
+	isRead    map[*logic.Expr]bool
+	isWritten map[*logic.Expr]bool
+	notes     []string // what procedures without bodies did
+	fuel      int
+	epoch     *logic.Expr
+	timeouts  map[*logic.Expr]bool             // of each control state
+	first     layer                            // the inputs that this step is the first to write
+	waiting   map[*logic.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
 }
 
 // NewWorld returns a world in its first state. The solver is for quantifiers over numbers.
 func NewWorld(ctx context.Context, system *logic.System, solver *smt.Session) *World {
-	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, epoch: logic.Integer(0), first: layer{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*logic.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
+	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, epoch: logic.Integer(0), first: layer{}, isWritten: map[*logic.Expr]bool{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*logic.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
 		alias: map[*logic.Var]*logic.Var{}, targets: map[*logic.Symbol][]*logic.Expr{}, listed: map[*logic.Expr]bool{}}
 	w.reader = model.Reader{World: w, Solver: solver}
 	return w
@@ -310,8 +311,8 @@ func (w *World) Set(target, value *logic.Expr) {
 	if w.list(target); w.undo[target] == nil {
 		w.undo[target] = w.stored(target, true)
 	}
-	if v := w.varOf(target.Symbol()); v != nil && v.Initial == nil && w.isRead != nil && !w.isRead[target] {
-		w.isRead[target], w.first[target] = true, value
+	if v := w.varOf(target.Symbol()); v != nil && v.Initial == nil && w.isRead != nil && !w.isWritten[target] {
+		w.isRead[target], w.isWritten[target], w.first[target] = true, true, value
 	}
 	w.values[target] = value
 }

@@ -39,3 +39,12 @@ theorem siren_when_bad: building |= always (bad <=> siren@ringing)
 theorem in_time: building |= always forall d: Door. d@wide => d.ajar < 120
 refute opens: building |= opens
 refute never_rings: building |= always siren@quiet
+
+// In a machine's guard, old(…) is the state that the step leaves, like all else.
+system latch {
+  var n: Int = 0
+  on open(_) when old(n) = 0 { n := n + 1 }
+}
+
+refute latches: latch |= always n = 0
+theorem once: latch |= always n <= 1

@@ -1,0 +1,179 @@
+package elaborate
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// location reads what a statement writes, or an `assignable` lists. Only the latter may be a whole array, map or set.
+func (c *context) location(e *syntax.Expr, listed bool) (l logic.Location) {
+	var instance []*logic.Expr
+	if e.Op == syntax.Index {
+		if l.Var, instance = c.keyed(e.Args[0]); l.Var.Shape == logic.Set && !listed {
+			fail(e.Span, "`%s` is a set; write %[1]s.add(x) or %[1]s.remove(x)", e.Args[0])
+		}
+		l.Key = c.code(e.Args[1], l.Var.Value.Params[len(instance)].Sort)
+	} else if l.Var, instance = c.place(e); l.Var == nil {
+		c.value(e, nil)
+		fail(e.Span, "`%s` is not a variable that can be assigned", e)
+	}
+	switch v := l.Var; {
+	case v.Owner != nil && (v.Owner != c.machine || !slices.Equal(instance, v.Own())):
+		fail(e.Span, "only its owner changes `%s`; give the owner a transition on the same event", e)
+	case v.Keyed() && l.Key == nil && !listed:
+		fail(e.Span, "`%s` holds many values; assign one entry, as in a[i] := x", e)
+	case !v.Keyed() && c.procedure != nil && slices.Contains(c.procedure.Params, v):
+		fail(e.Span, "a parameter keeps its value; copy `%s` to a local with `var`", e)
+	case listed && l.Key != nil && l.Key.Has(logic.ReadsPast):
+		fail(e.Span, "`assignable` is read when the procedure is called, so it needs no `old`")
+	}
+	return l
+}
+
+func (c *context) statements(written []*syntax.Statement) (body []*logic.Statement) {
+	c.scoped(func() {
+		for _, s := range written {
+			body = append(body, c.statement(s)...)
+		}
+	})
+	return body
+}
+
+func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
+	s := &logic.Statement{Span: d.Span}
+	switch d.Kind {
+	case syntax.VarStatement:
+		var sort *logic.Sort
+		if d.Local.Type.Shape != "" {
+			fail(d.Local.Name.Span, "a local holds one value; pass an array, a map or a set as a parameter")
+		} else if d.Local.Type.Sort.Text != "" {
+			sort = c.sort(d.Local.Type.Sort)
+		}
+		if before, s.Value = c.computed(d.Value, sort); sort == nil {
+			sort = s.Value.Sort()
+		}
+		s.Target.Var = c.declareLocal(d.Local.Name, newVar(d.Local.Name.Text, logic.Scalar, nil, nil, sort))
+	case syntax.AssignStatement:
+		if s.Target = c.location(d.Target, false); s.Target.Var.Shape == logic.Timer {
+			fail(d.Span, "a timer only runs; write `reset %s`", d.Target)
+		}
+		before, s.Value = c.computed(d.Value, s.Target.Var.Value.Sort)
+	case syntax.ResetStatement:
+		if s.Target, s.Value = c.location(d.Target, false), logic.Integer(0); s.Target.Var.Shape != logic.Timer {
+			fail(d.Target.Span, "`%s` is not a timer", d.Target)
+		}
+	case syntax.CallStatement:
+		if object, args := selection(d.Value); object != nil && len(args) == 1 && (d.Value.Text == "add" || d.Value.Text == "remove") {
+			s.Target = c.location(&syntax.Expr{Op: syntax.Index, Args: []*syntax.Expr{object, args[0]}, Span: d.Span}, true)
+			if s.Value = logic.True; s.Target.Var.Shape != logic.Set {
+				fail(object.Span, "`%s` is not a set", object)
+			} else if d.Value.Text == "remove" {
+				s.Value = logic.False
+			}
+		} else if s = c.procedureCall(d.Value); s == nil && d.Value.Op == syntax.Name && d.Value.Qualifier == "" {
+			panic(c.unknownProcedure(d.Value.Text, d.Span))
+		} else if s == nil {
+			fail(d.Span, "this is no statement; write x := …, or call a procedure of this machine or of the file")
+		}
+	case syntax.IfStatement:
+		before, s.Value = c.computed(d.Value, logic.Bool)
+		s.Kind, s.Body, s.Else = logic.If, c.statements(d.Body), c.statements(d.Else)
+	case syntax.WhileStatement:
+		s.Kind, s.Value = logic.While, c.code(d.Value, logic.Bool)
+		for _, a := range d.Invariants {
+			s.Invariants = append(s.Invariants, c.condition(a.Body, true))
+		}
+		if d.Decreases != nil {
+			s.Decreases = &logic.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
+		}
+		c.loops++
+		s.Body = c.statements(d.Body)
+		c.loops--
+	case syntax.BreakStatement:
+		if s.Kind = logic.Break; c.loops == 0 {
+			fail(d.Span, "`break` stands in a loop")
+		}
+	case syntax.AssertStatement:
+		s.Kind, s.Value = logic.Assert, c.code(d.Value, logic.Bool)
+	case syntax.ReturnStatement:
+		switch p := c.procedure; {
+		case p == nil:
+			fail(d.Span, "`return` stands in a procedure; put the rest of this transition under `else`")
+		case p.Result == nil && d.Value != nil:
+			fail(d.Span, "`%s` has no result; give it a sort, as in %[1]s(…): Int", p.Name)
+		case p.Result != nil && d.Value == nil:
+			fail(d.Span, "`%s` has a result; write it after `return`, on the same line", p.Name)
+		case p.Result != nil:
+			before, s.Value = c.computed(d.Value, p.Result.Value.Sort)
+			s.Target.Var, before = p.Result, append(before, s)
+		}
+		s = &logic.Statement{Kind: logic.Return, Span: d.Span}
+	}
+	return append(before, s)
+}
+
+// computed reads an expression, or a call and the local that then holds its result.
+func (c *context) computed(e *syntax.Expr, sort *logic.Sort) ([]*logic.Statement, *logic.Expr) {
+	call := c.procedureCall(e)
+	switch {
+	case call == nil:
+		return nil, c.code(e, sort)
+	case call.Callee.Result == nil:
+		fail(e.Span, "`%s` has no result", e.Text)
+	case sort != nil && !sort.Accepts(call.Callee.Result.Value.Sort):
+		fail(e.Span, "expected %s, but this is %s", describe(sort), describe(call.Callee.Result.Value.Sort))
+	}
+	call.Target.Var = newVar(e.Text, logic.Scalar, nil, nil, call.Callee.Result.Value.Sort)
+	return []*logic.Statement{call}, logic.Ref(call.Target.Var.Value)
+}
+
+// procedureCall returns nil if e is not one.
+func (c *context) procedureCall(e *syntax.Expr) *logic.Statement {
+	if v, _ := c.place(e); v != nil || e.Op != syntax.Name || e.Qualifier != "" || c.local(e.Text) != nil {
+		return nil
+	}
+	callee := c.findProcedure(e.Text, e.Span)
+	if callee == nil {
+		return nil
+	}
+	if callee.Entry != nil || len(callee.Virtual) > 0 {
+		fail(e.Span, "a service with `from` or `virtual` is not called by a statement; use its events in transitions")
+	}
+	var names []string
+	for _, param := range callee.Params {
+		names = append(names, param.Name)
+	}
+	wantArgs(e, len(names), usage(e.Text, names))
+	s := &logic.Statement{Kind: logic.Call, Span: e.Span, Callee: callee}
+	for i, param := range callee.Params {
+		if !param.Keyed() {
+			s.Args = append(s.Args, logic.Argument{Value: c.code(e.Args[i], param.Value.Sort)})
+			continue
+		}
+		c.keyed(e.Args[i])
+		v := c.location(e.Args[i], true).Var
+		switch {
+		case typeOf(v) != typeOf(param):
+			fail(e.Args[i].Span, "expected %s, but this is %s", typeOf(param), typeOf(v))
+		case slices.Contains(s.Args, logic.Argument{Var: v}), v.Owner != nil && callee.Owner != nil:
+			fail(e.Args[i].Span, "`%s` would know `%s` by two names; pass it once, and only to a procedure outside its machine", e.Text, v.Name)
+		}
+		s.Args = append(s.Args, logic.Argument{Var: v})
+	}
+	return s
+}
+
+// typeOf writes the type of a variable as it is declared.
+func typeOf(v *logic.Var) string {
+	switch params := v.Value.Params; v.Shape {
+	case logic.Array:
+		return "array of " + v.Value.Sort.Name
+	case logic.Set:
+		return "set of " + params[len(params)-1].Sort.Name
+	case logic.Map:
+		return "map " + params[len(params)-1].Sort.Name + " to " + v.Value.Sort.Name
+	}
+	return v.Value.Sort.Name
+}

@@ -1,0 +1,152 @@
+package elaborate
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+func (c *context) transition(d *syntax.Transition, label *syntax.Expr) *logic.Transition {
+	m := c.machine
+	t := &logic.Transition{Span: d.Span, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
+	var matches *logic.Expr
+	if d.Limit == nil {
+		t.Event, t.Names, matches = c.event(label)
+	} else if timer, _ := c.place(label); timer != nil && timer.Shape == logic.Timer && timer.Owner == m {
+		t.Event, matches = logic.Timeout, logic.New(logic.OpAtLeast, logic.Ref(timer.Value, timer.Own()...), c.code(d.Limit, logic.Real))
+	} else {
+		fail(label.Span, "a timer of this automaton must stand before `reaches`; declare it with `timer %s`", label)
+	}
+	if t.Guard = logic.And(c.inStates(d.From), matches); d.Guard != nil {
+		t.Guard = logic.And(t.Guard, c.code(d.Guard, logic.Bool))
+	}
+	for _, name := range d.Sends {
+		switch signal := c.signal(name.Text); {
+		case signal < 0:
+			fail(name.Span, "unknown signal `%s`; declare it with `signal %[1]s`", name.Text)
+		case !m.Watches:
+			fail(name.Span, "only automata send signals; machines move together on the events that they share")
+		case signal <= slices.Index(c.system.Signals, t.Event):
+			fail(name.Span, "signals are delivered in the order of their declarations; declare `%s` after `%s`", name.Text, label)
+		default:
+			t.Sends = append(t.Sends, c.system.Signals[signal])
+		}
+	}
+	if t.Body = c.statements(d.Body); d.To.Text != "" {
+		t.To = c.controlState(m, d.To)
+		t.Body = append(t.Body, &logic.Statement{Kind: logic.Assign, Span: d.Span, Target: logic.Location{Var: m.Control}, Value: logic.Ref(t.To)})
+	}
+	return t
+}
+
+func (c *context) signal(name string) int {
+	return slices.IndexFunc(c.system.Signals, func(e *logic.Event) bool { return e.Action.Name == name })
+}
+
+// event reads the label of a transition or a triple, and brings its ?x into
+// scope. It returns where `this` stands in it, and what its arguments must be.
+func (c *context) event(label *syntax.Expr) (event *logic.Event, names []int, matches *logic.Expr) {
+	if label.Op != syntax.Name {
+		fail(label.Span, "one event must stand here, such as pay(this, ?x); write a | b for either of two, and `when` for a condition")
+	}
+	if i := c.signal(label.Text); i >= 0 {
+		if wantArgs(label, 0, label.Text); !c.machine.Watches {
+			fail(label.Span, "only automata receive signals; declare an action for machines to share")
+		}
+		return c.system.Signals[i], nil, logic.True
+	}
+	event, matches = c.eventNamed(label), logic.True
+	var usual []string
+	for _, param := range event.Action.Params {
+		usual = append(usual, "?"+param.Name)
+	}
+	wantArgs(label, len(usual), usage(label.Text, usual))
+	for i, arg := range label.Args {
+		switch symbol := event.Args[i]; {
+		case arg.Op == syntax.Wildcard:
+		case arg.Op == syntax.Bind && c.local(arg.Text) == nil:
+			if field(c.machine, arg.Text) != nil {
+				fail(arg.Span, "`%s` would hide the variable; write %s to match its value, or choose another name and assign it", arg, arg.Text)
+			}
+			c.locals = append(c.locals, local{name: arg.Text, symbol: symbol})
+		default:
+			if arg.Op == syntax.Bind {
+				arg = &syntax.Expr{Op: syntax.Name, Text: arg.Text, Span: arg.Span}
+			}
+			value := c.code(arg, symbol.Sort)
+			if matches = logic.And(matches, logic.New(logic.OpEqual, logic.Ref(symbol), value)); c.machine.This != nil && value == logic.Ref(c.machine.This) {
+				names = append(names, i)
+			}
+		}
+	}
+	return event, names, matches
+}
+
+func (c *context) eventNamed(label *syntax.Expr) *logic.Event {
+	found := c.lookup(key{actions, label.Text}, label.Span)
+	if found == nil {
+		panic(c.unknown(actions, label.Text, label.Span, "action", "declare it with `action "+label.Text+"`"))
+	}
+	s := c.system
+	if i := slices.IndexFunc(s.Events, func(e *logic.Event) bool { return e.Action == found.symbol }); i >= 0 {
+		return s.Events[i]
+	}
+	event := &logic.Event{Action: found.symbol}
+	for _, param := range found.symbol.Params {
+		event.Args = append(event.Args, &logic.Symbol{Name: param.Name, Kind: logic.Constant, Sort: param.Sort})
+	}
+	s.Events = append(s.Events, event)
+	return event
+}
+
+// inStates says that the running instance is in one of the states, or in any if none is named.
+func (c *context) inStates(states []syntax.Ident) *logic.Expr {
+	if len(states) == 0 {
+		return logic.True
+	}
+	var each []*logic.Expr
+	for _, name := range states {
+		state := c.controlState(c.machine, name)
+		each = append(each, inState(c.machine, c.machine.Control.Own(), state))
+	}
+	return logic.Or(each...)
+}
+
+func inState(m *logic.Machine, instance []*logic.Expr, state *logic.Symbol) *logic.Expr {
+	return logic.New(logic.OpEqual, logic.Ref(m.Control.Value, instance...), logic.Ref(state))
+}
+
+func states(m *logic.Machine) []*logic.Symbol {
+	if m.Control == nil {
+		return nil
+	}
+	return m.Control.Value.Sort.Members
+}
+
+func (c *context) controlState(m *logic.Machine, name syntax.Ident) *logic.Symbol {
+	var known []string
+	for _, state := range states(m) {
+		if known = append(known, state.Name); state.Name == name.Text {
+			return state
+		}
+	}
+	fail(name.Span, "unknown state `%s`; %s", name.Text, Suggest(name.Text, known, "declare it with `state "+name.Text+"`"))
+	return nil
+}
+
+func (c *context) triple(d *syntax.Triple) *logic.Triple {
+	if !c.machine.Watches {
+		fail(d.Name.Span, "a triple stands in an automaton; write `requires` and `ensures` on a procedure here")
+	}
+	t := &logic.Triple{Name: d.Name.Text, Span: d.Span, Owner: c.machine}
+	var matches *logic.Expr
+	if t.Event, t.Names, matches = c.event(d.Event); slices.Contains(c.system.Signals, t.Event) {
+		fail(d.Event.Span, "a triple is about an action, and `%s` is a signal", d.Event)
+	}
+	t.Pre, t.Post = logic.And(c.inStates(d.States), matches, c.condition(d.Pre, false).Formula), c.condition(d.Post, true).Formula
+	if t.Pre.Has(logic.ReadsPast) {
+		fail(d.Event.Span, "the arguments here are read before the event, so they need no `old`")
+	}
+	return t
+}

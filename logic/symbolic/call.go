@@ -1,0 +1,114 @@
+package symbolic
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// call binds the parameters, runs the callee, and copies back the keyed ones.
+func (x *Executor) call(f *Frame, s State, st *logic.Statement) State {
+	callee, inner := st.Callee, s
+	for i, param := range callee.Params {
+		if arg := st.Args[i]; arg.Var == nil {
+			inner.Store = inner.Store.With(Term(param.Value, x.Evaluate(f, s, arg.Value, st.Span)))
+		} else {
+			for j, symbol := range param.Symbols() {
+				inner.Store = inner.Store.With(NewValue(symbol, func(keys []*logic.Expr) *logic.Expr {
+					return s.Store.At(arg.Var.Symbols()[j], arg.Var.Own(keys...)...)
+				}))
+			}
+		}
+	}
+	entry := View{Now: inner.Store}
+	for _, c := range callee.Requires {
+		x.check(s, logic.Precondition, st.Span, entry.Read(c.Formula))
+	}
+	for _, l := range callee.Assignable {
+		if l.Key != nil {
+			l.Key = entry.Read(l.Key)
+		}
+		x.check(s, logic.MayWrite, st.Span, f.mayWrite(st.Actual(l.Var), l.Key))
+	}
+	returned := x.Invoke(inner, callee).Store
+	after := returned
+	for _, param := range Assigned(callee) {
+		if v := st.Actual(param); v != param {
+			for j, symbol := range v.Symbols() {
+				after = after.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+					return Ite(Same(v.Own(), args), returned.At(param.Symbols()[j], args[len(v.Own()):]...), s.Store.At(symbol, args...))
+				}))
+			}
+		}
+	}
+	if st.Target.Var != nil {
+		after = after.With(Term(st.Target.Var.Value, returned.At(callee.Result.Value)))
+	}
+	return State{s.Live, after}
+}
+
+// Assigned returns the variables that a procedure's `assignable` names, each once.
+func Assigned(p *logic.Procedure) (vars []*logic.Var) {
+	for _, l := range p.Assignable {
+		if !slices.Contains(vars, l.Var) {
+			vars = append(vars, l.Var)
+		}
+	}
+	return vars
+}
+
+func (x *Executor) invoke(s State, callee *logic.Procedure) State {
+	if callee.Inline {
+		return x.ByBody(s, callee)
+	}
+	if !callee.Abstract && !slices.Contains(x.Relied, callee) {
+		x.Relied = append(x.Relied, callee)
+	}
+	return x.ByContract(s, callee)
+}
+
+// ByContract lets a procedure do whatever its contract allows.
+func (x *Executor) ByContract(s State, p *logic.Procedure) State {
+	f, changed := &Frame{Procedure: p, Entry: s.Store}, Assigned(p)
+	if p.Result != nil {
+		changed = append(changed, p.Result)
+	}
+	s = x.forget(f, s, changed)
+	x.assumeAll(f, s, p.Ensures)
+	return s
+}
+
+// ByBody runs a procedure, and checks what it ensures.
+func (x *Executor) ByBody(s State, p *logic.Procedure) State {
+	f := &Frame{Procedure: p, Entry: s.Store}
+	end := x.Run(f, s, p.Body)
+	end = Join(end, f.returns...)
+	x.checkAll(f, end, logic.Postcondition, p.Ensures)
+	return State{s.Live, end.Store}
+}
+
+// Verify runs a procedure from any store in which it may be called.
+func (x *Executor) Verify(store Store, p *logic.Procedure) {
+	s := State{logic.True, store}
+	for _, v := range Inputs(p) {
+		x.Assume(s, View{Now: store}.Read(Sized(v)))
+	}
+	x.assumeAll(&Frame{Entry: store}, s, p.Requires)
+	x.ByBody(s, p)
+}
+
+// Inputs returns the parameters of a procedure, and the variables of its machine.
+func Inputs(p *logic.Procedure) []*logic.Var {
+	if p.Owner == nil {
+		return p.Params
+	}
+	return slices.Concat(p.Params, p.Owner.Vars)
+}
+
+// Sized says that the length or the size of v, if it has one, is not negative.
+func Sized(v *logic.Var) *logic.Expr {
+	if v.Size == nil {
+		return logic.True
+	}
+	return Everywhere(v.Size, func(args []*logic.Expr) *logic.Expr { return AtMost(logic.Integer(0), logic.Ref(v.Size, args...)) })
+}

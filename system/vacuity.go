@@ -1,0 +1,57 @@
+package system
+
+import (
+	"context"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/smt"
+)
+
+// Vacuous says why a proved claim says nothing, or returns "".
+func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, claim *logic.Claim) string {
+	impossible := func(formulas ...*logic.Expr) bool {
+		never, _ := solver.Contradictory(ctx, append(usable(module.Laws), formulas...))
+		return never
+	}
+	if c := claim.System; c.Property != nil && impossible(symbolic.Initial(c.System)) {
+		return "`" + c.System.Name + "` has no first state, so everything follows"
+	}
+	var bodies [][]*logic.Statement
+	for _, p := range claim.System.Procedures {
+		bodies = append(bodies, p.Body)
+	}
+	if c := claim.System; c.Property != nil {
+		for _, m := range c.System.Machines {
+			for _, t := range m.Transitions {
+				bodies = append(bodies, t.Body)
+			}
+		}
+	}
+	for seen := map[*logic.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
+		for _, s := range bodies[0] {
+			if bodies = append(bodies, s.Body, s.Else); seen[s.Callee] {
+				continue
+			}
+			if seen[s.Callee], bodies = true, append(bodies, s.Callee.Body); s.Callee.Abstract {
+				x := symbolic.NewExecutor(logic.Constant, map[string]int{})
+				if x.ByContract(symbolic.State{Live: logic.True}, s.Callee); len(x.Facts) > 0 && impossible(x.Facts...) {
+					return "`" + s.Callee.Name + "` has no body, and nothing could meet what it ensures"
+				}
+			}
+		}
+	}
+	for _, p := range claim.System.Procedures {
+		var conditions []*logic.Expr
+		for _, c := range p.Requires {
+			conditions = append(conditions, symbolic.Core(c.Formula))
+		}
+		for _, v := range symbolic.Inputs(p) {
+			conditions = append(conditions, symbolic.Sized(v))
+		}
+		if len(p.Requires) > 0 && impossible(conditions...) {
+			return "no call of `" + p.Name + "` can meet what it requires"
+		}
+	}
+	return ""
+}
