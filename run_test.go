@@ -4,11 +4,14 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
-// TestFaultyEngines stands in for engines that panic, or that never notice their time is up.
-func TestFaultyEngines(t *testing.T) {
+func TestFaultyEngines(t *testing.T) { synctest.Test(t, faultyEngines) }
+
+// faultyEngines stands in for engines that panic, or that never notice their time is up.
+func faultyEngines(t *testing.T) {
 	file, err := LoadText("t.cl", "theorem hangs: true\ntheorem panics: true\ntheorem sound: true")
 	if err != nil {
 		t.Fatal(err)

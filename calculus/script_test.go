@@ -11,6 +11,7 @@ import (
 
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/internal/timetest"
 	"github.com/clprove/clprove/logic/elaborate"
 )
 
@@ -131,11 +132,15 @@ func TestTheSearchAfterAGap(t *testing.T) {
 	}
 
 	b := load(t, "const i, j, k: Int\ntheorem t: i > 0 and j > 0 => i * i * i + j * j * j != k * k * k proof intro qed")
-	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
-	defer cancel()
-	if r = b.Run(ctx, b.last(), b.setting, nil); r.Verdict != decide.Unknown || r.Gap.Finding != calculus.NoCountermodel || r.Gap.Searched == nil {
-		t.Errorf("a goal beyond the search: got %v, %+v", r.Verdict, r.Gap)
-	}
+	timetest.Enough(t, time.Second, func(limit time.Duration) error {
+		ctx, cancel := context.WithTimeout(t.Context(), limit)
+		defer cancel()
+		r := b.Run(ctx, b.last(), b.setting, nil)
+		if r.Verdict != decide.Unknown || r.Gap == nil || r.Gap.Finding != calculus.NoCountermodel || r.Gap.Searched == nil {
+			return fmt.Errorf("a goal beyond the search: got %v, %+v", r.Verdict, r.Gap)
+		}
+		return nil
+	})
 }
 
 func TestABrokenStepIsComparedWithItsSavedGoal(t *testing.T) {
@@ -229,7 +234,7 @@ func TestTakingApartAWideGoalKeepsTheProofSmall(t *testing.T) {
 		facts[i] = fmt.Sprint("f", i)
 	}
 	all := strings.Join(facts, " and ")
-	r := load(t, "fact " + strings.Join(facts, ", ") + "\ntheorem t: " + all + " => true and " + all + "\nproof\nrepeat split\nall close\nqed").runLast(t)
+	r := load(t, "fact "+strings.Join(facts, ", ")+"\ntheorem t: "+all+" => true and "+all+"\nproof\nrepeat split\nall close\nqed").runLast(t)
 	written := 0
 	for _, step := range r.Proof {
 		written += len(step.Left) + len(step.Right)

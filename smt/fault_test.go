@@ -35,9 +35,7 @@ func TestAFaultyZ3GivesNoAnswer(t *testing.T) {
 			z3 := smttest.Faulty(t, fault)
 			s, ctx := session(t, Config{Program: z3.Program}), t.Context()
 			if want.cause == Stopped {
-				var cancel func()
-				ctx, cancel = context.WithTimeout(ctx, 300*time.Millisecond)
-				defer cancel()
+				ctx = z3.UntilHang(t)
 			}
 			answer, err := s.Check(ctx, formulas)
 			u, ok := errors.AsType[*Undecided](err)

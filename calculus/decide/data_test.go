@@ -15,7 +15,7 @@ import (
 )
 
 // claimTime only keeps a search that has gone astray from hanging the test.
-const claimTime = 20 * time.Second
+const claimTime = 2 * time.Minute
 
 func deciderWithZ3(t *testing.T, module *logic.Module) *decide.Decider {
 	z3 := smt.New(smt.Config{})

@@ -23,7 +23,9 @@ func TestColourOnlyWhereItIsWanted(t *testing.T) {
 		output, _ := io.ReadAll(screen) // it ends with an error when the program does
 		cmd.Wait()
 		screen.Close()
-		wantOutput(t, cmd, string(output), exitHolds, "proved")
+		if err := mismatch(cmd, string(output), exitHolds, "proved"); err != nil {
+			t.Error(err)
+		}
 		if strings.Contains(string(output), "\x1b[") != want {
 			t.Errorf("with %s it prints %q", setting, output)
 		}

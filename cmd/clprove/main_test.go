@@ -5,8 +5,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/alecthomas/kong"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -42,5 +44,13 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	ts.Check(err)
 	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	for _, command := range kong.Must(&commandLine{}).Model.Leaves(false) {
+		if !strings.Contains(command.Detail, "clprove "+command.Name) {
+			t.Errorf("the help of %s has no example", command.Name)
+		}
 	}
 }

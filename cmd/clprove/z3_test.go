@@ -3,13 +3,16 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
+	"github.com/clprove/clprove/internal/timetest"
 	"github.com/clprove/clprove/smt/smttest"
 )
 
@@ -37,21 +40,27 @@ func TestAFailingZ3LeavesClaimsUndecided(t *testing.T) {
 	} {
 		for _, verb := range []string{"check", "replay"} {
 			t.Run(fault+" "+verb, func(t *testing.T) {
-				z3 := smttest.Faulty(t, fault)
-				if fault == "missing" {
-					z3.Program += "-not-there"
-				} else {
-					defer z3.WantAllEnded(t)
-				}
-				args := []string{verb, file}
-				if fault == "hang" {
-					args = append(args, "--timeout=500ms")
-				}
-				command, output := clproveWith(z3.Program, args...)
-				err := command.Run()
-				if said := output.String(); command.ProcessState.ExitCode() != int(exitUndecided) || !strings.Contains(said, advice) || strings.Contains(said, "proved") {
-					t.Errorf("%v\n%s", err, said)
-				}
+				timetest.Enough(t, 500*time.Millisecond, func(limit time.Duration) error {
+					z3, args := smttest.Faulty(t, fault), []string{verb, file}
+					switch fault {
+					case "missing":
+						z3.Program += "-not-there"
+					case "hang":
+						args = append(args, "--timeout", limit.String())
+					}
+					command, output := clproveWith(z3.Program, args...)
+					err := command.Run()
+					if fault != "missing" {
+						if !z3.Started() {
+							return errors.New("the faulty Z3 was not run")
+						}
+						z3.WantAllEnded(t)
+					}
+					if strings.Contains(output.String(), "proved") {
+						t.Errorf("%v\n%s", err, output)
+					}
+					return mismatch(command, output.String(), exitUndecided, advice)
+				})
 			})
 		}
 	}

@@ -5,11 +5,17 @@ import (
 	"errors"
 	"runtime"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
-func TestGuardStopsTheOldestWorkOnly(t *testing.T) {
-	watched := Watch(t.Context(), 64<<20, func(stopped bool) {
+func TestGuardStopsTheOldestWorkOnly(t *testing.T) { synctest.Test(t, guardStopsTheOldestWorkOnly) }
+
+func guardStopsTheOldestWorkOnly(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer time.Sleep(2 * windDown) // for the watcher to see that it is stopped
+	defer stop()
+	watched := Watch(ctx, 64<<20, func(stopped bool) {
 		if !stopped {
 			t.Error("memory was not given back")
 		}

@@ -19,7 +19,7 @@ while read -r line; do
 		foreign-core) echo unsat ;;
 		unknown) echo unknown ;;
 		hang) echo waiting >"$PIDS.waiting" && exec sleep 600 ;;
-		child-hangs) sleep 600 & echo $! >>"$PIDS" && wait ;;
+		child-hangs) sleep 600 & echo $! >>"$PIDS" && echo waiting >"$PIDS.waiting" && wait ;;
 		esac
 		;;
 	esac

@@ -2,6 +2,7 @@
 package smttest
 
 import (
+	"context"
 	_ "embed"
 	"os"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 
 //go:embed faulty-z3.sh
 var script string
+
+const pollPeriod = 2 * time.Millisecond
 
 // A Z3 is a program that fails every query in one way.
 type Z3 struct {
@@ -39,6 +42,18 @@ func (z Z3) AwaitHang(t *testing.T) {
 	await(t, "Z3 got no query", func() bool { return exists(z.pids + ".waiting") })
 }
 
+// UntilHang returns a context whose time is up once a program that hangs is in a query.
+func (z Z3) UntilHang(t *testing.T) context.Context {
+	ctx, cancel := context.WithCancelCause(t.Context())
+	go func() {
+		defer cancel(context.DeadlineExceeded)
+		for ctx.Err() == nil && !exists(z.pids+".waiting") {
+			time.Sleep(pollPeriod)
+		}
+	}()
+	return ctx
+}
+
 // WantAllEnded fails the test if the program was never run, or any process of it still runs.
 func (z Z3) WantAllEnded(t *testing.T) {
 	t.Helper()
@@ -61,7 +76,7 @@ func exists(path string) bool {
 
 func await(t *testing.T, failure string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Second); !done(); time.Sleep(pollPeriod) {
 		if time.Now().After(deadline) {
 			t.Fatal(failure)
 		}
