@@ -2,8 +2,8 @@ package logic
 
 import "math"
 
-// MaxCases bounds the range of whole numbers that is taken case by case. It covers the days of a year.
-const MaxCases = 366
+// maxCases bounds the range of whole numbers that is taken case by case. It covers the days of a year.
+const maxCases = 366
 
 // Cases returns the values that matter to the core formula
 // `forall n: Int. least <= n and n <= most and … => A`, where both bounds are
@@ -35,7 +35,7 @@ func Cases(all *Expr) (values []*Expr, ok bool) {
 			least = max(least, below+1)
 		}
 	}
-	if most-least >= MaxCases {
+	if most-least >= maxCases {
 		return nil, false
 	}
 	for value := least; value <= most; value++ {

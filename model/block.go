@@ -10,9 +10,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// FromBlock returns the graph of a `model` block. Its states and transitions
+// fromBlock returns the graph of a `model` block. Its states and transitions
 // keep their order. It starts as after an empty step that changed nothing.
-func FromBlock(ctx context.Context, block *logic.FiniteModel) (*Graph, error) {
+func fromBlock(ctx context.Context, block *logic.FiniteModel) (*Graph, error) {
 	var failure error
 	ground := func(e *logic.Expr, at syntax.Span) *logic.Expr {
 		grounded, err := Ground(ctx, e)
@@ -78,7 +78,7 @@ func Ground(ctx context.Context, e *logic.Expr) (*logic.Expr, error) {
 
 // NewBlockChecker is [NewChecker] for a block. What is wrong with the block is a [*syntax.Error].
 func NewBlockChecker(ctx context.Context, block *logic.FiniteModel, laws []logic.Law, solver *smt.Session, formulas ...*logic.Expr) (*Checker, error) {
-	g, err := FromBlock(ctx, block)
+	g, err := fromBlock(ctx, block)
 	if err != nil {
 		return nil, err
 	}

@@ -17,12 +17,12 @@ import (
 	"sync/atomic"
 )
 
-// ProgramVariable is the environment variable that names the Z3 to run.
-const ProgramVariable = "CLPROVE_Z3"
+// programVariable is the environment variable that names the Z3 to run.
+const programVariable = "CLPROVE_Z3"
 
 // Config says how to run Z3. The zero Config is the default.
 type Config struct {
-	Program string // a path or a name; if empty, what ProgramVariable names, or else z3 on PATH
+	Program string // a path or a name; if empty, what programVariable names, or else z3 on PATH
 	LogDir  string // if not empty, each query is also written there as a file
 }
 
@@ -39,7 +39,7 @@ type Session struct {
 
 // New returns a session. It does not start Z3.
 func New(config Config) *Session {
-	config.Program = cmp.Or(config.Program, os.Getenv(ProgramVariable), "z3")
+	config.Program = cmp.Or(config.Program, os.Getenv(programVariable), "z3")
 	return &Session{config: config}
 }
 
@@ -93,8 +93,8 @@ func (u *Undecided) Unwrap() error { return u.Reason }
 
 var remedies = [...]string{
 	GaveUp:  "simplify the arithmetic, give the quantifiers their values in a proof script, or try a newer Z3",
-	Missing: "install it (`apt-get install z3`, or `make z3`), or name the program in " + ProgramVariable,
-	Broken:  "reinstall Z3, or name another in " + ProgramVariable + "; --smt-log keeps the query",
+	Missing: "install it (`apt-get install z3`, or `make z3`), or name the program in " + programVariable,
+	Broken:  "reinstall Z3, or name another in " + programVariable + "; --smt-log keeps the query",
 	Stopped: "allow more time with --timeout, or check that `z3 -in` works",
 }
 

@@ -96,3 +96,8 @@ func (d *Decider) checked(ctx context.Context, goal *logic.Expr, proof sequent.P
 	}
 	return Outcome{Verdict: Proved, Theorem: theorem, Proof: proof}
 }
+
+// Check has the kernel check a proof that was put together from several searches.
+func (d *Decider) Check(ctx context.Context, goal *logic.Expr, proof sequent.Proof) Outcome {
+	return d.checked(ctx, goal, proof, nil)
+}

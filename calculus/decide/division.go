@@ -11,8 +11,8 @@ import (
 	"github.com/clprove/clprove/sequent"
 )
 
-// ErrDivisor says that a goal's truth may turn on a division by zero.
-var ErrDivisor = errors.New("a divisor may be zero; rule that out with an `assume` or a condition such as `x != 0 => …`")
+// errDivisor says that a goal's truth may turn on a division by zero.
+var errDivisor = errors.New("a divisor may be zero; rule that out with an `assume` or a condition such as `x != 0 => …`")
 
 // guarded holds two readings of a core goal, in which an atom that divides by
 // zero counts against it, and for it.
@@ -58,7 +58,7 @@ func (d *Decider) proveDefined(ctx context.Context, goal *logic.Expr, g *guarded
 	both := logic.New(logic.OpAnd, g.surely, g.goal)
 	proof, err := d.prover.Prove(ctx, both, limit)
 	if errors.Is(err, search.ErrNoProof) {
-		err = ErrDivisor
+		err = errDivisor
 	}
 	b, wanted := derive.Builder{Proof: proof}, []*logic.Expr{g.goal}
 	b.By(sequent.Propagate, nil, wanted, len(proof)-1, b.By(sequent.AndLeft, []*logic.Expr{both}, wanted))

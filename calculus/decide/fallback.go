@@ -41,7 +41,7 @@ func (d *Decider) Settle(ctx context.Context, goal *logic.Expr) Outcome {
 		return d.search(ctx, goal)
 	}
 	o := d.searchBesideFallback(ctx, goal)
-	if o.Verdict != Unknown || ctx.Err() != nil || errors.Is(o.Reason, ErrDivisor) {
+	if o.Verdict != Unknown || ctx.Err() != nil || errors.Is(o.Reason, errDivisor) {
 		return o
 	}
 	return d.fallBack(ctx, goal, o.Reason)

@@ -11,9 +11,6 @@ type Change struct {
 	Back     Fact // New ⊢ Old
 }
 
-// Reversed exchanges the two formulas.
-func (c Change) Reversed() Change { return Change{c.New, c.Old, c.Back, c.Forth} }
-
 // Negated is the change from !Old to !New.
 func (c Change) Negated() Change {
 	return Change{logic.Not(c.Old), logic.Not(c.New), c.Back, c.Forth}

@@ -33,8 +33,8 @@ func Identity(a *logic.Expr) Fact {
 // Has reports whether the fact rests on the literal.
 func (f Fact) Has(literal *logic.Expr) bool { return slices.Contains(f.literals, literal) }
 
-// Without returns the literals of f but these.
-func (f Fact) Without(literals ...*logic.Expr) []*logic.Expr {
+// without returns the literals of f but these.
+func (f Fact) without(literals ...*logic.Expr) []*logic.Expr {
 	return slices.DeleteFunc(slices.Clone(f.literals), within(literals, len(f.literals)))
 }
 
@@ -217,9 +217,9 @@ func (b *Builder) Cut(f Fact, a *logic.Expr, by Fact) Fact {
 	case by.step == obvious:
 		return f
 	case f.deferred != nil && len(f.literals) > len(by.literals):
-		return b.propagate(f.Without(a), by.Without(logic.Not(a)), by, f)
+		return b.propagate(f.without(a), by.without(logic.Not(a)), by, f)
 	}
-	return b.propagate(f.Without(a), by.Without(logic.Not(a)), f, by)
+	return b.propagate(f.without(a), by.without(logic.Not(a)), f, by)
 }
 
 // Restate puts the literal to in place of the literal from, which follows from it.
@@ -252,7 +252,7 @@ func (b *Builder) Both(x, y *logic.Expr) Fact {
 
 // Pack puts the conjunction of the literals in their place.
 func (b *Builder) Pack(f Fact, literals ...*logic.Expr) Fact {
-	rest := f.Without(literals...)
+	rest := f.without(literals...)
 	if len(literals) == 1 || len(rest) == len(f.literals) {
 		return f
 	}
@@ -277,7 +277,7 @@ func (b *Builder) Unpack(f Fact, literals ...*logic.Expr) Fact {
 	for _, l := range literals {
 		premises, whole = append(premises, b.Both(whole, l)), logic.And(whole, l)
 	}
-	return b.propagate(f.Without(whole), literals, append(premises, f)...)
+	return b.propagate(f.without(whole), literals, append(premises, f)...)
 }
 
 // Instance applies a substitution to f.
@@ -313,7 +313,7 @@ func (b *Builder) Generalize(f Fact, all, witness *logic.Expr) Fact {
 		return f
 	}
 	step := sequent.Step{Rule: sequent.ForallRight, Args: []*logic.Expr{all, witness}}
-	return b.Step(step, append(f.Without(denied), logic.Not(all)), f)
+	return b.Step(step, append(f.without(denied), logic.Not(all)), f)
 }
 
 // Opened returns the core formula for the body of a binder, with value for its variable.

@@ -65,11 +65,11 @@ func (b *Builder) Successor(f Fact, label, diamond *logic.Expr, boxes ...*logic.
 		f = b.Cut(f, logic.True, b.Truth())
 	}
 	literals := []*logic.Expr{logic.Not(box(label, logic.Not(diamond)))}
-	for _, l := range f.Without(diamond) {
+	for _, l := range f.without(diamond) {
 		literals = append(literals, box(label, l))
 	}
 	result := b.Step(sequent.Step{Rule: sequent.Modal}, literals, f)
-	for _, l := range f.Without(append(slices.Clip(boxes), diamond)...) {
+	for _, l := range f.without(append(slices.Clip(boxes), diamond)...) {
 		result = b.Cut(result, box(label, l), b.persist(label, l))
 	}
 	return result
@@ -82,7 +82,7 @@ func (b *Builder) Successor(f Fact, label, diamond *logic.Expr, boxes ...*logic.
 //	  Π, I ⊢ nu
 func (b *Builder) Coinduct(f Fact, invariant, nu *logic.Expr) Fact {
 	kept := Opened(nu, invariant)
-	parts := append(f.Without(invariant, logic.Not(kept)), invariant)
+	parts := append(f.without(invariant, logic.Not(kept)), invariant)
 	stronger := logic.And(parts...)
 	if stronger != invariant {
 		hole := newHole()

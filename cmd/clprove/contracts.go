@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/render"
@@ -64,7 +65,8 @@ func (f analysisFlags) compile(term *terminal, path string) (networks []*contrac
 	}
 	for _, c := range contracts {
 		network, failure := readWithin(f.Timeout, func() (*contract.Network, error) { return contract.Compile(module, c) })
-		if err = errors.Join(err, failure); failure != nil {
+		if failure != nil {
+			err = errors.Join(err, failure)
 			continue
 		}
 		networks = append(networks, network)
@@ -80,7 +82,7 @@ func (f analysisFlags) compile(term *terminal, path string) (networks []*contrac
 // explainTimeout says what to do about a search that ran out of time.
 func explainTimeout(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
-		return errors.New("out of time; allow more with --timeout")
+		return decide.ErrOutOfTime
 	}
 	return err
 }

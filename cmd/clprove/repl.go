@@ -15,7 +15,7 @@ import (
 type replCmd struct {
 	File string `arg:"" optional:"" help:"The file whose theorems to work on."`
 	Name string `arg:"" optional:"" help:"The theorem to open."`
-	benchFlags
+	workbenchFlags
 }
 
 func (replCmd) Help() string {

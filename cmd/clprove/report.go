@@ -44,7 +44,7 @@ func (c *reportCmd) Run(ctx context.Context, term *terminal) error {
 	if err := c.refuseOutput(output); err != nil {
 		return err
 	}
-	file, err := benchFlags{Timeout: c.Timeout}.loadOne(c.File)
+	file, err := workbenchFlags{Timeout: c.Timeout}.loadOne(c.File)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,8 @@ func edit(raw *syntax.Source, c change) *syntax.Source {
 func rawOffset(raw *syntax.Source, p position) int {
 	line, left := raw.Line(min(max(p.Line, 0), len(raw.Text))+1), p.Character
 	for i, r := range line.Excerpt() {
-		if left -= utf16.RuneLen(r); left < 0 {
+		left -= utf16.RuneLen(r)
+		if left < 0 {
 			return line.Start + i
 		}
 	}
@@ -72,7 +73,8 @@ func (b *buffer) rangeOf(s syntax.Span) textRange {
 func pathOf(uri string) string {
 	path := url.PathEscape(uri)
 	if u, err := url.Parse(uri); err == nil && u.Scheme == "file" {
-		if path = u.Path; u.Host != "" && u.Host != "localhost" {
+		path = u.Path
+		if u.Host != "" && u.Host != "localhost" {
 			path = "//" + u.Host + path
 		} else if drive := filepath.VolumeName(strings.TrimPrefix(path, "/")); drive != "" {
 			path = path[1:]

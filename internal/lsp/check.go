@@ -93,14 +93,16 @@ func (l *loaded) try(subjects []subject, timeout time.Duration, last bool) (agai
 		if answered || last && l.ctx.Err() == nil {
 			l.known.keep(s, tell())
 		} else {
-			again, spent[s.key] = append(again, s), elapsed
+			again = append(again, s)
+			spent[s.key] = elapsed
 		}
 	}
 	only, options, byClaim := *l.file, l.options, map[*logic.Claim]subject{}
 	only.Claims, options.Timeout = nil, timeout
 	for _, s := range subjects {
 		if s.claim != nil {
-			only.Claims, byClaim[s.claim] = append(only.Claims, s.claim), s
+			only.Claims = append(only.Claims, s.claim)
+			byClaim[s.claim] = s
 		}
 	}
 	options.OnResult = func(r clprove.Result) {
@@ -118,7 +120,10 @@ func (l *loaded) try(subjects []subject, timeout time.Duration, last bool) (agai
 		}
 		network, err := contract.Compile(l.module, s.contract)
 		if err != nil { // the prover has a use for such a contract, so it is no mistake
-			l.known.keep(s, &verdict{status: clprove.Holds, story: "not searched for conflicts:\n" + err.Error(), place: s.span.Location()})
+			l.known.keep(s, &verdict{
+				status: clprove.Holds, story: "not searched for conflicts:\n" + err.Error(),
+				place: s.span.Location(),
+			})
 			continue
 		}
 		ctx, cancel := l.limit(l.ctx, timeout)

@@ -111,7 +111,8 @@ func ruleItems(rules []*calculus.Rule) (items []completionItem) {
 	seen := map[string]bool{}
 	for _, r := range rules {
 		if !seen[r.Name] {
-			items, seen[r.Name] = append(items, completionItem{r.Name, completeRule, "rule", r.Text}), true
+			items = append(items, completionItem{r.Name, completeRule, "rule", r.Text})
+			seen[r.Name] = true
 		}
 	}
 	return items

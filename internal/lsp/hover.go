@@ -141,7 +141,8 @@ func (l *loaded) quote(name syntax.Span) string {
 			}
 			switch d := decl.(type) {
 			case *syntax.ClaimDecl:
-				if quoted = d.Span; d.Proof != nil {
+				quoted = d.Span
+				if d.Proof != nil {
 					quoted.End = d.Proof.Start
 				}
 			case *syntax.ContractDecl:

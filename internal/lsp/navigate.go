@@ -113,7 +113,8 @@ func (l *loaded) references(_ context.Context, p params) []location {
 	var locations []location
 	for _, place := range places {
 		if there, found := l.locate(place); found && !seen[place] {
-			locations, seen[place] = append(locations, there), true
+			locations = append(locations, there)
+			seen[place] = true
 		}
 	}
 	return locations
@@ -123,7 +124,10 @@ func (l *loaded) references(_ context.Context, p params) []location {
 func (l *loaded) symbols(context.Context, params) []documentSymbol {
 	var outline []documentSymbol
 	symbol := func(kind symbolKind, name syntax.Ident, detail string, whole syntax.Span) documentSymbol {
-		return documentSymbol{Name: name.Text, Detail: detail, Kind: kind, Range: l.rangeOf(whole), SelectionRange: l.rangeOf(name.Span)}
+		return documentSymbol{
+			Name: name.Text, Detail: detail, Kind: kind, Range: l.rangeOf(whole),
+			SelectionRange: l.rangeOf(name.Span),
+		}
 	}
 	for _, decl := range l.module.Decls {
 		switch d := decl.(type) {

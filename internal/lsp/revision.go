@@ -54,7 +54,8 @@ func (r *revision) elaborate(open map[string]*buffer) *loaded {
 	loader.OnReference = func(at, declaration syntax.Span) { l.uses = append(l.uses, use{at, declaration}) }
 	loader.Read = func(path string) (*syntax.Source, error) {
 		path = filepath.Clean(path)
-		if read[path] = open[path]; read[path] == nil {
+		read[path] = open[path]
+		if read[path] == nil {
 			source, err := syntax.ReadFile(path)
 			if err != nil {
 				return nil, err

@@ -140,7 +140,8 @@ func (s *server) answer(conn *jsonrpc2.Conn, id jsonrpc2.ID, r *revision, q quer
 				result = q(ctx, r.load(), p)
 			}
 		})
-		switch s.requests.Delete(id); {
+		s.requests.Delete(id)
+		switch {
 		case fault != nil:
 			conn.ReplyWithError(s.ctx, id, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fault.Error()})
 		case r.ctx.Err() != nil:

@@ -52,7 +52,8 @@ func subjectsOf(file *clprove.File, read map[string]*buffer) (subjects []subject
 	for _, decl := range module.Decls {
 		name := inertName(decl)
 		if claim, ok := decl.(*syntax.ClaimDecl); ok {
-			if scripted = scripted || claim.Proof != nil; claim.Taclet != nil {
+			scripted = scripted || claim.Proof != nil
+			if claim.Taclet != nil {
 				inScripts = append(inScripts, claim.Span) // a script may use it through a set
 			}
 		}
@@ -73,7 +74,9 @@ func subjectsOf(file *clprove.File, read map[string]*buffer) (subjects []subject
 	base, scriptBase := imports+d.closure(newPart(common)), d.closure(newPart(ofScripts))
 	for _, c := range module.Contracts {
 		if c.Span.Source == module.Source {
-			subjects = append(subjects, subject{contract: c, span: c.Span, key: base + d.closure(newPart("contract\n"+c.Span.Excerpt()))})
+			subjects = append(subjects, subject{
+				contract: c, span: c.Span, key: base + d.closure(newPart("contract\n"+c.Span.Excerpt())),
+			})
 		}
 	}
 	for _, c := range file.Claims {
@@ -116,7 +119,8 @@ func (d *dependencies) closure(root *part) (sum fingerprint) {
 	d.visit++
 	for pending := []*part{root}; len(pending) > 0; {
 		p := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; p.visited == d.visit {
+		pending = pending[:len(pending)-1]
+		if p.visited == d.visit {
 			continue
 		}
 		if !p.linked {
@@ -126,7 +130,10 @@ func (d *dependencies) closure(root *part) (sum fingerprint) {
 				}
 			}
 		}
-		p.linked, p.visited, sum, pending = true, d.visit, sum+p.own, append(pending, p.names...)
+		p.linked = true
+		p.visited = d.visit
+		sum = sum + p.own
+		pending = append(pending, p.names...)
 	}
 	return sum
 }
@@ -147,7 +154,10 @@ func nameIn(declaration syntax.Span, name string) syntax.Span {
 	text := declaration.Excerpt()
 	for lexeme := range syntax.Lexemes(text) {
 		if lexeme.Start > 0 && text[lexeme.Start:lexeme.End] == name {
-			return syntax.Span{Source: declaration.Source, Start: declaration.Start + lexeme.Start, End: declaration.Start + lexeme.End}
+			return syntax.Span{
+				Source: declaration.Source, Start: declaration.Start + lexeme.Start,
+				End: declaration.Start + lexeme.End,
+			}
 		}
 	}
 	declaration.End = min(declaration.End, lineOf(declaration).End)

@@ -34,8 +34,22 @@ type Box struct {
 	Bad   bool // it is where things go wrong
 }
 
-// A Line is some text with a tone: "good", "bad" or "".
-type Line struct{ Text, Tone string }
+// A Line is some text with a tone, or with none.
+type Line struct {
+	Text string
+	Tone Tone
+}
+
+// A Tone says how welcome some news is. Its value is the class that colours it on a page.
+type Tone string
+
+// The tones.
+const (
+	Good  Tone = "good"
+	Bad   Tone = "bad"
+	Doubt Tone = "doubt"
+	Plain Tone = "plain"
+)
 
 // An Arrow is the steps from one box to another.
 type Arrow struct {
@@ -45,7 +59,7 @@ type Arrow struct {
 	OnRun     bool // the evidence starts by taking it
 }
 
-func (b *Box) add(tone, text string) {
+func (b *Box) add(tone Tone, text string) {
 	switch {
 	case text == "" || len(b.Lines) > maxDrawnLines:
 	case len(b.Lines) == maxDrawnLines:
@@ -72,9 +86,9 @@ func DrawStory(story *evidence.Story) (d Drawing) {
 		box.add("", t.values(g.ValuesOf(states[i])))
 		for _, finding := range t.findings(into[states[i]]) {
 			if finding.Holds {
-				box.add("good", "✓ "+t.subject(finding))
+				box.add(Good, "✓ "+t.subject(finding))
 			} else {
-				box.add("bad", "✗ "+t.subject(finding))
+				box.add(Bad, "✗ "+t.subject(finding))
 			}
 		}
 		d.Boxes = append(d.Boxes, box)
@@ -149,7 +163,7 @@ func DrawRun(run *analysis.Run) Drawing {
 		}
 		box.add("", changedValues(before.Values, step.Values))
 		if into.Violation {
-			box.add("bad", "✗ violates "+joinAnd(clauseNames(step.Violated)))
+			box.add(Bad, "✗ violates "+joinAnd(clauseNames(step.Violated)))
 		}
 		for _, n := range step.Begun {
 			box.add("", normSentence(n))

@@ -92,8 +92,8 @@ func (s Style) FalseGoal(w io.Writer, in *logic.Semantics, which string, n *calc
 	s.Story(w, n.Story)
 }
 
-// Figure writes a rule as premises over a conclusion.
-func (s Style) Figure(w io.Writer, r *calculus.Rule) {
+// figure writes a rule as premises over a conclusion.
+func (s Style) figure(w io.Writer, r *calculus.Rule) {
 	in := r.Module.Semantics
 	line := func(context bool, items ...calculus.Item) string {
 		onLeft, onRight := sidesText(in, items)

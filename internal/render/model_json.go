@@ -45,8 +45,8 @@ func (v ModelValue) MarshalJSON() ([]byte, error) {
 	return json.Marshal(v.value.Symbol().Name)
 }
 
-// ModelJSON returns the JSON form of a story, or nil for none.
-func ModelJSON(story *evidence.Story) *Model {
+// modelJSON returns the JSON form of a story, or nil for none.
+func modelJSON(story *evidence.Story) *Model {
 	if story == nil {
 		return nil
 	}

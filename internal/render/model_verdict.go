@@ -41,7 +41,7 @@ type culpritJSON struct {
 }
 
 func judgementOf(j *evidence.Judgement) judgementJSON {
-	return judgementJSON{j.Failing, culpritOf(j), ModelJSON(j.Story), j.NoStory}
+	return judgementJSON{j.Failing, culpritOf(j), modelJSON(j.Story), j.NoStory}
 }
 
 func culpritOf(j *evidence.Judgement) *culpritJSON {
@@ -84,7 +84,12 @@ func ModelVerdictsJSON(w io.Writer, verdicts []ModelVerdict) error {
 
 // ModelVerdict writes a verdict, with the evidence if the formula fails or detail asks for it.
 func (s Style) ModelVerdict(w io.Writer, v ModelVerdict, detail Detail) {
-	paint := map[string]func(string) string{"holds": s.Good, "fails": s.Bad, "unknown": s.Doubt}[v.word()]
+	paint := s.Bad
+	if v.Judgement == nil {
+		paint = s.Doubt
+	} else if v.Judgement.Holds {
+		paint = s.Good
+	}
 	fmt.Fprintln(w, paint(v.word()), "on", syntax.Printable(v.Name))
 	if v.Judgement == nil {
 		Lines(w, v.Reason)

@@ -98,7 +98,7 @@ func (s Style) Rule(w io.Writer, r *calculus.Rule) {
 		Lines(w, r.Text)
 	}
 	fmt.Fprintln(w)
-	s.Figure(w, r)
+	s.figure(w, r)
 	fmt.Fprintln(w)
 	if len(r.Sets) > 0 {
 		Lines(w, "sets: "+strings.Join(r.Sets, ", "))

@@ -27,9 +27,9 @@ func witnessOf(r clprove.Result) witnessJSON {
 	case r.Judgement != nil:
 		return witnessJSON{judgementJSON: judgementOf(r.Judgement)}
 	case r.Claim.Kind == logic.Satisfy:
-		return witnessJSON{Model: ModelJSON(r.Story())}
+		return witnessJSON{Model: modelJSON(r.Story())}
 	}
-	return witnessJSON{Countermodel: ModelJSON(r.Story())}
+	return witnessJSON{Countermodel: modelJSON(r.Story())}
 }
 
 // HasWitness reports whether a result comes with a model that can be drawn.

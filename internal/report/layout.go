@@ -60,7 +60,9 @@ func arrange(boxes []*slot, edges []*edge) (width, height float64) {
 				put(next)
 			}
 			last := e.route[len(e.route)-1]
-			last.below, next.above, e.route = append(last.below, next), append(next.above, last), append(e.route, next)
+			last.below = append(last.below, next)
+			next.above = append(next.above, last)
+			e.route = append(e.route, next)
 		}
 	}
 	for _, layer := range layers {

@@ -70,11 +70,12 @@ type normRow struct {
 	render.NormWords
 	Number                     int
 	Clause, Anchor, Norm, Else string
-	Status, Tone               string
+	Status                     string
+	Tone                       render.Tone
 }
 
-func toneOfRepair(s monitor.Status) string {
-	return [...]string{monitor.Open: "doubt", monitor.Repaired: "good", monitor.Unrepaired: "bad"}[s]
+func toneOfRepair(s monitor.Status) render.Tone {
+	return [...]render.Tone{monitor.Open: render.Doubt, monitor.Repaired: render.Good, monitor.Unrepaired: render.Bad}[s]
 }
 
 func (l *Log) view(anchors map[*logic.Clause]string) *logView {
@@ -97,7 +98,8 @@ func (l *Log) view(anchors map[*logic.Clause]string) *logView {
 	}
 	_, timed := l.monitor.Now()
 	for n := range l.monitor.InForce(contract.Obligation) {
-		if view.Pending++; view.Pending <= maxListed {
+		view.Pending++
+		if view.Pending <= maxListed {
 			view.Duties = append(view.Duties, row(&n, render.WordsOfNorm(&n, timed, l.monitor.Steps())))
 		}
 	}
@@ -169,7 +171,8 @@ func (l *Log) timeline(rows []normRow) *timeline {
 	var clauses []*contract.Clause
 	for i, v := range l.first {
 		m := mark{normRow: rows[i], From: x(moment(trigger(v))), At: x(moment(v.At))}
-		if m.To = m.At; v.Settled != nil {
+		m.To = m.At
+		if v.Settled != nil {
 			m.To = x(moment(v.Settled))
 		} else if v.Status == monitor.Open {
 			m.To = x(end)
@@ -198,7 +201,8 @@ func (t *timeline) addLane(name string, marks []mark) {
 		m := &marks[i]
 		row := slices.IndexFunc(busyUntil, func(x int) bool { return x+clearance < m.From })
 		if row < 0 && len(busyUntil) < maxRows {
-			row, busyUntil = len(busyUntil), append(busyUntil, 0)
+			row = len(busyUntil)
+			busyUntil = append(busyUntil, 0)
 		} else if row < 0 {
 			row = i % maxRows
 		}
@@ -220,7 +224,8 @@ func scale(span float64, timed bool) (unit float64, label func(float64) string) 
 		base, label = day, func(seconds float64) string { return time.Unix(int64(seconds), 0).UTC().Format(layout) }
 		for _, unit := range []float64{1, 5, 15, 60, 5 * 60, 15 * 60, 3600, 3 * 3600, 6 * 3600, 12 * 3600} {
 			if span/unit < maxTicks {
-				if layout = "Jan 2 15:04"; unit < 60 {
+				layout = "Jan 2 15:04"
+				if unit < 60 {
 					layout = time.TimeOnly
 				}
 				return unit, label

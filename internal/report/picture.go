@@ -63,7 +63,8 @@ func (s *slot) filled(class string, lines []render.Line, padding float64) rectan
 	r := rectangle{round(s.x - s.width/2), round(s.y), round(s.width), round(s.height), class, nil}
 	for i, line := range lines {
 		const baseline = 12.5
-		r.Texts = append(r.Texts, text{r.X + round(padding), round(s.y + padding/2 + float64(i)*lineHeight + baseline), line.Tone, cut(line.Text), line.Text})
+		y := s.y + padding/2 + float64(i)*lineHeight + baseline
+		r.Texts = append(r.Texts, text{r.X + round(padding), round(y), string(line.Tone), cut(line.Text), line.Text})
 	}
 	return r
 }
@@ -71,7 +72,7 @@ func (s *slot) filled(class string, lines []render.Line, padding float64) rectan
 func labelLines(arrows ...render.Arrow) (lines []render.Line) {
 	for _, a := range arrows {
 		for _, label := range a.Labels {
-			lines = append(lines, render.Line{Text: label, Tone: arrowClass(a)})
+			lines = append(lines, render.Line{Text: label, Tone: render.Tone(arrowClass(a))})
 		}
 	}
 	return lines
@@ -101,7 +102,8 @@ func newPicture(label string, d render.Drawing) *picture {
 		if a.From == a.To {
 			loops[a.From] = append(loops[a.From], a)
 		} else {
-			edges, drawn = append(edges, &edge{from: a.From, to: a.To, label: slotFor(labelLines(a), labelPadding)}), append(drawn, a)
+			edges = append(edges, &edge{from: a.From, to: a.To, label: slotFor(labelLines(a), labelPadding)})
+			drawn = append(drawn, a)
 		}
 	}
 	for i, around := range loops {
@@ -166,7 +168,8 @@ func (e *edge) curve(class string) arrow {
 		}
 		// It runs straight for the length of a head at each end of the bend.
 		fmt.Fprintf(&line, "v3C%.0f %.0f %.0f %.0f %.0f %.0fV%.0f", x, (y+s.y)/2, next, (y+s.y)/2-3, next, s.y-5, s.y)
-		if x, y = next, s.y; s != lower {
+		x, y = next, s.y
+		if s != lower {
 			y += s.height
 			fmt.Fprintf(&line, "V%.0f", y)
 		}

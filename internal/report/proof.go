@@ -66,13 +66,17 @@ func newProof(r clprove.Result) *proof {
 		b := &branch{Open: depth <= openDepth}
 		for {
 			step := outline.Steps[i]
-			line := proofStep{Sequent: shorten(step.Sequent(), maxSequent), Rule: step.Rule, Same: numbers[i] > 0, Assumed: i >= parent}
+			line := proofStep{
+				Sequent: shorten(step.Sequent(), maxSequent), Rule: step.Rule, Same: numbers[i] > 0,
+				Assumed: i >= parent,
+			}
 			if !line.Same {
 				numbers[i] = len(numbers) + 1
 				line.Cut = len(step.From) > 0 && (!shown[i] || depth == maxDepth)
 			}
 			line.Number = numbers[i]
-			if b.Steps = append(b.Steps, line); line.Same || line.Cut {
+			b.Steps = append(b.Steps, line)
+			if line.Same || line.Cut {
 				return b
 			}
 			if len(step.From) != 1 {
@@ -84,8 +88,10 @@ func newProof(r clprove.Result) *proof {
 			parent, i = i, step.From[0]-1
 		}
 	}
-	if p.Root = grow(len(outline.Steps), len(outline.Steps)-1, 0); len(numbers) < len(outline.Steps) {
-		p.Note = fmt.Sprintf("The tree is cut: it has %d of %d steps. The command clprove tree prints them all.", len(numbers), len(outline.Steps))
+	p.Root = grow(len(outline.Steps), len(outline.Steps)-1, 0)
+	if len(numbers) < len(outline.Steps) {
+		p.Note = fmt.Sprintf("The tree is cut: it has %d of %d steps. The command clprove tree prints them all.",
+			len(numbers), len(outline.Steps))
 	}
 	return p
 }
@@ -106,7 +112,8 @@ func nearest(outline render.Outline) map[int]bool {
 
 func shorten(text string, letters int) string {
 	for i := range text {
-		if letters--; letters < 0 {
+		letters--
+		if letters < 0 {
 			return text[:i] + " …"
 		}
 	}

@@ -98,7 +98,8 @@ func paragraphs(comments []string) (all []string) {
 		text.WriteString(strings.TrimSpace(strings.TrimPrefix(line, "//")) + "\n")
 	}
 	for paragraph := range strings.SplitSeq(text.String(), "\n\n") {
-		if paragraph = strings.TrimSpace(paragraph); paragraph != "" {
+		paragraph = strings.TrimSpace(paragraph)
+		if paragraph != "" {
 			all = append(all, shorten(paragraph, maxQuoted))
 		}
 	}

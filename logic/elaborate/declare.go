@@ -167,8 +167,8 @@ func translated(e *logic.Expr) *logic.Expr {
 	return core
 }
 
-// MaxUpdates bounds the updates of one variable, whose law grows with their cube.
-const MaxUpdates = 16
+// maxUpdates bounds the updates of one variable, whose law grows with their cube.
+const maxUpdates = 16
 
 // kept elaborates the first value and the updates of a variable that the contract keeps.
 func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
@@ -182,8 +182,8 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	case d.Value == nil:
 		fail(name.Span, "a var with updates needs its first value; write var %s: %s = … on …", name.Text, d.Sort.Text)
 	}
-	if len(d.Updates) > MaxUpdates {
-		fail(name.Span, "`%s` has more than the limit of %d updates; split it into several variables", name.Text, MaxUpdates)
+	if len(d.Updates) > maxUpdates {
+		fail(name.Span, "`%s` has more than the limit of %d updates; split it into several variables", name.Text, maxUpdates)
 	}
 	kept := &logic.Kept{Variable: found.symbol}
 	for _, param := range kept.Variable.Params {
@@ -231,12 +231,12 @@ func refuseModal(g *logic.Expr, at syntax.Span) {
 	}
 }
 
-// MaxExclusive bounds an `exclusive`, which makes one law for each pair of its actions.
-const MaxExclusive = 300
+// maxExclusive bounds an `exclusive`, which makes one law for each pair of its actions.
+const maxExclusive = 300
 
 func (c *context) conflicts(d *syntax.ConflictDecl) {
-	if len(d.Actions) > MaxExclusive {
-		fail(d.Span, "more than %d actions exclude each other; make them one action with an argument", MaxExclusive)
+	if len(d.Actions) > maxExclusive {
+		fail(d.Span, "more than %d actions exclude each other; make them one action with an argument", maxExclusive)
 	}
 	// A ?x that several of the actions have is the same value in all.
 	var named []*logic.Symbol

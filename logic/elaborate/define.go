@@ -5,9 +5,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// MaxExpansion bounds the size, written out, of what one use of a define or a
+// maxExpansion bounds the size, written out, of what one use of a define or a
 // contract stands for. Each define can double it, and it may have to be printed.
-const MaxExpansion = 2_000_000
+const maxExpansion = 2_000_000
 
 func (u *unit) declareDefine(d *syntax.DefineDecl) {
 	if action := u.scope.names[key{actions, d.Name.Text}]; action != nil {
@@ -61,9 +61,9 @@ func (c *context) expand(e *syntax.Expr, define *logic.Define) *logic.Expr {
 
 // withinLimits returns what the name e stands for, unless that is too large.
 func withinLimits(e *syntax.Expr, meaning *logic.Expr) *logic.Expr {
-	if size, depth := meaning.Extent(); size > MaxExpansion || depth > MaxDepth {
+	if size, depth := meaning.Extent(); size > maxExpansion || depth > MaxDepth {
 		fail(e.Span, "written out, `%s` would pass the limit of %d symbols or %d levels; use fewer layers of `define`",
-			e.Text, MaxExpansion, MaxDepth)
+			e.Text, maxExpansion, MaxDepth)
 	}
 	return meaning
 }

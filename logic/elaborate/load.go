@@ -17,8 +17,8 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// MaxImportDepth bounds a chain of imports, since each file takes over the names of all below it.
-const MaxImportDepth = 100
+// maxImportDepth bounds a chain of imports, since each file takes over the names of all below it.
+const maxImportDepth = 100
 
 // A Loader says where files come from. The zero Loader reads them from disk.
 type Loader struct {
@@ -153,9 +153,9 @@ func (u *unit) follow(decl syntax.Decl, name syntax.Ident) {
 		u.errorf(name.Span, "files import each other: %s; move what they share to a file of its own", strings.Join(cycle, " -> "))
 		return
 	}
-	if target == nil && len(u.reading) > MaxImportDepth {
+	if target == nil && len(u.reading) > maxImportDepth {
 		u.broken = true
-		u.errorf(name.Span, "imports nest deeper here than the limit of %d files", MaxImportDepth)
+		u.errorf(name.Span, "imports nest deeper here than the limit of %d files", maxImportDepth)
 		return
 	}
 	if target == nil {

@@ -7,8 +7,8 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// MaxPatternVariables bounds the ?x and _ of one action, since binding each walks all of it.
-const MaxPatternVariables = 200
+// maxPatternVariables bounds the ?x and _ of one action, since binding each walks all of it.
+const maxPatternVariables = 200
 
 // A pattern is the ?x and _ of one action. Each is a witness until close binds it.
 type pattern struct {
@@ -29,8 +29,8 @@ func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbo
 		}
 		return c.bring(p.shared[i])
 	}
-	if len(p.all) == MaxPatternVariables {
-		fail(e.Span, "one action has more than the limit of %d ?x and _; split it", MaxPatternVariables)
+	if len(p.all) == maxPatternVariables {
+		fail(e.Span, "one action has more than the limit of %d ?x and _; split it", maxPatternVariables)
 	}
 	if e.Op == syntax.Bind && c.local(e.Text) != nil {
 		c.warn(e.Span, "`?%s` matches any value, and hides the `%[1]s` from before; write %[1]s for the same value, or choose another name", e.Text)

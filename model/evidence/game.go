@@ -9,9 +9,9 @@ import (
 	"github.com/clprove/clprove/model"
 )
 
-// ErrTooLarge says that the evidence has more states than were asked for, or
+// errTooLarge says that the evidence has more states than were asked for, or
 // that finding it would take as long as if it had.
-var ErrTooLarge = errors.New("the evidence is too large")
+var errTooLarge = errors.New("the evidence is too large")
 
 const (
 	// firstAttempt is how many positions are explored before the game is first
@@ -188,7 +188,7 @@ func play(ctx context.Context, checker *model.Checker, root *model.Node, maxStat
 		case wins:
 			return g, strategy, nil
 		case tooFar:
-			return nil, nil, ErrTooLarge
+			return nil, nil, errTooLarge
 		case len(level) == 0:
 			return nil, nil, errors.New("no evidence bears out the verdict")
 		}
@@ -230,7 +230,7 @@ func (g *game) exploreLevel(level []int32, size *measure) (next []int32, err err
 			size.forced++
 		}
 		if size.forced > size.limit || len(g.positions)/positionsPerState > max(size.limit, DefaultLimit) {
-			return nil, ErrTooLarge
+			return nil, errTooLarge
 		}
 		if err := g.ctx.Err(); err != nil {
 			return nil, err

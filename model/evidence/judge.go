@@ -43,7 +43,7 @@ func Judge(ctx context.Context, checker *model.Checker, claim *logic.Claim, limi
 		return j, nil
 	}
 	switch j.Story, err = find(ctx, checker, claim, verdict, limit, solver); {
-	case errors.Is(err, ErrTooLarge):
+	case errors.Is(err, errTooLarge):
 		j.NoStory = fmt.Sprintf("none was found within the limit of %d states, which `mc --evidence-limit` raises", limit)
 	case ctx.Err() != nil && err != nil:
 		j.NoStory = "there was no time left to find it"

@@ -97,7 +97,7 @@ func TellOf(ctx context.Context, c *model.Countermodel, claim *logic.Claim, solv
 
 // find returns the evidence for a checker's verdict on a formula: a part of its
 // graph, of at most limit states, on which the evaluator gives the same verdict.
-// It is [ErrTooLarge] if there is none so small.
+// It is [errTooLarge] if there is none so small.
 func find(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdict model.Verdict, limit int, solver *smt.Session) (*Story, error) {
 	formula := claim.Formula
 	a, err := argue(ctx, checker, claim, verdict, limit)
@@ -106,7 +106,7 @@ func find(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdi
 	}
 	story := cut(checker, formula, a)
 	if story.Graph.States > limit {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	part, err := model.NewChecker(ctx, story.Graph, nil, solver, formula)
 	if err != nil {

@@ -14,29 +14,29 @@ import (
 	"github.com/clprove/clprove/logic/elaborate"
 )
 
-// assistantCommands are the commands for proving by hand.
-type assistantCommands struct {
+// workbenchCommands are the commands for proving by hand.
+type workbenchCommands struct {
 	Repl  replCmd  `cmd:"" group:"Proofs" help:"Build a proof step by step."`
 	Rules rulesCmd `cmd:"" group:"Proofs" help:"List the rules, or show one with its figure and its proof."`
 	Tree  treeCmd  `cmd:"" group:"Proofs" help:"Print the proof of a theorem as a tree, in text or in LaTeX."`
 }
 
-// benchFlags are shared by the commands that work on one proof.
-type benchFlags struct {
+// workbenchFlags are shared by the commands that work on one proof.
+type workbenchFlags struct {
 	Timeout timeLimit `default:"60s" placeholder:"DURATION" help:"Time allowed for each search, such as 500ms or 2m (default: ${default})."`
 	solverFlags
 }
 
-func (f benchFlags) options() clprove.Options {
+func (f workbenchFlags) options() clprove.Options {
 	return clprove.Options{Timeout: time.Duration(f.Timeout), Solver: f.solver(), KeepProofs: true}
 }
 
-func (f benchFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+func (f workbenchFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
 	return judgeFlags{Timeout: f.Timeout}.limit(ctx)
 }
 
 // loadOne reads one file, or makes an empty one for "".
-func (f benchFlags) loadOne(path string) (*clprove.File, error) {
+func (f workbenchFlags) loadOne(path string) (*clprove.File, error) {
 	if path == "" {
 		return clprove.LoadText("", "")
 	}
@@ -53,7 +53,7 @@ type rulesCmd struct {
 	Name    string `arg:"" optional:"" help:"A taclet, a theorem or an axiom."`
 	With    string `placeholder:"FILE" help:"Add the rules of this file and of its imports."`
 	Tactics bool   `help:"List the tactics instead."`
-	benchFlags
+	workbenchFlags
 }
 
 func (rulesCmd) Help() string {
@@ -120,7 +120,7 @@ func (c *rulesCmd) show(ctx context.Context, term *terminal, r *calculus.Rule) (
 }
 
 // outline settles a theorem. If it holds, the outline is of its script, or else of the proof that the search found.
-func (f benchFlags) outline(ctx context.Context, file *clprove.File, claim *logic.Claim) (clprove.Result, render.Outline, error) {
+func (f workbenchFlags) outline(ctx context.Context, file *clprove.File, claim *logic.Claim) (clprove.Result, render.Outline, error) {
 	only := *file
 	only.Claims = []*logic.Claim{claim}
 	results, err := clprove.Check(ctx, []*clprove.File{&only}, f.options())
@@ -138,7 +138,7 @@ type treeCmd struct {
 	File  string `arg:"" help:"A .cl file."`
 	Name  string `arg:"" help:"A theorem or a taclet of it."`
 	Latex bool   `help:"Write a LaTeX document."`
-	benchFlags
+	workbenchFlags
 }
 
 func (treeCmd) Help() string {
