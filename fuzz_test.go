@@ -22,6 +22,8 @@ func FuzzCheck(f *testing.F) {
 		"taclet mine(A: Formula) { find A and A replacewith A }\ntheorem t: <a*>(p and p) => <a*>p proof\nrewrite mine\nunfold <a*>_\nsimp\nqed",
 		"tactic both(r) := use r then auto\ntheorem l: p => p\ntheorem t: O(a . b) else P(b) => F(!a) or true proof both l qed",
 		"model m { state s { p, x = 1 } s -> s: a & pay(2) }\ncontract k { clause c: always [a]O(b) within 2 steps }\nrefute r: m complies k\ntheorem t: m |= nu Z. <a>Z\nsatisfy s: k",
+		"procedure f(v: array of Int, n: Int): Int requires n < v.length ensures result >= 0 {\nvar i := 0\nwhile i < n invariant i >= 0 decreases n - i { if v[i] > 0 { break }\ni := i + 1 }\nreturn i }\ntheorem t: correct(f)",
+		"system s { automaton u { var n: Int = 0\non a when n < 2 { n := n + 1 }\non pay(?k) when k > 0 { n := 0 } } }\ntheorem t: s |= always u.n <= 2",
 	} {
 		if _, err := clprove.LoadText("fuzz.cl", seed+names); err != nil {
 			f.Fatal(err)

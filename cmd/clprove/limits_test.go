@@ -110,6 +110,9 @@ func breaches() map[string]func(n int) breach {
 			b.files["x.cl"] = names + "contract k { clause c: O(a) }"
 			return b
 		},
+		"nesting of statements": func(n int) breach {
+			return file("procedure f() {"+repeat(" if true {", n+1)+repeat("}", n+2), "limit of N")
+		},
 		"nesting in an `.rcl` file": func(n int) breach { return on("import", "x.rcl", repeat("(", n+1), "more than N") },
 		"pairs of parties that an `.rcl` action stands for": func(int) breach {
 			return on("import", "x.rcl", each(40, "{i%[1]d,i%[2]d}O(a);", "\n")+"\nO(a);", "more than N")
