@@ -6,8 +6,9 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// maxBits bounds a computed number. A few dozen nested squares would fill any memory.
-const maxBits = 1 << 22
+// maxBits bounds a computed number. A few dozen nested squares would fill any memory,
+// and the time to write a number and read it back grows with the square of its length.
+const maxBits = 1 << 19
 
 // IsValue reports whether e is a Number, a Text, a member of an enum, true or false.
 func IsValue(e *logic.Expr) bool {
@@ -104,7 +105,7 @@ func compute(op logic.Op, x, y *big.Rat) (value, error) {
 		z = round(x, y.Num())
 	}
 	if z.Num().BitLen() > maxBits || !z.IsInt() && z.Denom().BitLen() > maxBits {
-		return value{}, &Undefined{"a number has more than a million digits"}
+		return value{}, &Undefined{"a number has more than the limit of 150,000 digits"}
 	}
 	return value{number: z}, nil
 }

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/atomicfile"
+	"github.com/clprove/clprove/model/aut"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -52,6 +55,9 @@ func (c fmtCmd) Run(ctx context.Context, term *terminal) error {
 }
 
 func (c fmtCmd) formatFile(term *terminal, path string) error {
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".rcl" || extension == aut.Extension {
+		return fmt.Errorf("%s is in another notation; `clprove import` turns it into a .cl file", path)
+	}
 	source, err := syntax.ReadFile(path)
 	if err != nil {
 		return err

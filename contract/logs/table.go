@@ -76,10 +76,12 @@ func (t *table) readHeader() error {
 }
 
 func (t *table) findColumns() error {
-	for i, name := range t.header {
-		if name != "" && slices.Contains(t.header[:i], name) {
+	seen := map[string]bool{}
+	for _, name := range t.header {
+		if seen[name] {
 			return mistakef([]byte(name), "two columns are named `%s`", short([]byte(name)))
 		}
+		seen[name] = name != ""
 	}
 	t.time, t.action = t.firstColumn(t.timeNames()), t.firstColumn(t.actionNames())
 	if t.action < 0 {

@@ -98,14 +98,7 @@ func (m *Monitor) contains(actions []*logic.Expr) test {
 					missing++
 				}
 			}
-			for _, args := range w.occurrences {
-				if slices.Equal(args, w.last) {
-					if missing--; missing == 0 {
-						break
-					}
-				}
-			}
-			if missing > 0 {
+			if w.count(w.last) < missing {
 				return false
 			}
 		}

@@ -191,3 +191,24 @@ func TestOpenInstancesSleep(t *testing.T) {
 		t.Errorf("the indexes held %d entries, and the story is %q", mostIndexed, got)
 	}
 }
+
+func TestALargeStepIsCountedLikeASmallOne(t *testing.T) {
+	batch := func(from int, twice string) string {
+		text := twice
+		for i := range 100 {
+			text += fmt.Sprintf(" & pay(%d)", from+i)
+		}
+		return text
+	}
+	r := start(t, "clause k: always F(pay(7) & pay(7)) clause m: always O(pay(50))")
+	if err := r.play("1:"+batch(0, "pay(8)"), "2:"+batch(0, "pay(7)"), "3:"+batch(100, "pay(7)")); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, v := range r.found {
+		got = append(got, fmt.Sprint(v.At.Step, v.Clause.Name))
+	}
+	if want := "2k 3m"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}

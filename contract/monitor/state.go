@@ -12,6 +12,29 @@ import (
 type action struct {
 	source
 	occurrences [][]Value
+	counts      map[Value]int // of a long list of occurrences, by their [tupleKey]; made on demand
+}
+
+// maxScanned is the most occurrences that are searched one by one. A batch may hold thousands, each of which is asked for.
+const maxScanned = 32
+
+// count returns how often the action occurs with these arguments.
+func (a *action) count(args []Value) (n int) {
+	if len(a.occurrences) <= maxScanned {
+		for _, other := range a.occurrences {
+			if slices.Equal(other, args) {
+				n++
+			}
+		}
+		return n
+	}
+	if a.counts == nil {
+		a.counts = make(map[Value]int, len(a.occurrences))
+		for _, other := range a.occurrences {
+			a.counts[tupleKey(other)]++
+		}
+	}
+	return a.counts[tupleKey(args)]
 }
 
 // A variable holds a var, a fact or a const: its value now, and before the present step.
@@ -138,7 +161,7 @@ func (m *Monitor) forgetStep() {
 		clear(v.previous)
 	}
 	for _, a := range m.done {
-		a.occurrences = a.occurrences[:0]
+		a.occurrences, a.counts = a.occurrences[:0], nil
 	}
 	m.changed, m.done, m.size, m.ok = m.changed[:0], m.done[:0], 0, true
 }
