@@ -110,14 +110,15 @@ func loadProofFile(path string) (*File, error) {
 // askAgain elaborates a saved goal from the saved texts. It reads no other file.
 func askAgain(path string, q *prooffile.Question, entries []*prooffile.Entry) (*File, error) {
 	sources := q.Sources
-	file, err := readGoal(syntax.NewSource(goalName, q.Goal), Setting{With: q.With, Semantics: q.Semantics}, func(name string) (*syntax.Source, error) {
+	nextSaved := func(name string) (*syntax.Source, error) {
 		if len(sources) == 0 {
 			return nil, errors.New("its text is not saved")
 		}
 		source := syntax.NewSource(name, sources[0])
 		sources = sources[1:]
 		return source, nil
-	})
+	}
+	file, err := readGoal(syntax.NewSource(goalName, q.Goal), Setting{With: q.With, Semantics: q.Semantics}, nextSaved)
 	if err != nil {
 		return nil, ProofFileError{fmt.Errorf("%s: before step 1: the saved goal cannot be read: %w", entries[0].Place(), err)}
 	}

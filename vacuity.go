@@ -108,7 +108,7 @@ func isFalse(e *logic.Expr) bool {
 		return false
 	}
 	core, _ := logic.Translate(e)
-	return core == logic.Not(logic.True)
+	return core == logic.Never
 }
 
 // valid reports whether the kernel accepts a proof of the formula.

@@ -268,5 +268,6 @@ func (c *Call) fresh(like logic.Symbol) *logic.Symbol {
 // taken reports whether the goal has a symbol of that name. The file's other
 // names do not count, so that a new declaration changes no proof.
 func (c *Call) taken(name string) bool {
-	return slices.ContainsFunc(slices.Concat(c.Goal.Locals, logic.Symbols(c.Goal.Formula())), func(s *logic.Symbol) bool { return s.Name == name })
+	named := func(s *logic.Symbol) bool { return s.Name == name }
+	return slices.ContainsFunc(c.Goal.Locals, named) || c.Goal.Formula().MentionsFunc(named)
 }

@@ -75,7 +75,8 @@ func induction(c *Call) Inference {
 			})
 		}
 		claims = append(claims, claim)
-		goals = append(goals, g.With(slices.Concat(hypotheses, claim.Items)).Knowing(logic.Symbols(form.Form)...).Labelled(caseLabels[k]))
+		goal := g.With(slices.Concat(hypotheses, claim.Items)).Knowing(logic.Symbols(form.Form)...)
+		goals = append(goals, goal.Labelled(caseLabels[k]))
 	}
 	return Inference{goals, func(b *infer.Builder, premises []infer.Fact) infer.Fact {
 		premises = slices.Clone(premises)

@@ -159,8 +159,9 @@ func instantiate(c *Call) Inference {
 	return c.adding(last, func(b *infer.Builder) infer.Fact {
 		f := infer.Identity(last.Literal())
 		for k, term := range slices.Backward(terms) {
-			all := items[k].Literal()
-			f = b.Cut(f, items[k+1].Literal(), b.Restate(b.Specialize(all, term), logic.Not(infer.Opened(all, term)), logic.Not(items[k+1].Literal())))
+			all, instance := items[k].Literal(), items[k+1].Literal()
+			specialized := b.Restate(b.Specialize(all, term), logic.Not(infer.Opened(all, term)), logic.Not(instance))
+			f = b.Cut(f, instance, specialized)
 		}
 		return f
 	})

@@ -58,6 +58,9 @@ var (
 	Empty = leaf(OpEmpty)
 )
 
+// Never is the core formula for false.
+var Never = Not(True)
+
 func leaf(op Op) *Expr { return must(intern(Head{Op: op}, nil, "")) }
 
 // Ref applies a symbol to its arguments.
@@ -99,17 +102,14 @@ func Not(a *Expr) *Expr {
 	return New(OpNot, a)
 }
 
-// isFalse reports whether a is the core formula for false.
-func isFalse(a *Expr) bool { return a.Op() == OpNot && a.args[0] == True }
-
 // And conjoins formulas from the left, and simplifies true and false away.
 func And(conjuncts ...*Expr) *Expr {
 	all := True
 	for _, a := range conjuncts {
 		switch {
-		case all == True || isFalse(a):
+		case all == True || a == Never:
 			all = a
-		case a != True && !isFalse(all):
+		case a != True && all != Never:
 			all = New(OpAnd, all, a)
 		}
 	}

@@ -83,6 +83,11 @@ func (e *Expr) Rigid() bool {
 // present state, so that [Old] can restate it for the next.
 func (e *Expr) Present() bool { return !e.Has(Modal | ReadsPast | ReadsStep | ReadsMarks) }
 
+// IsLiteral reports whether e is a number, a quoted value or a member of an enum. Different literals are different values.
+func (e *Expr) IsLiteral() bool {
+	return e.Op() == OpNumber || e.Op() == OpText || e.Op() == OpRef && e.Symbol().Kind == Member
+}
+
 // Subexprs yields each distinct subexpression of the roots once, operands
 // before what they are part of, in an order that depends on structure alone.
 func Subexprs(roots ...*Expr) iter.Seq[*Expr] {

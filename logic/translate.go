@@ -77,7 +77,7 @@ func (t *translator) meaning(e *Expr) *Expr {
 	arg := func(i int) *Expr { return t.formula(e.args[i]) }
 	switch e.Op() {
 	case OpFalse:
-		return Not(True)
+		return Never
 	case OpNot:
 		return Not(arg(0))
 	case OpAnd:

@@ -11,13 +11,7 @@ import (
 const maxBits = 1 << 19
 
 // IsValue reports whether e is a Number, a Text, a member of an enum, true or false.
-func IsValue(e *logic.Expr) bool {
-	switch e.Op() {
-	case logic.OpNumber, logic.OpText, logic.OpTrue, logic.OpFalse:
-		return true
-	}
-	return e.Op() == logic.OpRef && e.Symbol().Kind == logic.Member
-}
+func IsValue(e *logic.Expr) bool { return e == logic.True || e == logic.False || e.IsLiteral() }
 
 // Default returns false, 0, the first member of an enum, or the empty text.
 // It returns nil for an enum without members.

@@ -36,9 +36,9 @@ func (c *checker) firstOrder(*Step) error {
 // SideGoals returns how many different side goals t takes on Z3's word, those
 // of its lemmas included, and the version of that Z3.
 func (t *Theorem) SideGoals() (count int, version string) {
-	count = len(t.grounds.sideGoals)
-	if count > 0 {
-		version = slices.Min(slices.Collect(maps.Values(t.grounds.sideGoals)))
+	versions := slices.Collect(maps.Values(t.grounds.sideGoals))
+	if len(versions) == 0 {
+		return 0, ""
 	}
-	return count, version
+	return len(versions), slices.Min(versions)
 }

@@ -92,7 +92,9 @@ func (c *checker) cases(claim *logic.Expr, parameters []*logic.Expr, forms logic
 	}
 	for _, form := range cases {
 		giving := func(values ...*logic.Expr) []logic.Substitution {
-			return slices.DeleteFunc(slices.Clone(same), func(σ logic.Substitution) bool { return !slices.Contains(values, σ[α]) })
+			return slices.DeleteFunc(slices.Clone(same), func(σ logic.Substitution) bool {
+				return !slices.Contains(values, σ[α])
+			})
 		}
 		forms[α] = form.Form
 		nowSmaller := slices.Concat(smaller, giving(form.Smaller...))

@@ -9,11 +9,14 @@ import (
 // conditional writes `if … then … else …`. The two shapes that tariffs take get forms that Z3 is quick with.
 func (c *encoder) conditional(r reading) string {
 	e := r.expr
-	if numeric := e.Closed() && e.Sort().Numeric(); numeric && isTable(e) {
+	numeric := e.Closed() && e.Sort().Numeric()
+	if numeric && isTable(e) {
 		return c.table(r)
-	} else if relation := extreme(e); numeric && relation != "" {
+	}
+	if relation := extreme(e); numeric && relation != "" {
 		name := c.table(r)
-		c.facts = append(c.facts, apply(relation, name, c.as(e.Sort(), r, e.Arg(1))), apply(relation, name, c.as(e.Sort(), r, e.Arg(2))))
+		yes, no := c.as(e.Sort(), r, e.Arg(1)), c.as(e.Sort(), r, e.Arg(2))
+		c.facts = append(c.facts, apply(relation, name, yes), apply(relation, name, no))
 		return name
 	}
 	return apply("ite", c.as(logic.Bool, r, e.Arg(0)), c.as(e.Sort(), r, e.Arg(1)), c.as(e.Sort(), r, e.Arg(2)))

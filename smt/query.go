@@ -146,7 +146,8 @@ func encode(states []State, want want, spare int, general *query) (*query, error
 		if slices.ContainsFunc(state.Predecessors, func(p int) bool { return p < 0 || p >= len(states) }) {
 			return nil, undecided(GaveUp, "a predecessor is not among the states")
 		}
-		if slices.ContainsFunc(state.Formulas, func(f *logic.Expr) bool { return f.Sort() != logic.Bool || !f.Closed() || f.Has(logic.Modal) }) {
+		unfit := func(f *logic.Expr) bool { return f.Sort() != logic.Bool || !f.Closed() || f.Has(logic.Modal) }
+		if slices.ContainsFunc(state.Formulas, unfit) {
 			return nil, undecided(GaveUp, "Z3 takes only closed formulas without modalities")
 		}
 		readings := make([][]string, len(state.Formulas)) // of each formula, after each past that it depends on

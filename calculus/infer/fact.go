@@ -116,7 +116,7 @@ func (b *Builder) Axiom(rule sequent.Rule, literals ...*logic.Expr) Fact {
 
 // Truth is ⊢ true.
 func (b *Builder) Truth() Fact {
-	return b.Once(logic.True, func() Fact { return b.Axiom(sequent.Truth, logic.Not(logic.True)) })
+	return b.Once(logic.True, func() Fact { return b.Axiom(sequent.Truth, logic.Never) })
 }
 
 // Once returns ⊢ goal, and derives it only the first time that it is asked for.
@@ -168,7 +168,7 @@ func Clashing(literals []*logic.Expr) []*logic.Expr {
 	var aboutStep []*logic.Expr
 	for _, l := range literals {
 		switch {
-		case l == logic.Not(logic.True):
+		case l == logic.Never:
 			return []*logic.Expr{l}
 		case l.Op() == logic.OpNot && set[l.Arg(0)]:
 			return []*logic.Expr{l.Arg(0), l}
@@ -235,7 +235,7 @@ func (b *Builder) part(whole, a *logic.Expr) Fact {
 	switch {
 	case whole == a:
 		return Identity(a)
-	case a == logic.True || whole == logic.Not(logic.True):
+	case a == logic.True || whole == logic.Never:
 		return b.Truth()
 	}
 	return b.Axiom(sequent.AndLeft, whole, logic.Not(a))

@@ -58,7 +58,7 @@ func (b *Builder) Release(a *logic.Expr) Fact {
 //	───────────────────────────────────
 //	 Π, [label]boxes, <label>diamond ⊢
 func (b *Builder) Successor(f Fact, label, diamond *logic.Expr, boxes ...*logic.Expr) Fact {
-	if diamond == logic.Not(logic.True) {
+	if diamond == logic.Never {
 		return b.Truth()
 	}
 	if f.Has(logic.True) {

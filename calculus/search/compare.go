@@ -66,7 +66,8 @@ func (s *search) keeps(from, to, z *logic.Expr, lemma sat.ID) {
 	kept := core(logic.Open(to, from))
 	instance := s.derive(sequent.Instance, these(from, logic.Unfold(from)), these(kept), lemma)
 	s.origins[instance].instances = []logic.Substitution{{z.Symbol(): from}}
-	step := s.derive(sequent.Propagate, these(from), these(kept), s.derive(sequent.UnfoldLeft, these(from), these(logic.Unfold(from))), instance)
+	unfolded := s.derive(sequent.UnfoldLeft, these(from), these(logic.Unfold(from)))
+	step := s.derive(sequent.Propagate, these(from), these(kept), unfolded, instance)
 	s.solver.Add(s.with(s.derive(sequent.Invariant, these(from), these(to), step), from, to))
 }
 

@@ -32,9 +32,10 @@ func exists(s *logic.Symbol, condition *logic.Expr) *logic.Expr {
 		}
 	}
 	if !simple {
+		leavesOpen := func(denied *logic.Expr) bool { return !equates(logic.Not(denied), s) }
 		for i, conjunct := range conjuncts {
-			if cases := logic.Operands(logic.OpAnd, logic.Not(conjunct)); len(cases) > 1 &&
-				!slices.ContainsFunc(cases, func(denied *logic.Expr) bool { return !equates(logic.Not(denied), s) }) {
+			cases := logic.Operands(logic.OpAnd, logic.Not(conjunct))
+			if len(cases) > 1 && !slices.ContainsFunc(cases, leavesOpen) {
 				others := logic.And(slices.Delete(conjuncts, i, i+1)...)
 				for j, denied := range cases {
 					cases[j] = exists(s, logic.And(logic.Not(denied), others))

@@ -105,7 +105,7 @@ func (d *data) candidates(all *logic.Expr, needed []sat.Lit) []*logic.Expr {
 	case bounded && !guarded:
 		return cases
 	case sort == logic.Bool:
-		return these(logic.True, logic.Not(logic.True))
+		return these(logic.True, logic.Never)
 	case sort.Kind == logic.Enumerated:
 		terms = sort.Values()
 	case !guarded:

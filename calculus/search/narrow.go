@@ -100,7 +100,7 @@ func (n narrower) pushCondition(c consequence, condition, rest *logic.Expr, open
 	case op == logic.OpNu && condition.Rigid() && !n.unfolded[rest]:
 		n.unfolded[rest] = true
 		return part(sequent.UnfoldLeft, logic.Unfold(rest)), true
-	case op == logic.OpNext && rest.Arg(0) != logic.Not(logic.True):
+	case op == logic.OpNext && rest.Arg(0) != logic.Never:
 		return n.narrow(n.intoBox(c, condition, rest), open), true
 	case op == logic.OpNot && rest.Arg(0).Op() == logic.OpAnd && rest.Arg(0).Arg(0).Present():
 		return n.narrow(n.curried(c, condition, rest), open), true

@@ -87,7 +87,8 @@ func (d *data) existentials() []sat.Lit {
 
 // hasValue returns the valid literal `exists x. x = term`. Its witness keeps the term's value from state to state.
 func (d *data) hasValue(term *logic.Expr) sat.Lit {
-	all, _ := logic.Make(logic.Head{Op: logic.OpForall, Sort: term.Sort()}, logic.Not(logic.New(logic.OpEqual, logic.Bound(0, term.Sort()), term)))
+	differs := logic.Not(logic.New(logic.OpEqual, logic.Bound(0, term.Sort()), term))
+	all, _ := logic.Make(logic.Head{Op: logic.OpForall, Sort: term.Sort()}, differs)
 	l := d.lit(all).Not()
 	if !d.valued[l] {
 		d.valued[l] = true

@@ -292,7 +292,8 @@ func parts(op syntax.Op, e *syntax.Expr) []*syntax.Expr {
 // join adds to a chain. A step of RCL is a set, so a & a is one a, where CL would count two.
 func join(op syntax.Op, left []*syntax.Expr, right *syntax.Expr) []*syntax.Expr {
 	for _, part := range parts(op, right) {
-		if op != syntax.Together || !slices.ContainsFunc(left, func(e *syntax.Expr) bool { return e.Text == part.Text && e.String() == part.String() }) {
+		same := func(e *syntax.Expr) bool { return e.Text == part.Text && e.String() == part.String() }
+		if op != syntax.Together || !slices.ContainsFunc(left, same) {
 			left = append(left, part)
 		}
 	}

@@ -38,7 +38,7 @@ func newNotation(module *logic.Module, goal *logic.Expr) *notation {
 	}
 	for e := range logic.Subexprs(roots...) {
 		if core := translation(e); core != nil && e.Op() != logic.OpNot && n.written[core] == nil &&
-			core != logic.True && core != logic.Not(logic.True) {
+			core != logic.True && core != logic.Never {
 			n.written[core] = e
 		}
 	}

@@ -129,7 +129,8 @@ func (c *context) wholeLabel(e *syntax.Expr) *logic.Symbol {
 // isAction reports whether e, which could be of any sort, is an action. Its first name decides.
 func (c *context) isAction(e *syntax.Expr) bool {
 	if e.Op == syntax.TwoWays {
-		for e = e.Args[1]; e.Op != syntax.Name && len(e.Args) > 0; {
+		e = e.Args[1]
+		for e.Op != syntax.Name && len(e.Args) > 0 {
 			e = e.Args[0]
 		}
 	}

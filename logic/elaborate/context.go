@@ -148,7 +148,8 @@ func (c *context) unknown(space namespace, name string, at syntax.Span, what, ad
 		}
 	}
 	for _, l := range c.locals {
-		if isAction := l.symbol != nil && l.symbol.Sort == logic.Action; space == actions && isAction || space == values && !isAction {
+		isAction := l.symbol != nil && l.symbol.Sort == logic.Action
+		if space == actions && isAction || space == values && !isAction {
 			known = append(known, l.name)
 		}
 	}

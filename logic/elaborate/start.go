@@ -45,7 +45,8 @@ func (c *context) starts(formula *logic.Expr) (starts []*logic.Expr) {
 	links := func(law logic.Law) bool { return assumesOf(law, symbols) }
 	for {
 		if i := slices.IndexFunc(kept, func(k *logic.Kept) bool { return slices.Contains(symbols, k.Variable) }); i >= 0 {
-			starts, symbols = append(starts, kept[i].Start()), append(symbols, logic.Symbols(kept[i].Start(), kept[i].Law().Formula)...)
+			starts = append(starts, kept[i].Start())
+			symbols = append(symbols, logic.Symbols(kept[i].Start(), kept[i].Law().Formula)...)
 			kept = slices.Delete(kept, i, i+1)
 		} else if i := slices.IndexFunc(laws, links); i >= 0 {
 			symbols = append(symbols, logic.Symbols(laws[i].Formula)...)
@@ -59,7 +60,8 @@ func (c *context) starts(formula *logic.Expr) (starts []*logic.Expr) {
 // afterLawfulPast adds to a claim that looks back from the state it speaks of
 // that the assumptions held there too. The laws bind only the states from here on.
 func (c *context) afterLawfulPast(kind logic.ClaimKind, formula *logic.Expr) *logic.Expr {
-	symbols, laws := logic.Symbols(lookingBack(translated(formula), map[*logic.Expr]bool{}, nil)...), slices.Clone(c.module.Laws)
+	symbols := logic.Symbols(lookingBack(translated(formula), map[*logic.Expr]bool{}, nil)...)
+	laws := slices.Clone(c.module.Laws)
 	var held []*logic.Expr
 	for symbols != nil && !c.onModel {
 		i := slices.IndexFunc(laws, func(law logic.Law) bool { return assumesOf(law, symbols) })
@@ -83,8 +85,7 @@ func (c *context) afterLawfulPast(kind logic.ClaimKind, formula *logic.Expr) *lo
 
 // assumesOf reports whether a law is an assumption about any of the symbols.
 func assumesOf(law logic.Law, symbols []*logic.Symbol) bool {
-	return law.Kind == logic.Assumption &&
-		law.Formula.Mentions(symbols...)
+	return law.Kind == logic.Assumption && law.Formula.Mentions(symbols...)
 }
 
 // lookingBack appends the parts of a core formula that read a variable of the state before its own.

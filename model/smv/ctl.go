@@ -135,7 +135,7 @@ func (t *translator) fixpoint(body *logic.Expr) ctl {
 		if holds {
 			return t.formula(replace(e, part, logic.True))
 		}
-		return t.formula(replace(e, part, logic.Not(logic.True)))
+		return t.formula(replace(e, part, logic.Never))
 	}
 	p, q := given(body, modality, !onAll), given(body, modality, onAll)
 	if !onAll {
