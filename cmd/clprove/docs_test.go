@@ -9,35 +9,6 @@ import (
 	"testing"
 )
 
-// testedPages are the pages whose examples are run.
-var testedPages = []string{
-	"docs/commands.md",
-	"docs/systems.md",
-	"docs/systems-arrays.md",
-	"docs/conflicts.md",
-	"docs/lint.md",
-	"docs/diff.md",
-	"docs/rcl.md",
-	"docs/data.md",
-	"docs/norms.md",
-	"docs/deadlines.md",
-	"docs/monitor.md",
-	"docs/invoices.md",
-	"docs/loan.md",
-	"docs/data-protection.md",
-	"docs/case-study.md",
-	"docs/countermodels.md",
-	"docs/models.md",
-	"docs/formats.md",
-	"docs/limits.md",
-	"docs/repl.md",
-	"docs/report.md",
-	"docs/scripts.md",
-	"docs/taclets.md",
-	"docs/tutorial.md",
-	"docs/proof-format.md",
-}
-
 var (
 	fencedBlock  = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	progressLine = regexp.MustCompile(`(?m)^working for .*\n`) // whether it appears depends on the machine
@@ -49,10 +20,11 @@ var (
 // commands run beside copies of examples/ and proofs/, and of each block whose
 // first line is a comment with a file's name. A clproof block goes beside the last of those.
 func TestDocs(t *testing.T) {
-	for _, page := range testedPages {
-		t.Run(page, func(t *testing.T) {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	for _, page := range append(pages, "../../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			text, err := os.ReadFile("../../" + page)
+			text, err := os.ReadFile(page)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -12,8 +12,8 @@ type clauseRef int32
 
 const (
 	noClause   clauseRef = -1
-	headerSize           = 4
-	dropped              = -1 // as glue
+	headerSize clauseRef = 4
+	dropped    Lit       = -1 // as glue
 )
 
 // A watch is a clause to visit when a literal becomes false.
