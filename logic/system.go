@@ -150,6 +150,7 @@ type Procedure struct {
 	Assignable        []Location // the keys are read when it is called
 	Body              []*Statement
 	Abstract          bool // it has no body, and may do whatever its contract allows
+	Granted           bool // the claim is about the contract of an abstract procedure, so something is taken to meet it
 	Inline            bool // it has no contract, so proofs read its body
 
 	// A service that transitions carry out runs from one event to another.
@@ -229,12 +230,13 @@ type SystemClaim struct {
 	Hints      map[*Expr]*Expr // for a greatest fixpoint in Property, a part of its invariant
 
 	// The parts of the claim's formula, all core. Package symbolic fills them in.
-	Checks []Check
-	Start  *Expr   // what holds in the first state
-	Moves  *Expr   // always: each step is one of Steps
-	Runs   *Expr   // the same, and Offers always hold
-	Steps  []*Expr // for each event, what holds in a state that it leads to
-	Offers []*Expr // for each event, that it can happen where it is enabled; nil unless Property has a diamond
+	Checks  []Check
+	OfSteps int     // how many of Checks are those of the transitions, which come first
+	Start   *Expr   // what holds in the first state
+	Moves   *Expr   // always: each step is one of Steps
+	Runs    *Expr   // the same, and Offers always hold
+	Steps   []*Expr // for each event, what holds in a state that it leads to
+	Offers  []*Expr // for each event, that it can happen where it is enabled; nil unless Property has a diamond
 }
 
 // A History is a Boolean variable that a run determines, and that no machine reads.
@@ -255,7 +257,7 @@ type Check struct {
 // A CheckKind says what a [Check] is about.
 type CheckKind uint8
 
-// The kinds of check. The last three are about the hints for a proof, not about what a run does.
+// The kinds of check. The last four are about what a proof needs, not about what a run does.
 const (
 	InBounds CheckKind = iota
 	NonZero
@@ -264,6 +266,7 @@ const (
 	Postcondition
 	Asserted
 	OneTransition
+	Answerable
 	InvariantFirst
 	InvariantKept
 	Decreases

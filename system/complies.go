@@ -55,7 +55,7 @@ func prepare(module *logic.Module, claim *logic.Claim) error {
 		}
 	}
 	for i, node := range network.Nodes {
-		was, _ := logic.Old(logic.Ref(c.History[i].Symbol, symbolic.Refs(node.Vars)...))
+		was, _ := logic.Old(logic.Ref(c.History[i].Symbol, logic.Refs(node.Vars)...))
 		for _, edge := range node.Edges {
 			h := &c.History[edge.To.ID]
 			h.Then = logic.Or(h.Then, arrives(edge, h.Params, node.Vars, was))

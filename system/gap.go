@@ -35,6 +35,7 @@ var checks = [...]struct{ label, trouble string }{
 	logic.Postcondition:  {"ensures", "the invariants and contracts are too weak to give `%s`"},
 	logic.Asserted:       {"assert", "the invariants and contracts are too weak to give `%s`"},
 	logic.OneTransition:  {"overlap", "nothing shows that `%s` is never enabled together with an earlier transition"},
+	logic.Answerable:     {"answerable", "`%s` has no body, and nothing shows that it can meet its contract where it is called"},
 	logic.InvariantFirst: {"initially", "the loop invariant `%s` need not hold when the loop is reached"},
 	logic.InvariantKept:  {"kept", "the loop invariant `%s` is false or too weak: one round need not keep it"},
 	logic.Decreases:      {"decreases", "nothing shows that the loop ends: at `%s`, a `decreases` must be at least 0 and fall in each round"},

@@ -15,7 +15,8 @@ import (
 // An invariant is a core condition on one state that may hold in all.
 type invariant struct {
 	formula *logic.Expr
-	name    string // "" for a guess that the user need not hear of
+	name    string       // "" for a guess that the user need not hear of
+	check   *logic.Check // if it says that a transition has no fault
 }
 
 // infer returns the largest set of the candidates that hold at the start and that
@@ -41,8 +42,8 @@ func infer(ctx context.Context, solver *smt.Session, c *logic.SystemClaim, laws 
 			if err != nil || follows(i.formula) {
 				return false
 			}
-			if dropped = true; first == nil && i.name != "" {
-				g.given, g.goal, g.name = with(laws, given...), i.formula, i.name
+			if dropped = true; first == nil && (i.name != "" || i.check != nil) {
+				g.given, g.goal, g.name, g.check = with(laws, given...), i.formula, i.name, i.check
 				first = new(g)
 			}
 			return true
@@ -67,12 +68,12 @@ func conjunction(invariants []invariant) *logic.Expr {
 	return all
 }
 
-// candidates lists the system's own invariants, what the claim says always holds, and some guesses.
+// candidates lists the system's own invariants, what the claim says always holds, that there is no fault, and some guesses.
 func candidates(c *logic.SystemClaim) (all []invariant) {
 	add := func(name string, formula *logic.Expr) {
 		for _, part := range logic.Operands(logic.OpAnd, symbolic.Core(formula)) {
 			if part != logic.True && part.Present() && !slices.ContainsFunc(all, func(i invariant) bool { return i.formula == part }) {
-				all = append(all, invariant{part, name})
+				all = append(all, invariant{formula: part, name: name})
 			}
 		}
 	}
@@ -84,6 +85,9 @@ func candidates(c *logic.SystemClaim) (all []invariant) {
 			add("the claim, as an invariant,", logic.Unfold(part))
 		}
 	}
+	for i, check := range c.Checks[:c.OfSteps] {
+		all = append(all, invariant{formula: check.Formula, check: &c.Checks[i]})
+	}
 	for _, v := range c.System.Vars() {
 		add("", symbolic.Sized(v))
 		if v.Shape == logic.Timer {
@@ -93,7 +97,7 @@ func candidates(c *logic.SystemClaim) (all []invariant) {
 		for _, h := range c.History {
 			for _, param := range h.Params {
 				if len(v.Value.Params) == 0 && v.Value.Sort == param.Sort {
-					inForce := logic.Ref(h.Symbol, symbolic.Refs(h.Params)...)
+					inForce := logic.Ref(h.Symbol, logic.Refs(h.Params)...)
 					add("", symbolic.Forall(h.Params, logic.Implies(inForce, symbolic.Equal(logic.Ref(param), logic.Ref(v.Value)))))
 				}
 			}
@@ -131,7 +135,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 			i, all = len(all), append(all, &control{states, make([]bool, len(c.History))})
 		}
 		for j, h := range c.History {
-			if !all[i].may[j] && store.At(h.Symbol, symbolic.Refs(h.Params)...) != symbolic.Never {
+			if !all[i].may[j] && store.At(h.Symbol, logic.Refs(h.Params)...) != symbolic.Never {
 				all[i].may[j], grew = true, true
 			}
 		}
@@ -175,14 +179,14 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 		some := symbolic.Never
 		for _, known := range all {
 			if fits(known) {
-				some = logic.Or(some, symbolic.Same(symbolic.Refs(symbols), known.states))
+				some = logic.Or(some, symbolic.Same(logic.Refs(symbols), known.states))
 			}
 		}
 		return some
 	}
 	result := among(func(*control) bool { return true })
 	for j, h := range c.History {
-		inForce := logic.Ref(h.Symbol, symbolic.Refs(h.Params)...)
+		inForce := logic.Ref(h.Symbol, logic.Refs(h.Params)...)
 		result = logic.And(result, symbolic.Forall(h.Params, logic.Implies(inForce, among(func(known *control) bool { return known.may[j] }))))
 	}
 	return result

@@ -94,6 +94,7 @@ func TestWhatNoRunBreaksIsNeverRefuted(t *testing.T) {
 		"no decreases":         {count + "invariant i <= n { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
 		"endless loop":         {count + "invariant i <= n decreases n - i { i := i }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
 		"unbounded decreases":  {count + "invariant i <= n decreases -i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
+		"impossible contract":  {"action a\nprocedure pick(n: Int): Int ensures 0 <= result and result < n\nsystem s { var x: Int = 0\n on a { x := pick(x) } }\ntheorem t: s |= <a>true", "can meet its contract"},
 		"weak invariant":       {counter + "theorem t: s |= always x != 7", "is too weak, or false"},
 		"liveness":             {counter + "theorem t: s |= eventually x > 0 and always eventually x = 4", "no invariant shows"},
 	} {
@@ -158,8 +159,8 @@ system s { var x: Int = 0
 theorem a: correct(p)
 theorem b: s |= false
 theorem c: correct(q)
-procedure magic(n: Int) ensures n != n
-procedure r(n: Int) ensures false { magic(n) }
+procedure magic(a: array of Int) ensures a[0] != a[0] assignable a
+procedure r(a: array of Int) ensures false { magic(a) }
 theorem d: correct(r)`)
 	solver := newSolver(t)
 	for i, want := range []bool{true, true, false, true} {

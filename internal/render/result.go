@@ -135,6 +135,8 @@ func TrustOf(r clprove.Result) *Trust {
 		return &Trust{Checker: "contract analysis"}
 	case r.Judgement != nil:
 		return trustOfJudgement(r.Judgement)
+	case r.Run != nil:
+		return &Trust{Checker: "interpreter"}
 	case r.Theorem == nil:
 		return &Trust{Checker: "evaluator"}
 	}

@@ -87,6 +87,7 @@ func (c *context) link(d *syntax.Link) *logic.Procedure {
 func caller(callee, like *logic.Procedure, at syntax.Span) *logic.Procedure {
 	contract := *callee
 	contract.Abstract, contract.Inline, contract.Body = true, false, nil
+	contract.Granted = true
 	call := &logic.Statement{Kind: logic.Call, Span: at, Callee: &contract, Target: logic.Location{Var: like.Result}}
 	for _, param := range like.Params {
 		if param.Keyed() {

@@ -59,13 +59,15 @@ func (c *context) checkLaws(claim *logic.Claim, at syntax.Span) {
 		read[0] = claim.Target.Formula()
 	}
 	own, symbols := symbolic.StateSymbols(system), logic.Symbols(read...)
+	moving := append(slices.Clip(own), logic.Now) // what an assumption must leave free
 	for _, kept := range c.module.Kept {
+		moving = append(moving, kept.Variable)
 		if slices.Contains(symbols, kept.Variable) || slices.Contains(own, kept.Variable) {
 			fail(at, "a claim about a system cannot read `%s`, which a contract keeps; let an automaton of the system keep it", kept.Variable.Name)
 		}
 	}
 	for _, law := range c.module.Laws {
-		restricts := slices.ContainsFunc(logic.Symbols(law.Formula), func(s *logic.Symbol) bool { return slices.Contains(own, s) })
+		restricts := law.Formula.Mentions(own...) || law.Kind != logic.Evolution && law.Formula.Mentions(moving...)
 		if law.Kind != logic.Evolution && symbolic.Core(law.Formula).Has(logic.ReadsStep) {
 			for _, event := range append(slices.Clip(system.Events), logic.Idle) {
 				restricts = restricts || symbolic.View{Step: symbolic.Alone(event)}.Read(law.Formula) != logic.True

@@ -64,7 +64,36 @@ func (x *Executor) invoke(s State, callee *logic.Procedure) State {
 	if !callee.Abstract && !slices.Contains(x.Relied, callee) {
 		x.Relied = append(x.Relied, callee)
 	}
+	if callee.Abstract && !callee.Granted {
+		x.answerable(s, callee)
+	}
 	return x.ByContract(s, callee)
+}
+
+// answerable checks that a procedure without a body can meet its contract here.
+// No formula says "for some array", so arrays, maps and sets are tried as they
+// are, and only if the claim needs that.
+func (x *Executor) answerable(s State, p *logic.Procedure) {
+	view := View{Now: s.Store, Before: s.Store}
+	var chosen []*logic.Symbol
+	for _, v := range append(Assigned(p), p.Result) {
+		switch {
+		case v == nil:
+		case v.Keyed() && !x.Offering:
+			return
+		case !v.Keyed():
+			value := &logic.Symbol{Name: v.Name, Kind: logic.Constant, Sort: v.Value.Sort}
+			chosen = append(chosen, value)
+			view.Now = view.Now.With(NewValue(v.Value, func(args []*logic.Expr) *logic.Expr {
+				return Ite(Same(v.Own(), args), logic.Ref(value), s.Store.At(v.Value, args...))
+			}))
+		}
+	}
+	met := logic.True
+	for _, c := range p.Ensures {
+		met = logic.And(met, view.Read(c.Formula))
+	}
+	x.check(s, logic.Answerable, p.Decl.Name.Span, Exists(chosen, met))
 }
 
 // ByContract lets a procedure do whatever its contract allows.

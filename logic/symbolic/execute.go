@@ -60,6 +60,7 @@ type Executor struct {
 	Relied   []*logic.Procedure // whose contracts the facts take for true
 	Branches []Branch
 	This     *logic.Symbol // the instance that is moving, on which new symbols depend
+	Offering bool          // the claim needs every call to return
 
 	// Fresh returns any value for a symbol. Loop and Invoke are the rules for
 	// `while` and for a call whose parameters are bound. A search may set its own.

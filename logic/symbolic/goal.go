@@ -41,16 +41,17 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 		for _, event := range c.System.Events {
 			// Free constants stand for all values, as the checks need.
 			x, later := NewExecutor(logic.Constant, used), &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
-			if Timed(c) {
+			if x.Offering = hasDiamond(Core(c.Property)); Timed(c) {
 				x.Facts = append(x.Facts, AtMost(logic.Ref(logic.Now), logic.Ref(later)))
 			}
 			enabled := x.Step(c.System, nil, event, logic.Ref(later)).Enabled
 			safe = logic.And(safe, collect(x, append(slices.Clip(event.Args), later)))
 			c.Steps = append(c.Steps, step(c, event, used))
-			if hasDiamond(Core(c.Property)) {
+			if x.Offering {
 				c.Offers = append(c.Offers, Forall(event.Args, logic.Implies(enabled, logic.Possibly(Exactly(event)))))
 			}
 		}
+		c.OfSteps = len(c.Checks)
 		next := logic.Next(logic.Or(c.Steps...))
 		c.Start, c.Moves, c.Runs = start, logic.Always(next), logic.Always(logic.And(next, logic.And(c.Offers...)))
 		if goal = logic.Implies(logic.And(start, c.Runs), Core(c.Property)); safe != logic.True {
@@ -66,7 +67,7 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 }
 
 func history(h logic.History, value *logic.Expr) *logic.Expr {
-	return Forall(h.Params, logic.Iff(logic.Ref(h.Symbol, Refs(h.Params)...), value))
+	return Forall(h.Params, logic.Iff(logic.Ref(h.Symbol, logic.Refs(h.Params)...), value))
 }
 
 // step says that the event led to this state.
@@ -176,7 +177,7 @@ func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
 
 // Triple returns the formula for a triple: always (pre => [event] post), for all instances and arguments.
 func Triple(t *logic.Triple) *logic.Expr {
-	done := logic.New(logic.OpContains, logic.Ref(t.Event.Action, Refs(t.Event.Args)...))
+	done := logic.New(logic.OpContains, logic.Ref(t.Event.Action, logic.Refs(t.Event.Args)...))
 	holds := logic.Implies(Core(t.Pre), logic.Next(logic.Implies(done, Core(t.Post))))
 	return logic.Always(Forall(append([]*logic.Symbol{t.Owner.This}, t.Event.Args...), holds))
 }

@@ -64,7 +64,7 @@ func Enabled(system *logic.System, store Store, event *logic.Event) *logic.Expr 
 		}
 		slices.Sort(named)
 		for _, i := range slices.Compact(named) {
-			enabled = logic.And(enabled, Put(some, []*logic.Symbol{m.This}, Refs(event.Args[i:i+1])))
+			enabled = logic.And(enabled, Put(some, []*logic.Symbol{m.This}, logic.Refs(event.Args[i:i+1])))
 		}
 	}
 	return View{Now: store, Before: store}.Read(enabled)
@@ -123,7 +123,7 @@ func eachInstance(this *logic.Symbol, v *Value) *Value {
 	for _, param := range v.symbol.Params[1:] {
 		variables = append(variables, &logic.Symbol{Name: param.Name, Kind: logic.Constant, Sort: param.Sort})
 	}
-	return NewValue(v.symbol, func(args []*logic.Expr) *logic.Expr { return Put(v.At(Refs(variables)...), variables, args) })
+	return NewValue(v.symbol, func(args []*logic.Expr) *logic.Expr { return Put(v.At(logic.Refs(variables)...), variables, args) })
 }
 
 // apart reports whether two conditions plainly give one term different values, as those of different control states do.
@@ -165,10 +165,10 @@ func Exactly(event *logic.Event) *logic.Expr {
 	if event.Action == nil {
 		return logic.New(logic.OpExactly)
 	}
-	return logic.New(logic.OpExactly, logic.Ref(event.Action, Refs(event.Args)...))
+	return logic.New(logic.OpExactly, logic.Ref(event.Action, logic.Refs(event.Args)...))
 }
 
 // Alone returns the step that is the event, with its own constants for arguments.
 func Alone(event *logic.Event) []Occurrence {
-	return []Occurrence{{logic.True, event.Action, Refs(event.Args)}}
+	return []Occurrence{{logic.True, event.Action, logic.Refs(event.Args)}}
 }

@@ -234,16 +234,7 @@ func Everywhere(symbol *logic.Symbol, claim func(args []*logic.Expr) *logic.Expr
 	for _, param := range symbol.Params {
 		variables = append(variables, &logic.Symbol{Name: param.Name, Kind: logic.Constant, Sort: param.Sort})
 	}
-	return Forall(variables, claim(Refs(variables)))
-}
-
-// Refs returns the terms for symbols that take no arguments.
-func Refs(symbols []*logic.Symbol) []*logic.Expr {
-	terms := make([]*logic.Expr, len(symbols))
-	for i, s := range symbols {
-		terms[i] = logic.Ref(s)
-	}
-	return terms
+	return Forall(variables, claim(logic.Refs(variables)))
 }
 
 // Put returns a core expression with terms, which may hold bound variables, in place of symbols.

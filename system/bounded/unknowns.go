@@ -57,7 +57,7 @@ func (w *world) members(sort *logic.Sort) []*logic.Expr {
 	if sort == logic.Bool {
 		return []*logic.Expr{symbolic.Never, logic.True}
 	}
-	return append(symbolic.Refs(sort.Members), w.population[sort]...)
+	return append(logic.Refs(sort.Members), w.population[sort]...)
 }
 
 func (w *world) name(sort *logic.Sort) *logic.Expr {

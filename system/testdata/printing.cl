@@ -70,3 +70,33 @@ system ambiguous extends office {
 }
 
 refute two_at_once: ambiguous |= true
+
+// A queue in an array, with a loop in a transition.
+action enqueue(job: Int), dequeue
+
+system spool {
+  var jobs: array of Int = 0
+  var count: Int = 0
+  invariant 0 <= count and count <= jobs.length
+
+  on enqueue(?job) when job > 0 and count < jobs.length { jobs[count] := job; count := count + 1 }
+  on dequeue when count > 0 {
+    var i := 1
+    while i < count
+      invariant 1 <= i and forall k: Int. 0 <= k and k < count => jobs[k] > 0
+      decreases count - i
+    {
+      jobs[i - 1] := jobs[i]
+      i := i + 1
+    }
+    count := count - 1
+  }
+}
+
+system overfull extends spool {
+  on enqueue(?job) when job > 0 { jobs[count] := job; count := count + 1 }
+}
+
+theorem only_jobs: spool |= always forall k: Int. 0 <= k and k < count => jobs[k] > 0
+refute head_stays: spool |= always [dequeue]jobs[0] = old(jobs[0])
+refute overflows: overfull |= true

@@ -60,8 +60,8 @@ func Trust(ctx context.Context, decider *decide.Decider, system *logic.System) (
 			self = []*logic.Symbol{{Name: "this", Kind: logic.Constant, Sort: t.Owner.This.Sort}}
 		}
 		effect := x.Step(system, nil, t.Event, logic.Ref(later))
-		pre := logic.And(symbolic.Put(t.Pre, this, symbolic.Refs(self)), effect.Enabled, symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)))
-		post := logic.Implies(logic.And(x.Facts...), symbolic.View{Now: effect.After}.Read(symbolic.Put(t.Post, this, symbolic.Refs(self))))
+		pre := logic.And(symbolic.Put(t.Pre, this, logic.Refs(self)), effect.Enabled, symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)))
+		post := logic.Implies(logic.And(x.Facts...), symbolic.View{Now: effect.After}.Read(symbolic.Put(t.Post, this, logic.Refs(self))))
 		for _, check := range x.Checks {
 			post = logic.And(post, check.Formula)
 		}
@@ -91,7 +91,7 @@ func paths(system *logic.System, event *logic.Event, branches []symbolic.Branch,
 		for _, m := range system.Machines {
 			for _, t := range m.Transitions {
 				if instances = append(instances, m.This); t.Event == event && t.Names != nil && !m.Watches {
-					taken = symbolic.Put(taken, []*logic.Symbol{m.This}, symbolic.Refs(event.Args[t.Names[0]:][:1]))
+					taken = symbolic.Put(taken, []*logic.Symbol{m.This}, logic.Refs(event.Args[t.Names[0]:][:1]))
 				}
 			}
 		}
