@@ -99,6 +99,9 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 		}
 		first = false
 	}
+	if r.steps == 0 {
+		w.Warn("the log has no steps, so nothing was checked")
+	}
 	if steps = r.steps; w.Until != nil && r.started {
 		err = concrete.Try(func() { r.take(&logs.Entry{Step: monitor.Step{Time: *w.Until, Timed: true}}, false) })
 	}
