@@ -27,6 +27,26 @@ func (c *closure) record(rule sequent.Rule, lits []sat.Lit, premises ...sat.ID) 
 	return id
 }
 
+// derive logs that left ⊢ right holds by a rule.
+func (c *closure) derive(rule sequent.Rule, left, right []*logic.Expr, premises ...sat.ID) sat.ID {
+	var clause []sat.Lit
+	for _, e := range left {
+		clause = append(clause, c.lit(e).Not())
+	}
+	for _, e := range right {
+		clause = append(clause, c.lit(e))
+	}
+	return c.record(rule, clause, premises...)
+}
+
+// with gives a logged step the arguments of its rule.
+func (c *closure) with(step sat.ID, args ...*logic.Expr) sat.ID {
+	c.origins[step].args = args
+	return step
+}
+
+func these(formulas ...*logic.Expr) []*logic.Expr { return formulas }
+
 // A writer turns the part of the log that a clause rests on into a proof.
 type writer struct {
 	*closure

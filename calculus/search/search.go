@@ -132,7 +132,8 @@ func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err e
 		s.laws = append(s.laws, s.add(law))
 		s.solver.Add(s.derive(sequent.Law, nil, these(law)))
 	}
-	if formulas := append(these(t.formula), laws...); slices.ContainsFunc(formulas, func(e *logic.Expr) bool { return e.Has(logic.Data) }) {
+	formulas := append(these(t.formula), laws...)
+	if slices.ContainsFunc(formulas, func(e *logic.Expr) bool { return e.Has(logic.Data) }) {
 		return t.withData(newData(s, t.z3, formulas), root)
 	}
 	st, proof := s.start(root)
@@ -199,4 +200,13 @@ func (t task) withData(d *data, root sat.Lit) (Finding, error) {
 			return Finding{}, cmp.Or(d.doubt, err)
 		}
 	}
+}
+
+// core translates a formula made of core parts, which cannot fail.
+func core(e *logic.Expr) *logic.Expr {
+	translated, err := logic.Translate(e)
+	if err != nil {
+		panic(stop{err})
+	}
+	return translated
 }

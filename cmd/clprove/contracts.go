@@ -213,7 +213,9 @@ func (c diffCmd) Run(ctx context.Context, term *terminal) error {
 	var changes []analysis.Change
 	for _, pair := range pairContracts(old, next) {
 		ctx, cancel := c.limit(ctx)
-		change, err := analysis.Diff(ctx, analysis.Version{Module: before, Contract: pair[0]}, analysis.Version{Module: after, Contract: pair[1]}, z3)
+		older := analysis.Version{Module: before, Contract: pair[0]}
+		newer := analysis.Version{Module: after, Contract: pair[1]}
+		change, err := analysis.Diff(ctx, older, newer, z3)
 		cancel()
 		if err != nil {
 			return err
@@ -227,7 +229,8 @@ func (c diffCmd) Run(ctx context.Context, term *terminal) error {
 		}
 	}
 	if c.JSON {
-		return cmp.Or[error](render.ChangesJSON(term.stdout, render.Style{}.Diff(c.Old, c.New, before.Source.Text, after.Source.Text), changes), status)
+		text := render.Style{}.Diff(c.Old, c.New, before.Source.Text, after.Source.Text)
+		return cmp.Or[error](render.ChangesJSON(term.stdout, text, changes), status)
 	}
 	return cmp.Or[error](term.print(func(w io.Writer) {
 		text := term.style.Diff(c.Old, c.New, before.Source.Text, after.Source.Text)

@@ -25,6 +25,17 @@ func (f judgeFlags) limit(ctx context.Context) (context.Context, context.CancelF
 // A timeLimit is a positive duration.
 type timeLimit time.Duration
 
+// noTimeLimit is for a command that has no --timeout, or none by default.
+const noTimeLimit timeLimit = 0
+
+// bound returns a context that ends when the time is up.
+func (l timeLimit) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+	if l == noTimeLimit {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, time.Duration(l))
+}
+
 // UnmarshalText reads the value of --timeout.
 func (l *timeLimit) UnmarshalText(text []byte) error {
 	d, err := time.ParseDuration(string(text))

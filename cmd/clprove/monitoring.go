@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 	_ "time/tzdata" // for --zone, on machines that have no zones of their own
 
@@ -45,6 +44,11 @@ type watchFlags struct {
 
 // outputSize is the buffer of a report, which can be long.
 const outputSize = 64 << 10
+
+// load reads a file, and returns the contracts to follow.
+func (f runFlags) load(term *terminal, path string) (*logic.Module, []*logic.Contract, error) {
+	return analysisFlags{Contract: f.Contract, judgeFlags: judgeFlags{Timeout: f.Timeout}}.load(term, path)
+}
 
 // prepare returns what the flags say to watch in a module, and the report to print.
 func (f runFlags) prepare(term *terminal, module *logic.Module, contracts []*logic.Contract) (w clprove.Watch, report *render.LogReport, err error) {
@@ -93,24 +97,17 @@ func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
 
 // follow runs a watch on the log at path, which is "-" for standard input and "" for none.
 func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, path string, report *render.LogReport) (*monitor.Monitor, error) {
-	if f.Timeout > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(f.Timeout))
-		defer cancel()
-	}
+	ctx, cancel := f.Timeout.bound(ctx)
+	defer cancel()
 	// A failure to write stays with the buffer, and is reported at the end.
-	w.Log.Name, w.Log.Idle = path, func() { _ = report.Out.Flush() }
-	switch path {
-	case "":
-	case "-":
-		w.Log.Name, w.Log.Input = "<stdin>", term.stdin
-	default:
-		file, err := os.Open(path)
+	w.Log.Idle = func() { _ = report.Out.Flush() }
+	if path != "" {
+		name, input, err := term.open(path)
 		if err != nil {
 			return nil, err
 		}
-		defer file.Close()
-		w.Log.Input = file
+		defer input.Close()
+		w.Log.Name, w.Log.Input = name, input
 	}
 	return clprove.Monitor(ctx, w)
 }
@@ -127,10 +124,11 @@ func (monitorCmd) Help() string {
 }
 
 func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
-	module, contracts, err := analysisFlags{Contract: c.Contract, judgeFlags: judgeFlags{Timeout: c.Timeout}}.load(term, c.File)
+	module, contracts, err := c.load(term, c.File)
 	if module != nil && c.applies(module) {
 		return c.watchSystem(ctx, term, module)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	w, report, err := c.prepare(term, module, contracts)
@@ -161,7 +159,7 @@ func (dutiesCmd) Help() string {
 }
 
 func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
-	module, contracts, err := analysisFlags{Contract: c.Contract, judgeFlags: judgeFlags{Timeout: c.Timeout}}.load(term, c.File)
+	module, contracts, err := c.load(term, c.File)
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,6 @@ import (
 // minReadingTime lets an ordinary file be read under any --timeout, so that each of its claims is reported.
 const minReadingTime = time.Second
 
-// noTimeLimit is for a command that has no --timeout.
-const noTimeLimit timeLimit = 0
-
 // errSlowReading says that the input was not elaborated in its time.
 var errSlowReading = errors.New("out of time while reading the input")
 

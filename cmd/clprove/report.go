@@ -110,17 +110,12 @@ func (c *reportCmd) refuseOutput(output string) error {
 
 // follow checks the log. If that is interrupted, the page has what was found by then.
 func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Watch) (*report.Log, exitStatus, error) {
-	watch.Log.Name = c.Log
-	if c.Log == "-" {
-		watch.Log.Input, watch.Log.Name = term.stdin, "<stdin>"
-	} else {
-		file, err := os.Open(c.Log)
-		if err != nil {
-			return nil, exitBadInput, err
-		}
-		defer file.Close()
-		watch.Log.Input = file
+	name, input, err := term.open(c.Log)
+	if err != nil {
+		return nil, exitBadInput, err
 	}
+	defer input.Close()
+	watch.Log.Name, watch.Log.Input = name, input
 	log := &report.Log{Name: filepath.Base(watch.Log.Name)}
 	watch.Found, watch.Settled = log.Found, log.Settled
 	m, err := clprove.Monitor(ctx, watch)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 
 	"github.com/clprove/clprove/internal/atomicfile"
 	"github.com/clprove/clprove/internal/render"
@@ -93,7 +94,18 @@ func (t *terminal) writeTo(path string, write func(io.Writer) error) error {
 // argument returns the text of a formula on the command line, which is standard input for "-".
 func (t *terminal) argument(name, text string) (*syntax.Source, error) {
 	if text == "-" {
-		return syntax.ReadSource("<stdin>", t.stdin)
+		return syntax.ReadSource(stdinName, t.stdin)
 	}
 	return syntax.NewSource("<"+name+">", text), nil
 }
+
+// open returns a file to read, and what messages call it. The path "-" is standard input.
+func (t *terminal) open(path string) (name string, input io.ReadCloser, err error) {
+	if path == "-" {
+		return stdinName, io.NopCloser(t.stdin), nil
+	}
+	input, err = os.Open(path)
+	return path, input, err
+}
+
+const stdinName = "<stdin>"

@@ -13,8 +13,10 @@ type clauseRef int32
 const (
 	noClause   clauseRef = -1
 	headerSize clauseRef = 4
-	dropped    Lit       = -1 // as glue
 )
+
+// dropped stands in place of the glue of a clause that is no longer used.
+const dropped Lit = -1
 
 // A watch is a clause to visit when a literal becomes false.
 type watch struct {

@@ -1,0 +1,56 @@
+package clprove
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+)
+
+// An unsettledLemma is the error for a cited claim that has no theorem.
+type unsettledLemma struct {
+	name   string
+	status Status
+}
+
+func (u *unsettledLemma) Error() string {
+	return fmt.Sprintf("it cites %s, which is not proved", u.name)
+}
+
+// lemma returns the theorem of a claim that t cites, and settles it first if need be.
+func (t *task) lemma(ctx context.Context, claim *logic.Claim) (*sequent.Theorem, error) {
+	cited := t.tasks[claim]
+	switch {
+	case cited == nil || !aboutValidity(claim) || claim.Kind != logic.Theorem && claim.Kind != logic.Axiom:
+		return nil, fmt.Errorf("it cites %s, which is not a theorem about all models", claim.Name)
+	case claim.Kind == logic.Axiom:
+		return sequent.Axiom(claim.Name, claim.Formula)
+	case !t.await(cited):
+		return nil, fmt.Errorf("it cites %s, whose proof needs this very theorem", claim.Name)
+	}
+	defer t.await(nil)
+	cited.start()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-cited.done:
+	}
+	if cited.outcome.Theorem == nil {
+		return nil, &unsettledLemma{claim.Name, cited.outcome.Status}
+	}
+	return cited.outcome.Theorem, nil
+}
+
+// await records that t waits for another task, unless that would close a circle.
+func (t *task) await(other *task) bool {
+	t.waiting.Lock()
+	defer t.waiting.Unlock()
+	for link := other; link != nil; link = link.waitsFor {
+		if link == t {
+			return false
+		}
+	}
+	t.waitsFor = other
+	return true
+}
