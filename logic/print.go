@@ -63,6 +63,9 @@ func (p *printer) tree(e *Expr) *syntax.Expr {
 	}
 	switch op := e.Op(); op {
 	case OpRef:
+		if partOfVar(e.Symbol()) {
+			return varTree(e.Symbol(), p.arguments(e))
+		}
 		return syntax.Named(syntax.Name, e.Symbol().Name, p.arguments(e)...)
 	case OpOld:
 		return syntax.Named(syntax.Name, "old", p.tree(Present(e)))
@@ -73,6 +76,9 @@ func (p *printer) tree(e *Expr) *syntax.Expr {
 	case OpText:
 		return syntax.Named(syntax.Name, e.sort.Name, syntax.Named(syntax.String, e.head.Text))
 	case OpEqual, OpNotEqual:
+		if tree := p.stateTree(e); tree != nil {
+			return tree
+		}
 		if e.args[0].Op() != OpText || e.args[1].Op() != OpText {
 			return syntax.New(notation[op], p.ofKnownSort(e.args[0]), p.ofKnownSort(e.args[1]))
 		}

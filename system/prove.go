@@ -23,6 +23,8 @@ type prover struct {
 	sides      map[int]*gap // by their positions in the proof
 	checks     map[*logic.Expr]*logic.Check
 
+	itemized bool // side goals list their hypotheses one by one, for people to read
+
 	axioms []int       // ⊢ true, and the laws
 	runs   *logic.Expr // the premise at hand: Moves or Runs
 	opened []int       // runs ⊢ each of its conjuncts
@@ -93,10 +95,21 @@ func with(left formulas, more ...*logic.Expr) formulas { return slices.Concat(le
 // side leaves left ⊢ goal to Z3.
 func (p *prover) side(left formulas, goal *logic.Expr, g gap) int {
 	g.given = slices.DeleteFunc(with(p.laws, left...), func(e *logic.Expr) bool { return e == logic.True || e.Has(logic.Modal) })
-	g.goal = goal
-	step := p.By(sequent.FirstOrder, g.given, formulas{goal})
+	var steps []int
+	if g.goal = goal; p.itemized {
+		if and := logic.Not(goal); and.Op() == logic.OpAnd && g.check != nil {
+			steps = []int{p.By(sequent.AndLeft, formulas{and}, and.Args()[:1]), p.By(sequent.AndLeft, formulas{and}, and.Args()[1:])}
+			g.given, g.goal = with(g.given, and.Arg(0)), logic.Not(and.Arg(1))
+		}
+		var items formulas
+		for _, given := range g.given {
+			steps, items = append(steps, p.parts(given)...), append(items, logic.Operands(logic.OpAnd, given)...)
+		}
+		g.given = items
+	}
+	step := p.By(sequent.FirstOrder, g.given, formulas{g.goal})
 	p.sides[step] = &g
-	return p.cut(left, goal, step)
+	return p.cut(left, goal, append(steps, step)...)
 }
 
 func (p *prover) prove(left formulas, goal *logic.Expr) int {

@@ -40,6 +40,7 @@ func execute(c *calculus.Call) calculus.Inference {
 		}
 	}
 	p := newProver(c.Context(), claim.System, laws, invariants, effortFor(claim.System))
+	p.itemized = true
 	if err := p.claim(claim.Formula); err != nil {
 		c.Fail("%v", err)
 	}

@@ -120,7 +120,7 @@ func (c *context) place(e *syntax.Expr) (*logic.Var, []*logic.Expr) {
 		return nil, nil
 	}
 	if l := c.local(e.Text); l != nil {
-		if l.symbol == nil {
+		if l.symbol == nil || l.symbol.Var == nil || l.symbol.Var.Value != l.symbol { // such as a proof's x'1
 			return nil, nil
 		}
 		return l.symbol.Var, nil
