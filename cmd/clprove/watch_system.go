@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/contract/logs"
 	"github.com/clprove/clprove/internal/render"
 	"github.com/clprove/clprove/logic"
@@ -70,11 +69,7 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *lo
 	defer solver.Close()
 	w := watch.Watch{Module: module, System: system, Solver: solver, Found: report.Found, Warn: given.Warn, Facts: given.Facts, Start: given.Start, Until: given.Until}
 	if c.TrustProofs {
-		decider, err := decide.New(module.Laws, solver)
-		if err == nil {
-			w.Trusted, err = watch.Trust(ctx, decider, system)
-		}
-		if err != nil {
+		if w.Trusted, err = watch.Trust(ctx, module, system, solver); err != nil {
 			term.warnf("nothing was proved, so every triple is checked: %v", err)
 			w.Trusted = nil
 		}

@@ -54,7 +54,7 @@ func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
 		both.Invariants = replaced(both.Invariants, m.Invariants, func(a syntax.Assertion) string { return a.Name.Text })
 		both.Triples = replaced(both.Triples, m.Triples, func(t *syntax.Triple) string { return t.Name.Text })
 		both.Procedures = replaced(both.Procedures, m.Procedures, func(p *syntax.ProcedureDecl) string { return p.Name.Text })
-		both.Transitions = replaced(both.Transitions, m.Transitions, func(t *syntax.Transition) string { return eventsOf(t.Event)[0].Text })
+		both.Transitions = replaced(byEvent(both.Transitions), byEvent(m.Transitions), func(t *syntax.Transition) string { return t.Event.Text })
 		whole.Machines[i] = &both
 	}
 	return &whole
@@ -78,11 +78,19 @@ func replaced[T any](old, fresh []T, name func(T) string) (all []T) {
 	return append(all, fresh...)
 }
 
-func eventsOf(label *syntax.Expr) []*syntax.Expr {
-	if label.Op == syntax.Either {
-		return label.Args
+// byEvent gives a transition on a | b once for each event.
+func byEvent(transitions []*syntax.Transition) (all []*syntax.Transition) {
+	for _, t := range transitions {
+		events := []*syntax.Expr{t.Event}
+		if t.Event.Op == syntax.Either {
+			events = t.Event.Args
+		}
+		for _, event := range events {
+			one := *t
+			one.Event, all = event, append(all, &one)
+		}
 	}
-	return []*syntax.Expr{label}
+	return all
 }
 
 // A nameSet refuses a second declaration of a name.
@@ -154,6 +162,9 @@ func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
 		states = append(slices.Clip(states), syntax.ControlState{Name: syntax.Ident{Text: endState}})
 	}
 	if len(states) > 0 {
+		if first := states[0]; first.Bad {
+			fail(first.Name.Span, "a machine starts in its first state, and `%s` is bad; declare the state that it starts in before this one", first.Name.Text)
+		}
 		sort, stateNames := &logic.Sort{Name: qualify(m, "State"), Kind: logic.Enumerated}, nameSet{}
 		for _, state := range states {
 			stateNames.add(state.Name)
@@ -265,10 +276,8 @@ func (c *context) machineBody(d *syntax.Machine, names nameSet) {
 	for _, p := range m.Procedures {
 		c.finishProcedure(p, p.Decl.Name.Span)
 	}
-	for _, t := range d.Transitions {
-		for _, event := range eventsOf(t.Event) {
-			c.scoped(func() { m.Transitions = append(m.Transitions, c.transition(t, event)) })
-		}
+	for _, t := range byEvent(d.Transitions) {
+		c.scoped(func() { m.Transitions = append(m.Transitions, c.transition(t)) })
 	}
 	for _, t := range d.Triples {
 		c.scoped(func() {

@@ -7,8 +7,8 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-func (c *context) transition(d *syntax.Transition, label *syntax.Expr) *logic.Transition {
-	m := c.machine
+func (c *context) transition(d *syntax.Transition) *logic.Transition {
+	m, label := c.machine, d.Event
 	t := &logic.Transition{Span: d.Span, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
 	var matches *logic.Expr
 	if d.Limit == nil {

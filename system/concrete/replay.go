@@ -95,9 +95,9 @@ func Sorts(module *logic.Module) []*logic.Sort {
 	return slices.DeleteFunc(append(slices.Clone(module.Sorts), module.Party), func(s *logic.Sort) bool { return s == nil || s.Kind != logic.Opaque })
 }
 
-// Quoted returns the values of a sort that a claim or a law writes out. Every population has them.
-func Quoted(module *logic.Module, claim *logic.Claim, sort *logic.Sort) (texts []*logic.Expr) {
-	formulas := []*logic.Expr{claim.Formula}
+// Quoted returns the values of a sort that a core formula or a law writes out. Every population has them.
+func Quoted(module *logic.Module, formula *logic.Expr, sort *logic.Sort) (texts []*logic.Expr) {
+	formulas := []*logic.Expr{formula}
 	for _, law := range module.Laws {
 		formulas = append(formulas, symbolic.Core(law.Formula))
 	}
@@ -117,7 +117,7 @@ func Replay(ctx context.Context, module *logic.Module, claim *logic.Claim, run *
 	r := &replay{World: NewWorld(ctx, claim.System.System, solver), module: module, claim: claim, run: run}
 	r.Input, r.Answer, r.answers = func(s *logic.Symbol) []logic.Assignment { return r.assignments(run.Inputs, s) }, r.nextAnswer, slices.Clone(run.Answers)
 	for _, sort := range Sorts(module) {
-		r.Population[sort] = Quoted(module, claim, sort)
+		r.Population[sort] = Quoted(module, claim.Formula, sort)
 		for _, text := range run.Population[sort.Name] {
 			if member := logic.Text(sort, text); !slices.Contains(r.Population[sort], member) {
 				r.Population[sort] = append(r.Population[sort], member)

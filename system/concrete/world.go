@@ -48,7 +48,6 @@ type World struct {
 	isWritten map[*logic.Expr]bool
 	notes     []string // what procedures without bodies did
 	fuel      int
-	epoch     *logic.Expr
 	timeouts  map[*logic.Expr]bool             // of each control state
 	first     layer                            // the inputs that this step is the first to write
 	waiting   map[*logic.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
@@ -56,7 +55,7 @@ type World struct {
 
 // NewWorld returns a world in its first state. The solver is for quantifiers over numbers.
 func NewWorld(ctx context.Context, system *logic.System, solver *smt.Session) *World {
-	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, epoch: logic.Integer(0), first: layer{}, isWritten: map[*logic.Expr]bool{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*logic.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
+	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, first: layer{}, isWritten: map[*logic.Expr]bool{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*logic.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
 		alias: map[*logic.Var]*logic.Var{}, targets: map[*logic.Symbol][]*logic.Expr{}, listed: map[*logic.Expr]bool{}}
 	w.reader = model.Reader{World: w, Solver: solver}
 	return w
@@ -204,7 +203,7 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 	case value != nil:
 		return value
 	case v != nil && v.Shape == logic.Timer:
-		return w.epoch
+		return logic.Integer(0)
 	case v != nil && s == v.Value && v.Initial != nil && model.IsValue(v.Initial):
 		return v.Initial
 	case v != nil && s == v.Value && v.Initial != nil:
@@ -221,9 +220,6 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 	}
 	return nil
 }
-
-// StartAt sets the time of the first state, at which all timers stand at 0.
-func (w *World) StartAt(time *logic.Expr) { w.epoch, w.values[logic.Ref(logic.Now)] = time, time }
 
 // varOf returns the variable that a symbol is part of, even if the file declares it too.
 func (w *World) varOf(s *logic.Symbol) *logic.Var {
@@ -317,8 +313,15 @@ func (w *World) Set(target, value *logic.Expr) {
 	w.values[target] = value
 }
 
-// Admit adds a value to the population of its sort, with all that another has in the automata.
+// Admit adds a value to the population of its sort, with all that another has in the
+// automata. Where the other has stored itself, the new one stands in its place.
 func (w *World) Admit(value, like *logic.Expr) {
+	renamed := func(e *logic.Expr) *logic.Expr {
+		if e == like {
+			return value
+		}
+		return e
+	}
 	w.Population[value.Sort()] = append(w.Population[value.Sort()], value)
 	for _, v := range w.System.Vars() {
 		if this := v.Owner.This; this != nil && this.Sort == value.Sort() {
@@ -335,9 +338,9 @@ func (w *World) Admit(value, like *logic.Expr) {
 			}
 			for _, entry := range entries {
 				if has := w.values[entry]; has != nil {
-					copied := logic.Ref(v.Value, append([]*logic.Expr{value}, entry.Args()[1:]...)...)
+					copied := entry.Map(renamed)
 					w.list(copied)
-					w.values[copied] = has
+					w.values[copied] = renamed(has)
 				}
 			}
 		}

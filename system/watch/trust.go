@@ -41,8 +41,14 @@ func (p path) String() string {
 }
 
 // Trust proves what it can of each triple. It assumes nothing of the state before
-// the event but the pre-condition, since a log may be in any state.
-func Trust(ctx context.Context, decider *decide.Decider, system *logic.System) (all []Trusted, err error) {
+// the event but the pre-condition, since a log may be in any state. So it
+// uses only the laws about constants.
+func Trust(ctx context.Context, module *logic.Module, system *logic.System, solver *smt.Session) (all []Trusted, err error) {
+	laws := slices.DeleteFunc(slices.Clone(module.Laws), func(law logic.Law) bool { return !symbolic.Core(law.Formula).Rigid() })
+	decider, err := decide.New(laws, solver)
+	if err != nil {
+		return nil, err
+	}
 	proves := func(goal *logic.Expr) bool {
 		found := decider.Prove(ctx, goal, 0)
 		if u, ok := errors.AsType[*smt.Undecided](found.Reason); ok && u.Cause != smt.GaveUp {

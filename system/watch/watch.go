@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 
 	"github.com/clprove/clprove/contract/logs"
@@ -57,21 +58,34 @@ func Vocabulary(module *logic.Module, system *logic.System) *logic.Module {
 
 type watcher struct {
 	Watch
-	world   *concrete.World
-	known   map[*logic.Expr]bool
-	time    *logic.Expr
-	steps   int
-	started bool // the time is known
+	world  *concrete.World
+	known  map[*logic.Expr]bool
+	origin *big.Rat    // the first time that was given, or nil
+	time   *logic.Expr // since then; steps before it take none
+	steps  int
 }
 
 // others stands for all the values of a sort that the log has not named yet. No log can write it.
 func others(sort *logic.Sort) *logic.Expr { return logic.Text(sort, "\xff") }
 
+// meaning returns a formula that holds all the system's transitions and triples.
+func meaning(system *logic.System) *logic.Expr {
+	claim := &logic.SystemClaim{System: system, Property: symbolic.Never}
+	for _, t := range system.Triples {
+		claim.Property = logic.Or(claim.Property, symbolic.Triple(t))
+	}
+	return symbolic.Goal(claim)
+}
+
 // Run reads a log, whose module is the [Vocabulary], to its end. It returns the number of steps.
 func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 	r := &watcher{Watch: w, world: concrete.NewWorld(ctx, w.System, w.Solver), known: map[*logic.Expr]bool{}, time: logic.Integer(0)}
+	written := meaning(w.System)
 	for _, sort := range concrete.Sorts(w.Module) {
 		r.world.Population[sort] = []*logic.Expr{others(sort)}
+		for _, text := range concrete.Quoted(w.Module, written, sort) {
+			r.admit(text)
+		}
 	}
 	warned := map[*logic.Symbol]bool{logic.Now: true}
 	r.world.Missing = func(s *logic.Symbol) {
@@ -101,28 +115,35 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 	}
 	if r.steps == 0 {
 		w.Warn("the log has no steps, so nothing was checked")
+	} else if r.origin == nil && slices.Contains(w.System.Events, logic.Idle) {
+		w.Warn("the log gives no times, so no timer has run")
 	}
-	if steps = r.steps; w.Until != nil && r.started {
+	if steps = r.steps; w.Until != nil && r.origin != nil {
 		err = concrete.Try(func() { r.take(&logs.Entry{Step: monitor.Step{Time: *w.Until, Timed: true}}, false) })
 	}
 	return steps, err
 }
 
 func (r *watcher) clock(time monitor.Value) {
-	if r.time = time.Expr(logic.Real); !r.started {
-		r.started = true
-		r.world.StartAt(r.time)
-	}
+	now := time.Expr(logic.Real).Number()
+	r.origin = cmp.Or(r.origin, now)
+	r.time = logic.Number(new(big.Rat).Sub(now, r.origin))
 }
 
 // value returns a value of the log, whose instances then exist.
 func (r *watcher) value(v monitor.Value, sort *logic.Sort) *logic.Expr {
 	e := v.Expr(sort)
-	if sort.Kind == logic.Opaque && !r.known[e] {
-		r.known[e] = true
-		r.world.Admit(e, others(sort))
+	if sort.Kind == logic.Opaque {
+		r.admit(e)
 	}
 	return e
+}
+
+func (r *watcher) admit(value *logic.Expr) {
+	if !r.known[value] {
+		r.known[value] = true
+		r.world.Admit(value, others(value.Sort()))
+	}
 }
 
 func (r *watcher) values(args []monitor.Value, s *logic.Symbol) (values []*logic.Expr) {
