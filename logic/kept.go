@@ -21,13 +21,7 @@ type Effect struct {
 }
 
 // Target returns the variable applied to its Params.
-func (k *Kept) Target() *Expr {
-	args := make([]*Expr, len(k.Params))
-	for i, param := range k.Params {
-		args[i] = Ref(param)
-	}
-	return Ref(k.Variable, args...)
-}
+func (k *Kept) Target() *Expr { return Ref(k.Variable, Refs(k.Params)...) }
 
 // Start says that the variable has its first value.
 func (k *Kept) Start() *Expr { return forEach(k.Params, New(OpEqual, k.Target(), k.Initial)) }
@@ -99,7 +93,8 @@ func (e Effect) matches(n int) (condition *Expr, variables []*Symbol, values []*
 			σ[x] = Ref(fresh)
 			variables = append(variables, fresh)
 		}
-		condition, values = And(condition, substitute(e.Guard, σ)), append(values, substitute(e.Value, σ))
+		condition = And(condition, substitute(e.Guard, σ))
+		values = append(values, substitute(e.Value, σ))
 		if e.Action != nil {
 			actions = append(actions, substitute(e.Action, σ))
 			continue

@@ -66,6 +66,7 @@ func (c *encoder) table(r reading) string {
 		definition.WriteString("(ite " + c.as(logic.Bool, r, e.Arg(0)) + " " + is(e.Arg(1)) + "\n")
 	}
 	definition.WriteString(is(e) + strings.Repeat(")", open))
-	c.facts, c.size = append(c.facts, definition.String()), c.size+definition.Len()
+	c.facts = append(c.facts, definition.String())
+	c.size += definition.Len()
 	return name
 }

@@ -210,7 +210,8 @@ func (c *encoder) constants(sorts []*logic.Sort) []string {
 func (c *encoder) variables(sorts ...*logic.Sort) (names []string, binding string) {
 	for _, sort := range sorts {
 		name := c.fresh("x")
-		names, binding = append(names, name), binding+apply(name, c.sort(sort))
+		names = append(names, name)
+		binding += apply(name, c.sort(sort))
 	}
 	return names, "(" + binding + ")"
 }
@@ -252,7 +253,9 @@ func (c *encoder) call(f *function, args []string, closed bool) string {
 		f.open++
 	case (c.want == wantModel || c.spare > 0) && !f.applied[text]:
 		key := c.constants(f.params)
-		f.applied[text], f.keys, c.facts = true, append(f.keys, key), append(c.facts, equal(key, args))
+		f.applied[text] = true
+		f.keys = append(f.keys, key)
+		c.facts = append(c.facts, equal(key, args))
 	}
 	return text
 }

@@ -2,7 +2,6 @@ package smt
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/clprove/clprove/logic"
@@ -70,7 +69,8 @@ func (c *encoder) read(r reading) string {
 	if len(text) > maxInline {
 		name := c.fresh("t")
 		home.lets.WriteString("(let ((" + name + " " + text + "))\n")
-		home.depth, text = home.depth+1, name
+		home.depth++
+		text = name
 	}
 	home.terms[key] = text
 	return text
@@ -125,9 +125,9 @@ func (c *encoder) spell(r reading) string {
 	case logic.OpExactly:
 		return c.exactly(c.occurrences(e))
 	case logic.OpMul:
-		c.hard = c.hard || !written(e.Arg(0)) && !written(e.Arg(1))
+		c.hard = c.hard || !isNumeral(e.Arg(0)) && !isNumeral(e.Arg(1))
 	case logic.OpDivide, logic.OpDiv, logic.OpMod:
-		c.hard = c.hard || !written(e.Arg(1))
+		c.hard = c.hard || !isNumeral(e.Arg(1))
 	}
 	if operators[e.Op()] == "" {
 		c.refusal = undecided(GaveUp, "Z3 takes only core formulas, and %s is not one", e.Op())
@@ -146,8 +146,8 @@ func (c *encoder) spell(r reading) string {
 	return apply(operators[e.Op()], args...)
 }
 
-// written reports whether e is a number with or without a sign.
-func written(e *logic.Expr) bool {
+// isNumeral reports whether e is a number with or without a sign.
+func isNumeral(e *logic.Expr) bool {
 	return e.Op() == logic.OpNumber || e.Op() == logic.OpNegate && e.Arg(0).Op() == logic.OpNumber
 }
 
@@ -194,7 +194,8 @@ func (c *encoder) forall(r reading) string {
 		return and(cases...)
 	}
 	x, binding := c.variables(sort)
-	c.hard, c.nested = true, c.nested || len(c.scopes) > 1
+	c.hard = true
+	c.nested = c.nested || len(c.scopes) > 1
 	return apply("forall", binding, c.body(r, newScope(x[0], copies)))
 }
 
@@ -203,75 +204,4 @@ func (c *encoder) body(all reading, inner *scope) string {
 	body := c.as(logic.Bool, all, all.expr.Arg(0))
 	c.scopes = c.scopes[:len(c.scopes)-1]
 	return inner.around(body)
-}
-
-// An occurrence is one action of a multiset.
-type occurrence struct {
-	counter *function
-	args    []string
-	count   string // how often the step holds it
-}
-
-func (c *encoder) counter(action *logic.Symbol) *function {
-	return c.function(subject{count, action, frame(c.state)}, logic.Int)
-}
-
-func (c *encoder) occurrences(multiset *logic.Expr) []occurrence {
-	all := make([]occurrence, len(multiset.Args()))
-	for i, action := range multiset.Args() {
-		f, args := c.counter(action.Symbol()), c.arguments(reading{action, c.past})
-		all[i] = occurrence{f, args, c.call(f, args, action.Closed())}
-	}
-	return all
-}
-
-// multiplicity is how often the multiset holds the action of f with these arguments.
-func multiplicity(multiset []occurrence, f *function, args []string) string {
-	certain, terms := 0, []string{""}
-	for _, o := range multiset {
-		switch {
-		case o.counter != f:
-		case slices.Equal(o.args, args):
-			certain++
-		default:
-			terms = append(terms, apply("ite", equal(o.args, args), "1", "0"))
-		}
-	}
-	terms[0] = strconv.Itoa(certain)
-	return join("+", "0", terms)
-}
-
-func (c *encoder) contains(multiset []occurrence) string {
-	each := make([]string, len(multiset))
-	for i, o := range multiset {
-		each[i] = apply("<=", multiplicity(multiset, o.counter, o.args), o.count)
-	}
-	return and(each...)
-}
-
-// exactly fixes the count of every action that the state's formulas name, and denies any other.
-func (c *encoder) exactly(multiset []occurrence) string {
-	each := []string{c.contains(multiset), apply("not", c.function(subject{stranger, nil, frame(c.state)}, logic.Bool).name)}
-	for _, symbol := range c.actions() {
-		f := c.counter(symbol)
-		countAt := func(args []string) string { return apply("=", c.call(f, args, false), multiplicity(multiset, f, args)) }
-		if len(f.params) == 0 || f.limited {
-			for _, key := range f.keys {
-				each = append(each, countAt(key))
-			}
-			continue
-		}
-		args, binding := c.variables(f.params...)
-		c.hard, each = true, append(each, apply("forall", binding, countAt(args)))
-	}
-	return and(each...)
-}
-
-// actions returns the actions that the formulas of the current state name.
-func (c *encoder) actions() []*logic.Symbol {
-	if c.stateActions == nil {
-		symbols := logic.Symbols(c.states[c.state].Formulas...)
-		c.stateActions = slices.DeleteFunc(symbols, func(s *logic.Symbol) bool { return s.Kind != logic.ActionName })
-	}
-	return c.stateActions
 }
