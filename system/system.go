@@ -26,10 +26,10 @@ type Outcome struct {
 	Story *concrete.Story
 }
 
-// patience bounds each search that is not expected to succeed, such as that for a run against a theorem.
+// patience bounds the harder proofs, and the search for values that explain a gap. Z3 may never answer about either.
 const patience = 10 * time.Second
 
-// glance is how long the harder proofs are tried before that, since they either succeed soon or are slow to fail.
+// glance is how long the harder proofs are tried before the search for a run, since they either succeed soon or are slow to fail.
 const glance = 500 * time.Millisecond
 
 // Settle proves or refutes a claim whose System is set. It first tries what the claim expects.
@@ -54,11 +54,11 @@ func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, 
 	}
 	if claim.Kind == logic.Refute {
 		try(0, refute)
-		try(patience, usually)
+		try(0, usually)
 	} else {
 		try(0, usually)
 		try(glance, harder)
-		try(patience, refute)
+		try(0, refute)
 	}
 	try(patience, harder)
 	switch undecided, _ := errors.AsType[*smt.Undecided](proved.Reason); {
@@ -79,7 +79,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, 
 
 // Refute looks for a run against a claim that is expected to hold.
 func Refute(ctx context.Context, decider *decide.Decider, module *logic.Module, claim *logic.Claim) (found bounded.Result) {
-	within(ctx, patience, func(ctx context.Context) { found = bounded.Search(ctx, module, claim, decider.Kernel().Solver) })
+	within(ctx, 0, func(ctx context.Context) { found = bounded.Search(ctx, module, claim, decider.Kernel().Solver) })
 	return found
 }
 

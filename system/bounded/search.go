@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/symbolic"
@@ -29,8 +28,8 @@ var (
 	forSystems    = []bound{{2, 2, 3, 10}, {3, 3, 4, 7}, {1, 2, 3, 24}}
 )
 
-// queryPatience ends a round that no `refute` asks for, since each further step takes several times as long.
-const queryPatience = time.Second
+// theoremSteps bounds the runs that no `refute` asks for, since each further step takes several times as long.
+const theoremSteps = 10
 
 // A Result is a run that breaks the claim, or else how far the search came.
 type Result struct {
@@ -57,6 +56,9 @@ func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solve
 		return s.Result
 	}
 	for _, b := range forSystems {
+		if claim.Kind != logic.Refute {
+			b.steps = min(b.steps, theoremSteps)
+		}
 		if s.system(newWorld(ctx, module, claim, b)); s.Run != nil || ctx.Err() != nil {
 			break
 		}
@@ -145,13 +147,7 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 		return true
 	}
 	problem := logic.And(logic.And(w.facts...), condition)
-	ctx := s.ctx
-	if s.claim.Kind != logic.Refute {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, queryPatience)
-		defer cancel()
-	}
-	found, err := s.solver.SolveRoughly(ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
+	found, err := s.solver.SolveRoughly(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
 	if s.tooHard = err != nil; found.Unsat || s.tooHard {
 		return found.Unsat
 	}
