@@ -225,6 +225,7 @@ func Written(body []*Statement) (written []*Var) {
 type SystemClaim struct {
 	Procedures []*Procedure
 	System     *System
+	Service    *Procedure      // the one that Property is the contract of, or nil
 	Property   *Expr           // of the first state; nil for a claim about procedures
 	History    []History       // more variables that Property may read
 	Hints      map[*Expr]*Expr // for a greatest fixpoint in Property, a part of its invariant

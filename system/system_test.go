@@ -95,8 +95,17 @@ func TestWhatNoRunBreaksIsNeverRefuted(t *testing.T) {
 		"endless loop":         {count + "invariant i <= n decreases n - i { i := i }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
 		"unbounded decreases":  {count + "invariant i <= n decreases -i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
 		"impossible contract":  {"action a\nprocedure pick(n: Int): Int ensures 0 <= result and result < n\nsystem s { var x: Int = 0\n on a { x := pick(x) } }\ntheorem t: s |= <a>true", "can meet its contract"},
-		"weak invariant":       {counter + "theorem t: s |= always x != 7", "is too weak, or false"},
-		"liveness":             {counter + "theorem t: s |= eventually x > 0 and always eventually x = 4", "no invariant shows"},
+		"unmet contract behind another": {`action go
+procedure below(a: array of Int, n: Int) ensures 0 <= a[0] and a[0] < n assignable a
+procedure wrapper(a: array of Int) ensures a[0] != a[0] { below(a, 0) }
+system s { var cells: array of Int
+ on go { wrapper(cells) } }
+theorem t: s |= <go>true`, "`below`"},
+		"callee that may write more than it does": {`procedure head(a: array of Int) requires a.length > 0 { a[0] := 0 }
+procedure p(a: array of Int) requires a.length > 0 assignable a[0] { head(a) }
+theorem t: correct(p)`, "writes only what is assignable"},
+		"weak invariant": {counter + "theorem t: s |= always x != 7", "is too weak, or false"},
+		"liveness":       {counter + "theorem t: s |= eventually x > 0 and always eventually x = 4", "no invariant shows"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -161,9 +170,24 @@ theorem b: s |= false
 theorem c: correct(q)
 procedure magic(a: array of Int) ensures a[0] != a[0] assignable a
 procedure r(a: array of Int) ensures false { magic(a) }
-theorem d: correct(r)`)
+theorem d: correct(r)
+procedure below(a: array of Int, n: Int) ensures 0 <= a[0] and a[0] < n assignable a
+procedure hopeless(a: array of Int) ensures false { below(a, 0) }
+procedure hopeful(a: array of Int) ensures a[0] = 0 { below(a, 1) }
+theorem e: correct(hopeless)
+theorem f: correct(hopeful)
+action begin(n: Int), finish
+system stuck { var x: Int = 0
+ on finish when x > 0 }
+theorem g: stuck complies always F(finish)
+theorem h: stuck |= x = 0
+system shop { component till {
+ provided closed(n: Int) requires n > n ensures false from begin(n) to finish
+ provided open(n: Int) requires n > 0 from begin(n) to finish } }
+theorem i: correct(shop.till.closed)
+theorem j: correct(shop.till.open)`)
 	solver := newSolver(t)
-	for i, want := range []bool{true, true, false, true} {
+	for i, want := range []bool{true, true, false, true, true, false, true, false, true, false} {
 		if why := system.Vacuous(t.Context(), solver, module, module.Claims[i]); (why != "") != want {
 			t.Errorf("%s: %q", module.Claims[i].Name, why)
 		}

@@ -17,6 +17,10 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 	if c := claim.System; c.Property != nil && impossible(symbolic.Initial(c.System)) {
 		return "`" + c.System.Name + "` has no first state, so everything follows"
 	}
+	// One with a diamond is not made true by the lack of steps.
+	if c := claim.System; c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil && impossible(symbolic.Initial(c.System), canStep(c.System)) {
+		return "`" + c.System.Name + "` can take no step, so everything follows after one"
+	}
 	var bodies [][]*logic.Statement
 	for _, p := range claim.System.Procedures {
 		bodies = append(bodies, p.Body)
@@ -30,18 +34,23 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 	}
 	for seen := map[*logic.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
 		for _, s := range bodies[0] {
-			if bodies = append(bodies, s.Body, s.Else); seen[s.Callee] {
-				continue
+			if bodies = append(bodies, s.Body, s.Else); !seen[s.Callee] {
+				seen[s.Callee], bodies = true, append(bodies, s.Callee.Body)
 			}
-			if seen[s.Callee], bodies = true, append(bodies, s.Callee.Body); s.Callee.Abstract {
+			if s.Kind == logic.Call && s.Callee.Abstract {
 				x := symbolic.NewExecutor(logic.Constant, map[string]int{})
-				if x.ByContract(symbolic.State{Live: logic.True}, s.Callee); len(x.Facts) > 0 && impossible(x.Facts...) {
-					return "`" + s.Callee.Name + "` has no body, and nothing could meet what it ensures"
+				x.Run(&symbolic.Frame{}, symbolic.State{Live: logic.True}, []*logic.Statement{s})
+				if len(x.Facts) > 0 && impossible(x.Facts...) {
+					return "nothing could meet what `" + s.Callee.Name + "` ensures, at " + s.Span.Location()
 				}
 			}
 		}
 	}
-	for _, p := range claim.System.Procedures {
+	called := claim.System.Procedures
+	if service := claim.System.Service; service != nil {
+		called = []*logic.Procedure{service}
+	}
+	for _, p := range called {
 		var conditions []*logic.Expr
 		for _, c := range p.Requires {
 			conditions = append(conditions, symbolic.Core(c.Formula))
@@ -54,4 +63,13 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 		}
 	}
 	return ""
+}
+
+// canStep says that some event is enabled.
+func canStep(system *logic.System) *logic.Expr {
+	var enabled formulas
+	for _, event := range system.Events {
+		enabled = append(enabled, symbolic.Exists(event.Args, symbolic.Enabled(system, nil, event)))
+	}
+	return symbolic.Core(logic.Or(enabled...))
 }

@@ -24,13 +24,7 @@ func (x *Executor) call(f *Frame, s State, st *logic.Statement) State {
 	for _, c := range callee.Requires {
 		x.check(s, logic.Precondition, st.Span, entry.Read(c.Formula))
 	}
-	for _, l := range callee.Assignable {
-		if l.Key != nil {
-			l.Key = entry.Read(l.Key)
-		}
-		x.check(s, logic.MayWrite, st.Span, f.mayWrite(st.Actual(l.Var), l.Key))
-	}
-	returned := x.Invoke(inner, callee).Store
+	returned := x.Invoke(&Frame{Procedure: callee, Entry: inner.Store, caller: f, call: st}, inner).Store
 	after := returned
 	for _, param := range Assigned(callee) {
 		if v := st.Actual(param); v != param {
@@ -57,9 +51,10 @@ func Assigned(p *logic.Procedure) (vars []*logic.Var) {
 	return vars
 }
 
-func (x *Executor) invoke(s State, callee *logic.Procedure) State {
+func (x *Executor) invoke(f *Frame, s State) State {
+	callee := f.Procedure
 	if callee.Inline {
-		return x.ByBody(s, callee)
+		return x.ByBody(f, s)
 	}
 	if !callee.Abstract && !slices.Contains(x.Relied, callee) {
 		x.Relied = append(x.Relied, callee)
@@ -67,7 +62,7 @@ func (x *Executor) invoke(s State, callee *logic.Procedure) State {
 	if callee.Abstract && !callee.Granted {
 		x.answerable(s, callee)
 	}
-	return x.ByContract(s, callee)
+	return x.ByContract(f, s)
 }
 
 // answerable checks that a procedure without a body can meet its contract here.
@@ -96,23 +91,28 @@ func (x *Executor) answerable(s State, p *logic.Procedure) {
 	x.check(s, logic.Answerable, p.Decl.Name.Span, Exists(chosen, met))
 }
 
-// ByContract lets a procedure do whatever its contract allows.
-func (x *Executor) ByContract(s State, p *logic.Procedure) State {
-	f, changed := &Frame{Procedure: p, Entry: s.Store}, Assigned(p)
+// ByContract lets a procedure do whatever its contract allows, which its caller's must allow too.
+func (x *Executor) ByContract(f *Frame, s State) State {
+	p, changed := f.Procedure, Assigned(f.Procedure)
+	for _, l := range p.Assignable {
+		if l.Key != nil {
+			l.Key = f.Read(s, l.Key)
+		}
+		x.check(s, logic.MayWrite, f.call.Span, f.caller.mayWrite(f.call.Actual(l.Var), l.Key))
+	}
 	if p.Result != nil {
 		changed = append(changed, p.Result)
 	}
-	s = x.forget(f, s, changed)
+	s = x.forget(&Frame{Procedure: p, Entry: f.Entry}, s, changed)
 	x.assumeAll(f, s, p.Ensures)
 	return s
 }
 
 // ByBody runs a procedure, and checks what it ensures.
-func (x *Executor) ByBody(s State, p *logic.Procedure) State {
-	f := &Frame{Procedure: p, Entry: s.Store}
-	end := x.Run(f, s, p.Body)
+func (x *Executor) ByBody(f *Frame, s State) State {
+	end := x.Run(f, s, f.Procedure.Body)
 	end = Join(end, f.returns...)
-	x.checkAll(f, end, logic.Postcondition, p.Ensures)
+	x.checkAll(f, end, logic.Postcondition, f.Procedure.Ensures)
 	return State{s.Live, end.Store}
 }
 
@@ -122,8 +122,9 @@ func (x *Executor) Verify(store Store, p *logic.Procedure) {
 	for _, v := range Inputs(p) {
 		x.Assume(s, View{Now: store}.Read(Sized(v)))
 	}
-	x.assumeAll(&Frame{Entry: store}, s, p.Requires)
-	x.ByBody(s, p)
+	f := &Frame{Procedure: p, Entry: store}
+	x.assumeAll(f, s, p.Requires)
+	x.ByBody(f, s)
 }
 
 // Inputs returns the parameters of a procedure, and the variables of its machine.

@@ -38,6 +38,8 @@ type Frame struct {
 	Entry     Store            // what old(…) reads
 	Breaks    []State          // of the innermost loop
 	returns   []State
+	caller    *Frame // or nil
+	call      *logic.Statement
 }
 
 // Read applies the state to a term or a condition of the body.
@@ -66,7 +68,7 @@ type Executor struct {
 	// `while` and for a call whose parameters are bound. A search may set its own.
 	Fresh  func(like *logic.Symbol) *Value
 	Loop   func(f *Frame, s State, loop *logic.Statement) State
-	Invoke func(s State, callee *logic.Procedure) State
+	Invoke func(callee *Frame, s State) State
 }
 
 // NewExecutor returns an executor for proofs, whose new symbols are of the given kind.
@@ -233,7 +235,8 @@ func (x *Executor) assign(f *Frame, s State, st *logic.Statement) State {
 	return s
 }
 
-// mayWrite says that the frame's `assignable` covers an entry of v, or all of v if the key is nil.
+// mayWrite says that the `assignable` of the frame, and those of its callers,
+// cover an entry of v, or all of v if the key is nil.
 func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
 	if f.Procedure == nil || !v.Shared() {
 		return logic.True
@@ -242,12 +245,15 @@ func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
 	for _, l := range f.Procedure.Assignable {
 		switch {
 		case l.Var == v && l.Key == nil:
-			return logic.True
+			covered = logic.True
 		case l.Var == v && key != nil:
 			covered = logic.Or(covered, Equal(key, View{Now: f.Entry}.Read(l.Key)))
 		}
 	}
-	return covered
+	if f.caller == nil {
+		return covered
+	}
+	return logic.And(covered, f.caller.mayWrite(f.call.Actual(v), key))
 }
 
 // forget gives new values to those entries of the variables that the frame may write.

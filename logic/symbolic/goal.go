@@ -60,6 +60,7 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 	}
 	for i := 0; i < len(pending); i++ {
 		x := NewExecutor(logic.Constant, used)
+		x.Offering = c.Offers != nil
 		x.Verify(nil, pending[i])
 		goal = logic.And(goal, collect(x, nil))
 	}
@@ -172,7 +173,7 @@ func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
 	}))
 	running := Core(logic.New(logic.OpNu, logic.Next(logic.And(logic.Implies(exit, all(p.Ensures)), logic.Or(ended, logic.Recur(0))))))
 	property := logic.Always(logic.Implies(logic.And(all(p.Requires), called), logic.Next(logic.Implies(entry, running))))
-	return &logic.SystemClaim{System: system, Property: property, Hints: map[*logic.Expr]*logic.Expr{running: all(p.Keeping)}}
+	return &logic.SystemClaim{System: system, Service: p, Property: property, Hints: map[*logic.Expr]*logic.Expr{running: all(p.Keeping)}}
 }
 
 // Triple returns the formula for a triple: always (pre => [event] post), for all instances and arguments.

@@ -113,12 +113,13 @@ func (w *world) executor(runs *logic.Expr) *symbolic.Executor {
 		}
 		return symbolic.Join(s.Where(symbolic.Never), exits...)
 	}
-	x.Invoke = func(s symbolic.State, callee *logic.Procedure) symbolic.State {
+	x.Invoke = func(f *symbolic.Frame, s symbolic.State) symbolic.State {
+		callee := f.Procedure
 		if !callee.Abstract {
-			return x.ByBody(s, callee)
+			return x.ByBody(f, s)
 		}
 		tables = nil
-		after, made := x.ByContract(s, callee), logic.And(runs, s.Live)
+		after, made := x.ByContract(f, s), logic.And(runs, s.Live)
 		if x.This == nil {
 			w.answers = append(w.answers, answer{callee, nil, w.named(made, logic.Bool), tables})
 			return after

@@ -43,9 +43,16 @@ func must(holds bool, kind logic.CheckKind, at syntax.Span) {
 type frame struct {
 	procedure *logic.Procedure // nil in a transition
 	keys      []*logic.Expr    // those of its Assignable
+	caller    *frame           // or nil
+	call      *logic.Statement
 }
 
+// mayWrite reports whether the frame and all its callers cover an entry of v, or all of v if the key is nil.
 func (f *frame) mayWrite(v *logic.Var, key *logic.Expr) bool {
+	return f.covers(v, key) && (f.caller == nil || !v.Shared() || f.caller.mayWrite(f.call.Actual(v), key))
+}
+
+func (f *frame) covers(v *logic.Var, key *logic.Expr) bool {
 	if f.procedure == nil || !v.Shared() {
 		return true
 	}
@@ -156,8 +163,10 @@ func (w *World) call(f *frame, s *logic.Statement) {
 		must(w.Holds(c.Formula), logic.Precondition, s.Span)
 	}
 	inner := w.frameOf(callee)
+	inner.caller, inner.call = f, s
 	for i, l := range callee.Assignable {
-		must(f.mayWrite(s.Actual(l.Var), inner.keys[i]), logic.MayWrite, s.Span)
+		// One with a body is judged by what it does write.
+		must(!callee.Abstract || f.mayWrite(s.Actual(l.Var), inner.keys[i]), logic.MayWrite, s.Span)
 	}
 	if w.invoke(inner); s.Target.Var != nil {
 		w.write(s.Target.Var, nil, w.Eval(logic.Ref(callee.Result.Value)))
@@ -166,7 +175,7 @@ func (w *World) call(f *frame, s *logic.Statement) {
 }
 
 func (w *World) frameOf(p *logic.Procedure) *frame {
-	f := &frame{p, make([]*logic.Expr, len(p.Assignable))}
+	f := &frame{procedure: p, keys: make([]*logic.Expr, len(p.Assignable))}
 	for i, l := range p.Assignable {
 		if l.Key != nil {
 			f.keys[i] = w.Eval(l.Key)

@@ -104,3 +104,21 @@ refute ratio: correct(ratio)
 refute always_grows: correct(alwaysGrows)
 refute overwrites: correct(overwrites)
 refute hopes: correct(hopes)
+
+// A procedure without a contract writes within the `assignable` of its callers.
+procedure zero(a: array of Int, i: Int) { a[i] := 0 }
+procedure zeroAgain(b: array of Int, i: Int) {
+  var n := 2
+  while n > 0 decreases n { zero(b, i); n := n - 1 }
+}
+procedure zeroesHead(a: array of Int)
+  requires a.length > 1
+  ensures a[1] = old(a[1])
+  assignable a[0]
+{
+  zeroAgain(a, 0)
+}
+procedure zeroesNext(a: array of Int) requires a.length > 1 assignable a[0] { zeroAgain(a, 1) }
+
+theorem zeroes_head: correct(zeroesHead)
+refute zeroes_next: correct(zeroesNext)
