@@ -229,6 +229,7 @@ func (x *Executor) assign(f *Frame, s State, st *logic.Statement) State {
 	switch v.Shape {
 	case logic.Set:
 		tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry })
+		x.Assume(s, AtMost(logic.Integer(0), s.Store.At(v.Size, v.Own()...)))
 	case logic.Array:
 		tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr { return Equal(entry, args[len(args)-1]) })
 	}

@@ -122,3 +122,6 @@ procedure zeroesNext(a: array of Int) requires a.length > 1 assignable a[0] { ze
 
 theorem zeroes_head: correct(zeroesHead)
 refute zeroes_next: correct(zeroesNext)
+
+procedure takeOut(s: set of Int, n: Int) requires n in s ensures 0 <= s.size and s.size < old(s.size) { s.remove(n) }
+theorem take_out: correct(takeOut)

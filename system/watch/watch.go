@@ -182,41 +182,72 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 		return
 	}
 	r.steps++
-	event, args, text := logic.Idle, []*logic.Expr(nil), "the passing of time"
+	event, args, step := logic.Idle, []*logic.Expr(nil), (*logic.Expr)(nil)
 	for _, action := range entry.Done {
 		if i := slices.IndexFunc(r.System.Events, func(e *logic.Event) bool { return e.Action == action.Name }); i >= 0 {
 			event, args = r.System.Events[i], r.values(action.Args, action.Name)
+			step = logic.Ref(event.Action, args...)
 		}
 	}
 	r.assignments(entry.Facts) // its instances must exist before anything moves
-	promises := r.promises(event, args)
-	r.world.Begin(event, args, r.time)
-	moves, _ := r.world.Phase(logic.Timeout, nil, true)
-	timeouts := len(moves)
-	r.set(entry.Facts)
-	moves = r.world.Finish(event, args, moves)
+	taken := map[concrete.Move]bool{}
+	for {
+		promises := r.promises(event, args)
+		r.world.Begin(event, args, r.time)
+		timeouts, _ := r.world.Phase(logic.Timeout, nil, true)
+		// A step has one timeout for an instance, so the earlier of several get empty steps.
+		if r.overdue(timeouts, taken) {
+			r.reportBad(entry, nil, r.world.Finish(logic.Idle, nil, timeouts))
+			continue
+		}
+		r.set(entry.Facts)
+		moves := r.world.Finish(event, args, timeouts)
+		r.reportBad(entry, nil, timeouts)
+		r.reportBad(entry, step, moves[len(timeouts):])
+		for _, p := range promises {
+			if r.world.Bind(p.triple.Owner, p.instance, event, args); !r.world.Holds(p.triple.Post) {
+				r.report(Violation{Triple: p.triple}, entry, step, p.triple.Owner, p.instance)
+			}
+		}
+		return
+	}
+}
 
-	found := func(v Violation, m *logic.Machine, instance *logic.Expr, timedOut bool) {
-		if v.Step, v.Line, v.Automaton, v.Event = r.steps, entry.Line, m.Name, text; event.Action != nil && !timedOut {
-			v.Event = concrete.Written(logic.Ref(event.Action, args...))
-		}
-		if instance != nil && instance == others(instance.Sort()) {
-			v.Instance = "every other " + instance.Sort().Name
-		} else if instance != nil {
-			v.Instance = concrete.Text(instance)
-		}
-		r.Found(v)
+// overdue notes the timeouts as taken, and reports whether one leads to a state in which a new one is due already.
+func (r *watcher) overdue(timeouts []concrete.Move, taken map[concrete.Move]bool) bool {
+	for _, move := range timeouts {
+		taken[move] = true
 	}
+	return slices.ContainsFunc(timeouts, func(move concrete.Move) bool {
+		r.world.Bind(move.Machine, move.Instance, logic.Timeout, nil)
+		return slices.ContainsFunc(move.Machine.Transitions, func(t *logic.Transition) bool {
+			move.Transition = t
+			return t.Event == logic.Timeout && !taken[move] && r.world.Holds(t.Guard)
+		})
+	})
+}
+
+func (r *watcher) reportBad(entry *logs.Entry, action *logic.Expr, moves []concrete.Move) {
 	for i, move := range moves {
-		if t := move.Transition; slices.Contains(move.Machine.Bad, t.To) && (i == 0 || moves[i-1].Instance != move.Instance || moves[i-1].Transition.To != t.To) {
-			found(Violation{State: t.To.Name}, move.Machine, move.Instance, i < timeouts)
+		to := move.Transition.To
+		repeated := i > 0 && moves[i-1].Instance == move.Instance && moves[i-1].Transition.To == to
+		if slices.Contains(move.Machine.Bad, to) && !repeated {
+			r.report(Violation{State: to.Name}, entry, action, move.Machine, move.Instance)
 		}
 	}
-	for _, p := range promises {
-		if r.world.Bind(p.triple.Owner, p.instance, event, args); !r.world.Holds(p.triple.Post) {
-			found(Violation{Triple: p.triple}, p.triple.Owner, p.instance, false)
-		}
+}
+
+// report completes a violation. The action is nil if only time passed, and the instance if the automaton has one.
+func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *logic.Machine, instance *logic.Expr) {
+	if v.Step, v.Line, v.Automaton, v.Event = r.steps, entry.Line, m.Name, "the passing of time"; action != nil {
+		v.Event = concrete.Written(action)
 	}
+	if instance != nil && instance == others(instance.Sort()) {
+		v.Instance = "every other " + instance.Sort().Name
+	} else if instance != nil {
+		v.Instance = concrete.Text(instance)
+	}
+	r.Found(v)
 }
 
 // promises returns the triples that the event must now keep.
