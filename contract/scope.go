@@ -83,10 +83,7 @@ func (c *compiler) openBinder(binder *logic.Expr, s scope, keep bool) (*logic.Sy
 	key := nodeKey{binder, scope{kept: s.kept, open: s.open}}
 	x := c.opened[key]
 	if x == nil {
-		x = &logic.Symbol{Name: binder.Hint(), Kind: logic.Witness, Sort: binder.Head().Sort}
-		if x.Name == "" {
-			x.Name = anonymous
-		}
+		x = &logic.Symbol{Name: c.nameOf(binder), Kind: logic.Witness, Sort: binder.Head().Sort}
 		c.opened[key], c.position[x] = x, varSet(rune(firstRune+len(c.all)))
 		c.all, c.binders = append(c.all, x), append(c.binders, binder)
 	}

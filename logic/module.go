@@ -108,6 +108,7 @@ type Clause struct {
 	Text      string
 	Span      syntax.Span
 	Formula   *Expr
+	Written   *syntax.Expr // the formula as typed, for the names of its variables; may be nil
 	Initially bool
 	Overrides []*Clause
 }

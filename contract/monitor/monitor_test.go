@@ -131,6 +131,10 @@ func TestStories(t *testing.T) {
 		{"a condition is the trigger", "clause x: always (p => F(a))", "1: {}; 2: {} / p; 3: {}; 4: a", "4 x <2 unrepaired"},
 		{"ok", "clause x: always F(a)\nclause y: always (!ok => O(b))", "1: {}; 2: {}; 3: a", "3 x <0 unrepaired; O(b)"},
 		{"a party by parameter", "clause x: always F(greet(?w))", "1: greet(bob)", "1 x w=bob @bob <0 unrepaired"},
+		{"each party that is at fault", "clause x: always F(greet(_))", "1: greet(bob) & greet(ann)", "1 x @ann @bob <0 unrepaired"},
+		{"each clause has its own names", "clause x: always F(pay(?sum))\nclause y: always F(pay(_))\nclause z: always F(pay(?fee))", "1: pay(1) & pay(2)",
+			"1 x sum=1 <0 unrepaired; 1 x sum=2 <0 unrepaired; 1 y <0 unrepaired; 1 z fee=1 <0 unrepaired; 1 z fee=2 <0 unrepaired"},
+		{"and so has each trigger", "clause x: [open(?i)] O(close(i))\nclause y: [open(?j)] O(close(j))", `1: open("A"); 2: {}`, "2 x i=A <1 unrepaired; 2 y j=A <1 unrepaired"},
 		{"forall over a finite sort", "clause x: forall w: Party. O(greet(w))", "1: greet(bob)", "1 x w=ann @ann <0 unrepaired"},
 		{"forall with a condition first", "clause x: forall i: Id. always (!isOpen(i) => F(close(i)))", `1: open("A"); 2: close("A") & close("B")`, "2 x i=B <0 unrepaired"},
 		{"a ?x across steps", "clause x: always F(open(?i) . close(i))", `1: open("A"); 2: close("B") & open("C"); 3: close("C")`, "3 x i=C <0 unrepaired"},
@@ -152,6 +156,16 @@ func TestStories(t *testing.T) {
 		} else if got := r.story(); got != c.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", c.name, got, c.want)
 		}
+	}
+}
+
+func TestOneViolationTellsAllItsNorms(t *testing.T) {
+	r := start(t, "clause x: (O(greet(bob)) else O(b)) and (O(greet(ann)) else O(a))")
+	if err := r.play("1: {}"); err != nil || len(r.found) != 1 {
+		t.Fatal(err, r.story())
+	}
+	if v := r.found[0]; v.Text != "(O(greet(ann))) and (O(greet(bob)))" || v.Else != "(O(a)) and (O(b))" || strings.Join(v.Parties, " ") != "ann bob" {
+		t.Errorf("got %s else %s, by %v", v.Text, v.Else, v.Parties)
 	}
 }
 

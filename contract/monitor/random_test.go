@@ -18,15 +18,24 @@ action a, b, c, u(i: Id), v(i: Id)
 conflict a # c
 `
 
+// amountDeclarations add numbers, and variables that the contract keeps.
+const amountDeclarations = `
+action pay(n: Int)
+var sum: Int = 0 on pay(?n) := sum + n on c := 0
+var seen(i: Id): Bool = false on u(i) := true on v(i) := false
+`
+
 // A generator writes random timed contracts and runs.
 type generator struct {
 	*rand.Rand
 	data      bool // instances and arguments
+	amounts   bool // those of amountDeclarations
 	overrides bool
 	// exact leaves out `or` and sequences under F. After a violation, norms in
 	// force read those differently from the logic.
 	exact bool
 	bound []string
+	names int // how many amounts have been named
 }
 
 func (g *generator) pick(options ...string) string { return options[g.IntN(len(options))] }
@@ -39,6 +48,11 @@ func (g *generator) id() string {
 }
 
 func (g *generator) step() string {
+	if g.amounts && g.IntN(3) == 0 {
+		g.names++
+		return strings.ReplaceAll(g.pick("pay(1)", "pay(2)", "pay(_)", "pay(sum)", "(pay(?#) where (# > 1))",
+			"(pay(?#) where (# > old(sum)))", "(pay(_) where (sum > 2))", "(pay(_) & pay(_))"), "#", fmt.Sprint("n", g.names))
+	}
 	if g.data && g.IntN(4) > 0 {
 		return strings.ReplaceAll(g.pick("u(#)", "v(#)", "v(#)", "u(#)", "v(_)", "(!u(#))", "(u(#) & b)", "(v(#) where (flag(#)))"), "#", g.id())
 	}
@@ -58,6 +72,9 @@ func (g *generator) action(sequences bool) string {
 }
 
 func (g *generator) condition() string {
+	if g.amounts && g.IntN(2) == 0 {
+		return g.pick("sum > 1", "sum = 0", "seen("+g.id()+")", "!seen("+g.id()+")")
+	}
 	if g.data && g.IntN(2) == 0 {
 		return g.pick("flag", "!flag") + "(" + g.id() + ")"
 	}
@@ -129,7 +146,10 @@ func (g *generator) forEach(depth int) string {
 
 // contract returns the text of a file with one contract, and its module.
 func (g *generator) contract(t *testing.T) (string, *logic.Module) {
-	text := randomDeclarations + "contract k {\n"
+	return g.load(t, g.clauses())
+}
+
+func (g *generator) clauses() (text string) {
 	for i := range 2 + g.IntN(2) {
 		text += fmt.Sprint("  clause c", i, " initially")
 		if g.overrides && i > 0 {
@@ -141,7 +161,18 @@ func (g *generator) contract(t *testing.T) (string, *logic.Module) {
 			text += ": " + g.pick("always ", "always [b]", "[a]", "") + g.formula(2) + "\n"
 		}
 	}
-	text += "}\nassume now >= 0\n"
+	return text
+}
+
+// load returns the text of a file with a contract for each list of clauses, and its module.
+func (g *generator) load(t *testing.T, contracts ...string) (string, *logic.Module) {
+	text := randomDeclarations + "assume now >= 0\n"
+	if g.amounts {
+		text += amountDeclarations
+	}
+	for i, clauses := range contracts {
+		text += fmt.Sprintf("contract k%d {\n%s}\n", i, clauses)
+	}
 	module, err := elaborate.LoadText("random.cl", text)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text)
@@ -168,6 +199,11 @@ func (g *generator) run(module *logic.Module, steps int) []moment {
 		if g.data {
 			facts = append(facts, logic.Ref(scope.LookupValue("flag"), i))
 			actions = append(actions, logic.Ref(scope.LookupAction("u"), i), logic.Ref(scope.LookupAction("v"), i))
+		}
+	}
+	for _, n := range []int64{1, 1, 2} {
+		if g.amounts {
+			actions = append(actions, logic.Ref(scope.LookupAction("pay"), logic.Integer(n)))
 		}
 	}
 	run, now, holds := make([]moment, steps+1), int64(0), make([]bool, len(facts))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/clprove/clprove/contract"
 )
@@ -58,6 +59,7 @@ type Violation struct {
 	Settled *Origin // the later step that changed the status, if one did
 
 	debt *debt
+	also []Norm // the others that the step violates, until they are gathered
 }
 
 // record returns the debt for a violation of the instance being judged.
@@ -78,16 +80,55 @@ func (m *Monitor) record() *debt {
 	if d == nil {
 		d = &debt{violation: &Violation{Norm: norm, At: m.origin()}}
 		d.violation.debt, m.same[key], m.found = d, d, append(m.found, d.violation)
-	} else if norm.Trigger.Step < d.violation.Trigger.Step {
-		d.violation.Norm = norm
+	} else {
+		d.violation.also = append(d.violation.also, norm)
 	}
 	return d
+}
+
+// gather makes one of the norms that share a violation, so that none of them, and no party, goes untold.
+func (v *Violation) gather() {
+	if v.also == nil {
+		return
+	}
+	all := append(v.also, v.Norm)
+	slices.SortFunc(all, func(a, b Norm) int {
+		return cmp.Or(a.Trigger.Step-b.Trigger.Step, cmp.Compare(a.Text, b.Text), slices.Compare(a.Parties, b.Parties), cmp.Compare(a.Else, b.Else))
+	})
+	var texts, reparations, parties []string
+	for _, n := range all {
+		texts, reparations, parties = appendNew(texts, n.Text), appendNew(reparations, n.Else), appendNew(parties, n.Parties...)
+		if n.Text != all[0].Text && (!n.HasDue || all[0].HasDue && n.Due != all[0].Due) {
+			all[0].HasDue = false
+		}
+	}
+	v.Norm, v.also = all[0], nil
+	v.Text, v.Else, v.Parties = conjunction(texts), conjunction(reparations), parties
+}
+
+func appendNew(list []string, texts ...string) []string {
+	for _, text := range texts {
+		if text != "" && !slices.Contains(list, text) {
+			list = append(list, text)
+		}
+	}
+	return list
+}
+
+func conjunction(formulas []string) string {
+	if len(formulas) < 2 {
+		return strings.Join(formulas, "")
+	}
+	return "(" + strings.Join(formulas, ") and (") + ")"
 }
 
 // announce tells the observer what the step did, in an order that does not depend on the indexes.
 func (m *Monitor) announce() {
 	if len(m.found)+len(m.settled) == 0 {
 		return
+	}
+	for _, v := range m.found {
+		v.gather()
 	}
 	byPlace := func(v, w *Violation) int { return cmp.Or(v.At.Step-w.At.Step, m.compare(&v.Norm, &w.Norm)) }
 	slices.SortFunc(m.settled, byPlace)
