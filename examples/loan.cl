@@ -17,7 +17,8 @@ var debt: Real = principal
 contract loan {
   clause instalments "After a statement, an instalment or the rest is paid within 10 days, or the bank may call in the loan":
     always [statement](debt > 0 =>
-      O(repay(?x) where (x >= instalment or x >= old(debt))) within 10 days else P(call_in) for 30 days)
+      O(repay(?x) where (x >= instalment or x >= old(debt))) within 10 days else P(call_in) for 30 days
+      ends on any where (debt <= 0))
   clause amounts "A payment is positive, and no more than the debt":
     always F(repay(?x) where (x <= 0 or x > old(debt)))
   clause security "Once the debt is paid, the bank releases the security within 7 days":

@@ -40,6 +40,9 @@ func (b *BrokenLaw) Error() string {
 	if b.Law.Kind == logic.Assumption {
 		return fmt.Sprintf("state %s breaks the assumption %v", b.State, b.Law.Formula)
 	}
+	if b.Law.Complete != nil {
+		return fmt.Sprintf("the step into state %s does not leave %s as its `on` updates do; write that value in the state", b.State, b.Law.Name)
+	}
 	return fmt.Sprintf("the step into state %s breaks the law %v", b.State, b.Law.Formula)
 }
 

@@ -61,6 +61,11 @@ type Conflict struct {
 // maxCopies is the most instances of one clause that the search follows at once.
 const maxCopies = 4
 
+// maxSuspicions ends a search that can no longer show a contract to be free, where it would take minutes.
+const maxSuspicions = 5000
+
+var errTooWide = fmt.Errorf("%w: a clash may take more than %d instances of one clause", symbolic.ErrBeyond, maxCopies)
+
 // A hunt is the search for the conflicts of one contract.
 type hunt struct {
 	*symbolic.Clashes
@@ -87,13 +92,17 @@ type suspicion struct {
 // norms, and none only adds norms to one that comes before it.
 func Conflicts(ctx context.Context, network *contract.Network, z3 *smt.Session, options Options) Report {
 	h := &hunt{ctx: ctx, z3: z3, options: options, report: Report{Contract: network.Contract, searched: true}}
-	if err := h.prepare(network); err != nil {
+	switch err := h.prepare(network); {
+	case errors.Is(err, errTooWide):
 		h.doubt(err)
-		return h.report
+		h.widening(network)
+	case err != nil:
+		h.doubt(err)
+	default:
+		h.doubt(h.Doubt)
+		h.pursue(h.suspicions())
+		h.pending()
 	}
-	h.doubt(h.Doubt)
-	h.pursue(h.suspicions())
-	h.pending()
 	slices.SortStableFunc(h.findings, func(a, b *finding) int { return a.replay.steps() - b.replay.steps() })
 	if h.full() {
 		h.findings, h.report.More = h.findings[:options.Limit], true
@@ -138,7 +147,7 @@ func (h *hunt) prepare(network *contract.Network) error {
 		switch needed := h.Width; {
 		case !slices.ContainsFunc(h.Instances, func(i *symbolic.Instance) bool { return i.Copy != symbolic.NoCopy }):
 			return nil
-		case needed < copies:
+		case h.Enough():
 			doubt := h.Doubt
 			if slices.ContainsFunc(h.Instances, func(i *symbolic.Instance) bool { return i.Copy == 0 && h.mayWait(i) }) {
 				needed = max(needed, 2) // a plan must be tried against a second instance
@@ -151,9 +160,22 @@ func (h *hunt) prepare(network *contract.Network) error {
 			h.Doubt = cmp.Or(doubt, h.Doubt)
 			return nil
 		case copies == maxCopies:
-			h.Doubt = fmt.Errorf("%w: a clash may take more than %d instances of one clause", symbolic.ErrBeyond, maxCopies)
-			return nil
+			return errTooWide
 		}
+	}
+}
+
+// widening looks for conflicts among more and more instances, until it has some.
+// No number is known to be enough, and each further one costs far more.
+func (h *hunt) widening(network *contract.Network) {
+	for copies := 2; copies <= maxCopies && h.findings == nil && h.clashes(network, copies) == nil; copies++ {
+		all := h.suspicions()
+		if len(all) > maxSuspicions {
+			return
+		}
+		h.interleaving, h.reported = nil, nil
+		h.pursue(all)
+		h.pending()
 	}
 }
 

@@ -115,6 +115,10 @@ func TestConflicts(t *testing.T) {
 		{"", "O(pay(?n) where (n > 20)); F(pay(?n) where (n > 10))", "c1+c2@0"},
 		{"", "O(pay(_)); F(pay(5))", "free"},
 
+		{"", "always O(pay(traffic)); always F(pay(?n) where (n > old(traffic)))", "free"},
+		{"", "always O(pay(traffic)); always F(pay(?n) where (n > 5))", "c1+c2@0"},
+		{"", "always O(pay(traffic) & bill(\"A\", traffic + 1)); always F(pay(?n) & bill(_, n))", "free"},
+
 		// Instances.
 		{"", "always [accept(?i)]O(ship(i)); always [reject(?i)]F(ship(i))", "free"},
 		{"", "always [accept(?i)]O(ship(i)); always [reject(?i)] always F(ship(i))", "c1+c2@2"},
@@ -153,6 +157,9 @@ func TestConflicts(t *testing.T) {
 		{consent, "always [open(?i)]O(ship(i)); always forall i: Invoice. (!agreed(i) => F(ship(i)))", "c1+c2@1"},
 		{consent, "always [open(?i)]O(ship(i)) within 9 days; always forall i: Invoice. (!agreed(i) => F(ship(i)))", "free"},
 		{debt, "always (debt > 0 => O(a)); always (debt <= 0 => F(a))", "free"},
+		{debt, "always [a](debt > 0 => O(pay(debt))); always F(pay(_) where (debt < 0))", "free"},
+		{debt, "always [a](debt > 0 => O(pay(_) where (debt = 0)) within 9 days ends on any where (debt <= 0)); always F(pay(?n) where (n <= 0))", "free"},
+		{consent, "always [open(?i)]O(accept(i) & ship(i)); always F(ship(?i) where (!agreed(i)))", "free"},
 		{debt, "always O(a); always (debt <= 0 => F(a))", "c1+c2@1"},
 	} {
 		t.Run(test.clauses, func(t *testing.T) {
@@ -161,6 +168,28 @@ func TestConflicts(t *testing.T) {
 				t.Errorf("got %s, want %s", got, test.want)
 			}
 		})
+	}
+}
+
+// Two instances can share out two choices, and a third then has none.
+func TestClashOfThreeInstances(t *testing.T) {
+	z3 := session(t)
+	for _, clauses := range []string{
+		"always [open(?i)]O(ship(i) | settle(i)); always F(ship(_) & ship(_) | settle(_) & settle(_))",
+		"always [open(?i)]O(ship(i)); always F((ship(?i) & ship(?j) & ship(?k)) where (i != j and j != k and i != k))",
+	} {
+		report := analysis.Conflicts(t.Context(), compile(t, load(t, declarations, clauses), 0), z3, analysis.Options{Brief: true})
+		if !strings.HasPrefix(summary(report), "c1+c2@1") || len(report.Conflicts[0].Run.Steps[0].Done) != 3 {
+			t.Errorf("%s: got %s", clauses, summary(report))
+		}
+	}
+}
+
+func TestRunHasNoIdleUpdates(t *testing.T) {
+	module := load(t, declarations+"var debt: Real = 0 on bill(_, ?n) := debt + n on pay(?n) := debt - n\n", "always [a]O(b) within 3 days; always [a]F(b) for 9 days; always (debt > 9 => F(c))")
+	report := analysis.Conflicts(t.Context(), compile(t, module, 0), session(t), analysis.Options{})
+	if summary(report) != "c1+c2@1" || fmt.Sprint(report.Conflicts[0].Run.Steps[0].Done) != "[a]" {
+		t.Errorf("got %s: %+v", summary(report), report.Conflicts)
 	}
 }
 

@@ -46,6 +46,14 @@ type Difference struct {
 	Run    *Run
 }
 
+// keepTo leaves out of the run what it does to other clauses.
+func (d *Difference) keepTo(clauses ...*logic.Clause) {
+	for i := 0; d != nil && i < len(d.Run.Steps); i++ {
+		step := &d.Run.Steps[i]
+		step.Violated = slices.DeleteFunc(step.Violated, func(c *logic.Clause) bool { return !slices.Contains(clauses, c) })
+	}
+}
+
 // A Comparison is of two versions of a clause or of a contract.
 type Comparison struct {
 	Stricter, Laxer *Difference // where the new version is so, or nil
@@ -115,15 +123,26 @@ func Diff(ctx context.Context, before, after Version, z3 *smt.Session) (Change, 
 		if pair.second != nil {
 			c.New = pair.second[0].Clause
 		}
-		if c.Old == nil || c.New == nil || c.Old.Formula != c.New.Formula || !selfContained(pair.first[0]) || !selfContained(pair.second[0]) {
+		if c.Old == nil || c.New == nil || !alike(pair.first[0], pair.second[0]) {
 			c.Comparison = d.compare(pair, pair)
+			c.Stricter.keepTo(c.Old, c.New)
+			c.Laxer.keepTo(c.Old, c.New)
 		}
 		if change.Clauses = append(change.Clauses, c); c.Relation() != Same {
 			changed = changed.with(pair)
 		}
 	}
 	if len(changed.first)+len(changed.second) > 0 {
-		whole := d.compare(changed, sides{old.Clauses, next.Clauses})
+		all := sides{old.Clauses, next.Clauses}
+		whole := d.compare(changed, all)
+		if whole.Relation() == Neither && (whole.Stricter.Aspect != Compliance || whole.Laxer.Aspect != Compliance) {
+			// A violation of some other clause can hide that the versions have already parted.
+			// What follows from that is no second difference: a shorter deadline is not laxer for being over.
+			d.paired = true
+			if paired := d.compare(changed, all); paired.Relation() == Stricter || paired.Relation() == Laxer {
+				whole = paired
+			}
+		}
 		change.Stricter, change.Laxer, change.Undecided = whole.Stricter, whole.Laxer, whole.Undecided
 	}
 	return change, nil
@@ -204,6 +223,9 @@ func (d *duel) compare(changed, all sides) (c Comparison) {
 func (d *duel) inStep(changed, all sides, target func(heeded sides, apart reach.Lit) reach.Lit, accept func(first, second *replay) *Difference) (*Difference, error) {
 	for heeded, faithful := changed, false; ; {
 		apart := after(d.Machine, d.Iff(d.first.Violation(heeded.first...), d.second.Violation(heeded.second...)).Not())
+		if d.paired {
+			apart = d.Or(apart, after(d.Machine, d.Iff(d.first.Violation(changed.first...), d.second.Violation(changed.second...)).Not()))
+		}
 		q := reach.Query{Target: target(heeded, apart), Keep: apart.Not()}
 		if faithful {
 			q.Keep = d.And(q.Keep, d.first.Faithful(heeded.first...), d.second.Faithful(heeded.second...))

@@ -48,7 +48,7 @@ func Lint(ctx context.Context, network *contract.Network, z3 *smt.Session) ([]Re
 	if err != nil {
 		return remarks, err
 	}
-	l := &linter{duel: &duel{c.Machine, c, c, ctx}, remarks: remarks, superfluous: map[*contract.Clause]bool{}}
+	l := &linter{duel: &duel{Machine: c.Machine, first: c, second: c, ctx: ctx}, remarks: remarks, superfluous: map[*contract.Clause]bool{}}
 	for _, clause := range network.Clauses {
 		l.idle(clause)
 	}
@@ -171,16 +171,17 @@ func (l *linter) implied(clause *contract.Clause) {
 		others = append(others, l.ruling[name]...)
 	}
 	others = slices.DeleteFunc(inOrder(others), func(c *contract.Clause) bool { return c == clause || l.superfluous[c] })
-	// A reparation matters only after a violation, so a clause that has one must be matched on every run.
-	repairs := slices.ContainsFunc(clause.Nodes, func(n *contract.Node) bool { return n.Else != nil })
+	// A norm that begins after a violation, as a penalty does, must be matched like any other.
+	// One that was in force when the others were violated has been: 15 days imply 30.
 	enough := func(others []*contract.Clause) bool {
 		breaks := l.first.Violation(others...)
-		alone := after(l.Machine, l.And(l.first.Violation(clause), breaks.Not()))
-		instances := instancesOf(l.first, others)
+		unexcused, instances := l.first.Unexcused(clause, breaks), instancesOf(l.first, others)
+		violated, lacking := reach.False, reach.False
 		for _, i := range l.first.Of(clause) {
-			alone = l.Or(alone, l.lacking(i, instances, feature{of: optional, alsoBy: offers}), l.lacking(i, instances, duties))
+			violated = l.Or(violated, l.And(unexcused[i], i.Violated))
+			lacking = l.Or(lacking, l.And(unexcused[i], l.Or(l.lacking(i, instances, feature{of: optional, alsoBy: offers}), l.lacking(i, instances, duties))))
 		}
-		return l.never(reach.Query{Target: alone, Keep: l.Or(reach.True.Is(repairs), breaks.Not())})
+		return l.never(reach.Query{Target: l.Or(lacking, after(l.Machine, l.And(violated, breaks.Not())))})
 	}
 	if !enough(others) {
 		return

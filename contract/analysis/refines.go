@@ -34,6 +34,7 @@ type duel struct {
 	*symbolic.Machine
 	first, second *symbolic.Contract
 	ctx           context.Context
+	paired        bool // only runs on which the changed clauses are violated by the same steps count as alike
 }
 
 func newDuel(ctx context.Context, first, second *contract.Network, z3 *smt.Session) (*duel, error) {
@@ -43,30 +44,36 @@ func newDuel(ctx context.Context, first, second *contract.Network, z3 *smt.Sessi
 		return nil, err
 	}
 	b, err := a.Add(second, tracking)
-	return &duel{a.Machine, a, b, ctx}, err
+	return &duel{Machine: a.Machine, first: a, second: b, ctx: ctx}, err
 }
 
-func (d *duel) reversed() *duel { return &duel{d.Machine, d.second, d.first, d.ctx} }
+func (d *duel) reversed() *duel { return &duel{d.Machine, d.second, d.first, d.ctx, d.paired} }
 
-// selfContained reports whether what a clause does depends on its formula alone.
-func selfContained(c *contract.Clause) bool {
-	for e := range logic.Subexprs(c.Formula) {
-		if e == logic.Ok {
-			return false
+// alike reports whether two clauses plainly do the same on every run: they have
+// one formula, which does not read ok, and clauses that are alike suspend them.
+func alike(a, b *contract.Clause) bool {
+	return a.Formula == b.Formula && !slices.Contains(slices.Collect(logic.Subexprs(a.Formula)), logic.Ok) &&
+		slices.EqualFunc(overriders(a), overriders(b), alike)
+}
+
+func overriders(c *contract.Clause) (all []*contract.Clause) {
+	for _, n := range c.Nodes {
+		for _, override := range n.Overridden {
+			all = append(all, override.By.Clause)
 		}
 	}
-	return !slices.ContainsFunc(c.Nodes, func(n *contract.Node) bool { return n.Overridden != nil })
+	return inOrder(all)
 }
 
 // overlooked returns a shortest run that complies with some clauses of the
 // first contract and violates one of some clauses of the second, or nil.
 func (d *duel) overlooked(ours, theirs []*contract.Clause) (shortest *Breach, undecided error) {
-	same, named := map[*logic.Expr]bool{}, map[string][]*contract.Clause{}
+	same, named := map[*logic.Expr][]*contract.Clause{}, map[string][]*contract.Clause{}
 	for _, c := range ours {
-		same[c.Formula], named[c.Name] = same[c.Formula] || selfContained(c), []*contract.Clause{c}
+		same[c.Formula], named[c.Name] = append(same[c.Formula], c), []*contract.Clause{c}
 	}
 	for _, c := range theirs {
-		if same[c.Formula] && selfContained(c) {
+		if slices.ContainsFunc(same[c.Formula], func(our *contract.Clause) bool { return alike(our, c) }) {
 			continue
 		}
 		breach, err := d.violate(ours, named[c.Name], c)

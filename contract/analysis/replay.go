@@ -116,8 +116,23 @@ func (r *replay) tell(clauses []*contract.Clause) *Run {
 	return &Run{Constants: r.run.Constants, Start: steps[0], Steps: steps[1:]}
 }
 
+// computed works out the arithmetic in a formula, as far as it has numbers.
+func computed(formula *logic.Expr) *logic.Expr {
+	return contract.Rewrite(formula, func(e *logic.Expr) *logic.Expr {
+		if !e.Sort().Numeric() || e.Op() == logic.OpRef || e.Op() == logic.OpOld || len(e.Args()) != 2 {
+			return nil
+		}
+		if e = e.Map(computed); e.Arg(0).Op() == logic.OpNumber && e.Arg(1).Op() == logic.OpNumber {
+			if value, err := model.Compute(e.Op(), e.Arg(0), e.Arg(1)); err == nil {
+				return value
+			}
+		}
+		return e
+	})
+}
+
 func describe(n symbolic.Held) Norm {
-	norm := Norm{Clause: n.Clause.Clause, Kind: n.Kind, Formula: contract.Rewrite(n.Apply(n.Norm), func(*logic.Expr) *logic.Expr { return nil }), StepsLeft: n.StepsLeft, Pending: n.Met != nil}
+	norm := Norm{Clause: n.Clause.Clause, Kind: n.Kind, Formula: computed(n.Apply(n.Norm)), StepsLeft: n.StepsLeft, Pending: n.Met != nil}
 	if len(n.Deadlines) == 1 {
 		norm.Deadline = n.Apply(logic.Ref(n.Deadlines[0]))
 	}

@@ -185,9 +185,12 @@ func (b *bounded) deepen() (*Trace, error) {
 	return b.trace(depth, last), nil
 }
 
-// happens reports whether t is an input, an action or a fact, which a plain story would do without.
+// happens reports whether t says that an input, an action or a fact is there, which a plain story would do without.
 func (b *bounded) happens(t timed) bool {
 	w := b.wire(t.lit)
+	if t.lit.Negated() {
+		return w.atom != nil && w.atom.formula.Op() == logic.OpForall && w.atom.formula.Has(logic.ReadsStep) // some action is a match
+	}
 	return w.kind == Input || w.atom != nil && (w.atom.plain || w.atom.formula.Op() == logic.OpContains)
 }
 
@@ -199,7 +202,7 @@ func (b *bounded) avoid(goals []timed, unwanted func(timed) bool) ([]timed, erro
 		needed := map[timed]bool{}
 		for _, t := range b.needed {
 			needed[t] = true
-			if !t.lit.Negated() && unwanted(t) && !tried[t] {
+			if unwanted(t) && !tried[t] {
 				open = append(open, t)
 			}
 		}

@@ -130,11 +130,35 @@ func (k *Clashes) solve(offers, extras []*logic.Expr) {
 
 // Widen makes Width allow for a way, together with the instance that makes the offer.
 func (k *Clashes) Widen(w Way, offering *Instance) {
-	count := map[*contract.Clause]int{}
-	for _, c := range union(w.copies, copiesOf(offering)) {
-		count[c.clause]++
-		k.Width = max(k.Width, count[c.clause])
+	k.Width = max(k.Width, width(union(w.copies, copiesOf(offering))))
+}
+
+// Enough reports whether more instances of each clause would add no clash. It is
+// not enough that no clash needs them all: two instances may share out two
+// choices and leave none for a third. So nothing that was derived may rest on
+// them all, and no demand may speak of more actions at once than there are instances to ask for them.
+func (k *Clashes) Enough() bool {
+	copies := k.tracking.Copies
+	return max(k.Width, k.rules.coupled) < copies && !slices.ContainsFunc(k.demands, func(d demand) bool { return arity(d.formula, true) > copies })
+}
+
+// arity bounds how many actions with unnamed arguments a step needs in order to give a formula the value that is not wanted.
+func arity(e *logic.Expr, wanted bool) (n int) {
+	if !e.Has(logic.ReadsStep) {
+		return 0
 	}
+	for _, arg := range e.Args() {
+		switch op := e.Op(); {
+		case op == logic.OpContains && !wanted && !arg.Closed():
+			n++
+		case op == logic.OpContains:
+		case op == logic.OpAnd && !wanted:
+			n += arity(arg, wanted)
+		default:
+			n = max(n, arity(arg, wanted != (op == logic.OpNot)))
+		}
+	}
+	return n
 }
 
 func copiesOf(i *Instance) []copyOf {

@@ -19,6 +19,7 @@ type menu struct {
 	choices map[*logic.Expr]reach.Lit // of each Contains that is asked for, and each atom about chosen values
 	atoms   map[reach.Lit]*logic.Expr // the latter
 	chosen  map[*logic.Symbol]bool    // stand for the values of a ?x that a demand leaves open
+	aliases logic.Substitution        // of the arguments of dishes
 	frozen  bool                      // time and the variables with data stay as they are
 
 	asked    map[signed]*logic.Expr
@@ -27,8 +28,39 @@ type menu struct {
 
 // A dish is a multiset of actions of one name that some demand asks for.
 type dish struct {
-	actions []*logic.Expr
+	actions []occurrence
 	served  reach.Lit
+}
+
+// An occurrence is the arguments of an action, restated for the state that its step reaches.
+type occurrence []*logic.Expr
+
+func occurrenceOf(action *logic.Expr) occurrence {
+	args := make(occurrence, len(action.Args()))
+	for i, arg := range action.Args() {
+		args[i] = past(arg)
+	}
+	return args
+}
+
+func occurrencesOf(contains *logic.Expr) (all []occurrence) {
+	for _, action := range contains.Args() {
+		all = append(all, occurrenceOf(action))
+	}
+	return all
+}
+
+// aliased names each argument that reads the state, since old(…) may not stand in an action.
+func (u *menu) aliased(actions []occurrence) []occurrence {
+	for _, args := range actions {
+		for i, arg := range args {
+			if !arg.Rigid() {
+				alias := &logic.Symbol{Name: "_", Kind: logic.Witness, Sort: arg.Sort()}
+				u.aliases[alias], args[i] = arg, logic.Ref(alias)
+			}
+		}
+	}
+	return actions
 }
 
 // A signed is a formula with the truth value that is wanted of it.
@@ -38,7 +70,7 @@ type signed struct {
 }
 
 func (m *Machine) newMenu(frozen bool) *menu {
-	return &menu{Machine: m, frozen: frozen, dishes: map[*logic.Symbol][]dish{}, choices: map[*logic.Expr]reach.Lit{},
+	return &menu{Machine: m, frozen: frozen, aliases: logic.Substitution{}, dishes: map[*logic.Symbol][]dish{}, choices: map[*logic.Expr]reach.Lit{},
 		atoms: map[reach.Lit]*logic.Expr{}, chosen: map[*logic.Symbol]bool{}, asked: map[signed]*logic.Expr{}, grounded: map[signed]reach.Lit{}}
 }
 
@@ -69,7 +101,7 @@ func (u *menu) ask(e *logic.Expr, wanted bool) *logic.Expr {
 	default:
 		result, u.choices[e] = e, u.Input()
 		name := e.Arg(0).Symbol()
-		u.dishes[name] = append(u.dishes[name], dish{e.Map(past).Args(), u.choices[e]})
+		u.dishes[name] = append(u.dishes[name], dish{u.aliased(occurrencesOf(e)), u.choices[e]})
 	}
 	u.asked[signed{e, wanted}] = result
 	return result
@@ -92,7 +124,7 @@ func (u *menu) ground(e *logic.Expr, wanted bool) reach.Lit {
 		l = u.And(u.ground(e.Arg(0), wanted), u.ground(e.Arg(1), wanted))
 	case e.Op() == logic.OpContains:
 		if l, known = u.choices[e]; !known || !wanted || u.frozen {
-			l = u.contains(e.Map(past).Args())
+			l = u.contains(e.Arg(0).Symbol(), occurrencesOf(e))
 		}
 	case e.Has(logic.ReadsStep):
 		l = u.everyMatch(e)
@@ -105,8 +137,8 @@ func (u *menu) ground(e *logic.Expr, wanted bool) reach.Lit {
 
 // contains says that the dishes served hold the actions. Dishes may share an
 // occurrence, so the step has as many of an action as the dish that has most.
-func (u *menu) contains(actions []*logic.Expr) reach.Lit {
-	count := func(action *logic.Expr, among []*logic.Expr) *logic.Expr {
+func (u *menu) contains(name *logic.Symbol, actions []occurrence) reach.Lit {
+	count := func(action occurrence, among []occurrence) *logic.Expr {
 		sum := logic.Integer(0)
 		for _, other := range among {
 			sum = logic.New(logic.OpAdd, sum, logic.New(logic.OpIte, sameArguments(action, other), logic.Integer(1), logic.Integer(0)))
@@ -114,11 +146,15 @@ func (u *menu) contains(actions []*logic.Expr) reach.Lit {
 		return sum
 	}
 	var each []reach.Lit
-	for _, action := range actions {
+	for i, action := range actions {
+		once := logic.True
+		for _, other := range slices.Concat(actions[:i], actions[i+1:]) {
+			once = logic.And(once, logic.Not(sameArguments(action, other)))
+		}
 		var some []reach.Lit
-		for _, d := range u.dishes[action.Symbol()] {
-			enough := sameArguments(action, d.actions[0])
-			if len(actions) > 1 || len(d.actions) > 1 {
+		for _, d := range u.dishes[name] {
+			enough := logic.And(sameArguments(action, d.actions[0]), once)
+			if len(d.actions) > 1 {
 				enough = logic.Not(logic.New(logic.OpLess, count(action, d.actions), count(action, actions)))
 			}
 			if enough != contract.Never {
@@ -159,7 +195,7 @@ func (u *menu) everyMatch(e *logic.Expr) reach.Lit {
 				if len(guard.Args()) == 1 {
 					body = replace(body, guard, logic.True)
 				}
-				return u.eachDish(past(pattern), variables, body)
+				return u.eachDish(pattern, variables, body)
 			}
 		}
 	}
@@ -204,15 +240,15 @@ func (u *menu) eachDish(pattern *logic.Expr, variables []*logic.Symbol, body *lo
 		for _, action := range d.actions {
 			σ := logic.Substitution{}
 			for i, arg := range pattern.Args() {
-				if x := arg.Symbol(); slices.Contains(variables, x) && x.Sort.Accepts(action.Arg(i).Sort()) {
-					σ[x] = action.Arg(i)
+				if x := arg.Symbol(); slices.Contains(variables, x) && x.Sort.Accepts(action[i].Sort()) {
+					σ[x] = action[i]
 				}
 			}
 			if len(σ) == 0 {
 				giveUp("a ?x of sort Int is matched with an argument of sort Real")
 			}
 			left := slices.DeleteFunc(slices.Clone(variables), func(x *logic.Symbol) bool { return σ[x] != nil })
-			fails := logic.And(sameArguments(substitute(σ, pattern), action), logic.Not(substitute(σ, body)))
+			fails := logic.And(sameArguments(occurrenceOf(substitute(σ, pattern)), action), logic.Not(substitute(σ, body)))
 			each = append(each, u.Implies(d.served, u.ground(u.Simplify(logic.Not(exists(left, fails))), true)))
 		}
 	}
@@ -221,6 +257,12 @@ func (u *menu) eachDish(pattern *logic.Expr, variables []*logic.Symbol, body *lo
 
 // atom grounds a formula that is not about the actions of the step.
 func (u *menu) atom(e *logic.Expr) reach.Lit {
+	if plain := substitute(u.aliases, e); plain != e {
+		return u.ground(u.Simplify(plain), true)
+	}
+	if l, known := u.withUpdates(e); known {
+		return l
+	}
 	if u.frozen && e.Has(logic.ReadsState) && (e.Op() != logic.OpRef || len(e.Args()) > 0 || u.kept[e.Symbol()]) {
 		return u.ground(u.Simplify(past(e)), true)
 	}

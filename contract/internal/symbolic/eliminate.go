@@ -25,6 +25,7 @@ type eliminator struct {
 	removed    map[reach.Lit]removal
 	effort     int
 	incomplete bool // some resolvents were left out
+	coupled    int  // the most instances of one clause that a rule, or a knot, has rested on
 
 	impossible map[int][]Way // by offer
 }
@@ -74,6 +75,10 @@ func newEliminator(ctx context.Context, s *reach.System) *eliminator {
 
 // add files a rule. One without choices is a result, and each of those is kept apart.
 func (e *eliminator) add(choices []reach.Lit, offer int, ways ...Way) {
+	// A rule that always holds counts too: with one instance more it may not.
+	for _, w := range ways {
+		e.coupled = max(e.coupled, width(w.copies))
+	}
 	ways = slices.DeleteFunc(slices.Clone(ways), func(w Way) bool { return w.Holds == reach.False })
 	slices.Sort(choices)
 	choices = slices.Compact(choices)
@@ -105,6 +110,19 @@ func (e *eliminator) add(choices []reach.Lit, offer int, ways ...Way) {
 		other := &r.ways[max(i, 0)]
 		*other = Way{e.Or(other.Holds, w.Holds), other.data || w.data, union(other.copies, w.copies)}
 	}
+}
+
+// width returns the largest number of the instances that are of one clause.
+func width(copies []copyOf) (most int) {
+	run := 0
+	for i, c := range copies {
+		if i > 0 && copies[i-1].clause != c.clause {
+			run = 0
+		}
+		run++
+		most = max(most, run)
+	}
+	return most
 }
 
 func union(a, b []copyOf) []copyOf {

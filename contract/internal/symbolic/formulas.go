@@ -147,11 +147,11 @@ func equal(a, b *logic.Expr) *logic.Expr {
 	return logic.New(logic.OpEqual, a, b)
 }
 
-// sameArguments says that two applications of one symbol are the same.
-func sameArguments(a, b *logic.Expr) *logic.Expr {
+// sameArguments says that two lists of arguments for one symbol are the same.
+func sameArguments(a, b []*logic.Expr) *logic.Expr {
 	same := logic.True
-	for i, arg := range a.Args() {
-		same = logic.And(same, equal(arg, b.Arg(i)))
+	for i, arg := range a {
+		same = logic.And(same, equal(arg, b[i]))
 	}
 	return same
 }

@@ -41,9 +41,14 @@ func (e *eliminator) cutKnots(choices []reach.Lit, left map[reach.Lit]bool) {
 				delete(left, x)
 				e.removed[x] = removal{solutions: solutions}
 			}
+			var copies []copyOf
 			for _, r := range k.rules {
 				e.retire(r)
+				for _, w := range r.ways {
+					copies = union(copies, w.copies)
+				}
 			}
+			e.coupled = max(e.coupled, width(copies))
 		}
 	}
 }

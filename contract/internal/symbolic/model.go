@@ -82,7 +82,7 @@ func hasValues(symbol *logic.Symbol, values []logic.Assignment) *logic.Expr {
 	for _, a := range values {
 		if a.Target.Symbol() == symbol {
 			listed = logic.And(listed, equal(a.Target, must(translated(a.Value))))
-			unlisted = logic.And(unlisted, logic.Not(sameArguments(target, a.Target)))
+			unlisted = logic.And(unlisted, logic.Not(sameArguments(args, a.Target.Args())))
 		}
 	}
 	return logic.And(listed, logic.Not(exists(params, logic.And(unlisted, logic.Not(equal(target, someValue(symbol.Sort)))))))

@@ -169,7 +169,7 @@ type condition struct {
 
 // afterPlan returns an atom about a planned step as a circuit over the choices.
 func (p *Planner) afterPlan(atom *logic.Expr, musts *[]reach.Lit) reach.Lit {
-	if !mentions(past(atom), func(s *logic.Symbol) bool { return p.kept[s] }) || !atom.Has(logic.ReadsState) {
+	if !mentions(atom, func(s *logic.Symbol) bool { return p.kept[s] }) || !atom.Has(logic.ReadsState) {
 		return p.menu.ground(atom, false)
 	}
 	for _, kept := range p.Module.Kept {

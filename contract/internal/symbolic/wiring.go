@@ -219,6 +219,26 @@ func (c *Contract) noGhostsIn(cl *clause) reach.Lit {
 	return c.And(all...)
 }
 
+// Unexcused returns, for each instance of a clause, a wire that is true while it
+// is active if no step since it began has made excuse true.
+func (c *Contract) Unexcused(source *contract.Clause, excuse reach.Lit) map[*Instance]reach.Lit {
+	instances := c.clauses[source.Index].instances
+	latches := map[*Instance]reach.Lit{}
+	for _, i := range instances {
+		latches[i] = c.Latch(true)
+	}
+	for _, i := range instances {
+		for _, l := range i.links {
+			taken := l.taken
+			if l.role == contract.Continues && i.Kind != contract.Watcher && !i.ghost {
+				taken = c.And(taken, latches[i], excuse.Not())
+			}
+			c.Feed(latches[l.to], taken)
+		}
+	}
+	return latches
+}
+
 // Fulfilment follows a pending duty through what continues it. In a state with
 // the given wires the duty is this instance, and settled holds once it has been
 // met, or suspended.
