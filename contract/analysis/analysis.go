@@ -57,7 +57,7 @@ const (
 	No
 )
 
-var errUnconfirmed = errors.New("a run was found that the monitor does not confirm: it may take more instances of a clause than the search follows")
+var errUnconfirmed = errors.New("a run was found that the monitor does not confirm: the search follows only a few instances of a clause, and a few updates of a kept variable in one step")
 
 const (
 	// firstPatience is the rounds that each question gets before any gets more, so that a hard one hides no easy answer.

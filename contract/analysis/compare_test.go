@@ -111,6 +111,10 @@ func TestDiff(t *testing.T) {
 		{"O(a); O(b) eventually", "O(a)", "laxer: same laxer"},
 		{"const fine: Real = 10 @ F(a) else O(pay(fine))", "const fine: Real = 20 @ F(a) else O(pay(fine))", "neither: neither"},
 		{"const fine: Real = 10 @ F(a) else O(pay(fine))", "F(a) else O(pay(10))", "same: same"},
+		{"action send by buyer @ O(send)", "action send by seller @ O(send)", "neither: same"},
+		{"action send by buyer @ O(a)", "action send by seller @ O(a)", "same: same"},
+		{"enum L { low } action set(l: L) @ forall l: L. O(set(l))", "enum L { low, high } action set(l: L) @ forall l: L. O(set(l))", "neither: same"},
+		{"enum L { low } action set(l: L) @ O(set(low))", "enum L { low, high } action set(l: L) @ O(set(low))", "same: same"},
 		{"O(a)", "conflict a # b @ O(a)", "neither: same"},
 		{"var due: Real = 0 on a := due + 1 @ always (due > 0 => F(b))", "var due: Real = 1 on a := due + 1 @ always (due > 0 => F(b))", "stricter: stricter"},
 	} {

@@ -58,7 +58,7 @@ func (d *Difference) keepTo(clauses ...*logic.Clause) {
 type Comparison struct {
 	Stricter, Laxer *Difference // where the new version is so, or nil
 	Undecided       error       // why one of those may be missing
-	Redeclared      bool        // of a contract: the two files do not allow the same steps and states
+	Redeclared      bool        // of a contract: the two files do not allow the same steps and states, or do not hold the same parties to them
 }
 
 // Relation sums a comparison up.
@@ -88,6 +88,7 @@ type Change struct {
 	Comparison
 	Clauses                []ClauseChange
 	DroppedLaws, AddedLaws []logic.Law
+	Redeclarations         []string // the other declarations that make a clause mean something else
 }
 
 // A Version is a contract with its module.
@@ -100,7 +101,8 @@ type Version struct {
 func Diff(ctx context.Context, before, after Version, z3 *smt.Session) (Change, error) {
 	m, dropped, added := merge(before.Module, after.Module)
 	change := Change{Old: before.Contract, New: after.Contract, DroppedLaws: dropped, AddedLaws: added}
-	change.Redeclared = len(dropped)+len(added) > 0
+	change.Redeclarations = redeclarations(before, after)
+	change.Redeclared = len(dropped)+len(added)+len(change.Redeclarations) > 0
 	old, err := contract.Compile(m.module, m.contract(before.Contract))
 	if err != nil {
 		return change, err

@@ -19,6 +19,9 @@ func (s Style) Change(w io.Writer, c analysis.Change) {
 	for _, law := range c.AddedLaws {
 		fmt.Fprintf(w, "  only the new file declares %s\n", lawText(law))
 	}
+	for _, note := range c.Redeclarations {
+		fmt.Fprintf(w, "  %s\n", syntax.Printable(note))
+	}
 	s.differences(w, c.Comparison)
 	same := 0
 	for _, clause := range c.Clauses {
@@ -142,6 +145,7 @@ func ChangesJSON(w io.Writer, text string, changes []analysis.Change) error {
 		Clauses []clauseJSON `json:"clauses"`
 		Dropped []string     `json:"dropped_declarations,omitempty"`
 		Added   []string     `json:"added_declarations,omitempty"`
+		Changed []string     `json:"changed_declarations,omitempty"`
 	}
 	laws := func(laws []logic.Law) (texts []string) {
 		for _, law := range laws {
@@ -154,7 +158,7 @@ func ChangesJSON(w io.Writer, text string, changes []analysis.Change) error {
 		Results []changeJSON `json:"results"`
 	}{Text: text}
 	for _, c := range changes {
-		one := changeJSON{c.New.Name, comparisonOf(c.Comparison), []clauseJSON{}, laws(c.DroppedLaws), laws(c.AddedLaws)}
+		one := changeJSON{c.New.Name, comparisonOf(c.Comparison), []clauseJSON{}, laws(c.DroppedLaws), laws(c.AddedLaws), c.Redeclarations}
 		for _, clause := range c.Clauses {
 			none := &logic.Clause{}
 			one.Clauses = append(one.Clauses, clauseJSON{cmp.Or(clause.Old, none).Name, cmp.Or(clause.New, none).Name, comparisonOf(clause.Comparison)})

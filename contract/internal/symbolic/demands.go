@@ -264,6 +264,11 @@ func (u *menu) atom(e *logic.Expr) reach.Lit {
 		return l
 	}
 	if u.frozen && e.Has(logic.ReadsState) && (e.Op() != logic.OpRef || len(e.Args()) > 0 || u.kept[e.Symbol()]) {
+		for part := range logic.Subexprs(e) {
+			if part.Op() == logic.OpRef && u.kept[part.Symbol()] {
+				giveUp("the steps that would free a duty change %s, which the contract keeps, in too many ways", part.Symbol().Name)
+			}
+		}
 		return u.ground(u.Simplify(past(e)), true)
 	}
 	if !e.Has(logic.ReadsState) && !mentions(e, func(s *logic.Symbol) bool { return u.chosen[s] }) {

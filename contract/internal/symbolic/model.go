@@ -31,6 +31,13 @@ func (m *Machine) Follow(finite *logic.FiniteModel) (keep reach.Lit, transitions
 			written = append(written, must(translated(a.Value)))
 		}
 	}
+	for _, held := range values {
+		for leaf := range m.Leaves(m.Now(held)) {
+			if m.Kind(leaf) == reach.Before && !reach.Plain(m.Atom(leaf)) {
+				m.Hint(leaf)
+			}
+		}
+	}
 	m.hintValues(append(written, m.initial...))
 	return m.And(m.And(each...), m.Or(transitions...), m.AtMostOne(transitions)), transitions, nil
 }

@@ -26,7 +26,8 @@ type Planner struct {
 
 	value      func(reach.Lit) reach.Lit // of a state wire after the steps so far
 	conditions []condition
-	preferred  map[reach.Lit]bool // the inputs of which a plan consists
+	preferred  map[reach.Lit]bool            // the inputs of which a plan consists
+	settings   map[*logic.Expr][]*logic.Expr // the values that it may give each variable
 }
 
 // Planner returns a planner for a duty, which no compliant step meets where blocked holds.
@@ -38,6 +39,7 @@ func (c *Contract) Planner(ctx context.Context, duty *Instance, blocked reach.Li
 	if p.solve(nil, p.triggers()); p.Doubt != nil {
 		return nil, p.Doubt
 	}
+	p.findSettings()
 	p.value = func(wire reach.Lit) reach.Lit {
 		if slices.Contains(from, wire) {
 			return reach.True
@@ -64,7 +66,7 @@ func (p *Planner) triggers() (all []*logic.Expr) {
 	for _, kept := range p.Module.Kept {
 		for _, effect := range kept.Effects() {
 			if effect.Action != nil {
-				guards = append(guards, p.Simplify(logic.New(logic.OpContains, effect.Action)))
+				guards = append(guards, p.Simplify(logic.New(logic.OpContains, clearing(kept, effect))))
 			}
 		}
 	}
@@ -95,6 +97,17 @@ func (p *Planner) triggers() (all []*logic.Expr) {
 	return all
 }
 
+// clearing returns the action of an effect. If that takes an amount off the variable, the amount is all of it.
+func clearing(kept *logic.Kept, effect logic.Effect) *logic.Expr {
+	target := kept.Target()
+	for _, x := range effect.Match {
+		if len(kept.Params) == 0 && target.Sort().Numeric() && x.Sort.Accepts(target.Sort()) && effect.Value == logic.New(logic.OpSub, target, logic.Ref(x)) {
+			return substitute(logic.Substitution{x: target}, effect.Action)
+		}
+	}
+	return effect.Action
+}
+
 // Extend lets plans be one step longer. It returns the condition, on a state
 // and a plan, that after the plan the duty is met or can be at once.
 func (p *Planner) Extend() (wins reach.Lit, err error) {
@@ -115,6 +128,7 @@ func (p *Planner) Extend() (wins reach.Lit, err error) {
 		musts = append(musts, p.Implies(compelled, preferred), p.Implies(barred, preferred.Not()))
 		return preferred
 	}
+	chosen := map[*logic.Expr][]reach.Lit{}
 	var during func(reach.Lit) reach.Lit
 	during = p.Rewriter(func(leaf reach.Lit) reach.Lit {
 		if atom := p.menu.atoms[leaf]; atom != nil && atom.Op() != logic.OpRef {
@@ -123,7 +137,7 @@ func (p *Planner) Extend() (wins reach.Lit, err error) {
 			return plan.value(leaf)
 		}
 		if p.Kind(leaf) == reach.After {
-			return during(p.afterPlan(p.Atom(leaf), &musts))
+			return during(p.withSettings(p.Atom(leaf), chosen, func(atom *logic.Expr) reach.Lit { return p.afterPlan(atom, &musts) }))
 		}
 		return leaf
 	})
@@ -145,6 +159,11 @@ func (p *Planner) Extend() (wins reach.Lit, err error) {
 	for _, w := range p.Stuck() {
 		if w.data {
 			musts = append(musts, w.Holds.Not())
+		}
+	}
+	for _, l := range p.laws {
+		if l.Kind == logic.Assumption && slices.ContainsFunc(slices.Collect(logic.Subexprs(l.core)), func(e *logic.Expr) bool { return p.settings[e] != nil }) {
+			musts = append(musts, p.Then(l.core))
 		}
 	}
 	p.conditions = append(p.conditions, condition{&musts, step})
@@ -185,8 +204,7 @@ func (p *Planner) afterPlan(atom *logic.Expr, musts *[]reach.Lit) reach.Lit {
 			return becomes(true)
 		}
 	}
-	giveUp("the steps that would free a duty change a number that the contract keeps")
-	return reach.False
+	return p.menu.ground(atom, false)
 }
 
 // plannable reports whether a plan may prefer a choice: it must not name a value of some other instance.

@@ -164,7 +164,7 @@ func (k *Clashes) relateSubsets(group *entanglement) {
 		}
 	}
 	if len(copies) > 1 {
-		k.Doubt = fmt.Errorf("%w: any number of instances may restrict the value %s of one action", ErrBeyond, group.terms[0])
+		k.Doubt = fmt.Errorf("%w: any number of instances may restrict one value that a step chooses", ErrBeyond)
 	}
 	if never(logic.Not(formula(^uint(0)))) {
 		return
