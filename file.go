@@ -38,7 +38,7 @@ func NewFile(module *logic.Module) (*File, error) {
 	if err := system.Prepare(module, module.Claims...); err != nil {
 		return nil, err
 	}
-	library, err := calculus.Load(module, system.Execute())
+	library, err := calculus.Load(module, system.Tactics()...)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func newUnit(file *File, folders *folders) *unit {
 			if file.Library != nil {
 				return file.Library, nil
 			}
-			return calculus.Load(file.Module, system.Execute())
+			return calculus.Load(file.Module, system.Tactics()...)
 		}),
 	}
 }

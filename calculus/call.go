@@ -20,6 +20,17 @@ type Tactic struct {
 	Cites            bool // its arguments name rules
 	// Run reduces the call's goal, or gives up by [Call.Fail].
 	Run func(*Call) Inference
+
+	// Rules are those that its argument can name, and Fitting returns the one that applies to a goal, or nil.
+	Rules   []BuiltInRule
+	Fitting func(*logic.Claim, *Goal) *BuiltInRule
+}
+
+// A BuiltInRule is a rule that a tactic carries out, since no taclet can state it.
+type BuiltInRule struct {
+	Name, Text string
+	Premises   []string
+	Conclusion string
 }
 
 // Parts is a set of the optional parts of a call.

@@ -50,8 +50,16 @@ func (c *Call) applicable(at *syntax.Expr) (found []Suggestion) {
 			fits = c.pattern(at)
 		}
 	}
+	for _, t := range c.frame.Library.extra {
+		if t.Fitting == nil || at != nil && (named < 0 || !g.Items[named].Right) {
+			continue
+		}
+		if r := t.Fitting(c.Claim(), g); r != nil {
+			found = append(found, Suggestion{t.Name + " " + r.Name, r.Text})
+		}
+	}
 	for i, it := range g.Items {
-		if named >= 0 && i != named {
+		if named >= 0 && i != named || it.Running() != nil {
 			continue
 		}
 		for _, r := range set.side(it).candidates(it.Formula) {

@@ -47,20 +47,23 @@ func newProver(ctx context.Context, c *logic.SystemClaim, laws formulas, invaria
 // A refusal ends a proof that cannot be written.
 type refusal struct{ error }
 
+// refused, when it is deferred, turns a refusal into an error.
+func refused(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case refusal:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}
+
 var errLiveness = errors.New("this asks that something comes about in the end, or for some value before a step, which no invariant shows; " +
 	"claim `always` and steps that are possible, or give the system a variable that counts down")
 
 // claim proves the formula of the claim.
 func (p *prover) claim(formula *logic.Expr) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case refusal:
-			err = r.error
-		default:
-			panic(r)
-		}
-	}()
+	defer refused(&err)
 	p.cut(nil, formula, p.prove(nil, formula))
 	return nil
 }

@@ -9,12 +9,15 @@ import (
 	"github.com/clprove/clprove/logic/symbolic"
 )
 
-// Execute returns the tactic that opens a claim about a system or a procedure.
-func Execute() calculus.Tactic {
-	return calculus.Tactic{
+// Tactics returns the tactics for claims about systems and procedures.
+func Tactics() []calculus.Tactic {
+	return []calculus.Tactic{{
 		Name: "execute", Usage: "execute [INVARIANT, …]", MaxArgs: calculus.AnyNumber, Run: execute,
 		Doc: "run a procedure or a system symbolically, with these further invariants, and leave its side goals",
-	}
+	}, {
+		Name: "step", Usage: "step [RULE]", MaxArgs: 1, Run: stepOnce, Rules: statementRules[:], Fitting: fitting,
+		Doc: "apply the rule for the first statement of a procedure",
+	}}
 }
 
 func execute(c *calculus.Call) calculus.Inference {
@@ -53,9 +56,7 @@ func execute(c *calculus.Call) calculus.Inference {
 				items = append(items, calculus.Item{Formula: readable(in, given)})
 			}
 			goal := c.Goal.With(append(items, calculus.Item{Formula: readable(in, g.goal), Right: true})).Labelled(g.label())
-			inference.Goals = append(inference.Goals, goal.Knowing(slices.DeleteFunc(logic.Symbols(with(g.given, g.goal)...), func(s *logic.Symbol) bool {
-				return s.Kind == logic.ActionName || s.Kind == logic.Member
-			})...))
+			inference.Goals = append(inference.Goals, goal.Knowing(nameable(with(g.given, g.goal)...)...))
 		}
 	}
 	inference.Justify = func(b *rules.Builder, premises []rules.Fact) rules.Fact {
@@ -90,4 +91,9 @@ func readable(in *logic.Semantics, core *logic.Expr) *logic.Expr {
 		return sugared
 	}
 	return core
+}
+
+// nameable returns the symbols of the formulas that a script needs to be told of.
+func nameable(all ...*logic.Expr) []*logic.Symbol {
+	return slices.DeleteFunc(logic.Symbols(all...), func(s *logic.Symbol) bool { return s.Kind == logic.ActionName || s.Kind == logic.Member })
 }

@@ -146,3 +146,28 @@ procedure swapThroughFirst like swap {
 refute off_by_one: correct(maxOffByOne)
 refute empty_array: correct(maxOfEmpty)
 refute outside_assignable: correct(swapThroughFirst)
+
+// The same claim as common_entry_correct, one statement at a time.
+theorem common_entry_stepped: correct(commonEntry)
+proof
+  step procedure_start
+  step assignment
+  step loop_invariant
+  case kept {
+    step if_split
+    case yes {
+      step loop_break
+      step procedure_return
+      step procedure_end
+      all smt
+    }
+    case no {
+      step assignment
+      step loop_end
+      all smt
+    }
+    case bounds smt
+  }
+  case use repeat step
+  all smt
+qed

@@ -74,7 +74,7 @@ func (r *revision) elaborate(open map[string]*buffer) *loaded {
 		if l.file != nil {
 			return l.file.Library
 		}
-		partial, _ := calculus.Load(l.module, system.Execute()) // good enough to look names up in
+		partial, _ := calculus.Load(l.module, system.Tactics()...) // good enough to look names up in
 		return partial
 	})
 	if l.file != nil {

@@ -130,6 +130,10 @@ func (s Style) figure(w io.Writer, r *calculus.Rule) {
 	for _, c := range r.Requires {
 		conditions = append(conditions, c.Text)
 	}
+	inference(w, premises, conclusion, conditions)
+}
+
+func inference(w io.Writer, premises []string, conclusion string, conditions []string) {
 	above := strings.Join(premises, "     ")
 	width := max(len([]rune(above)), len([]rune(conclusion))) + 2
 	centred := func(text string) string { return strings.Repeat(" ", (width-len([]rune(text)))/2) + text }
