@@ -2,6 +2,8 @@
 package derive
 
 import (
+	"slices"
+
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -11,6 +13,9 @@ type Builder struct{ Proof sequent.Proof }
 
 // Add appends a step, and returns its position.
 func (b *Builder) Add(step sequent.Step) int {
+	if len(b.Proof) == cap(b.Proof) { // steps are large, and append grows a long slice by only a quarter
+		b.Proof = slices.Grow(b.Proof, len(b.Proof))
+	}
 	b.Proof = append(b.Proof, step)
 	return len(b.Proof) - 1
 }

@@ -105,7 +105,9 @@ func (c *closure) lit(e *logic.Expr) sat.Lit {
 
 // add returns the literal of a formula, with all the clauses that it needs.
 func (c *closure) add(e *logic.Expr) sat.Lit {
+	known := len(c.uses)
 	c.count(e)
+	c.nodes = slices.Grow(c.nodes, 2*(len(c.uses)-known))
 	l := c.lit(e)
 	c.define(l)
 	for _, fresh := range c.fresh {

@@ -47,9 +47,21 @@ func chains(theorems, length int) func(io.Writer) {
 }
 
 func cores(b *bench) {
-	args := []string{"check", b.file("chains.cl", chains(60, 100))}
-	one := b.clprove(job{label: "1", args: args, env: []string{"GOMAXPROCS=1"}})
-	two := b.clprove(job{label: "2", args: args, env: []string{"GOMAXPROCS=2"}})
+	timeCores(b, "easy", chains(60, 100))
+	timeCores(b, "hard", func(w io.Writer) {
+		const theorems, holes = 40, 9
+		_, formula := pigeonhole(holes)
+		writeGoal(w, "theorem", formula)
+		for t := 1; t < theorems; t++ {
+			fmt.Fprintf(w, "theorem t%d: %s\n", t, strings.ReplaceAll(formula, "<any>", strings.Repeat("<any>", t+1)))
+		}
+	})
+}
+
+func timeCores(b *bench, name string, theorems func(io.Writer)) {
+	args := []string{"check", b.file(name+".cl", theorems)}
+	one := b.clprove(job{label: name + " 1", args: args, env: []string{"GOMAXPROCS=1"}})
+	two := b.clprove(job{label: name + " 2", args: args, env: []string{"GOMAXPROCS=2"}})
 	b.notef("two cores are %.2f× as fast as one", one.wall.Seconds()/two.wall.Seconds())
 }
 
