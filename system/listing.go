@@ -86,6 +86,12 @@ func (l listing) statement(st *logic.Statement, opened bool) string {
 	}
 	switch st.Kind {
 	case logic.Assign:
+		switch v := st.Target.Var; {
+		case v.Shape == logic.Set && st.Value == logic.True:
+			return v.Name + ".add(" + l.term(st.Target.Key) + ")"
+		case v.Shape == logic.Set && st.Value == logic.False:
+			return v.Name + ".remove(" + l.term(st.Target.Key) + ")"
+		}
 		return target + l.term(st.Value)
 	case logic.Call:
 		var args []string
