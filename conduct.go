@@ -77,5 +77,6 @@ func (v *vacuityTest) conflictIn(c *logic.Contract) (string, error) {
 	for _, clause := range report.Conflicts[0].Clauses {
 		names = append(names, clause.Name)
 	}
-	return fmt.Sprintf("contract %s has a conflict (%s), and no model takes the steps to it; `clprove conflicts` tells how it comes about", c.Name, strings.Join(names, ", ")), nil
+	return fmt.Sprintf("contract %s has a conflict (%s), and no model takes the steps to it; `clprove conflicts` tells how it comes about",
+		c.Name, strings.Join(names, ", ")), nil
 }

@@ -136,7 +136,7 @@ func (c *Call) spend(r *Rule) {
 
 func stopped(ctx context.Context) error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return errors.New("out of time; allow more with --timeout")
+		return decide.ErrOutOfTime
 	}
 	return errors.New("interrupted")
 }

@@ -112,7 +112,8 @@ func (c *choice) admit(edge Edge, values map[*logic.Symbol]*logic.Expr) {
 		values[v] = edge.Args[i]
 	}
 	if !single {
-		refuse("an alternative of `%s` can start any number of instances, by a ?x or a repeated deadline; put the step that starts them outside, as in always [a(?x)](A or B)", c.quote(c.written))
+		refuse("an alternative of `%s` can start any number of instances, by a ?x or a repeated deadline; put the step that starts them outside, as in always [a(?x)](A or B)",
+			c.quote(c.written))
 	}
 	if c.number[edge.To] == 0 {
 		c.number[edge.To] = len(c.number) + 1
@@ -151,7 +152,7 @@ func (c *choice) build(n *Node, alternatives [][]*Node) {
 	var guards []*logic.Expr
 	unfinished := logic.True // once one alternative has been followed to its end, the others do not matter
 	for i, members := range alternatives {
-		broken[i] = Never
+		broken[i] = logic.Never
 		var own []*logic.Expr
 		for _, member := range members {
 			broken[i] = logic.Or(broken[i], c.built(member).Breach())
@@ -197,7 +198,7 @@ func (c *choice) build(n *Node, alternatives [][]*Node) {
 // summarize says what the alternatives offer, what they wait for, and how they read.
 func (c *choice) summarize(n *Node, alternatives [][]*Node, broken []*logic.Expr) {
 	var readings, reparations []*logic.Expr
-	met, pending := Never, true
+	met, pending := logic.Never, true
 	for i, members := range alternatives {
 		offers, allMet, waits := [][]*logic.Expr{nil}, logic.Not(broken[i]), false
 		var norms, repairs []*logic.Expr
@@ -227,7 +228,8 @@ func (c *choice) summarize(n *Node, alternatives [][]*Node, broken []*logic.Expr
 	if slices.ContainsFunc(n.Offers, func(steps []*logic.Expr) bool { return len(steps) == 0 }) {
 		n.Offers = nil
 	}
-	if n.Norm = c.written; len(readings) == len(alternatives) {
+	n.Norm = c.written
+	if len(readings) == len(alternatives) {
 		n.Norm = logic.Chain(logic.OpOr, readings)
 	}
 	if len(reparations) == len(alternatives) {

@@ -36,7 +36,8 @@ func cases(base *logic.Expr, conditions []*logic.Expr) []outcome {
 			}
 			holds = append(holds, canHold)
 		}
-		if all = append(all, outcome{guard, holds}); len(all) > MaxCases {
+		all = append(all, outcome{guard, holds})
+		if len(all) > MaxCases {
 			refuse("one step can leave the alternatives in more than the limit of %d different ways; split the clause, or begin with a step and put the rest after it, as in O(a + b) and [a]O(c)", MaxCases)
 		}
 	}
@@ -54,15 +55,16 @@ func consistent(e *logic.Expr) bool {
 	splits := 0
 	var search func(e *logic.Expr) bool
 	search = func(e *logic.Expr) bool {
-		if splits++; e == logic.True || e == Never || splits > maxSplits {
-			return e != Never
+		splits++
+		if e == logic.True || e == logic.Never || splits > maxSplits {
+			return e != logic.Never
 		}
 		// The newest conjunct is the likeliest to contradict the others.
 		atom := e
 		for atom.Op() == logic.OpNot || atom.Op() == logic.OpAnd {
 			atom = atom.Arg(len(atom.Args()) - 1)
 		}
-		return search(replace(e, atom, Never)) || search(replace(e, atom, logic.True))
+		return search(Replace(e, atom, logic.Never)) || search(Replace(e, atom, logic.True))
 	}
 	return search(e)
 }

@@ -57,7 +57,8 @@ func compile(module *logic.Module, contract *logic.Contract, keepBindings bool) 
 			resolve(winner)
 			others = append(others, compilers[winner])
 		}
-		if delete(winners, loser); others != nil {
+		delete(winners, loser)
+		if others != nil {
 			report(loser, attempt(func() { compilers[loser].yieldTo(others, module.Laws) }))
 		}
 	}
@@ -111,11 +112,11 @@ func compileClause(source *logic.Clause, o options) (*compiler, error) {
 			clocks: map[*Node]*clock{}, repetitions: map[*logic.Expr]bool{},
 		}
 		err := attempt(func() {
-			c.clause.Start = c.enter(source.Formula, scope{ended: Never, given: logic.True})
+			c.clause.Start = c.enter(source.Formula, scope{ended: logic.Never, given: logic.True})
 			c.collect()
 		})
 		open, is := err.(unmatched)
-		if !is || !Finite(open.variable.Sort) || open.binder.Op() != logic.OpForall || o.enumerated[open.binder] {
+		if !is || !open.variable.Sort.Finite() || open.binder.Op() != logic.OpForall || o.enumerated[open.binder] {
 			return c, err
 		}
 		o.enumerated[open.binder] = true
@@ -154,7 +155,7 @@ func (c *compiler) newNode(kind Kind, vars []*logic.Symbol, ended *logic.Expr, b
 	if len(c.nodes)+len(c.products) >= MaxClauseNodes {
 		refuse("the norms can be in more than the limit of %d different states; split the clause", MaxClauseNodes)
 	}
-	n := &Node{Clause: c.clause, Kind: kind, Vars: vars, Violation: Never, Ended: ended}
+	n := &Node{Clause: c.clause, Kind: kind, Vars: vars, Violation: logic.Never, Ended: ended}
 	c.unbuilt[n] = func() { build(n) }
 	return n
 }
@@ -180,7 +181,8 @@ func into(n *Node) []Edge {
 func only(condition *logic.Expr, cause Cause, edges []Edge) []Edge {
 	var kept []Edge
 	for _, edge := range edges {
-		if edge.Guard = logic.And(condition, edge.Guard); edge.Guard != Never {
+		edge.Guard = logic.And(condition, edge.Guard)
+		if edge.Guard != logic.Never {
 			if condition != logic.True || cause == ByStep {
 				edge.Cause = max(edge.Cause, cause)
 			}

@@ -184,7 +184,7 @@ func (e Edge) with(σ logic.Substitution) Edge {
 func (u *unroller) overriding(n *Node, args []*logic.Expr, rivals []Edge) []*logic.Expr {
 	conditions := make([]*logic.Expr, len(rivals))
 	for i, rival := range rivals {
-		conditions[i] = Never
+		conditions[i] = logic.Never
 		for _, override := range n.Overridden {
 			if override.By == rival.To {
 				when := must(values(slices.Concat(n.Vars, rival.To.Vars), slices.Concat(args, rival.Args)).Apply(override.When))
@@ -217,14 +217,14 @@ func (u *unroller) instance(n *Node, args []*logic.Expr, rivals []Edge) *logic.E
 			body = u.loop(n, args[:timeless], rivals, outcome.holds, func() *logic.Expr {
 				σ := values(n.Vars[:timeless], args)
 				σ[Held] = held(rivals, outcome.holds)
-				return u.step(n.Paused, σ, rivals, Never)
+				return u.step(n.Paused, σ, rivals, logic.Never)
 			})
 		} else {
 			var deadline frozen
 			args := deadline.all(args)
 			body = deadline.around(u.loop(n, args, rivals, nil, func() *logic.Expr {
 				σ := values(n.Vars, args)
-				return logic.And(must(σ.Apply(offered(n))), u.step(n, σ, rivals, Never))
+				return logic.And(must(σ.Apply(offered(n))), u.step(n, σ, rivals, logic.Never))
 			}))
 		}
 		all = logic.And(all, logic.Implies(outcome.guard, body))
@@ -271,7 +271,8 @@ func (u *unroller) loop(n *Node, args []*logic.Expr, rivals []Edge, overrides []
 	if z := u.loops[string(key)]; z != nil {
 		return logic.Ref(z)
 	}
-	if u.written++; u.written > MaxUnrolled {
+	u.written++
+	if u.written > MaxUnrolled {
 		refuse("it would spell out more than the limit of %d states", MaxUnrolled)
 	}
 	z := &logic.Symbol{Name: "Z", Kind: logic.Parameter, Sort: logic.Bool}
@@ -280,7 +281,8 @@ func (u *unroller) loop(n *Node, args []*logic.Expr, rivals []Edge, overrides []
 	// The key holds addresses, which mean nothing once these are collected.
 	runtime.KeepAlive(args)
 	runtime.KeepAlive(rivals)
-	if delete(u.loops, string(key)); slices.Contains(logic.Symbols(formula), z) {
+	delete(u.loops, string(key))
+	if formula.Mentions(z) {
 		return logic.Bind(logic.OpNu, z, formula)
 	}
 	return formula
@@ -288,7 +290,7 @@ func (u *unroller) loop(n *Node, args []*logic.Expr, rivals []Edge, overrides []
 
 // offered says that what n offers is open, and that its deadline can be met.
 func offered(n *Node) *logic.Expr {
-	open := truth(n.Offers == nil)
+	open := logic.Truth(n.Offers == nil)
 	for _, steps := range n.Offers {
 		each := logic.True
 		for _, step := range steps {

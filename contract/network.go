@@ -16,8 +16,6 @@
 package contract
 
 import (
-	"slices"
-
 	"github.com/clprove/clprove/logic"
 )
 
@@ -58,7 +56,7 @@ type Node struct {
 	Vars   []*logic.Symbol
 
 	// A step violates the node once for each value of Match that makes
-	// Violation true. Violation never reads ok, and is [Never] for a node that
+	// Violation true. Violation never reads ok, and is [logic.Never] for a node that
 	// demands nothing. It can hold only where Match are arguments in the step.
 	Match     []*logic.Symbol
 	Violation *logic.Expr
@@ -139,9 +137,6 @@ type Override struct {
 // is earlier, and Held is the latest of those times.
 var Held = &logic.Symbol{Name: anonymous, Kind: logic.Witness, Sort: logic.Real}
 
-// Never is the core formula for false.
-var Never = logic.Not(logic.True)
-
 // anonymous is the name of a variable that the user did not name.
 const anonymous = "_"
 
@@ -165,5 +160,5 @@ func exists(variables []*logic.Symbol, body *logic.Expr) *logic.Expr {
 
 // IsPartial reports whether the When of an override lifts only some matches of n.
 func (n *Node) IsPartial(when *logic.Expr) bool {
-	return slices.ContainsFunc(logic.Symbols(when), func(s *logic.Symbol) bool { return slices.Contains(n.Match, s) })
+	return when.Mentions(n.Match...)
 }

@@ -16,7 +16,9 @@ func (c *compiler) norm(norm, reparation *logic.Expr, s scope) []Edge {
 	var edges []Edge
 	for _, b := range branches {
 		if b.First.Op() == logic.OpTest {
-			edges = append(edges, c.when(b.First.Arg(0), s, func(s scope) []Edge { return c.norm(norm.With(b.Rest), reparation, s) })...)
+			edges = append(edges, c.when(b.First.Arg(0), s, func(s scope) []Edge {
+				return c.norm(norm.With(b.Rest), reparation, s)
+			})...)
 			continue
 		}
 		alternative := norm.With(sequence(b))
@@ -43,7 +45,8 @@ func (c *compiler) norm(norm, reparation *logic.Expr, s scope) []Edge {
 // action returns the action of a norm, which must be one of the standard semantics.
 func (c *compiler) action(norm *logic.Expr) *logic.Expr {
 	if in := norm.Symbol().Semantics; in.Name != "standard" || in.Exact || !in.UsesOk {
-		refuse("`%s` is a norm of semantics %s, and norms in force are defined for `standard` only; remove the `semantics` line", c.quote(norm), in.Name)
+		refuse("`%s` is a norm of semantics %s, and norms in force are defined for `standard` only; remove the `semantics` line",
+			c.quote(norm), in.Name)
 	}
 	return norm.Arg(0)
 }
@@ -67,7 +70,8 @@ func sequence(b logic.Branch) *logic.Expr {
 }
 
 func describe(n *Node, s scope, norm, reparation *logic.Expr) {
-	if n.Norm = norm; s.given != logic.True {
+	n.Norm = norm
+	if s.given != logic.True {
 		n.Norm = logic.New(logic.OpImplies, s.given, norm)
 	}
 	if reparation != logic.True {
@@ -103,7 +107,8 @@ func (c *compiler) duty(norm *logic.Expr, branches []logic.Branch, reparation *l
 			if b.First.Op() == logic.OpTest {
 				pass(must(logic.Branches(b.Rest)), logic.And(test, c.condition(b.First.Arg(0))))
 			} else {
-				steps, tests = append(steps, b), append(tests, test)
+				steps = append(steps, b)
+				tests = append(tests, test)
 			}
 		}
 	}
@@ -124,7 +129,8 @@ func chosen[T comparable](items []T, marked []bool) []T {
 	seen := map[T]bool{}
 	for i, item := range items {
 		if marked[i] && !seen[item] {
-			kept, seen[item] = append(kept, item), true
+			kept = append(kept, item)
+			seen[item] = true
 		}
 	}
 	return kept
@@ -140,21 +146,24 @@ func (c *compiler) dutyNode(norm *logic.Expr, branches []logic.Branch, reparatio
 	return c.node(Obligation, logic.New(logic.OpElse, norm, reparation), s, func(n *Node, s scope) {
 		describe(n, s, norm, reparation)
 		var firsts, unfinished, rests []*logic.Expr
-		finished := Never
+		finished := logic.Never
 		for _, b := range branches {
 			step := c.normStep(b.First)
 			firsts = append(firsts, step)
 			if b.Rest == nil {
 				finished = logic.Or(finished, step)
 			} else {
-				unfinished, rests = append(unfinished, step), append(rests, b.Rest)
+				unfinished = append(unfinished, step)
+				rests = append(rests, b.Rest)
 			}
 		}
 		c.offer(n, s, firsts...)
 		c.violate(n, s, logic.Not(logic.Or(firsts...)), reparation)
 		for i, rest := range rests {
 			stillOffered := norm.Symbol().Semantics.Norm(logic.OpPermitted, rest)
-			c.on(n, s, logic.And(finished, unfinished[i]), Continues, Inherited, func(s scope) []Edge { return c.enter(stillOffered, s) })
+			c.on(n, s, logic.And(finished, unfinished[i]), Continues, Inherited, func(s scope) []Edge {
+				return c.enter(stillOffered, s)
+			})
 		}
 		for _, outcome := range cases(logic.Not(finished), unfinished) {
 			if left := chosen(rests, outcome.holds); len(left) > 0 {

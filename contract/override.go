@@ -17,14 +17,16 @@ func (c *compiler) yieldTo(winners []*compiler, laws []logic.Law) {
 		var whilePaused []Override
 		for _, rival := range rivals {
 			when := clash(own, rival, laws)
-			if when == Never {
+			if when == logic.Never {
 				continue
 			}
 			if n.Kind == Alternatives && len(n.Deadlines) > 0 || rival.Kind == Alternatives && len(rival.Deadlines) > 0 {
 				refuse("an `or` between deadlines cannot take part in `overrides`; give the alternatives one deadline, as in O(a | b) within 30 days")
 			}
 			whilePaused = append(whilePaused, Override{rival.Node, when})
-			n.Overridden = append(n.Overridden, Override{rival.Node, logic.And(when, dueWithin(n, rival.Node), dueWithin(rival.Node, n))})
+			n.Overridden = append(n.Overridden, Override{
+				rival.Node, logic.And(when, dueWithin(n, rival.Node), dueWithin(rival.Node, n)),
+			})
 		}
 		if c.clocks[n] != nil && n.Overridden != nil {
 			c.pause(n, whilePaused)
@@ -44,7 +46,10 @@ func dueWithin(duty, ban *Node) *logic.Expr {
 // pause says what a duty with a deadline does while it is overridden: it starts afresh.
 func (c *compiler) pause(n *Node, whilePaused []Override) {
 	clock := c.clocks[n]
-	paused := &Node{Clause: c.clause, Kind: n.Kind, Vars: append(slices.Clip(n.Vars), Held), Violation: Never, Ended: n.Ended, Norm: n.Norm, Else: n.Else}
+	paused := &Node{
+		Clause: c.clause, Kind: n.Kind, Vars: append(slices.Clip(n.Vars), Held), Violation: logic.Never,
+		Ended: n.Ended, Norm: n.Norm, Else: n.Else,
+	}
 	n.Paused = paused
 	if clock.first != nil {
 		paused.Edges = only(logic.And(logic.Not(clock.step), logic.Not(n.Ended)), Inherited, into(clock.first))
@@ -60,10 +65,11 @@ func (c *compiler) pause(n *Node, whilePaused []Override) {
 	if !slices.Equal(whilePaused, n.Overridden) {
 		twin := *n
 		twin.Overridden, resumed = whilePaused, &twin
-		c.clocks[resumed], c.clause.Nodes = clock, append(c.clause.Nodes, resumed)
+		c.clocks[resumed] = clock
+		c.clause.Nodes = append(c.clause.Nodes, resumed)
 	}
 	afresh := func(e *logic.Expr) *logic.Expr {
-		return replace(e, logic.Ref(n.Deadlines[0]), logic.New(logic.OpAdd, logic.Ref(Held), logic.Ref(clock.length)))
+		return Replace(e, logic.Ref(n.Deadlines[0]), logic.New(logic.OpAdd, logic.Ref(Held), logic.Ref(clock.length)))
 	}
 	paused.Violation = afresh(n.Violation)
 	for _, edge := range n.Edges {
@@ -101,8 +107,8 @@ func (c *compiler) stances() []stance {
 			continue
 		}
 		s := stance{n, inTime(n, n.Violation), n.Met, standing[n]}
-		if n.Ended != Never {
-			s.violation = replace(s.violation, n.Ended, Never)
+		if n.Ended != logic.Never {
+			s.violation = Replace(s.violation, n.Ended, logic.Never)
 		}
 		if clock := c.clocks[n]; clock != nil {
 			s.goal = clock.step
@@ -114,7 +120,7 @@ func (c *compiler) stances() []stance {
 
 func inTime(n *Node, e *logic.Expr) *logic.Expr {
 	for _, deadline := range n.Deadlines {
-		e = replace(e, Passed(deadline), Never)
+		e = Replace(e, Passed(deadline), logic.Never)
 	}
 	return e
 }
@@ -124,7 +130,7 @@ func inTime(n *Node, e *logic.Expr) *logic.Expr {
 // if there are such.
 func clash(loser, winner stance, laws []logic.Law) *logic.Expr {
 	if !related(loser, winner, laws) {
-		return Never
+		return logic.Never
 	}
 	allowed := logic.Not(exists(winner.Match, winner.violation))
 	under := func(demand *logic.Expr) *logic.Expr {
@@ -135,7 +141,7 @@ func clash(loser, winner stance, laws []logic.Law) *logic.Expr {
 		return simplest(logic.And(logic.Not(together), loser.leeway(demand, logic.True, laws), winner.leeway(allowed, logic.True, laws)))
 	}
 	when := under(logic.Not(loser.violation))
-	if when == Never && len(loser.Match) > 0 {
+	if when == logic.Never && len(loser.Match) > 0 {
 		return under(logic.Not(exists(loser.Match, loser.violation)))
 	}
 	return when
@@ -148,7 +154,9 @@ func related(a, b stance, laws []logic.Law) bool {
 		return true
 	}
 	shares := func(these, those []*logic.Symbol) bool {
-		return slices.ContainsFunc(these, func(s *logic.Symbol) bool { return s.Kind != logic.Witness && slices.Contains(those, s) })
+		return slices.ContainsFunc(these, func(s *logic.Symbol) bool {
+			return s.Kind != logic.Witness && slices.Contains(those, s)
+		})
 	}
 	return shares(mine, theirs) || slices.ContainsFunc(laws, func(law logic.Law) bool {
 		symbols := logic.Symbols(law.Formula)
@@ -184,7 +192,7 @@ func (s stance) holdsBack(other stance, demand *logic.Expr) *logic.Expr {
 func (s stance) leeway(now, later *logic.Expr, laws []logic.Law) *logic.Expr {
 	offered := possible(now, laws)
 	if s.Offers != nil {
-		offered = Never
+		offered = logic.Never
 		for _, steps := range s.Offers {
 			each := logic.True
 			for _, step := range steps {

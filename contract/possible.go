@@ -28,18 +28,10 @@ func possible(guard *logic.Expr, laws []logic.Law) *logic.Expr {
 	}
 	return Rewrite(guard, func(e *logic.Expr) *logic.Expr {
 		if e.Op() == logic.OpOld {
-			return present(e)
+			return logic.Present(e)
 		}
 		return nil
 	})
-}
-
-// present undoes [logic.Old].
-func present(e *logic.Expr) *logic.Expr {
-	if e = e.Map(present); e.Op() == logic.OpOld {
-		return logic.Ref(e.Symbol(), e.Args()...)
-	}
-	return e
 }
 
 // A sketch is a step whose actions are known, but not whether each is there.
@@ -89,7 +81,7 @@ func arguments(action *logic.Expr) []*logic.Expr {
 
 // touches reports whether the step may hold each action that a law names.
 func (s *sketch) touches(law *logic.Expr) bool {
-	return !slices.ContainsFunc(logic.Symbols(law), func(name *logic.Symbol) bool {
+	return !law.MentionsFunc(func(name *logic.Symbol) bool {
 		return name.Kind == logic.ActionName && !slices.ContainsFunc(s.actions, func(c candidate) bool { return c.name == name })
 	})
 }
@@ -119,7 +111,7 @@ func (s *sketch) forEachArgument(forall *logic.Expr, sort *logic.Sort) *logic.Ex
 			if sort.Accepts(arg.Sort()) {
 				// A name stands for the argument, which an action could not hold once it reads the past.
 				x := logic.Ref(&logic.Symbol{Name: anonymous, Kind: logic.Witness, Sort: sort})
-				all = logic.And(all, replace(s.evaluate(logic.Open(forall, x)), x, arg))
+				all = logic.And(all, Replace(s.evaluate(logic.Open(forall, x)), x, arg))
 			}
 		}
 	}
@@ -129,7 +121,7 @@ func (s *sketch) forEachArgument(forall *logic.Expr, sort *logic.Sort) *logic.Ex
 // covers says that each wanted action is a different one of the candidates.
 func (s *sketch) covers(wanted []*logic.Expr, from []candidate, exactly bool) *logic.Expr {
 	if len(wanted) == 0 {
-		rest := Never
+		rest := logic.Never
 		if exactly {
 			rest = s.other
 			for _, c := range from {
@@ -138,7 +130,7 @@ func (s *sketch) covers(wanted []*logic.Expr, from []candidate, exactly bool) *l
 		}
 		return logic.Not(rest)
 	}
-	some := Never
+	some := logic.Never
 	for i, c := range from {
 		if c.name == wanted[0].Symbol() {
 			same := c.there
@@ -167,14 +159,14 @@ func (s *sketch) freeNextState(e *logic.Expr) *logic.Expr {
 // eliminate returns the condition for some value of x to make e true, by trying
 // one value from each stretch on which the comparisons in e agree.
 func eliminate(x, e *logic.Expr) *logic.Expr {
-	some := Never
+	some := logic.Never
 	for _, value := range samples(x, e) {
-		some = logic.Or(some, replace(e, x, value))
+		some = logic.Or(some, Replace(e, x, value))
 	}
 	if x.Sort().Kind == logic.Opaque {
 		some = logic.Or(some, Rewrite(e, func(e *logic.Expr) *logic.Expr {
 			if e.Op() == logic.OpEqual && slices.Contains(e.Args(), x) {
-				return truth(e.Arg(0) == e.Arg(1))
+				return logic.Truth(e.Arg(0) == e.Arg(1))
 			}
 			return nil
 		}))
@@ -184,7 +176,7 @@ func eliminate(x, e *logic.Expr) *logic.Expr {
 
 func samples(x, e *logic.Expr) []*logic.Expr {
 	sort := x.Sort()
-	if Finite(sort) {
+	if sort.Finite() {
 		return Members(sort)
 	}
 	var bounds []*logic.Expr
@@ -215,14 +207,10 @@ func samples(x, e *logic.Expr) []*logic.Expr {
 	return values
 }
 
-// Members lists the values of a [Finite] sort.
+// Members lists the values of a finite sort, as core expressions.
 func Members(sort *logic.Sort) []*logic.Expr {
 	if sort == logic.Bool {
-		return []*logic.Expr{Never, logic.True}
+		return []*logic.Expr{logic.Never, logic.True}
 	}
-	values := make([]*logic.Expr, len(sort.Members))
-	for i, member := range sort.Members {
-		values[i] = logic.Ref(member)
-	}
-	return values
+	return sort.Values()
 }

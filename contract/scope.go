@@ -85,7 +85,8 @@ func (c *compiler) openBinder(binder *logic.Expr, s scope, keep bool) (*logic.Sy
 	if x == nil {
 		x = &logic.Symbol{Name: c.nameOf(binder), Kind: logic.Witness, Sort: binder.Head().Sort}
 		c.opened[key], c.position[x] = x, varSet(rune(firstRune+len(c.all)))
-		c.all, c.binders = append(c.all, x), append(c.binders, binder)
+		c.all = append(c.all, x)
+		c.binders = append(c.binders, binder)
 	}
 	s.open = s.open.with(c.position[x])
 	if keep && c.keepBindings && Named(x) {
@@ -154,9 +155,6 @@ func (u unmatched) Error() string {
 	return fmt.Sprintf("`%s` is needed before a step has matched it, so there would be an instance for every %s; "+
 		"start with the step that brings it in, as in [open(?%[1]s)](…), or keep a var with an argument", u.variable.Name, u.variable.Sort.Name)
 }
-
-// Finite reports whether the values of a sort can be listed.
-func Finite(sort *logic.Sort) bool { return sort == logic.Bool || sort.Kind == logic.Enumerated }
 
 // Pins reports whether a core condition can hold only where the variable, a
 // witness or a Bound, is an argument of an action in the step.

@@ -14,7 +14,8 @@ func Rewrite(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
 	walk = func(e *logic.Expr) *logic.Expr {
 		result := memo[e]
 		if result == nil {
-			if result = visit(e); result == nil {
+			result = visit(e)
+			if result == nil {
 				result = fold(e.Map(walk))
 			}
 			memo[e] = result
@@ -24,7 +25,8 @@ func Rewrite(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
 	return walk(e)
 }
 
-func replace(e, part, by *logic.Expr) *logic.Expr {
+// Replace is [Rewrite] with by in place of part.
+func Replace(e, part, by *logic.Expr) *logic.Expr {
 	return Rewrite(e, func(e *logic.Expr) *logic.Expr {
 		if e == part {
 			return by
@@ -47,13 +49,13 @@ func fold(e *logic.Expr) *logic.Expr {
 		return a
 	case op == logic.OpAnd:
 		return logic.And(a, b)
-	case op == logic.OpEqual && (a == b || literal(a) && literal(b)):
-		return truth(a == b)
+	case op == logic.OpEqual && (a == b || a.IsLiteral() && b.IsLiteral()):
+		return logic.Truth(a == b)
 	case op == logic.OpLess && a == b:
-		return Never
+		return logic.Never
 	case a.Op() != logic.OpNumber || b.Op() != logic.OpNumber:
 	case op == logic.OpLess:
-		return truth(a.Number().Cmp(b.Number()) < 0)
+		return logic.Truth(a.Number().Cmp(b.Number()) < 0)
 	case op == logic.OpAdd:
 		return logic.Number(new(big.Rat).Add(a.Number(), b.Number()))
 	case op == logic.OpSub:
@@ -64,22 +66,11 @@ func fold(e *logic.Expr) *logic.Expr {
 	return e
 }
 
-func literal(e *logic.Expr) bool {
-	return e.Op() == logic.OpNumber || e.Op() == logic.OpText || e.Op() == logic.OpRef && e.Symbol().Kind == logic.Member
-}
-
-func truth(holds bool) *logic.Expr {
-	if holds {
-		return logic.True
-	}
-	return Never
-}
-
 // simplest returns true or false for a formula that propositional logic settles, and otherwise tidies it.
 func simplest(e *logic.Expr) *logic.Expr {
 	switch {
 	case !consistent(e):
-		return Never
+		return logic.Never
 	case !consistent(logic.Not(e)):
 		return logic.True
 	}

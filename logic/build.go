@@ -102,6 +102,14 @@ func Not(a *Expr) *Expr {
 	return New(OpNot, a)
 }
 
+// Truth returns True or Never.
+func Truth(holds bool) *Expr {
+	if holds {
+		return True
+	}
+	return Never
+}
+
 // And conjoins formulas from the left, and simplifies true and false away.
 func And(conjuncts ...*Expr) *Expr {
 	all := True

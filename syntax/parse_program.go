@@ -5,7 +5,7 @@ const maxBlocks = 200
 
 // procedureDecl = "procedure" name ( "like" name | [ "(" [ variables ] ")" ] [ ":" sort ] ) { specification } [ body ]
 func (p *parser) procedureDecl() Decl {
-	d := &ProcedureDecl{Keyword: p.keyword(), Name: p.newName()}
+	d := &ProcedureDecl{Keyword: ProcedureKind(p.keyword()), Name: p.newName()}
 	if p.acceptKeyword("like") {
 		d.Like = p.ident()
 	} else {
@@ -90,13 +90,13 @@ func (p *parser) variableGroup() (group []*Variable) {
 func (p *parser) variableType() Type {
 	switch word := p.sort(); {
 	case word.Text == "array" && p.acceptWord("of"):
-		return Type{Shape: word.Text, Key: Ident{Text: "Int"}, Sort: p.ident()}
+		return Type{Shape: ArrayShape, Key: Ident{Text: "Int"}, Sort: p.ident()}
 	case word.Text == "set" && p.acceptWord("of"):
-		return Type{Shape: word.Text, Key: p.ident(), Sort: Ident{Text: "Bool"}}
+		return Type{Shape: SetShape, Key: p.ident(), Sort: Ident{Text: "Bool"}}
 	case word.Text == "map" && p.at(tokName) && !p.peek(0).startsLine:
 		key := p.ident()
 		p.expectWord("to")
-		return Type{Shape: word.Text, Key: key, Sort: p.ident()}
+		return Type{Shape: MapShape, Key: key, Sort: p.ident()}
 	default:
 		return Type{Sort: word}
 	}

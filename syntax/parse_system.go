@@ -2,7 +2,7 @@ package syntax
 
 // systemDecl = "system" name [ "extends" name ] "{" { machine | "signal" names | define | link | member } "}"
 func (p *parser) systemDecl() Decl {
-	own := &Machine{Keyword: "machine"}
+	own := &Machine{Keyword: PlainMachine}
 	d := &SystemDecl{Name: p.newName(), Machines: []*Machine{own}}
 	if p.acceptWord("extends") {
 		d.Base = p.ident()
@@ -39,8 +39,8 @@ func (p *parser) acceptKeyword(word string) bool { return p.atKeyword(word) && p
 
 // machine = ( "lifecycle" sort | ( "machine" | "component" | "automaton" ) name [ "foreach" sort ] ) "{" { member } "}"
 func (p *parser) machine() *Machine {
-	m := &Machine{Keyword: p.text(p.next()), Name: p.newName()}
-	if m.Keyword == "lifecycle" {
+	m := &Machine{Keyword: MachineKind(p.text(p.next())), Name: p.newName()}
+	if m.Keyword == Lifecycle {
 		m.Each = m.Name
 	} else if p.acceptWord("foreach") {
 		m.Each = p.ident()
@@ -81,7 +81,7 @@ func (p *parser) member(m *Machine) {
 		m.Vars = append(m.Vars, group...)
 	case p.acceptWord("timer"):
 		for _, name := range commaList(p, p.newName) {
-			m.Vars = append(m.Vars, &Variable{Name: name, Type: Type{Shape: "timer"}})
+			m.Vars = append(m.Vars, &Variable{Name: name, Type: Type{Shape: TimerShape}})
 		}
 	case p.acceptWord("initially"):
 		m.Initially = append(m.Initially, p.formula())

@@ -11,10 +11,20 @@ type SystemDecl struct {
 	Links      []*Link
 }
 
-// A Machine is `Keyword Name foreach Each { … }`, where the keyword is machine,
-// component, lifecycle or automaton.
+// A MachineKind is the keyword of a [Machine].
+type MachineKind string
+
+// The kinds of machine.
+const (
+	PlainMachine MachineKind = "machine"
+	Component    MachineKind = "component"
+	Lifecycle    MachineKind = "lifecycle"
+	Automaton    MachineKind = "automaton"
+)
+
+// A Machine is `machine Name foreach Each { … }`, or the same with another [MachineKind].
 type Machine struct {
-	Keyword     string
+	Keyword     MachineKind
 	Name, Each  Ident
 	States      []ControlState
 	Vars        []*Variable
@@ -31,9 +41,21 @@ type ControlState struct {
 	Bad  bool
 }
 
+// A Shape is the word that begins a [Type].
+type Shape string
+
+// The shapes.
+const (
+	ScalarShape Shape = ""
+	ArrayShape  Shape = "array"
+	SetShape    Shape = "set"
+	MapShape    Shape = "map"
+	TimerShape  Shape = "timer"
+)
+
 // A Type is a sort, `array of Sort`, `set of Key`, `map Key to Sort`, or that of a timer.
 type Type struct {
-	Shape     string // "", "array", "set", "map" or "timer"
+	Shape     Shape
 	Key, Sort Ident
 }
 
@@ -50,11 +72,20 @@ type Assertion struct {
 	Body *Expr
 }
 
+// A ProcedureKind is the keyword of a [ProcedureDecl].
+type ProcedureKind string
+
+// The kinds of procedure. Only a machine has the last two.
+const (
+	PlainProcedure ProcedureKind = "procedure"
+	Provided       ProcedureKind = "provided"
+	Required       ProcedureKind = "required"
+)
+
 // ProcedureDecl is `procedure Name(Params): Result`, its contract and its body.
-// In a machine the keyword may also be `provided` or `required`.
 type ProcedureDecl struct {
 	Span
-	Keyword           string
+	Keyword           ProcedureKind
 	Name, Like        Ident // Like lends its signature and its contract
 	Params, Virtual   []*Variable
 	Result            Ident

@@ -37,8 +37,11 @@ func prepare(module *logic.Module, claim *logic.Claim) error {
 			return syntax.Errorf(claim.Span, "clause `%s` is overridden, and a system is checked only against contracts without `overrides`; "+
 				"write the exception as a condition", node.Clause.Name)
 		}
-		h := logic.History{First: symbolic.Never, Then: symbolic.Never}
-		h.Symbol = &logic.Symbol{Name: fmt.Sprintf("%s'%d", node.Clause.Name, slices.Index(node.Clause.Nodes, node)+1), Kind: logic.Variable, Sort: logic.Bool}
+		h := logic.History{First: logic.Never, Then: logic.Never}
+		h.Symbol = &logic.Symbol{
+			Name: fmt.Sprintf("%s'%d", node.Clause.Name, slices.Index(node.Clause.Nodes, node)+1),
+			Kind: logic.Variable, Sort: logic.Bool,
+		}
 		if node.Norm != nil {
 			h.Norm = fmt.Sprintf("%s, of clause %s", node.Norm, node.Clause.Name)
 		}
@@ -75,7 +78,8 @@ func arrives(edge contract.Edge, params, sourceVars []*logic.Symbol, source *log
 	for i, arg := range edge.Args {
 		// A variable that is only passed on needs no quantifier.
 		if s := arg.Symbol(); slices.Contains(bound, s) && s.Sort == params[i].Sort && !slices.Contains(passed, s) {
-			passed, values = append(passed, s), append(values, logic.Ref(params[i]))
+			passed = append(passed, s)
+			values = append(values, logic.Ref(params[i]))
 		} else {
 			all = logic.And(all, symbolic.Equal(logic.Ref(params[i]), symbolic.Core(arg)))
 		}

@@ -87,11 +87,13 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 	show := func(heading string, values []logic.Assignment, wanted func(logic.Assignment) bool) {
 		var texts []string
 		for _, a := range values {
-			if s := a.Target.Symbol(); s != nil && wanted(a) && (s.Var == nil || s.Var.Shape != logic.Set || a.Value != logic.False || heading == after) {
+			if s := a.Target.Symbol(); s != nil && wanted(a) &&
+				(s.Var == nil || s.Var.Shape != logic.Set || a.Value != logic.False || heading == after) {
 				texts = append(texts, w.Describe(a.Target, a.Value))
 			}
 		}
-		if slices.Sort(texts); texts != nil {
+		slices.Sort(texts)
+		if texts != nil {
 			lines = append(lines, "  "+heading+strings.Join(slices.Compact(texts), ", "))
 		}
 	}

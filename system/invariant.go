@@ -42,7 +42,8 @@ func infer(ctx context.Context, solver *smt.Session, c *logic.SystemClaim, laws 
 			if err != nil || follows(i.formula) {
 				return false
 			}
-			if dropped = true; first == nil && (i.name != "" || i.check != nil) {
+			dropped = true
+			if first == nil && (i.name != "" || i.check != nil) {
 				g.given, g.goal, g.name, g.check = with(laws, given...), i.formula, i.name, i.check
 				first = new(g)
 			}
@@ -53,7 +54,8 @@ func infer(ctx context.Context, solver *smt.Session, c *logic.SystemClaim, laws 
 	sift(formulas{c.Start}, gap{atStart: true})
 	for i, unchanged := 0, 0; unchanged < len(c.Steps) && err == nil; i = (i + 1) % len(c.Steps) {
 		before, _ := logic.Old(conjunction(kept))
-		if unchanged++; sift(formulas{before, c.Steps[i]}, gap{event: c.System.Events[i]}) {
+		unchanged++
+		if sift(formulas{before, c.Steps[i]}, gap{event: c.System.Events[i]}) {
 			unchanged = 0
 		}
 	}
@@ -72,7 +74,8 @@ func conjunction(invariants []invariant) *logic.Expr {
 func candidates(c *logic.SystemClaim) (all []invariant) {
 	add := func(name string, formula *logic.Expr) {
 		for _, part := range logic.Operands(logic.OpAnd, symbolic.Core(formula)) {
-			if part != logic.True && part.Present() && !slices.ContainsFunc(all, func(i invariant) bool { return i.formula == part }) {
+			if part != logic.True && part.Present() &&
+				!slices.ContainsFunc(all, func(i invariant) bool { return i.formula == part }) {
 				all = append(all, invariant{formula: part, name: name})
 			}
 		}
@@ -91,7 +94,9 @@ func candidates(c *logic.SystemClaim) (all []invariant) {
 	for _, v := range c.System.Vars() {
 		add("", symbolic.Sized(v))
 		if v.Shape == logic.Timer {
-			add("", symbolic.Everywhere(v.Value, func(args formulas) *logic.Expr { return symbolic.AtMost(logic.Integer(0), logic.Ref(v.Value, args...)) }))
+			add("", symbolic.Everywhere(v.Value, func(args formulas) *logic.Expr {
+				return symbolic.AtMost(logic.Integer(0), logic.Ref(v.Value, args...))
+			}))
 		}
 		// A norm about a value is often about one that the system has noted.
 		for _, h := range c.History {
@@ -124,7 +129,9 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 	var initial formulas
 	for _, m := range c.System.Machines {
 		if m.Control != nil && m.This == nil {
-			machines, symbols, initial = append(machines, m), append(symbols, m.Control.Value), append(initial, m.Control.Initial)
+			machines = append(machines, m)
+			symbols = append(symbols, m.Control.Value)
+			initial = append(initial, m.Control.Initial)
 		}
 	}
 	var all, pending []*control
@@ -135,7 +142,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 			i, all = len(all), append(all, &control{states, make([]bool, len(c.History))})
 		}
 		for j, h := range c.History {
-			if !all[i].may[j] && store.At(h.Symbol, logic.Refs(h.Params)...) != symbolic.Never {
+			if !all[i].may[j] && store.At(h.Symbol, logic.Refs(h.Params)...) != logic.Never {
 				all[i].may[j], grew = true, true
 			}
 		}
@@ -154,11 +161,11 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 		}
 		for j, h := range c.History {
 			if !pending[0].may[j] {
-				before = before.With(symbolic.Term(h.Symbol, symbolic.Never))
+				before = before.With(symbolic.Term(h.Symbol, logic.Never))
 			}
 		}
 		for _, event := range c.System.Events {
-			if symbolic.Enabled(c.System, before, event) == symbolic.Never {
+			if symbolic.Enabled(c.System, before, event) == logic.Never {
 				continue
 			}
 			later := logic.Ref(&logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real})
@@ -176,7 +183,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 		}
 	}
 	among := func(fits func(*control) bool) *logic.Expr {
-		some := symbolic.Never
+		some := logic.Never
 		for _, known := range all {
 			if fits(known) {
 				some = logic.Or(some, symbolic.Same(logic.Refs(symbols), known.states))
@@ -195,10 +202,11 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 // targets returns the states in which a single machine may be after an event that is enabled.
 func targets(m *logic.Machine, event *logic.Event, before, after symbolic.Store) (states formulas) {
 	for _, t := range m.Transitions {
-		if m.Watches || t.Event != event || (symbolic.View{Now: before}).Read(t.Guard) == symbolic.Never {
+		if m.Watches || t.Event != event || (symbolic.View{Now: before}).Read(t.Guard) == logic.Never {
 			continue
 		}
-		if states = append(states, before.At(m.Control.Value)); t.To != nil {
+		states = append(states, before.At(m.Control.Value))
+		if t.To != nil {
 			states[len(states)-1] = logic.Ref(t.To)
 		}
 	}

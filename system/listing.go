@@ -63,7 +63,8 @@ func (l listing) update(p *point, b *block) (texts []string) {
 func (l listing) statements(rest []*logic.Statement, opened bool) (texts []string) {
 	for ; len(rest) > 0; rest, opened = rest[1:], false {
 		if returning(rest) {
-			texts, rest = append(texts, "return "+l.term(rest[0].Value)), rest[1:]
+			texts = append(texts, "return "+l.term(rest[0].Value))
+			rest = rest[1:]
 		} else {
 			texts = append(texts, l.statement(rest[0], opened))
 		}

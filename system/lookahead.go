@@ -50,7 +50,10 @@ type lookahead struct {
 }
 
 func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort effort) lookahead {
-	l := lookahead{c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil, map[*logic.Expr]*logic.Expr{}}
+	l := lookahead{
+		c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil,
+		map[*logic.Expr]*logic.Expr{},
+	}
 	if c.Property != nil {
 		l.outermost = logic.Operands(logic.OpAnd, symbolic.Core(c.Property))
 	}
@@ -115,7 +118,7 @@ func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
 	if l.effort == byInvariants {
 		return logic.True
 	}
-	every, some := logic.True, symbolic.Never
+	every, some := logic.True, logic.Never
 	for _, event := range l.System.Events {
 		if e.Op() == logic.OpNext {
 			every = logic.And(every, symbolic.Forall(event.Args, logic.Implies(symbolic.Enabled(l.System, nil, event), l.after(event, l.needs(e.Arg(0))))))
@@ -141,12 +144,12 @@ func (l lookahead) after(event *logic.Event, condition *logic.Expr) *logic.Expr 
 	view := symbolic.View{Now: x.Step(l.System, nil, event, logic.Ref(later)).After, Step: symbolic.Alone(event)}
 	view.Now = symbolic.Remember(l.SystemClaim, view, false)
 	result := view.Read(condition)
-	if slices.Contains(logic.Symbols(result), later) {
+	if result.Mentions(later) {
 		result = logic.Implies(symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)), result)
 	}
 	own := logic.Symbols(condition)
 	isNew := func(s *logic.Symbol) bool { return s == later || s.Kind == logic.Witness && !slices.Contains(own, s) }
-	if slices.ContainsFunc(logic.Symbols(result), isNew) {
+	if result.MentionsFunc(isNew) {
 		result = logic.Implies(logic.And(x.Facts...), result)
 	}
 	fresh := slices.DeleteFunc(logic.Symbols(result), func(s *logic.Symbol) bool { return !isNew(s) })

@@ -101,7 +101,8 @@ func explore(ctx context.Context, in *logic.Semantics, claim *logic.Claim) (bodi
 		entry.Body, entry.Ensures = nil, nil
 		x.Verify(nil, &entry)
 		first := e.onwards(p.Name, x.Facts, nil, p.Body, &block{frame: &symbolic.Frame{Procedure: p}})
-		bodies, checks = append(bodies, body{first, checks[:len(merged.Checks)]}), checks[len(merged.Checks):]
+		bodies = append(bodies, body{first, checks[:len(merged.Checks)]})
+		checks = checks[len(merged.Checks):]
 	}
 	return bodies, nil
 }
@@ -171,7 +172,8 @@ func placeholders(s *logic.Symbol) (args formulas) {
 }
 
 func (e *explorer) spend() {
-	if e.spent++; e.spent > maxPoints {
+	e.spent++
+	if e.spent > maxPoints {
 		panic(refusal{errTooManyPaths})
 	}
 	if err := e.ctx.Err(); err != nil {
@@ -250,7 +252,8 @@ func (e *explorer) first(p *point) (rule statementRule, premises []premise) {
 		condition := x.Evaluate(in.frame, p.state(), st.Value, st.Span)
 		where("yes", condition, p.store, slices.Concat(st.Body, p.rest[1:]), in)
 		where("no", logic.Not(condition), p.store, slices.Concat(st.Else, p.rest[1:]), in)
-		if p.branches = len(premises) == 2; p.branches {
+		p.branches = len(premises) == 2
+		if p.branches {
 			condition = e.readable(condition)
 			premises[0].given, premises[1].given = formulas{condition}, formulas{logic.New(logic.OpNot, condition)}
 		}

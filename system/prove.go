@@ -99,9 +99,13 @@ func with(left formulas, more ...*logic.Expr) formulas { return slices.Concat(le
 func (p *prover) side(left formulas, goal *logic.Expr, g gap) int {
 	g.given = slices.DeleteFunc(with(p.laws, left...), func(e *logic.Expr) bool { return e == logic.True || e.Has(logic.Modal) })
 	var steps []int
-	if g.goal = goal; p.itemized {
+	g.goal = goal
+	if p.itemized {
 		if and := logic.Not(goal); and.Op() == logic.OpAnd && g.check != nil {
-			steps = []int{p.By(sequent.AndLeft, formulas{and}, and.Args()[:1]), p.By(sequent.AndLeft, formulas{and}, and.Args()[1:])}
+			steps = []int{
+				p.By(sequent.AndLeft, formulas{and}, and.Args()[:1]),
+				p.By(sequent.AndLeft, formulas{and}, and.Args()[1:]),
+			}
 			g.given, g.goal = with(g.given, and.Arg(0)), logic.Not(and.Arg(1))
 		}
 		var items formulas
@@ -120,7 +124,7 @@ func (p *prover) prove(left formulas, goal *logic.Expr) int {
 		panic(refusal{err})
 	}
 	switch {
-	case goal == logic.True || slices.Contains(left, goal) || slices.Contains(left, symbolic.Never):
+	case goal == logic.True || slices.Contains(left, goal) || slices.Contains(left, logic.Never):
 		return p.cut(left, goal)
 	case p.checks[goal] != nil:
 		return p.side(left, goal, gap{check: p.checks[goal]})
@@ -250,7 +254,8 @@ func (p *prover) byEvents(after formulas, goal *logic.Expr, g gap) int {
 	}
 	var steps []int
 	for i, step := range p.Steps {
-		if g.event = p.System.Events[i]; step != symbolic.Never {
+		g.event = p.System.Events[i]
+		if step != logic.Never {
 			steps = append(steps, p.side(with(after[2:], step), goal, g))
 		}
 	}
@@ -298,7 +303,7 @@ func (p *prover) diamond(left formulas, goal *logic.Expr) int {
 	var steps []int
 	for i, event := range p.System.Events {
 		way := p.way(event, needed)
-		if way == symbolic.Never {
+		if way == logic.Never {
 			continue
 		}
 		for _, arg := range slices.Backward(event.Args) {

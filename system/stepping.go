@@ -38,7 +38,10 @@ var statementRules = [...]calculus.BuiltInRule{
 		Premises:   []string{"Γ, {U}c |- {U} [p; ω] A", "Γ, !{U}c |- {U} [q; ω] A", "Γ |- {U} no fault"},
 		Conclusion: "Γ |- {U} [if c { p } else { q }; ω] A"},
 	loopInvariant: {Name: "loop_invariant", Text: "Show that a round keeps the invariant, go on with it, and show it initially.",
-		Premises:   []string{"Γ, {U || V}(I and c) |- {U || V} [p] invariant", "Γ, {U || V}(I and !c) |- {U || V} [ω] A", "Γ |- {U}I"},
+		Premises: []string{
+			"Γ, {U || V}(I and c) |- {U || V} [p] invariant", "Γ, {U || V}(I and !c) |- {U || V} [ω] A",
+			"Γ |- {U}I",
+		},
 		Conclusion: "Γ |- {U} [while c invariant I { p }; ω] A"},
 	loopEnd: {Name: "loop_end", Text: "Apply the update to the invariant and the measure, at the end of a round.",
 		Premises: []string{"Γ |- {U}I", "Γ |- 0 <= n at the head and {U}n < n at the head"}, Conclusion: "Γ |- {U} [] invariant"},
@@ -140,7 +143,9 @@ func byPosition(first calculus.Inference, next func(int, *calculus.Goal) calculu
 // assume moves the last n of what a premise is given to the left, and then shows the goal as that of the premise.
 func (s stepping) assume(g *calculus.Goal, p premise, n int) calculus.Inference {
 	if n > 0 {
-		return s.ApplyShipped("implies_right", g, s.name).Then(func(g *calculus.Goal) calculus.Inference { return s.assume(g, p, n-1) })
+		return s.ApplyShipped("implies_right", g, s.name).Then(func(g *calculus.Goal) calculus.Inference {
+			return s.assume(g, p, n-1)
+		})
 	}
 	goal := calculus.Item{Formula: p.goal, Right: true}
 	if p.next != nil {
@@ -148,7 +153,10 @@ func (s stepping) assume(g *calculus.Goal, p premise, n int) calculus.Inference 
 	}
 	g = g.Replace(g.Named(s.name), goal)
 	g.Label = cmp.Or(p.label, s.Goal.Label)
-	return calculus.Inference{Goals: []*calculus.Goal{g}, Justify: func(_ *rules.Builder, facts []rules.Fact) rules.Fact { return facts[0] }}
+	return calculus.Inference{
+		Goals:   []*calculus.Goal{g},
+		Justify: func(_ *rules.Builder, facts []rules.Fact) rules.Fact { return facts[0] },
+	}
 }
 
 // start leaves a goal for each procedure. That its paths, one by one, give the

@@ -127,7 +127,8 @@ func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim, lea
 		if open == nil {
 			return decide.Outcome{Reason: fmt.Errorf("the kernel rejected the proof, which is a fault in clprove: %w", err)}, nil
 		}
-		if reason = wrong.Reason; first == nil && (effort == most || !errors.Is(err, sequent.ErrSideGoal)) {
+		reason = wrong.Reason
+		if first == nil && (effort == most || !errors.Is(err, sequent.ErrSideGoal)) {
 			first = open
 		}
 		if !errors.Is(err, sequent.ErrSideGoal) {

@@ -18,7 +18,8 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 		return "`" + c.System.Name + "` has no first state, so everything follows"
 	}
 	// One with a diamond is not made true by the lack of steps.
-	if c := claim.System; c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil && impossible(symbolic.Initial(c.System), canStep(c.System)) {
+	if c := claim.System; c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil &&
+		impossible(symbolic.Initial(c.System), canStep(c.System)) {
 		return "`" + c.System.Name + "` can take no step, so everything follows after one"
 	}
 	var bodies [][]*logic.Statement
@@ -34,8 +35,10 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 	}
 	for seen := map[*logic.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
 		for _, s := range bodies[0] {
-			if bodies = append(bodies, s.Body, s.Else); !seen[s.Callee] {
-				seen[s.Callee], bodies = true, append(bodies, s.Callee.Body)
+			bodies = append(bodies, s.Body, s.Else)
+			if !seen[s.Callee] {
+				seen[s.Callee] = true
+				bodies = append(bodies, s.Callee.Body)
 			}
 			if s.Kind == logic.Call && s.Callee.Abstract {
 				x := symbolic.NewExecutor(logic.Constant, map[string]int{})

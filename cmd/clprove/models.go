@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/internal/memory"
 	"github.com/clprove/clprove/internal/render"
 	"github.com/clprove/clprove/logic"
@@ -152,7 +153,7 @@ func (c *mcCmd) judge(ctx context.Context, m *clprove.Model, claim *logic.Claim,
 	switch _, undefined := errors.AsType[*model.Undefined](err); {
 	case err == nil:
 	case context.Cause(ctx) == context.DeadlineExceeded:
-		verdict.Reason = "out of time; allow more with --timeout"
+		verdict.Reason = decide.ErrOutOfTime.Error()
 	case context.Cause(ctx) == memory.ErrExhausted:
 		verdict.Reason = "out of memory"
 	case ctx.Err() != nil:

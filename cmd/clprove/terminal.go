@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/internal/atomicfile"
 	"github.com/clprove/clprove/internal/render"
 	"github.com/clprove/clprove/logic"
@@ -47,7 +48,7 @@ func (t *terminal) report(err error) exitStatus {
 	case errors.Is(err, context.Canceled):
 		status, message = exitUndecided, "clprove: interrupted"
 	case errors.Is(err, context.DeadlineExceeded):
-		status, message = exitUndecided, "clprove: out of time; allow more with --timeout"
+		status, message = exitUndecided, "clprove: "+decide.ErrOutOfTime.Error()
 	case errors.Is(err, errSlowReading):
 		status, message = exitUndecided, "clprove: "+message+"; allow more with --timeout"
 	case placed != nil && placed.Span.Source != nil:

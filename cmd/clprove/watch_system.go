@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
-	"time"
 
 	"github.com/clprove/clprove/contract/logs"
 	"github.com/clprove/clprove/internal/render"
@@ -51,23 +49,19 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *lo
 	if err != nil {
 		return err
 	}
-	if c.Timeout > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, time.Duration(c.Timeout))
-		defer cancel()
+	ctx, cancel := c.Timeout.bound(ctx)
+	defer cancel()
+	name, input, err := term.open(c.Log)
+	if err != nil {
+		return err
 	}
-	name, input := "<stdin>", term.stdin
-	if c.Log != "-" {
-		file, err := os.Open(c.Log)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		name, input = c.Log, file
-	}
+	defer input.Close()
 	report, solver := &render.SystemReport{Out: term.stdout, Style: term.style, JSON: c.JSON}, smt.New(c.solver())
 	defer solver.Close()
-	w := watch.Watch{Module: module, System: system, Solver: solver, Found: report.Found, Warn: given.Warn, Facts: given.Facts, Start: given.Start, Until: given.Until}
+	w := watch.Watch{
+		Module: module, System: system, Solver: solver, Found: report.Found, Warn: given.Warn,
+		Facts: given.Facts, Start: given.Start, Until: given.Until,
+	}
 	if c.TrustProofs {
 		if w.Trusted, err = watch.Trust(ctx, module, system, solver); err != nil {
 			term.warnf("nothing was proved, so every triple is checked: %v", err)

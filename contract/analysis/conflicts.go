@@ -253,7 +253,8 @@ func (h *hunt) suspicions() (all []suspicion) {
 			if logic.Not(offer) == i.Violation {
 				continue
 			}
-			if offer = i.Apply(offer); offering[offer] == nil {
+			offer = i.Apply(offer)
+			if offering[offer] == nil {
 				offers = append(offers, offer)
 			}
 			offering[offer] = append(offering[offer], inForce)
@@ -305,7 +306,8 @@ func (h *hunt) pursue(all []suspicion) {
 			try(s, 0)
 		default:
 			s := found[0]
-			if found = found[1:]; !h.explained(s.norms) {
+			found = found[1:]
+			if !h.explained(s.norms) {
 				h.doubt(h.establish(s))
 				h.reported = append(h.reported, s.norms)
 			}
@@ -372,7 +374,8 @@ func (h *hunt) reach(q reach.Query) (*reach.Trace, error) {
 	}
 	q.Keep = h.And(keep, generous)
 	if trace, err = h.Search(h.ctx, q); trace != nil {
-		err = fmt.Errorf("%w: whether some steps are interleaved depends on more instances than the search follows", symbolic.ErrBeyond)
+		err = fmt.Errorf("%w: whether some steps are interleaved depends on more instances than the search follows",
+			symbolic.ErrBeyond)
 	}
 	return nil, err
 }

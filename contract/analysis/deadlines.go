@@ -22,12 +22,13 @@ func hasDeadline(i *symbolic.Instance) bool {
 // before a given one.
 func (h *hunt) deadlinesInTurn() bool {
 	for _, i := range h.Instances {
-		if i.Kind == contract.Alternatives && i.Deadlines != nil || readsClock(i.Node) || hasDeadline(i) && !fixedTime(i.Apply(logic.Ref(i.Deadlines[0]))) {
+		if i.Kind == contract.Alternatives && i.Deadlines != nil || readsClock(i.Node) ||
+			hasDeadline(i) && !fixedTime(i.Apply(logic.Ref(i.Deadlines[0]))) {
 			return false
 		}
 	}
 	if slices.ContainsFunc(h.Module.Laws, func(law logic.Law) bool {
-		return law.Kind != logic.Evolution && slices.Contains(logic.Symbols(law.Formula), logic.Now)
+		return law.Kind != logic.Evolution && law.Formula.Mentions(logic.Now)
 	}) {
 		return false
 	}
@@ -46,7 +47,7 @@ func (h *hunt) deadlinesInTurn() bool {
 
 // readsClock reports whether a norm speaks of the time other than by its deadline.
 func readsClock(n *contract.Node) bool {
-	return n.Norm != nil && slices.Contains(logic.Symbols(n.Norm), logic.Now) || slices.Contains(logic.Symbols(n.Ended), logic.Now)
+	return n.Norm != nil && n.Norm.Mentions(logic.Now) || n.Ended.Mentions(logic.Now)
 }
 
 // fixedTime reports whether a deadline is some positive number of seconds after a start.

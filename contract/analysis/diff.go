@@ -130,7 +130,8 @@ func Diff(ctx context.Context, before, after Version, z3 *smt.Session) (Change, 
 			c.Stricter.keepTo(c.Old, c.New)
 			c.Laxer.keepTo(c.Old, c.New)
 		}
-		if change.Clauses = append(change.Clauses, c); c.Relation() != Same {
+		change.Clauses = append(change.Clauses, c)
+		if c.Relation() != Same {
 			changed = changed.with(pair)
 		}
 	}
@@ -167,7 +168,8 @@ func pairs(old, next []*contract.Clause) (all []sides) {
 		stays[c.Name] = true
 	}
 	for _, c := range old {
-		if byName[c.Name] = c; !stays[c.Name] {
+		byName[c.Name] = c
+		if !stays[c.Name] {
 			byFormula[c.Formula] = c
 		}
 	}

@@ -26,7 +26,10 @@ type finding struct {
 
 // establish confirms the run of a suspicion, and reports it.
 func (h *hunt) establish(s suspicion) error {
-	f := &finding{Conflict: Conflict{Kind: s.kind}, states: h.among(s.states, s.norms), norms: s.norms, clauses: h.clausesOf(s.norms)}
+	f := &finding{
+		Conflict: Conflict{Kind: s.kind}, states: h.among(s.states, s.norms), norms: s.norms,
+		clauses: h.clausesOf(s.norms),
+	}
 	if err := h.confirm(f, s.trace); err == errUnconfirmed {
 		trace, err := h.reach(reach.Query{Target: f.states, Keep: h.Faithful(f.clauses...), Patience: firstPatience})
 		if trace == nil || err != nil || h.confirm(f, trace) != nil {
@@ -61,7 +64,8 @@ func (h *hunt) explain(ctx context.Context, f *finding) Conflict {
 	named := logic.Symbols(formulas...)
 	for _, law := range h.Module.Laws {
 		about := slices.DeleteFunc(logic.Symbols(law.Formula), func(s *logic.Symbol) bool { return s.Kind == logic.Member })
-		if law.Kind != logic.Evolution && !slices.ContainsFunc(about, func(s *logic.Symbol) bool { return !slices.Contains(named, s) }) {
+		if law.Kind != logic.Evolution &&
+			!slices.ContainsFunc(about, func(s *logic.Symbol) bool { return !slices.Contains(named, s) }) {
 			f.Laws = append(f.Laws, law)
 		}
 	}
@@ -152,7 +156,8 @@ func (h *hunt) needsViolation(ctx context.Context, f *finding) Answer {
 		if err != nil || aside.confirm(&other, trace) != nil {
 			return Open
 		}
-		if latest = other.replay; trace.Steps() == f.replay.steps() && len(latest.violated()) < len(f.replay.violated()) {
+		latest = other.replay
+		if trace.Steps() == f.replay.steps() && len(latest.violated()) < len(f.replay.violated()) {
 			*f = other
 		}
 	}

@@ -64,7 +64,8 @@ func (d *duel) covers(given, wanted *logic.Expr, exact bool) bool {
 	if given == wanted {
 		return true
 	}
-	if names := actionsIn(wanted); len(names) > 0 && !slices.ContainsFunc(actionsIn(given), func(s *logic.Symbol) bool { return slices.Contains(names, s) }) {
+	if names := actionsIn(wanted); len(names) > 0 &&
+		!slices.ContainsFunc(actionsIn(given), func(s *logic.Symbol) bool { return slices.Contains(names, s) }) {
 		return false
 	}
 	implies, _ := d.Entails(d.ctx, given, wanted)
@@ -104,11 +105,15 @@ func (d *duel) unmatched(changed, all sides, f feature) (*Difference, error) {
 		lacking = d.Or(lacking, d.lacking(i, others, f))
 	}
 	return d.inStep(changed, all, func(_ sides, apart reach.Lit) reach.Lit { return d.And(lacking, apart.Not()) }, func(first, second *replay) *Difference {
-		theirs := slices.DeleteFunc(second.inForce(), func(n symbolic.Held) bool { return len(among([]*contract.Clause{n.Clause}, all.second)) == 0 })
+		theirs := slices.DeleteFunc(second.inForce(), func(n symbolic.Held) bool {
+			return len(among([]*contract.Clause{n.Clause}, all.second)) == 0
+		})
 		for _, n := range first.inForce() {
 			if slices.Contains(changed.first, n.Clause) && slices.ContainsFunc(f.of(n.Node), func(wanted *logic.Expr) bool {
 				return !slices.ContainsFunc(theirs, func(other symbolic.Held) bool {
-					return slices.ContainsFunc(f.alsoBy(other.Node), func(given *logic.Expr) bool { return d.covers(other.Apply(given), n.Apply(wanted), f.exact) })
+					return slices.ContainsFunc(f.alsoBy(other.Node), func(given *logic.Expr) bool {
+						return d.covers(other.Apply(given), n.Apply(wanted), f.exact)
+					})
 				})
 			}) {
 				return &Difference{f.aspect, n.Clause.Clause, describe(n), first.tell([]*contract.Clause{n.Clause})}

@@ -48,7 +48,10 @@ func Lint(ctx context.Context, network *contract.Network, z3 *smt.Session) ([]Re
 	if err != nil {
 		return remarks, err
 	}
-	l := &linter{duel: &duel{Machine: c.Machine, first: c, second: c, ctx: ctx}, remarks: remarks, superfluous: map[*contract.Clause]bool{}}
+	l := &linter{
+		duel: &duel{Machine: c.Machine, first: c, second: c, ctx: ctx}, remarks: remarks,
+		superfluous: map[*contract.Clause]bool{},
+	}
 	for _, clause := range network.Clauses {
 		l.idle(clause)
 	}
@@ -89,7 +92,9 @@ func (l *linter) idle(clause *contract.Clause) {
 	inForce, violated := map[*logic.Expr]reach.Lit{}, map[*logic.Expr]reach.Lit{}
 	for _, n := range clause.Nodes {
 		if _, known := inForce[n.Norm]; n.Norm != nil && !known {
-			norms, inForce[n.Norm], violated[n.Norm] = append(norms, n), reach.False, reach.False
+			norms = append(norms, n)
+			inForce[n.Norm] = reach.False
+			violated[n.Norm] = reach.False
 		}
 	}
 	for _, i := range l.first.Of(clause) {
@@ -97,7 +102,9 @@ func (l *linter) idle(clause *contract.Clause) {
 			inForce[i.Norm], violated[i.Norm] = l.Or(inForce[i.Norm], i.InForce), l.Or(violated[i.Norm], i.Violated)
 		}
 	}
-	idle := slices.DeleteFunc(slices.Clone(norms), func(n *contract.Node) bool { return !l.never(reach.Query{Target: inForce[n.Norm]}) })
+	idle := slices.DeleteFunc(slices.Clone(norms), func(n *contract.Node) bool {
+		return !l.never(reach.Query{Target: inForce[n.Norm]})
+	})
 	if len(idle) == len(norms) {
 		l.superfluous[clause] = true
 		l.remark(NeverInForce, clause.Clause, "clause %s never puts a norm in force", clause.Name)
@@ -118,8 +125,10 @@ func (l *linter) idle(clause *contract.Clause) {
 		owed[n.Else] = l.Or(owed[n.Else], violated[n.Norm])
 	}
 	for _, n := range norms {
-		if n.Else != nil && !excused[n.Else] && !slices.Contains(idle, n) && n.Kind != contract.Permission && !continues(n) && l.never(reach.Query{Target: after(l.Machine, owed[n.Else])}) {
-			l.remark(NeverRepairs, clause.Clause, "in clause %s, %s cannot be violated, so its reparation %s never comes into force", clause.Name, n.Norm, n.Else)
+		if n.Else != nil && !excused[n.Else] && !slices.Contains(idle, n) && n.Kind != contract.Permission &&
+			!continues(n) && l.never(reach.Query{Target: after(l.Machine, owed[n.Else])}) {
+			l.remark(NeverRepairs, clause.Clause, "in clause %s, %s cannot be violated, so its reparation %s never comes into force",
+				clause.Name, n.Norm, n.Else)
 			excuse(n.Else)
 		}
 	}
@@ -135,7 +144,8 @@ func (l *linter) idle(clause *contract.Clause) {
 
 // continues reports whether a node is an early part of a norm, which a later part may violate.
 func continues(n *contract.Node) bool {
-	return n.Violation == contract.Never && n.StepsLeft == 0 && slices.ContainsFunc(n.Edges, func(e contract.Edge) bool { return e.Role == contract.Continues && e.To != n })
+	return n.Violation == logic.Never && n.StepsLeft == 0 &&
+		slices.ContainsFunc(n.Edges, func(e contract.Edge) bool { return e.Role == contract.Continues && e.To != n })
 }
 
 func (l *linter) index() {
@@ -191,7 +201,8 @@ func (l *linter) implied(clause *contract.Clause) {
 	for i, c := range by {
 		names[i] = c.Name
 	}
-	if l.superfluous[clause] = true; len(by) == 0 {
+	l.superfluous[clause] = true
+	if len(by) == 0 {
 		l.remark(Implied, clause.Clause, "clause %s demands nothing: no run violates it", clause.Name)
 	} else {
 		l.remark(Implied, clause.Clause, "clause %s is implied by %s", clause.Name, strings.Join(names, " and "))
@@ -210,15 +221,19 @@ func (l *linter) strays() {
 		}
 	}
 	named := func(act *logic.Expr) bool {
-		return len(act.Args()) > 1 && !slices.ContainsFunc(act.Args(), func(arg *logic.Expr) bool { return !reach.IsValue(arg) || arg.Sort().Kind != logic.Enumerated })
+		return len(act.Args()) > 1 && !slices.ContainsFunc(act.Args(), func(arg *logic.Expr) bool {
+			return !reach.IsValue(arg) || arg.Sort().Kind != logic.Enumerated
+		})
 	}
 	for _, i := range l.first.Instances {
 		if i.Kind != contract.Prohibition || i.Breach.Op() != logic.OpContains {
 			continue
 		}
 		act := i.Breach.Arg(0)
-		if others := asked[act.Symbol()]; named(act) && len(others) > 0 && !slices.ContainsFunc(others, func(a *logic.Expr) bool { return a == act || !named(a) }) {
-			l.remark(NeverAsked, i.Clause.Clause, "clause %s forbids %s, which the contract never asks for or permits; it has %s", i.Clause.Name, act, listed(others))
+		if others := asked[act.Symbol()]; named(act) && len(others) > 0 &&
+			!slices.ContainsFunc(others, func(a *logic.Expr) bool { return a == act || !named(a) }) {
+			l.remark(NeverAsked, i.Clause.Clause, "clause %s forbids %s, which the contract never asks for or permits; it has %s",
+				i.Clause.Name, act, listed(others))
 		}
 	}
 }

@@ -66,7 +66,8 @@ func (m *merger) declare(module *logic.Module) (laws []logic.Law) {
 		if declared.Value != nil {
 			continue
 		}
-		if declared.Symbol = m.symbol(declared.Symbol); len(m.symbols) > known {
+		declared.Symbol = m.symbol(declared.Symbol)
+		if len(m.symbols) > known {
 			declared.By = m.symbol(declared.By)
 			m.module.Symbols = append(m.module.Symbols, declared)
 		}
@@ -74,14 +75,17 @@ func (m *merger) declare(module *logic.Module) (laws []logic.Law) {
 	for _, kept := range module.Kept {
 		copied := &logic.Kept{Variable: m.symbol(kept.Variable), Params: m.each(kept.Params), Initial: m.expr(kept.Initial)}
 		for _, u := range kept.Updates {
-			copied.Updates = append(copied.Updates, logic.Update{Pattern: m.each(u.Pattern), Step: m.expr(u.Step), Value: m.expr(u.Value)})
+			copied.Updates = append(copied.Updates, logic.Update{
+				Pattern: m.each(u.Pattern), Step: m.expr(u.Step), Value: m.expr(u.Value),
+			})
 		}
 		if !slices.ContainsFunc(m.module.Kept, func(k *logic.Kept) bool { return k.Variable == copied.Variable }) {
 			m.module.Kept, m.module.Laws = append(m.module.Kept, copied), append(m.module.Laws, copied.Law())
 		}
 	}
 	for _, law := range module.Laws {
-		switch law.Formula = m.expr(law.Formula); {
+		law.Formula = m.expr(law.Formula)
+		switch {
 		case law.Kind != logic.Evolution:
 			laws = append(laws, law)
 		case !slices.ContainsFunc(m.module.Laws, func(l logic.Law) bool { return l.Kind == law.Kind && l.Name == law.Name }):
@@ -99,7 +103,8 @@ func (m *merger) sort(sort *logic.Sort) *logic.Sort {
 	merged := m.sorts[key]
 	if merged == nil {
 		merged = &logic.Sort{Name: sort.Name, Kind: sort.Kind}
-		m.sorts[key], m.module.Sorts = merged, append(m.module.Sorts, merged)
+		m.sorts[key] = merged
+		m.module.Sorts = append(m.module.Sorts, merged)
 	}
 	for _, member := range sort.Members {
 		if m.fresh[member] != nil {
@@ -107,7 +112,8 @@ func (m *merger) sort(sort *logic.Sort) *logic.Sort {
 		}
 		i := slices.IndexFunc(merged.Members, func(s *logic.Symbol) bool { return s.Name == member.Name })
 		if i < 0 {
-			i, merged.Members = len(merged.Members), append(merged.Members, &logic.Symbol{Name: member.Name, Kind: logic.Member, Sort: merged})
+			i = len(merged.Members)
+			merged.Members = append(merged.Members, &logic.Symbol{Name: member.Name, Kind: logic.Member, Sort: merged})
 		}
 		m.fresh[member] = merged.Members[i]
 	}
@@ -125,7 +131,8 @@ func (m *merger) symbol(s *logic.Symbol) *logic.Symbol {
 	merged := &logic.Symbol{Name: s.Name, Kind: s.Kind, Sort: sort}
 	key := fmt.Sprintln(s.Kind, s.Name, sort.Name, m.keeping[s])
 	for _, param := range s.Params {
-		merged.Params, key = append(merged.Params, logic.Param{Name: param.Name, Sort: m.sort(param.Sort)}), key+" "+param.Sort.Name
+		merged.Params = append(merged.Params, logic.Param{Name: param.Name, Sort: m.sort(param.Sort)})
+		key = key + " " + param.Sort.Name
 	}
 	if s.Kind != logic.Witness {
 		if m.symbols[key] == nil {
@@ -171,7 +178,8 @@ func (m *merger) contract(c *logic.Contract) *logic.Contract {
 	for _, clause := range c.Clauses {
 		copied := *clause
 		copied.Formula, copied.Overrides = m.expr(clause.Formula), nil
-		copies[clause], merged.Clauses = &copied, append(merged.Clauses, &copied)
+		copies[clause] = &copied
+		merged.Clauses = append(merged.Clauses, &copied)
 	}
 	for _, clause := range c.Clauses {
 		for _, other := range clause.Overrides {

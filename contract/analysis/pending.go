@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/contract/internal/symbolic"
+	"github.com/clprove/clprove/logic"
 )
 
 // maxPlan is the longest way round that is sought for a duty that cannot be met
@@ -25,7 +26,8 @@ func (h *hunt) mayWait(i *symbolic.Instance) bool {
 func (h *hunt) pending() {
 	inTurn := sync.OnceValue(h.deadlinesInTurn)
 	for _, i := range h.Instances {
-		if h.mayWait(i) && !(hasDeadline(i) && i.Ended == contract.Never && inTurn()) && !h.full() && !h.explained([]reach.Lit{h.Heeded(i)}) {
+		if h.mayWait(i) && !(hasDeadline(i) && i.Ended == logic.Never && inTurn()) && !h.full() &&
+			!h.explained([]reach.Lit{h.Heeded(i)}) {
 			h.doubt(h.await(i))
 		}
 	}
@@ -104,22 +106,29 @@ func (h *hunt) await(duty *symbolic.Instance) error {
 		}
 		// Other clauses may bar the way round. If some are in conflict anyway, that would only be told again.
 		if all := h.Network.Clauses; len(w.suspects) < len(all) && h.findings == nil {
-			if trace, err = w.next(h.And(states, freed.Not()), wins, all); trace == nil || w.doomed(trace, all) {
+			trace, err = w.next(h.And(states, freed.Not()), wins, all)
+			if trace == nil || w.doomed(trace, all) {
 				return w.conclude(trace, all, err)
 			}
 		}
 	}
-	return fmt.Errorf("%w: no short plan always meets the duty of clause %s, and no invariant rules one out", symbolic.ErrBeyond, duty.Clause.Name)
+	return fmt.Errorf("%w: no short plan always meets the duty of clause %s, and no invariant rules one out",
+		symbolic.ErrBeyond, duty.Clause.Name)
 }
 
 // next finds a run to some states, with all of its last state that bears on a plan and on the clauses.
 func (w *wait) next(states, wins reach.Lit, clauses []*contract.Clause) (*reach.Trace, error) {
 	observed, _ := w.Influences(states, wins, w.settled, w.Violation(clauses...))
-	observed = slices.DeleteFunc(observed, func(l reach.Lit) bool { return slices.Contains(w.from, l) || slices.Contains(w.from, l.Not()) })
+	observed = slices.DeleteFunc(observed, func(l reach.Lit) bool {
+		return slices.Contains(w.from, l) || slices.Contains(w.from, l.Not())
+	})
 	trace, err := w.reach(reach.Query{Target: states, Observe: observed})
 	if abstract, is := errors.AsType[*reach.Abstract](err); is {
 		// Whether or not a run leads there, a plan for those states puts them out of the way.
-		if trace, _ = w.Search(w.ctx, reach.Query{Target: states, From: append(abstract.States, reach.True), Observe: observed, Patience: 1}); trace != nil {
+		trace, _ = w.Search(w.ctx, reach.Query{
+			Target: states, From: append(abstract.States, reach.True), Observe: observed, Patience: 1,
+		})
+		if trace != nil {
 			return trace, nil
 		}
 	}
@@ -153,20 +162,29 @@ func (w *wait) conclude(trace *reach.Trace, clauses []*contract.Clause, err erro
 		return err
 	}
 	clauses = inOrder(append(least(clauses, func(some []*contract.Clause) bool { return w.doomed(trace, some) }), w.duty.Clause))
-	norms := slices.DeleteFunc(slices.Clone(w.norms), func(l reach.Lit) bool { return !slices.Contains(clauses, w.HeededBy(l)[0].Clause) })
+	norms := slices.DeleteFunc(slices.Clone(w.norms), func(l reach.Lit) bool {
+		return !slices.Contains(clauses, w.HeededBy(l)[0].Clause)
+	})
 	needed, _ := w.Influences(w.settled, w.Violation(clauses...))
-	last := slices.DeleteFunc(slices.Clone(trace.Last), func(l reach.Lit) bool { return w.Kind(l) == reach.Latch && !slices.Contains(needed, l.Wire()) })
+	last := slices.DeleteFunc(slices.Clone(trace.Last), func(l reach.Lit) bool {
+		return w.Kind(l) == reach.Latch && !slices.Contains(needed, l.Wire())
+	})
 	last = least(last, func(some []reach.Lit) bool { return w.doomed(&reach.Trace{Last: some}, clauses) })
-	f := &finding{Conflict: Conflict{Kind: NeverMeet}, states: w.And(w.among(w.held, norms), w.And(last...)), norms: norms, clauses: clauses}
+	f := &finding{
+		Conflict: Conflict{Kind: NeverMeet}, states: w.And(w.among(w.held, norms), w.And(last...)),
+		norms: norms, clauses: clauses,
+	}
 
 	// The run must be just what the machine took it for, since the invariant starts from its last state.
-	if trace, err = w.reach(reach.Query{Target: f.states, Keep: w.Faithful(clauses...), Patience: firstPatience}); trace == nil {
+	trace, err = w.reach(reach.Query{Target: f.states, Keep: w.Faithful(clauses...), Patience: firstPatience})
+	if trace == nil {
 		return cmp.Or(err, errUnconfirmed)
 	}
 	if err = w.confirm(f, trace); err != nil {
 		return err
 	}
-	f.wider, w.findings = w.among(w.held, norms), append(w.findings, f)
+	f.wider = w.among(w.held, norms)
+	w.findings = append(w.findings, f)
 	w.reported = append(w.reported, []reach.Lit{w.Heeded(w.duty)})
 	return nil
 }

@@ -153,7 +153,9 @@ func (d *duel) race(q reach.Query) (first, second *replay, err error) {
 func Complies(ctx context.Context, finite *logic.FiniteModel, network *contract.Network, z3 *smt.Session) (*Breach, error) {
 	// The model says which steps there are. One that a declaration rules out must not drop out of the search unseen.
 	module, unrestricted := *network.Module, *network
-	module.Laws = slices.DeleteFunc(slices.Clone(module.Laws), func(law logic.Law) bool { return law.Kind != logic.Evolution && !law.Formula.Rigid() })
+	module.Laws = slices.DeleteFunc(slices.Clone(module.Laws), func(law logic.Law) bool {
+		return law.Kind != logic.Evolution && !law.Formula.Rigid()
+	})
 	unrestricted.Module = &module
 	c, err := unfold(&unrestricted, symbolic.Tracking{Copies: 1}, z3)
 	if err != nil {

@@ -107,11 +107,13 @@ func (r *replay) tell(clauses []*contract.Clause) *Run {
 			if counting.StepsLeft > 0 {
 				counting.StepsLeft++
 			}
-			if now = append(now, norm); !slices.Contains(before, counting) && !slices.Contains(step.Begun, norm) {
+			now = append(now, norm)
+			if !slices.Contains(before, counting) && !slices.Contains(step.Begun, norm) {
 				step.Begun = append(step.Begun, norm)
 			}
 		}
-		steps, before = append(steps, step), now
+		steps = append(steps, step)
+		before = now
 	}
 	return &Run{Constants: r.run.Constants, Start: steps[0], Steps: steps[1:]}
 }
@@ -122,7 +124,8 @@ func computed(formula *logic.Expr) *logic.Expr {
 		if !e.Sort().Numeric() || e.Op() == logic.OpRef || e.Op() == logic.OpOld || len(e.Args()) != 2 {
 			return nil
 		}
-		if e = e.Map(computed); e.Arg(0).Op() == logic.OpNumber && e.Arg(1).Op() == logic.OpNumber {
+		e = e.Map(computed)
+		if e.Arg(0).Op() == logic.OpNumber && e.Arg(1).Op() == logic.OpNumber {
 			if value, err := model.Compute(e.Op(), e.Arg(0), e.Arg(1)); err == nil {
 				return value
 			}
@@ -132,7 +135,10 @@ func computed(formula *logic.Expr) *logic.Expr {
 }
 
 func describe(n symbolic.Held) Norm {
-	norm := Norm{Clause: n.Clause.Clause, Kind: n.Kind, Formula: computed(n.Apply(n.Norm)), StepsLeft: n.StepsLeft, Pending: n.Met != nil}
+	norm := Norm{
+		Clause: n.Clause.Clause, Kind: n.Kind, Formula: computed(n.Apply(n.Norm)), StepsLeft: n.StepsLeft,
+		Pending: n.Met != nil,
+	}
 	if len(n.Deadlines) == 1 {
 		norm.Deadline = n.Apply(logic.Ref(n.Deadlines[0]))
 	}

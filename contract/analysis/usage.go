@@ -36,7 +36,8 @@ func LintActions(module *logic.Module) (remarks []Remark) {
 			visits := map[*logic.Expr]int{}
 			var visit func(e *logic.Expr)
 			visit = func(e *logic.Expr) {
-				if visits[e]++; visits[e] > 2 { // a third time tells nothing new
+				visits[e]++
+				if visits[e] > 2 { // a third time tells nothing new
 					return
 				}
 				if e.Sort() == logic.Action {
@@ -71,7 +72,9 @@ func LintActions(module *logic.Module) (remarks []Remark) {
 		switch clause := user[declared.Symbol]; {
 		case declared.Kind != logic.ActionName || declared.Span.Source != module.Source:
 		case places[declared.Symbol] == 0:
-			remarks = append(remarks, Remark{Check: Unused, Span: declared.Span, Message: fmt.Sprintf("action %s is never used", declared.Name)})
+			remarks = append(remarks, Remark{
+				Check: Unused, Span: declared.Span, Message: fmt.Sprintf("action %s is never used", declared.Name),
+			})
 		case places[declared.Symbol] == 1:
 			remarks = append(remarks, Remark{Check: UsedOnce, Span: declared.Span, Clause: clause,
 				Message: fmt.Sprintf("action %s occurs only once, in clause %s", declared.Name, clause.Name)})

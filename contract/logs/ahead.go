@@ -91,7 +91,8 @@ func (f *feed) run(log Log) {
 			f.filling.err = err
 			return
 		}
-		if f.filling.add(*entry); len(f.filling.entries) == batchSize {
+		f.filling.add(*entry)
+		if len(f.filling.entries) == batchSize {
 			f.send()
 		}
 	}

@@ -116,7 +116,8 @@ func parseNumber(text []byte) (monitor.Value, bool) {
 		case c < '0' || c > '9':
 			return parseLargeNumber(text)
 		default:
-			if num = num*10 + int64(c-'0'); point {
+			num = num*10 + int64(c-'0')
+			if point {
 				den *= 10
 			}
 		}

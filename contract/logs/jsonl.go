@@ -47,7 +47,8 @@ func (j *jsonLines) line() string { return j.lines.Text() }
 func (j *jsonLines) next() error {
 	var line []byte
 	for len(line) == 0 {
-		if j.entry.Line++; !j.lines.Scan() {
+		j.entry.Line++
+		if !j.lines.Scan() {
 			if errors.Is(j.lines.Err(), bufio.ErrTooLong) {
 				return tooLong()
 			}
@@ -60,7 +61,8 @@ func (j *jsonLines) next() error {
 	}
 	// The parser bounds the depth but lets some mistakes through, which the validator does not.
 	var err error
-	if j.object, err = j.parser.ParseBytes(line); err != nil || fastjson.ValidateBytes(line) != nil || j.object.Type() != fastjson.TypeObject {
+	j.object, err = j.parser.ParseBytes(line)
+	if err != nil || fastjson.ValidateBytes(line) != nil || j.object.Type() != fastjson.TypeObject {
 		return malformed(line)
 	}
 	j.found, j.buffer = found{}, j.buffer[:0]
@@ -98,11 +100,13 @@ func (j *jsonLines) sort(key []byte, value *fastjson.Value) {
 	}
 	twice := false
 	if i := rank(j.acts); i >= 0 {
-		if twice = f.action != nil && i == f.actRank; f.action == nil || i < f.actRank {
+		twice = f.action != nil && i == f.actRank
+		if f.action == nil || i < f.actRank {
 			f.action, f.actRank = value, i
 		}
 	} else if i := rank(j.times); i >= 0 {
-		if twice = f.time != nil && i == f.timeRank; f.time == nil || i < f.timeRank {
+		twice = f.time != nil && i == f.timeRank
+		if f.time == nil || i < f.timeRank {
 			f.time, f.timeRank = value, i
 		}
 	} else if string(key) == "facts" {
@@ -128,7 +132,8 @@ func isNull(value *fastjson.Value) bool { return value == nil || value.Type() ==
 func (j *jsonLines) readTime() error {
 	value := j.found.time
 	if value == nil && j.format.Time != "" {
-		if value = j.path(j.format.Time); value == nil && (j.begun || j.found.facts == nil) {
+		value = j.path(j.format.Time)
+		if value == nil && (j.begun || j.found.facts == nil) {
 			return mistakef(nil, "this line has no key \"%s\", which --time names", j.format.Time)
 		}
 	}

@@ -80,7 +80,10 @@ type entries interface {
 
 func newReader(log Log) *reader {
 	format := log.Format
-	r := &reader{vocabulary: newVocabulary(log.Module, log.Warn), name: log.Name, format: format, times: newTimeReader(format), renamed: map[string]string{}}
+	r := &reader{
+		vocabulary: newVocabulary(log.Module, log.Warn), name: log.Name, format: format,
+		times: newTimeReader(format), renamed: map[string]string{},
+	}
 	r.input = bufio.NewReaderSize(lines.NewReader(bufio.NewReaderSize(log.Input, bufferSize)), bufferSize)
 	for _, arg := range format.Args {
 		if param, key, renamed := strings.Cut(arg, "="); renamed {
@@ -114,10 +117,12 @@ func (r *reader) open() error {
 		if err != nil {
 			return err
 		}
-		if first = start[0]; !strings.ContainsRune(" \n", rune(first)) {
+		first = start[0]
+		if !strings.ContainsRune(" \n", rune(first)) {
 			break
 		}
-		if _, _ = r.input.Discard(1); first == '\n' { // it has been peeked at, so it is there
+		_, _ = r.input.Discard(1)
+		if first == '\n' { // it has been peeked at, so it is there
 			r.entry.Line++
 		}
 	}
@@ -238,7 +243,8 @@ func (r *reader) event(text []byte) error {
 		}
 	}
 	if len(r.fields) < len(name.Params) {
-		return mistakef(text, "%s lacks an argument; give each in a column or key of its name, or say with --args where they are", signature(name))
+		return mistakef(text, "%s lacks an argument; give each in a column or key of its name, or say with --args where they are",
+			signature(name))
 	}
 	args, err := r.arguments(name, r.fields[:len(name.Params)])
 	r.entry.Done = append(r.entry.Done, monitor.Action{Name: name, Args: args})

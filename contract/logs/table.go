@@ -85,7 +85,8 @@ func (t *table) findColumns() error {
 	}
 	t.time, t.action = t.firstColumn(t.timeNames()), t.firstColumn(t.actionNames())
 	if t.action < 0 {
-		return mistakef(nil, "the header has no column `%s`; say with --action which column holds the action", strings.Join(t.actionNames(), "` or `"))
+		return mistakef(nil, "the header has no column `%s`; say with --action which column holds the action",
+			strings.Join(t.actionNames(), "` or `"))
 	}
 	for _, name := range slices.Concat([]string{t.format.Time}, t.positional, slices.Sorted(maps.Values(t.renamed))) {
 		if name != "" && t.column(name) < 0 {
@@ -118,7 +119,8 @@ func (t *table) firstColumn(names []string) int {
 func (t *table) column(name string) int {
 	i, known := t.columns[name]
 	if !known {
-		if i = slices.Index(t.header, name); i < 0 {
+		i = slices.Index(t.header, name)
+		if i < 0 {
 			i = slices.IndexFunc(t.header, func(h string) bool { return strings.EqualFold(h, name) })
 		}
 		t.columns[name] = i
@@ -157,7 +159,8 @@ func (t *table) next() error {
 		return err
 	}
 	if len(t.cells) != len(t.header) {
-		return mistakef(nil, "the header has %d cells, but this row has %d; put a cell that holds `%c` in quotes", len(t.header), len(t.cells), t.rows.Comma)
+		return mistakef(nil, "the header has %d cells, but this row has %d; put a cell that holds `%c` in quotes",
+			len(t.header), len(t.cells), t.rows.Comma)
 	}
 	if t.time >= 0 && len(t.cells[t.time]) > 0 {
 		first := len(t.times.text) == 0
@@ -171,7 +174,8 @@ func (t *table) next() error {
 	t.taken = t.taken[:0]
 	for rest, more := t.cells[t.action], true; more; {
 		var event []byte
-		if event, rest, more = cut(rest, "&"); len(event) > 0 {
+		event, rest, more = cut(rest, "&")
+		if len(event) > 0 {
 			t.entry.Acts = true
 			if err := t.event(event); err != nil {
 				return err

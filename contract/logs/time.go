@@ -63,7 +63,8 @@ func (t *timeReader) parse(text []byte) (monitor.Value, error) {
 	moment, err := time.Parse(t.layout.pattern, string(text))
 	if err != nil {
 		var found bool
-		if moment, t.layout, found = parseAny(text, t.order); !found {
+		moment, t.layout, found = parseAny(text, t.order)
+		if !found {
 			return monitor.Value{}, unreadable(text)
 		}
 	}
@@ -79,7 +80,8 @@ const firstDayNumber, lastDayNumber = 32_874, 73_050
 // mayBeDayNumber reports whether the last time could be one of those.
 func (t *timeReader) mayBeDayNumber() bool {
 	_, numeric := parseNumber(t.text)
-	return numeric && t.order != Unix && t.value.Compare(monitor.Integer(firstDayNumber)) >= 0 && t.value.Compare(monitor.Integer(lastDayNumber)) <= 0
+	return numeric && t.order != Unix && t.value.Compare(monitor.Integer(firstDayNumber)) >= 0 &&
+		t.value.Compare(monitor.Integer(lastDayNumber)) <= 0
 }
 
 func (t *timeReader) checkSeconds(text []byte, seconds monitor.Value) error {
@@ -89,7 +91,8 @@ func (t *timeReader) checkSeconds(text []byte, seconds monitor.Value) error {
 	const compactDate = "20060102"
 	if t.order != Unix && len(text) == len(compactDate) && (text[0] == '1' && text[1] == '9' || text[0] == '2' && text[1] == '0') {
 		if date, err := time.Parse(compactDate, string(text)); err == nil {
-			return mistakef(text, "`%s` is ambiguous: it could be a date or Unix seconds; write %s, or give --dates unix", text, date.Format(time.DateOnly))
+			return mistakef(text, "`%s` is ambiguous: it could be a date or Unix seconds; write %s, or give --dates unix",
+				text, date.Format(time.DateOnly))
 		}
 	}
 	return nil

@@ -26,7 +26,8 @@ func ParseRun(module *logic.Module, run string) ([]monitor.Step, error) {
 func (v *vocabulary) typedStep(step []byte) error {
 	for _, brackets := range []string{"{}", "()"} {
 		if len(step) >= 2 && step[0] == brackets[0] && step[len(step)-1] == brackets[1] {
-			if step = bytes.TrimSpace(step[1 : len(step)-1]); len(step) == 0 {
+			step = bytes.TrimSpace(step[1 : len(step)-1])
+			if len(step) == 0 {
 				return nil
 			}
 		}

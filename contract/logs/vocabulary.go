@@ -29,7 +29,10 @@ type vocabulary struct {
 }
 
 func newVocabulary(module *logic.Module, warn func(string)) vocabulary {
-	v := vocabulary{actions: map[string]*logic.Symbol{}, values: map[string]*logic.Symbol{}, warn: warn, undeclared: map[string]bool{}}
+	v := vocabulary{
+		actions: map[string]*logic.Symbol{}, values: map[string]*logic.Symbol{}, warn: warn,
+		undeclared: map[string]bool{},
+	}
 	for _, declared := range module.Symbols {
 		switch declared.Kind {
 		case logic.ActionName:
@@ -77,7 +80,8 @@ func (v *vocabulary) warnOf(name []byte, known map[string]*logic.Symbol, what st
 	if len(v.undeclared) > maxUndeclared || v.undeclared[string(name)] || v.warn == nil {
 		return
 	}
-	if v.undeclared[string(name)] = true; len(v.undeclared) > maxUndeclared {
+	v.undeclared[string(name)] = true
+	if len(v.undeclared) > maxUndeclared {
 		v.warn("the log has further undeclared names, which are not listed")
 		return
 	}

@@ -163,10 +163,12 @@ func (m *Monitor) ring() {
 	var early []timer
 	for len(m.timers.all) > 0 && (m.timers.all[0].due < now || m.timers.all[0].due == now && !exact) {
 		first := m.timers.all[0]
-		if heap.Pop(&m.timers); first.cancelled() {
+		heap.Pop(&m.timers)
+		if first.cancelled() {
 			continue
 		}
-		if m.touch(first.cell); first.due == now {
+		m.touch(first.cell)
+		if first.due == now {
 			early = append(early, first) // its deadline may lie later in this microsecond
 		}
 	}

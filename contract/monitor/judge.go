@@ -57,7 +57,8 @@ func (m *Monitor) judge() {
 		m.findViolations(m.awake[i])
 	}
 	// No violation depends on ok, so the cells that wake now have none.
-	if m.ok = len(m.breaches) == 0; !m.ok {
+	m.ok = len(m.breaches) == 0
+	if !m.ok {
 		m.fire(&m.breach, nil)
 	}
 	breaches := m.breaches
@@ -141,7 +142,8 @@ func (m *Monitor) follow(c *cell, breaches []breach) {
 // pause lasts, and the step that ends the pause touches the cell.
 func (m *Monitor) resting() bool {
 	n := m.source.node
-	return m.acting != n && !m.cell.touched && n.Deadlines != nil && slices.ContainsFunc(m.acting.edges, func(e *edge) bool { return e.to == n && e.guard() })
+	return m.acting != n && !m.cell.touched && n.Deadlines != nil &&
+		slices.ContainsFunc(m.acting.edges, func(e *edge) bool { return e.to == n && e.guard() })
 }
 
 func (m *Monitor) take(edges []*edge) {
@@ -210,7 +212,8 @@ func (m *Monitor) commit() {
 		for _, old := range c.members {
 			old.debt.release(m)
 		}
-		c.members, first = append(c.members[:0], next...), end
+		c.members = append(c.members[:0], next...)
+		first = end
 	}
 	for _, s := range m.spawns {
 		c := m.cellFor(s.node.class, s.values)
@@ -224,7 +227,8 @@ func (m *Monitor) commit() {
 		m.touch(c)
 	}
 	m.awake = slices.DeleteFunc(m.awake, func(c *cell) bool {
-		if c.awake, c.touched = c.touched, false; c.changed {
+		c.awake, c.touched = c.touched, false
+		if c.changed {
 			m.resubscribe(c)
 		}
 		if len(c.members) == 0 {

@@ -22,7 +22,7 @@ func (m *Monitor) keep(all []*logic.Kept) {
 		begun[k] = true
 		first := must(logic.Translate(k.Initial))
 		for _, other := range all {
-			if mentions(first, other.Variable) {
+			if first.Mentions(other.Variable) {
 				begin(other)
 			}
 		}
@@ -36,13 +36,9 @@ func (m *Monitor) keep(all []*logic.Kept) {
 	}
 }
 
-func mentions(e *logic.Expr, symbols ...*logic.Symbol) bool {
-	return slices.ContainsFunc(logic.Symbols(e), func(s *logic.Symbol) bool { return slices.Contains(symbols, s) })
-}
-
 func (m *Monitor) firstValue(k *logic.Kept, first *logic.Expr) func() {
 	v := m.variable(k.Variable)
-	if !mentions(first, k.Params...) {
+	if !first.Mentions(k.Params...) {
 		read := m.term(first)
 		return func() { v.value = read(); v.before = v.value }
 	}
@@ -74,7 +70,8 @@ func load(slots []*Value, values []Value) {
 func (m *Monitor) update(k *logic.Kept, e logic.Effect) search {
 	for part := range logic.Subexprs(e.Guard) {
 		if part.Op() == logic.OpRef && part.Symbol().Kind == logic.Variable && m.variable(part.Symbol()).kept {
-			fail("an update of `%s` depends on what the same step does to `%s`; write old(%[2]s)", k.Variable.Name, part.Symbol().Name)
+			fail("an update of `%s` depends on what the same step does to `%s`; write old(%[2]s)",
+				k.Variable.Name, part.Symbol().Name)
 		}
 	}
 	v, args, value := m.variable(k.Variable), m.terms(k.Target().Args()), m.term(e.Value)
@@ -88,10 +85,12 @@ func (m *Monitor) update(k *logic.Kept, e logic.Effect) search {
 		rest = unbound(variables, e.Action)
 	}
 	open := slices.DeleteFunc(slices.Clone(rest), func(x *logic.Symbol) bool {
-		return contract.Finite(x.Sort) || contract.Pins(e.Guard, logic.Ref(x))
+		return x.Sort.Finite() || contract.Pins(e.Guard, logic.Ref(x))
 	})
 	if len(open) > 0 {
-		apply, rest = m.updateAll(k, e, open), slices.DeleteFunc(slices.Clone(rest), func(x *logic.Symbol) bool { return slices.Contains(open, x) })
+		apply, rest = m.updateAll(k, e, open), slices.DeleteFunc(slices.Clone(rest), func(x *logic.Symbol) bool {
+			return slices.Contains(open, x)
+		})
 	}
 	each := m.distinctMatches(rest, e.Guard, apply)
 	if e.Action == nil {
@@ -106,7 +105,7 @@ func (m *Monitor) distinctMatches(variables []*logic.Symbol, guard *logic.Expr, 
 		return m.matches(nil, guard, found)
 	}
 	var seen map[Value]bool
-	values := m.terms(references(variables))
+	values := m.terms(logic.Refs(variables))
 	all := m.matches(variables, guard, func() bool {
 		key := tupleKey(values())
 		if seen[key] {
@@ -124,25 +123,19 @@ func (m *Monitor) distinctMatches(variables []*logic.Symbol, guard *logic.Expr, 
 	}
 }
 
-func references(variables []*logic.Symbol) []*logic.Expr {
-	refs := make([]*logic.Expr, len(variables))
-	for i, x := range variables {
-		refs[i] = logic.Ref(x)
-	}
-	return refs
-}
-
 // updateAll compiles an update whose step names none of the variable's arguments, and so changes it for all.
 func (m *Monitor) updateAll(k *logic.Kept, e logic.Effect, open []*logic.Symbol) search {
 	v, slots, value := m.variable(k.Variable), m.slotsOf(k.Params), m.term(e.Value)
-	uniform := slices.Equal(open, k.Params) && v.initial == nil && !mentions(e.Guard, open...) && (e.Action == nil || !mentions(e.Action, open...))
+	uniform := slices.Equal(open, k.Params) && v.initial == nil && !e.Guard.Mentions(open...) &&
+		(e.Action == nil || !e.Action.Mentions(open...))
 	for part := range logic.Subexprs(e.Value) {
-		if part != k.Target() && slices.ContainsFunc(references(open), func(x *logic.Expr) bool { return x == e.Value || slices.Contains(part.Args(), x) }) {
+		if part != k.Target() && slices.ContainsFunc(logic.Refs(open), func(x *logic.Expr) bool { return x == e.Value || slices.Contains(part.Args(), x) }) {
 			uniform = false
 		}
 	}
 	if !uniform {
-		fail("an update of `%s` would give it a different value for every %s; let the step name `%s`", k.Variable.Name, open[0].Sort.Name, open[0].Name)
+		fail("an update of `%s` would give it a different value for every %s; let the step name `%s`",
+			k.Variable.Name, open[0].Sort.Name, open[0].Name)
 	}
 	strangers := make([]Value, len(slots))
 	for i := range strangers {

@@ -89,7 +89,7 @@ func (m *Monitor) occurrences(a *logic.Expr, variables []*logic.Symbol, strict b
 // candidates compiles a list of values for x that holds one for each way in which guard can come out.
 func (m *Monitor) candidates(x *logic.Symbol, later []*logic.Symbol, guard *logic.Expr) func() []Value {
 	var values []Value
-	if contract.Finite(x.Sort) {
+	if x.Sort.Finite() {
 		for _, member := range contract.Members(x.Sort) {
 			values = append(values, m.term(member)())
 		}

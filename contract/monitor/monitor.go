@@ -115,7 +115,8 @@ func New(observer Observer, networks ...*contract.Network) (m *Monitor, err erro
 // Start puts the contracts in force, at the time and with the facts of first.
 func (m *Monitor) Start(first *Step) (err error) {
 	defer catch(&err)
-	if m.timed = first.Timed; first.Timed {
+	m.timed = first.Timed
+	if first.Timed {
 		m.now.value, m.now.before = first.Time, first.Time
 	}
 	for _, fact := range first.Facts {
@@ -228,7 +229,8 @@ func (m *Monitor) checkLaws(first bool) {
 	m.laws = slices.DeleteFunc(m.laws, func(l law) bool {
 		holds := true
 		if attempt(func() { holds = l.holds() }) == nil && !holds {
-			m.warnOnce(fmt.Sprintf("%s: the log breaks this declaration at step %d, so what is proved from it may not hold of the log", l.Span.Location(), m.steps))
+			m.warnOnce(fmt.Sprintf("%s: the log breaks this declaration at step %d, so what is proved from it may not hold of the log",
+				l.Span.Location(), m.steps))
 		}
 		return !holds
 	})

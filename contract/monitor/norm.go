@@ -40,7 +40,8 @@ func (m *Monitor) InForce(kinds ...contract.Kind) iter.Seq[Norm] {
 	return func(yield func(Norm) bool) {
 		for _, member := range m.sorted(func(n *node) bool { return slices.Contains(kinds, n.kind) }) {
 			norm := m.describe(member, false)
-			if norm.Suspended = m.suspendedNow(member.node); norm.Suspended && member.node.paused != nil {
+			norm.Suspended = m.suspendedNow(member.node)
+			if norm.Suspended && member.node.paused != nil {
 				norm.HasDue, norm.DueStep = false, 0
 			}
 			if !yield(norm) {
@@ -82,7 +83,8 @@ func (m *Monitor) sorted(wanted func(*node) bool) iter.Seq2[*cell, member] {
 	})
 	return func(yield func(*cell, member) bool) {
 		for _, i := range all {
-			if load(i.cell.class.slots, i.cell.values); !yield(i.cell, *i.member) {
+			load(i.cell.class.slots, i.cell.values)
+			if !yield(i.cell, *i.member) {
 				return
 			}
 		}
@@ -133,7 +135,10 @@ func (m *Monitor) describe(instance member, violated bool) Norm {
 		*form = m.newSheet(n, violated)
 	}
 	s := *form
-	norm := Norm{Contract: n.contract, Clause: n.Clause, Kind: n.kind, Text: s.norm.fill(), Else: s.reparation.fill(), Trigger: instance.origin}
+	norm := Norm{
+		Contract: n.contract, Clause: n.Clause, Kind: n.kind, Text: s.norm.fill(), Else: s.reparation.fill(),
+		Trigger: instance.origin,
+	}
 	for _, party := range s.parties {
 		if name, known := party.text(); known && !slices.Contains(norm.Parties, name) {
 			norm.Parties = append(norm.Parties, name)
@@ -223,7 +228,8 @@ func actionsOf(norm *logic.Expr) []*logic.Expr {
 			visit(arg, positive)
 		}
 	}
-	if visit(norm, true); named == nil {
+	visit(norm, true)
+	if named == nil {
 		return negated
 	}
 	return named

@@ -29,12 +29,16 @@ type override struct {
 
 func (m *Monitor) compileOverrides(n *node, nodes []*node) {
 	for _, source := range n.Overridden {
-		o := &override{winner: nodes[source.By.ID], partial: n.IsPartial(source.When), winners: m.newSource(), losers: m.newSource()}
+		o := &override{
+			winner: nodes[source.By.ID], partial: n.IsPartial(source.When), winners: m.newSource(),
+			losers: m.newSource(),
+		}
 		o.when = [2]test{m.condition(must(logic.Old(source.When))), m.condition(source.When)}
 		var ours, theirs []*logic.Expr
 		for _, part := range logic.Operands(logic.OpAnd, source.When) {
 			for i := 0; part.Op() == logic.OpEqual && i < 2; i++ {
-				if slices.Contains(slices.Concat(n.Vars, n.Match), part.Arg(i).Symbol()) && slices.Contains(source.By.Vars, part.Arg(1-i).Symbol()) {
+				if slices.Contains(slices.Concat(n.Vars, n.Match), part.Arg(i).Symbol()) &&
+					slices.Contains(source.By.Vars, part.Arg(1-i).Symbol()) {
 					ours, theirs = append(ours, part.Arg(i)), append(theirs, part.Arg(1-i))
 				}
 			}
@@ -63,7 +67,8 @@ func (m *Monitor) suspended(n *node, at moment, whole bool) bool {
 			if l.cell.class != o.winner.class || !l.cell.holds(o.winner) {
 				continue
 			}
-			if load(o.winner.class.slots, l.cell.values); !o.when[at]() || m.suspended(o.winner, at, true) {
+			load(o.winner.class.slots, l.cell.values)
+			if !o.when[at]() || m.suspended(o.winner, at, true) {
 				continue
 			}
 			end := m.now.value
@@ -94,7 +99,8 @@ func (c *cell) holds(n *node) bool {
 func (m *Monitor) wakeOverridden(c *cell) {
 	for _, member := range c.members {
 		if n := member.node; n.wins != nil {
-			if load(c.class.slots, c.values); m.readsOk || n.overrides != nil || !renews(c, n) {
+			load(c.class.slots, c.values)
+			if m.readsOk || n.overrides != nil || !renews(c, n) {
 				m.touchLosers(n)
 			}
 		}

@@ -92,18 +92,19 @@ func (m *Monitor) newClass(n *contract.Node) *class {
 
 func (m *Monitor) compileNode(n *node, nodes []*node) {
 	guards := []*logic.Expr{n.Violation}
-	if n.Violation != contract.Never {
+	if n.Violation != logic.Never {
 		n.match = m.slotsOf(n.Match)
 		n.violations = m.matches(n.Match, n.Violation, m.violated)
 	}
 	for _, e := range n.Edges {
-		if guards = append(guards, e.Guard); e.Role == contract.Repairs {
+		guards = append(guards, e.Guard)
+		if e.Role == contract.Repairs {
 			n.repairs = append(n.repairs, m.edge(e, n, nodes, len(n.Match)))
 		} else {
 			n.edges = append(n.edges, m.edge(e, n, nodes, 0))
 		}
 	}
-	if n.Ended != contract.Never && n.Kind == contract.Obligation {
+	if n.Ended != logic.Never && n.Kind == contract.Obligation {
 		met := logic.Or(slices.Concat(n.Offers...)...)
 		if n.Met != nil {
 			met = n.Met
@@ -150,7 +151,7 @@ func (m *Monitor) edge(e contract.Edge, from *node, nodes []*node, given int) *e
 	if len(e.Match) == 0 {
 		compiled.guard = m.condition(e.Guard)
 	}
-	if from != nil && from.class == compiled.to.class && len(e.Match) == 0 && slices.Equal(e.Args, references(e.To.Vars)) {
+	if from != nil && from.class == compiled.to.class && len(e.Match) == 0 && slices.Equal(e.Args, logic.Refs(e.To.Vars)) {
 		compiled.within = true
 		return compiled
 	}
@@ -170,14 +171,16 @@ func markBinding(nodes []*node) {
 		for _, e := range n.edges {
 			sources[e.to] = append(sources[e.to], n)
 		}
-		if n.binding = n.violations != nil || n.Met != nil; n.binding {
+		n.binding = n.violations != nil || n.Met != nil
+		if n.binding {
 			found = append(found, n)
 		}
 	}
 	for i := 0; i < len(found); i++ {
 		for _, source := range sources[found[i]] {
 			if !source.binding {
-				source.binding, found = true, append(found, source)
+				source.binding = true
+				found = append(found, source)
 			}
 		}
 	}

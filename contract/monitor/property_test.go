@@ -55,7 +55,7 @@ func demands(e *logic.Expr, positive bool, memo map[[2]*logic.Expr]*logic.Expr) 
 	case !e.Has(logic.Modal):
 		return e
 	case e.Op() == logic.OpNext && !positive:
-		return contract.Never
+		return logic.Never
 	case memo[key] == nil:
 		memo[key] = e.Map(func(arg *logic.Expr) *logic.Expr { return demands(arg, positive != (e.Op() == logic.OpNot), memo) })
 	}

@@ -109,7 +109,8 @@ func (v *variable) get(args []Value, before bool) Value {
 	}
 	switch {
 	case v.unset:
-		fail("the contract needs the value of `%s`; give it under \"facts\" in the first line of the log, or with --set", call(v.symbol, args))
+		fail("the contract needs the value of `%s`; give it under \"facts\" in the first line of the log, or with --set",
+			call(v.symbol, args))
 	case v.initial != nil:
 		return v.initial(args)
 	case before:
@@ -193,7 +194,8 @@ func (m *Monitor) fix(v *variable, fact Fact) {
 	}
 	switch {
 	case found && known.value != fact.Value:
-		fail("`%s` is a const, and has the value %s; declare it a var if it changes", call(fact.Name, fact.Args), known.value.Written(fact.Name.Sort))
+		fail("`%s` is a const, and has the value %s; declare it a var if it changes",
+			call(fact.Name, fact.Args), known.value.Written(fact.Name.Sort))
 	case v.table != nil:
 		v.table[key] = entry{slices.Clone(fact.Args), fact.Value}
 	default:

@@ -30,7 +30,8 @@ func (h *hole) text() (text string, known bool) {
 	if h.plain {
 		return value.Plain(h.term.Sort()), true
 	}
-	if text = value.Written(h.term.Sort()); h.operand && h.term.Sort().Numeric() && strings.Contains(text, "/") {
+	text = value.Written(h.term.Sort())
+	if h.operand && h.term.Sort().Numeric() && strings.Contains(text, "/") {
 		text = "(" + text + ")"
 	}
 	return text, true
@@ -46,7 +47,8 @@ func (t *template) fill() string {
 	var text strings.Builder
 	text.Grow(usualLength)
 	for i, part := range t.texts {
-		if text.WriteString(part); i < len(t.holes) {
+		text.WriteString(part)
+		if i < len(t.holes) {
 			value, _ := t.holes[i].text()
 			text.WriteString(value)
 		}
@@ -63,7 +65,7 @@ type drafter struct {
 
 // readable reports whether a term has a value in an instance.
 func (d drafter) readable(term *logic.Expr) bool {
-	return term.Closed() && term.Present() && !term.Has(logic.Quantifies) && !slices.ContainsFunc(logic.Symbols(term), func(s *logic.Symbol) bool {
+	return term.Closed() && term.Present() && !term.Has(logic.Quantifies) && !term.MentionsFunc(func(s *logic.Symbol) bool {
 		return s.Kind == logic.Witness && !slices.Contains(d.known, s)
 	})
 }
@@ -89,7 +91,9 @@ func (d drafter) template(formula *logic.Expr, imminent bool) template {
 		switch {
 		case argument && d.readable(e) && (imminent || e.Rigid()), e.Op() == logic.OpRef && slices.Contains(d.known, e.Symbol()):
 			holes = append(holes, d.hole(e, argument))
-			return logic.Ref(&logic.Symbol{Name: holeMark + strconv.Itoa(len(holes)-1) + holeMark, Kind: logic.Witness, Sort: e.Sort()})
+			return logic.Ref(&logic.Symbol{
+				Name: holeMark + strconv.Itoa(len(holes)-1) + holeMark, Kind: logic.Witness, Sort: e.Sort(),
+			})
 		case memo[e] == nil:
 			isAction := e.Op() == logic.OpRef && e.Sort() == logic.Action
 			memo[e] = e.Map(func(arg *logic.Expr) *logic.Expr { return punch(arg, isAction) })
@@ -100,7 +104,8 @@ func (d drafter) template(formula *logic.Expr, imminent bool) template {
 	t := template{texts: []string{""}}
 	for i, part := range strings.Split(printed, holeMark) {
 		if number, err := strconv.Atoi(part); i%2 == 1 && err == nil && 0 <= number && number < len(holes) {
-			t.holes, t.texts = append(t.holes, holes[number]), append(t.texts, "")
+			t.holes = append(t.holes, holes[number])
+			t.texts = append(t.texts, "")
 		} else {
 			t.texts[len(t.texts)-1] += part
 		}

@@ -79,7 +79,9 @@ func (m *Monitor) record() *debt {
 	d := m.same[key]
 	if d == nil {
 		d = &debt{violation: &Violation{Norm: norm, At: m.origin()}}
-		d.violation.debt, m.same[key], m.found = d, d, append(m.found, d.violation)
+		d.violation.debt = d
+		m.same[key] = d
+		m.found = append(m.found, d.violation)
 	} else {
 		d.violation.also = append(d.violation.also, norm)
 	}
@@ -169,7 +171,8 @@ func (d *debt) with(e *debt) *debt {
 	if e == nil || e == d || d != nil && slices.Contains(d.parts[:], e) {
 		return d
 	}
-	if e.hold(); d == nil {
+	e.hold()
+	if d == nil {
 		return e
 	}
 	return &debt{parts: [2]*debt{d, e}, holders: 1}
@@ -198,11 +201,13 @@ func (d *debt) settle(m *Monitor, status Status, passes func(*debt) bool) {
 		switch v := d.violation; {
 		case !passes(d):
 		case v == nil:
-			next, later = d.parts[0], append(later, d.parts[1])
+			next = d.parts[0]
+			later = append(later, d.parts[1])
 		case v.Status == Open:
 			v.Status, v.Settled, m.settled = status, m.origin(), append(m.settled, v)
 		}
-		if d = next; d == nil && len(later) > 0 {
+		d = next
+		if d == nil && len(later) > 0 {
 			d, later = later[len(later)-1], later[:len(later)-1]
 		}
 	}

@@ -46,7 +46,8 @@ func keyed(s *source, args []*logic.Expr, n *contract.Node) watch {
 	w := watch{source: s}
 	for i, arg := range args[:min(len(args), maskWidth)] {
 		if model.IsValue(arg) || arg.Op() == logic.OpRef && slices.Contains(n.Vars, arg.Symbol()) {
-			w.mask, w.args = w.mask|1<<i, append(w.args, arg)
+			w.mask = w.mask | 1<<i
+			w.args = append(w.args, arg)
 		}
 	}
 	return w
@@ -62,7 +63,8 @@ type cover struct {
 // breadth estimates how often a cover wakes a cell for nothing.
 func (c cover) breadth() (breadth int) {
 	for _, w := range c.watches {
-		if breadth++; w.mask == 0 {
+		breadth++
+		if w.mask == 0 {
 			breadth += maskWidth
 		}
 	}
@@ -197,7 +199,8 @@ func (m *Monitor) fire(s *source, args []Value) {
 
 // touch has a cell judged on the present step, as one that the step concerns.
 func (m *Monitor) touch(c *cell) {
-	if c.touched = true; !c.awake {
+	c.touched = true
+	if !c.awake {
 		c.awake, m.awake = true, append(m.awake, c)
 	}
 }

@@ -158,10 +158,15 @@ func ChangesJSON(w io.Writer, text string, changes []analysis.Change) error {
 		Results []changeJSON `json:"results"`
 	}{Text: text}
 	for _, c := range changes {
-		one := changeJSON{c.New.Name, comparisonOf(c.Comparison), []clauseJSON{}, laws(c.DroppedLaws), laws(c.AddedLaws), c.Redeclarations}
+		one := changeJSON{
+			c.New.Name, comparisonOf(c.Comparison), []clauseJSON{}, laws(c.DroppedLaws), laws(c.AddedLaws),
+			c.Redeclarations,
+		}
 		for _, clause := range c.Clauses {
 			none := &logic.Clause{}
-			one.Clauses = append(one.Clauses, clauseJSON{cmp.Or(clause.Old, none).Name, cmp.Or(clause.New, none).Name, comparisonOf(clause.Comparison)})
+			one.Clauses = append(one.Clauses, clauseJSON{
+				cmp.Or(clause.Old, none).Name, cmp.Or(clause.New, none).Name, comparisonOf(clause.Comparison),
+			})
 		}
 		out.Results = append(out.Results, one)
 	}

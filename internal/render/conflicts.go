@@ -139,11 +139,15 @@ func ConflictsJSON(w io.Writer, reports []analysis.Report) error {
 		}
 		for _, c := range r.Conflicts {
 			kind := [...]string{analysis.NoStep: "no-step", analysis.NoOffer: "offer", analysis.NeverMeet: "pending"}[c.Kind]
-			one := conflictJSON{clauseNames(c.Clauses), runOf(c.Run), kind, nil, answer(c.NeedsViolation), answer(c.NeedsConcurrency)}
+			one := conflictJSON{
+				clauseNames(c.Clauses), runOf(c.Run), kind, nil, answer(c.NeedsViolation),
+				answer(c.NeedsConcurrency),
+			}
 			for _, n := range c.Norms {
 				one.Norms = append(one.Norms, clashNormJSON{n.Clause.Name, n.Clause.Text, n.Clause.Span.Location(), normText(n)})
 			}
-			out.Verdict, out.Conflicts = "conflict", append(out.Conflicts, one)
+			out.Verdict = "conflict"
+			out.Conflicts = append(out.Conflicts, one)
 		}
 		results = append(results, out)
 	}

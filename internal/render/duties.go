@@ -50,7 +50,9 @@ func (r *LogReport) Duties(m *monitor.Monitor, violations int) error {
 	for _, party := range parties {
 		fmt.Fprintf(r.Out, "\n%s\n", r.Style.Strong(cmp.Or(syntax.Printable(party), "(no party is named)")))
 		norms := byParty[party]
-		slices.SortStableFunc(norms, func(a, b *monitor.Norm) int { return slices.Index(allNorms, a.Kind) - slices.Index(allNorms, b.Kind) })
+		slices.SortStableFunc(norms, func(a, b *monitor.Norm) int {
+			return slices.Index(allNorms, a.Kind) - slices.Index(allNorms, b.Kind)
+		})
 		for _, n := range norms {
 			r.duty(m, n)
 		}
@@ -69,7 +71,8 @@ func (r *LogReport) dutiesHeading(m *monitor.Monitor, violations int, empty bool
 	if now, timed := m.Now(); timed {
 		heading += ", at " + timeText(now)
 	}
-	if heading += ":"; empty {
+	heading += ":"
+	if empty {
 		heading += " no norm is in force."
 	}
 	fmt.Fprintln(r.Out, heading)

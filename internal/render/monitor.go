@@ -55,7 +55,8 @@ func (r *LogReport) Settled(v *monitor.Violation) {
 	}
 	r.statuses[monitor.Open]--
 	r.statuses[v.Status]++
-	fmt.Fprintf(r.Out, "%s: the violation of %s at step %d is %s\n", place(v.Settled), r.heading(&v.Norm), v.At.Step, r.status(v.Status))
+	fmt.Fprintf(r.Out, "%s: the violation of %s at step %d is %s\n",
+		place(v.Settled), r.heading(&v.Norm), v.At.Step, r.status(v.Status))
 }
 
 func (r *LogReport) release() {
@@ -90,7 +91,8 @@ func (r *LogReport) Finish(m *monitor.Monitor, cause error) error {
 
 func (r *LogReport) violation(v *monitor.Violation) {
 	r.statuses[v.Status]++
-	if r.printed++; r.JSON {
+	r.printed++
+	if r.JSON {
 		r.violationJSON(v)
 		return
 	}
@@ -143,7 +145,8 @@ func (r *LogReport) finishText(m *monitor.Monitor) {
 	_, timed := m.Now()
 	pending := 0
 	for n := range m.InForce(contract.Obligation) {
-		if pending++; pending == 1 && r.printed > 0 {
+		pending++
+		if pending == 1 && r.printed > 0 {
 			fmt.Fprintln(r.Out)
 		}
 		party := ""

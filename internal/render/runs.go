@@ -56,7 +56,8 @@ func (s Style) run(w io.Writer, indent string, run *analysis.Run) {
 		for _, n := range step.Begun {
 			lines = append(lines, normSentence(n))
 		}
-		if before = step.Values; i == 0 {
+		before = step.Values
+		if i == 0 {
 			say("start", lines)
 		} else {
 			say(fmt.Sprint("step ", i), lines)
@@ -76,7 +77,8 @@ func doneTexts(step analysis.Step) []string {
 	for _, action := range step.Done {
 		done = append(done, action.String())
 	}
-	if slices.Sort(done); step.Other {
+	slices.Sort(done)
+	if step.Other {
 		done = append(done, "other")
 	}
 	return done

@@ -11,7 +11,10 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 	contract := &logic.Contract{Name: d.Name.Text, Span: d.Span}
 	var entities []*entity
 	for _, written := range d.Clauses {
-		clause := &logic.Clause{Name: written.Name.Text, Text: written.Text, Span: written.Span, Written: written.Body, Initially: written.Initially}
+		clause := &logic.Clause{
+			Name: written.Name.Text, Text: written.Text, Span: written.Span, Written: written.Body,
+			Initially: written.Initially,
+		}
 		contract.Clauses = append(contract.Clauses, clause)
 		e := &entity{contract: contract, clause: clause, finish: func(c *context) {
 			clause.Formula = c.translatable(c.formula(written.Body), written.Body.Span)

@@ -11,7 +11,8 @@ import (
 func machineNamed(system *logic.System, name syntax.Ident) *logic.Machine {
 	var known []string
 	for _, m := range system.Machines {
-		if known = append(known, m.Name); m.Name == name.Text {
+		known = append(known, m.Name)
+		if m.Name == name.Text {
 			return m
 		}
 	}
@@ -19,11 +20,12 @@ func machineNamed(system *logic.System, name syntax.Ident) *logic.Machine {
 	return nil
 }
 
-func (c *context) service(component, name syntax.Ident, keyword string) *logic.Procedure {
+func (c *context) service(component, name syntax.Ident, keyword syntax.ProcedureKind) *logic.Procedure {
 	var known []string
 	for _, p := range machineNamed(c.system, component).Procedures {
 		if p.Decl.Keyword == keyword {
-			if known = append(known, p.Name); p.Name == name.Text {
+			known = append(known, p.Name)
+			if p.Name == name.Text {
 				return p
 			}
 		}
@@ -47,7 +49,7 @@ func signatureOf(p *logic.Procedure) string {
 // link returns a procedure that has the contract of the required service, under
 // the link's mapping, and that calls the provided one.
 func (c *context) link(d *syntax.Link) *logic.Procedure {
-	required, provided := c.service(d.Client, d.Required, "required"), c.service(d.Server, d.Provided, "provided")
+	required, provided := c.service(d.Client, d.Required, syntax.Required), c.service(d.Server, d.Provided, syntax.Provided)
 	if signatureOf(required) != signatureOf(provided) {
 		fail(d.Provided.Span, "the signatures do not match: `%s` requires %s%s, and `%s` provides %s%s",
 			d.Client.Text, required.Name, signatureOf(required), d.Server.Text, provided.Name, signatureOf(provided))
@@ -60,7 +62,8 @@ func (c *context) link(d *syntax.Link) *logic.Procedure {
 			fail(b.Name.Span, "`%s` has no virtual variable `%s`", required.Name, b.Name.Text)
 		}
 		symbol := required.Virtual[i].Value
-		if mapping[symbol] = c.code(b.Value, symbol.Sort); !mapping[symbol].Present() {
+		mapping[symbol] = c.code(b.Value, symbol.Sort)
+		if !mapping[symbol].Present() {
 			fail(b.Value.Span, "a mapping is read in one state, so `old` cannot stand in it")
 		}
 	}
@@ -96,7 +99,10 @@ func caller(callee, like *logic.Procedure, at syntax.Span) *logic.Procedure {
 			call.Args = append(call.Args, logic.Argument{Value: logic.Ref(param.Value)})
 		}
 	}
-	p := &logic.Procedure{Name: like.Name, Owner: callee.Owner, Params: like.Params, Result: like.Result, Body: []*logic.Statement{call}}
+	p := &logic.Procedure{
+		Name: like.Name, Owner: callee.Owner, Params: like.Params, Result: like.Result,
+		Body: []*logic.Statement{call},
+	}
 	for _, v := range logic.Written(p.Body) {
 		if v.Shared() {
 			p.Assignable = append(p.Assignable, logic.Location{Var: v})
@@ -108,15 +114,18 @@ func caller(callee, like *logic.Procedure, at syntax.Span) *logic.Procedure {
 // checkNeeds refuses a link to a service that needs what no link gives it, and a second link from one service.
 func (c *context) checkNeeds(d *syntax.Link, links []*syntax.Link) {
 	from := func(component, service string) int {
-		return slices.IndexFunc(links, func(l *syntax.Link) bool { return l.Client.Text == component && l.Required.Text == service })
+		return slices.IndexFunc(links, func(l *syntax.Link) bool {
+			return l.Client.Text == component && l.Required.Text == service
+		})
 	}
 	if first := links[from(d.Client.Text, d.Required.Text)]; first != d {
 		fail(d.Required.Span, "`%s` is already linked, at %s", d.Required.Text, first.Span.Location())
 	}
-	provided := c.service(d.Server, d.Provided, "provided")
+	provided := c.service(d.Server, d.Provided, syntax.Provided)
 	for _, need := range slices.Concat(needs(provided.Body, map[*logic.Procedure]bool{}), provided.Decl.Needs) {
 		if from(d.Server.Text, need.Text) < 0 {
-			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …", provided.Name, need.Text, d.Server.Text)
+			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …",
+				provided.Name, need.Text, d.Server.Text)
 		}
 	}
 }
@@ -126,7 +135,8 @@ func needs(body []*logic.Statement, seen map[*logic.Procedure]bool) (names []syn
 	for _, s := range body {
 		names = slices.Concat(names, needs(s.Body, seen), needs(s.Else, seen))
 		if p := s.Callee; p != nil && !seen[p] {
-			if seen[p] = true; p.Decl.Keyword == "required" {
+			seen[p] = true
+			if p.Decl.Keyword == syntax.Required {
 				names = append(names, p.Decl.Name)
 			}
 			names = append(names, needs(p.Body, seen)...)

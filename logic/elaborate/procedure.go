@@ -87,20 +87,20 @@ func (c *context) procedureBody(p *logic.Procedure) {
 	d := c.like(p.Decl)
 	p.Decl, p.Abstract, c.procedure = d, !d.HasBody, p
 	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed
-	switch required := d.Keyword == "required"; {
-	case d.Keyword != "procedure" && (p.Owner.This != nil || p.Owner.Watches):
+	switch required := d.Keyword == syntax.Required; {
+	case d.Keyword != syntax.PlainProcedure && (p.Owner.This != nil || p.Owner.Watches):
 		fail(d.Name.Span, "only a component with one instance has services; write `procedure`")
 	case required && (d.HasBody || d.Entry != nil || d.Framed):
 		fail(d.Name.Span, "a required service is carried out by another component, so it has no body, `from` or `assignable`")
 	case !required && len(d.Virtual) > 0:
 		fail(d.Virtual[0].Name.Span, "only a required service has virtual variables")
-	case d.Keyword != "provided" && (d.Entry != nil || len(d.Needs) > 0):
+	case d.Keyword != syntax.Provided && (d.Entry != nil || len(d.Needs) > 0):
 		fail(d.Name.Span, "only a provided service has `from` and `needs`")
 	case d.Entry != nil && (d.HasBody || d.Framed):
 		fail(d.Name.Span, "transitions carry out a service that has `from`, so it has no body, and may change all its component's variables")
 	}
 	for _, name := range d.Needs {
-		if needed := procedureOf(p.Owner, name.Text); needed == nil || needed.Decl.Keyword != "required" {
+		if needed := procedureOf(p.Owner, name.Text); needed == nil || needed.Decl.Keyword != syntax.Required {
 			fail(name.Span, "`%s` does not require a service `%s`; declare it with `required %[2]s(…)`", p.Owner.Name, name.Text)
 		}
 	}
@@ -109,7 +109,8 @@ func (c *context) procedureBody(p *logic.Procedure) {
 	}
 	for _, written := range d.Virtual {
 		v := c.variable(written, &logic.Machine{Name: p.Name})
-		if p.Virtual = append(p.Virtual, c.declareLocal(written.Name, v)); v.Keyed() {
+		p.Virtual = append(p.Virtual, c.declareLocal(written.Name, v))
+		if v.Keyed() {
 			fail(written.Name.Span, "a virtual variable holds one value")
 		}
 	}
@@ -139,7 +140,8 @@ func (c *context) procedureBody(p *logic.Procedure) {
 			p.Exit = c.serviceEvent(d.Exit, slices.DeleteFunc([]*logic.Var{p.Result}, func(v *logic.Var) bool { return v == nil }))
 		}
 	})
-	if p.Body = c.statements(d.Body); p.Result != nil && d.HasBody && !returns(p.Body) {
+	p.Body = c.statements(d.Body)
+	if p.Result != nil && d.HasBody && !returns(p.Body) {
 		fail(d.Name.Span, "`%s` may come to its end without a result; end it with `return`", p.Name)
 	}
 	written := logic.Written(p.Body)

@@ -11,7 +11,8 @@ import (
 func (c *context) location(e *syntax.Expr, listed bool) (l logic.Location) {
 	var instance []*logic.Expr
 	if e.Op == syntax.Index {
-		if l.Var, instance = c.keyed(e.Args[0]); l.Var.Shape == logic.Set && !listed {
+		l.Var, instance = c.keyed(e.Args[0])
+		if l.Var.Shape == logic.Set && !listed {
 			fail(e.Span, "`%s` is a set; write %[1]s.add(x) or %[1]s.remove(x)", e.Args[0])
 		}
 		l.Key = c.code(e.Args[1], l.Var.Value.Params[len(instance)].Sort)
@@ -46,28 +47,32 @@ func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
 	switch d.Kind {
 	case syntax.VarStatement:
 		var sort *logic.Sort
-		if d.Local.Type.Shape != "" {
+		if d.Local.Type.Shape != syntax.ScalarShape {
 			fail(d.Local.Name.Span, "a local holds one value; pass an array, a map or a set as a parameter")
 		} else if d.Local.Type.Sort.Text != "" {
 			sort = c.sort(d.Local.Type.Sort)
 		}
-		if before, s.Value = c.computed(d.Value, sort); sort == nil {
+		before, s.Value = c.computed(d.Value, sort)
+		if sort == nil {
 			sort = s.Value.Sort()
 		}
 		s.Target.Var = c.declareLocal(d.Local.Name, newVar(d.Local.Name.Text, logic.Scalar, nil, nil, sort))
 	case syntax.AssignStatement:
-		if s.Target = c.location(d.Target, false); s.Target.Var.Shape == logic.Timer {
+		s.Target = c.location(d.Target, false)
+		if s.Target.Var.Shape == logic.Timer {
 			fail(d.Span, "a timer only runs; write `reset %s`", d.Target)
 		}
 		before, s.Value = c.computed(d.Value, s.Target.Var.Value.Sort)
 	case syntax.ResetStatement:
-		if s.Target, s.Value = c.location(d.Target, false), logic.Integer(0); s.Target.Var.Shape != logic.Timer {
+		s.Target, s.Value = c.location(d.Target, false), logic.Integer(0)
+		if s.Target.Var.Shape != logic.Timer {
 			fail(d.Target.Span, "`%s` is not a timer", d.Target)
 		}
 	case syntax.CallStatement:
 		if object, args := selection(d.Value); object != nil && len(args) == 1 && (d.Value.Text == "add" || d.Value.Text == "remove") {
 			s.Target = c.location(&syntax.Expr{Op: syntax.Index, Args: []*syntax.Expr{object, args[0]}, Span: d.Span}, true)
-			if s.Value = logic.True; s.Target.Var.Shape != logic.Set {
+			s.Value = logic.True
+			if s.Target.Var.Shape != logic.Set {
 				fail(object.Span, "`%s` is not a set", object)
 			} else if d.Value.Text == "remove" {
 				s.Value = logic.False
@@ -92,7 +97,8 @@ func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
 		s.Body = c.statements(d.Body)
 		c.loops--
 	case syntax.BreakStatement:
-		if s.Kind = logic.Break; c.loops == 0 {
+		s.Kind = logic.Break
+		if c.loops == 0 {
 			fail(d.Span, "`break` stands in a loop")
 		}
 	case syntax.AssertStatement:
@@ -107,7 +113,8 @@ func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
 			fail(d.Span, "`%s` has a result; write it after `return`, on the same line", p.Name)
 		case p.Result != nil:
 			before, s.Value = c.computed(d.Value, p.Result.Value.Sort)
-			s.Target.Var, before = p.Result, append(before, s)
+			s.Target.Var = p.Result
+			before = append(before, s)
 		}
 		s = &logic.Statement{Kind: logic.Return, Span: d.Span}
 	}

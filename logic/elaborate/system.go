@@ -14,7 +14,8 @@ const startState, endState = "start", "end"
 func (u *unit) declareSystem(d *syntax.SystemDecl) {
 	system := &logic.System{Name: d.Name.Text}
 	u.add(models, d.Name, &entity{system: system, finish: func(c *context) {
-		if system.Decl, c.system = d, system; d.Base.Text != "" {
+		system.Decl, c.system = d, system
+		if d.Base.Text != "" {
 			system.Decl = extended(c.namedSystem(d.Base).Decl, d)
 		}
 		c.systemBody(system.Decl)
@@ -45,8 +46,10 @@ func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
 			continue
 		}
 		both := *whole.Machines[i]
-		if (m.Keyword == "automaton") != (both.Keyword == "automaton") || m.Each.Text != "" && m.Each.Text != both.Each.Text {
-			fail(m.Name.Span, "`%s` is of another kind in `%s`; start it as it starts at %s", m.Name.Text, base.Name.Text, both.Name.Span.Location())
+		if (m.Keyword == syntax.Automaton) != (both.Keyword == syntax.Automaton) ||
+			m.Each.Text != "" && m.Each.Text != both.Each.Text {
+			fail(m.Name.Span, "`%s` is of another kind in `%s`; start it as it starts at %s",
+				m.Name.Text, base.Name.Text, both.Name.Span.Location())
 		}
 		both.States = replaced(both.States, m.States, func(s syntax.ControlState) string { return s.Name.Text })
 		both.Vars = replaced(both.Vars, m.Vars, func(v *syntax.Variable) string { return v.Name.Text })
@@ -87,7 +90,8 @@ func byEvent(transitions []*syntax.Transition) (all []*syntax.Transition) {
 		}
 		for _, event := range events {
 			one := *t
-			one.Event, all = event, append(all, &one)
+			one.Event = event
+			all = append(all, &one)
 		}
 	}
 	return all
@@ -107,7 +111,9 @@ func (c *context) systemBody(d *syntax.SystemDecl) {
 	s, names := c.system, nameSet{}
 	for _, name := range d.Signals {
 		names.add(name)
-		s.Signals = append(s.Signals, &logic.Event{Action: &logic.Symbol{Name: name.Text, Kind: logic.ActionName, Sort: logic.Action}})
+		s.Signals = append(s.Signals, &logic.Event{Action: &logic.Symbol{
+			Name: name.Text, Kind: logic.ActionName, Sort: logic.Action,
+		}})
 	}
 	for _, m := range d.Machines {
 		names.add(m.Name)
@@ -120,7 +126,8 @@ func (c *context) systemBody(d *syntax.SystemDecl) {
 		names.add(written.Name)
 		define, inScope := &logic.Define{Name: written.Name.Text, Span: written.Name.Span}, len(c.locals)
 		c.defineBody(written, define)
-		s.Defines, c.locals = append(s.Defines, define), c.locals[:inScope]
+		s.Defines = append(s.Defines, define)
+		c.locals = c.locals[:inScope]
 	}
 	for i, m := range d.Machines {
 		c.machine = s.Machines[i]
@@ -141,7 +148,7 @@ func (c *context) systemBody(d *syntax.SystemDecl) {
 
 // declareMachine makes the states and the variables of a machine.
 func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
-	m, names := &logic.Machine{Name: d.Name.Text, Watches: d.Keyword == "automaton"}, nameSet{}
+	m, names := &logic.Machine{Name: d.Name.Text, Watches: d.Keyword == syntax.Automaton}, nameSet{}
 	if d.Each.Text != "" {
 		m.This = &logic.Symbol{Name: "this", Kind: logic.Constant, Sort: c.sort(d.Each)}
 		if m.This.Sort.Kind == logic.BuiltIn {
@@ -163,13 +170,15 @@ func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
 	}
 	if len(states) > 0 {
 		if first := states[0]; first.Bad {
-			fail(first.Name.Span, "a machine starts in its first state, and `%s` is bad; declare the state that it starts in before this one", first.Name.Text)
+			fail(first.Name.Span, "a machine starts in its first state, and `%s` is bad; declare the state that it starts in before this one",
+				first.Name.Text)
 		}
 		sort, stateNames := &logic.Sort{Name: qualify(m, "State"), Kind: logic.Enumerated}, nameSet{}
 		for _, state := range states {
 			stateNames.add(state.Name)
 			member := &logic.Symbol{Name: state.Name.Text, Kind: logic.Member, Sort: sort}
-			if sort.Members = append(sort.Members, member); state.Bad {
+			sort.Members = append(sort.Members, member)
+			if state.Bad {
 				m.Bad = append(m.Bad, member)
 			}
 		}
@@ -177,11 +186,13 @@ func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
 		m.Control.Initial, m.Vars = logic.Ref(sort.Members[0]), []*logic.Var{m.Control}
 	}
 	for _, written := range d.Vars {
-		if names.add(written.Name); written.Name.Text == "state" {
+		names.add(written.Name)
+		if written.Name.Text == "state" {
 			fail(written.Name.Span, "`state` is the machine's control state; choose another name")
 		}
 		v := c.variable(written, m)
-		switch m.Vars = append(m.Vars, v); {
+		m.Vars = append(m.Vars, v)
+		switch {
 		case v.Shape == logic.Timer && !m.Watches:
 			fail(written.Name.Span, "only an automaton has timers; let an event such as `timeout` stand for the time here")
 		case v.Shape == logic.Timer:
@@ -191,7 +202,8 @@ func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
 		case v.Shape == logic.Set:
 			v.Initial = logic.False
 		case written.Value != nil:
-			if v.Initial = c.translatable(c.ofSort(written.Value, v.Value.Sort), written.Value.Span); !v.Initial.Rigid() {
+			v.Initial = c.translatable(c.ofSort(written.Value, v.Value.Sort), written.Value.Span)
+			if !v.Initial.Rigid() {
 				fail(written.Value.Span, "a first value can hold only constants; write `initially` and a condition for more")
 			}
 		}
@@ -206,7 +218,9 @@ func qualify(m *logic.Machine, name string) string {
 	return m.Name + "." + name
 }
 
-var shapes = map[string]logic.Shape{"timer": logic.Timer, "array": logic.Array, "map": logic.Map, "set": logic.Set}
+var shapes = map[syntax.Shape]logic.Shape{
+	syntax.TimerShape: logic.Timer, syntax.ArrayShape: logic.Array, syntax.MapShape: logic.Map, syntax.SetShape: logic.Set,
+}
 
 // variable makes the symbols of a variable. One outside the machines of a
 // system is the file's variable of that name, if there is one, so that contracts can read it.
@@ -222,7 +236,8 @@ func (c *context) variable(d *syntax.Variable, owner *logic.Machine) *logic.Var 
 	v := newVar(d.Name.Text, shape, owner, keys, sort)
 	if found := c.names[key{values, v.Name}]; found != nil && owner != nil && owner.Name == "" {
 		global := c.lookup(key{values, v.Name}, d.Name.Span).symbol
-		if global == nil || global.Kind != logic.Variable || shape != logic.Scalar || global.Sort != sort || len(global.Params) > 0 {
+		if global == nil || global.Kind != logic.Variable || shape != logic.Scalar || global.Sort != sort ||
+			len(global.Params) > 0 {
 			fail(d.Name.Span, "`%s` is declared as something else at %s; choose another name", v.Name, found.span.Location())
 		}
 		v.Value = global
@@ -242,7 +257,8 @@ func newVar(name string, shape logic.Shape, owner *logic.Machine, keys, sort *lo
 		}
 		return s
 	}
-	switch v.Value = symbol("", keys, sort); shape {
+	v.Value = symbol("", keys, sort)
+	switch shape {
 	case logic.Array:
 		v.Size, v.Count = symbol(".length", nil, logic.Int), symbol(".count", sort, logic.Int)
 	case logic.Set:

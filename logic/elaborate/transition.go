@@ -18,7 +18,8 @@ func (c *context) transition(d *syntax.Transition) *logic.Transition {
 	} else {
 		fail(label.Span, "a timer of this automaton must stand before `reaches`; declare it with `timer %s`", label)
 	}
-	if t.Guard = logic.And(c.inStates(d.From), matches); d.Guard != nil {
+	t.Guard = logic.And(c.inStates(d.From), matches)
+	if d.Guard != nil {
 		t.Guard = logic.And(t.Guard, c.code(d.Guard, logic.Bool))
 	}
 	for _, name := range d.Sends {
@@ -33,9 +34,12 @@ func (c *context) transition(d *syntax.Transition) *logic.Transition {
 			t.Sends = append(t.Sends, c.system.Signals[signal])
 		}
 	}
-	if t.Body = c.statements(d.Body); d.To.Text != "" {
+	t.Body = c.statements(d.Body)
+	if d.To.Text != "" {
 		t.To = c.controlState(m, d.To)
-		t.Body = append(t.Body, &logic.Statement{Kind: logic.Assign, Span: d.Span, Target: logic.Location{Var: m.Control}, Value: logic.Ref(t.To)})
+		t.Body = append(t.Body, &logic.Statement{
+			Kind: logic.Assign, Span: d.Span, Target: logic.Location{Var: m.Control}, Value: logic.Ref(t.To),
+		})
 	}
 	return t
 }
@@ -51,7 +55,8 @@ func (c *context) event(label *syntax.Expr) (event *logic.Event, names []int, ma
 		fail(label.Span, "one event must stand here, such as pay(this, ?x); write a | b for either of two, and `when` for a condition")
 	}
 	if i := c.signal(label.Text); i >= 0 {
-		if wantArgs(label, 0, label.Text); !c.machine.Watches {
+		wantArgs(label, 0, label.Text)
+		if !c.machine.Watches {
 			fail(label.Span, "only automata receive signals; declare an action for machines to share")
 		}
 		return c.system.Signals[i], nil, logic.True
@@ -75,7 +80,8 @@ func (c *context) event(label *syntax.Expr) (event *logic.Event, names []int, ma
 				arg = &syntax.Expr{Op: syntax.Name, Text: arg.Text, Span: arg.Span}
 			}
 			value := c.code(arg, symbol.Sort)
-			if matches = logic.And(matches, logic.New(logic.OpEqual, logic.Ref(symbol), value)); c.machine.This != nil && value == logic.Ref(c.machine.This) {
+			matches = logic.And(matches, logic.New(logic.OpEqual, logic.Ref(symbol), value))
+			if c.machine.This != nil && value == logic.Ref(c.machine.This) {
 				names = append(names, i)
 			}
 		}
@@ -127,7 +133,8 @@ func states(m *logic.Machine) []*logic.Symbol {
 func (c *context) controlState(m *logic.Machine, name syntax.Ident) *logic.Symbol {
 	var known []string
 	for _, state := range states(m) {
-		if known = append(known, state.Name); state.Name == name.Text {
+		known = append(known, state.Name)
+		if state.Name == name.Text {
 			return state
 		}
 	}
@@ -141,7 +148,8 @@ func (c *context) triple(d *syntax.Triple) *logic.Triple {
 	}
 	t := &logic.Triple{Name: d.Name.Text, Span: d.Span, Owner: c.machine}
 	var matches *logic.Expr
-	if t.Event, t.Names, matches = c.event(d.Event); slices.Contains(c.system.Signals, t.Event) {
+	t.Event, t.Names, matches = c.event(d.Event)
+	if slices.Contains(c.system.Signals, t.Event) {
 		fail(d.Event.Span, "a triple is about an action, and `%s` is a signal", d.Event)
 	}
 	t.Pre, t.Post = logic.And(c.inStates(d.States), matches, c.condition(d.Pre, false).Formula), c.condition(d.Post, true).Formula

@@ -16,11 +16,13 @@ func (c *context) systemClaim(claim *logic.Claim, goal *syntax.Expr) bool {
 	switch {
 	case goal.Op == syntax.Satisfies || goal.Op == syntax.Complies:
 		subject := goal.Args[0]
-		if subject.Op != syntax.Name || subject.Qualifier != "" || len(subject.Args) > 0 || c.entity(models, subject.Text).system == nil {
+		if subject.Op != syntax.Name || subject.Qualifier != "" || len(subject.Args) > 0 ||
+			c.entity(models, subject.Text).system == nil {
 			return false
 		}
 		c.system = c.namedSystem(syntax.Ident{Text: subject.Text, Span: subject.Span})
-		if claim.System = (&logic.SystemClaim{System: c.system}); goal.Op == syntax.Complies {
+		claim.System = (&logic.SystemClaim{System: c.system})
+		if goal.Op == syntax.Complies {
 			claim.Target = c.asContract(goal.Args[1])
 		} else {
 			claim.System.Property = c.translatable(c.formula(goal.Args[1]), goal.Span)
@@ -63,7 +65,8 @@ func (c *context) checkLaws(claim *logic.Claim, at syntax.Span) {
 	for _, kept := range c.module.Kept {
 		moving = append(moving, kept.Variable)
 		if slices.Contains(symbols, kept.Variable) || slices.Contains(own, kept.Variable) {
-			fail(at, "a claim about a system cannot read `%s`, which a contract keeps; let an automaton of the system keep it", kept.Variable.Name)
+			fail(at, "a claim about a system cannot read `%s`, which a contract keeps; let an automaton of the system keep it",
+				kept.Variable.Name)
 		}
 	}
 	for _, law := range c.module.Laws {
@@ -74,7 +77,8 @@ func (c *context) checkLaws(claim *logic.Claim, at syntax.Span) {
 			}
 		}
 		if restricts {
-			fail(at, "`%s` at %s may rule out steps or states of `%s`; write it as a guard, or prove it as an invariant", law.Name, law.Span.Location(), system.Name)
+			fail(at, "`%s` at %s may rule out steps or states of `%s`; write it as a guard, or prove it as an invariant",
+				law.Name, law.Span.Location(), system.Name)
 		}
 	}
 }
@@ -129,7 +133,7 @@ func (c *context) consistent(e *syntax.Expr) *logic.SystemClaim {
 	claim := &logic.SystemClaim{System: c.namedSystem(names[0])}
 	component := machineNamed(claim.System, names[1])
 	for _, service := range component.Procedures {
-		if service.Decl.Keyword == "provided" {
+		if service.Decl.Keyword == syntax.Provided {
 			p := caller(service, service, service.Decl.Name.Span)
 			p.Requires, p.Ensures = slices.Concat(component.Invariants, service.Requires), component.Invariants
 			claim.Procedures = append(claim.Procedures, p)

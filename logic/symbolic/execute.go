@@ -23,9 +23,9 @@ func (s State) Where(condition *logic.Expr) State {
 func Join(all State, others ...State) State {
 	for _, s := range others {
 		switch {
-		case all.Live == Never:
+		case all.Live == logic.Never:
 			all = s
-		case s.Live != Never:
+		case s.Live != logic.Never:
 			all = State{logic.Or(all.Live, s.Live), Merge(s.Live, s.Store, all.Store)}
 		}
 	}
@@ -78,7 +78,10 @@ func NewExecutor(kind logic.SymbolKind, used map[string]int) *Executor {
 	x.Loop, x.Invoke = x.byInvariant, x.invoke
 	x.Fresh = func(like *logic.Symbol) *Value {
 		used[like.Name]++
-		fresh := &logic.Symbol{Name: like.Name + "'" + strconv.Itoa(used[like.Name]), Kind: kind, Sort: like.Sort, Params: like.Params, Var: like.Var}
+		fresh := &logic.Symbol{
+			Name: like.Name + "'" + strconv.Itoa(used[like.Name]), Kind: kind, Sort: like.Sort,
+			Params: like.Params, Var: like.Var,
+		}
 		var instance []*logic.Expr
 		if x.This != nil && (like.Var == nil || like.Var.Owner == nil) {
 			instance = []*logic.Expr{logic.Ref(x.This)}
@@ -91,7 +94,8 @@ func NewExecutor(kind logic.SymbolKind, used map[string]int) *Executor {
 
 // Assume adds a fact about the paths of s.
 func (x *Executor) Assume(s State, fact *logic.Expr) {
-	if fact = logic.Implies(s.Live, fact); fact != logic.True {
+	fact = logic.Implies(s.Live, fact)
+	if fact != logic.True {
 		x.Facts = append(x.Facts, fact)
 	}
 }
@@ -161,7 +165,7 @@ func Defined(e *logic.Expr, kind logic.CheckKind) *logic.Expr {
 // Run executes statements, and returns the paths that come to their end.
 func (x *Executor) Run(f *Frame, s State, body []*logic.Statement) State {
 	for _, statement := range body {
-		if s.Live != Never {
+		if s.Live != logic.Never {
 			s = x.execute(f, s, statement)
 		}
 	}
@@ -199,7 +203,7 @@ func (x *Executor) execute(f *Frame, s State, st *logic.Statement) State {
 	case logic.Return:
 		f.returns = append(f.returns, s)
 	}
-	return s.Where(Never)
+	return s.Where(logic.Never)
 }
 
 // assign writes one entry, and keeps the size of a set and the counts of an array in step with it.
@@ -242,7 +246,7 @@ func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
 	if f.Procedure == nil || !v.Shared() {
 		return logic.True
 	}
-	covered := Never
+	covered := logic.Never
 	for _, l := range f.Procedure.Assignable {
 		switch {
 		case l.Var == v && l.Key == nil:
@@ -291,11 +295,11 @@ func (x *Executor) byInvariant(f *Frame, s State, loop *logic.Statement) State {
 	again := x.Run(f, s.Where(condition), loop.Body)
 	x.checkAll(f, again, logic.InvariantKept, loop.Invariants)
 	if d := loop.Decreases; d == nil {
-		x.check(again, logic.Decreases, loop.Span, Never)
+		x.check(again, logic.Decreases, loop.Span, logic.Never)
 	} else {
 		first := f.Read(s, d.Formula)
 		x.check(again, logic.Decreases, d.Span, logic.And(AtMost(logic.Integer(0), first), logic.New(logic.OpLess, f.Read(again, d.Formula), first)))
 	}
-	x.Assume(again, Never)
+	x.Assume(again, logic.Never)
 	return s.Where(logic.Not(condition))
 }

@@ -24,7 +24,8 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 		all := logic.True
 		for _, check := range x.Checks {
 			check.Formula = Forall(args, check.Formula)
-			all, c.Checks = logic.And(all, check.Formula), append(c.Checks, check)
+			all = logic.And(all, check.Formula)
+			c.Checks = append(c.Checks, check)
 		}
 		for _, p := range x.Relied {
 			if !slices.Contains(pending, p) {
@@ -41,7 +42,8 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 		for _, event := range c.System.Events {
 			// Free constants stand for all values, as the checks need.
 			x, later := NewExecutor(logic.Constant, used), &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
-			if x.Offering = hasDiamond(Core(c.Property)); Timed(c) {
+			x.Offering = hasDiamond(Core(c.Property))
+			if Timed(c) {
 				x.Facts = append(x.Facts, AtMost(logic.Ref(logic.Now), logic.Ref(later)))
 			}
 			enabled := x.Step(c.System, nil, event, logic.Ref(later)).Enabled
@@ -54,7 +56,8 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 		c.OfSteps = len(c.Checks)
 		next := logic.Next(logic.Or(c.Steps...))
 		c.Start, c.Moves, c.Runs = start, logic.Always(next), logic.Always(logic.And(next, logic.And(c.Offers...)))
-		if goal = logic.Implies(logic.And(start, c.Runs), Core(c.Property)); safe != logic.True {
+		goal = logic.Implies(logic.And(start, c.Runs), Core(c.Property))
+		if safe != logic.True {
 			goal = logic.And(logic.Implies(logic.And(start, c.Moves), logic.Always(safe)), goal)
 		}
 	}
@@ -173,7 +176,10 @@ func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
 	}))
 	running := Core(logic.New(logic.OpNu, logic.Next(logic.And(logic.Implies(exit, all(p.Ensures)), logic.Or(ended, logic.Recur(0))))))
 	property := logic.Always(logic.Implies(logic.And(all(p.Requires), called), logic.Next(logic.Implies(entry, running))))
-	return &logic.SystemClaim{System: system, Service: p, Property: property, Hints: map[*logic.Expr]*logic.Expr{running: all(p.Keeping)}}
+	return &logic.SystemClaim{
+		System: system, Service: p, Property: property,
+		Hints: map[*logic.Expr]*logic.Expr{running: all(p.Keeping)},
+	}
 }
 
 // Triple returns the formula for a triple: always (pre => [event] post), for all instances and arguments.
@@ -185,7 +191,7 @@ func Triple(t *logic.Triple) *logic.Expr {
 
 // Bad says that some instance is in a bad state.
 func Bad(system *logic.System) *logic.Expr {
-	bad := Never
+	bad := logic.Never
 	for _, m := range system.Machines {
 		for _, state := range m.Bad {
 			bad = logic.Or(bad, Exists([]*logic.Symbol{m.This}, Equal(logic.Ref(m.Control.Value, m.Control.Own()...), logic.Ref(state))))

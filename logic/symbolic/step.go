@@ -27,7 +27,7 @@ func (x *Executor) Step(system *logic.System, before Store, event *logic.Event, 
 	}
 	sent := map[*logic.Event]*logic.Expr{}
 	for _, signal := range system.Signals {
-		sent[signal] = Never
+		sent[signal] = logic.Never
 	}
 	phase := func(e *logic.Event, watchers bool, tried, happens *logic.Expr) {
 		start := store
@@ -53,10 +53,12 @@ func (x *Executor) Step(system *logic.System, before Store, event *logic.Event, 
 func Enabled(system *logic.System, store Store, event *logic.Event) *logic.Expr {
 	enabled := logic.True
 	for _, m := range system.Machines {
-		some, named, concerned := Never, []int(nil), false
+		some, named, concerned := logic.Never, []int(nil), false
 		for _, t := range m.Transitions {
 			if t.Event == event && !m.Watches {
-				some, named, concerned = logic.Or(some, Core(t.Guard)), append(named, t.Names...), true
+				some = logic.Or(some, Core(t.Guard))
+				named = append(named, t.Names...)
+				concerned = true
 			}
 		}
 		if concerned && m.This == nil {
@@ -130,7 +132,8 @@ func eachInstance(this *logic.Symbol, v *Value) *Value {
 func apart(a, b *logic.Expr) bool {
 	for _, x := range logic.Operands(logic.OpAnd, a) {
 		for _, y := range logic.Operands(logic.OpAnd, b) {
-			if x.Op() == logic.OpEqual && y.Op() == logic.OpEqual && x.Arg(0) == y.Arg(0) && Equal(x.Arg(1), y.Arg(1)) == Never {
+			if x.Op() == logic.OpEqual && y.Op() == logic.OpEqual && x.Arg(0) == y.Arg(0) &&
+				Equal(x.Arg(1), y.Arg(1)) == logic.Never {
 				return true
 			}
 		}
@@ -144,9 +147,12 @@ func Initial(system *logic.System) *logic.Expr {
 	for _, m := range system.Machines {
 		for _, v := range m.Vars {
 			has := func(symbol *logic.Symbol, value *logic.Expr) *logic.Expr {
-				return Everywhere(symbol, func(args []*logic.Expr) *logic.Expr { return Equal(logic.Ref(symbol, args...), Core(value)) })
+				return Everywhere(symbol, func(args []*logic.Expr) *logic.Expr {
+					return Equal(logic.Ref(symbol, args...), Core(value))
+				})
 			}
-			if all = logic.And(all, Sized(v)); v.Initial != nil {
+			all = logic.And(all, Sized(v))
+			if v.Initial != nil {
 				all = logic.And(all, has(v.Value, v.Initial))
 			}
 			if v.Shape == logic.Set {

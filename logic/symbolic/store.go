@@ -120,7 +120,7 @@ func (v View) Read(e *logic.Expr) *logic.Expr {
 
 // done says that the step is this multiset. No step of a system holds more than one action.
 func (v View) done(multiset []*logic.Expr) *logic.Expr {
-	found := Never
+	found := logic.Never
 	for _, o := range v.Step {
 		switch {
 		case len(multiset) == 0 && o.Action == nil:
@@ -132,9 +132,6 @@ func (v View) done(multiset []*logic.Expr) *logic.Expr {
 	}
 	return found
 }
-
-// Never is the core formula for false.
-var Never = logic.Not(logic.True)
 
 // Core translates what is known to have a translation.
 func Core(e *logic.Expr) *logic.Expr {
@@ -159,7 +156,7 @@ func Rebuild(e *logic.Expr, args []*logic.Expr) *logic.Expr {
 	case op == logic.OpForall && args[0].Closed():
 		return args[0] // sorts are not empty
 	case op == logic.OpForall && args[0].Op() == logic.OpNot && pins(args[0].Arg(0), logic.Bound(0, e.Head().Sort)):
-		return Never
+		return logic.Never
 	case len(args) == 0:
 		return e
 	}
@@ -176,7 +173,7 @@ func Ite(condition, yes, no *logic.Expr) *logic.Expr {
 	switch {
 	case condition == logic.True || yes == no:
 		return yes
-	case condition == Never:
+	case condition == logic.Never:
 		return no
 	case yes.Sort() == logic.Bool:
 		return logic.And(logic.Implies(condition, yes), logic.Or(condition, no))
@@ -186,16 +183,13 @@ func Ite(condition, yes, no *logic.Expr) *logic.Expr {
 
 // Equal says that two core terms or formulas have one value.
 func Equal(a, b *logic.Expr) *logic.Expr {
-	literal := func(e *logic.Expr) bool {
-		return e.Op() == logic.OpNumber || e.Op() == logic.OpText || e.Op() == logic.OpRef && e.Symbol().Kind == logic.Member
-	}
 	switch {
 	case a == b:
 		return logic.True
 	case a.Sort() == logic.Bool:
 		return logic.Iff(a, b)
-	case literal(a) && literal(b):
-		return Never
+	case a.IsLiteral() && b.IsLiteral():
+		return logic.Never
 	}
 	return logic.New(logic.OpEqual, a, b)
 }

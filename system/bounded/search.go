@@ -45,7 +45,8 @@ func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solve
 		for _, b := range forProcedures {
 			complete := true
 			for _, p := range claim.System.Procedures {
-				if complete = s.procedure(newWorld(ctx, module, claim, b), p) && complete; s.Run != nil {
+				complete = s.procedure(newWorld(ctx, module, claim, b), p) && complete
+				if s.Run != nil {
 					return s.Result
 				}
 			}
@@ -59,7 +60,8 @@ func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solve
 		if claim.Kind != logic.Refute {
 			b.steps = min(b.steps, theoremSteps)
 		}
-		if s.system(newWorld(ctx, module, claim, b)); s.Run != nil || ctx.Err() != nil {
+		s.system(newWorld(ctx, module, claim, b))
+		if s.Run != nil || ctx.Err() != nil {
 			break
 		}
 	}
@@ -94,7 +96,9 @@ func (w *world) executor(runs *logic.Expr) *symbolic.Executor {
 		}
 		if v := like.Var; v != nil && like == v.Size {
 			set := tables[len(tables)-1]
-			return symbolic.NewValue(like, func(args []*logic.Expr) *logic.Expr { return set.count(slices.Concat(instance, args), isMember) })
+			return symbolic.NewValue(like, func(args []*logic.Expr) *logic.Expr {
+				return set.count(slices.Concat(instance, args), isMember)
+			})
 		}
 		t := w.table(like, params)
 		tables = append(tables, t)
@@ -102,16 +106,17 @@ func (w *world) executor(runs *logic.Expr) *symbolic.Executor {
 	}
 	x.Loop = func(f *symbolic.Frame, s symbolic.State, loop *logic.Statement) symbolic.State {
 		var exits []symbolic.State
-		for round := 0; s.Live != symbolic.Never; round++ {
+		for round := 0; s.Live != logic.Never; round++ {
 			condition := x.Evaluate(f, s, loop.Value, loop.Span)
 			exits = append(exits, s.Where(logic.Not(condition)))
-			if s = s.Where(condition); round == w.rounds || w.ctx.Err() != nil {
-				x.Assume(s, symbolic.Never)
+			s = s.Where(condition)
+			if round == w.rounds || w.ctx.Err() != nil {
+				x.Assume(s, logic.Never)
 				break
 			}
 			s = x.Run(f, s, loop.Body)
 		}
-		return symbolic.Join(s.Where(symbolic.Never), exits...)
+		return symbolic.Join(s.Where(logic.Never), exits...)
 	}
 	x.Invoke = func(f *symbolic.Frame, s symbolic.State) symbolic.State {
 		callee := f.Procedure
@@ -134,7 +139,7 @@ func (w *world) executor(runs *logic.Expr) *symbolic.Executor {
 }
 
 func faults(x *symbolic.Executor) *logic.Expr {
-	some := symbolic.Never
+	some := logic.Never
 	for _, check := range x.Checks {
 		some = logic.Or(some, logic.Not(check.Formula))
 	}
@@ -144,12 +149,14 @@ func faults(x *symbolic.Executor) *logic.Expr {
 // find looks for values that make the condition true, and replays the run that
 // they give. It reports whether there certainly are none.
 func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *concrete.Run)) (none bool) {
-	if condition = w.ground(condition); condition == symbolic.Never {
+	condition = w.ground(condition)
+	if condition == logic.Never {
 		return true
 	}
 	problem := logic.And(logic.And(w.facts...), condition)
 	found, err := s.solver.SolveRoughly(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
-	if s.tooHard = err != nil; found.Unsat || s.tooHard {
+	s.tooHard = err != nil
+	if found.Unsat || s.tooHard {
 		return found.Unsat
 	}
 	// Small numbers are quickly found once the events are fixed.
@@ -250,13 +257,14 @@ func (s *search) system(w *world) {
 	w.assume(first.Read(symbolic.Initial(c.System)))
 
 	steps, witnesses, numbers := []step{{View: first}}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
-	possible, faulty := logic.True, symbolic.Never
+	possible, faulty := logic.True, logic.Never
 	for depth := 0; s.ctx.Err() == nil; depth++ {
 		path := concrete.Path{System: c.System, Steps: depth, All: w.members}
 		path.At = func(i int, condition *logic.Expr) *logic.Expr { return steps[i].Read(condition) }
 		path.Some = func(forall *logic.Expr) []*logic.Expr {
 			if sort := forall.Head().Sort; witnesses[forall] == nil {
-				if witnesses[forall] = w.unknown(sort); sort.Numeric() {
+				witnesses[forall] = w.unknown(sort)
+				if sort.Numeric() {
 					numbers = append(numbers, witnesses[forall])
 				}
 			}
@@ -295,9 +303,10 @@ func filled(v *logic.Var) []*symbolic.Value {
 
 // step adds one step. It returns when that is possible, and when trying it ends in a fault.
 func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possible, faulty *logic.Expr) {
-	s.Before, s.Now, possible, faulty = before, before, symbolic.Never, symbolic.Never
+	s.Before, s.Now, possible, faulty = before, before, logic.Never, logic.Never
 	choice, time := w.unknown(logic.Int), before.At(logic.Now)
-	if w.choices = append(w.choices, choice); symbolic.Timed(c) {
+	w.choices = append(w.choices, choice)
+	if symbolic.Timed(c) {
 		s.time = w.unknown(logic.Real)
 		w.assume(symbolic.AtMost(time, s.time))
 		time, w.instant = s.time, symbolic.Equal(s.time, logic.Integer(0))

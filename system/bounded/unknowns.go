@@ -55,7 +55,7 @@ func (w *world) assume(fact *logic.Expr) {
 // members returns the values of a sort as core terms, or nil for numbers.
 func (w *world) members(sort *logic.Sort) []*logic.Expr {
 	if sort == logic.Bool {
-		return []*logic.Expr{symbolic.Never, logic.True}
+		return []*logic.Expr{logic.Never, logic.True}
 	}
 	return append(logic.Refs(sort.Members), w.population[sort]...)
 }
@@ -68,7 +68,7 @@ func (w *world) name(sort *logic.Sort) *logic.Expr {
 
 // unknown returns any value of a sort.
 func (w *world) unknown(sort *logic.Sort) *logic.Expr {
-	k, among := w.name(sort), symbolic.Never
+	k, among := w.name(sort), logic.Never
 	for _, member := range w.population[sort] {
 		among = logic.Or(among, symbolic.Equal(k, member))
 	}
@@ -80,7 +80,8 @@ func (w *world) unknown(sort *logic.Sort) *logic.Expr {
 
 // named returns a small term that equals e, so that what is built on it stays small.
 func (w *world) named(e *logic.Expr, sort *logic.Sort) *logic.Expr {
-	if e = w.ground(e); len(e.Args()) == 0 || e == symbolic.Never {
+	e = w.ground(e)
+	if len(e.Args()) == 0 || e == logic.Never {
 		return e
 	}
 	k := w.name(sort)
@@ -114,13 +115,16 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 		if !sort.Numeric() {
 			return w.members(sort)
 		}
-		if t.other = model.Default(s.Sort); s.Sort.Kind == logic.Opaque {
+		t.other = model.Default(s.Sort)
+		if s.Sort.Kind == logic.Opaque {
 			t.other = w.population[s.Sort][0]
 		}
 		t.other = symbolic.Core(t.other)
 		for i := range w.entries {
-			if keys = append(keys, logic.Integer(int64(i))); !isArray || s != s.Var.Value {
-				if keys[i] = w.unknown(sort); i > 0 {
+			keys = append(keys, logic.Integer(int64(i)))
+			if !isArray || s != s.Var.Value {
+				keys[i] = w.unknown(sort)
+				if i > 0 {
 					w.facts = append(w.facts, logic.New(logic.OpLess, keys[i-1], keys[i]))
 				}
 			}
@@ -128,7 +132,8 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 		return keys
 	})
 	for i := range t.keys {
-		if t.values = append(t.values, w.unknown(s.Sort)); isArray && s == s.Var.Size {
+		t.values = append(t.values, w.unknown(s.Sort))
+		if isArray && s == s.Var.Size {
 			w.facts = append(w.facts, symbolic.AtMost(logic.Integer(0), t.values[i]), symbolic.AtMost(t.values[i], logic.Integer(int64(w.entries))))
 		}
 	}
@@ -203,7 +208,7 @@ type solution struct {
 // value returns that of an unknown, or of a value.
 func (s solution) value(e *logic.Expr) *logic.Expr {
 	switch {
-	case e == symbolic.Never:
+	case e == logic.Never:
 		return logic.False
 	case !s.unknowns[e.Symbol()]:
 		return e
@@ -222,7 +227,9 @@ func (s solution) texts(terms []*logic.Expr) (texts []string) {
 
 func (s solution) entriesOf(t *table) (entries []concrete.Entry) {
 	for i, key := range t.keys {
-		entries = append(entries, concrete.Entry{Name: t.symbol.Name, Args: s.texts(key), Value: concrete.Text(s.value(t.values[i]))})
+		entries = append(entries, concrete.Entry{
+			Name: t.symbol.Name, Args: s.texts(key), Value: concrete.Text(s.value(t.values[i])),
+		})
 	}
 	return entries
 }

@@ -92,7 +92,8 @@ func (w *World) write(v *logic.Var, key, value *logic.Expr) {
 // run executes statements, and returns the `break` or `return` that ended them, or nil.
 func (w *World) run(f *frame, body []*logic.Statement) (jump *logic.Statement) {
 	for _, s := range body {
-		if jump = w.execute(f, s); jump != nil {
+		jump = w.execute(f, s)
+		if jump != nil {
 			break
 		}
 	}
@@ -100,7 +101,8 @@ func (w *World) run(f *frame, body []*logic.Statement) (jump *logic.Statement) {
 }
 
 func (w *World) burn() {
-	if w.fuel--; w.fuel < 0 {
+	w.fuel--
+	if w.fuel < 0 {
 		stopf("it has not ended after the limit of %d statements", MaxStatements)
 	}
 	if err := w.ctx.Err(); err != nil {
@@ -109,7 +111,8 @@ func (w *World) burn() {
 }
 
 func (w *World) execute(f *frame, s *logic.Statement) (jump *logic.Statement) {
-	switch w.burn(); s.Kind {
+	w.burn()
+	switch s.Kind {
 	case logic.Assign:
 		var key *logic.Expr
 		if v := s.Target.Var; s.Target.Key != nil {
@@ -168,7 +171,8 @@ func (w *World) call(f *frame, s *logic.Statement) {
 		// One with a body is judged by what it does write.
 		must(!callee.Abstract || f.mayWrite(s.Actual(l.Var), inner.keys[i]), logic.MayWrite, s.Span)
 	}
-	if w.invoke(inner); s.Target.Var != nil {
+	w.invoke(inner)
+	if s.Target.Var != nil {
 		w.write(s.Target.Var, nil, w.Eval(logic.Ref(callee.Result.Value)))
 	}
 	w.alias = aliases
@@ -187,7 +191,8 @@ func (w *World) frameOf(p *logic.Procedure) *frame {
 // invoke runs a procedure whose parameters are bound.
 func (w *World) invoke(f *frame) {
 	p, outer := f.procedure, w.entry
-	if w.entry = maps.Clone(w.work); p.Abstract {
+	w.entry = maps.Clone(w.work)
+	if p.Abstract {
 		w.answer(f)
 	}
 	w.run(f, p.Body)

@@ -31,7 +31,7 @@ func (p *Path) Fails(formula *logic.Expr, position int) *logic.Expr {
 	}
 	here := point{formula, position}
 	if p.known[here] == nil {
-		p.known[here] = symbolic.Never // a fixpoint that comes back to itself shows nothing
+		p.known[here] = logic.Never // a fixpoint that comes back to itself shows nothing
 		p.known[here] = p.fails(formula, position)
 	}
 	return p.known[here]
@@ -41,7 +41,7 @@ func (p *Path) fails(e *logic.Expr, i int) *logic.Expr {
 	if !e.Has(logic.Modal) {
 		return logic.Not(p.At(i, e))
 	}
-	result := symbolic.Never
+	result := logic.Never
 	switch e.Op() {
 	case logic.OpAnd:
 		return logic.Or(p.Fails(e.Arg(0), i), p.Fails(e.Arg(1), i))
@@ -66,7 +66,7 @@ func (p *Path) holds(e *logic.Expr, i int) *logic.Expr {
 	holds := func(part *logic.Expr) *logic.Expr { return p.Fails(logic.Not(part), i) }
 	switch e.Op() {
 	case logic.OpAnd:
-		if first := holds(e.Arg(0)); first != symbolic.Never {
+		if first := holds(e.Arg(0)); first != logic.Never {
 			return logic.And(first, holds(e.Arg(1)))
 		}
 	case logic.OpNu:
@@ -82,12 +82,12 @@ func (p *Path) holds(e *logic.Expr, i int) *logic.Expr {
 			return all
 		}
 	}
-	return symbolic.Never
+	return logic.Never
 }
 
 // possible holds wherever some successor satisfies the formula: an event is enabled that fits what it says of the step.
 func (p *Path) possible(formula *logic.Expr) *logic.Expr {
-	ofStep, some := logic.True, symbolic.Never
+	ofStep, some := logic.True, logic.Never
 	for _, part := range logic.Operands(logic.OpAnd, formula) {
 		if !part.Has(logic.Modal|logic.ReadsMarks) && !readsPresent(part) {
 			ofStep = logic.And(ofStep, part)

@@ -92,7 +92,9 @@ func (w *World) assignments(entries []Entry, s *logic.Symbol) (found []logic.Ass
 
 // Sorts returns the sorts without structure that a module has.
 func Sorts(module *logic.Module) []*logic.Sort {
-	return slices.DeleteFunc(append(slices.Clone(module.Sorts), module.Party), func(s *logic.Sort) bool { return s == nil || s.Kind != logic.Opaque })
+	return slices.DeleteFunc(append(slices.Clone(module.Sorts), module.Party), func(s *logic.Sort) bool {
+		return s == nil || s.Kind != logic.Opaque
+	})
 }
 
 // Quoted returns the values of a sort that a core formula or a law writes out. Every population has them.
@@ -125,7 +127,8 @@ func Replay(ctx context.Context, module *logic.Module, claim *logic.Claim, run *
 		}
 	}
 	err := Try(func() {
-		if r.obeysLaws(); claim.System.Property == nil {
+		r.obeysLaws()
+		if claim.System.Property == nil {
 			r.procedure()
 		} else {
 			r.steps()
@@ -157,7 +160,9 @@ type replay struct {
 }
 
 func (r *replay) nextAnswer(p *logic.Procedure, instance *logic.Expr) (entries []logic.Assignment) {
-	i := slices.IndexFunc(r.answers, func(a Answer) bool { return a.Procedure == p.Name && (instance == nil || a.Instance == Text(instance)) })
+	i := slices.IndexFunc(r.answers, func(a Answer) bool {
+		return a.Procedure == p.Name && (instance == nil || a.Instance == Text(instance))
+	})
 	if i < 0 {
 		stopf("the run does not say what `%s` does", p.Name)
 	}
@@ -195,7 +200,8 @@ func (r *replay) procedure() {
 		}
 	}
 	r.story.Call, r.start = p.Name+"("+strings.Join(args, ", ")+")", r.snapshot()
-	if r.isRead, r.fuel = (map[*logic.Expr]bool{}), MaxStatements; p.Owner != nil && p.Owner.This != nil {
+	r.isRead, r.fuel = (map[*logic.Expr]bool{}), MaxStatements
+	if p.Owner != nil && p.Owner.This != nil {
 		r.work[thisKey] = r.Eval(logic.Ref(p.Owner.This))
 	}
 	for _, c := range p.Requires {

@@ -44,7 +44,8 @@ func (w *World) Begin(event *logic.Event, args []*logic.Expr, time *logic.Expr) 
 	clear(w.undo)
 	clear(w.first)
 	clear(w.work)
-	if w.step, w.fuel = (model.Step{}), MaxStatements; event.Action != nil {
+	w.step, w.fuel = (model.Step{}), MaxStatements
+	if event.Action != nil {
 		w.step.Done = []*logic.Expr{logic.Ref(event.Action, args...)}
 	}
 	now := logic.Ref(logic.Now)
@@ -57,14 +58,17 @@ func (w *World) Begin(event *logic.Event, args []*logic.Expr, time *logic.Expr) 
 // mayTimeOut reports whether an instance of a machine has a timeout in a control state.
 func mayTimeOut(m *logic.Machine, state *logic.Expr) bool {
 	in := symbolic.View{Now: symbolic.Store{}.With(symbolic.Term(m.Control.Value, state))}
-	return slices.ContainsFunc(m.Transitions, func(t *logic.Transition) bool { return t.Event == logic.Timeout && in.Read(t.Guard) != symbolic.Never })
+	return slices.ContainsFunc(m.Transitions, func(t *logic.Transition) bool {
+		return t.Event == logic.Timeout && in.Read(t.Guard) != logic.Never
+	})
 }
 
 // tried returns the instances that may have a transition on an event, so that a step need not look at all.
 func (w *World) tried(m *logic.Machine, transitions []*logic.Transition, args []*logic.Expr) []*logic.Expr {
 	var places []int
 	for _, t := range transitions {
-		if places = append(places, t.Names...); t.Names == nil {
+		places = append(places, t.Names...)
+		if t.Names == nil {
 			places = nil
 			break
 		}
@@ -102,7 +106,8 @@ func (w *World) Phase(event *logic.Event, args []*logic.Expr, automata bool) (mo
 		var places []int
 		for _, t := range m.Transitions {
 			if t.Event == event && m.Watches == automata {
-				transitions, places = append(transitions, t), append(places, t.Names...)
+				transitions = append(transitions, t)
+				places = append(places, t.Names...)
 			}
 		}
 		if transitions == nil {
@@ -133,7 +138,8 @@ func (w *World) Phase(event *logic.Event, args []*logic.Expr, automata bool) (mo
 		}
 		w.Bind(move.Machine, move.Instance, event, args)
 		w.run(&frame{}, move.Transition.Body)
-		if m, to := move.Machine, move.Transition.To; to != nil && w.timesOut(m, logic.Ref(to)) && !slices.Contains(w.waiting[m], move.Instance) {
+		if m, to := move.Machine, move.Transition.To; to != nil && w.timesOut(m, logic.Ref(to)) &&
+			!slices.Contains(w.waiting[m], move.Instance) {
 			w.waiting[m] = append(w.waiting[m], move.Instance)
 		}
 		for _, target := range sorted(w.work) {

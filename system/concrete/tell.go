@@ -141,7 +141,8 @@ func sorted(l layer) []*logic.Expr {
 // scene tells the step that has just been taken.
 func (w *World) scene() Scene {
 	scene := Scene{Event: "{}", Changes: append([]string{}, w.notes...)}
-	if w.notes = nil; w.step.Done != nil {
+	w.notes = nil
+	if w.step.Done != nil {
 		scene.Event = Written(w.step.Done[0])
 	}
 	for _, target := range sorted(w.undo) {

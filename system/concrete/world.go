@@ -104,11 +104,7 @@ func (w *World) Members(sort *logic.Sort) []*logic.Expr {
 	if sort.Kind == logic.Opaque && len(w.Population[sort]) == 0 {
 		w.Population[sort] = []*logic.Expr{model.Default(sort)}
 	}
-	members := w.Population[sort]
-	for _, member := range sort.Members {
-		members = append(members, logic.Ref(member))
-	}
-	return members
+	return append(w.Population[sort], logic.Refs(sort.Members)...)
 }
 
 // Domain implements [model.World].
@@ -154,7 +150,8 @@ func (w *World) load(s *logic.Symbol) {
 func (w *World) list(target *logic.Expr) {
 	if s := target.Symbol(); !w.listed[target] {
 		w.load(s)
-		w.listed[target], w.targets[s] = true, append(w.targets[s], target)
+		w.listed[target] = true
+		w.targets[s] = append(w.targets[s], target)
 	}
 }
 
@@ -176,7 +173,8 @@ func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
 	}
 	if v := w.varOf(target.Symbol()); v == nil || v.Initial == nil || target.Symbol() != v.Value {
 		if w.isRead != nil && !w.isRead[target] {
-			w.isRead[target], w.read = true, append(w.read, target)
+			w.isRead[target] = true
+			w.read = append(w.read, target)
 		}
 		if w.Missing != nil && w.values[target] == nil {
 			w.Missing(target.Symbol())
@@ -187,7 +185,8 @@ func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
 
 // changed returns what the running body, or the step, makes of a target, or nil.
 func (w *World) changed(target *logic.Expr, before bool) *logic.Expr {
-	switch w.load(target.Symbol()); {
+	w.load(target.Symbol())
+	switch {
 	case !before || target.Symbol().Kind != logic.Variable:
 		return w.work[target]
 	case w.entry != nil:
@@ -250,7 +249,9 @@ func (w *World) tally(v *logic.Var, target *logic.Expr, before bool) *logic.Expr
 // entries lists those of an array, or those of a map or a set that were ever given a value.
 func (w *World) entries(v *logic.Var, instance []*logic.Expr) (entries []*logic.Expr) {
 	if v.Shape != logic.Array {
-		return slices.DeleteFunc(slices.Clone(w.Targets(v.Value)), func(e *logic.Expr) bool { return !slices.Equal(e.Args()[:len(instance)], instance) })
+		return slices.DeleteFunc(slices.Clone(w.Targets(v.Value)), func(e *logic.Expr) bool {
+			return !slices.Equal(e.Args()[:len(instance)], instance)
+		})
 	}
 	length, ok := w.Value(logic.Ref(v.Size, instance...), false).SmallInt(0, MaxLength)
 	if !ok {
@@ -304,7 +305,8 @@ func (w *World) instances(m *logic.Machine) (all [][]*logic.Expr) {
 
 // Set changes the present state, as a part of the step under way.
 func (w *World) Set(target, value *logic.Expr) {
-	if w.list(target); w.undo[target] == nil {
+	w.list(target)
+	if w.undo[target] == nil {
 		w.undo[target] = w.stored(target, true)
 	}
 	if v := w.varOf(target.Symbol()); v != nil && v.Initial == nil && w.isRead != nil && !w.isWritten[target] {

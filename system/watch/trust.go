@@ -75,7 +75,7 @@ func Trust(ctx context.Context, module *logic.Module, system *logic.System, solv
 
 		trusted := Trusted{Triple: t, where: logic.True, Whole: proves(logic.Implies(pre, post))}
 		if !trusted.Whole {
-			trusted.where = symbolic.Never
+			trusted.where = logic.Never
 			for _, p := range paths(system, t.Event, x.Branches, func(c *logic.Expr) bool { return !proves(logic.Not(logic.And(pre, c))) }) {
 				if proves(logic.Implies(logic.And(pre, p.condition), post)) {
 					trusted.Proved, trusted.where = append(trusted.Proved, p.String()), logic.Or(trusted.where, p.condition)
@@ -96,12 +96,13 @@ func paths(system *logic.System, event *logic.Event, branches []symbolic.Branch,
 		taken, instances := branch.Taken, []*logic.Symbol(nil)
 		for _, m := range system.Machines {
 			for _, t := range m.Transitions {
-				if instances = append(instances, m.This); t.Event == event && t.Names != nil && !m.Watches {
+				instances = append(instances, m.This)
+				if t.Event == event && t.Names != nil && !m.Watches {
 					taken = symbolic.Put(taken, []*logic.Symbol{m.This}, logic.Refs(event.Args[t.Names[0]:][:1]))
 				}
 			}
 		}
-		if len(all) >= maxPaths || slices.ContainsFunc(logic.Symbols(taken), func(s *logic.Symbol) bool { return s.Kind == logic.Witness || slices.Contains(instances, s) }) {
+		if len(all) >= maxPaths || taken.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Witness || slices.Contains(instances, s) }) {
 			continue
 		}
 		var split []path

@@ -48,7 +48,8 @@ func Vocabulary(module *logic.Module, system *logic.System) *logic.Module {
 	names.Symbols = slices.Clone(module.Symbols)
 	for _, v := range system.Vars() {
 		if !v.Owner.Watches {
-			if names.Symbols = append(names.Symbols, logic.Declared{Symbol: v.Value}); v.Shape == logic.Array {
+			names.Symbols = append(names.Symbols, logic.Declared{Symbol: v.Value})
+			if v.Shape == logic.Array {
 				names.Symbols = append(names.Symbols, logic.Declared{Symbol: v.Size})
 			}
 		}
@@ -70,7 +71,7 @@ func others(sort *logic.Sort) *logic.Expr { return logic.Text(sort, "\xff") }
 
 // meaning returns a formula that holds all the system's transitions and triples.
 func meaning(system *logic.System) *logic.Expr {
-	claim := &logic.SystemClaim{System: system, Property: symbolic.Never}
+	claim := &logic.SystemClaim{System: system, Property: logic.Never}
 	for _, t := range system.Triples {
 		claim.Property = logic.Or(claim.Property, symbolic.Triple(t))
 	}
@@ -79,7 +80,10 @@ func meaning(system *logic.System) *logic.Expr {
 
 // Run reads a log, whose module is the [Vocabulary], to its end. It returns the number of steps.
 func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
-	r := &watcher{Watch: w, world: concrete.NewWorld(ctx, w.System, w.Solver), known: map[*logic.Expr]bool{}, time: logic.Integer(0)}
+	r := &watcher{
+		Watch: w, world: concrete.NewWorld(ctx, w.System, w.Solver), known: map[*logic.Expr]bool{},
+		time: logic.Integer(0),
+	}
 	written := meaning(w.System)
 	for _, sort := range concrete.Sorts(w.Module) {
 		r.world.Population[sort] = []*logic.Expr{others(sort)}
@@ -91,7 +95,8 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 	r.world.Missing = func(s *logic.Symbol) {
 		if !warned[s] && (s.Var == nil || s.Var.Owner != nil && !s.Var.Owner.Watches) {
 			warned[s] = true
-			w.Warn(fmt.Sprintf("`%s` is read at step %d before the log gives it a value, so it counts as 0, false or the first of its sort", s.Name, r.steps))
+			w.Warn(fmt.Sprintf("`%s` is read at step %d before the log gives it a value, so it counts as 0, false or the first of its sort",
+				s.Name, r.steps))
 		}
 	}
 	if w.Start != nil {
@@ -118,7 +123,8 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 	} else if r.origin == nil && slices.Contains(w.System.Events, logic.Idle) {
 		w.Warn("the log gives no times, so no timer has run")
 	}
-	if steps = r.steps; w.Until != nil && r.origin != nil {
+	steps = r.steps
+	if w.Until != nil && r.origin != nil {
 		err = concrete.Try(func() { r.take(&logs.Entry{Step: monitor.Step{Time: *w.Until, Timed: true}}, false) })
 	}
 	return steps, err
@@ -155,7 +161,9 @@ func (r *watcher) values(args []monitor.Value, s *logic.Symbol) (values []*logic
 
 func (r *watcher) assignments(facts []monitor.Fact) (all []logic.Assignment) {
 	for _, f := range facts {
-		all = append(all, logic.Assignment{Target: logic.Ref(f.Name, r.values(f.Args, f.Name)...), Value: r.value(f.Value, f.Name.Sort)})
+		all = append(all, logic.Assignment{
+			Target: logic.Ref(f.Name, r.values(f.Args, f.Name)...), Value: r.value(f.Value, f.Name.Sort),
+		})
 	}
 	return all
 }
@@ -205,7 +213,8 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 		r.reportBad(entry, nil, timeouts)
 		r.reportBad(entry, step, moves[len(timeouts):])
 		for _, p := range promises {
-			if r.world.Bind(p.triple.Owner, p.instance, event, args); !r.world.Holds(p.triple.Post) {
+			r.world.Bind(p.triple.Owner, p.instance, event, args)
+			if !r.world.Holds(p.triple.Post) {
 				r.report(Violation{Triple: p.triple}, entry, step, p.triple.Owner, p.instance)
 			}
 		}
@@ -239,7 +248,8 @@ func (r *watcher) reportBad(entry *logs.Entry, action *logic.Expr, moves []concr
 
 // report completes a violation. The action is nil if only time passed, and the instance if the automaton has one.
 func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *logic.Machine, instance *logic.Expr) {
-	if v.Step, v.Line, v.Automaton, v.Event = r.steps, entry.Line, m.Name, "the passing of time"; action != nil {
+	v.Step, v.Line, v.Automaton, v.Event = r.steps, entry.Line, m.Name, "the passing of time"
+	if action != nil {
 		v.Event = concrete.Written(action)
 	}
 	if instance != nil && instance == others(instance.Sort()) {
@@ -253,7 +263,7 @@ func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *
 // promises returns the triples that the event must now keep.
 func (r *watcher) promises(event *logic.Event, args []*logic.Expr) (all []promise) {
 	for _, t := range r.System.Triples {
-		proved := symbolic.Never
+		proved := logic.Never
 		if i := slices.IndexFunc(r.Trusted, func(trusted Trusted) bool { return trusted.Triple == t }); i >= 0 {
 			proved = r.Trusted[i].where
 		}
@@ -261,7 +271,8 @@ func (r *watcher) promises(event *logic.Event, args []*logic.Expr) (all []promis
 			continue
 		}
 		for _, instance := range r.world.Concerned(t.Owner, t.Names, args) {
-			if r.world.Bind(t.Owner, instance, event, args); r.world.Holds(t.Pre) && !r.world.Holds(proved) {
+			r.world.Bind(t.Owner, instance, event, args)
+			if r.world.Holds(t.Pre) && !r.world.Holds(proved) {
 				all = append(all, promise{t, instance})
 			}
 		}

@@ -30,7 +30,8 @@ func (s *System) cone(roots ...Lit) *cone {
 			if taken[i] || law.OnlyWithAll && slices.ContainsFunc(law.About, missing) {
 				continue
 			}
-			taken[i], stack = true, append(stack, law.Holds)
+			taken[i] = true
+			stack = append(stack, law.Holds)
 			if law.Step {
 				c.stepLaws = append(c.stepLaws, law.Holds)
 			} else {
@@ -56,7 +57,8 @@ func (s *System) cone(roots ...Lit) *cone {
 		case Gate:
 			stack = append(stack, w.a, w.b)
 		case Latch, Before:
-			c.state, stack = append(c.state, l), append(stack, w.a)
+			c.state = append(c.state, l)
+			stack = append(stack, w.a)
 		default:
 			c.free = append(c.free, l)
 		}

@@ -106,7 +106,9 @@ func (s *System) negativeCycle(group []placed) (cycle []placed, complete bool) {
 	}
 	sum := int64(0)
 	for a := via[last]; ; a = via[a.from] {
-		if cycle, sum = append(cycle, a.atom), sum+a.weight; a.from == last {
+		cycle = append(cycle, a.atom)
+		sum = sum + a.weight
+		if a.from == last {
 			break
 		}
 	}

@@ -141,7 +141,8 @@ func (s *solver) justify(goals []timed) {
 	seen := map[timed]bool{}
 	var visit func(t timed)
 	visit = func(t timed) {
-		if t = s.resolve(t); seen[t] || t.lit == True {
+		t = s.resolve(t)
+		if seen[t] || t.lit == True {
 			return
 		}
 		seen[t] = true

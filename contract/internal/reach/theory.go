@@ -129,7 +129,8 @@ func (s *System) groups(atoms []placed) [][]placed {
 	for _, p := range atoms {
 		i, known := index[first(p)]
 		if !known {
-			i, groups = len(groups), append(groups, nil)
+			i = len(groups)
+			groups = append(groups, nil)
 			index[first(p)] = i
 		}
 		groups[i] = append(groups[i], p)
@@ -154,7 +155,8 @@ func (s *solver) ask(group []placed) ([]placed, error) {
 	members := make([][]placed, len(states))
 	for _, p := range group {
 		i := max(p.state, 0)
-		states[i].Formulas, members[i] = append(states[i].Formulas, s.literal(p.lit)), append(members[i], p)
+		states[i].Formulas = append(states[i].Formulas, s.literal(p.lit))
+		members[i] = append(members[i], p)
 	}
 	answer, err := s.theory.z3.CheckStates(s.ctx, states)
 	if !answer.Unsat {

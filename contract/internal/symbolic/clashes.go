@@ -103,7 +103,8 @@ func (k *Clashes) solve(offers, extras []*logic.Expr) {
 	}
 	var atoms []reach.Lit
 	for _, l := range k.menu.choices {
-		if k.isChoice[l] = true; k.menu.atoms[l] != nil {
+		k.isChoice[l] = true
+		if k.menu.atoms[l] != nil {
 			atoms = append(atoms, l)
 		} else {
 			k.choices = append(k.choices, l)
@@ -139,7 +140,8 @@ func (k *Clashes) Widen(w Way, offering *Instance) {
 // them all, and no demand may speak of more actions at once than there are instances to ask for them.
 func (k *Clashes) Enough() bool {
 	copies := k.tracking.Copies
-	return max(k.Width, k.rules.coupled) < copies && !slices.ContainsFunc(k.demands, func(d demand) bool { return arity(d.formula, true) > copies })
+	return max(k.Width, k.rules.coupled) < copies &&
+		!slices.ContainsFunc(k.demands, func(d demand) bool { return arity(d.formula, true) > copies })
 }
 
 // arity bounds how many actions with unnamed arguments a step needs in order to give a formula the value that is not wanted.
@@ -170,11 +172,11 @@ func copiesOf(i *Instance) []copyOf {
 
 func (k *Clashes) gather(offers []*logic.Expr) {
 	for _, i := range k.Instances {
-		if i.Breach != contract.Never {
+		if i.Breach != logic.Never {
 			when := Way{k.And(i.InForce, k.Heeded(i)), i.Copy != NoCopy, copiesOf(i)}
 			k.demands = append(k.demands, demand{when: when, formula: logic.Not(i.Breach)})
 		}
-		if i.Paused != nil && i.Paused.Violation != contract.Never {
+		if i.Paused != nil && i.Paused.Violation != logic.Never {
 			k.gatherPaused(i)
 		}
 	}
@@ -203,12 +205,13 @@ func (k *Clashes) gather(offers []*logic.Expr) {
 		left = slices.DeleteFunc(left, func(l law) bool {
 			isKept := func(s *logic.Symbol) bool { return k.kept[s] }
 			switch {
-			case l.Kind == logic.Evolution && mentions(l.core, isKept):
+			case l.Kind == logic.Evolution && l.core.MentionsFunc(isKept):
 				return true
-			case mentions(l.core, isKept) && !l.core.Has(logic.ReadsStep):
+			case l.core.MentionsFunc(isKept) && !l.core.Has(logic.ReadsStep):
 				k.Doubt = errors.New("an `assume` about a kept variable may rule out a step that is obliged; state it as a prohibition")
 				return true
-			case !l.core.Has(logic.ReadsStep) && !k.menu.frozen && !mentions(l.core, func(s *logic.Symbol) bool { return read[s] }):
+			case !l.core.Has(logic.ReadsStep) && !k.menu.frozen &&
+				!l.core.MentionsFunc(func(s *logic.Symbol) bool { return read[s] }):
 				return false
 			}
 			note(l.core)
@@ -239,7 +242,8 @@ func (k *Clashes) gatherPaused(i *Instance) {
 
 // hasChoice reports whether a circuit depends on the step.
 func (k *Clashes) hasChoice(l reach.Lit) bool {
-	if l = l.Wire(); k.Kind(l) != reach.Gate {
+	l = l.Wire()
+	if k.Kind(l) != reach.Gate {
 		return k.isChoice[l]
 	}
 	has, known := k.chooses[l]
@@ -292,7 +296,9 @@ func (k *Clashes) name(conjunction reach.Lit) reach.Lit {
 	l, known := k.names[conjunction]
 	if !known {
 		l = k.Input()
-		k.names[conjunction], k.isChoice[l], k.choices = l, true, append(k.choices, l)
+		k.names[conjunction] = l
+		k.isChoice[l] = true
+		k.choices = append(k.choices, l)
 		k.require(conjunction, []reach.Lit{l.Not()}, noOffer, Way{})
 	}
 	return l

@@ -123,7 +123,8 @@ func (u *menu) ground(e *logic.Expr, wanted bool) reach.Lit {
 	case e.Op() == logic.OpAnd:
 		l = u.And(u.ground(e.Arg(0), wanted), u.ground(e.Arg(1), wanted))
 	case e.Op() == logic.OpContains:
-		if l, known = u.choices[e]; !known || !wanted || u.frozen {
+		l, known = u.choices[e]
+		if !known || !wanted || u.frozen {
 			l = u.contains(e.Arg(0).Symbol(), occurrencesOf(e))
 		}
 	case e.Has(logic.ReadsStep):
@@ -157,7 +158,7 @@ func (u *menu) contains(name *logic.Symbol, actions []occurrence) reach.Lit {
 			if len(d.actions) > 1 {
 				enough = logic.Not(logic.New(logic.OpLess, count(action, d.actions), count(action, actions)))
 			}
-			if enough != contract.Never {
+			if enough != logic.Never {
 				some = append(some, u.And(d.served, u.ground(u.Simplify(enough), false)))
 			}
 		}
@@ -173,7 +174,7 @@ func (u *menu) everyMatch(e *logic.Expr) reach.Lit {
 	var open func(part *logic.Expr, holds bool) *logic.Expr
 	open = func(part *logic.Expr, holds bool) *logic.Expr {
 		switch {
-		case !part.Has(logic.ReadsStep) || part != e && !mentions(part, func(s *logic.Symbol) bool { return slices.Contains(variables, s) }):
+		case !part.Has(logic.ReadsStep) || part != e && !part.Mentions(variables...):
 		case part.Op() == logic.OpForall && holds:
 			x := &logic.Symbol{Name: part.Hint(), Kind: logic.Witness, Sort: part.Head().Sort}
 			variables = append(variables, x)
@@ -187,13 +188,14 @@ func (u *menu) everyMatch(e *logic.Expr) reach.Lit {
 	}
 	body := open(e, true)
 	for guard := range logic.Subexprs(body) {
-		if guard.Op() != logic.OpContains || !guard.Closed() || u.Simplify(replace(body, guard, contract.Never)) != logic.True {
+		if guard.Op() != logic.OpContains || !guard.Closed() ||
+			u.Simplify(contract.Replace(body, guard, logic.Never)) != logic.True {
 			continue
 		}
 		for _, pattern := range guard.Args() {
 			if slices.ContainsFunc(pattern.Args(), func(arg *logic.Expr) bool { return slices.Contains(variables, arg.Symbol()) }) {
 				if len(guard.Args()) == 1 {
-					body = replace(body, guard, logic.True)
+					body = contract.Replace(body, guard, logic.True)
 				}
 				return u.eachDish(pattern, variables, body)
 			}
@@ -207,7 +209,7 @@ func (u *menu) everyMatch(e *logic.Expr) reach.Lit {
 		}
 		return u.And(each...)
 	}
-	if !mentions(body, func(s *logic.Symbol) bool { return slices.Contains(variables, s) }) && len(variables) > 0 {
+	if !body.Mentions(variables...) && len(variables) > 0 {
 		return u.ground(body, true)
 	}
 	giveUp("a norm ranges over values that are not plain arguments of an action in the step")
@@ -271,7 +273,7 @@ func (u *menu) atom(e *logic.Expr) reach.Lit {
 		}
 		return u.ground(u.Simplify(past(e)), true)
 	}
-	if !e.Has(logic.ReadsState) && !mentions(e, func(s *logic.Symbol) bool { return u.chosen[s] }) {
+	if !e.Has(logic.ReadsState) && !e.MentionsFunc(func(s *logic.Symbol) bool { return u.chosen[s] }) {
 		return u.then(e)
 	}
 	if now := logic.Ref(logic.Now); e.Op() == logic.OpEqual && slices.Contains(e.Args(), now) {

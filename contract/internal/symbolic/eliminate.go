@@ -98,7 +98,8 @@ func (e *eliminator) add(choices []reach.Lit, offer int, ways ...Way) {
 		r = &rule{choices: choices, offer: offer}
 		e.rules[string(key)] = r
 		for _, l := range choices {
-			e.with[l], e.count[l] = append(e.with[l], r), e.count[l]+1
+			e.with[l] = append(e.with[l], r)
+			e.count[l] = e.count[l] + 1
 		}
 	}
 	for _, w := range ways {

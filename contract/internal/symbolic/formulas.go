@@ -29,7 +29,7 @@ func (m *Machine) simplify(e *logic.Expr) *logic.Expr {
 		return m.Simplify(must(translated(e.Symbol().Value)))
 	case e.Op() == logic.OpExactly:
 		return m.Simplify(m.exactly(e.Args()))
-	case e.Op() == logic.OpForall && contract.Finite(e.Head().Sort):
+	case e.Op() == logic.OpForall && e.Head().Sort.Finite():
 		var each []*logic.Expr
 		for _, value := range contract.Members(e.Head().Sort) {
 			each = append(each, m.Simplify(logic.Open(e, value)))
@@ -45,12 +45,12 @@ func (m *Machine) simplify(e *logic.Expr) *logic.Expr {
 	switch e.Op() {
 	case logic.OpLess:
 		if left := e.Arg(0); left.Op() == logic.OpAdd && left.Arg(0) == e.Arg(1) && left.Arg(1).Op() == logic.OpNumber {
-			return truth(left.Arg(1).Number().Sign() < 0)
+			return logic.Truth(left.Arg(1).Number().Sign() < 0)
 		}
 	case logic.OpIte:
 		if condition := e.Arg(0); condition == logic.True {
 			return e.Arg(1)
-		} else if condition == contract.Never {
+		} else if condition == logic.Never {
 			return e.Arg(2)
 		}
 	case logic.OpForall:
@@ -60,7 +60,8 @@ func (m *Machine) simplify(e *logic.Expr) *logic.Expr {
 			return logic.And(m.Simplify(e.With(body.Arg(0))), m.Simplify(e.With(body.Arg(1))))
 		}
 	case logic.OpContains:
-		if first := e.Arg(0); !reach.Plain(e) && !slices.ContainsFunc(e.Args(), func(a *logic.Expr) bool { return !reach.Ground(a) }) {
+		if first := e.Arg(0); !reach.Plain(e) &&
+			!slices.ContainsFunc(e.Args(), func(a *logic.Expr) bool { return !reach.Ground(a) }) {
 			others := slices.DeleteFunc(slices.Clone(e.Args()), func(a *logic.Expr) bool { return a == first })
 			return logic.And(e.With(slices.Repeat([]*logic.Expr{first}, len(e.Args())-len(others))...), m.Simplify(e.With(others...)))
 		}
@@ -101,7 +102,8 @@ func beyond(given []*logic.Expr, name *logic.Symbol, n int) *logic.Expr {
 	var variables []*logic.Symbol
 	for range n {
 		these, args := arguments(name)
-		variables, given = append(variables, these...), append(given, logic.Ref(name, args...))
+		variables = append(variables, these...)
+		given = append(given, logic.Ref(name, args...))
 	}
 	return exists(variables, logic.New(logic.OpContains, given...))
 }
@@ -110,7 +112,8 @@ func beyond(given []*logic.Expr, name *logic.Symbol, n int) *logic.Expr {
 func arguments(symbol *logic.Symbol) (variables []*logic.Symbol, args []*logic.Expr) {
 	for _, param := range symbol.Params {
 		x := &logic.Symbol{Name: param.Name, Kind: logic.Witness, Sort: param.Sort}
-		variables, args = append(variables, x), append(args, logic.Ref(x))
+		variables = append(variables, x)
+		args = append(args, logic.Ref(x))
 	}
 	return variables, args
 }
@@ -130,17 +133,10 @@ func exists(variables []*logic.Symbol, body *logic.Expr) *logic.Expr {
 	return body
 }
 
-func truth(holds bool) *logic.Expr {
-	if holds {
-		return logic.True
-	}
-	return contract.Never
-}
-
 func equal(a, b *logic.Expr) *logic.Expr {
 	switch {
 	case a == b || reach.IsValue(a) && reach.IsValue(b):
-		return truth(a == b)
+		return logic.Truth(a == b)
 	case a.Sort() == logic.Bool:
 		return logic.Iff(a, b)
 	}
@@ -161,15 +157,6 @@ func substitute(σ logic.Substitution, e *logic.Expr) *logic.Expr {
 		return e
 	}
 	return must(σ.Apply(e))
-}
-
-func replace(e, part, by *logic.Expr) *logic.Expr {
-	return contract.Rewrite(e, func(e *logic.Expr) *logic.Expr {
-		if e == part {
-			return by
-		}
-		return nil
-	})
 }
 
 // retense returns e with each variable that is read by the operator from read by to.
@@ -197,15 +184,11 @@ func past(e *logic.Expr) *logic.Expr { return retense(e, logic.ReadsState, logic
 // present is the inverse of past.
 func present(e *logic.Expr) *logic.Expr { return retense(e, logic.ReadsPast, logic.OpOld, logic.OpRef) }
 
-func mentions(e *logic.Expr, wanted func(*logic.Symbol) bool) bool {
-	return slices.ContainsFunc(logic.Symbols(e), wanted)
-}
-
 // assignments lists the ways to extend σ with values for the variables of finite sorts, and returns the other variables.
 func assignments(σ logic.Substitution, variables []*logic.Symbol) (all []logic.Substitution, open []*logic.Symbol) {
 	all = []logic.Substitution{σ}
 	for _, x := range variables {
-		if !contract.Finite(x.Sort) {
+		if !x.Sort.Finite() {
 			open = append(open, x)
 			continue
 		}
@@ -215,7 +198,8 @@ func assignments(σ logic.Substitution, variables []*logic.Symbol) (all []logic.
 				longer = append(longer, with(σ, x, value))
 			}
 		}
-		if all = longer; len(all) > maxCases {
+		all = longer
+		if len(all) > maxCases {
 			giveUp("one step binds more than %d combinations of values", maxCases)
 		}
 	}

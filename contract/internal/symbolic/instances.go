@@ -107,7 +107,10 @@ type witnessKey struct {
 // Add unfolds a network over the machine's module.
 func (m *Machine) Add(network *contract.Network, tracking Tracking) (c *Contract, err error) {
 	defer catch(&err)
-	c = &Contract{Machine: m, Network: network, tracking: tracking, withData: map[reach.Lit]bool{}, ofNode: map[*contract.Node][]*Instance{}, byKey: map[instanceKey]*Instance{}}
+	c = &Contract{
+		Machine: m, Network: network, tracking: tracking, withData: map[reach.Lit]bool{},
+		ofNode: map[*contract.Node][]*Instance{}, byKey: map[instanceKey]*Instance{},
+	}
 	for _, source := range network.Clauses {
 		cl := &clause{Clause: source, ordinal: map[*logic.Symbol]witnessKey{}}
 		cl.findRebinding()
@@ -167,7 +170,7 @@ func (c *Contract) follow(cl *clause, from *Instance, edge contract.Edge) (links
 				links = c.link(links, cl, edge, σ, open, which, true)
 			}
 			if fromGhost && (forgets && !cl.rebindsAny(from.Node, edge) || !forgets && !cl.rebinds[edge.To]) {
-				missed = contract.Never
+				missed = logic.Never
 				continue
 			}
 			args, _ := c.target(cl, edge, σ, open, which, false)
@@ -176,11 +179,12 @@ func (c *Contract) follow(cl *clause, from *Instance, edge contract.Edge) (links
 			for i, arg := range args {
 				followed = logic.And(followed, equal(arg, c.Simplify(substitute(σ, edge.Args[i]))))
 			}
-			if missed = logic.And(missed, logic.Not(followed)); !forgets && c.copyIn(args) == NoCopy {
+			missed = logic.And(missed, logic.Not(followed))
+			if !forgets && c.copyIn(args) == NoCopy {
 				break
 			}
 		}
-		if missed != contract.Never && !fromGhost && !mentions(missed, func(s *logic.Symbol) bool { return s == contract.Held }) {
+		if missed != logic.Never && !fromGhost && !missed.Mentions(contract.Held) {
 			cl.escapes = append(cl.escapes, escape{from, open, logic.And(substitute(σ, edge.Guard), missed)})
 		}
 	}
@@ -189,7 +193,7 @@ func (c *Contract) follow(cl *clause, from *Instance, edge contract.Edge) (links
 
 func (c *Contract) link(links []link, cl *clause, edge contract.Edge, σ logic.Substitution, open []*logic.Symbol, which int, ghost bool) []link {
 	args, l := c.target(cl, edge, σ, open, which, ghost)
-	if l.guard == contract.Never {
+	if l.guard == logic.Never {
 		return links
 	}
 	l.to = c.instance(cl, edge.To, args, ghost)
@@ -209,14 +213,15 @@ func (c *Contract) target(cl *clause, edge contract.Edge, σ logic.Substitution,
 	}
 	for i, v := range edge.To.Vars {
 		term := c.Simplify(substitute(σ, edge.Args[i]))
-		fixed := func(e *logic.Expr) bool { return e.Rigid() && !mentions(e, isOpen) }
+		fixed := func(e *logic.Expr) bool { return e.Rigid() && !e.MentionsFunc(isOpen) }
 		switch {
 		case ghost && cl.rebound[v] != nil:
 			args[i] = cl.rebound[v]
 			c.ghosts[args[i].Symbol()] = true
 		case fixed(term) && (cl.rebound[v] == nil || edge.Args[i] == logic.Ref(v)):
 			args[i] = term
-		case term.Op() == logic.OpAdd && (term.Arg(0) == logic.Ref(logic.Now) || term.Arg(0) == logic.Ref(contract.Held)) && fixed(term.Arg(1)):
+		case term.Op() == logic.OpAdd &&
+			(term.Arg(0) == logic.Ref(logic.Now) || term.Arg(0) == logic.Ref(contract.Held)) && fixed(term.Arg(1)):
 			// The witness is the time at which it starts, so that deadlines of different lengths can share one.
 			if term.Arg(0).Symbol() == contract.Held {
 				v = cl.rebound[v].Symbol() // a fresh start has a witness of its own
@@ -276,16 +281,18 @@ func (c *Contract) instance(cl *clause, node *contract.Node, args []*logic.Expr,
 	if len(c.byKey) == maxInstances {
 		giveUp("with their finite sorts written out, the clauses have more than %d norms", maxInstances)
 	}
-	i := &Instance{Node: node, Args: args, Copy: NoCopy, starts: contract.Never, ghost: ghost}
+	i := &Instance{Node: node, Args: args, Copy: NoCopy, starts: logic.Never, ghost: ghost}
 	if len(args) > 0 {
 		i.Copy, i.values = c.copyIn(args), logic.Substitution{}
 		for j, v := range node.Vars {
 			i.values[v] = args[j]
 		}
 	}
-	c.byKey[key], cl.instances = i, append(cl.instances, i)
+	c.byKey[key] = i
+	cl.instances = append(cl.instances, i)
 	if !ghost {
-		c.Instances, c.ofNode[node] = append(c.Instances, i), append(c.ofNode[node], i)
+		c.Instances = append(c.Instances, i)
+		c.ofNode[node] = append(c.ofNode[node], i)
 	}
 	return i
 }

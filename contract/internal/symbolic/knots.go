@@ -28,10 +28,12 @@ func (e *eliminator) cutKnots(choices []reach.Lit, left map[reach.Lit]bool) {
 				if r.gone || taken[r] {
 					continue
 				}
-				taken[r], k.rules = true, append(k.rules, r)
+				taken[r] = true
+				k.rules = append(k.rules, r)
 				for _, l := range r.choices {
 					if x := l.Wire(); left[x] && !seen[x] {
-						seen[x], k.choices = true, append(k.choices, x)
+						seen[x] = true
+						k.choices = append(k.choices, x)
 					}
 				}
 			}
@@ -63,7 +65,8 @@ func (e *eliminator) solutions(k knot, left map[reach.Lit]bool) map[int]map[reac
 	solutions := map[int]map[reach.Lit]bool{}
 	for _, offer := range slices.Sorted(maps.Keys(demanded)) {
 		leaves, found, err := e.Satisfy(e.ctx, e.And(e.And(demanded[noOffer]...), e.And(demanded[offer]...)))
-		if must(found, err); !found {
+		must(found, err)
+		if !found {
 			return nil
 		}
 		solutions[offer] = map[reach.Lit]bool{}

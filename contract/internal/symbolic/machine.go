@@ -106,7 +106,8 @@ func (m *Machine) obey(l law) {
 	case l.Kind == logic.Evolution:
 		// Such a law only says what its own variable becomes, which always has an answer.
 		keep(func(s *logic.Symbol) bool { return s == logic.Now || m.kept[s] })
-	case !l.core.Has(logic.Data) || l.core.Has(logic.ReadsStep) || slices.ContainsFunc(about, func(s *logic.Symbol) bool { return m.kept[s] }):
+	case !l.core.Has(logic.Data) || l.core.Has(logic.ReadsStep) ||
+		slices.ContainsFunc(about, func(s *logic.Symbol) bool { return m.kept[s] }):
 		about = nil
 	default:
 		keep(func(s *logic.Symbol) bool { return s.Kind != logic.Member })
@@ -122,7 +123,7 @@ func (m *Machine) needsEach(law *logic.Expr, names []*logic.Symbol) bool {
 	return !slices.ContainsFunc(names, func(name *logic.Symbol) bool {
 		return logic.True != m.Simplify(contract.Rewrite(law, func(e *logic.Expr) *logic.Expr {
 			if e.Op() == logic.OpContains && e.Arg(0).Symbol() == name {
-				return contract.Never
+				return logic.Never
 			}
 			return nil
 		}))
@@ -158,7 +159,7 @@ func (m *Machine) then(e *logic.Expr) reach.Lit {
 		l = m.And(m.then(e.Arg(0)), m.then(e.Arg(1)))
 	case e.Op() == logic.OpContains && reach.Plain(e) && len(e.Args()) > 1:
 		l = m.And(m.then(e.With(e.Args()[1:]...)), m.After(e))
-	case e.Op() == logic.OpEqual && e.Arg(0).Sort().Numeric() && reach.IsDifference(e) && mentions(e, isTime):
+	case e.Op() == logic.OpEqual && e.Arg(0).Sort().Numeric() && reach.IsDifference(e) && e.MentionsFunc(isTime):
 		less := func(i int) reach.Lit { return m.then(m.Simplify(logic.New(logic.OpLess, e.Arg(i), e.Arg(1-i)))) }
 		l = m.And(less(0).Not(), less(1).Not())
 	case e.Has(logic.ReadsState | logic.ReadsStep):
@@ -185,7 +186,7 @@ func (m *Machine) atStart(formula *logic.Expr) reach.Lit {
 		case logic.OpOk:
 			return logic.True
 		case logic.OpContains, logic.OpExactly:
-			return truth(len(e.Args()) == 0)
+			return logic.Truth(len(e.Args()) == 0)
 		}
 		return nil
 	})))
@@ -194,7 +195,7 @@ func (m *Machine) atStart(formula *logic.Expr) reach.Lit {
 // hole returns a formula that stands for a wire, for use under a quantifier.
 func (m *Machine) hole(l reach.Lit) *logic.Expr {
 	if l.Wire() == reach.True {
-		return truth(l == reach.True)
+		return logic.Truth(l == reach.True)
 	}
 	symbol := &logic.Symbol{Name: "_", Kind: logic.Variable, Sort: logic.Bool}
 	m.holes[symbol] = l

@@ -72,7 +72,7 @@ func (m *Machine) valuesIn(state logic.ModelState) *logic.Expr {
 			variables = append(variables, declared.Symbol)
 		}
 	}
-	if slices.ContainsFunc(m.laws, func(l law) bool { return slices.Contains(logic.Symbols(l.core), logic.Now) }) {
+	if slices.ContainsFunc(m.laws, func(l law) bool { return l.core.Mentions(logic.Now) }) {
 		variables = append(variables, logic.Now)
 	}
 	var all []*logic.Expr

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/logic"
 )
@@ -36,7 +37,8 @@ func (c *Contract) Planner(ctx context.Context, duty *Instance, blocked reach.Li
 	from, settled := c.Fulfilment(duty)
 	p = &Planner{Clashes: c.newClashes(ctx, true), duty: duty, settled: settled, token: from[1], blocked: blocked,
 		preferred: map[reach.Lit]bool{}}
-	if p.solve(nil, p.triggers()); p.Doubt != nil {
+	p.solve(nil, p.triggers())
+	if p.Doubt != nil {
 		return nil, p.Doubt
 	}
 	p.findSettings()
@@ -79,7 +81,7 @@ func (p *Planner) triggers() (all []*logic.Expr) {
 		// An argument that is not fixed becomes a value of the duty, or else any one value.
 		e = e.Map(func(action *logic.Expr) *logic.Expr {
 			return action.Map(func(arg *logic.Expr) *logic.Expr {
-				if arg.Closed() && !mentions(arg, func(s *logic.Symbol) bool { return s.Kind == logic.Witness && !slices.Contains(own, s) }) {
+				if arg.Closed() && !arg.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Witness && !slices.Contains(own, s) }) {
 					return arg
 				}
 				for _, w := range own {
@@ -91,7 +93,8 @@ func (p *Planner) triggers() (all []*logic.Expr) {
 			})
 		})
 		if !seen[e] {
-			seen[e], all = true, append(all, e)
+			seen[e] = true
+			all = append(all, e)
 		}
 	}
 	return all
@@ -101,7 +104,8 @@ func (p *Planner) triggers() (all []*logic.Expr) {
 func clearing(kept *logic.Kept, effect logic.Effect) *logic.Expr {
 	target := kept.Target()
 	for _, x := range effect.Match {
-		if len(kept.Params) == 0 && target.Sort().Numeric() && x.Sort.Accepts(target.Sort()) && effect.Value == logic.New(logic.OpSub, target, logic.Ref(x)) {
+		if len(kept.Params) == 0 && target.Sort().Numeric() && x.Sort.Accepts(target.Sort()) &&
+			effect.Value == logic.New(logic.OpSub, target, logic.Ref(x)) {
 			return substitute(logic.Substitution{x: target}, effect.Action)
 		}
 	}
@@ -137,7 +141,9 @@ func (p *Planner) Extend() (wins reach.Lit, err error) {
 			return plan.value(leaf)
 		}
 		if p.Kind(leaf) == reach.After {
-			return during(p.withSettings(p.Atom(leaf), chosen, func(atom *logic.Expr) reach.Lit { return p.afterPlan(atom, &musts) }))
+			return during(p.withSettings(p.Atom(leaf), chosen, func(atom *logic.Expr) reach.Lit {
+				return p.afterPlan(atom, &musts)
+			}))
 		}
 		return leaf
 	})
@@ -162,7 +168,8 @@ func (p *Planner) Extend() (wins reach.Lit, err error) {
 		}
 	}
 	for _, l := range p.laws {
-		if l.Kind == logic.Assumption && slices.ContainsFunc(slices.Collect(logic.Subexprs(l.core)), func(e *logic.Expr) bool { return p.settings[e] != nil }) {
+		if l.Kind == logic.Assumption &&
+			slices.ContainsFunc(slices.Collect(logic.Subexprs(l.core)), func(e *logic.Expr) bool { return p.settings[e] != nil }) {
 			musts = append(musts, p.Then(l.core))
 		}
 	}
@@ -188,7 +195,7 @@ type condition struct {
 
 // afterPlan returns an atom about a planned step as a circuit over the choices.
 func (p *Planner) afterPlan(atom *logic.Expr, musts *[]reach.Lit) reach.Lit {
-	if !mentions(atom, func(s *logic.Symbol) bool { return p.kept[s] }) || !atom.Has(logic.ReadsState) {
+	if !atom.MentionsFunc(func(s *logic.Symbol) bool { return p.kept[s] }) || !atom.Has(logic.ReadsState) {
 		return p.menu.ground(atom, false)
 	}
 	for _, kept := range p.Module.Kept {
@@ -198,7 +205,7 @@ func (p *Planner) afterPlan(atom *logic.Expr, musts *[]reach.Lit) reach.Lit {
 				law = logic.Open(law, arg)
 			}
 			becomes := func(value bool) reach.Lit {
-				return p.menu.ground(p.Simplify(replace(p.Simplify(must(logic.Translate(law))), atom, truth(value))), false)
+				return p.menu.ground(p.Simplify(contract.Replace(p.Simplify(must(logic.Translate(law))), atom, logic.Truth(value))), false)
 			}
 			*musts = append(*musts, p.Iff(becomes(true), becomes(false).Not()))
 			return becomes(true)
@@ -212,7 +219,7 @@ func (p *Planner) plannable(choice reach.Lit) bool {
 	own := logic.Symbols(p.duty.Args...)
 	for e, l := range p.menu.choices {
 		if l == choice {
-			return !mentions(e, func(s *logic.Symbol) bool { return s.Kind == logic.Witness && !slices.Contains(own, s) })
+			return !e.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Witness && !slices.Contains(own, s) })
 		}
 	}
 	return true

@@ -33,7 +33,7 @@ func (cl *clause) findRebinding() {
 		var ancestors map[*contract.Node]bool
 		for _, edge := range allEdges(n) {
 			for i, v := range edge.To.Vars {
-				if contract.Finite(v.Sort) || !binds(n, edge, i) {
+				if v.Sort.Finite() || !binds(n, edge, i) {
 					continue
 				}
 				if ancestors == nil {
@@ -43,7 +43,8 @@ func (cl *clause) findRebinding() {
 				if !ancestors[edge.To] && !slices.Contains(n.Vars, v) {
 					continue
 				}
-				if markAncestors(n, cl.rebinds); cl.rebound[v] == nil {
+				markAncestors(n, cl.rebinds)
+				if cl.rebound[v] == nil {
 					cl.rebound[v] = logic.Ref(&logic.Symbol{Name: v.Name, Kind: logic.Variable, Sort: v.Sort})
 				}
 			}

@@ -80,7 +80,8 @@ func onceEach(states []smt.State) []smt.State {
 func (m *Machine) withElements(values []logic.Assignment, kind logic.SymbolKind, elements []*logic.Expr) []logic.Assignment {
 	for _, s := range m.Module.Symbols {
 		first := slices.IndexFunc(elements, func(e *logic.Expr) bool { return e.Sort() == s.Sort })
-		if first >= 0 && s.Kind == kind && s.Value == nil && len(s.Params) == 0 && !slices.ContainsFunc(values, func(a logic.Assignment) bool { return a.Target.Symbol() == s.Symbol }) {
+		if first >= 0 && s.Kind == kind && s.Value == nil && len(s.Params) == 0 &&
+			!slices.ContainsFunc(values, func(a logic.Assignment) bool { return a.Target.Symbol() == s.Symbol }) {
 			values = append(values, logic.Assignment{Target: logic.Ref(s.Symbol), Value: elements[first]})
 		}
 	}
@@ -168,7 +169,7 @@ func Compliance(norms, inForce []Held) *logic.Expr {
 // Possible reports whether some step from the last state of a run makes a formula true.
 func (m *Machine) Possible(ctx context.Context, run *Run, step *logic.Expr) (possible bool, err error) {
 	defer catch(&err)
-	step = m.Simplify(replace(step, logic.Ok, logic.True))
+	step = m.Simplify(contract.Replace(step, logic.Ok, logic.True))
 	goal := m.Then(step)
 	for _, s := range logic.Symbols(step) {
 		if s.Kind == logic.Variable || s.Kind == logic.Constant {

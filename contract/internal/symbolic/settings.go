@@ -40,7 +40,8 @@ func (p *Planner) findSettings() {
 	for e := range logic.Subexprs(guards...) {
 		for side := 0; side < 2 && (e.Op() == logic.OpLess || e.Op() == logic.OpEqual); side++ {
 			variable := present(e.Arg(side))
-			if s := variable.Symbol(); s == nil || s.Kind != logic.Variable || len(s.Params) > 0 || s == logic.Now || p.kept[s] || p.ghosts[s] || slices.Contains(fixed, variable) {
+			if s := variable.Symbol(); s == nil || s.Kind != logic.Variable || len(s.Params) > 0 || s == logic.Now ||
+				p.kept[s] || p.ghosts[s] || slices.Contains(fixed, variable) {
 				continue
 			}
 			for _, value := range around(variable.Sort(), e.Arg(1-side)) {
@@ -78,10 +79,11 @@ func (p *Planner) withSettings(atom *logic.Expr, chosen map[*logic.Expr][]reach.
 		}
 		for len(chosen[variable]) < len(p.settings[variable]) {
 			input := p.Input()
-			chosen[variable], p.preferred[input] = append(chosen[variable], input), true
+			chosen[variable] = append(chosen[variable], input)
+			p.preferred[input] = true
 		}
 		with := func(value *logic.Expr) reach.Lit {
-			return p.withSettings(p.Simplify(replace(atom, variable, value)), chosen, ground)
+			return p.withSettings(p.Simplify(contract.Replace(atom, variable, value)), chosen, ground)
 		}
 		result := with(past(variable))
 		for i, value := range p.settings[variable] {

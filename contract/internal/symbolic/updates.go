@@ -31,7 +31,7 @@ func (u *menu) withUpdates(atom *logic.Expr) (l reach.Lit, ok bool) {
 		before := must(logic.Make(logic.Head{Op: logic.OpOld, Symbol: target.Symbol()}, target.Args()...))
 		switch {
 		case !plain:
-		case target == atom && !slices.ContainsFunc(updates, func(d update) bool { return d.value != logic.True && d.value != contract.Never }):
+		case target == atom && !slices.ContainsFunc(updates, func(d update) bool { return d.value != logic.True && d.value != logic.Never }):
 			return u.switched(u.ground(before, false), updates), true
 		case len(updates) <= maxUpdating && !slices.ContainsFunc(updates, func(d update) bool { return u.copyIn(d.action) > 0 }):
 			return u.eachSubset(atom, target, before, nil, updates), true
@@ -87,7 +87,7 @@ func (u *menu) switched(holds reach.Lit, updates []update) reach.Lit {
 // eachSubset grounds an atom for each choice among the updates that are left. Equal actions are one occurrence.
 func (u *menu) eachSubset(atom, target, value *logic.Expr, applied, left []update) reach.Lit {
 	if len(left) == 0 {
-		return u.ground(u.Simplify(replace(atom, target, value)), false)
+		return u.ground(u.Simplify(contract.Replace(atom, target, value)), false)
 	}
 	d, matches := left[0], left[0].matches
 	for _, earlier := range applied {
@@ -95,7 +95,7 @@ func (u *menu) eachSubset(atom, target, value *logic.Expr, applied, left []updat
 			matches = logic.And(matches, logic.Not(sameArguments(d.action, earlier.action)))
 		}
 	}
-	next := logic.New(logic.OpIte, matches, replace(d.value, target, value), value)
+	next := logic.New(logic.OpIte, matches, contract.Replace(d.value, target, value), value)
 	return u.Or(
 		u.And(d.served, u.eachSubset(atom, target, next, append(slices.Clip(applied), d), left[1:])),
 		u.And(d.served.Not(), u.eachSubset(atom, target, value, applied, left[1:])))

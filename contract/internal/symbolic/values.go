@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/logic"
 )
@@ -23,7 +24,8 @@ type entanglement struct {
 func (k *Clashes) relate(atoms []reach.Lit) {
 	for _, group := range k.entangle(atoms) {
 		switch {
-		case len(group.terms) == 1 && k.menu.atoms[group.atoms[0].Wire()] == group.terms[0] && len(group.atoms) <= 2 && group.atoms[0].Wire() == group.atoms[len(group.atoms)-1].Wire():
+		case len(group.terms) == 1 && k.menu.atoms[group.atoms[0].Wire()] == group.terms[0] && len(group.atoms) <= 2 &&
+			group.atoms[0].Wire() == group.atoms[len(group.atoms)-1].Wire():
 			// A fact alone is free.
 		case k.onlyDifferences(group):
 		case !k.relateBounds(group):
@@ -39,7 +41,8 @@ func (k *Clashes) chosenTerms(atom *logic.Expr) (terms []*logic.Expr) {
 			continue
 		}
 		if k.kept[e.Symbol()] {
-			k.Doubt = fmt.Errorf("%w: a norm depends on what the step makes of %s, which the contract keeps", ErrBeyond, e.Symbol().Name)
+			k.Doubt = fmt.Errorf("%w: a norm depends on what the step makes of %s, which the contract keeps",
+				ErrBeyond, e.Symbol().Name)
 		}
 		if !e.Closed() || slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return len(k.chosenTerms(arg)) > 0 }) {
 			giveUp("a norm's `where` reads %s after the step, for an argument that the step chooses; write old(…)", e.Symbol().Name)
@@ -59,15 +62,18 @@ func (k *Clashes) entangle(atoms []reach.Lit) (groups []*entanglement) {
 		}
 		for _, term := range k.chosenTerms(k.menu.atoms[atom]) {
 			if other := applied[term.Symbol()]; other != nil && other != term && !(reach.Ground(other) && reach.Ground(term)) {
-				giveUp("the `where` of some norms read %s after the step, for arguments that may be the same; write old(…)", term.Symbol().Name)
+				giveUp("the `where` of some norms read %s after the step, for arguments that may be the same; write old(…)",
+					term.Symbol().Name)
 			}
 			applied[term.Symbol()] = term
 			switch other := groupOf[term]; other {
 			case group:
 			case nil:
-				group.terms, groupOf[term] = append(group.terms, term), group
+				group.terms = append(group.terms, term)
+				groupOf[term] = group
 			default:
-				other.atoms, other.terms = append(other.atoms, group.atoms...), append(other.terms, group.terms...)
+				other.atoms = append(other.atoms, group.atoms...)
+				other.terms = append(other.terms, group.terms...)
 				for _, moved := range group.terms {
 					groupOf[moved] = other
 				}
@@ -148,7 +154,7 @@ func (k *Clashes) relateSubsets(group *entanglement) {
 		var variables []*logic.Symbol
 		for _, term := range group.terms {
 			x := &logic.Symbol{Name: term.Symbol().Name, Kind: logic.Witness, Sort: term.Sort()}
-			variables, all = append(variables, x), replace(all, term, logic.Ref(x))
+			variables, all = append(variables, x), contract.Replace(all, term, logic.Ref(x))
 		}
 		return k.Simplify(exists(variables, all))
 	}

@@ -21,7 +21,8 @@ func (c *Contract) wire() {
 			c.Hint(c.Now(i.Apply(contract.Passed(deadline))))
 		}
 		c.withData[i.latch] = i.Copy != NoCopy || i.ghost
-		if i.Active = i.latch; starts != reach.True {
+		i.Active = i.latch
+		if starts != reach.True {
 			i.Active = c.Or(i.latch, c.And(c.First, starts))
 		}
 	}
@@ -50,9 +51,9 @@ func (c *Contract) judge(i *Instance) {
 	if i.wired {
 		return
 	}
-	i.wired, i.InForce, i.lifted = true, i.Active, contract.Never
+	i.wired, i.InForce, i.lifted = true, i.Active, logic.Never
 	for _, override := range i.Overridden {
-		partial := mentions(override.When, func(s *logic.Symbol) bool { return slices.Contains(i.Match, s) })
+		partial := override.When.Mentions(i.Match...)
 		for _, by := range c.ofNode[override.By] {
 			c.judge(by)
 			when := past(by.Apply(i.Apply(override.When)))
@@ -91,7 +92,8 @@ func (c *Contract) overrideUnseen(i *Instance, partial bool) {
 		some := &logic.Symbol{Name: "_", Kind: logic.Variable, Sort: logic.Bool}
 		var args []*logic.Expr
 		for _, x := range i.Match {
-			some.Params, args = append(some.Params, logic.Param{Name: x.Name, Sort: x.Sort}), append(args, logic.Ref(x))
+			some.Params = append(some.Params, logic.Param{Name: x.Name, Sort: x.Sort})
+			args = append(args, logic.Ref(x))
 		}
 		c.ghosts[some] = true
 		i.lifted = logic.Or(i.lifted, logic.And(c.hole(unseen), past(logic.Ref(some, args...))))
@@ -140,7 +142,7 @@ func (c *Contract) withOk(guard *logic.Expr) *logic.Expr {
 			return nil
 		case c.ok == nil:
 			violated := c.Violation(c.Network.Clauses...)
-			if slices.ContainsFunc(c.Instances, func(i *Instance) bool { return i.Copy != NoCopy && i.Violation != contract.Never }) {
+			if slices.ContainsFunc(c.Instances, func(i *Instance) bool { return i.Copy != NoCopy && i.Violation != logic.Never }) {
 				c.unseen = append(c.unseen, c.Input())
 				violated = c.Or(violated, c.unseen[len(c.unseen)-1])
 			}
@@ -259,7 +261,8 @@ func (c *Contract) Fulfilment(duty *Instance) (from []reach.Lit, settled reach.L
 				continue
 			}
 			if _, known := tokens[l.to]; !known {
-				tokens[l.to], todo = c.Latch(false), append(todo, l.to)
+				tokens[l.to] = c.Latch(false)
+				todo = append(todo, l.to)
 				from = append(from, tokens[l.to].Not())
 			}
 			c.Feed(tokens[l.to], c.And(tokens[i], l.taken))
