@@ -242,8 +242,8 @@ func combine(these, those [][]*logic.Expr) [][]*logic.Expr {
 	if those == nil {
 		return these
 	}
-	if len(these)*len(those) > MaxCases {
-		refuse("the alternatives can be combined in more than the limit of %d ways; split the clause", MaxCases)
+	if len(these)*len(those) > maxCases {
+		refuse("the alternatives can be combined in more than the limit of %d ways; split the clause", maxCases)
 	}
 	var both [][]*logic.Expr
 	for _, a := range these {

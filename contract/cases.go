@@ -6,9 +6,9 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// MaxCases bounds the ways in which one step can turn out for one node. They
+// maxCases bounds the ways in which one step can turn out for one node. They
 // double with each alternative that can be followed along with the others.
-const MaxCases = 1 << 12
+const maxCases = 1 << 12
 
 // An outcome is one way for a list of conditions to come out.
 type outcome struct {
@@ -37,8 +37,8 @@ func cases(base *logic.Expr, conditions []*logic.Expr) []outcome {
 			holds = append(holds, canHold)
 		}
 		all = append(all, outcome{guard, holds})
-		if len(all) > MaxCases {
-			refuse("one step can leave the alternatives in more than the limit of %d different ways; split the clause, or begin with a step and put the rest after it, as in O(a + b) and [a]O(c)", MaxCases)
+		if len(all) > maxCases {
+			refuse("one step can leave the alternatives in more than the limit of %d different ways; split the clause, or begin with a step and put the rest after it, as in O(a + b) and [a]O(c)", maxCases)
 		}
 	}
 	if consistent(base) {

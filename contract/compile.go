@@ -8,9 +8,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// MaxClauseNodes bounds the nodes of one clause. It leaves room for the longest
+// maxClauseNodes bounds the nodes of one clause. It leaves room for the longest
 // `within n steps`; only `or` and overlapping alternatives grow beyond that.
-const MaxClauseNodes = 3 * logic.MaxStepsWithin
+const maxClauseNodes = 3 * logic.MaxStepsWithin
 
 // Compile returns the network of a contract. A node has only the variables that
 // matter to what it does. The error, a [syntax.ErrorList], names each clause
@@ -152,8 +152,8 @@ func (c *compiler) node(kind Kind, formula *logic.Expr, s scope, build func(n *N
 }
 
 func (c *compiler) newNode(kind Kind, vars []*logic.Symbol, ended *logic.Expr, build func(n *Node)) *Node {
-	if len(c.nodes)+len(c.products) >= MaxClauseNodes {
-		refuse("the norms can be in more than the limit of %d different states; split the clause", MaxClauseNodes)
+	if len(c.nodes)+len(c.products) >= maxClauseNodes {
+		refuse("the norms can be in more than the limit of %d different states; split the clause", maxClauseNodes)
 	}
 	n := &Node{Clause: c.clause, Kind: kind, Vars: vars, Violation: logic.Never, Ended: ended}
 	c.unbuilt[n] = func() { build(n) }

@@ -8,9 +8,9 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// MaxUnrolled bounds the states that [Formula] writes out. A formula has no
+// maxUnrolled bounds the states that [Formula] writes out. A formula has no
 // names for its loops, so it repeats a state on each path that leads to it.
-const MaxUnrolled = 20_000
+const maxUnrolled = 20_000
 
 // Formula returns what a contract's name stands for. That is the conjunction of
 // its clauses, except that a clause whose norms can be overridden is written out
@@ -272,8 +272,8 @@ func (u *unroller) loop(n *Node, args []*logic.Expr, rivals []Edge, overrides []
 		return logic.Ref(z)
 	}
 	u.written++
-	if u.written > MaxUnrolled {
-		refuse("it would spell out more than the limit of %d states", MaxUnrolled)
+	if u.written > maxUnrolled {
+		refuse("it would spell out more than the limit of %d states", maxUnrolled)
 	}
 	z := &logic.Symbol{Name: "Z", Kind: logic.Parameter, Sort: logic.Bool}
 	u.loops[string(key)] = z

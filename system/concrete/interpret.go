@@ -10,8 +10,8 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// MaxStatements bounds the statements of one call or one step, since a loop may not end.
-const MaxStatements = 1_000_000
+// maxStatements bounds the statements of one call or one step, since a loop may not end.
+const maxStatements = 1_000_000
 
 // A Fault is something that a body did and must not do.
 type Fault struct {
@@ -103,7 +103,7 @@ func (w *World) run(f *frame, body []*logic.Statement) (jump *logic.Statement) {
 func (w *World) burn() {
 	w.fuel--
 	if w.fuel < 0 {
-		stopf("it has not ended after the limit of %d statements", MaxStatements)
+		stopf("it has not ended after the limit of %d statements", maxStatements)
 	}
 	if err := w.ctx.Err(); err != nil {
 		panic(stop{err})

@@ -200,7 +200,7 @@ func (r *replay) procedure() {
 		}
 	}
 	r.story.Call, r.start = p.Name+"("+strings.Join(args, ", ")+")", r.snapshot()
-	r.isRead, r.fuel = (map[*logic.Expr]bool{}), MaxStatements
+	r.isRead, r.fuel = (map[*logic.Expr]bool{}), maxStatements
 	if p.Owner != nil && p.Owner.This != nil {
 		r.work[thisKey] = r.Eval(logic.Ref(p.Owner.This))
 	}

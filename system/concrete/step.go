@@ -44,7 +44,7 @@ func (w *World) Begin(event *logic.Event, args []*logic.Expr, time *logic.Expr) 
 	clear(w.undo)
 	clear(w.first)
 	clear(w.work)
-	w.step, w.fuel = (model.Step{}), MaxStatements
+	w.step, w.fuel = (model.Step{}), maxStatements
 	if event.Action != nil {
 		w.step.Done = []*logic.Expr{logic.Ref(event.Action, args...)}
 	}

@@ -15,8 +15,8 @@ import (
 	"github.com/clprove/clprove/smt"
 )
 
-// MaxLength bounds the length of an array, whose entries are counted one by one.
-const MaxLength = 1 << 16
+// maxLength bounds the length of an array, whose entries are counted one by one.
+const maxLength = 1 << 16
 
 // A layer gives values to some symbols applied to values.
 type layer = map[*logic.Expr]*logic.Expr
@@ -253,9 +253,9 @@ func (w *World) entries(v *logic.Var, instance []*logic.Expr) (entries []*logic.
 			return !slices.Equal(e.Args()[:len(instance)], instance)
 		})
 	}
-	length, ok := w.Value(logic.Ref(v.Size, instance...), false).SmallInt(0, MaxLength)
+	length, ok := w.Value(logic.Ref(v.Size, instance...), false).SmallInt(0, maxLength)
 	if !ok {
-		stopf("the length of `%s` is not from 0 to the limit of %d", v.Name, MaxLength)
+		stopf("the length of `%s` is not from 0 to the limit of %d", v.Name, maxLength)
 	}
 	for i := range length {
 		entries = append(entries, logic.Ref(v.Value, append(slices.Clip(instance), logic.Integer(int64(i)))...))
