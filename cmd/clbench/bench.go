@@ -136,7 +136,7 @@ func (b *bench) once(program string, j job, checkExit bool) (measurement, error)
 	if ctx.Err() == nil && checkExit && state.ExitCode() != j.exit {
 		return m, fmt.Errorf("%v gave exit status %d, not %d\n%s", j.args, state.ExitCode(), j.exit, &complaints)
 	}
-	if ctx.Err() == nil && !strings.Contains(answer.String(), j.says) {
+	if ctx.Err() == nil && !strings.Contains(answer.String()+complaints.String(), j.says) {
 		return m, fmt.Errorf("%s did not say %q\n%s", program, j.says, &complaints)
 	}
 	return m, ctx.Err()
