@@ -76,9 +76,6 @@ func TestReplOnATerminal(t *testing.T) {
 	k.press("intr\t duty\r", "duty: O(a)", prompt)
 	k.press("undo\r", "goal: O(a) => P(a)", prompt)
 	k.press(up+up+"\r", "duty: O(a)", prompt)
-	if err := cmd.Process.Signal(os.Interrupt); err != nil {
-		t.Fatal(err)
-	}
 	k.press("nonsense", "nonsense")
 	k.press(interrupt, "^C", prompt)
 	k.press("close\r", "no formula stands on both sides", prompt)
@@ -97,7 +94,12 @@ func TestReplOnATerminal(t *testing.T) {
 	k, cmd = startRepl(t, home, path)
 	k.press(up, "save") // from the history of the first session
 	k.press(interrupt, prompt)
-	k.press("quit\r")
+	// The signal must not end the session. It may be noticed late, and would then stop a step, so no step follows it.
+	if err := cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	k.press("quit", "quit")
+	k.press("\r")
 	if err := cmd.Wait(); err != nil {
 		t.Fatal(err)
 	}
