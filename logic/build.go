@@ -139,6 +139,28 @@ func Implies(a, b *Expr) *Expr { return Not(And(a, Not(b))) }
 // Iff is the conjunction of both implications.
 func Iff(a, b *Expr) *Expr { return And(Implies(a, b), Implies(b, a)) }
 
+// Equal says that two terms or formulas have one value, and settles that where it is plain.
+func Equal(a, b *Expr) *Expr {
+	switch {
+	case a == b:
+		return True
+	case a.sort == Bool:
+		return Iff(a, b)
+	case a.IsLiteral() && b.IsLiteral():
+		return Never
+	}
+	return New(OpEqual, a, b)
+}
+
+// AllEqual says that each of the terms equals the one at its position among the others.
+func AllEqual(terms, others []*Expr) *Expr {
+	same := True
+	for i, term := range terms {
+		same = And(same, Equal(term, others[i]))
+	}
+	return same
+}
+
 // Next says that a holds in every successor.
 func Next(a *Expr) *Expr {
 	if a == True {

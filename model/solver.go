@@ -147,7 +147,7 @@ func (f *filler) table(e *logic.Expr, before bool) *logic.Expr {
 	}
 	choice := lookUp(logic.Ref(s, strangers...))
 	for _, target := range f.World.Targets(s) {
-		choice = logic.New(logic.OpIte, sameArguments(e, target), lookUp(target), choice)
+		choice = logic.New(logic.OpIte, logic.AllEqual(e.Args(), target.Args()), lookUp(target), choice)
 	}
 	return choice
 }
@@ -170,17 +170,8 @@ func count(action *logic.Expr, among []*logic.Expr) *logic.Expr {
 	sum := zero
 	for _, other := range among {
 		if other.Symbol() == action.Symbol() {
-			sum = logic.New(logic.OpAdd, sum, logic.New(logic.OpIte, sameArguments(action, other), logic.Integer(1), zero))
+			sum = logic.New(logic.OpAdd, sum, logic.New(logic.OpIte, logic.AllEqual(action.Args(), other.Args()), logic.Integer(1), zero))
 		}
 	}
 	return sum
-}
-
-// sameArguments says that two applications of one symbol have equal arguments.
-func sameArguments(a, b *logic.Expr) *logic.Expr {
-	all := logic.True
-	for i, arg := range a.Args() {
-		all = logic.And(all, logic.New(logic.OpEqual, arg, b.Arg(i)))
-	}
-	return all
 }

@@ -81,7 +81,7 @@ func arrives(edge contract.Edge, params, sourceVars []*logic.Symbol, source *log
 			passed = append(passed, s)
 			values = append(values, logic.Ref(params[i]))
 		} else {
-			all = logic.And(all, symbolic.Equal(logic.Ref(params[i]), symbolic.Core(arg)))
+			all = logic.And(all, logic.Equal(logic.Ref(params[i]), symbolic.Core(arg)))
 		}
 	}
 	return symbolic.Exists(bound, symbolic.Put(all, passed, values))

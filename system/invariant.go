@@ -103,7 +103,7 @@ func candidates(c *logic.SystemClaim) (all []invariant) {
 			for _, param := range h.Params {
 				if len(v.Value.Params) == 0 && v.Value.Sort == param.Sort {
 					inForce := logic.Ref(h.Symbol, logic.Refs(h.Params)...)
-					add("", symbolic.Forall(h.Params, logic.Implies(inForce, symbolic.Equal(logic.Ref(param), logic.Ref(v.Value)))))
+					add("", symbolic.Forall(h.Params, logic.Implies(inForce, logic.Equal(logic.Ref(param), logic.Ref(v.Value)))))
 				}
 			}
 		}
@@ -186,7 +186,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 		some := logic.Never
 		for _, known := range all {
 			if fits(known) {
-				some = logic.Or(some, symbolic.Same(logic.Refs(symbols), known.states))
+				some = logic.Or(some, logic.AllEqual(logic.Refs(symbols), known.states))
 			}
 		}
 		return some

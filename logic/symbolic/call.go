@@ -30,7 +30,7 @@ func (x *Executor) call(f *Frame, s State, st *logic.Statement) State {
 		if v := st.Actual(param); v != param {
 			for j, symbol := range v.Symbols() {
 				after = after.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
-					return Ite(Same(v.Own(), args), returned.At(param.Symbols()[j], args[len(v.Own()):]...), s.Store.At(symbol, args...))
+					return Ite(logic.AllEqual(v.Own(), args), returned.At(param.Symbols()[j], args[len(v.Own()):]...), s.Store.At(symbol, args...))
 				}))
 			}
 		}
@@ -80,7 +80,7 @@ func (x *Executor) answerable(s State, p *logic.Procedure) {
 			value := &logic.Symbol{Name: v.Name, Kind: logic.Constant, Sort: v.Value.Sort}
 			chosen = append(chosen, value)
 			view.Now = view.Now.With(NewValue(v.Value, func(args []*logic.Expr) *logic.Expr {
-				return Ite(Same(v.Own(), args), logic.Ref(value), s.Store.At(v.Value, args...))
+				return Ite(logic.AllEqual(v.Own(), args), logic.Ref(value), s.Store.At(v.Value, args...))
 			}))
 		}
 	}

@@ -150,7 +150,7 @@ func Defined(e *logic.Expr, kind logic.CheckKind) *logic.Expr {
 		case op == logic.OpForall:
 			all = Rebuild(e, []*logic.Expr{all})
 		case kind == logic.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
-			all = logic.And(all, logic.Not(Equal(args[1], logic.Integer(0))))
+			all = logic.And(all, logic.Not(logic.Equal(args[1], logic.Integer(0))))
 		case kind == logic.InBounds && s != nil && s.Var != nil && s.Var.Shape == logic.Array && s == s.Var.Value:
 			index := args[len(args)-1]
 			length, _ := logic.Make(logic.Head{Op: op, Symbol: s.Var.Size}, args[:len(args)-1]...)
@@ -219,7 +219,7 @@ func (x *Executor) assign(f *Frame, s State, st *logic.Statement) State {
 	value, was := x.Evaluate(f, s, st.Value, st.Span), before.At(v.Value, place...)
 	x.check(s, logic.MayWrite, st.Span, f.mayWrite(v, key))
 	s.Store = before.With(NewValue(v.Value, func(args []*logic.Expr) *logic.Expr {
-		return Ite(Same(place, args), value, before.At(v.Value, args...))
+		return Ite(logic.AllEqual(place, args), value, before.At(v.Value, args...))
 	}))
 	tally := func(symbol *logic.Symbol, counts func(entry *logic.Expr, args []*logic.Expr) *logic.Expr) {
 		s.Store = s.Store.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
@@ -227,7 +227,7 @@ func (x *Executor) assign(f *Frame, s State, st *logic.Statement) State {
 				return Ite(counts(entry, args), logic.Integer(1), logic.Integer(0))
 			}
 			count := before.At(symbol, args...)
-			return Ite(Same(v.Own(), args), logic.New(logic.OpSub, logic.New(logic.OpAdd, count, one(value)), one(was)), count)
+			return Ite(logic.AllEqual(v.Own(), args), logic.New(logic.OpSub, logic.New(logic.OpAdd, count, one(value)), one(was)), count)
 		}))
 	}
 	switch v.Shape {
@@ -235,7 +235,7 @@ func (x *Executor) assign(f *Frame, s State, st *logic.Statement) State {
 		tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry })
 		x.Assume(s, AtMost(logic.Integer(0), s.Store.At(v.Size, v.Own()...)))
 	case logic.Array:
-		tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr { return Equal(entry, args[len(args)-1]) })
+		tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr { return logic.Equal(entry, args[len(args)-1]) })
 	}
 	return s
 }
@@ -252,7 +252,7 @@ func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
 		case l.Var == v && l.Key == nil:
 			covered = logic.True
 		case l.Var == v && key != nil:
-			covered = logic.Or(covered, Equal(key, View{Now: f.Entry}.Read(l.Key)))
+			covered = logic.Or(covered, logic.Equal(key, View{Now: f.Entry}.Read(l.Key)))
 		}
 	}
 	if f.caller == nil {
@@ -271,7 +271,7 @@ func (x *Executor) forget(f *Frame, s State, vars []*logic.Var) State {
 			}
 			fresh := x.Fresh(symbol)
 			s.Store = s.Store.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
-				changes := Same(v.Own(), args)
+				changes := logic.AllEqual(v.Own(), args)
 				if v.Keyed() && symbol == v.Value {
 					changes = logic.And(changes, f.mayWrite(v, args[len(args)-1]))
 				}

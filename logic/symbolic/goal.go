@@ -91,7 +91,7 @@ func step(c *logic.SystemClaim, event *logic.Event, used map[string]int) *logic.
 	}
 	for _, symbol := range symbols {
 		all = logic.And(all, Everywhere(symbol, func(args []*logic.Expr) *logic.Expr {
-			return Equal(logic.Ref(symbol, args...), effect.After.At(symbol, args...))
+			return logic.Equal(logic.Ref(symbol, args...), effect.After.At(symbol, args...))
 		}))
 	}
 	for _, h := range c.History {
@@ -158,7 +158,7 @@ func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
 			if s := e.Symbol(); e.Op() == logic.OpOld && view.Before[s] == nil {
 				view.Before[s] = constant(s, s.Name+"'0")
 				called = logic.And(called, Everywhere(s, func(args []*logic.Expr) *logic.Expr {
-					return Equal(logic.Ref(s, args...), view.Before.At(s, args...))
+					return logic.Equal(logic.Ref(s, args...), view.Before.At(s, args...))
 				}))
 			}
 		}
@@ -194,7 +194,7 @@ func Bad(system *logic.System) *logic.Expr {
 	bad := logic.Never
 	for _, m := range system.Machines {
 		for _, state := range m.Bad {
-			bad = logic.Or(bad, Exists([]*logic.Symbol{m.This}, Equal(logic.Ref(m.Control.Value, m.Control.Own()...), logic.Ref(state))))
+			bad = logic.Or(bad, Exists([]*logic.Symbol{m.This}, logic.Equal(logic.Ref(m.Control.Value, m.Control.Own()...), logic.Ref(state))))
 		}
 	}
 	return bad

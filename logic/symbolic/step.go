@@ -133,7 +133,7 @@ func apart(a, b *logic.Expr) bool {
 	for _, x := range logic.Operands(logic.OpAnd, a) {
 		for _, y := range logic.Operands(logic.OpAnd, b) {
 			if x.Op() == logic.OpEqual && y.Op() == logic.OpEqual && x.Arg(0) == y.Arg(0) &&
-				Equal(x.Arg(1), y.Arg(1)) == logic.Never {
+				logic.Equal(x.Arg(1), y.Arg(1)) == logic.Never {
 				return true
 			}
 		}
@@ -148,7 +148,7 @@ func Initial(system *logic.System) *logic.Expr {
 		for _, v := range m.Vars {
 			has := func(symbol *logic.Symbol, value *logic.Expr) *logic.Expr {
 				return Everywhere(symbol, func(args []*logic.Expr) *logic.Expr {
-					return Equal(logic.Ref(symbol, args...), Core(value))
+					return logic.Equal(logic.Ref(symbol, args...), Core(value))
 				})
 			}
 			all = logic.And(all, Sized(v))

@@ -127,7 +127,7 @@ func (v View) done(multiset []*logic.Expr) *logic.Expr {
 			found = logic.Or(found, o.When)
 		case len(multiset) == 1 && o.Action == multiset[0].Symbol():
 			wanted := multiset[0].Map(View{Now: v.Before}.Read)
-			found = logic.Or(found, logic.And(o.When, Same(wanted.Args(), o.Args)))
+			found = logic.Or(found, logic.And(o.When, logic.AllEqual(wanted.Args(), o.Args)))
 		}
 	}
 	return found
@@ -152,7 +152,7 @@ func Rebuild(e *logic.Expr, args []*logic.Expr) *logic.Expr {
 	case op == logic.OpIte:
 		return Ite(args[0], args[1], args[2])
 	case op == logic.OpEqual:
-		return Equal(args[0], args[1])
+		return logic.Equal(args[0], args[1])
 	case op == logic.OpForall && args[0].Closed():
 		return args[0] // sorts are not empty
 	case op == logic.OpForall && args[0].Op() == logic.OpNot && pins(args[0].Arg(0), logic.Bound(0, e.Head().Sort)):
@@ -179,28 +179,6 @@ func Ite(condition, yes, no *logic.Expr) *logic.Expr {
 		return logic.And(logic.Implies(condition, yes), logic.Or(condition, no))
 	}
 	return logic.New(logic.OpIte, condition, yes, no)
-}
-
-// Equal says that two core terms or formulas have one value.
-func Equal(a, b *logic.Expr) *logic.Expr {
-	switch {
-	case a == b:
-		return logic.True
-	case a.Sort() == logic.Bool:
-		return logic.Iff(a, b)
-	case a.IsLiteral() && b.IsLiteral():
-		return logic.Never
-	}
-	return logic.New(logic.OpEqual, a, b)
-}
-
-// Same says that each of the terms equals the one at its position among the others.
-func Same(terms, others []*logic.Expr) *logic.Expr {
-	same := logic.True
-	for i, term := range terms {
-		same = logic.And(same, Equal(term, others[i]))
-	}
-	return same
 }
 
 // AtMost says that a <= b.

@@ -162,7 +162,7 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 	// Small numbers are quickly found once the events are fixed.
 	for _, a := range found.Constants {
 		if slices.Contains(w.choices, a.Target) {
-			problem = logic.And(symbolic.Equal(a.Target, a.Value), problem)
+			problem = logic.And(logic.Equal(a.Target, a.Value), problem)
 		}
 	}
 	for _, wish := range slices.Compact([]*logic.Expr{w.instant, logic.True}) {
@@ -297,7 +297,7 @@ func (s *search) system(w *world) {
 func filled(v *logic.Var) []*symbolic.Value {
 	value := symbolic.Core(v.Initial)
 	return []*symbolic.Value{symbolic.Term(v.Value, value), symbolic.NewValue(v.Count, func(args []*logic.Expr) *logic.Expr {
-		return symbolic.Ite(symbolic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
+		return symbolic.Ite(logic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
 	})}
 }
 
@@ -309,10 +309,10 @@ func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possi
 	if symbolic.Timed(c) {
 		s.time = w.unknown(logic.Real)
 		w.assume(symbolic.AtMost(time, s.time))
-		time, w.instant = s.time, symbolic.Equal(s.time, logic.Integer(0))
+		time, w.instant = s.time, logic.Equal(s.time, logic.Integer(0))
 	}
 	for i, event := range c.System.Events {
-		o, given := symbolic.Occurrence{When: symbolic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before
+		o, given := symbolic.Occurrence{When: logic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before
 		for _, arg := range event.Args {
 			o.Args = append(o.Args, w.unknown(arg.Sort))
 			given = given.With(symbolic.Term(arg, o.Args[len(o.Args)-1]))

@@ -70,7 +70,7 @@ func (w *world) name(sort *logic.Sort) *logic.Expr {
 func (w *world) unknown(sort *logic.Sort) *logic.Expr {
 	k, among := w.name(sort), logic.Never
 	for _, member := range w.population[sort] {
-		among = logic.Or(among, symbolic.Equal(k, member))
+		among = logic.Or(among, logic.Equal(k, member))
 	}
 	if sort.Kind == logic.Opaque {
 		w.facts = append(w.facts, among)
@@ -85,7 +85,7 @@ func (w *world) named(e *logic.Expr, sort *logic.Sort) *logic.Expr {
 		return e
 	}
 	k := w.name(sort)
-	w.facts = append(w.facts, symbolic.Equal(k, e))
+	w.facts = append(w.facts, logic.Equal(k, e))
 	return k
 }
 
@@ -103,7 +103,7 @@ func (t *table) at(args []*logic.Expr) *logic.Expr {
 		if value == nil {
 			value = t.values[i]
 		}
-		value = symbolic.Ite(symbolic.Same(args, key), t.values[i], value)
+		value = symbolic.Ite(logic.AllEqual(args, key), t.values[i], value)
 	}
 	return value
 }
@@ -144,7 +144,7 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 func (t *table) count(instance []*logic.Expr, counts func(key, value *logic.Expr) *logic.Expr) *logic.Expr {
 	sum := logic.Integer(0)
 	for i, key := range t.keys {
-		one := logic.And(symbolic.Same(instance, key), counts(key[len(key)-1], t.values[i]))
+		one := logic.And(logic.AllEqual(instance, key), counts(key[len(key)-1], t.values[i]))
 		sum = logic.New(logic.OpAdd, sum, symbolic.Ite(one, logic.Integer(1), logic.Integer(0)))
 	}
 	return sum
@@ -168,7 +168,7 @@ func (w *world) input(s *logic.Symbol, args []*logic.Expr) *logic.Expr {
 	case v != nil && s == v.Count:
 		instance := args[:len(args)-1]
 		return w.inputTable(v.Value).count(instance, func(index, value *logic.Expr) *logic.Expr {
-			return logic.And(logic.New(logic.OpLess, index, w.input(v.Size, instance)), symbolic.Equal(value, args[len(instance)]))
+			return logic.And(logic.New(logic.OpLess, index, w.input(v.Size, instance)), logic.Equal(value, args[len(instance)]))
 		})
 	}
 	return w.inputTable(s).at(args)

@@ -142,7 +142,7 @@ func (u *menu) contains(name *logic.Symbol, actions []occurrence) reach.Lit {
 	count := func(action occurrence, among []occurrence) *logic.Expr {
 		sum := logic.Integer(0)
 		for _, other := range among {
-			sum = logic.New(logic.OpAdd, sum, logic.New(logic.OpIte, sameArguments(action, other), logic.Integer(1), logic.Integer(0)))
+			sum = logic.New(logic.OpAdd, sum, logic.New(logic.OpIte, logic.AllEqual(action, other), logic.Integer(1), logic.Integer(0)))
 		}
 		return sum
 	}
@@ -150,11 +150,11 @@ func (u *menu) contains(name *logic.Symbol, actions []occurrence) reach.Lit {
 	for i, action := range actions {
 		once := logic.True
 		for _, other := range slices.Concat(actions[:i], actions[i+1:]) {
-			once = logic.And(once, logic.Not(sameArguments(action, other)))
+			once = logic.And(once, logic.Not(logic.AllEqual(action, other)))
 		}
 		var some []reach.Lit
 		for _, d := range u.dishes[name] {
-			enough := logic.And(sameArguments(action, d.actions[0]), once)
+			enough := logic.And(logic.AllEqual(action, d.actions[0]), once)
 			if len(d.actions) > 1 {
 				enough = logic.Not(logic.New(logic.OpLess, count(action, d.actions), count(action, actions)))
 			}
@@ -250,7 +250,7 @@ func (u *menu) eachDish(pattern *logic.Expr, variables []*logic.Symbol, body *lo
 				giveUp("a ?x of sort Int is matched with an argument of sort Real")
 			}
 			left := slices.DeleteFunc(slices.Clone(variables), func(x *logic.Symbol) bool { return σ[x] != nil })
-			fails := logic.And(sameArguments(occurrenceOf(substitute(σ, pattern)), action), logic.Not(substitute(σ, body)))
+			fails := logic.And(logic.AllEqual(occurrenceOf(substitute(σ, pattern)), action), logic.Not(substitute(σ, body)))
 			each = append(each, u.Implies(d.served, u.ground(u.Simplify(logic.Not(exists(left, fails))), true)))
 		}
 	}

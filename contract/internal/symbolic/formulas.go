@@ -133,25 +133,6 @@ func exists(variables []*logic.Symbol, body *logic.Expr) *logic.Expr {
 	return body
 }
 
-func equal(a, b *logic.Expr) *logic.Expr {
-	switch {
-	case a == b || reach.IsValue(a) && reach.IsValue(b):
-		return logic.Truth(a == b)
-	case a.Sort() == logic.Bool:
-		return logic.Iff(a, b)
-	}
-	return logic.New(logic.OpEqual, a, b)
-}
-
-// sameArguments says that two lists of arguments for one symbol are the same.
-func sameArguments(a, b []*logic.Expr) *logic.Expr {
-	same := logic.True
-	for i, arg := range a {
-		same = logic.And(same, equal(arg, b[i]))
-	}
-	return same
-}
-
 func substitute(σ logic.Substitution, e *logic.Expr) *logic.Expr {
 	if len(σ) == 0 || !e.Has(logic.Witnessed) {
 		return e

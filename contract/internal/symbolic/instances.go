@@ -177,7 +177,7 @@ func (c *Contract) follow(cl *clause, from *Instance, edge contract.Edge) (links
 			links = c.link(links, cl, edge, σ, open, which, false)
 			followed := logic.True
 			for i, arg := range args {
-				followed = logic.And(followed, equal(arg, c.Simplify(substitute(σ, edge.Args[i]))))
+				followed = logic.And(followed, logic.Equal(arg, c.Simplify(substitute(σ, edge.Args[i]))))
 			}
 			missed = logic.And(missed, logic.Not(followed))
 			if !forgets && c.copyIn(args) == NoCopy {
@@ -227,11 +227,11 @@ func (c *Contract) target(cl *clause, edge contract.Edge, σ logic.Substitution,
 				v = cl.rebound[v].Symbol() // a fresh start has a witness of its own
 			}
 			start := c.witness(cl, v, isTime(v), which)
-			args[i], guard = term.With(start, term.Arg(1)), logic.And(guard, equal(start, term.Arg(0)))
+			args[i], guard = term.With(start, term.Arg(1)), logic.And(guard, logic.Equal(start, term.Arg(0)))
 			c.Hint(c.Before(logic.New(logic.OpLess, logic.Ref(logic.Now), start)))
 		default:
 			args[i] = c.witness(cl, v, isTime(v), which)
-			guard = logic.And(guard, equal(args[i], term))
+			guard = logic.And(guard, logic.Equal(args[i], term))
 		}
 	}
 	return args, link{guard: c.Simplify(substitute(σ, guard)), role: edge.Role, match: left, matched: σ}

@@ -56,7 +56,7 @@ func (m *Machine) hintValues(formulas []*logic.Expr) {
 	for value := range logic.Subexprs(formulas...) {
 		for _, w := range symbols {
 			if (value.Op() == logic.OpNumber || value.Op() == logic.OpText) && w.Sort.Accepts(value.Sort()) {
-				for leaf := range m.Leaves(m.Now(equal(logic.Ref(w), value))) {
+				for leaf := range m.Leaves(m.Now(logic.Equal(logic.Ref(w), value))) {
 					m.Hint(leaf)
 				}
 			}
@@ -88,11 +88,11 @@ func hasValues(symbol *logic.Symbol, values []logic.Assignment) *logic.Expr {
 	target, listed, unlisted := logic.Ref(symbol, args...), logic.True, logic.True
 	for _, a := range values {
 		if a.Target.Symbol() == symbol {
-			listed = logic.And(listed, equal(a.Target, must(translated(a.Value))))
-			unlisted = logic.And(unlisted, logic.Not(sameArguments(args, a.Target.Args())))
+			listed = logic.And(listed, logic.Equal(a.Target, must(translated(a.Value))))
+			unlisted = logic.And(unlisted, logic.Not(logic.AllEqual(args, a.Target.Args())))
 		}
 	}
-	return logic.And(listed, logic.Not(exists(params, logic.And(unlisted, logic.Not(equal(target, someValue(symbol.Sort)))))))
+	return logic.And(listed, logic.Not(exists(params, logic.And(unlisted, logic.Not(logic.Equal(target, someValue(symbol.Sort)))))))
 }
 
 // someValue returns the value that a variable has where none is given.

@@ -64,7 +64,7 @@ func (u *menu) updatesOf(target *logic.Expr) (updates []update, plain bool) {
 			}
 			matches := effect.Guard
 			for j, arg := range pattern {
-				matches = logic.And(matches, equal(arg, action[j]))
+				matches = logic.And(matches, logic.Equal(arg, action[j]))
 			}
 			updates = append(updates, update{d.served, action, i, substitute(σ, matches), u.Simplify(substitute(σ, effect.Value))})
 		}
@@ -92,7 +92,7 @@ func (u *menu) eachSubset(atom, target, value *logic.Expr, applied, left []updat
 	d, matches := left[0], left[0].matches
 	for _, earlier := range applied {
 		if earlier.effect == d.effect {
-			matches = logic.And(matches, logic.Not(sameArguments(d.action, earlier.action)))
+			matches = logic.And(matches, logic.Not(logic.AllEqual(d.action, earlier.action)))
 		}
 	}
 	next := logic.New(logic.OpIte, matches, contract.Replace(d.value, target, value), value)
