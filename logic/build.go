@@ -9,7 +9,7 @@ func Make(head Head, args ...*Expr) (*Expr, error) { return MakeNamed("", head, 
 
 // MakeNamed is [Make] with a name for a binder's variable; see [Expr.Hint].
 func MakeNamed(hint string, head Head, args ...*Expr) (*Expr, error) {
-	if head == (Head{Op: OpExact}) && len(args) == 1 && args[0].sort == Action {
+	if head.Op == OpExact && head.bare() && len(args) == 1 && args[0].sort == Action {
 		return exact(args[0], map[*Expr]*Expr{}), nil
 	}
 	return intern(head, args, hint)

@@ -18,29 +18,43 @@ type Head struct {
 	Text   string  // Text; and Number, as [big.Rat.RatString] writes it
 }
 
+// bare reports whether h is its operator alone.
+func (h *Head) bare() bool { return h.Index == 0 && h.Symbol == nil && h.Sort == nil && h.Text == "" }
+
 // An Expr is a well-sorted term, action or formula. It never changes, is safe
 // to share between goroutines, and is equal to another only if it is the same
 // pointer.
 type Expr struct {
-	head   Head
-	args   []*Expr
-	sort   *Sort
-	number *big.Rat
-	hint   string
-	hash   uint64
-	loose  int   // how many enclosing binders it needs
-	size   int32 // see Extent
-	depth  int32
-	traits Traits
+	*label
+	op Op // that of the head, nearer at hand
 
 	step, steps bool // it is a single step; it is one, or a choice of them
+	named       bool // it holds a declared name
+	traits      Traits
 
-	core     atomic.Pointer[Expr] // the result of Translate
-	unfolded atomic.Pointer[Expr] // the result of Unfold
+	args  []*Expr
+	pair  [2]*Expr // the room for args, unless there are more
+	sort  *Sort
+	loose int   // how many enclosing binders it needs
+	size  int32 // see Extent
+	depth int32
+
+	core  exprSlot    // the result of Translate
+	above [3]exprSlot // its negation, and the first two expressions that it is the anchor of
 }
 
+// A label is what few expressions need for themselves. Those with a bare head that binds nothing share theirs.
+type label struct {
+	head     Head
+	number   *big.Rat
+	hint     string
+	unfolded exprSlot // the result of Unfold
+}
+
+type exprSlot = atomic.Pointer[Expr]
+
 // Op returns the outermost operator.
-func (e *Expr) Op() Op { return e.head.Op }
+func (e *Expr) Op() Op { return e.op }
 
 // Head returns e without its operands.
 func (e *Expr) Head() Head { return e.head }
