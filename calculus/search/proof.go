@@ -17,7 +17,8 @@ type origin struct {
 	rule      sequent.Rule
 	args      []*logic.Expr
 	instances []logic.Substitution
-	provedBy  sat.ID // of a hypothesis: the later clause that takes its place
+	provedBy  sat.ID        // of a hypothesis: the later clause that takes its place
+	proof     sequent.Proof // of a clause that another search has derived
 }
 
 // record logs a clause that holds by a rule.
@@ -107,6 +108,9 @@ func (w *writer) write(id sat.ID) int {
 	lits, premises, o := w.solver.Log.Lits(id), w.premises(id), w.origins[id]
 	if o == nil && len(premises) == 0 && lits[0] != lits[1].Not() {
 		return w.definition(lits[0].Not(), lits[1:])
+	}
+	if o != nil && o.proof != nil {
+		return w.Splice(o.proof)
 	}
 	step := sequent.Step{Rule: sequent.Propagate, Sequent: w.sequent(lits), Premises: make([]int, len(premises))}
 	if o != nil {

@@ -36,7 +36,7 @@ func (s *search) start(root sat.Lit) (*state, sequent.Proof) {
 			s.cache.retract(st)
 		}
 		s.unsettled, s.depth = nil, 0
-		s.restarts.deadline = 2 * s.restarts.finals
+		s.restarts.deadline = max(2*s.restarts.finals, firstRestart)
 		s.restarts.shuffle = rand.New(rand.NewPCG(uint64(s.restarts.finals), 0))
 	}
 }

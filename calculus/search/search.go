@@ -115,23 +115,16 @@ type task struct {
 }
 
 func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			stopped, ok := r.(stop)
-			if !ok {
-				panic(r)
-			}
-			err = stopped.reason
-		}
-	}()
-	s := &search{closure: newClosure(), ctx: ctx}
-	s.walk.closure, s.solver.Limit = s.closure, t.limit
+	defer catch(&err)
+	s := newSearch(ctx)
+	s.solver.Limit = t.limit
 	root := s.add(logic.Not(t.formula))
 	s.post(root)
 	for _, law := range laws {
 		s.laws = append(s.laws, s.add(law))
 		s.solver.Add(s.derive(sequent.Law, nil, these(law)))
 	}
+	s.speculateLater(root)
 	formulas := append(these(t.formula), laws...)
 	if slices.ContainsFunc(formulas, func(e *logic.Expr) bool { return e.Has(logic.Data) }) {
 		return t.withData(newData(s, t.z3, formulas), root)

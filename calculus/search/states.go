@@ -30,6 +30,8 @@ type search struct {
 	low       int      // the least height that the newest open state has led back to
 	depth     int
 	restarts  restarts
+	solves    int
+	alarm     alarm
 
 	marked      litSet
 	rows        []int32
@@ -39,6 +41,32 @@ type search struct {
 
 // A stop carries the reason for giving up out of the recursion.
 type stop struct{ reason error }
+
+// catch, when deferred, turns a stop back into an error.
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case stop:
+		*err = r.reason
+	default:
+		panic(r)
+	}
+}
+
+// An alarm interrupts the search between two states, once it has done so much work.
+type alarm struct {
+	at   int
+	ring func()
+}
+
+func newSearch(ctx context.Context) *search {
+	s := &search{closure: newClosure(), ctx: ctx}
+	s.walk.closure = s.closure
+	return s
+}
+
+// work is a measure of time that is the same on every machine.
+func (s *search) work() int { return s.solver.Work() + stateWork*s.solves }
 
 // successor meets the demand on a state that a step reaches.
 func (s *search) successor(demand []sat.Lit) (*state, *failure) {
@@ -153,6 +181,10 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 
 // solve finds what one state needs for the demand, and leaves it in the walk.
 func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
+	s.solves++
+	if s.alarm.ring != nil && s.work() > s.alarm.at {
+		s.alarm.ring()
+	}
 	s.assumptions = append(s.assumptions[:0], demand...)
 	if ending {
 		s.assumptions = append(s.assumptions, s.ending)

@@ -242,12 +242,7 @@ func holdsAll(step, actions []*logic.Expr) *logic.Expr {
 		if len(actions) <= maxMatched {
 			way = holdsAll(slices.Concat(step[:i], step[i+1:]), actions[1:])
 		}
-		for j, arg := range actions[0].Args() {
-			if arg != done.Arg(j) {
-				way = logic.And(way, logic.New(logic.OpEqual, arg, done.Arg(j)))
-			}
-		}
-		ways = append(ways, way)
+		ways = append(ways, logic.And(way, logic.AllEqual(actions[0].Args(), done.Args())))
 	}
 	return logic.Or(ways...)
 }

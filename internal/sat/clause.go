@@ -52,6 +52,7 @@ func (s *Solver) propagate() clauseRef {
 		falsified := s.trail[s.head].Not()
 		s.head++
 		watches, kept := s.watches[falsified], 0
+		s.work += 1 + len(watches)
 		for i, w := range watches {
 			watches[kept] = w
 			kept++

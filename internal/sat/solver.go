@@ -55,6 +55,7 @@ type Solver struct {
 	analysis
 	activity
 	solves, conflicts, nextReduce int
+	work                          int
 }
 
 type assignment struct {
@@ -72,6 +73,9 @@ func (s *Solver) NewVar() Lit {
 	s.seen = append(s.seen, unseen)
 	return Lit(len(s.values) - 2)
 }
+
+// Work returns how many literals and clauses propagation has looked at.
+func (s *Solver) Work() int { return s.work }
 
 // True reports whether l is assigned true.
 func (s *Solver) True(l Lit) bool { return s.values[l] > 0 }
