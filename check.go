@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/calculus/schema"
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
 )
 
 // check settles a claim by whatever means its form calls for.
@@ -86,7 +87,10 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 	o.accept(found.Theorem, found.Countermodel, instance)
 	switch {
 	case o.Theorem != nil:
-		o.Proof, o.Steps, evidence.Proof = found.Proof, len(found.Proof), found.Proof
+		o.Proof, o.Steps = found.Proof, len(found.Proof)
+		if t.Save {
+			evidence.Proof, _ = sequent.Pack(found.Proof) // as the kernel has done already
+		}
 	case o.Countermodel != nil:
 		evidence.Model, evidence.Instance = o.Countermodel.Structure(), instance
 	}

@@ -75,21 +75,24 @@ func (t *task) replayProof(ctx context.Context, w *worker, o *outcome) error {
 	}
 	for _, position := range slices.Sorted(maps.Keys(o.evidence.Cites)) {
 		var err error
-		if proof[position].Lemma, err = t.lemma(ctx, o.evidence.Cites[position]); err != nil {
-			return atStep(position, &sequent.StepError{Step: position, Rule: proof[position].Rule, Reason: err})
+		if proof.Lines[position].Lemma, err = t.lemma(ctx, o.evidence.Cites[position]); err != nil {
+			return atStep(position, &sequent.StepError{Step: position, Rule: proof.Lines[position].Rule, Reason: err})
 		}
 	}
 	theory, err := t.unit.theory()
 	if err != nil {
 		return err
 	}
-	theorem, err := sequent.Kernel{Theory: theory, Solver: w.solver}.Check(ctx, o.Goal(), proof)
+	theorem, err := sequent.Kernel{Theory: theory, Solver: w.solver}.CheckPacked(ctx, o.Goal(), proof)
 	if wrong, ok := errors.AsType[*sequent.StepError](err); ok {
 		return atStep(wrong.Step, err)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", o.entry.Place(), err)
 	}
-	o.Proof, o.Steps = proof, len(proof)
+	o.Steps = len(proof.Lines)
+	if t.KeepProofs {
+		o.Proof = prooffile.Unpack(proof)
+	}
 	o.accept(theorem, nil, nil)
 	return nil
 }

@@ -75,7 +75,7 @@ func TestMutatedEvidence(t *testing.T) {
 		}
 		original := read(t, filepath.Join(honest, "t.clproof"))
 		lines := strings.Split(strings.TrimSpace(original), "\n")
-		const head, title = "clproof 1\n\n", "claim t\n"
+		const head, title = "clproof 2\n\n", "claim t\n"
 		body, end := lines[3:len(lines)-1], lines[len(lines)-1]
 		trueFiles, falseFiles := load(t, honest), load(t, dishonest)
 		for range 300 {
@@ -154,7 +154,7 @@ func TestCitations(t *testing.T) {
 		"an unproved": {"theorem t: p\ntheorem u: p", citing("t", "u"), "u, which is not proved"},
 		"another":     {"axiom x: q\ntheorem t: p", citing("t", "x"), "says something else"},
 	} {
-		r := replay(t, write(t, "t.cl", declarations+c.claims, "t.clproof", "clproof 1\n"+c.entries))[0]
+		r := replay(t, write(t, "t.cl", declarations+c.claims, "t.clproof", "clproof 2\n"+c.entries))[0]
 		if c.complaint == "" && (r.Status != clprove.Holds || !slices.Equal(r.Theorem.Axioms(), []string{"x"})) ||
 			c.complaint != "" && (r.Status != clprove.Fails || !strings.Contains(r.Reason, c.complaint)) {
 			t.Errorf("citing %s: %v, %q", name, r.Status, r.Reason)

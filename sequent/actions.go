@@ -7,7 +7,7 @@ import (
 )
 
 // actions closes a sequent of two formulas about the step into this state.
-func (c *checker) actions(*Step) error {
+func (c *checker) actions(*Line) error {
 	if len(c.conclusion) == 2 {
 		a, b := c.formula(c.conclusion[0]).Expr, c.formula(c.conclusion[1]).Expr
 		if Clash(a, b) || Clash(b, a) {

@@ -32,32 +32,42 @@ func (e *StepError) Unwrap() error { return e.Reason }
 // Check returns the theorem that goal is valid, if every step of the proof
 // follows by its rule and the last is ⊢ goal.
 func (k Kernel) Check(ctx context.Context, goal *logic.Expr, proof Proof) (*Theorem, error) {
+	packed, err := Pack(proof)
+	if err != nil {
+		return nil, err
+	}
+	return k.CheckPacked(ctx, goal, packed)
+}
+
+// CheckPacked is [Kernel.Check] for a proof that is packed already.
+func (k Kernel) CheckPacked(ctx context.Context, goal *logic.Expr, proof *Packed) (*Theorem, error) {
 	statement, err := coreOf(goal)
 	if err != nil {
 		return nil, err
 	}
-	if len(proof) == 0 {
+	if proof.table == nil || len(proof.Lines) == 0 {
 		return nil, errors.New("the proof has no steps")
 	}
-	c := &checker{
-		Kernel: k, ctx: ctx, grounds: newGrounds(), sequents: make([][]literal, len(proof)),
-		plain: map[*logic.Expr]literal{}, others: map[Formula]literal{}, promised: map[int]int{},
-	}
-	for i := range proof {
-		if c.sequents[i], err = c.read(proof[i].Sequent); err != nil {
-			return nil, &StepError{i, proof[i].Rule, err}
+	end := proof.end()
+	for i, line := range proof.Lines {
+		if slices.ContainsFunc(line.Literals, func(l Literal) bool { return l < firstLiteral || l >= end }) {
+			return nil, &StepError{i, line.Rule, errors.New("it holds a formula that is not in the table")}
 		}
 	}
-	for c.position = range proof {
+	c := &checker{
+		Kernel: k, Packed: *proof, ctx: ctx, grounds: newGrounds(),
+		holds: make([]bool, end), allowed: make([]bool, end), promised: map[int]int{},
+	}
+	for c.position, c.step = range c.Lines {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if err := c.check(&proof[c.position]); err != nil {
-			return nil, &StepError{c.position, proof[c.position].Rule, err}
+		if err := c.check(&c.step); err != nil {
+			return nil, &StepError{c.position, c.step.Rule, err}
 		}
 	}
 	if !c.within(c.position, c.literal(Formula{Expr: statement})^1) {
-		return nil, &StepError{c.position, proof[c.position].Rule, errors.New("the proof ends here, and this is not the goal")}
+		return nil, &StepError{c.position, c.step.Rule, errors.New("the proof ends here, and this is not the goal")}
 	}
 	if err := c.checkTexts(statement); err != nil {
 		return nil, err
@@ -65,150 +75,91 @@ func (k Kernel) Check(ctx context.Context, goal *logic.Expr, proof Proof) (*Theo
 	return &Theorem{statement, c.grounds}, nil
 }
 
-// A literal says that a formula is true, if it is even, or false, if it is odd.
-// The checker reads a sequent as literals that cannot all hold: those on its
-// left true, and those on its right false. So every rule admits weakening.
-type literal int32
-
 type checker struct {
 	Kernel
-	ctx      context.Context
-	formulas []Formula               // by literal / 2
-	plain    map[*logic.Expr]literal // nearly all formulas, and the faster map
-	others   map[Formula]literal
-	sequents [][]literal
-	grounds  grounds
+	Packed
+	ctx     context.Context
+	grounds grounds
 
 	position   int
-	conclusion []literal // of the step at position
+	step       Line      // a copy of the line at position
+	conclusion []Literal // of that line
 	holds      []bool    // by literal: the conclusion, and what propagate derives from it
-	derived    []literal
+	derived    []Literal
+	allowed    []bool      // by literal; false outside within
+	scratch    []Literal   // room for a rule's list
 	promised   map[int]int // for each level of rank, and for focus: the last step assumed for a smaller one
 }
 
-func (c *checker) read(s Sequent) ([]literal, error) {
-	literals := make([]literal, 0, len(s.Left)+len(s.Right))
-	for side, formulas := range [2][]Formula{s.Left, s.Right} {
-		for _, f := range formulas {
-			if !isCore(f.Expr) {
-				return nil, errors.New("it holds something that is not a closed Cμ formula")
-			}
-			if f.Focused && f.Ranks != nil || slices.ContainsFunc(f.ranks(), func(r Rank) bool { return r.Fixpoint == nil }) {
-				return nil, errors.New("it holds a malformed rank")
-			}
-			literals = append(literals, c.literal(f)^literal(side))
-		}
-	}
-	return literals, nil
-}
+var noDetails Details
 
-// literal returns the literal that says that f is true. ⟦!A⟧ is not the opposite of ⟦A⟧.
-func (c *checker) literal(f Formula) literal {
-	switch {
-	case !f.plain():
-		return number(c, c.others, f, f)
-	case f.Expr.Op() == logic.OpNot:
-		return c.literal(Formula{Expr: f.Expr.Arg(0)}) ^ 1
-	}
-	return number(c, c.plain, f.Expr, f)
-}
-
-func number[Key comparable](c *checker, numbers map[Key]literal, key Key, f Formula) literal {
-	l, known := numbers[key]
-	if !known {
-		l = literal(len(c.holds))
-		numbers[key] = l
-		c.formulas = append(c.formulas, f)
-		c.holds = append(c.holds, false, false)
-	}
-	return l
-}
-
-// formula returns a formula that is true if l holds. The denial of a formula
-// that is not plain says nothing that a rule can use.
-func (c *checker) formula(l literal) Formula {
-	f := c.formulas[l/2]
-	switch {
-	case l%2 == 0:
-		return f
-	case !f.plain():
-		return Formula{Expr: logic.True}
-	}
-	return Formula{Expr: logic.Not(f.Expr)}
-}
-
-func (c *checker) check(step *Step) error {
+func (c *checker) check(step *Line) error {
 	if !step.Rule.valid() {
 		return errors.New("there is no such rule")
 	}
-	mayCiteAhead := step.Rule == Modal || step.Rule == Rerank
+	citable := c.position
+	if step.Rule == Modal || step.Rule == Rerank {
+		citable = len(c.Lines)
+	}
 	for _, p := range step.Premises {
-		if p < 0 || p >= len(c.sequents) || p >= c.position && !mayCiteAhead {
+		if p < 0 || p >= citable {
 			return fmt.Errorf("it cites step %d, which does not come before it", p+1)
 		}
+	}
+	if step.Details == nil {
+		step.Details = &noDetails
 	}
 	if slices.ContainsFunc(step.Args, func(e *logic.Expr) bool { return e == nil || !e.Closed() }) {
 		return errors.New("an argument is not closed")
 	}
-	c.conclusion = c.sequents[c.position]
-	c.derived = c.derived[:0]
-	for _, l := range c.conclusion {
-		c.derive(l)
-	}
+	c.conclusion, c.derived = step.Literals, c.derived[:0]
+	mark(c.holds, c.conclusion, true)
 	err := rules[step.Rule].check(c, step)
-	for _, l := range c.derived {
-		c.holds[l] = false
-	}
+	mark(c.holds, c.conclusion, false)
+	mark(c.holds, c.derived, false)
 	return err
 }
 
-func (c *checker) derive(l literal) {
-	c.holds[l] = true
-	c.derived = append(c.derived, l)
+func mark(set []bool, literals []Literal, member bool) {
+	for _, l := range literals {
+		set[l] = member
+	}
 }
 
 // asserts reports whether the conclusion has e on its left, without focus.
-func (c *checker) asserts(e *logic.Expr) bool {
-	l := c.literal(Formula{Expr: e}) // first, since it may replace c.holds
-	return c.holds[l]
-}
+func (c *checker) asserts(e *logic.Expr) bool { return c.holds[c.literal(Formula{Expr: e})] }
 
 // denies reports whether the conclusion has e on its right, without focus.
 func (c *checker) denies(e *logic.Expr) bool { return c.excludes(Formula{Expr: e}) }
 
 // excludes reports whether the conclusion has f on its right.
-func (c *checker) excludes(f Formula) bool {
-	l := c.literal(f) // first, since it may replace c.holds
-	return c.holds[l^1]
-}
+func (c *checker) excludes(f Formula) bool { return c.holds[c.literal(f)^1] }
 
 // principal accepts the step if the rule fits some formula of the conclusion, seen as on the left.
 func (c *checker) principal(fits func(Formula) bool) error {
-	if !slices.ContainsFunc(c.conclusion, func(l literal) bool { return fits(c.formula(l)) }) {
+	if !slices.ContainsFunc(c.conclusion, func(l Literal) bool { return fits(c.formula(l)) }) {
 		return errShape
 	}
 	return nil
 }
 
-// within reports whether the premise has no literals but these, which it sorts.
-func (c *checker) within(premise int, allowed ...literal) bool {
-	slices.Sort(allowed)
-	return !slices.ContainsFunc(c.sequents[premise], func(l literal) bool {
-		_, found := slices.BinarySearch(allowed, l)
-		return !found
-	})
+// within reports whether the premise has no literals but these.
+func (c *checker) within(premise int, allowed ...Literal) bool {
+	mark(c.allowed, allowed, true)
+	defer mark(c.allowed, allowed, false)
+	return !slices.ContainsFunc(c.Lines[premise].Literals, func(l Literal) bool { return !c.allowed[l] })
 }
 
 // proves reports whether the premise is left ⊢ right, or stronger.
 func (c *checker) proves(premise int, left []*logic.Expr, right *logic.Expr) bool {
-	allowed := []literal{c.literal(Formula{Expr: right}) ^ 1}
+	allowed := []Literal{c.literal(Formula{Expr: right}) ^ 1}
 	for _, e := range left {
 		allowed = append(allowed, c.literal(Formula{Expr: e}))
 	}
 	return c.within(premise, allowed...)
 }
 
-func (c *checker) annotated(l literal) bool { return !c.formulas[l/2].plain() }
+func (c *checker) annotated(l Literal) bool { return !c.Subject(l).plain() }
 
 var (
 	errShape   = errors.New("the sequent does not have the shape that this rule proves")
@@ -216,7 +167,7 @@ var (
 )
 
 // arity checks how many premises and arguments a step has.
-func arity(step *Step, premises, args int) error {
+func arity(step *Line, premises, args int) error {
 	if len(step.Premises) != premises || len(step.Args) != args {
 		return fmt.Errorf("the rule takes %d premises and %d arguments", premises, args)
 	}

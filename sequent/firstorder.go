@@ -16,7 +16,7 @@ var ErrSideGoal = errors.New("its side goal is false: Z3 finds values for which 
 //
 //	─────── Z3 finds no state in which Γ is true and Δ is false
 //	 Γ ⊢ Δ
-func (c *checker) firstOrder(*Step) error {
+func (c *checker) firstOrder(*Line) error {
 	var denial []*logic.Expr
 	for _, l := range c.conclusion {
 		if f := c.formula(l); !c.annotated(l) && !f.Expr.Has(logic.Modal) {

@@ -11,7 +11,7 @@ import (
 //
 //	──────────
 //	 N ⊢ A(N)
-func (c *checker) unfoldLeft(*Step) error {
+func (c *checker) unfoldLeft(*Line) error {
 	return c.principal(func(f Formula) bool {
 		return f.Expr.Op() == logic.OpNu && c.unfoldsTo(f, f.Expr, logic.Unfold(f.Expr))
 	})
@@ -21,7 +21,7 @@ func (c *checker) unfoldLeft(*Step) error {
 //
 //	──────────      ────────────────
 //	 A(N) ⊢ N        ⟦!N⟧ ⊢ ⟦!A(N)⟧
-func (c *checker) unfoldRight(*Step) error {
+func (c *checker) unfoldRight(*Line) error {
 	return c.principal(func(f Formula) bool {
 		nu := f.Expr.Negated(logic.OpNu)
 		if nu == nil {
@@ -37,7 +37,7 @@ func (c *checker) unfoldRight(*Step) error {
 //	    I ⊢ A(I)
 //	────────────────
 //	 I ⊢ nu Z. A(Z)
-func (c *checker) invariant(step *Step) error {
+func (c *checker) invariant(step *Line) error {
 	if err := arity(step, 1, 2); err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (c *checker) invariant(step *Step) error {
 //
 //	───────      ─────────── A is in the loop
 //	 A ⊢ Δ        ⟦A⟧ ⊢ ⟦Δ⟧
-func (c *checker) unfounded(step *Step) error {
+func (c *checker) unfounded(step *Line) error {
 	loop := map[*logic.Expr]bool{}
 	for _, e := range step.Args {
 		if !isCore(e) {
@@ -88,7 +88,7 @@ func (c *checker) unfounded(step *Step) error {
 //
 //	─────────
 //	 ⟦A⟧ ⊢ A
-func (c *checker) unfocus(*Step) error {
+func (c *checker) unfocus(*Line) error {
 	return c.principal(func(f Formula) bool { return !f.plain() && c.denies(f.Expr) })
 }
 
@@ -97,7 +97,7 @@ func (c *checker) unfocus(*Step) error {
 //	 ⟦Γ⟧, Π ⊢ ⟦Δ⟧, Λ
 //	─────────────────
 //	   Γ, Π ⊢ Δ, Λ
-func (c *checker) erase(step *Step) error {
+func (c *checker) erase(step *Line) error {
 	if err := arity(step, 1, 0); err != nil {
 		return err
 	}
@@ -106,8 +106,8 @@ func (c *checker) erase(step *Step) error {
 			return fmt.Errorf("focus cannot be erased while step %d is assumed and not yet proved", owed+1)
 		}
 	}
-	for _, l := range c.sequents[step.Premises[0]] {
-		if plain := c.literal(Formula{Expr: c.formulas[l/2].Expr}) ^ l%2; !c.holds[plain] {
+	for _, l := range c.Lines[step.Premises[0]].Literals {
+		if plain := c.literal(Formula{Expr: c.Subject(l).Expr}) ^ l%2; !c.holds[plain] {
 			return errors.New("it is not its premise without the focus")
 		}
 	}

@@ -46,7 +46,7 @@ func Cases(over logic.Range, g, B, β, γ *logic.Expr) []Case {
 //
 // Five more Args split each case by the forms of one more parameter. A σ may then
 // also take α to its form in that case, and make the next parameter smaller.
-func (c *checker) induction(step *Step) error {
+func (c *checker) induction(step *Line) error {
 	if len(step.Args) < 6 || len(step.Args)%5 != 1 || !c.denies(step.Args[0]) {
 		return errShape
 	}

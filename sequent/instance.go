@@ -12,11 +12,11 @@ import (
 //	  Γ ⊢ Δ
 //	───────── no focus
 //	 σΓ ⊢ σΔ
-func (c *checker) instance(step *Step) error {
+func (c *checker) instance(step *Line) error {
 	if len(step.Premises) != 1 || len(step.Instances) != 1 {
 		return errors.New("the rule takes one premise and one substitution")
 	}
-	for _, l := range c.sequents[step.Premises[0]] {
+	for _, l := range c.Lines[step.Premises[0]].Literals {
 		instance, err := Instantiate(c.formula(l).Expr, step.Instances[0])
 		if err != nil {
 			return err

@@ -141,6 +141,30 @@ func TestMalformedProofs(t *testing.T) {
 	}
 }
 
+func TestPackedLinesHoldOnlyLiteralsOfTheirTable(t *testing.T) {
+	n := newNotation(t)
+	p := n.expr("p", logic.Bool)
+	// The goal is not in the table, so the kernel reads it as 0 or 1.
+	for _, stray := range []sequent.Literal{-1, 0, 1, 4, 5, 1 << 30} {
+		proof := sequent.NewPacked(0)
+		truth, _ := proof.Add(sequent.Formula{Expr: logic.True})
+		proof.Lines = []sequent.Line{{Rule: sequent.Truth, Literals: []sequent.Literal{truth ^ 1}}}
+		if _, err := n.kernel.CheckPacked(t.Context(), logic.True, proof); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := n.kernel.CheckPacked(t.Context(), p, proof); err == nil {
+			t.Error("a goal that is not in the table was proved")
+		}
+		proof.Lines = slices.Insert(proof.Lines, 0, sequent.Line{Rule: sequent.Truth, Literals: []sequent.Literal{truth ^ 1, stray}})
+		if _, err := n.kernel.CheckPacked(t.Context(), logic.True, proof); err == nil {
+			t.Errorf("the literal %d was accepted", stray)
+		}
+	}
+	if _, err := n.kernel.CheckPacked(t.Context(), p, &sequent.Packed{Lines: make([]sequent.Line, 1)}); err == nil {
+		t.Error("a proof without a table was accepted")
+	}
+}
+
 // Steps put together from the parts of other steps are refused or accepted, and never panic.
 func TestScrambledStepsDoNotPanic(t *testing.T) {
 	n := newNotation(t)

@@ -15,11 +15,11 @@ import (
 //
 // The step lowers the rank. So a premise with focus may be cited before it is
 // proved: that is the induction hypothesis.
-func (c *checker) modal(step *Step) error {
+func (c *checker) modal(step *Line) error {
 	if err := arity(step, 1, 0); err != nil {
 		return err
 	}
-	var inSuccessor []literal
+	inSuccessor := c.scratch[:0]
 	var label *logic.Expr
 	diamonds := 0
 	for i, l := range c.conclusion {
@@ -32,16 +32,20 @@ func (c *checker) modal(step *Step) error {
 		if diamond {
 			diamonds++
 		}
-		inSuccessor = append(inSuccessor, c.literal(Formula{Expr: body}), c.literal(Formula{body, f.Focused, f.Ranks}))
+		inSuccessor = append(inSuccessor, c.literal(Formula{Expr: body}))
+		if !f.plain() {
+			inSuccessor = append(inSuccessor, c.literal(Formula{body, f.Focused, f.Ranks}))
+		}
 	}
+	c.scratch = inSuccessor
 	premise := step.Premises[0]
-	focused := func(l literal) bool { return c.formula(l).Focused }
+	focused := func(l Literal) bool { return c.formula(l).Focused }
 	switch {
 	case diamonds != 1:
 		return errors.New("it needs exactly one diamond on the left, or box on the right")
 	case !c.within(premise, inSuccessor...):
 		return errPremise
-	case premise >= c.position && !slices.ContainsFunc(c.sequents[premise], focused):
+	case premise >= c.position && !slices.ContainsFunc(c.Lines[premise].Literals, focused):
 		return errors.New("it assumes a later step that has no focus, so nothing gets smaller around the cycle")
 	case premise >= c.position:
 		c.promised[focusLevel] = max(c.promised[focusLevel], premise)
@@ -77,7 +81,7 @@ func modality(e *logic.Expr) (α, body *logic.Expr, diamond bool) {
 //	 A ⊢ [any]A
 //	────────────
 //	  A ⊢ [α]A
-func (c *checker) reach(step *Step) error {
+func (c *checker) reach(step *Line) error {
 	if err := arity(step, 1, 0); err != nil {
 		return err
 	}
@@ -92,7 +96,7 @@ func (c *checker) reach(step *Step) error {
 //
 //	──────────────────
 //	 A ⊢ [any]old(A)
-func (c *checker) carry(*Step) error {
+func (c *checker) carry(*Line) error {
 	return c.principal(func(f Formula) bool {
 		old, err := logic.Old(f.Expr)
 		return err == nil && c.denies(logic.Next(old))

@@ -10,7 +10,7 @@ import (
 //
 //	────────
 //	 ⊢ true
-func (c *checker) truth(*Step) error {
+func (c *checker) truth(*Line) error {
 	if !c.denies(logic.True) {
 		return errShape
 	}
@@ -21,7 +21,7 @@ func (c *checker) truth(*Step) error {
 //
 //	─────────────      ─────────────────
 //	 A and B ⊢ A        ⟦A and B⟧ ⊢ ⟦A⟧
-func (c *checker) andLeft(*Step) error {
+func (c *checker) andLeft(*Line) error {
 	return c.principal(func(f Formula) bool {
 		return f.Expr.Op() == logic.OpAnd && (c.follows(f, f.Expr.Arg(0)) || c.follows(f, f.Expr.Arg(1)))
 	})
@@ -31,7 +31,7 @@ func (c *checker) andLeft(*Step) error {
 //
 //	────────────────      ───────────────────────────
 //	 A, B ⊢ A and B        ⟦!(A and B)⟧ ⊢ ⟦!A⟧, ⟦!B⟧
-func (c *checker) andRight(*Step) error {
+func (c *checker) andRight(*Line) error {
 	return c.principal(func(f Formula) bool {
 		and := f.Expr.Negated(logic.OpAnd)
 		return and != nil && c.follows(f, logic.Not(and.Arg(0))) && c.follows(f, logic.Not(and.Arg(1)))
@@ -52,7 +52,7 @@ func (c *checker) follows(whole Formula, part *logic.Expr) bool {
 //
 // Suppose that Γ is true and Δ false. Each premise in turn that has only one
 // formula left undecided decides it. That must end in a contradiction.
-func (c *checker) propagate(step *Step) error {
+func (c *checker) propagate(step *Line) error {
 	for _, l := range c.conclusion {
 		if c.holds[l^1] {
 			return nil
@@ -60,9 +60,9 @@ func (c *checker) propagate(step *Step) error {
 	}
 premises:
 	for _, p := range step.Premises {
-		const none = literal(-1)
+		const none = Literal(-1)
 		open := none
-		for _, l := range c.sequents[p] {
+		for _, l := range c.Lines[p].Literals {
 			if !c.holds[l] && l != open {
 				if open != none {
 					continue premises
@@ -73,7 +73,8 @@ premises:
 		if open == none {
 			return nil
 		}
-		c.derive(open ^ 1)
+		c.holds[open^1] = true
+		c.derived = append(c.derived, open^1)
 	}
 	return errors.New("it does not follow from its premises by unit propagation")
 }

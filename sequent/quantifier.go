@@ -12,7 +12,7 @@ import (
 //
 //	────────────────────────
 //	 forall x. A(x) ⊢ A(t)
-func (c *checker) forallLeft(step *Step) error {
+func (c *checker) forallLeft(step *Line) error {
 	if err := arity(step, 0, 2); err != nil {
 		return err
 	}
@@ -34,7 +34,7 @@ func (c *checker) forallLeft(step *Step) error {
 //	      Γ ⊢ A(w), Δ
 //	───────────────────────── w is a witness that does not occur below
 //	 Γ ⊢ forall x. A(x), Δ
-func (c *checker) forallRight(step *Step) error {
+func (c *checker) forallRight(step *Line) error {
 	if err := arity(step, 1, 2); err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (c *checker) forallRight(step *Step) error {
 //
 //	───────────────────────────────────────────
 //	 forall x. [any]A(x) ⊢ [any]forall x. A(x)
-func (c *checker) barcan(*Step) error {
+func (c *checker) barcan(*Line) error {
 	return c.principal(func(f Formula) bool {
 		all := f.Expr
 		return all.Op() == logic.OpForall && all.Arg(0).Op() == logic.OpNext &&
@@ -74,7 +74,7 @@ func isSymbol(e *logic.Expr, kind logic.SymbolKind, sort *logic.Sort) bool {
 func (c *checker) mentions(s *logic.Symbol, trait logic.Traits) bool {
 	var suspects []*logic.Expr
 	for _, l := range c.conclusion {
-		if e := c.formulas[l/2].Expr; e.Has(trait) {
+		if e := c.Subject(l).Expr; e.Has(trait) {
 			suspects = append(suspects, e)
 		}
 	}

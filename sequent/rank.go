@@ -46,8 +46,8 @@ func (c *checker) unfoldsTo(whole Formula, nu, unfolding *logic.Expr) bool {
 			return have.Level == want.Level && have.Fixpoint == want.Fixpoint && (below || !want.Below)
 		})
 	}
-	return c.denies(unfolding) || slices.ContainsFunc(c.conclusion, func(l literal) bool {
-		f := c.formulas[l/2]
+	return c.denies(unfolding) || slices.ContainsFunc(c.conclusion, func(l Literal) bool {
+		f := c.Subject(l)
 		return l%2 == 1 && f.Expr == unfolding && f.Ranks != nil && !slices.ContainsFunc(*f.Ranks, unearned)
 	})
 }
@@ -61,7 +61,7 @@ func (c *checker) unfoldsTo(whole Formula, nu, unfolding *logic.Expr) bool {
 // The induction is on the list of ordinals, in dictionary order. If the first
 // that changes is lowered, the premise may be cited before it is proved. No other
 // change may touch an ordinal that a step still owed its proof has lowered or kept.
-func (c *checker) rerank(step *Step) error {
+func (c *checker) rerank(step *Line) error {
 	if err := arity(step, 1, 0); err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (c *checker) rerank(step *Step) error {
 		}
 	}
 	bounded := map[int]bool{}
-	for _, l := range c.sequents[premise] {
+	for _, l := range c.Lines[premise].Literals {
 		f := c.formula(l)
 		have, present := given[f.Expr]
 		if !present || f.Focused || l%2 == 1 && c.annotated(l) {

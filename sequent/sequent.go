@@ -82,7 +82,7 @@ const (
 
 var rules = [ruleCount]struct {
 	name  string
-	check func(*checker, *Step) error
+	check func(*checker, *Line) error
 }{
 	Truth:       {"truth", (*checker).truth},
 	AndLeft:     {"and-left", (*checker).andLeft},

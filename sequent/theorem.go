@@ -108,7 +108,7 @@ func isCore(formula *logic.Expr) bool {
 //
 //	───── A is a law
 //	 ⊢ A
-func (c *checker) law(*Step) error {
+func (c *checker) law(*Line) error {
 	for _, l := range c.conclusion {
 		if law := logic.Not(c.formula(l).Expr); c.denies(law) && c.Theory.has(law) {
 			c.grounds.laws[law] = true
@@ -122,7 +122,7 @@ func (c *checker) law(*Step) error {
 //
 //	───── Lemma proves A, from laws of this theory
 //	 ⊢ A
-func (c *checker) lemma(step *Step) error {
+func (c *checker) lemma(step *Line) error {
 	if statement := step.Lemma.Statement(); statement == nil || !c.denies(statement) {
 		return errors.New("the theorem that it cites says something else")
 	}

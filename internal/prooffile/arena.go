@@ -11,12 +11,23 @@ type arena[T any] struct {
 }
 
 func (a *arena[T]) add(item T) {
-	const smallest, largest = 32, 8192
 	if len(a.open) == cap(a.open) {
-		a.chunk = min(max(2*a.chunk, smallest), largest)
-		a.open = slices.Grow(a.open, a.chunk)
+		a.grow(1)
 	}
 	a.open = append(a.open, item)
+}
+
+func (a *arena[T]) addAll(items []T) {
+	if len(a.open)+len(items) > cap(a.open) {
+		a.grow(len(items))
+	}
+	a.open = append(a.open, items...)
+}
+
+func (a *arena[T]) grow(least int) {
+	const smallest, largest = 32, 1 << 16
+	a.chunk = min(max(2*a.chunk, smallest), largest)
+	a.open = append(make([]T, 0, 2*len(a.open)+max(a.chunk, least)), a.open...)
 }
 
 // take returns what has been added since the last take.

@@ -49,8 +49,8 @@ func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 }
 
 // PlaceOfStep returns the file and the line of a step, counted from 0, of a proof that was read from the entry.
-func (e *Entry) PlaceOfStep(proof sequent.Proof, position int) string {
-	return e.placeOf(e.line + strings.Count(e.text, "\n") - len(proof) + position)
+func (e *Entry) PlaceOfStep(proof *sequent.Packed, position int) string {
+	return e.placeOf(e.line + strings.Count(e.text, "\n") - len(proof.Lines) + position)
 }
 
 type decoder struct {
@@ -63,10 +63,12 @@ type decoder struct {
 	ranks    []*sequent.Ranks
 	defining string          // "s", "e" or "r", while a line of the tables is read
 	taken    map[string]bool // the names of the entry's own symbols
+	refused  bool            // some expression has no translation
 
-	operands []*logic.Expr
-	formulas arena[sequent.Formula]
-	numbers  arena[int]
+	operands  []*logic.Expr
+	literalOf [][2]sequent.Literal // of e3 and !e3, at 3, once a step has held them
+	literals  arena[sequent.Literal]
+	numbers   arena[int]
 }
 
 // where names the step at which reading stopped. For a line of the tables, it
@@ -75,8 +77,10 @@ func (d *decoder) where() string {
 	switch {
 	case d.evidence.Model != nil:
 		return fmt.Sprintf("state %d of the model", len(d.evidence.Model.States))
+	case d.evidence.Proof != nil:
+		return fmt.Sprintf("step %d", len(d.evidence.Proof.Lines)+1)
 	case d.defining == "":
-		return fmt.Sprintf("step %d", len(d.evidence.Proof)+1)
+		return "step 1"
 	}
 	for line := range strings.Lines(d.unread) {
 		words := strings.Fields(line)
@@ -91,7 +95,7 @@ func (d *decoder) where() string {
 }
 
 func (d *decoder) isUndefined(word string) bool {
-	digits, ok := strings.CutPrefix(strings.TrimPrefix(word, "*"), "e")
+	digits, ok := strings.CutPrefix(strings.TrimLeft(word, "*!"), "e")
 	n, err := strconv.Atoi(digits)
 	return ok && err == nil && n > len(d.exprs)
 }
@@ -116,7 +120,33 @@ func lookup[T any](d *decoder, prefix string, table []*T) *T {
 }
 
 func (d *decoder) symbol() *logic.Symbol { return lookup(d, "s", d.symbols) }
-func (d *decoder) expr() *logic.Expr     { return lookup(d, "e", d.exprs) }
+
+// reference reads e3 or !e3, if that comes next. Negated is 0 or 1.
+func (d *decoder) reference() (n, negated int, ok bool) {
+	if n, ok = d.number("e"); !ok {
+		n, ok = d.number("!e")
+		negated = 1
+	}
+	if ok && (n < 1 || n > len(d.exprs)) {
+		d.failf("e%d is not defined above", n)
+	}
+	return n, negated, ok
+}
+
+func (d *decoder) resolve(n, negated int) *logic.Expr {
+	if negated == 1 {
+		return d.make(logic.Head{Op: logic.OpNot}, d.exprs[n-1:n])
+	}
+	return d.exprs[n-1]
+}
+
+func (d *decoder) expr() *logic.Expr {
+	n, negated, ok := d.reference()
+	if !ok {
+		return nil
+	}
+	return d.resolve(n, negated)
+}
 
 func (d *decoder) value() *logic.Expr {
 	e := d.expr()
@@ -133,24 +163,18 @@ func (d *decoder) appendExprs(list []*logic.Expr) []*logic.Expr {
 	return list
 }
 
-// positions reads numbers that count from first.
-func (d *decoder) positions(first int) []int {
-	for n, ok := d.number(""); ok; n, ok = d.number("") {
-		d.numbers.add(n - first)
-	}
-	return d.numbers.take()
-}
-
-func (d *decoder) side() []sequent.Formula {
-	for {
-		if e := d.expr(); e != nil {
-			d.formulas.add(sequent.Formula{Expr: e, Ranks: lookup(d, "r", d.ranks)})
-		} else if e := lookup(d, "*e", d.exprs); e != nil {
-			d.formulas.add(sequent.Formula{Expr: e, Focused: true})
-		} else {
-			return d.formulas.take()
+// appendPositions reads numbers that count from first.
+func (d *decoder) appendPositions(first int) {
+	text, at := d.rest, 0
+	for at < len(text) {
+		n, end := digitsAt(text, at)
+		if end == at || !endsWord(text, end) {
+			break
 		}
+		d.numbers.add(n - first)
+		at = end + 1
 	}
+	d.rest = text[min(at, len(text)):]
 }
 
 func (d *decoder) substitution() logic.Substitution {
@@ -159,52 +183,6 @@ func (d *decoder) substitution() logic.Substitution {
 		σ[s] = d.value()
 	}
 	return σ
-}
-
-func (d *decoder) proof() {
-	d.evidence.Proof = make(sequent.Proof, 0, strings.Count(d.unread, "|-")+1)
-	for !d.accept("end") {
-		position := len(d.evidence.Proof)
-		if n, ok := d.number(""); !ok || n != position+1 {
-			d.failf("the line does not start with the number of this step")
-		}
-		step := d.step(position)
-		d.nextLine()
-		d.evidence.Proof = append(d.evidence.Proof, step)
-	}
-}
-
-func (d *decoder) step(position int) (step sequent.Step) {
-	name, ok := d.word(), false
-	if step.Rule, ok = sequent.RuleNamed(name); !ok {
-		d.failf("there is no rule named %.20q", name)
-	}
-	step.Left = d.side()
-	if !d.accept("|-") {
-		d.expected("a formula or |-")
-	}
-	step.Right = d.side()
-	if d.accept("from") {
-		step.Premises = d.positions(1)
-	}
-	if d.accept("with") {
-		step.Args = d.appendExprs(nil)
-	}
-	if d.accept("at") {
-		for source, ok := d.level(); ok; source, ok = d.level() {
-			step.Sources = append(step.Sources, source)
-		}
-	}
-	for d.accept("where") {
-		step.Instances = append(step.Instances, d.substitution())
-	}
-	if d.accept("cites") {
-		if d.evidence.Cites == nil {
-			d.evidence.Cites = map[int]*logic.Claim{}
-		}
-		d.evidence.Cites[position] = d.claim()
-	}
-	return step
 }
 
 func (d *decoder) valuation(keyword string) (values model.Valuation) {
@@ -237,7 +215,8 @@ func (d *decoder) model() {
 		state.Other = d.accept("other")
 		state.Values = d.valuation("values")
 		if d.accept("next") {
-			state.Next = d.positions(0)
+			d.appendPositions(0)
+			state.Next = d.numbers.take()
 		}
 		d.nextLine()
 		m.States = append(m.States, state)

@@ -139,7 +139,17 @@ func (d *decoder) defineExpr() *logic.Expr {
 		}
 	}
 	d.operands = d.appendExprs(d.operands[:0])
-	e, err := logic.Make(head, d.operands...)
+	e := d.make(head, d.operands)
+	if (op == logic.OpAnd || op == logic.OpNext) && e.Closed() && !d.refused {
+		// The kernel will ask for this. From the bottom up, it needs no deep stack.
+		_, err := logic.Translate(e)
+		d.refused = err != nil
+	}
+	return e
+}
+
+func (d *decoder) make(head logic.Head, operands []*logic.Expr) *logic.Expr {
+	e, err := logic.Make(head, operands...)
 	if err != nil {
 		d.failf("%w", err)
 	}

@@ -26,8 +26,10 @@ func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
 	if evidence.Model != nil {
 		w.model(evidence.Model, evidence.Instance)
 	}
-	for i := range evidence.Proof {
-		w.step(i, &evidence.Proof[i], evidence.Cites[i])
+	if proof := evidence.Proof; proof != nil {
+		for i := range proof.Lines {
+			w.step(proof, i, evidence.Cites[i])
+		}
 	}
 	body := string(w.table) + string(w.body)
 	return &Entry{Name: name, text: body + endLine(body)}, w.err
@@ -40,6 +42,8 @@ type encoder struct {
 	exprs       map[*logic.Expr]int
 	symbols     map[*logic.Symbol]int
 	ranks       map[*sequent.Ranks]int
+	literals    repeats[sequent.Literal]
+	premises    repeats[int]
 	table, body []byte
 	err         error
 }
@@ -128,7 +132,11 @@ func (w *encoder) describe(s *logic.Symbol) string {
 	return strings.Join(words, " ")
 }
 
+// expr returns the number of e, or minus that of the formula that e negates.
 func (w *encoder) expr(e *logic.Expr) int {
+	if e.Op() == logic.OpNot && e.Arg(0).Op() != logic.OpNot {
+		return -w.expr(e.Arg(0))
+	}
 	if number := w.exprs[e]; number != 0 {
 		return number
 	}
@@ -159,7 +167,7 @@ func (w *encoder) expr(e *logic.Expr) int {
 		line = append(line, " "+head.Text...)
 	}
 	for _, arg := range e.Args() {
-		line = appendNumbered(line, " e", w.exprs[arg])
+		line = appendReference(line, " ", w.expr(arg))
 	}
 	w.table = append(line, '\n')
 	return number
@@ -190,6 +198,13 @@ func appendNumbered(text []byte, prefix string, n int) []byte {
 	return strconv.AppendInt(append(text, prefix...), int64(n), 10)
 }
 
+func appendReference(text []byte, prefix string, n int) []byte {
+	if n < 0 {
+		return appendNumbered(append(text, prefix...), "!e", -n)
+	}
+	return appendNumbered(append(text, prefix...), "e", n)
+}
+
 func (w *encoder) write(text string)             { w.body = append(w.body, text...) }
 func (w *encoder) numbered(prefix string, n int) { w.body = appendNumbered(w.body, prefix, n) }
 
@@ -203,11 +218,11 @@ func list[T any](w *encoder, keyword string, items []T, write func(T)) {
 	}
 }
 
-func (w *encoder) reference(e *logic.Expr) { w.numbered(" e", w.expr(e)) }
+func (w *encoder) reference(e *logic.Expr) { w.body = appendReference(w.body, " ", w.expr(e)) }
 
 func (w *encoder) formula(f sequent.Formula) {
 	if f.Focused {
-		w.numbered(" *e", w.expr(f.Expr))
+		w.body = appendReference(w.body, " *", w.expr(f.Expr))
 	} else {
 		w.reference(f.Expr)
 	}
@@ -221,7 +236,7 @@ func (w *encoder) rankList(ranks *sequent.Ranks) int {
 		w.ranks[ranks] = len(w.ranks) + 1
 		line := fmt.Sprintf("r%d", w.ranks[ranks])
 		for _, rank := range *ranks {
-			line += fmt.Sprintf(" %s%d e%d", below(rank.Below), rank.Level, w.expr(rank.Fixpoint))
+			line += fmt.Sprintf(" %s%d%s", below(rank.Below), rank.Level, appendReference(nil, " ", w.expr(rank.Fixpoint)))
 		}
 		w.tablef("%s", line)
 	}
@@ -236,14 +251,45 @@ func below(smaller bool) string {
 	return ""
 }
 
-func (w *encoder) step(position int, step *sequent.Step, cited *logic.Claim) {
+// abridge writes the words of a list from first on, and in place of a run of them where an earlier step has it.
+func abridge[T ~int | ~int32](w *encoder, earlier *repeats[T], words []T, first int, write func(i int)) {
+	for i := first; i < len(words); {
+		run := earlier.longest(words[i:])
+		if run.length == 0 {
+			write(i)
+			i++
+			continue
+		}
+		w.numbered(" ", int(run.step)+1)
+		w.numbered("[", int(run.first)+1)
+		w.numbered("-", int(run.first+run.length))
+		w.write("]")
+		i += int(run.length)
+	}
+}
+
+func (w *encoder) step(proof *sequent.Packed, position int, cited *logic.Claim) {
+	line := &proof.Lines[position]
+	formula := func(i int) { w.formula(written(proof, line, i)) }
 	w.numbered("", position+1)
 	w.write(" ")
-	w.write(step.Rule.String())
-	list(w, "", step.Left, w.formula)
+	w.write(line.Rule.String())
+	abridge(w, &w.literals, line.Literals[:line.OnLeft], 0, formula)
 	w.write(" |-")
-	list(w, "", step.Right, w.formula)
-	list(w, " from", step.Premises, func(p int) { w.numbered(" ", p+1) })
+	abridge(w, &w.literals, line.Literals, int(line.OnLeft), formula)
+	w.literals.add(line.Literals)
+	if len(line.Premises) > 0 {
+		w.write(" from")
+	}
+	abridge(w, &w.premises, line.Premises, 0, func(i int) { w.numbered(" ", line.Premises[i]+1) })
+	w.premises.add(line.Premises)
+	if line.Details != nil {
+		w.details(line.Details, cited)
+	}
+	w.write("\n")
+}
+
+func (w *encoder) details(step *sequent.Details, cited *logic.Claim) {
 	list(w, " with", step.Args, w.reference)
 	list(w, " at", step.Sources, func(s sequent.Source) { w.numbered(" "+below(s.Lowered), s.Level) })
 	for _, σ := range step.Instances {
@@ -257,7 +303,6 @@ func (w *encoder) step(position int, step *sequent.Step, cited *logic.Claim) {
 		}
 		w.write(" cites " + word(cited.Name))
 	}
-	w.write("\n")
 }
 
 // substitution writes symbols that already have numbers in their order, and then the rest by name.

@@ -12,7 +12,7 @@ import (
 // Evidence is what an entry says: a Proof, or else a Model.
 type Evidence struct {
 	Notes
-	Proof sequent.Proof
+	Proof *sequent.Packed
 	// Cites gives the claim whose theorem a step uses, by the step's position.
 	// [Entry.Decode] leaves the step's Lemma for its caller to fill in.
 	Cites map[int]*logic.Claim

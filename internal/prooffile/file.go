@@ -24,7 +24,7 @@ const (
 	// take several times as much memory once they are read.
 	MaxSize = 1 << 30
 
-	header      = "clproof 1"
+	header      = "clproof 2"
 	entryPrefix = "claim "
 )
 

@@ -1,7 +1,9 @@
 package prooffile
 
 import (
+	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,9 +51,13 @@ s5 new parameter β Action sequences
 e13 ref s5
 s6 semantics cl2007
 e14 obliged s6 e13
+r1 <1 e11
+e15 not !e2
 1 modal *e3 e8 |- e11 from 2
 2 instance |- from 1 1 with e12 e14 where s1 e13 s4 e12 where
 3 lemma |- e2 cites general
+4 propagate e2 !e3 *!e8 e11 r1 e11 |- !e11 from 1 2 3 1 2
+5 propagate e8 4[1-5] |- from 3 4[2-5] with !e3 e15
 `
 	sampleModel = `claim true_one
 s1 parameter general α
@@ -101,7 +107,7 @@ func TestRoundTrip(t *testing.T) {
 			t.Errorf("the notes alone are %v", notes)
 		}
 		for position := range evidence.Cites {
-			evidence.Proof[position].Lemma = &sequent.Theorem{}
+			evidence.Proof.Lines[position].Lemma = &sequent.Theorem{}
 		}
 		again, err := Encode(entry.Name, evidence, names)
 		if got := string(Format([]*Entry{again})); err != nil || got != whole(sample) {
@@ -113,8 +119,8 @@ func TestRoundTrip(t *testing.T) {
 func TestErrorsNameTheirStep(t *testing.T) {
 	names := NewNames(loadModule(t))
 	for _, c := range []struct{ old, new, want string }{
-		{"clproof 1", "clproof 2", `t.clproof:1:1: the format has version "2"`},
-		{"clproof 1", "hello", "t.clproof:1:1: this is not a file of saved proofs"},
+		{header, "clproof 1", `t.clproof:1:1: the format has version "1"`},
+		{header, "hello", "t.clproof:1:1: this is not a file of saved proofs"},
 		{"action pay", "action spend", `t.clproof:16:1: a formula of step 1: there is no action named "spend"`},
 		{"e14 obliged s6 e13", "e14 obliged s6 e12", "a formula of step 2: operand 1 of obliged cannot be of sort Real"},
 		{"e10 next e9", "e10 next e10", "e10 is not defined above"},
@@ -122,10 +128,57 @@ func TestErrorsNameTheirStep(t *testing.T) {
 		{"2 instance", "3 instance", "step 2: the line does not start with the number of this step"},
 		{"cites general", "cites nothing", `step 3: there is no theorem named "nothing"`},
 		{"from 2", "from 99999999999999999999", "step 1: expected the end of the line"},
+		{"4[1-5]", "5[1-5]", "step 5: 5[1-5] is not a part of a step above"},
+		{"4[1-5]", "4[1-7]", "step 5: 4[1-7] is not a part of a step above"},
+		{"4[2-5]", "4[0-5]", "step 5: 4[0-5] is not a part of a step above"},
+		{"4[2-5]", "4[3-2]", "step 5: 4[3-2] is not a part of a step above"},
+		{"4[2-5]", "4[2-5", "step 5: expected the end of the line"},
+		{"1 2\n5 propagate e8 4[1-5] |- from 3 4[2-5]", strings.Repeat("1 ", 300) + "2\n5 propagate |- from 4[1-257]", "limit of 256 words"},
+		{"lemma |- e2", "lemma |- e14", "step 3: it holds something that is not a closed Cμ formula"},
+		{"lemma |- e2", "lemma |- !e1", "step 3: operand 1 of not cannot be of sort Action"},
 		{"witness w Real", "witness w Action", "a witness cannot be of sort Action"},
 	} {
 		if _, _, err := decode(strings.Replace(whole(sampleProof), c.old, c.new, 1), names); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %q: got %v, want %s", c.new, err, c.want)
+		}
+	}
+}
+
+func TestLongListsAreAbridgedAndReadBack(t *testing.T) {
+	names := NewNames(loadModule(t))
+	random := rand.New(rand.NewPCG(1, 2))
+	formulas := sequent.Plain(logic.Ok)
+	for i := range 400 {
+		formulas = append(formulas, sequent.Formula{Expr: logic.Not(logic.Next(formulas[i].Expr)), Focused: i%7 == 0})
+	}
+	var proof sequent.Proof
+	words := 0
+	for range 200 {
+		part := func() []sequent.Formula {
+			first := random.IntN(len(formulas))
+			return formulas[first : first+1+random.IntN(len(formulas)-first)]
+		}
+		step := sequent.Step{Rule: sequent.Propagate, Sequent: sequent.Sequent{Left: slices.Concat(part(), part()), Right: part()}}
+		for i := range 1 + random.IntN(600) {
+			step.Premises = append(step.Premises, i+random.IntN(50)/49)
+		}
+		proof, words = append(proof, step), words+len(step.Left)+len(step.Right)+len(step.Premises)
+	}
+	packed, err := sequent.Pack(proof)
+	if err != nil {
+		t.Fatal(err)
+	}
+	entry, err := Encode("general", &Evidence{Proof: packed}, names)
+	if err != nil || len(entry.text) > 2*words {
+		t.Fatalf("%v; %d words take %d bytes", err, words, len(entry.text))
+	}
+	evidence, err := entry.Decode(names)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, step := range Unpack(evidence.Proof) {
+		if want := proof[i]; !slices.Equal(step.Left, want.Left) || !slices.Equal(step.Right, want.Right) || !slices.Equal(step.Premises, want.Premises) {
+			t.Fatalf("step %d reads back as another", i+1)
 		}
 	}
 }
@@ -144,10 +197,12 @@ func FuzzDecode(f *testing.F) {
 		switch {
 		case evidence == nil:
 			return
+		case evidence.Run != "":
+			return
 		case evidence.Model != nil:
 			_, err = model.Refutes(t.Context(), evidence.Model, module.Claims[2].Formula, nil, nil)
 		default:
-			_, err = sequent.Kernel{}.Check(t.Context(), module.Claims[1].Formula, evidence.Proof)
+			_, err = sequent.Kernel{}.CheckPacked(t.Context(), module.Claims[1].Formula, evidence.Proof)
 		}
 		if err == nil {
 			t.Error("a false claim is borne out")

@@ -100,13 +100,20 @@ func (s *scanner) number(prefix string) (n int, ok bool) {
 	if !strings.HasPrefix(s.rest, prefix) {
 		return 0, false
 	}
-	end := len(prefix)
-	for ; end < len(s.rest) && s.rest[end]-'0' <= 9; end++ {
-		n = 10*n + int(s.rest[end]-'0')
-	}
-	digits := end - len(prefix)
-	return n, 0 < digits && digits <= maxDigits && s.skip(end)
+	n, end := digitsAt(s.rest, len(prefix))
+	return n, end > len(prefix) && s.skip(end)
 }
+
+// digitsAt returns the number that starts at an offset, and where it ends.
+func digitsAt(text string, at int) (n, end int) {
+	limit := min(len(text), at+maxDigits)
+	for end = at; end < limit && text[end]-'0' <= 9; end++ {
+		n = 10*n + int(text[end]-'0')
+	}
+	return n, end
+}
+
+func endsWord(text string, at int) bool { return at == len(text) || text[at] == ' ' }
 
 // notes reads the lines that come before the tables.
 func (s *scanner) notes() (notes Notes) {
