@@ -31,6 +31,7 @@ type File struct {
 
 	question *prooffile.Question // of a lone goal
 	read     []*prooffile.Entry  // of a lone goal that came with its proof
+	ahead    chan proofsRead     // by LoadSaved, for the first run alone
 }
 
 // NewFile returns the file of a module that was elaborated without errors.
@@ -49,7 +50,7 @@ func NewFile(module *logic.Module) (*File, error) {
 		return nil, err
 	}
 	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *logic.Claim) bool { return c.Kind == logic.Axiom })
-	return &File{Path: module.Source.Name, Module: module, Claims: claims, Library: library, ProofPath: proofPath(module)}, nil
+	return &File{Path: module.Source.Name, Module: module, Claims: claims, Library: library, ProofPath: proofPath(module.Source.Name)}, nil
 }
 
 // Claim returns the claim of that name.
@@ -64,8 +65,7 @@ func (f *File) Claim(name string) (*logic.Claim, error) {
 	return nil, fmt.Errorf("there is no claim `%s`; %s", name, elaborate.Suggest(name, known, "name one that the file itself states"))
 }
 
-func proofPath(module *logic.Module) string {
-	path := module.Source.Name
+func proofPath(path string) string {
 	if isSource(path) {
 		path = path[:len(path)-len(".cl")]
 	}
@@ -90,10 +90,24 @@ func Load(paths ...string) ([]*File, error) { return loadAll(paths, loadSource) 
 func LoadSaved(paths ...string) ([]*File, error) {
 	return loadAll(paths, func(path string) (*File, error) {
 		if isSource(path) {
-			return loadSource(path)
+			return loadWithProofs(path)
 		}
 		return loadProofFile(path)
 	})
+}
+
+// loadWithProofs reads the saved proofs while it elaborates the file.
+func loadWithProofs(path string) (*File, error) {
+	ahead := make(chan proofsRead, 1)
+	go func() {
+		ahead <- readProofs(proofPath(path))
+		close(ahead)
+	}()
+	file, err := loadSource(path)
+	if err == nil {
+		file.ahead = ahead
+	}
+	return file, err
 }
 
 func loadAll(paths []string, load func(path string) (*File, error)) ([]*File, error) {

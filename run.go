@@ -55,7 +55,7 @@ func (r *run) add(file *File) {
 		r.tasks[claim] = &task{run: r, unit: u, claim: claim, done: make(chan struct{})}
 	}
 	for _, imported := range file.Module.Imports {
-		r.add(&File{Path: imported.Source.Name, Module: imported, ProofPath: proofPath(imported)})
+		r.add(&File{Path: imported.Source.Name, Module: imported, ProofPath: proofPath(imported.Source.Name)})
 	}
 }
 

@@ -50,6 +50,28 @@ type savedProofs struct {
 	damage error    // of a file as a whole, or of an entry that no claim would read
 }
 
+// proofsRead is what came of reading one file of saved proofs.
+type proofsRead struct {
+	path    string
+	entries []*prooffile.Entry
+	err     error
+}
+
+func readProofs(path string) proofsRead {
+	entries, err := prooffile.ReadFile(path)
+	return proofsRead{path, entries, err}
+}
+
+// proofsAt reads a file of saved proofs, unless that has been done ahead.
+func (f *File) proofsAt(path string) proofsRead {
+	if f.ahead != nil {
+		if read := <-f.ahead; read.path == path {
+			return read
+		}
+	}
+	return readProofs(path)
+}
+
 func readSaved(file *File, folders *folders) savedProofs {
 	saved := savedProofs{byPath: map[string][]*prooffile.Entry{}, byName: map[string]*prooffile.Entry{}}
 	var all []*prooffile.Entry
@@ -58,12 +80,12 @@ func readSaved(file *File, folders *folders) savedProofs {
 	} else {
 		saved.shards = folders.shardsOf(file.ProofPath)
 		for _, path := range append([]string{file.ProofPath}, saved.shards...) {
-			entries, err := prooffile.ReadFile(path)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				saved.damage = err
+			read := file.proofsAt(path)
+			if read.err != nil && !errors.Is(read.err, fs.ErrNotExist) {
+				saved.damage = read.err
 			}
-			saved.byPath[path] = entries
-			all = append(all, entries...)
+			saved.byPath[path] = read.entries
+			all = append(all, read.entries...)
 		}
 	}
 	for _, entry := range all {

@@ -69,3 +69,17 @@ func TestFormulasAreForgottenWithTheirNames(t *testing.T) {
 	}
 	runtime.KeepAlive(lasting)
 }
+
+func TestExprMapAgreesWithAMap(t *testing.T) {
+	ours, theirs := NewExprMap[int](0), map[*Expr]int{}
+	formulas := randomFormulas([]*Expr{True, fact("p")})
+	for i, e := range slices.Concat(formulas, formulas) {
+		if ours.Get(e) != theirs[e] {
+			t.Fatalf("%v has %d, not %d", e, ours.Get(e), theirs[e])
+		}
+		if theirs[e] == 0 && i%3 > 0 {
+			ours.Add(e, i)
+			theirs[e] = i
+		}
+	}
+}

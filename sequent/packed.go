@@ -16,7 +16,7 @@ type Packed struct {
 
 // NewPacked returns a proof of no lines, with room for so many formulas.
 func NewPacked(room int) *Packed {
-	return &Packed{table: &table{make([]Formula, 0, room), make(map[*logic.Expr]Literal, room), map[Formula]Literal{}}}
+	return &Packed{table: &table{make([]Formula, 0, room), logic.NewExprMap[Literal](room), map[Formula]Literal{}}}
 }
 
 // A Line is a [Step] of a [Packed] proof. Its Literals cannot all hold: those of
@@ -46,8 +46,8 @@ const firstLiteral Literal = 2
 
 // A table numbers formulas, and admits only those that a sequent may hold.
 type table struct {
-	formulas []Formula               // by (literal - firstLiteral) / 2
-	plain    map[*logic.Expr]Literal // nearly all formulas, and the faster map
+	formulas []Formula              // by (literal - firstLiteral) / 2
+	plain    logic.ExprMap[Literal] // nearly all formulas, and the faster map
 	others   map[Formula]Literal
 }
 
@@ -67,7 +67,7 @@ func (t *table) Add(f Formula) (Literal, error) {
 		f.Expr = f.Expr.Arg(0)
 	}
 	if f.plain() {
-		t.plain[f.Expr] = t.end()
+		t.plain.Add(f.Expr, t.end())
 	} else {
 		t.others[f] = t.end()
 	}
@@ -85,9 +85,9 @@ func (t *table) literal(f Formula) Literal {
 	case !f.plain():
 		return t.others[f]
 	case f.Expr.Op() == logic.OpNot:
-		return t.plain[f.Expr.Arg(0)] ^ 1
+		return t.plain.Get(f.Expr.Arg(0)) ^ 1
 	}
-	return t.plain[f.Expr]
+	return t.plain.Get(f.Expr)
 }
 
 // Subject returns the formula that l calls true or false.

@@ -21,7 +21,7 @@ type Formula struct {
 	Ranks   *Ranks // compared by pointer
 }
 
-func (f Formula) plain() bool { return f == Formula{Expr: f.Expr} }
+func (f Formula) plain() bool { return !f.Focused && f.Ranks == nil }
 
 // A Sequent is Left ⊢ Right.
 type Sequent struct{ Left, Right []Formula }

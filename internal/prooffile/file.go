@@ -6,6 +6,7 @@
 package prooffile
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -14,7 +15,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/syntax"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -23,6 +26,8 @@ const (
 	// MaxSize bounds a file, in bytes. That is some twenty million steps, which
 	// take several times as much memory once they are read.
 	MaxSize = 1 << 30
+
+	readSize = 64 << 10
 
 	header      = "clproof 2"
 	entryPrefix = "claim "
@@ -56,13 +61,15 @@ func ReadFile(path string) ([]*Entry, error) {
 		}
 		text.Grow(int(info.Size()))
 	}
-	if _, err := io.Copy(&text, io.LimitReader(syntax.NewReader(file), MaxSize+1)); err != nil {
+	// Bytes that are not UTF-8 need no mending here, since they match no word.
+	decoded := transform.NewReader(bufio.NewReaderSize(file, min(text.Cap(), readSize)), unicode.BOMOverride(transform.Nop))
+	if _, err := io.Copy(&text, io.LimitReader(decoded, MaxSize+1)); err != nil {
 		return nil, err
 	}
 	if text.Len() > MaxSize {
 		return nil, tooLarge
 	}
-	return Parse(path, text.String())
+	return Parse(path, norm.NFC.String(text.String()))
 }
 
 // Parse splits the text of a file into its entries, without reading them yet.
