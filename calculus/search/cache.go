@@ -31,30 +31,50 @@ type state struct {
 // A cache finds a state that holds all of a demand. It is a matrix of bits,
 // with a row for each literal and a column for each state.
 type cache struct {
-	rows   []bitset
-	slots  []*state
-	vacant []int
+	rows      []bitset
+	slots     []*state
+	vacant    []int
+	spareRows [][]int32 // those of states that need them no more
 	// atLeast[s] is the states whose status is s or better.
 	atLeast [retracted]bitset
 }
 
-type bitset []uint64
+// A bitset has a bit for each state in layer 0. Each bit of a later layer says that a word of the one before is not 0.
+type bitset [3][]uint64
 
 func (b *bitset) set(i int) {
-	if grow := i/64 + 1 - len(*b); grow > 0 {
-		*b = append(*b, make([]uint64, grow)...)
+	for layer := range b {
+		words := &b[layer]
+		if grow := i>>6 + 1 - len(*words); grow > 0 {
+			*words = append(*words, make([]uint64, grow)...)
+		}
+		before := (*words)[i>>6]
+		(*words)[i>>6] |= 1 << (i & 63)
+		if before != 0 {
+			return
+		}
+		i >>= 6
 	}
-	(*b)[i/64] |= 1 << (i % 64)
 }
 
-func (b bitset) clear(i int) {
-	if i/64 < len(b) {
-		b[i/64] &^= 1 << (i % 64)
+func (b *bitset) clear(i int) {
+	for _, words := range b {
+		if i>>6 >= len(words) {
+			return
+		}
+		words[i>>6] &^= 1 << (i & 63)
+		if i >>= 6; words[i] != 0 {
+			return
+		}
 	}
 }
 
-// insert adds an open state.
-func (c *cache) insert(st *state) {
+// insert adds an open state to some rows.
+func (c *cache) insert(st *state, rows []int32) {
+	if last := len(c.spareRows) - 1; last >= 0 {
+		st.rows, c.spareRows = c.spareRows[last], c.spareRows[:last]
+	}
+	st.rows = append(st.rows[:0], rows...)
 	if last := len(c.vacant) - 1; last >= 0 {
 		st.slot, c.vacant = c.vacant[last], c.vacant[:last]
 		c.slots[st.slot] = st
@@ -76,6 +96,7 @@ func (c *cache) promote(st *state) {
 	st.status++
 	c.atLeast[st.status].set(st.slot)
 	if st.status == final {
+		c.spareRows = append(c.spareRows, st.rows)
 		st.rows, st.parents = nil, nil
 	}
 }
@@ -91,7 +112,7 @@ func (c *cache) retract(st *state) {
 	for _, row := range st.rows {
 		c.rows[row].clear(st.slot)
 	}
-	c.vacant = append(c.vacant, st.slot)
+	c.vacant, c.spareRows = append(c.vacant, st.slot), append(c.spareRows, st.rows)
 	for _, parent := range st.parents {
 		c.retract(parent)
 	}
@@ -100,25 +121,47 @@ func (c *cache) retract(st *state) {
 
 // find returns a state of that status or better that is in all the rows, or nil. It reorders them.
 func (c *cache) find(rows []int32, least status) *state {
-	words := len(c.atLeast[least])
 	for _, row := range rows {
 		if int(row) >= len(c.rows) {
 			return nil
 		}
-		words = min(words, len(c.rows[row]))
 	}
-	for w, candidates := range c.atLeast[least][:words] {
-		for i := 0; i < len(rows) && candidates != 0; i++ {
-			candidates &= c.rows[rows[i]][w]
-			if candidates == 0 && i > 0 {
-				// Neighbouring states are alike, so this row will rule out the next ones too.
-				killer := rows[i]
-				copy(rows[1:], rows[:i])
-				rows[0] = killer
-			}
+	among := &c.atLeast[least]
+	top := len(among) - 1
+	for top > 0 && len(among[top-1]) <= 1 {
+		top--
+	}
+	for w := range among[top] {
+		if st := c.findBelow(rows, among, top, w); st != nil {
+			return st
 		}
-		if candidates != 0 {
-			return c.slots[64*w+bits.TrailingZeros64(candidates)]
+	}
+	return nil
+}
+
+// findBelow looks among the states that one word of a layer stands for.
+func (c *cache) findBelow(rows []int32, among *bitset, layer, w int) *state {
+	candidates := among[layer][w]
+	for i, row := range rows {
+		if words := c.rows[row][layer]; w < len(words) {
+			candidates &= words[w]
+		} else {
+			candidates = 0
+		}
+		if candidates == 0 {
+			// Neighbouring states are alike, so this row will rule out the next ones too.
+			copy(rows[1:], rows[:i])
+			rows[0] = row
+			return nil
+		}
+	}
+	for ; candidates != 0; candidates &= candidates - 1 {
+		below := w<<6 + bits.TrailingZeros64(candidates)
+		if layer == 0 {
+			return c.slots[below]
+		}
+		if st := c.findBelow(rows, among, layer-1, below); st != nil {
+			return st
 		}
 	}
 	return nil

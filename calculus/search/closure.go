@@ -68,6 +68,7 @@ type closure struct {
 	ending   sat.Lit // assumed, it lets no focus pass to a successor
 	truth    sat.Lit
 	hasLeast bool // some literal is a least fixpoint
+	hasSteps bool // some literal is about the step or a mark
 }
 
 type use struct {
@@ -200,6 +201,7 @@ func (c *closure) define(l sat.Lit) {
 		n.children[i] ^= l & 1
 	}
 	n.ofStep = n.kind == atom && n.expr.Has(logic.ReadsStep|logic.ReadsMarks) && n.expr != logic.Ok
+	c.hasSteps = c.hasSteps || n.ofStep
 	n.cost, c.hasLeast = unfinishedCost, c.hasLeast || n.negated && n.expr.Op() == logic.OpNu
 	c.nodes[l] = n
 	c.fresh = append(c.fresh, l)

@@ -35,7 +35,7 @@ func (s *search) start(root sat.Lit) (*state, sequent.Proof) {
 		for _, st := range s.unsettled {
 			s.cache.retract(st)
 		}
-		s.unsettled, s.depth = nil, 0
+		s.unsettled, s.held, s.depth = nil, s.held[:0], 0
 		s.restarts.deadline = max(2*s.restarts.finals, firstRestart)
 		s.restarts.shuffle = rand.New(rand.NewPCG(uint64(s.restarts.finals), 0))
 	}

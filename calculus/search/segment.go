@@ -71,7 +71,7 @@ func (s *search) byHypothesis(demand []sat.Lit) *failure {
 
 // leave closes the innermost hypothesis, whose demand has failed or, with a nil f, succeeded.
 func (s *search) leave(f *failure) {
-	seg := s.segment
+	seg := &s.segment
 	h := seg.hypotheses[len(seg.hypotheses)-1]
 	seg.hypotheses = seg.hypotheses[:len(seg.hypotheses)-1]
 	if h.clause == 0 {
@@ -93,7 +93,7 @@ func (s *search) leave(f *failure) {
 }
 
 func (s *search) dropTentative() {
-	seg := s.segment
+	seg := &s.segment
 	if seg.switched != 0 {
 		s.solver.Add(s.solver.Log.Record([]sat.Lit{seg.switched.Not()}))
 	}
@@ -105,7 +105,7 @@ func (s *search) dropTentative() {
 
 // learn adds a lemma, for good or until the hypotheses that it relies on are settled.
 func (s *search) learn(lemma sat.ID, tentative bool) {
-	if seg := s.segment; tentative {
+	if seg := &s.segment; tentative {
 		if seg.switched == 0 {
 			seg.switched = s.newVar(nil)
 		}

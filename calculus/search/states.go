@@ -23,7 +23,7 @@ type search struct {
 	laws    []sat.Lit
 	walk    walk
 	cache   cache
-	segment *segment
+	segment segment
 	data    *data // nil for a goal without data
 
 	unsettled []*state // the states that are not final, oldest first
@@ -33,10 +33,14 @@ type search struct {
 	solves    int
 	alarm     alarm
 
-	marked      litSet
-	rows        []int32
-	scratch     [3][]sat.Lit
-	assumptions []sat.Lit
+	// held has the modalities and demands of the states on the path.
+	held     []sat.Lit
+	noExtras extras
+
+	marked              litSet
+	rows                []int32
+	scratch             [3][]sat.Lit
+	demand, assumptions []sat.Lit
 }
 
 // A stop carries the reason for giving up out of the recursion.
@@ -91,7 +95,7 @@ func (s *search) successor(demand []sat.Lit) (*state, *failure) {
 		return st, nil
 	}
 	outer := s.segment
-	s.segment = &segment{}
+	s.segment = segment{}
 	st, f := s.explore(demand)
 	s.segment = outer
 	return st, f
@@ -140,7 +144,10 @@ func (s *search) explore(demand []sat.Lit) (st *state, f *failure) {
 
 // attempt tries one solution of the demand after another, learning from each that fails.
 func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
-	extra := &extras{}
+	extra := &s.noExtras
+	if s.data != nil {
+		extra = &extras{}
+	}
 	for {
 		switch f := s.solve(demand, extra, ending); {
 		case f != nil && ending && slices.Contains(s.solver.Log.Lits(f.clause), s.ending.Not()):
@@ -218,6 +225,9 @@ func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 
 // clashes derives a clause against each two of the literals that no step or marks can satisfy together.
 func (c *closure) clashes(lits []sat.Lit) (clauses []sat.ID) {
+	if !c.hasSteps {
+		return nil
+	}
 	var asserted, all []sat.Lit
 	for _, l := range lits {
 		if n := &c.nodes[l]; n.ofStep {
@@ -247,12 +257,13 @@ func (s *search) checkpoint() {
 // branch makes a state of the walk, and finds its successors. If one has no
 // model, it learns a lemma that rules this state out, and returns nil.
 func (s *search) branch() *state {
+	held := len(s.held)
 	st, boxes, diamonds := s.enter()
 	s.inTurn(diamonds)
 	outerLow := s.low
 	s.low = math.MaxInt
 	for _, d := range diamonds {
-		next, f := s.successor(s.demandOf(d, boxes))
+		next, f := s.successor(s.hold(s.demandOf(d, boxes)))
 		if f != nil {
 			s.cache.retract(st)
 			s.learn(s.modalLemma(f, d, boxes), f.tentative)
@@ -265,6 +276,7 @@ func (s *search) branch() *state {
 			next.parents = append(next.parents, st)
 		}
 	}
+	s.held = s.held[:held]
 	if st.status == open {
 		s.cache.promote(st)
 	}
@@ -282,6 +294,15 @@ func (s *search) branch() *state {
 		return nil
 	}
 	return st
+}
+
+// hold copies literals, for as long as the newest state is on the path.
+func (s *search) hold(lits []sat.Lit) []sat.Lit {
+	if len(s.held)+len(lits) > cap(s.held) { // what is held stays where it is
+		s.held = make([]sat.Lit, len(s.held), 2*(len(s.held)+len(lits)))
+	}
+	s.held = append(s.held, lits...)
+	return slices.Clip(s.held[len(s.held)-len(lits):])
 }
 
 // enter puts the state that the walk describes in the cache, and returns its modalities.
@@ -310,12 +331,12 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 		}
 	}
 	s.scratch = [3][]sat.Lit{boxes, diamonds, atoms}
-	modalities := slices.Concat(boxes, diamonds)
-	st.rows, st.atoms, boxes, diamonds = slices.Clone(s.rows), slices.Clone(atoms), modalities[:len(boxes)], modalities[len(boxes):]
+	st.atoms, st.next = slices.Clone(atoms), make([]*state, 0, len(diamonds))
+	boxes, diamonds = s.hold(boxes), s.hold(diamonds)
 	if s.data != nil {
 		s.data.known[st] = s.data.witnessesOf(s.walk.needed)
 	}
-	s.cache.insert(st)
+	s.cache.insert(st, s.rows)
 	s.unsettled = append(s.unsettled, st)
 
 	// Any successor will do for <any>true.
@@ -325,9 +346,9 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 	return st, boxes, diamonds
 }
 
-// demandOf returns the demand on the successor that a diamond asks for.
+// demandOf returns the demand on the successor that a diamond asks for. It is good until the next call.
 func (s *search) demandOf(d sat.Lit, boxes []sat.Lit) []sat.Lit {
-	demand := make([]sat.Lit, 0, len(boxes)+1)
+	demand := s.demand[:0]
 	if body := s.nodes[d].children[0]; body != s.truth {
 		demand = append(demand, body)
 	}
@@ -337,6 +358,7 @@ func (s *search) demandOf(d sat.Lit, boxes []sat.Lit) []sat.Lit {
 			demand = append(demand, n.children[0])
 		}
 	}
+	s.demand = demand
 	if !slices.ContainsFunc(demand, s.isFocused) {
 		return demand
 	}

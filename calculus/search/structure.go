@@ -12,15 +12,19 @@ func reachable(root *state) (states []*state, next [][]int) {
 	states = []*state{root}
 	root.number = 1
 	for i := 0; i < len(states); i++ {
-		successors := make([]int, len(states[i].next))
-		for j, st := range states[i].next {
+		for _, st := range states[i].next {
 			if st.number == 0 {
 				st.number = len(states) + 1
 				states = append(states, st)
 			}
-			successors[j] = st.number - 1
 		}
-		next = append(next, successors)
+	}
+	next = make([][]int, len(states))
+	for i, from := range states {
+		next[i] = make([]int, len(from.next))
+		for j, st := range from.next {
+			next[i][j] = st.number - 1
+		}
 	}
 	for _, st := range states {
 		st.number = 0
