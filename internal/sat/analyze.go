@@ -116,9 +116,9 @@ func (s *Solver) learn(conflict clauseRef) {
 	c := s.store(s.clause, s.record(s.id(conflict)), glue)
 	s.cancel(int(back))
 	if len(s.clause) > 1 {
-		s.attach(c)
+		s.attach(c, len(s.clause))
 	}
-	if len(s.clause) > 2 {
+	if len(s.clause) > 3 {
 		s.learnts = append(s.learnts, c)
 	}
 	s.assign(s.clause[0], c)

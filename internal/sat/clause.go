@@ -18,10 +18,12 @@ const (
 // dropped stands in place of the glue of a clause that is no longer used.
 const dropped Lit = -1
 
-// A watch is a clause to visit when a literal becomes false.
+// A watch is a clause to visit when a literal becomes false. A clause of two or
+// three literals is watched at each, and its watches say all there is to know.
 type watch struct {
-	blocker Lit       // another of its literals; while that is true, there is nothing to do
-	clause  clauseRef // complemented if the blocker is its only other literal
+	blocker Lit // another of its literals; while that is true, there is nothing to do
+	third   Lit // of a clause of two, the watched literal itself; None for a long clause
+	clause  clauseRef
 }
 
 func (s *Solver) store(lits []Lit, id ID, glue int) clauseRef {
@@ -36,54 +38,63 @@ func (s *Solver) lits(c clauseRef) []Lit {
 func (s *Solver) id(c clauseRef) ID    { return ID(s.arena[c+1]) }
 func (s *Solver) glue(c clauseRef) Lit { return s.arena[c+2] }
 
-func (s *Solver) attach(c clauseRef) {
-	lits := s.lits(c)
-	if len(lits) == 2 {
-		c = ^c
+// attach watches a clause, of which all but the first n literals are false for good.
+func (s *Solver) attach(c clauseRef, n int) {
+	switch lits := s.lits(c); n {
+	case 2:
+		s.watch(lits[0], watch{lits[1], lits[0], c})
+		s.watch(lits[1], watch{lits[0], lits[1], c})
+	case 3:
+		s.watch(lits[0], watch{lits[1], lits[2], c})
+		s.watch(lits[1], watch{lits[0], lits[2], c})
+		s.watch(lits[2], watch{lits[0], lits[1], c})
+	default:
+		s.watch(lits[0], watch{lits[1], None, c})
+		s.watch(lits[1], watch{lits[0], None, c})
 	}
-	s.watches[lits[0]] = append(s.watches[lits[0]], watch{lits[1], c})
-	s.watches[lits[1]] = append(s.watches[lits[1]], watch{lits[0], c})
 }
+
+func (s *Solver) watch(l Lit, w watch) { s.watches[l] = append(s.watches[l], w) }
 
 // propagate assigns what the clauses force, and returns a clause that is false, if any.
 func (s *Solver) propagate() clauseRef {
 	values := s.values
-	for s.head < len(s.trail) {
+	for ; s.head < len(s.trail); s.head++ {
 		falsified := s.trail[s.head].Not()
-		s.head++
-		watches, kept := s.watches[falsified], 0
+		watches := s.watches[falsified]
 		s.work += 1 + len(watches)
-		for i, w := range watches {
-			watches[kept] = w
-			kept++
-			if values[w.blocker] > 0 {
+		for i := 0; i < len(watches); i++ {
+			w := &watches[i]
+			forced := w.blocker
+			if values[forced] > 0 {
 				continue
 			}
-			c, other := w.clause, w.blocker
-			if c < 0 {
-				c = ^c
+			if w.third != None {
+				if third := values[w.third]; third > 0 || third == 0 && values[forced] == 0 {
+					continue
+				} else if third == 0 {
+					forced = w.third
+				}
 			} else {
-				lits := s.lits(c)
-				other = lits[0] ^ lits[1] ^ falsified
-				watches[kept-1].blocker = other
-				if values[other] > 0 {
+				lits := s.lits(w.clause)
+				forced = lits[0] ^ lits[1] ^ falsified
+				w.blocker = forced
+				if values[forced] > 0 {
 					continue
 				}
-				if k := s.unfalsified(c, lits); k > 0 {
-					lits[0], lits[1], lits[k] = other, lits[k], falsified
-					s.watches[lits[1]] = append(s.watches[lits[1]], watch{other, c})
-					kept--
+				if k := s.unfalsified(w.clause, lits); k > 0 {
+					lits[0], lits[1], lits[k] = forced, lits[k], falsified
+					s.watch(lits[1], *w)
+					*w, watches = watches[len(watches)-1], watches[:len(watches)-1]
+					s.watches[falsified] = s.watches[falsified][:len(watches)]
+					i--
 					continue
 				}
 			}
-			if values[other] < 0 {
-				s.watches[falsified] = append(watches[:kept], watches[i+1:]...)
-				return c
+			if values[forced] < 0 {
+				return w.clause
 			}
-			s.assign(other, c)
-		}
-		if kept < len(watches) {
-			s.watches[falsified] = s.watches[falsified][:kept]
+			s.assign(forced, w.clause)
 		}
 	}
 	return noClause
@@ -124,6 +135,6 @@ func (s *Solver) reduceIfDue() {
 	s.learnts = s.learnts[:keep]
 	s.nextReduce = max(s.nextReduce+interval/8, keep)
 	for l, watches := range s.watches {
-		s.watches[l] = slices.DeleteFunc(watches, func(w watch) bool { return w.clause >= 0 && s.glue(w.clause) == dropped })
+		s.watches[l] = slices.DeleteFunc(watches, func(w watch) bool { return w.third == None && s.glue(w.clause) == dropped })
 	}
 }

@@ -47,6 +47,7 @@ type Solver struct {
 	trail   []Lit
 	levels  []int // where each level starts in the trail
 	assumed int   // how many assumptions this solve has
+	fixed   int   // the first literal of the trail that has no unit clause
 	head    int   // the first literal of the trail not yet propagated
 
 	contradiction ID // the empty clause, if inconsistent
@@ -113,12 +114,15 @@ func (s *Solver) Add(id ID) {
 	case 1:
 		s.assign(lits[0], c)
 	default:
-		s.attach(c)
+		s.attach(c, open)
 	}
 }
 
 // refute records that c is false without any assumption.
-func (s *Solver) refute(c clauseRef) { s.contradiction, s.inconsistent = s.withoutFixed(c, None), true }
+func (s *Solver) refute(c clauseRef) {
+	s.fix()
+	s.contradiction, s.inconsistent = s.withoutFixed(c, None), true
+}
 
 // withoutFixed derives the clause that is left of c without its false literals: keep, or nothing.
 func (s *Solver) withoutFixed(c clauseRef, keep Lit) ID {
@@ -138,13 +142,18 @@ func (s *Solver) withoutFixed(c clauseRef, keep Lit) ID {
 }
 
 func (s *Solver) assign(l Lit, reason clauseRef) {
-	s.values[l], s.values[l.Not()] = 1, -1
-	v := &s.vars[l.variable()]
-	v.reason, v.level, v.position = reason, int32(len(s.levels)), int32(len(s.trail))
+	s.values[l], s.values[l^1] = 1, -1
+	s.vars[l>>1] = assignment{reason, int32(len(s.levels)), int32(len(s.trail)), 0}
 	s.trail = append(s.trail, l)
-	if len(s.levels) == 0 {
-		v.unit = s.withoutFixed(reason, l)
+}
+
+// fix derives a unit clause for each literal that level 0 has gained.
+func (s *Solver) fix() {
+	for _, l := range s.trail[s.fixed:] {
+		v := &s.vars[l.variable()]
+		v.unit = s.withoutFixed(v.reason, l)
 	}
+	s.fixed = len(s.trail)
 }
 
 func (s *Solver) cancel(level int) {
@@ -185,6 +194,7 @@ func (s *Solver) Solve(ctx context.Context, assumptions []Lit, guide Guide) (sol
 				return false, 0, ctx.Err()
 			}
 		case level == 0:
+			s.fix()
 			// All assumptions share level 1, so that none costs a propagation of its own.
 			s.levels = append(s.levels, len(s.trail))
 			for _, l := range assumptions {
