@@ -34,6 +34,7 @@ type node struct {
 	cost     int32     // a guess at the work of making it true
 	children []sat.Lit // cheapest first; of a modality, its body
 	twin     sat.Lit   // the same formula with focus, or without; None outside a least fixpoint's cycle
+	host     sat.Lit   // of a disjunction that is part of one conjunction alone, unless 0; see imply
 	knot     *knot     // the cycle without a modality that it lies on, if any
 	posting  int32     // its row in the cache, from 1, if a demand can hold it
 }
@@ -63,7 +64,8 @@ type closure struct {
 	uses     map[*logic.Expr]use
 	origins  map[sat.ID]*origin
 	parts    scc.Finder[sat.Lit]
-	fresh    []sat.Lit // defined, but not yet placed in a part
+	fresh    []sat.Lit // defined, but not yet placed in a part or told to the solver
+	clause   []sat.Lit // scratch
 	postings int32
 	ending   sat.Lit // assumed, it lets no focus pass to a successor
 	truth    sat.Lit
@@ -113,6 +115,9 @@ func (c *closure) add(e *logic.Expr) sat.Lit {
 	c.define(l)
 	for _, fresh := range c.fresh {
 		c.parts.Walk(fresh)
+	}
+	for _, fresh := range slices.Backward(c.fresh) {
+		c.imply(fresh)
 	}
 	c.fresh = c.fresh[:0]
 	return l
@@ -188,6 +193,7 @@ func (c *closure) define(l sat.Lit) {
 	const unfinishedCost = 64 // going round a fixpoint again
 	n := c.nodes[l]
 	if n.kind != undefined {
+		c.expose(l)
 		return
 	}
 	n.kind = kindOf(&n)
@@ -206,13 +212,16 @@ func (c *closure) define(l sat.Lit) {
 	c.nodes[l] = n
 	c.fresh = append(c.fresh, l)
 	for _, child := range n.children {
+		isNew := c.nodes[child].kind == undefined
 		c.define(child)
+		if isNew && n.kind == conjunction && c.nodes[child].kind == disjunction && c.merged(c.nodes[child].expr) {
+			c.nodes[child].host = l
+		}
 	}
 	if n.kind == disjunction {
 		slices.SortStableFunc(n.children, func(a, b sat.Lit) int { return cmp.Compare(c.nodes[a].cost, c.nodes[b].cost) })
 	}
 	c.nodes[l].cost = c.costOf(&n)
-	c.imply(l)
 }
 
 func (c *closure) costOf(n *node) int32 {
@@ -230,17 +239,44 @@ func (c *closure) costOf(n *node) int32 {
 	return cost
 }
 
-// imply tells the solver what a literal says of its children.
+// imply tells the solver what a literal says of its children. A disjunction with
+// a host is left out: the host implies its children, as in a clause of the user's.
 func (c *closure) imply(l sat.Lit) {
 	switch n := &c.nodes[l]; n.kind {
 	case conjunction:
 		for _, child := range n.children {
-			c.solver.Add(c.solver.Log.Record([]sat.Lit{l.Not(), child}))
+			if c.nodes[child].host == 0 {
+				c.solver.Add(c.implication(l, child))
+			}
 		}
 	case disjunction:
-		c.solver.Add(c.solver.Log.Record(append([]sat.Lit{l.Not()}, n.children...)))
+		clause := c.implication(l, n.children...)
+		if n.host != 0 {
+			hosted := c.implication(n.host, l)
+			clause = c.solver.Log.Record(c.implying(n.host, n.children), hosted, clause)
+		}
+		c.solver.Add(clause)
 	case box, diamond:
 		c.post(n.children[0])
+	}
+}
+
+// implication logs that a literal implies one of some children.
+func (c *closure) implication(l sat.Lit, children ...sat.Lit) sat.ID {
+	return c.solver.Log.Record(c.implying(l, children))
+}
+
+func (c *closure) implying(l sat.Lit, children []sat.Lit) []sat.Lit {
+	c.clause = append(append(c.clause[:0], l.Not()), children...)
+	return c.clause
+}
+
+// expose has the solver assign a disjunction that it had left to its host.
+func (c *closure) expose(l sat.Lit) {
+	if host := c.nodes[l].host; host != 0 {
+		c.nodes[l].host = 0
+		c.solver.Add(c.implication(host, l))
+		c.imply(l)
 	}
 }
 

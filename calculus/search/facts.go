@@ -282,6 +282,7 @@ func (fs *facts) refutation(contradictory []*fact, last sat.ID) sat.ID {
 		seen[f] = true
 		if f.derive == nil {
 			parts = append(parts, f.formula)
+			fs.expose(fs.lit(f.formula))
 			return
 		}
 		for _, premise := range f.from {

@@ -33,7 +33,10 @@ func (c *closure) focusPart(part []sat.Lit) {
 	twins := make([]sat.Lit, len(part))
 	for i, l := range part {
 		twins[i] = c.newVar(c.nodes[l].expr)
-		c.nodes[l].twin = twins[i]
+		c.nodes[l].twin, c.nodes[l].host = twins[i], 0
+		for _, child := range c.nodes[l].children {
+			c.nodes[child].host = 0
+		}
 	}
 	for i, l := range part {
 		n := c.nodes[l]
@@ -52,9 +55,6 @@ func (c *closure) focusPart(part []sat.Lit) {
 	for i, twin := range twins {
 		c.imply(twin)
 		c.solver.Add(c.record(sequent.Unfocus, []sat.Lit{twin.Not(), part[i]}))
-		if c.nodes[part[i]].posting != 0 {
-			c.post(part[i])
-		}
 		if kind := c.nodes[twin].kind; kind == box || kind == diamond {
 			c.solver.Add(c.solver.Log.Record([]sat.Lit{c.ending.Not(), twin.Not()}))
 		}

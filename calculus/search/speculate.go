@@ -78,6 +78,9 @@ func (a *agenda) Pop() any {
 
 // speculateLater has the search share its time with speculation, if it turns out to take long.
 func (s *search) speculateLater(root sat.Lit) {
+	if len(s.laws) == 0 && !slices.ContainsFunc(s.nodes, func(n node) bool { return n.kind == conjunction && n.expr.Op() == logic.OpNu }) {
+		return // there is no link
+	}
 	var sp *speculation
 	s.alarm = alarm{headStart + headStartPerLiteral*len(s.nodes), func() {
 		if s.restarts.deadline == 0 { // it is serving another stage, and cannot start again

@@ -89,6 +89,9 @@ func (w *walk) needs(l sat.Lit) bool { return int(l) < len(w.isNeeded) && w.isNe
 
 // outranked reports whether l's focused twin is needed, and so stands for both.
 func (w *walk) outranked(l sat.Lit) bool {
+	if !w.hasLeast {
+		return false
+	}
 	n := &w.nodes[l]
 	return n.twin != sat.None && !n.focused && w.isNeeded[n.twin]
 }
@@ -134,7 +137,11 @@ func (w *walk) need(l sat.Lit) {
 	switch n := &w.nodes[l]; n.kind {
 	case conjunction:
 		for _, child := range n.children {
-			w.need(child)
+			if w.nodes[child].host != 0 {
+				w.choices = append(w.choices, child)
+			} else {
+				w.need(child)
+			}
 		}
 	case disjunction:
 		w.choices = append(w.choices, l)
