@@ -31,11 +31,11 @@ const (
 	stopShare    = 0.5
 	collectShare = 0.7
 
-	// A small heap may grow fivefold between collections, which spares most
-	// runs from collecting at all. A large one may only double, and a huge one,
-	// such as a monitor's with a million open duties, may grow by a third.
-	smallHeap, largeHeap                    = 96 << 20, 320 << 20
-	smallPercent, largePercent, hugePercent = 400, 100, 33
+	// The heap may grow by headroom between collections, within these shares of
+	// itself. The larger spares most runs from collecting at all. The smaller is for
+	// a huge heap, such as a monitor's with a million open duties.
+	headroom                  = 192 << 20
+	mostPercent, leastPercent = 400, 33
 )
 
 type watch struct {
@@ -50,7 +50,7 @@ type watchKey struct{}
 // short it calls short, and tells it whether there was any guarded work to stop.
 func Watch(ctx context.Context, limit uint64, short func(stopped bool)) context.Context {
 	w := &watch{}
-	debug.SetGCPercent(smallPercent)
+	debug.SetGCPercent(mostPercent)
 	time.AfterFunc(period, func() {
 		if limit == 0 {
 			limit = available()
@@ -62,15 +62,12 @@ func Watch(ctx context.Context, limit uint64, short func(stopped bool)) context.
 }
 
 func (w *watch) run(ctx context.Context, most uint64, short func(stopped bool)) {
-	percent := smallPercent
+	percent := mostPercent
 	for ; ctx.Err() == nil; time.Sleep(period) {
 		used := inUse()
-		if used > largeHeap && percent > hugePercent {
-			percent = hugePercent
-			debug.SetGCPercent(percent)
-		} else if used > smallHeap && percent > largePercent {
-			percent = largePercent
-			debug.SetGCPercent(percent)
+		if due := int(min(max(100*headroom/(used+1), leastPercent), mostPercent)); due/10 != percent/10 {
+			percent = due
+			debug.SetGCPercent(percent) // this stops the world, so not for every small change
 		}
 		if used <= most {
 			continue
