@@ -62,8 +62,13 @@ func overrides(a, b *logic.Clause, seen map[*logic.Clause]bool) bool {
 
 func (u *unit) declareClaim(d *syntax.ClaimDecl) {
 	var claim *logic.Claim
-	u.add(claims, d.Name, &entity{finish: func(c *context) { claim = c.claim(d) }},
-		func(m *logic.Module) { m.Claims = append(m.Claims, claim) })
+	position := len(u.ahead.decls)
+	u.ahead.decls = append(u.ahead.decls, d)
+	u.add(claims, d.Name, &entity{finish: func(c *context) {
+		if claim = u.claimAhead(position); claim == nil {
+			claim = c.claim(d)
+		}
+	}}, func(m *logic.Module) { m.Claims = append(m.Claims, claim) })
 }
 
 func claimKind(kind syntax.ClaimKind) logic.ClaimKind {

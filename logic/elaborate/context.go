@@ -31,6 +31,7 @@ type context struct {
 	errors      syntax.ErrorList
 	failed      bool
 	lacksTime   bool // `now` is used, and the module has no law for it
+	ahead       bool // see [claimsAhead]
 
 	system    *logic.System
 	machine   *logic.Machine
@@ -110,6 +111,9 @@ func (u *unit) complete(e *entity) bool {
 // lookup returns the finished entity that a name stands for, or nil.
 func (c *context) lookup(k key, at syntax.Span) *entity {
 	e := c.names[k]
+	if c.ahead && e != nil && (e.finish != nil || e.state != ready || e.contract != nil) {
+		panic(reported)
+	}
 	if e == nil || c.unit == nil {
 		return e
 	}
@@ -138,7 +142,7 @@ func (c *context) local(name string) *local {
 
 // unknown explains that a name is not declared. The advice is given if no known name is close to it.
 func (c *context) unknown(space namespace, name string, at syntax.Span, what, advice string) *syntax.Error {
-	if c.unit != nil && (c.unit.broken || c.unit.skipped(name)) || len(c.errors) > syntax.MaxErrors {
+	if c.ahead || c.unit != nil && (c.unit.broken || c.unit.skipped(name)) || len(c.errors) > syntax.MaxErrors {
 		return reported
 	}
 	var known []string
@@ -248,6 +252,7 @@ func (c *context) translatable(e *logic.Expr, at syntax.Span) *logic.Expr {
 func (s *Scope) ownsModule() bool { return s.unit != nil || s.open }
 
 func (c *context) warn(at syntax.Span, format string, args ...any) {
+	c.failed = c.failed || c.ahead
 	if c.ownsModule() && len(c.module.Warnings) < syntax.MaxErrors {
 		c.module.Warnings = append(c.module.Warnings, syntax.Errorf(at, format, args...))
 	}

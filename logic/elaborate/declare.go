@@ -85,15 +85,20 @@ func (u *unit) declareMembers(sort *logic.Sort, names []syntax.Ident) {
 }
 
 // declareSymbol declares a constant, a variable or an action. Its finish runs after its parameters are known.
+// A nil finish says that the symbol is complete.
 func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, finish func(*context, *logic.Declared)) {
 	declared := &logic.Declared{Symbol: symbol, Span: signature.Name.Span}
-	u.add(keyOf(symbol).space, signature.Name, &entity{symbol: symbol, finish: func(c *context) {
-		checkDistinct(signature.Params)
-		for _, param := range signature.Params {
-			symbol.Params = append(symbol.Params, logic.Param{Name: param.Name.Text, Sort: c.sort(param.Sort)})
+	e := &entity{symbol: symbol}
+	if finish != nil {
+		e.finish = func(c *context) {
+			checkDistinct(signature.Params)
+			for _, param := range signature.Params {
+				symbol.Params = append(symbol.Params, logic.Param{Name: param.Name.Text, Sort: c.sort(param.Sort)})
+			}
+			finish(c, declared)
 		}
-		finish(c, declared)
-	}}, func(m *logic.Module) { m.Symbols = append(m.Symbols, *declared) })
+	}
+	u.add(keyOf(symbol).space, signature.Name, e, func(m *logic.Module) { m.Symbols = append(m.Symbols, *declared) })
 }
 
 func (u *unit) declareAction(action syntax.ActionSignature) {
@@ -101,6 +106,10 @@ func (u *unit) declareAction(action syntax.ActionSignature) {
 		u.errorf(action.Name.Span, "`%s` is already defined, at %s; choose another name", action.Name.Text, value.span.Location())
 	}
 	symbol := &logic.Symbol{Name: action.Name.Text, Kind: logic.ActionName, Sort: logic.Action}
+	if len(action.Params) == 0 && action.By.Text == "" {
+		u.declareSymbol(symbol, action.Signature, nil)
+		return
+	}
 	u.declareSymbol(symbol, action.Signature, func(c *context, declared *logic.Declared) {
 		by := action.By
 		if by.Text == "" {
@@ -129,6 +138,11 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 	symbol := &logic.Symbol{Name: signature.Name.Text, Kind: logic.Variable}
 	if d.Const {
 		symbol.Kind = logic.Constant
+	}
+	if len(signature.Params) == 0 && d.Sort.Text == logic.Bool.Name && d.Value == nil && len(d.Updates) == 0 {
+		symbol.Sort = logic.Bool
+		u.declareSymbol(symbol, signature, nil)
+		return
 	}
 	u.declareSymbol(symbol, signature, func(c *context, _ *logic.Declared) {
 		symbol.Sort = c.sort(d.Sort)

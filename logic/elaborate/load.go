@@ -94,6 +94,7 @@ type unit struct {
 	sooner, later []func()         // what remains to do once every name is known, in the order of the file
 	pending       int              // how many declarations are waiting for a later one
 	last          []func(*context) // what needs all the laws of the file
+	ahead         claimsAhead
 }
 
 func (s *session) parse(source *syntax.Source) *unit {
