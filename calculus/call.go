@@ -268,12 +268,12 @@ func (c *Call) matcher(r *Rule) matcher {
 	return m
 }
 
-// fresh makes a symbol like the given one, numbered if its name is taken.
-func (c *Call) fresh(like logic.Symbol) *logic.Symbol {
-	for stem, n := like.Name, 2; c.taken(like.Name); n++ {
-		like.Name = numbered(stem, n)
+// fresh numbers a new symbol if its name is taken, and returns it.
+func (c *Call) fresh(s *logic.Symbol) *logic.Symbol {
+	for stem, n := s.Name, 2; c.taken(s.Name); n++ {
+		s.Name = numbered(stem, n)
 	}
-	return &like
+	return s
 }
 
 // taken reports whether the goal has a symbol of that name. The file's other

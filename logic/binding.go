@@ -12,8 +12,11 @@ type placed struct {
 	depth int
 }
 
+// worthRemembering is the size below which an expression is walked again sooner than looked up.
+const worthRemembering = 16
+
 // rewrite rebuilds e. Where visit returns an expression, that replaces the
-// subexpression. Where it returns nil, the operands are rewritten. Shared parts
+// subexpression. Where it returns nil, the operands are rewritten. Large shared parts
 // are rewritten once.
 func rewrite(e *Expr, visit func(e *Expr, depth int) *Expr) *Expr {
 	var memo map[placed]*Expr
@@ -30,10 +33,12 @@ func rewrite(e *Expr, visit func(e *Expr, depth int) *Expr) *Expr {
 			inner++
 		}
 		result := e.Map(func(arg *Expr) *Expr { return walk(arg, inner) })
-		if memo == nil {
-			memo = map[placed]*Expr{}
+		if e.size >= worthRemembering {
+			if memo == nil {
+				memo = map[placed]*Expr{}
+			}
+			memo[placed{e, depth}] = result
 		}
-		memo[placed{e, depth}] = result
 		return result
 	}
 	return walk(e, 0)

@@ -11,12 +11,14 @@ import (
 //
 // Each expression has one home, which depends on its head and its operands
 // alone. Most are found from an operand, without a lock or a hash: a negation
-// from what it negates, and another from its [anchor], while that has room.
+// from what it negates, a name from its symbol, and another from its [anchor], while that has room.
 // A place there is filled once and never emptied. The rest are in the table.
 func intern(head Head, args []*Expr, hint string) (*Expr, error) {
 	var places []exprSlot
 	if len(args) == 1 && head.Op == OpNot && head.bare() {
 		places = args[0].above[:1]
+	} else if len(args) == 0 && head.Op == OpRef && head.Symbol != nil && head.Symbol != Now {
+		places = head.Symbol.ref[:]
 	} else if operand := anchor(args); operand != nil {
 		places = operand.above[1:]
 	}

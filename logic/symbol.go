@@ -59,6 +59,8 @@ const (
 
 // A Symbol is a declared name. Symbols are compared by pointer.
 type Symbol struct {
+	ref [1]exprSlot // its Ref, if it takes no arguments
+
 	Name   string
 	Kind   SymbolKind
 	Sort   *Sort

@@ -52,25 +52,24 @@ func newNotation(t *testing.T) *notation {
 		t.Fatal(err)
 	}
 	n := &notation{t, elaborate.NewScope(m), map[string]*logic.Symbol{}, sequent.Kernel{Theory: theory}, map[string]*sequent.Ranks{"": nil}}
-	declare := func(names string, like logic.Symbol) {
+	declare := func(names string, like *logic.Symbol) {
 		for _, name := range strings.Fields(names) {
-			s := like
-			s.Name = name
+			s := logic.Symbol{Name: name, Kind: like.Kind, Sort: like.Sort, Range: like.Range}
 			n.local[name], n.scope = &s, n.scope.With(&s)
 		}
 	}
 	actions := func(names string, over logic.Range) {
-		declare(names, logic.Symbol{Kind: logic.Parameter, Sort: logic.Action, Range: over})
+		declare(names, &logic.Symbol{Kind: logic.Parameter, Sort: logic.Action, Range: over})
 	}
 	actions("g h", logic.Steps)
 	actions("s s1 s2 u u1 u2", logic.Sequences)
 	actions("α β γ", logic.NormActions)
 	actions("φ φ1 φ2", logic.StarFree)
 	actions("ω ω1 ω2", logic.Actions)
-	declare("B C D", logic.Symbol{Kind: logic.Parameter, Sort: logic.Bool})
-	declare("t", logic.Symbol{Kind: logic.Parameter, Sort: logic.Int})
-	declare("w", logic.Symbol{Kind: logic.Witness, Sort: logic.Int})
-	declare("real", logic.Symbol{Kind: logic.Witness, Sort: logic.Real})
+	declare("B C D", &logic.Symbol{Kind: logic.Parameter, Sort: logic.Bool})
+	declare("t", &logic.Symbol{Kind: logic.Parameter, Sort: logic.Int})
+	declare("w", &logic.Symbol{Kind: logic.Witness, Sort: logic.Int})
+	declare("real", &logic.Symbol{Kind: logic.Witness, Sort: logic.Real})
 	return n
 }
 

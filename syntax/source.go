@@ -59,9 +59,12 @@ func NewSource(name, text string) *Source {
 }
 
 // ReadSource decodes all of r, or refuses it once it passes [MaxFileSize].
-func ReadSource(name string, r io.Reader) (*Source, error) {
+func ReadSource(name string, r io.Reader) (*Source, error) { return readSource(name, r, 0) }
+
+func readSource(name string, r io.Reader, likelySize int64) (*Source, error) {
 	var text strings.Builder
-	if _, err := io.Copy(&text, io.LimitReader(NewReader(r), MaxFileSize+1)); err != nil {
+	text.Grow(int(min(likelySize, MaxFileSize)))
+	if _, err := io.CopyBuffer(&text, io.LimitReader(NewReader(r), MaxFileSize+1), make([]byte, 4096)); err != nil {
 		return nil, err
 	}
 	if text.Len() > MaxFileSize {
@@ -81,7 +84,11 @@ func ReadFile(path string) (*Source, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return ReadSource(path, file)
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return readSource(path, file, info.Size())
 }
 
 // Position gives the line and the column, in characters, of a byte offset. Both count from 1.

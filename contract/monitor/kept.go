@@ -49,8 +49,8 @@ func (m *Monitor) firstValue(k *logic.Kept, first *logic.Expr) func() {
 	copies := logic.Substitution{}
 	var slots []*Value
 	for _, param := range k.Params {
-		x := *param
-		copies[param], slots = logic.Ref(&x), append(slots, m.slot(&x))
+		x := &logic.Symbol{Name: param.Name, Kind: param.Kind, Sort: param.Sort}
+		copies[param], slots = logic.Ref(x), append(slots, m.slot(x))
 	}
 	read := m.term(must(copies.Apply(first)))
 	v.initial = func(args []Value) Value {
