@@ -2,14 +2,18 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
 func commandBenchmarks() []benchmark {
-	return []benchmark{{"start", startUp}, {"many-theorems", manyTheorems}, {"cores", cores}, {"replay", replaySpeed}}
+	return []benchmark{
+		{"start", startUp}, {"many-theorems", manyTheorems}, {"cores", cores}, {"replay", replaySpeed}, {"replay-files", replayGoals},
+	}
 }
 
 func startUp(b *bench) {
@@ -26,7 +30,7 @@ func manyTheorems(b *bench) {
 				fmt.Fprintf(w, "action a%d\ntheorem t%[1]d: always [pay] O(a%[1]d) => [pay . pay] P(a%[1]d)\n", i)
 			}
 		})
-		b.clprove(job{label: fmt.Sprint(n), args: []string{"check", path}})
+		timeCores(b, fmt.Sprint(n), path)
 	}
 }
 
@@ -47,19 +51,19 @@ func chains(theorems, length int) func(io.Writer) {
 }
 
 func cores(b *bench) {
-	timeCores(b, "easy", chains(60, 100))
-	timeCores(b, "hard", func(w io.Writer) {
+	timeCores(b, "easy", b.file("easy.cl", chains(60, 100)))
+	timeCores(b, "hard", b.file("hard.cl", func(w io.Writer) {
 		const theorems, holes = 40, 9
 		_, formula := pigeonhole(holes)
 		writeGoal(w, "theorem", formula)
 		for t := 1; t < theorems; t++ {
 			fmt.Fprintf(w, "theorem t%d: %s\n", t, strings.ReplaceAll(formula, "<any>", strings.Repeat("<any>", t+1)))
 		}
-	})
+	}))
 }
 
-func timeCores(b *bench, name string, theorems func(io.Writer)) {
-	args := []string{"check", b.file(name+".cl", theorems)}
+func timeCores(b *bench, name, path string) {
+	args := []string{"check", path}
 	one := b.clprove(job{label: name + " 1", args: args, env: []string{"GOMAXPROCS=1"}})
 	two := b.clprove(job{label: name + " 2", args: args, env: []string{"GOMAXPROCS=2"}})
 	b.notef("two cores are %.2f× as fast as one", one.wall.Seconds()/two.wall.Seconds())
@@ -81,13 +85,22 @@ func replaySpeed(b *bench) {
 	}
 }
 
+// replayGoals replays the proofs and models of the goals that --goals names.
+func replayGoals(b *bench) {
+	for _, path := range b.goalPaths() {
+		text, err := os.ReadFile(path)
+		b.err = cmp.Or(b.err, err)
+		timeReplay(b, strings.TrimSuffix(filepath.Base(path), ".cl"), func(w io.Writer) { w.Write(text) })
+	}
+}
+
 func timeReplay(b *bench, name string, theorem func(io.Writer)) {
 	path := b.file(name+".cl", theorem)
 	if b.err == nil {
-		_, b.err = b.once(b.Clprove, job{args: []string{"check", path, "--save"}}, true)
+		_, b.err = b.once(b.Clprove, job{args: []string{"check", path, "--save", "--fresh"}}, true)
 	}
 	saved, _ := os.ReadFile(path + "proof")
-	steps, words := float64(bytes.Count(saved, []byte("|-"))), float64(bytes.Count(saved, []byte(" "))+bytes.Count(saved, []byte("\n")))
+	steps, size := float64(bytes.Count(saved, []byte("|-"))), float64(len(saved))
 	seconds := b.clprove(job{label: name, args: []string{"replay", path}}).wall.Seconds()
-	b.notef("%.0f steps; each second %.2f million steps and %.1f million words", steps, steps/seconds/1e6, words/seconds/1e6)
+	b.notef("%.0f steps in %.2f MB; each second %.2f million steps and %.0f MB", steps, size/1e6, steps/seconds/1e6, size/seconds/1e6)
 }

@@ -38,7 +38,7 @@ type options struct {
 	Pattern string            `arg:"" optional:"" help:"Run only the benchmarks whose names match this regular expression."`
 	Clprove string            `default:"bin/clprove" help:"The binary to time."`
 	Peer    map[string]string `placeholder:"NAME=PATH" help:"Another tool to time on the same inputs."`
-	Goals   []string          `placeholder:"GLOB" help:"Files of one claim each, for the benchmark named goals."`
+	Goals   []string          `placeholder:"GLOB" help:"Files of one claim each, for the benchmarks named goals and replay-files."`
 	Runs    int               `default:"3" help:"Runs of each command; the median is reported."`
 	Timeout time.Duration     `default:"60s" help:"Time allowed for each run."`
 	Keep    string            `placeholder:"DIR" help:"Write the inputs to this folder, and keep them."`

@@ -26,14 +26,20 @@ func searchBenchmarks() []benchmark {
 		family("include", muPeers, include, 64, 128),
 		family("limitclosure", muPeers, limitClosure, 3, 4, 5),
 		{"goals", func(b *bench) {
-			for _, pattern := range b.Goals {
-				paths, _ := filepath.Glob(pattern)
-				for _, path := range paths {
-					b.compare(filepath.Base(path), path, append(ctlPeers, modalPeers...))
-				}
+			for _, path := range b.goalPaths() {
+				b.compare(filepath.Base(path), path, append(ctlPeers, modalPeers...))
 			}
 		}},
 	}
+}
+
+// goalPaths returns the files that --goals names.
+func (b *bench) goalPaths() (paths []string) {
+	for _, pattern := range b.Goals {
+		found, _ := filepath.Glob(pattern)
+		paths = append(paths, found...)
+	}
+	return paths
 }
 
 // compare times check on a file of one claim, and each peer that can state it.

@@ -65,10 +65,11 @@ type decoder struct {
 	taken    map[string]bool // the names of the entry's own symbols
 	refused  bool            // some expression has no translation
 
-	operands  []*logic.Expr
-	literalOf [][2]sequent.Literal // of e3 and !e3, at 3, once a step has held them
-	literals  arena[sequent.Literal]
-	numbers   arena[int]
+	operands    []*logic.Expr
+	literalOf   [][2]sequent.Literal // of e3 and !e3, at 3, once a step has held them
+	literals    arena[sequent.Literal]
+	assignments arena[logic.Assignment]
+	numbers     arena[int]
 }
 
 // where names the step at which reading stopped. For a line of the tables, it
@@ -185,17 +186,17 @@ func (d *decoder) substitution() logic.Substitution {
 	return σ
 }
 
-func (d *decoder) valuation(keyword string) (values model.Valuation) {
+func (d *decoder) valuation(keyword string) model.Valuation {
 	if d.accept(keyword) {
 		for target := d.expr(); target != nil; target = d.expr() {
-			values = append(values, logic.Assignment{Target: target, Value: d.value()})
+			d.assignments.add(logic.Assignment{Target: target, Value: d.value()})
 		}
 	}
-	return values
+	return d.assignments.take()
 }
 
 func (d *decoder) model() {
-	m := &model.Structure{}
+	m := &model.Structure{States: make([]model.State, 0, strings.Count(d.unread, "\n"))}
 	d.evidence.Model = m
 	if d.accept("where") {
 		d.evidence.Instance = d.substitution()
