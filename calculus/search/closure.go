@@ -59,18 +59,19 @@ func (n *node) label() *logic.Expr {
 // the solver what each literal implies. Nothing implies a literal, so a formula
 // is true only where it is needed.
 type closure struct {
-	solver   sat.Solver
-	nodes    []node // by literal
-	uses     map[*logic.Expr]use
-	origins  map[sat.ID]*origin
-	parts    scc.Finder[sat.Lit]
-	fresh    []sat.Lit // defined, but not yet placed in a part or told to the solver
-	clause   []sat.Lit // scratch
-	postings int32
-	ending   sat.Lit // assumed, it lets no focus pass to a successor
-	truth    sat.Lit
-	hasLeast bool // some literal is a least fixpoint
-	hasSteps bool // some literal is about the step or a mark
+	solver        sat.Solver
+	nodes         []node // by literal
+	uses          map[*logic.Expr]use
+	origins       map[sat.ID]*origin
+	parts         scc.Finder[sat.Lit]
+	fresh         []sat.Lit // defined, but not yet placed in a part or told to the solver
+	clause        []sat.Lit // scratch
+	posted        []sat.Lit // those that a demand can hold
+	ending        sat.Lit   // assumed, it lets no focus pass to a successor
+	truth         sat.Lit
+	hasLeast      bool // some literal is a least fixpoint
+	hasMarks      bool // some literal is an O_a
+	countsActions bool // some literal says more of a step than that it holds one action
 }
 
 type use struct {
@@ -207,7 +208,7 @@ func (c *closure) define(l sat.Lit) {
 		n.children[i] ^= l & 1
 	}
 	n.ofStep = n.kind == atom && n.expr.Has(logic.ReadsStep|logic.ReadsMarks) && n.expr != logic.Ok
-	c.hasSteps = c.hasSteps || n.ofStep
+	c.hasMarks, c.countsActions = c.hasMarks || n.expr.Op() == logic.OpMarkO, c.countsActions || countsActions(n.expr)
 	n.cost, c.hasLeast = unfinishedCost, c.hasLeast || n.negated && n.expr.Op() == logic.OpNu
 	c.nodes[l] = n
 	c.fresh = append(c.fresh, l)
@@ -222,6 +223,10 @@ func (c *closure) define(l sat.Lit) {
 		slices.SortStableFunc(n.children, func(a, b sat.Lit) int { return cmp.Compare(c.nodes[a].cost, c.nodes[b].cost) })
 	}
 	c.nodes[l].cost = c.costOf(&n)
+}
+
+func countsActions(e *logic.Expr) bool {
+	return e.Op() == logic.OpExactly || e.Op() == logic.OpContains && len(e.Args()) > 1
 }
 
 func (c *closure) costOf(n *node) int32 {
@@ -284,8 +289,8 @@ func (c *closure) expose(l sat.Lit) {
 func (c *closure) post(l sat.Lit) {
 	for _, l := range [2]sat.Lit{l, c.nodes[l].twin} {
 		if l != sat.None && c.nodes[l].posting == 0 {
-			c.postings++
-			c.nodes[l].posting = c.postings
+			c.posted = append(c.posted, l)
+			c.nodes[l].posting = int32(len(c.posted))
 		}
 	}
 }

@@ -129,7 +129,15 @@ func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err e
 	if slices.ContainsFunc(formulas, func(e *logic.Expr) bool { return e.Has(logic.Data) }) {
 		return t.withData(newData(s, t.z3, formulas), root)
 	}
-	st, proof := s.start(root)
+	var side *sideline
+	if t.refute {
+		side = t.sideline(s)
+		defer func() { side.stop() }()
+	}
+	st, proof := s.start(root, side)
+	if st == nil && proof == nil {
+		return Finding{Countermodel: side.found}, nil
+	}
 	if proof == nil && s.hasLeast && s.shapesOf(root).alternates(root) {
 		// The model may go round such a least fixpoint for ever, or may happen not to.
 		if t.refute {
@@ -161,7 +169,7 @@ func (t task) withData(d *data, root sat.Lit) (Finding, error) {
 	d.search.data = d
 	for refinements := 0; ; {
 		d.limited = false
-		st, proof := d.start(root)
+		st, proof := d.start(root, nil)
 		if proof != nil {
 			return Finding{Proof: proof}, nil
 		}

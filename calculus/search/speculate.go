@@ -83,7 +83,7 @@ func (s *search) speculateLater(root sat.Lit) {
 	}
 	var sp *speculation
 	s.alarm = alarm{headStart + headStartPerLiteral*len(s.nodes), func() {
-		if s.restarts.deadline == 0 { // it is serving another stage, and cannot start again
+		if !s.restarts.allowed() { // it is serving another stage, and cannot start again
 			return
 		}
 		if sp == nil {
@@ -157,7 +157,7 @@ func (sp *speculation) run() {
 	}
 	if sp.learnt {
 		sp.learnt = false
-		panic(restart{})
+		panic(newLemma)
 	}
 }
 

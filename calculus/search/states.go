@@ -32,9 +32,11 @@ type search struct {
 	restarts  restarts
 	solves    int
 	alarm     alarm
+	windfall
 
 	// held has the modalities and demands of the states on the path.
 	held     []sat.Lit
+	siblings []sat.Lit // diamonds whose bodies the next new state makes true too, if it can
 	noExtras extras
 
 	marked              litSet
@@ -148,7 +150,9 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 	if s.data != nil {
 		extra = &extras{}
 	}
+	wishes := s.wishes(ending)
 	for {
+		s.walk.wishes = wishes
 		switch f := s.solve(demand, extra, ending); {
 		case f != nil && ending && slices.Contains(s.solver.Log.Lits(f.clause), s.ending.Not()):
 			// The focus cannot end here. The reason is a smaller demand, and
@@ -183,7 +187,20 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 		if st := s.branch(); st != nil {
 			return st, nil
 		}
+		wishes = wishes[:len(wishes)/2]
 	}
+}
+
+// wishes returns the bodies of the diamonds that wait beside the one being served.
+func (s *search) wishes(focused bool) (bodies []sat.Lit) {
+	for _, d := range s.siblings {
+		if n := &s.nodes[d]; n.label() == nil {
+			body := n.children[0]
+			bodies = append(bodies, body)
+		}
+	}
+	s.siblings = nil
+	return bodies
 }
 
 // solve finds what one state needs for the demand, and leaves it in the walk.
@@ -225,21 +242,21 @@ func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 
 // clashes derives a clause against each two of the literals that no step or marks can satisfy together.
 func (c *closure) clashes(lits []sat.Lit) (clauses []sat.ID) {
-	if !c.hasSteps {
+	if !c.hasMarks && !c.countsActions {
 		return nil
 	}
 	var asserted, all []sat.Lit
 	for _, l := range lits {
 		if n := &c.nodes[l]; n.ofStep {
 			all = append(all, l)
-			if !n.negated {
+			if !n.negated && (n.expr.Op() == logic.OpMarkO || countsActions(n.expr)) {
 				asserted = append(asserted, l)
 			}
 		}
 	}
 	for _, a := range asserted {
 		for _, b := range all {
-			if sequent.Clash(c.nodes[a].expr, c.nodes[b].formula()) {
+			if n := &c.nodes[b]; (!n.negated || countsActions(c.nodes[a].expr)) && sequent.Clash(c.nodes[a].expr, n.formula()) {
 				clauses = append(clauses, c.record(sequent.Actions, []sat.Lit{a.Not(), b.Not()}))
 			}
 		}
@@ -259,11 +276,15 @@ func (s *search) checkpoint() {
 func (s *search) branch() *state {
 	held := len(s.held)
 	st, boxes, diamonds := s.enter()
-	s.inTurn(diamonds)
+	s.inTurn(st, diamonds)
 	outerLow := s.low
 	s.low = math.MaxInt
-	for _, d := range diamonds {
+	for i, d := range diamonds {
+		if s.restarts.sharing {
+			s.siblings = diamonds[i+1:]
+		}
 		next, f := s.successor(s.hold(s.demandOf(d, boxes)))
+		s.siblings = nil
 		if f != nil {
 			s.cache.retract(st)
 			s.learn(s.modalLemma(f, d, boxes), f.tentative)
@@ -336,6 +357,7 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 	if s.data != nil {
 		s.data.known[st] = s.data.witnessesOf(s.walk.needed)
 	}
+	s.rows = s.unneededRows(s.rows)
 	s.cache.insert(st, s.rows)
 	s.unsettled = append(s.unsettled, st)
 

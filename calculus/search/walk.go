@@ -9,9 +9,10 @@ type walk struct {
 	*closure
 	roots    [2][]sat.Lit
 	extras   *extras
+	wishes   []sat.Lit // each is needed unless it is false
 	needed   []sat.Lit
 	isNeeded []bool    // by literal
-	choices  []sat.Lit // the needed disjunctions
+	choices  []sat.Lit // the needed disjunctions, after the complement of each wish
 	chosen   int       // how many of them have their child
 	marks    []mark
 	loop     sat.ID // a clause that the assignment breaks, if it is not 0
@@ -54,6 +55,14 @@ func (w *walk) Next(level int) sat.Lit {
 		w.marks = append(w.marks, mark{level, len(w.needed), len(w.choices), w.chosen})
 	}
 	if first {
+		for _, l := range w.roots[0] { // what is owed has the first choice
+			if w.hasLeast && w.isFocused(l) {
+				w.need(l)
+			}
+		}
+		for _, l := range w.wishes {
+			w.choices = append(w.choices, ^l)
+		}
 		for _, roots := range w.roots {
 			for _, l := range roots {
 				w.need(l)
@@ -62,10 +71,12 @@ func (w *walk) Next(level int) sat.Lit {
 	}
 	for ; w.chosen < len(w.choices); w.chosen++ {
 		l := w.choices[w.chosen]
-		if w.outranked(l) {
+		child := ^l
+		if l < 0 && w.solver.False(child) || l >= 0 && w.outranked(l) {
 			continue
+		} else if l >= 0 {
+			child = w.choose(l)
 		}
-		child := w.choose(l)
 		if child == sat.None || !w.solver.True(child) {
 			return child
 		}
@@ -105,7 +116,7 @@ func (w *walk) choose(l sat.Lit) sat.Lit {
 	best := sat.None
 	for _, child := range n.children {
 		switch {
-		case w.isNeeded[child] && !w.isFocused(child):
+		case w.isNeeded[child] && !(n.focused && w.isFocused(child)):
 			return child
 		case w.solver.False(child):
 		case best == sat.None || w.solver.True(child) && !w.solver.True(best) && !n.focused:

@@ -19,6 +19,8 @@ const (
 	maxStates = 6
 	// maxWork bounds the gates and the arithmetic of one round, at about a second and 200 MiB.
 	maxWork = 1_000_000
+	// gateWork is what a gate costs, in a solver's units.
+	gateWork = 60
 )
 
 // A Result is a countermodel, or how far there is none.
@@ -32,6 +34,12 @@ type Result struct {
 // Search looks for a model that obeys the laws and makes goal false. It ends
 // with the context, or when a round takes too much work. The solver may be nil.
 func Search(ctx context.Context, goal *logic.Expr, laws []logic.Law, solver *smt.Session) Result {
+	return InTurns(ctx, goal, laws, solver, func(int) bool { return true })
+}
+
+// InTurns is [Search], which often tells pause how much more work it has done, in
+// the units of the SAT solver. It ends when pause returns false.
+func InTurns(ctx context.Context, goal *logic.Expr, laws []logic.Law, solver *smt.Session, pause func(work int) bool) Result {
 	p, err := newProblem(goal, laws)
 	if err != nil {
 		return Result{}
@@ -41,10 +49,10 @@ func Search(ctx context.Context, goal *logic.Expr, laws []logic.Law, solver *smt
 	for round := 1; round <= maxStates && (round == 1 || p.grows()); round++ {
 		size := p.sizeOf(round)
 		e, query := encode(ctx, p, size)
-		if e.stopped() {
+		if e.stopped() || !pause(gateWork*(e.work+e.Len())) {
 			break
 		}
-		found, outcome := e.solve(query, func(s *model.Structure) *model.Countermodel {
+		found, outcome := e.solve(query, pause, func(s *model.Structure) *model.Countermodel {
 			c, _ := model.Refutes(ctx, s, goal, laws, solver)
 			return c
 		})

@@ -66,7 +66,7 @@ func TestMissesNoSmallModel(t *testing.T) {
 			tried--
 			continue
 		}
-		found, _ := e.solve(query, func(s *model.Structure) *model.Countermodel {
+		found, _ := e.solve(query, func(int) bool { return true }, func(s *model.Structure) *model.Countermodel {
 			c, err := model.Refutes(t.Context(), s, goal, nil, nil)
 			if err != nil {
 				t.Errorf("seed %d: %v: a candidate is no countermodel: %v", seed, goal, err)

@@ -1,6 +1,8 @@
 package fallback
 
 import (
+	"context"
+
 	"github.com/go-air/gini/z"
 
 	"github.com/clprove/clprove/internal/sat"
@@ -10,6 +12,8 @@ import (
 const (
 	// maxConflicts bounds the SAT solver's work on one round, at some seconds.
 	maxConflicts = 50_000
+	// turnConflicts come between two pauses.
+	turnConflicts = 500
 	// maxRejected bounds the candidates of one round that the evaluator may turn
 	// down. They come from quantifiers, which are encoded for small values only.
 	maxRejected = 32
@@ -55,16 +59,27 @@ func (s *circuitSolver) Next(int) sat.Lit {
 
 func (s *circuitSolver) Undo(int) {}
 
+func (s *circuitSolver) solveInTurns(ctx context.Context, assumptions []sat.Lit, pause func(work int) bool) (solved bool, err error) {
+	for {
+		before := s.Work()
+		solved, _, err = s.Solve(ctx, assumptions, s)
+		if err != sat.ErrLimit || s.Limit >= maxConflicts || !pause(s.Work()-before) {
+			return solved, err
+		}
+		s.Limit += turnConflicts
+	}
+}
+
 // solve offers the models of the query to check until it accepts one.
-func (e *encoder) solve(query z.Lit, check func(*model.Structure) *model.Countermodel) (*model.Countermodel, outcome) {
+func (e *encoder) solve(query z.Lit, pause func(work int) bool, check func(*model.Structure) *model.Countermodel) (*model.Countermodel, outcome) {
 	s := &circuitSolver{inputs: e.inputs}
-	s.Limit = maxConflicts
+	s.Limit = turnConflicts
 	for range e.Len() {
 		s.NewVar()
 	}
 	e.ToCnf(s)
 	for range maxRejected {
-		solved, _, err := s.Solve(e.ctx, []sat.Lit{sat.Lit(e.T), sat.Lit(query)}, s)
+		solved, err := s.solveInTurns(e.ctx, []sat.Lit{sat.Lit(e.T), sat.Lit(query)}, pause)
 		if err != nil {
 			return nil, outOfWork
 		}
