@@ -24,11 +24,16 @@ const (
 	existential
 )
 
+// A reading is a formula or its negation, with or without focus.
+type reading struct {
+	expr    *logic.Expr // never a Not
+	negated bool
+	focused bool
+}
+
 // A node is what a literal of the solver stands for.
 type node struct {
-	expr     *logic.Expr // never a Not
-	negated  bool
-	focused  bool
+	reading
 	ofStep   bool // it is an atom about the step or a mark
 	kind     kind
 	cost     int32     // a guess at the work of making it true
@@ -40,7 +45,7 @@ type node struct {
 }
 
 // formula returns the formula that is true when the literal is.
-func (n *node) formula() *logic.Expr {
+func (n reading) formula() *logic.Expr {
 	if n.negated {
 		return logic.Not(n.expr)
 	}
@@ -66,6 +71,7 @@ type closure struct {
 	parts         scc.Finder[sat.Lit]
 	fresh         []sat.Lit // defined, but not yet placed in a part or told to the solver
 	clause        []sat.Lit // scratch
+	marked        litSet    // likewise
 	posted        []sat.Lit // those that a demand can hold
 	ending        sat.Lit   // assumed, it lets no focus pass to a successor
 	truth         sat.Lit
@@ -90,7 +96,7 @@ func newClosure() *closure {
 
 // newVar makes a variable for e, or with a nil e a switch, which proofs leave out.
 func (c *closure) newVar(e *logic.Expr) sat.Lit {
-	c.nodes = append(c.nodes, node{expr: e, twin: sat.None}, node{expr: e, negated: true, twin: sat.None})
+	c.nodes = append(c.nodes, node{reading: reading{expr: e}, twin: sat.None}, node{reading: reading{expr: e, negated: true}, twin: sat.None})
 	return c.solver.NewVar()
 }
 
@@ -112,6 +118,7 @@ func (c *closure) add(e *logic.Expr) sat.Lit {
 	known := len(c.uses)
 	c.count(e)
 	c.nodes = slices.Grow(c.nodes, 2*(len(c.uses)-known))
+	c.solver.Grow(len(c.uses) - known)
 	l := c.lit(e)
 	c.define(l)
 	for _, fresh := range c.fresh {
@@ -304,3 +311,7 @@ func (c *closure) plain(l sat.Lit) sat.Lit {
 }
 
 func (c *closure) isFocused(l sat.Lit) bool { return c.nodes[l].focused }
+
+func (c *closure) anyFocused(lits []sat.Lit) bool {
+	return c.hasLeast && slices.ContainsFunc(lits, c.isFocused)
+}

@@ -11,45 +11,60 @@ import (
 // A merge is the tree of binary connectives that the solver sees as one literal
 // with its children. The kernel takes it apart one connective at a time.
 type merge struct {
-	tree   []branch // each after the branch that it is part of
-	leaves map[sat.Lit]int
+	tree   []branch        // each after the branch that it is part of
+	leaves map[sat.Lit]int // of a conjunction
 }
 
 type branch struct {
-	node
-	whole   int     // the branch that it is part of
-	parts   []int   // none for a leaf
-	child   sat.Lit // of a leaf
-	implied int     // from 1, the step that derives it from the root
+	reading
+	whole      int32   // the branch that it is part of
+	first, end int32   // its parts; none for a leaf
+	child      sat.Lit // of a leaf
+	implied    int32   // from 1, the step that derives it from the root
 }
 
 func (c *closure) merge(l sat.Lit) *merge {
-	root := c.nodes[l]
-	children := make(map[sat.Lit]sat.Lit, len(root.children))
-	for _, child := range root.children {
-		children[c.plain(child)] = child
+	root := &c.nodes[l]
+	c.marked.only(root.children)
+	m := &merge{tree: append(make([]branch, 0, 2*len(root.children)), branch{reading: root.reading, child: sat.None})}
+	if root.kind == conjunction {
+		m.leaves = make(map[sat.Lit]int, len(root.children))
 	}
-	m := &merge{tree: []branch{{node: root}}, leaves: make(map[sat.Lit]int, len(children))}
 	for i := 0; i < len(m.tree); i++ {
-		if i > 0 && m.tree[i].child != sat.None {
+		if m.tree[i].child != sat.None {
 			continue
 		}
+		m.tree[i].first = int32(len(m.tree))
 		for _, part := range parts(m.tree[i].expr) {
-			b := branch{node: node{expr: part, negated: root.negated, focused: root.focused}, whole: i, child: sat.None}
-			if part.Op() != logic.OpAnd || c.uses[part].lit != 0 {
-				plain := c.lit(part)
-				if root.negated {
-					plain = plain.Not()
-				}
-				if child, isLeaf := children[plain]; isLeaf {
-					b.node, b.child, m.leaves[child] = c.nodes[child], child, len(m.tree)
+			b := branch{reading: reading{part, root.negated, root.focused}, whole: int32(i), child: c.childFor(root, part)}
+			if b.child != sat.None {
+				b.reading = c.nodes[b.child].reading
+				if m.leaves != nil {
+					m.leaves[b.child] = len(m.tree)
 				}
 			}
-			m.tree[i].parts = append(m.tree[i].parts, len(m.tree))
 			m.tree = append(m.tree, b)
 		}
+		m.tree[i].end = int32(len(m.tree))
 	}
 	return m
+}
+
+// childFor returns the literal of a part of root, if it is among the marked children, and else None.
+func (c *closure) childFor(root *node, part *logic.Expr) sat.Lit {
+	if part.Op() == logic.OpAnd && c.uses[part].lit == 0 {
+		return sat.None
+	}
+	plain := c.lit(part)
+	if root.negated {
+		plain = plain.Not()
+	}
+	for _, l := range [2]sat.Lit{plain, c.nodes[plain].twin} {
+		if l != sat.None && c.marked.has(l) {
+			return l
+		}
+	}
+	return sat.None
 }
 
 // leadingTo returns the formulas of the tree that lie above a wanted leaf.
@@ -60,7 +75,7 @@ func (m *merge) leadingTo(wanted func(child sat.Lit) bool) []*logic.Expr {
 		if leads[i] {
 			above = append(above, b.formula())
 		}
-		if leads[i] || b.parts == nil && wanted(b.child) {
+		if leads[i] || b.child != sat.None && wanted(b.child) {
 			leads[b.whole] = true
 		}
 	}
@@ -69,25 +84,24 @@ func (m *merge) leadingTo(wanted func(child sat.Lit) bool) []*logic.Expr {
 
 // definition proves what a literal implies of its children.
 func (w *writer) definition(l sat.Lit, children []sat.Lit) int {
-	m := w.merges[l]
-	if m == nil {
-		m = w.merge(l)
-		w.merges[l] = m
-	}
 	if w.nodes[l].kind == conjunction {
-		return w.project(m, m.leaves[children[0]])
+		if w.merges[l] == nil {
+			w.merges[l] = w.merge(l)
+		}
+		return w.project(w.merges[l], w.merges[l].leaves[children[0]])
 	}
+	m := w.merge(l)
 	var steps []int
 	for i, b := range slices.Backward(m.tree) {
-		if b.parts != nil {
-			steps = append(steps, w.takeApart(m, i, b.parts...))
+		if b.child == sat.None {
+			steps = append(steps, w.takeApart(&m.tree[i], m.tree[b.first:b.end]))
 		}
 	}
 	if len(steps) == 1 {
 		return steps[0]
 	}
 	return w.Add(sequent.Step{
-		Rule: sequent.Propagate, Sequent: w.sequent(append([]sat.Lit{l.Not()}, children...)),
+		Rule: sequent.Propagate, Sequent: w.sequent(w.implying(l, children)),
 		Premises: steps,
 	})
 }
@@ -95,23 +109,23 @@ func (w *writer) definition(l sat.Lit, children []sat.Lit) int {
 // project proves that a conjunction implies one of its branches.
 func (w *writer) project(m *merge, i int) int {
 	if b := &m.tree[i]; b.implied == 0 {
-		step := w.takeApart(m, b.whole, i)
+		step := w.takeApart(&m.tree[b.whole], m.tree[i:i+1])
 		if b.whole != 0 {
 			step = w.Add(sequent.Step{
-				Rule: sequent.Propagate, Sequent: m.implication(0, i), Premises: []int{w.project(m, b.whole), step},
+				Rule: sequent.Propagate, Sequent: implication(&m.tree[0], m.tree[i:i+1]), Premises: []int{w.project(m, int(b.whole)), step},
 			})
 		}
-		b.implied = step + 1
+		b.implied = int32(step + 1)
 	}
-	return m.tree[i].implied - 1
+	return int(m.tree[i].implied - 1)
 }
 
-func (w *writer) takeApart(m *merge, whole int, parts ...int) int {
-	return w.Add(sequent.Step{Rule: takingApart(&m.tree[whole].node), Sequent: m.implication(whole, parts...)})
+func (w *writer) takeApart(whole *branch, parts []branch) int {
+	return w.Add(sequent.Step{Rule: takingApart(whole.reading), Sequent: implication(whole, parts)})
 }
 
 // takingApart returns the rule for a connective on the left.
-func takingApart(n *node) sequent.Rule {
+func takingApart(n reading) sequent.Rule {
 	switch {
 	case n.expr.Op() == logic.OpNu && n.negated:
 		return sequent.UnfoldRight
@@ -124,17 +138,28 @@ func takingApart(n *node) sequent.Rule {
 }
 
 // implication returns whole ⊢ parts, with a negated formula moved to the other side.
-func (m *merge) implication(whole int, parts ...int) (s sequent.Sequent) {
-	place := func(n *node, side, otherSide *[]sequent.Formula) {
-		if n.negated && !n.focused {
-			*otherSide = append(*otherSide, sequent.Formula{Expr: n.expr})
+func implication(whole *branch, parts []branch) sequent.Sequent {
+	formulas := make([]sequent.Formula, 1+len(parts))
+	left, right := 0, len(formulas)
+	place := func(r reading, onLeft bool) {
+		f := sequent.Formula{Expr: r.expr, Focused: r.focused}
+		if r.negated && !r.focused {
+			onLeft = !onLeft
 		} else {
-			*side = append(*side, sequent.Formula{Expr: n.formula(), Focused: n.focused})
+			f.Expr = r.formula()
+		}
+		if onLeft {
+			formulas[left] = f
+			left++
+		} else {
+			right--
+			formulas[right] = f
 		}
 	}
-	place(&m.tree[whole].node, &s.Left, &s.Right)
+	place(whole.reading, true)
 	for _, part := range parts {
-		place(&m.tree[part].node, &s.Right, &s.Left)
+		place(part.reading, false)
 	}
-	return s
+	slices.Reverse(formulas[right:])
+	return sequent.Sequent{Left: formulas[:left:left], Right: formulas[right:]}
 }

@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/clprove/clprove/calculus/derive"
 	"github.com/clprove/clprove/internal/sat"
@@ -64,11 +65,23 @@ type citation struct {
 	premise sat.ID
 }
 
+// drafts holds room to write proofs in. Steps are large, and a proof that grew in place would leave twice its size in garbage.
+var drafts = sync.Pool{New: func() any { return new(sequent.Proof) }}
+
 // proof returns the derivation of a clause.
 func (c *closure) proof(goal sat.ID) sequent.Proof {
-	w := c.newWriter()
+	const longestDraft = 1 << 14 // a longer one is not worth keeping, and so needs no copy
+	w, draft := c.newWriter(), drafts.Get().(*sequent.Proof)
+	w.Proof = *draft
 	w.step(goal)
-	return w.Proof
+	if len(w.Proof) > longestDraft {
+		return w.Proof
+	}
+	proof := slices.Clone(w.Proof)
+	clear(w.Proof)
+	*draft = w.Proof[:0]
+	drafts.Put(draft)
+	return proof
 }
 
 func (c *closure) newWriter() *writer {

@@ -68,7 +68,7 @@ func (s *search) start(root sat.Lit, side *sideline) (*state, sequent.Proof) {
 		for _, st := range s.unsettled {
 			s.cache.retract(st)
 		}
-		s.unsettled, s.siblings, s.held, s.depth, s.segment = nil, nil, s.held[:0], 0, segment{}
+		s.unsettled, s.siblings, s.depth, s.segment = nil, nil, 0, segment{}
 	}
 }
 

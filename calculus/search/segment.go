@@ -117,10 +117,10 @@ func (s *search) learn(lemma sat.ID, tentative bool) {
 
 // erase derives a clause without its focus. It must not be tentative.
 func (s *search) erase(clause sat.ID) sat.ID {
-	core := s.core(clause)
-	if !slices.ContainsFunc(core, s.isFocused) {
+	if !s.anyFocused(s.solver.Log.Lits(clause)) {
 		return clause
 	}
+	core := s.core(clause)
 	for i, l := range core {
 		core[i] = s.plain(l)
 	}

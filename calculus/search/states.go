@@ -34,15 +34,13 @@ type search struct {
 	alarm     alarm
 	windfall
 
-	// held has the modalities and demands of the states on the path.
-	held     []sat.Lit
-	siblings []sat.Lit // diamonds whose bodies the next new state makes true too, if it can
+	held     [][]sat.Lit // by depth: the modalities of the state on the path, and then the demand on its successor
+	siblings []sat.Lit   // diamonds whose bodies the next new state makes true too, if it can
 	noExtras extras
 
-	marked              litSet
-	rows                []int32
-	scratch             [3][]sat.Lit
-	demand, assumptions []sat.Lit
+	rows        []int32
+	scratch     [3][]sat.Lit
+	assumptions []sat.Lit
 }
 
 // A stop carries the reason for giving up out of the recursion.
@@ -76,7 +74,7 @@ func (s *search) work() int { return s.solver.Work() + stateWork*s.solves }
 
 // successor meets the demand on a state that a step reaches.
 func (s *search) successor(demand []sat.Lit) (*state, *failure) {
-	if slices.ContainsFunc(demand, s.isFocused) {
+	if s.anyFocused(demand) {
 		if st := s.reuse(demand, finished); st != nil {
 			return st, nil
 		}
@@ -117,7 +115,7 @@ func (s *search) find(demand []sat.Lit, least status) *state {
 	for _, l := range demand {
 		s.rows = append(s.rows, s.nodes[l].posting)
 	}
-	if st := s.cache.find(s.rows, least); st != nil || !slices.ContainsFunc(demand, s.isFocused) {
+	if st := s.cache.find(s.rows, least); st != nil || !s.anyFocused(demand) {
 		return st
 	}
 	for i, l := range demand { // in a final state, focus makes no difference
@@ -132,7 +130,7 @@ func (s *search) explore(demand []sat.Lit) (st *state, f *failure) {
 	if s.depth > maxDepth {
 		panic(stop{errors.New("a countermodel would need a path of more than 500,000 states")})
 	}
-	focused := slices.ContainsFunc(demand, s.isFocused)
+	focused := s.anyFocused(demand)
 	if focused {
 		s.segment.hypotheses = append(s.segment.hypotheses, &hypothesis{demand: demand, missing: demand[0]})
 	}
@@ -274,8 +272,13 @@ func (s *search) checkpoint() {
 // branch makes a state of the walk, and finds its successors. If one has no
 // model, it learns a lemma that rules this state out, and returns nil.
 func (s *search) branch() *state {
-	held := len(s.held)
 	st, boxes, diamonds := s.enter()
+	for len(s.held) <= s.depth {
+		s.held = append(s.held, nil)
+	}
+	held := slices.Grow(s.held[s.depth][:0], 2*len(boxes)+len(diamonds)+1)
+	s.held[s.depth] = append(append(held, boxes...), diamonds...)
+	boxes, diamonds, room := held[:len(boxes)], s.held[s.depth][len(boxes):], s.held[s.depth][len(boxes)+len(diamonds):]
 	s.inTurn(st, diamonds)
 	outerLow := s.low
 	s.low = math.MaxInt
@@ -283,7 +286,7 @@ func (s *search) branch() *state {
 		if s.restarts.sharing {
 			s.siblings = diamonds[i+1:]
 		}
-		next, f := s.successor(s.hold(s.demandOf(d, boxes)))
+		next, f := s.successor(s.demandOf(d, boxes, room))
 		s.siblings = nil
 		if f != nil {
 			s.cache.retract(st)
@@ -297,7 +300,6 @@ func (s *search) branch() *state {
 			next.parents = append(next.parents, st)
 		}
 	}
-	s.held = s.held[:held]
 	if st.status == open {
 		s.cache.promote(st)
 	}
@@ -317,16 +319,7 @@ func (s *search) branch() *state {
 	return st
 }
 
-// hold copies literals, for as long as the newest state is on the path.
-func (s *search) hold(lits []sat.Lit) []sat.Lit {
-	if len(s.held)+len(lits) > cap(s.held) { // what is held stays where it is
-		s.held = make([]sat.Lit, len(s.held), 2*(len(s.held)+len(lits)))
-	}
-	s.held = append(s.held, lits...)
-	return slices.Clip(s.held[len(s.held)-len(lits):])
-}
-
-// enter puts the state that the walk describes in the cache, and returns its modalities.
+// enter puts the state that the walk describes in the cache, and returns its modalities, which are good until the next.
 func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 	st = &state{height: len(s.unsettled)}
 	s.rows, boxes, diamonds = s.rows[:0], s.scratch[0][:0], s.scratch[1][:0]
@@ -353,7 +346,6 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 	}
 	s.scratch = [3][]sat.Lit{boxes, diamonds, atoms}
 	st.atoms, st.next = slices.Clone(atoms), make([]*state, 0, len(diamonds))
-	boxes, diamonds = s.hold(boxes), s.hold(diamonds)
 	if s.data != nil {
 		s.data.known[st] = s.data.witnessesOf(s.walk.needed)
 	}
@@ -368,9 +360,8 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 	return st, boxes, diamonds
 }
 
-// demandOf returns the demand on the successor that a diamond asks for. It is good until the next call.
-func (s *search) demandOf(d sat.Lit, boxes []sat.Lit) []sat.Lit {
-	demand := s.demand[:0]
+// demandOf writes, into an empty slice, the demand on the successor that a diamond asks for.
+func (s *search) demandOf(d sat.Lit, boxes, demand []sat.Lit) []sat.Lit {
 	if body := s.nodes[d].children[0]; body != s.truth {
 		demand = append(demand, body)
 	}
@@ -380,8 +371,7 @@ func (s *search) demandOf(d sat.Lit, boxes []sat.Lit) []sat.Lit {
 			demand = append(demand, n.children[0])
 		}
 	}
-	s.demand = demand
-	if !slices.ContainsFunc(demand, s.isFocused) {
+	if !s.anyFocused(demand) {
 		return demand
 	}
 	s.marked.only(demand)
@@ -397,8 +387,11 @@ func (s *search) modalLemma(f *failure, d sat.Lit, boxes []sat.Lit) sat.ID {
 	if !f.tentative {
 		premise = s.erase(premise)
 	}
-	s.marked.only(s.core(premise))
-	var lemma []sat.Lit
+	s.marked.only(nil)
+	for _, l := range s.solver.Log.Lits(premise) {
+		s.marked.add(l.Not())
+	}
+	lemma := s.clause[:0]
 	blame := func(modality sat.Lit) bool {
 		for _, l := range [2]sat.Lit{modality, s.plain(modality)} {
 			if body := s.nodes[l].children[0]; s.marked.has(body) {
@@ -416,5 +409,6 @@ func (s *search) modalLemma(f *failure, d sat.Lit, boxes []sat.Lit) sat.ID {
 			blame(b)
 		}
 	}
+	s.clause = lemma
 	return s.record(sequent.Modal, lemma, premise)
 }

@@ -155,7 +155,7 @@ func (w *strategyWriter) propagate(items []item, hints []int) int {
 
 func (w *strategyWriter) axiom(a axiom) int {
 	if _, written := w.axioms[a]; !written {
-		step := sequent.Step{Rule: takingApart(&w.nodes[a.whole.lit]), Sequent: w.denial([]item{a.whole})}
+		step := sequent.Step{Rule: takingApart(w.nodes[a.whole.lit].reading), Sequent: w.denial([]item{a.whole})}
 		if a.first.lit == a.whole.lit {
 			step.Rule = sequent.Unfocus
 		}

@@ -191,7 +191,7 @@ func (e *expansion) leaf() *tableau {
 	// The plain search settles a successor that does not alternate, and refutes many that do.
 	var hard []sat.Lit
 	for _, d := range diamonds {
-		demand := slices.Clone(e.demandOf(d, boxes))
+		demand := e.demandOf(d, boxes, nil)
 		if slices.ContainsFunc(demand, e.shapes.alternates) {
 			hard = append(hard, d)
 		}

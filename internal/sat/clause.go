@@ -28,7 +28,7 @@ type watch struct {
 
 func (s *Solver) store(lits []Lit, id ID, glue int) clauseRef {
 	c := clauseRef(len(s.arena))
-	s.arena = append(append(s.arena, Lit(len(lits)), Lit(id), Lit(glue), 2), lits...)
+	s.arena = append(append(roomFor(s.arena, int(headerSize)+len(lits)), Lit(len(lits)), Lit(id), Lit(glue), 2), lits...)
 	return c
 }
 
@@ -54,7 +54,16 @@ func (s *Solver) attach(c clauseRef, n int) {
 	}
 }
 
-func (s *Solver) watch(l Lit, w watch) { s.watches[l] = append(s.watches[l], w) }
+func (s *Solver) watch(l Lit, w watch) {
+	const few = 2 // most literals are in no more clauses, and share one allocation
+	if s.watches[l] == nil {
+		if len(s.spare) == 0 {
+			s.spare = make([]watch, few*(len(s.vars)/2+1))
+		}
+		s.watches[l], s.spare = s.spare[:0:few], s.spare[few:]
+	}
+	s.watches[l] = append(s.watches[l], w)
+}
 
 // propagate assigns what the clauses force, and returns a clause that is false, if any.
 func (s *Solver) propagate() clauseRef {

@@ -1,5 +1,7 @@
 package sat
 
+import "slices"
+
 // An ID names a clause in a [Log].
 type ID int32
 
@@ -19,8 +21,16 @@ type entry struct {
 // Record adds a clause. For a clause that the solver derives, the premises are
 // in an order in which each is unit, and the last is false.
 func (l *Log) Record(lits []Lit, premises ...ID) ID {
-	l.entries = append(l.entries, entry{keep(&l.lits, lits), keep(&l.premises, premises)})
+	l.entries = append(roomFor(l.entries, 1), entry{keep(&l.lits, lits), keep(&l.premises, premises)})
 	return ID(len(l.entries) - 1)
+}
+
+// roomFor doubles a slice that has no room for n more. Append grows a long one by only a quarter, and leaves much garbage.
+func roomFor[T any](items []T, n int) []T {
+	if len(items)+n > cap(items) {
+		return slices.Grow(items, len(items)+n)
+	}
+	return items
 }
 
 // keep copies items into the chunk, or into a new and larger one.

@@ -7,6 +7,7 @@ package sat
 import (
 	"context"
 	"errors"
+	"slices"
 )
 
 // ErrLimit says that a solver has done all the work that it was allowed.
@@ -40,6 +41,7 @@ type Solver struct {
 
 	values  []int8 // by literal: 1 true, -1 false
 	watches [][]watch
+	spare   []watch // room for the first watches of a literal
 	vars    []assignment
 	arena   []Lit
 	learnts []clauseRef
@@ -73,6 +75,13 @@ func (s *Solver) NewVar() Lit {
 	s.vars = append(s.vars, assignment{})
 	s.seen = append(s.seen, unseen)
 	return Lit(len(s.values) - 2)
+}
+
+// Grow makes room for n more variables, and for about two short clauses on each.
+func (s *Solver) Grow(n int) {
+	s.values, s.watches = slices.Grow(s.values, 2*n), slices.Grow(s.watches, 2*n)
+	s.vars, s.seen, s.trail = slices.Grow(s.vars, n), slices.Grow(s.seen, n), slices.Grow(s.trail, n)
+	s.Log.entries = slices.Grow(s.Log.entries, 2*n)
 }
 
 // Work returns how many literals and clauses propagation has looked at.
