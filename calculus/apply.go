@@ -6,7 +6,6 @@ import (
 
 	"github.com/clprove/clprove/calculus/infer"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/syntax"
 )
 
 // An instance is a rule with values for its variables.
@@ -163,19 +162,6 @@ func (c *Call) lemma(r *Rule) func(*infer.Builder) infer.Fact {
 		c.abort("the step is refused: it cites %s, which is not proved", r.Name)
 	}
 	return func(b *infer.Builder) infer.Fact { return b.Lemma(theorem) }
-}
-
-// ApplyShipped applies a shipped taclet to the formula of g with a name. No rule of the file hides it.
-func (c *Call) ApplyShipped(taclet string, g *Goal, name string) Inference {
-	i := g.Named(name)
-	for _, layer := range c.frame.Library.shipped() {
-		if r := layer.rules[taclet]; r != nil {
-			if in, ok := matchAt(r, matcher{variables: r.Params}, g, i); ok {
-				return c.infer(in, g, i)
-			}
-		}
-	}
-	panic(syntax.Errorf(c.Step.Span, "`%s` does not apply to `%s`", taclet, name))
 }
 
 // infer applies an instance of a rule that works on a sequent. The position i is -1 if the rule finds nothing.

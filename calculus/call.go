@@ -20,17 +20,6 @@ type Tactic struct {
 	Cites            bool // its arguments name rules
 	// Run reduces the call's goal, or gives up by [Call.Fail].
 	Run func(*Call) Inference
-
-	// Rules are those that its argument can name, and Fitting returns the one that applies to a goal, or nil.
-	Rules   []BuiltInRule
-	Fitting func(*logic.Claim, *Goal) *BuiltInRule
-}
-
-// A BuiltInRule is a rule that a tactic carries out, since no taclet can state it.
-type BuiltInRule struct {
-	Name, Text string
-	Premises   []string
-	Conclusion string
 }
 
 // Parts is a set of the optional parts of a call.
@@ -268,8 +257,8 @@ func (c *Call) matcher(r *Rule) matcher {
 	return m
 }
 
-// fresh numbers a new symbol if its name is taken, and returns it.
-func (c *Call) fresh(s *logic.Symbol) *logic.Symbol {
+// Fresh numbers a new symbol if its name is taken, and returns it.
+func (c *Call) Fresh(s *logic.Symbol) *logic.Symbol {
 	for stem, n := s.Name, 2; c.taken(s.Name); n++ {
 		s.Name = numbered(stem, n)
 	}

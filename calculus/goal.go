@@ -22,23 +22,8 @@ type Item struct {
 	Name    string
 	Formula *logic.Expr
 	Right   bool
-	Program Program // how to show the formula, or nil
 
 	general *hypothesis // of an induction hypothesis
-}
-
-// A Program is a formula that is shown as statements, and as what must hold after them.
-type Program interface {
-	Formula() *logic.Expr
-	Print(in *logic.Semantics) string
-}
-
-// Running returns the item's program, or nil if it has none or a step has changed the formula since.
-func (it Item) Running() Program {
-	if it.Program == nil || it.Program.Formula() != it.Formula {
-		return nil
-	}
-	return it.Program
 }
 
 // Literal returns the core formula that holds if the item does not settle its sequent.
@@ -54,10 +39,7 @@ const MaxPrinted = 100_000
 
 // Print writes the item's formula.
 func (it Item) Print(in *logic.Semantics) string {
-	if program := it.Running(); program != nil {
-		return program.Print(in)
-	}
-	if size, _ := it.Formula.Extent(); size > MaxPrinted {
+	if size, _ := it.Formula.Extent(); size > MaxPrinted && it.Formula.Op() != logic.OpNote {
 		return "… (too long to print)"
 	}
 	return in.Print(it.Formula)

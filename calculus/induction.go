@@ -47,7 +47,7 @@ func induction(c *Call) Inference {
 		c.Fail("`%s` may hold a *, and there is no induction on that; use `invariant`, or declare a Sequence", α.Name)
 	}
 	fresh := func(name string, sort *logic.Sort, over logic.Range) *logic.Expr {
-		return logic.Ref(c.fresh(&logic.Symbol{Name: name, Kind: logic.Parameter, Sort: sort, Range: over}))
+		return logic.Ref(c.Fresh(&logic.Symbol{Name: name, Kind: logic.Parameter, Sort: sort, Range: over}))
 	}
 	parts := []*logic.Expr{
 		fresh("g", logic.Action, logic.Steps), fresh("B", logic.Bool, logic.Actions),

@@ -209,7 +209,12 @@ func firstNamed(layers []*Library, name string) (d *syntax.TacticDecl) {
 
 // Tactics describes the built-in tactics, and then the named ones, whose Run is nil.
 func (lib *Library) Tactics() []Tactic {
-	all := slices.Concat(builtIns(), lib.extra)
+	all := slices.Clone(builtIns())
+	for _, t := range lib.extra {
+		if !slices.ContainsFunc(all, func(known Tactic) bool { return known.Name == t.Name }) {
+			all = append(all, t)
+		}
+	}
 	for _, layer := range slices.Concat(lib.layers, lib.shipped()) {
 		for _, name := range slices.Sorted(maps.Keys(layer.named)) {
 			d := layer.named[name]

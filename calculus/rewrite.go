@@ -139,7 +139,7 @@ func beneathBinder(p place, r rewriter) *equation {
 func partsOf(e *logic.Expr, path []int) (paths [][]int) {
 	first := 0
 	switch e.Op() {
-	case logic.OpRef, logic.OpOld, logic.OpPick, logic.OpEndsOn:
+	case logic.OpRef, logic.OpOld, logic.OpPick, logic.OpEndsOn, logic.OpRun, logic.OpUpdated:
 		return nil
 	case logic.OpElse, logic.OpWithinSteps, logic.OpSometime, logic.OpWithinTime, logic.OpBy, logic.OpFor:
 		first = 1 // the norm is part of the form

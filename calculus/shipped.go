@@ -13,7 +13,7 @@ import (
 )
 
 // shippedFiles are the files of taclets, in the order in which their rules are tried.
-var shippedFiles = []string{"logic.cl", "dynamic.cl", "temporal.cl", "deontic.cl", "deontic2007.cl"}
+var shippedFiles = []string{"logic.cl", "dynamic.cl", "temporal.cl", "deontic.cl", "deontic2007.cl", "programs.cl"}
 
 var (
 	loadShipped   sync.Once

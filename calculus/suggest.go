@@ -50,16 +50,17 @@ func (c *Call) applicable(at *syntax.Expr) (found []Suggestion) {
 			fits = c.pattern(at)
 		}
 	}
-	for _, t := range c.frame.Library.extra {
-		if t.Fitting == nil || at != nil && (named < 0 || !g.Items[named].Right) {
+	for i, it := range g.Items {
+		if named >= 0 && i != named {
 			continue
 		}
-		if r := t.Fitting(c.Claim(), g); r != nil {
-			found = append(found, Suggestion{t.Name + " " + r.Name, r.Text})
-		}
-	}
-	for i, it := range g.Items {
-		if named >= 0 && i != named || it.Running() != nil {
+		if isRun(it) {
+			ready := g.Replace(i, right(c.prepared(it.Formula)))
+			for _, r := range c.set(stepSet).onRight.candidates(ready.Items[i].Formula) {
+				if _, ok := matchAt(r.Rule, matcher{variables: r.Params}, ready, i); ok {
+					found = append(found, Suggestion{"step " + r.Name, r.Text})
+				}
+			}
 			continue
 		}
 		for _, r := range set.side(it).candidates(it.Formula) {

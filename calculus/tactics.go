@@ -50,6 +50,7 @@ func builtIns() []Tactic {
 				Doc: "one case for each form of an action, with the hypotheses ih and ih2"},
 			{Name: "instantiate", Usage: "instantiate TERM, … [at PLACE] [as NAME]", Takes: At | As, MinArgs: 1, MaxArgs: AnyNumber, Run: instantiate,
 				Doc: "add an instance of `forall` on the left or `exists` on the right"},
+			Stepping(nil),
 			{Name: "smt", Usage: "smt", Run: firstOrder,
 				Doc: "close a goal by its formulas without modalities, with Z3 if they hold data"},
 			{Name: "auto", Usage: "auto", Run: func(c *Call) Inference { return c.Search(c.Goal) },
@@ -86,7 +87,7 @@ func (c *Call) Search(g *Goal) Inference {
 
 func firstOrder(c *Call) Inference {
 	return c.Search(c.Goal.With(slices.DeleteFunc(slices.Clone(c.Goal.Items), func(it Item) bool {
-		return it.Formula.Has(logic.Modal)
+		return it.Literal().Has(logic.Modal)
 	})))
 }
 

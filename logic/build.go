@@ -12,6 +12,9 @@ func MakeNamed(hint string, head Head, args ...*Expr) (*Expr, error) {
 	if head.Op == OpExact && head.bare() && len(args) == 1 && args[0].sort == Action {
 		return exact(args[0], map[*Expr]*Expr{}), nil
 	}
+	if head.Op == OpThen || head.Op == OpUpdated {
+		return flattened(head, args)
+	}
 	return intern(head, args, hint)
 }
 
@@ -56,6 +59,7 @@ var (
 	Ok    = leaf(OpOk)
 	Any   = leaf(OpAny)
 	Empty = leaf(OpEmpty)
+	Skip  = leaf(OpSkip)
 )
 
 // Never is the core formula for false.

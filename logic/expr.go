@@ -12,16 +12,16 @@ import (
 // fields that name it, and the others stay zero.
 type Head struct {
 	Op     Op
-	Index  int     // Bound, Recur: how many binders lie between the variable and its own
+	Index  int     // Bound, Recur: how many binders lie between the variable and its own; and Each, Note
 	Symbol *Symbol // Ref, Old, Apply, Obliged, Permitted, Forbidden
-	Sort   *Sort   // Bound, Text; and Forall, Exists, Pick: the sort of the variable
-	Text   string  // Text; and Number, as [big.Rat.RatString] writes it
+	Sort   *Sort   // Bound, Text; and Forall, Exists, Pick, Each: the sort of the variable
+	Text   string  // Text, Note; and Number, as [big.Rat.RatString] writes it
 }
 
 // bare reports whether h is its operator alone.
 func (h *Head) bare() bool { return h.Index == 0 && h.Symbol == nil && h.Sort == nil && h.Text == "" }
 
-// An Expr is a well-sorted term, action or formula. It never changes, is safe
+// An Expr is a well-sorted term, action, statement or formula. It never changes, is safe
 // to share between goroutines, and is equal to another only if it is the same
 // pointer.
 type Expr struct {

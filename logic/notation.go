@@ -20,6 +20,7 @@ var notation = [opCount]syntax.Op{
 	OpEndsOn: syntax.EndsOn,
 	OpAny:    syntax.Any, OpExact: syntax.Exact, OpChoice: syntax.Choice, OpSeq: syntax.Sequence, OpEither: syntax.Either,
 	OpBoth: syntax.Together, OpLeave: syntax.Leave, OpStar: syntax.Star, OpTest: syntax.Test, OpWhere: syntax.Where,
+	OpAssign: syntax.Becomes, OpAssert: syntax.Asserting, OpAssume: syntax.Assuming,
 }
 
 // OpOf returns the operator that is written as op. If there is none, [Make] refuses the result.

@@ -91,6 +91,27 @@ const (
 	// forall x. [pay(x)]A, and so is F(pay(?x)) else A, and <pay(?x)>A has exists.
 	OpPick
 
+	// Formulas about statements. They are core while they hold a parameter.
+
+	OpUpdated // {S} A: A holds once the assignments of S are made
+	OpRun     // {U} [S] A: after U, no assertion of S fails, and A holds at its end
+
+	// Statements; see [Execute]. One that asserts and assumes nothing has UpdateSort.
+
+	OpSkip
+	OpAssign   // x := t
+	OpThen     // S; T. It makes a list, which ends in Skip or in a parameter
+	OpParallel // S, T: both start from the same values, and they write different variables
+	OpIf       // if B { S } else { T }
+	OpEach     // each x { S }, which binds a Bound. A variable gets its entries for x, its argument number Index, from S
+	OpAssert   // assert B
+	OpAssume   // assume B
+	OpWhile    // while B invariant I progress D exit E forget { V } do { S }
+
+	// OpNote means what its operand, a statement or a formula, does. With an Index, which
+	// tells where it comes from, its Text is a label. Without one, the Text is shown in its place.
+	OpNote
+
 	opCount
 )
 
@@ -103,14 +124,15 @@ type shape struct {
 }
 
 var (
-	formula1 = []*Sort{Bool}
-	formula2 = []*Sort{Bool, Bool}
-	action1  = []*Sort{Action}
-	action2  = []*Sort{Action, Action}
-	real2    = []*Sort{Real, Real}
-	term2    = []*Sort{nil, nil}
-	modality = []*Sort{Action, Bool}
-	deadline = []*Sort{Bool, Real, Bool}
+	formula1   = []*Sort{Bool}
+	formula2   = []*Sort{Bool, Bool}
+	action1    = []*Sort{Action}
+	action2    = []*Sort{Action, Action}
+	real2      = []*Sort{Real, Real}
+	term2      = []*Sort{nil, nil}
+	modality   = []*Sort{Action, Bool}
+	deadline   = []*Sort{Bool, Real, Bool}
+	statement2 = []*Sort{StatementSort, StatementSort}
 )
 
 var shapes = [opCount]shape{
@@ -185,6 +207,19 @@ var shapes = [opCount]shape{
 	OpTest:   {"test", Action, formula1, 0},
 	OpWhere:  {"where", Action, modality, 0},
 	OpPick:   {"pick", Action, action1, Data | Quantifies},
+
+	OpUpdated:  {"updated", Bool, []*Sort{StatementSort, Bool}, Modal},
+	OpRun:      {"run", Bool, []*Sort{StatementSort, StatementSort, Bool}, Modal},
+	OpSkip:     {"skip", UpdateSort, nil, 0},
+	OpAssign:   {"assign", UpdateSort, term2, 0},
+	OpThen:     {"then", UpdateSort, statement2, 0},
+	OpParallel: {"parallel", UpdateSort, statement2, 0},
+	OpIf:       {"if", UpdateSort, []*Sort{Bool, StatementSort, StatementSort}, 0},
+	OpEach:     {"each", UpdateSort, []*Sort{StatementSort}, Data | Quantifies},
+	OpAssert:   {"assert", StatementSort, formula1, 0},
+	OpAssume:   {"assume", StatementSort, formula1, 0},
+	OpWhile:    {"while", StatementSort, []*Sort{Bool, Bool, Bool, Bool, UpdateSort, StatementSort}, 0},
+	OpNote:     {"note", Bool, formula1, 0},
 }
 
 // String returns the name by which saved proofs know the operator.
@@ -202,7 +237,7 @@ func OpNamed(name string) (Op, bool) {
 
 // Binds reports whether the operator binds a variable in its one operand.
 func (op Op) Binds() bool {
-	return op == OpForall || op == OpExists || op == OpPick || op == OpMu || op == OpNu
+	return op == OpForall || op == OpExists || op == OpPick || op == OpEach || op == OpMu || op == OpNu
 }
 
 // Traits is a set of features that occur somewhere in an expression.

@@ -111,6 +111,8 @@ func (p *printer) tree(e *Expr) *syntax.Expr {
 		return p.ofSemantics(e, syntax.Named(syntax.Norm, normLetters[op-OpObliged], p.action(e.args[0])))
 	case OpWithinSteps, OpWithinTime, OpBy, OpFor:
 		return p.deadline(e)
+	case OpUpdated, OpRun, OpSkip, OpThen, OpParallel, OpIf, OpEach, OpWhile, OpNote:
+		return p.statement(e)
 	case OpEmpty:
 		return syntax.New(syntax.Exact)
 	case OpExact:

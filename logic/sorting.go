@@ -25,8 +25,11 @@ func (e *Expr) infer() error {
 		return fmt.Errorf("%s takes %d operands, not %d", e.Op(), len(want), len(e.args))
 	}
 	for i, arg := range e.args {
-		if want[i] == nil && arg.sort == Action || want[i] != nil && !want[i].Accepts(arg.sort) {
+		if want[i] == nil && !arg.sort.OfValues() || want[i] != nil && !want[i].Accepts(arg.sort) {
 			return fmt.Errorf("operand %d of %s cannot be of sort %s", i+1, e.Op(), arg.sort.Name)
+		}
+		if e.sort == UpdateSort && arg.sort == StatementSort {
+			e.sort = StatementSort
 		}
 		e.traits |= arg.traits
 		e.loose = max(e.loose, arg.loose)
@@ -39,7 +42,7 @@ func (e *Expr) infer() error {
 	if err := e.inferFromOperands(); err != nil {
 		return err
 	}
-	if e.sort != Bool && e.sort != Action && e.Has(Modal) {
+	if e.sort != Bool && e.sort.OfValues() && e.Has(Modal) {
 		return errors.New("a term cannot hold a modality or a norm")
 	}
 	return nil
@@ -48,7 +51,7 @@ func (e *Expr) infer() error {
 // inferHead checks the head, and returns the sorts that the operands must have.
 func (e *Expr) inferHead() ([]*Sort, error) {
 	h, used, want := e.head, Head{Op: e.Op()}, shapes[e.Op()].args
-	valid, valueSort := true, h.Sort != nil && h.Sort != Action
+	valid, valueSort := true, h.Sort != nil && h.Sort.OfValues()
 	switch h.Op {
 	case OpRef, OpOld:
 		if h.Symbol == nil {
@@ -79,6 +82,13 @@ func (e *Expr) inferHead() ([]*Sort, error) {
 		valid = valueSort && h.Sort.Kind == Opaque
 	case OpForall, OpExists, OpPick:
 		used.Sort, valid = h.Sort, valueSort
+	case OpEach:
+		used.Sort, used.Index, valid = h.Sort, h.Index, valueSort && h.Index >= 0
+	case OpNote:
+		used.Index, used.Text = h.Index, h.Text
+		if len(e.args) == 1 && StatementSort.Accepts(e.args[0].sort) {
+			e.sort, want = UpdateSort, []*Sort{StatementSort}
+		}
 	case OpApply:
 		used.Symbol, valid = h.Symbol, h.Symbol != nil && h.Symbol.Kind == OperatorName
 	case OpObliged, OpPermitted, OpForbidden:
@@ -95,13 +105,14 @@ func (e *Expr) inferHead() ([]*Sort, error) {
 // inferSymbol sets the traits of a Ref or an Old, and reports whether its symbol may stand there.
 func (e *Expr) inferSymbol() bool {
 	s := e.Symbol()
-	if s.Sort == nil || s.Kind != Parameter && (s.Sort == Action) != (s.Kind == ActionName) {
+	if s.Sort == nil || s.Kind != Parameter && (StatementSort.Accepts(s.Sort) || (s.Sort == Action) != (s.Kind == ActionName)) {
 		return false
 	}
-	if s.Sort != Bool && s.Sort != Action || len(s.Params) > 0 || s.Kind == Constant || s.Kind == Witness || e.Op() == OpOld {
+	isTerm := s.Sort != Bool && s.Sort.OfValues()
+	if isTerm || len(s.Params) > 0 || s.Kind == Constant || s.Kind == Witness || e.Op() == OpOld {
 		e.traits |= Data
 	}
-	varies := s.Kind == Variable || s.Kind == Parameter && s.Sort != Bool && s.Sort != Action
+	varies := s.Kind == Variable || s.Kind == Parameter && isTerm
 	switch {
 	case varies && e.Op() == OpRef:
 		e.traits |= ReadsState
@@ -121,7 +132,7 @@ func (e *Expr) inferFromOperands() error {
 	switch e.Op() {
 	case OpRef, OpOld:
 		for _, arg := range e.args {
-			if arg.Has(Modal) || e.sort == Action && !arg.Present() {
+			if arg.Has(Modal) || !arg.sort.OfValues() || e.sort == Action && !arg.Present() {
 				return fmt.Errorf("an argument of %s cannot hold a modality, a norm, done, ok or old", e.Symbol().Name)
 			}
 		}
@@ -135,6 +146,12 @@ func (e *Expr) inferFromOperands() error {
 	case OpEqual, OpNotEqual:
 		if commonSort(e.args[0].sort, e.args[1].sort) == nil {
 			return fmt.Errorf("cannot compare sorts %s and %s", e.args[0].sort.Name, e.args[1].sort.Name)
+		}
+	case OpAssign:
+		if target := e.args[0]; target.Op() != OpRef || target.Symbol().Kind != Variable && target.Symbol().Kind != Parameter {
+			return errors.New("only a variable can be assigned")
+		} else if !target.sort.Accepts(e.args[1].sort) {
+			return fmt.Errorf("a variable of sort %s cannot take a value of sort %s", target.sort.Name, e.args[1].sort.Name)
 		}
 	case OpRound:
 		if _, ok := e.args[1].SmallInt(-maxDigits, maxDigits); !ok {

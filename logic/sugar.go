@@ -110,7 +110,7 @@ func negative(e *Expr) bool {
 	for e.Op() == OpAnd {
 		e = e.args[0]
 	}
-	return e.Op() == OpNot
+	return e.Op() == OpNot || e.Op() == OpNotEqual
 }
 
 // splitStep reads a condition on a successor as "g happened, and the rest". If it is none such, g is any.

@@ -5,7 +5,7 @@ type SortKind uint8
 
 // The kinds of sort.
 const (
-	BuiltIn    SortKind = iota // Bool, Int, Real and Action
+	BuiltIn    SortKind = iota // Bool, Int, Real, and the sorts of actions and statements
 	Enumerated                 // an enum, or Party: exactly its Members
 	Opaque                     // declared by `sort`: at least one value, and no structure
 )
@@ -18,18 +18,26 @@ type Sort struct {
 }
 
 // The built-in sorts. Formulas have sort Bool, and actions have sort Action.
+// Updates are among the statements as Int is a part of Real.
 var (
-	Bool   = &Sort{Name: "Bool"}
-	Int    = &Sort{Name: "Int"}
-	Real   = &Sort{Name: "Real"}
-	Action = &Sort{Name: "Action"}
+	Bool          = &Sort{Name: "Bool"}
+	Int           = &Sort{Name: "Int"}
+	Real          = &Sort{Name: "Real"}
+	Action        = &Sort{Name: "Action"}
+	StatementSort = &Sort{Name: "Statement"}
+	UpdateSort    = &Sort{Name: "Update"}
 )
+
+// OfValues reports whether s is a sort of terms or formulas, and not of actions or statements.
+func (s *Sort) OfValues() bool { return s != Action && !StatementSort.Accepts(s) }
 
 // Numeric reports whether s is Int or Real.
 func (s *Sort) Numeric() bool { return s == Int || s == Real }
 
 // Accepts reports whether a value of sort t may stand where s is wanted.
-func (s *Sort) Accepts(t *Sort) bool { return s == t || s == Real && t == Int }
+func (s *Sort) Accepts(t *Sort) bool {
+	return s == t || s == Real && t == Int || s == StatementSort && t == UpdateSort
+}
 
 // Finite reports whether the values of s can be listed.
 func (s *Sort) Finite() bool { return s == Bool || s.Kind == Enumerated }
@@ -51,7 +59,7 @@ const (
 	Variable                        // may differ from state to state; a fact is a Bool variable
 	ActionName                      // a basic action
 	Member                          // a value of an enumerated sort
-	Parameter                       // any term, action or formula of its sort, even one that differs between states
+	Parameter                       // any term, action, statement or formula of its sort, even one that differs between states
 	Witness                         // any value, the same in every state; made by proofs, and in no law
 	OperatorName                    // an operator of a semantics, such as offer
 	SemanticsName                   // a semantics, as carried by its O, P and F

@@ -230,14 +230,15 @@ type SystemClaim struct {
 	History    []History       // more variables that Property may read
 	Hints      map[*Expr]*Expr // for a greatest fixpoint in Property, a part of its invariant
 
-	// The parts of the claim's formula, all core. Package symbolic fills them in.
-	Checks  []Check
-	OfSteps int     // how many of Checks are those of the transitions, which come first
-	Start   *Expr   // what holds in the first state
-	Moves   *Expr   // always: each step is one of Steps
-	Runs    *Expr   // the same, and Offers always hold
-	Steps   []*Expr // for each event, what holds in a state that it leads to
-	Offers  []*Expr // for each event, that it can happen where it is enabled; nil unless Property has a diamond
+	// The parts of the claim's formula, core but for the statements. Package symbolic fills them in.
+	Checks   []Check
+	OfSteps  int     // how many of Checks are those of the transitions, which come first
+	Start    *Expr   // what holds in the first state
+	Moves    *Expr   // always: each step is one of Steps
+	Runs     *Expr   // the same, and Offers always hold
+	Programs []*Expr // for each event, its statements
+	Steps    []*Expr // for each event, what holds in a state that it leads to
+	Offers   []*Expr // for each event, that it can happen where it is enabled; nil unless Property has a diamond
 }
 
 // A History is a Boolean variable that a run determines, and that no machine reads.
@@ -272,3 +273,11 @@ const (
 	InvariantKept
 	Decreases
 )
+
+// String returns the label by which scripts know the goals of that kind.
+func (k CheckKind) String() string {
+	return [...]string{
+		InBounds: "bounds", NonZero: "divisor", MayWrite: "assignable", Precondition: "requires", Postcondition: "ensures", Asserted: "assert",
+		OneTransition: "overlap", Answerable: "answerable", InvariantFirst: "initially", InvariantKept: "kept", Decreases: "decreases",
+	}[k]
+}

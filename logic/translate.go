@@ -21,15 +21,16 @@ const (
 //
 // What depends on the form of an action Parameter is left standing: as a Box or
 // an Apply, or as an operand of Contains, Exactly or a mark. Translating again
-// after a substitution goes on from there.
+// after a substitution goes on from there. So is a formula about statements that
+// holds any Parameter.
 func Translate(e *Expr) (core *Expr, err error) {
 	core = e.core.Load()
 	if core != nil {
 		return core, nil
 	}
 	defer catch(&err)
-	if e.sort == Action {
-		refuse("an action is not a formula")
+	if !e.sort.OfValues() {
+		refuse("an action or a statement is not a formula")
 	}
 	return new(translator).formula(e), nil
 }
@@ -149,6 +150,13 @@ func (t *translator) meaning(e *Expr) *Expr {
 		return t.together(e.args, e.Op() == OpExactly)
 	case OpMarkO, OpMarkF:
 		return marks(e.Op(), e.args[0])
+	case OpNote:
+		return arg(0)
+	case OpUpdated, OpRun:
+		if e.Has(Schematic) {
+			return e
+		}
+		return t.formula(executed(e))
 	}
 	return e.Map(t.formula)
 }

@@ -68,6 +68,8 @@ func newNotation(t *testing.T) *notation {
 	actions("ω ω1 ω2", logic.Actions)
 	declare("B C D", &logic.Symbol{Kind: logic.Parameter, Sort: logic.Bool})
 	declare("t", &logic.Symbol{Kind: logic.Parameter, Sort: logic.Int})
+	declare("S T", &logic.Symbol{Kind: logic.Parameter, Sort: logic.StatementSort})
+	declare("V", &logic.Symbol{Kind: logic.Parameter, Sort: logic.UpdateSort})
 	declare("w", &logic.Symbol{Kind: logic.Witness, Sort: logic.Int})
 	declare("real", &logic.Symbol{Kind: logic.Witness, Sort: logic.Real})
 	return n

@@ -59,6 +59,14 @@ var trials = map[sequent.Rule]trial{
 			"given: p ⊢ [a]p \n invariant 1: p ⊢ nu Z. [a]Z @ 3 ;; nu Z. [a]Z",
 			"invariant: p ⊢ [a*]q @ p ;; [a*]q"},
 	},
+	sequent.Reduce: {
+		[]string{"reduce: ⊢ [S; T]B <=> {} [S][T]B @ [S; T]B", "reduce: ⊢ {S} [V]B <=> {S} {V} B @ {S} [V]B",
+			"reduce: ⊢ {S} !B <=> !{S} B @ {S} !B", "reduce: ⊢ {S; T} B <=> {S} {T} B @ {S; T} B",
+			"reduce: ⊢ [S]B <=> {} ([S]true and !(![S]!true and !{S} B)) @ [S]B"},
+		[]string{"reduce: ⊢ [S; T]B <=> {} [T][S]B @ [S; T]B", "reduce: ⊢ {V} [S]B <=> {V} {S} B @ {V} [S]B",
+			"reduce: ⊢ [S]!B <=> ![S]B @ [S]!B", "reduce: ⊢ {S} B <=> B @ {S} B", "reduce: ⊢ {S; T} B <=> {T} {S} B @ {S; T} B",
+			"reduce: {S} !B <=> !{S} B ⊢ @ {S} !B", "reduce: ⊢ {S} !B <=> !{S} B", "reduce: ⊢ p <=> p @ p", "reduce: ⊢ p @ 3"},
+	},
 	sequent.Unfounded: {
 		[]string{"unfounded: mu Z. Z ⊢ @ mu Z. Z",
 			"unfounded: mu Z. p or Z ⊢ p @ mu Z. p or Z ;; p or (mu Z. p or Z)",

@@ -77,6 +77,7 @@ const (
 	Lemma
 	Instance
 	Induction
+	Reduce
 	ruleCount
 )
 
@@ -107,6 +108,7 @@ var rules = [ruleCount]struct {
 	Lemma:       {"lemma", (*checker).lemma},
 	Instance:    {"instance", (*checker).instance},
 	Induction:   {"induction", (*checker).induction},
+	Reduce:      {"reduce", (*checker).reduce},
 }
 
 func (r Rule) valid() bool { return 0 < r && r < ruleCount }

@@ -89,6 +89,17 @@ const (
 	Exact    // {Args}
 	Any      // any
 
+	Updated    // Statements A, written {U} A
+	Running    // Statements Statements A, written {U} [S]A
+	Statements // S; T …, of any length
+	Parallel   // S, T …
+	Becomes    // x := t
+	Asserting  // assert B
+	Assuming   // assume B
+	Branching  // if B Statements else Statements
+	Looping    // while B invariant I progress D exit E forget Statements do Statements
+	Each       // each Text Statements, which is only printed
+
 	List      // A, B: one side of a sequent, of any length
 	Sequent   // List |- List
 	Satisfies // M |= A
@@ -179,6 +190,9 @@ var operators = [...]operator{
 	Either: {"|", levelEither, chains}, Together: {"&", levelTogether, chains},
 	Leave: {"!", levelLeave, notInfix}, Star: {level: levelStar},
 	Test: {level: levelAtom}, Where: {level: levelAtom}, Exact: {level: levelAtom}, Any: {"any", levelAtom, notInfix},
+
+	Updated: {level: levelPrefix}, Running: {level: levelPrefix}, Statements: {level: levelAtom},
+	Asserting: {text: "assert "}, Assuming: {text: "assume "},
 
 	List: {}, Sequent: {},
 	Satisfies: {"|=", levelGoal, groupsNot}, Complies: {"complies", levelGoal, groupsNot},

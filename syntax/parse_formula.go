@@ -108,14 +108,19 @@ var prefixOperators = [...]Op{
 	tokForall: Forall, tokExists: Exists, tokMu: Mu, tokNu: Nu, tokTrue: True, tokFalse: False,
 }
 
-// operand = prefix operand | modality | binder
+// operand = prefix operand | modality | updated | "[" statements "]" operand | binder
 // | "if" formula "then" term "else" term | norm | atom [ unit ]
 func (p *parser) operand() *Expr {
 	first := p.peek(0)
+	if first.kind == tokLBracket && p.atStatements() {
+		return p.running(first, p.node(first, Statements, ""))
+	}
 	if p.atModality() {
 		return p.modality()
 	}
 	switch first.kind {
+	case tokLBrace:
+		return p.updated()
 	case tokNot, tokAlways, tokEventually, tokNext:
 		p.next()
 		return p.node(first, prefixOperators[first.kind], "", p.infix(levelPrefix))

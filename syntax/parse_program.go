@@ -168,6 +168,7 @@ func (p *parser) statement() *Statement {
 		s.Body = p.body()
 		return s
 	default:
+		p.refuseShorthand()
 		s.Kind, s.Value = CallStatement, p.formula()
 		if p.accept(tokDefine) {
 			s.Kind, s.Target = AssignStatement, s.Value
@@ -178,4 +179,17 @@ func (p *parser) statement() *Statement {
 	}
 	s.Span = p.spanFrom(first)
 	return s
+}
+
+// refuseShorthand explains x += 1 and x++, if this line holds one.
+func (p *parser) refuseShorthand() {
+	for ahead := 1; !p.peek(ahead).startsLine && p.peek(ahead).kind != tokEOF && p.peek(ahead).kind != tokSemicolon; ahead++ {
+		sign, after := p.peek(ahead), p.peek(ahead+1)
+		if sign.kind == tokDefine || sign.kind == tokRBrace {
+			return
+		}
+		if tokPlus <= sign.kind && sign.kind <= tokSlash && after.start == sign.end && (after.kind == tokEq || after.kind == tokPlus) {
+			p.fail(sign, "there is no `%s%s`; write x := x %[1]s …", p.text(sign), p.text(after))
+		}
+	}
 }

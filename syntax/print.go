@@ -29,11 +29,13 @@ func (p *printer) between(open string, e *Expr, closer string) {
 	p.write(closer)
 }
 
-func (p *printer) list(open string, list []*Expr, closer string) {
+func (p *printer) list(open string, list []*Expr, closer string) { p.joined(open, list, ", ", closer) }
+
+func (p *printer) joined(open string, list []*Expr, separator, closer string) {
 	p.write(open)
 	for i, e := range list {
 		if i > 0 {
-			p.write(", ")
+			p.write(separator)
 		}
 		p.enclosed(e)
 	}
@@ -142,6 +144,8 @@ func (p *printer) bare(e *Expr, last bool) {
 		p.list("", e.Args, "")
 	case Sequent:
 		p.write(strings.TrimSpace(e.Args[0].String() + " |- " + e.Args[1].String()))
+	default:
+		p.statement(e, last)
 	}
 }
 

@@ -66,7 +66,7 @@ func prepare(module *logic.Module, claim *logic.Claim) error {
 		compliant = logic.And(compliant, symbolic.Forall(node.Vars, logic.Implies(was, logic.Not(node.Breach()))))
 	}
 	c.Property = logic.Always(logic.Next(symbolic.Core(compliant)))
-	claim.Formula = symbolic.Goal(c)
+	claim.Formula = logic.Noted(0, c.System.Name+" complies "+claim.Target.Name, symbolic.Goal(c))
 	return nil
 }
 
@@ -84,5 +84,5 @@ func arrives(edge contract.Edge, params, sourceVars []*logic.Symbol, source *log
 			all = logic.And(all, logic.Equal(logic.Ref(params[i]), symbolic.Core(arg)))
 		}
 	}
-	return symbolic.Exists(bound, symbolic.Put(all, passed, values))
+	return symbolic.Exists(bound, logic.Put(all, passed, values))
 }

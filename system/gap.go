@@ -27,25 +27,25 @@ type gap struct {
 	stuck       bool // the goal is that an event is enabled
 }
 
-var checks = [...]struct{ label, trouble string }{
-	logic.InBounds:       {"bounds", "nothing shows that `%s` stays within its arrays"},
-	logic.NonZero:        {"divisor", "nothing shows that `%s` does not divide by zero"},
-	logic.MayWrite:       {"assignable", "nothing shows that `%s` writes only what is assignable"},
-	logic.Precondition:   {"requires", "nothing shows that `%s` meets what its callee requires"},
-	logic.Postcondition:  {"ensures", "the invariants and contracts are too weak to give `%s`"},
-	logic.Asserted:       {"assert", "the invariants and contracts are too weak to give `%s`"},
-	logic.OneTransition:  {"overlap", "nothing shows that `%s` is never enabled together with an earlier transition"},
-	logic.Answerable:     {"answerable", "`%s` has no body, and nothing shows that it can meet its contract where it is called"},
-	logic.InvariantFirst: {"initially", "the loop invariant `%s` need not hold when the loop is reached"},
-	logic.InvariantKept:  {"kept", "the loop invariant `%s` is false or too weak: one round need not keep it"},
-	logic.Decreases:      {"decreases", "nothing shows that the loop ends: at `%s`, a `decreases` must be at least 0 and fall in each round"},
+var troubles = [...]string{
+	logic.InBounds:       "nothing shows that `%s` stays within its arrays",
+	logic.NonZero:        "nothing shows that `%s` does not divide by zero",
+	logic.MayWrite:       "nothing shows that `%s` writes only what is assignable",
+	logic.Precondition:   "nothing shows that `%s` meets what its callee requires",
+	logic.Postcondition:  "the invariants and contracts are too weak to give `%s`",
+	logic.Asserted:       "the invariants and contracts are too weak to give `%s`",
+	logic.OneTransition:  "nothing shows that `%s` is never enabled together with an earlier transition",
+	logic.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called",
+	logic.InvariantFirst: "the loop invariant `%s` need not hold when the loop is reached",
+	logic.InvariantKept:  "the loop invariant `%s` is false or too weak: one round need not keep it",
+	logic.Decreases:      "nothing shows that the loop ends: at `%s`, a `decreases` must be at least 0 and fall in each round",
 }
 
 // label names the gap for the `case` of a script.
 func (g *gap) label() string {
 	switch {
 	case g.check != nil:
-		return checks[g.check.Kind].label
+		return g.check.Kind.String()
 	case g.atStart:
 		return "start"
 	case g.stuck:
@@ -61,7 +61,7 @@ func (g *gap) label() string {
 func (g *gap) trouble() string {
 	switch {
 	case g.check != nil:
-		return g.check.Span.Location() + ": " + fmt.Sprintf(checks[g.check.Kind].trouble, concrete.Excerpt(g.check.Span))
+		return g.check.Span.Location() + ": " + fmt.Sprintf(troubles[g.check.Kind], concrete.Excerpt(g.check.Span))
 	case g.name != "" && g.atStart:
 		return g.name + " need not hold at the start"
 	case g.name != "":
@@ -103,7 +103,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 	}
 	ofDesign := func(a logic.Assignment) bool {
 		s := a.Target.Symbol()
-		return s.Var != nil && (s.Var.Count == nil || !strings.HasPrefix(s.Name, s.Var.Count.Name)) || slices.Contains(own, s)
+		return s.Var != nil && !strings.HasSuffix(s.Name, ".count") || slices.Contains(own, s)
 	}
 	if g.event == nil {
 		show("for ", slices.Concat(state.Values, found.Constants), ofDesign)

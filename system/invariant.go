@@ -135,7 +135,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 		}
 	}
 	var all, pending []*control
-	reach := func(states formulas, store symbolic.Store) {
+	reach := func(states formulas, store logic.Store) {
 		i := slices.IndexFunc(all, func(known *control) bool { return slices.Equal(known.states, states) })
 		grew := i < 0
 		if grew {
@@ -155,21 +155,21 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 		if len(all) > maxControl {
 			return logic.True
 		}
-		var before symbolic.Store
+		var before logic.Store
 		for i, s := range symbols {
-			before = before.With(symbolic.Term(s, pending[0].states[i]))
+			before = before.With(logic.Term(s, pending[0].states[i]))
 		}
 		for j, h := range c.History {
 			if !pending[0].may[j] {
-				before = before.With(symbolic.Term(h.Symbol, logic.Never))
+				before = before.With(logic.Term(h.Symbol, logic.Never))
 			}
 		}
-		for _, event := range c.System.Events {
+		for i, event := range c.System.Events {
 			if symbolic.Enabled(c.System, before, event) == logic.Never {
 				continue
 			}
 			later := logic.Ref(&logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real})
-			after := symbolic.NewExecutor(logic.Constant, map[string]int{}).Step(c.System, before, event, later).After
+			after := symbolic.Step(c.Programs[i], before, later).After
 			history := symbolic.Remember(c, symbolic.View{Now: after, Before: before, Step: symbolic.Alone(event)}, false)
 			params := make([]logic.Param, len(symbols))
 			for i, s := range symbols {
@@ -200,7 +200,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 }
 
 // targets returns the states in which a single machine may be after an event that is enabled.
-func targets(m *logic.Machine, event *logic.Event, before, after symbolic.Store) (states formulas) {
+func targets(m *logic.Machine, event *logic.Event, before, after logic.Store) (states formulas) {
 	for _, t := range m.Transitions {
 		if m.Watches || t.Event != event || (symbolic.View{Now: before}).Read(t.Guard) == logic.Never {
 			continue

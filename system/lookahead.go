@@ -140,8 +140,8 @@ func (l lookahead) way(event *logic.Event, condition *logic.Expr) *logic.Expr {
 // after applies the update of an event to a condition on the state that it leads to.
 func (l lookahead) after(event *logic.Event, condition *logic.Expr) *logic.Expr {
 	later := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
-	x := symbolic.NewExecutor(logic.Witness, map[string]int{})
-	view := symbolic.View{Now: x.Step(l.System, nil, event, logic.Ref(later)).After, Step: symbolic.Alone(event)}
+	x := symbolic.Step(symbolic.NewCompiler(logic.Witness, map[string]int{}).Event(l.System, event), nil, logic.Ref(later))
+	view := symbolic.View{Now: x.After, Step: symbolic.Alone(event)}
 	view.Now = symbolic.Remember(l.SystemClaim, view, false)
 	result := view.Read(condition)
 	if result.Mentions(later) {
@@ -150,7 +150,7 @@ func (l lookahead) after(event *logic.Event, condition *logic.Expr) *logic.Expr 
 	own := logic.Symbols(condition)
 	isNew := func(s *logic.Symbol) bool { return s == later || s.Kind == logic.Witness && !slices.Contains(own, s) }
 	if result.MentionsFunc(isNew) {
-		result = logic.Implies(logic.And(x.Facts...), result)
+		result = logic.Implies(x.Known, result)
 	}
 	fresh := slices.DeleteFunc(logic.Symbols(result), func(s *logic.Symbol) bool { return !isNew(s) })
 	if slices.ContainsFunc(fresh, func(s *logic.Symbol) bool { return len(s.Params) > 0 }) {

@@ -64,7 +64,8 @@ var errLiveness = errors.New("this asks that something comes about in the end, o
 // claim proves the formula of the claim.
 func (p *prover) claim(formula *logic.Expr) (err error) {
 	defer refused(&err)
-	p.cut(nil, formula, p.prove(nil, formula))
+	core := symbolic.Core(formula)
+	p.cut(nil, core, p.prove(nil, core))
 	return nil
 }
 
@@ -347,5 +348,5 @@ func (p *prover) take(left formulas, way, offer *logic.Expr, event *logic.Event,
 		steps = append(steps, p.prove(append(logic.Operands(logic.OpAnd, way), way), unless.Arg(0)), p.both(unless))
 		steps = append(p.parts(way), steps...)
 	}
-	return finish(with(left, way), symbolic.Put(symbolic.Exactly(event), event.Args, args), steps)
+	return finish(with(left, way), logic.Put(symbolic.Exactly(event), event.Args, args), steps)
 }

@@ -1,197 +1,105 @@
 package system
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/calculus"
 	rules "github.com/clprove/clprove/calculus/infer"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/logic/symbolic"
 	"github.com/clprove/clprove/sequent"
 )
 
-// A statementRule is a rule of the tactic `step`.
-type statementRule uint8
-
-const (
-	procedureStart statementRule = iota
-	assignment
-	ifSplit
-	loopInvariant
-	loopEnd
-	loopBreak
-	callContract
-	callInline
-	callEnd
-	assertion
-	procedureReturn
-	procedureEnd
-)
-
-// In the figures, U is an update, V gives unknown values to what may be written, and ω is the other statements.
-var statementRules = [...]calculus.BuiltInRule{
-	procedureStart: {Name: "procedure_start", Text: "Assume what a procedure requires, and begin its body.",
-		Premises: []string{"requires |- [body] ensures", "the same for each contract that it relies on"}, Conclusion: "|- correct(p)"},
-	assignment: {Name: "assignment", Text: "Move an assignment into the update.",
-		Premises: []string{"Γ |- {U || x := {U}e} [ω] A", "Γ |- {U} no fault"}, Conclusion: "Γ |- {U} [x := e; ω] A"},
-	ifSplit: {Name: "if_split", Text: "Take each branch, with its condition.",
-		Premises:   []string{"Γ, {U}c |- {U} [p; ω] A", "Γ, !{U}c |- {U} [q; ω] A", "Γ |- {U} no fault"},
-		Conclusion: "Γ |- {U} [if c { p } else { q }; ω] A"},
-	loopInvariant: {Name: "loop_invariant", Text: "Show that a round keeps the invariant, go on with it, and show it initially.",
-		Premises: []string{
-			"Γ, {U || V}(I and c) |- {U || V} [p] invariant", "Γ, {U || V}(I and !c) |- {U || V} [ω] A",
-			"Γ |- {U}I",
-		},
-		Conclusion: "Γ |- {U} [while c invariant I { p }; ω] A"},
-	loopEnd: {Name: "loop_end", Text: "Apply the update to the invariant and the measure, at the end of a round.",
-		Premises: []string{"Γ |- {U}I", "Γ |- 0 <= n at the head and {U}n < n at the head"}, Conclusion: "Γ |- {U} [] invariant"},
-	loopBreak: {Name: "loop_break", Text: "Go on after the loop.",
-		Premises: []string{"Γ |- {U} [what follows the loop] A"}, Conclusion: "Γ |- {U} [break; ω] invariant"},
-	callContract: {Name: "call_contract", Text: "Go on with what the callee ensures, and show what it requires.",
-		Premises:   []string{"Γ, {U || V} ensures of p |- {U || V} [ω] A", "Γ |- {U} requires of p", "Γ |- {U} no fault"},
-		Conclusion: "Γ |- {U} [x := p(e); ω] A"},
-	callInline: {Name: "call_inline", Text: "Go into the body of a callee that has no contract.",
-		Premises: []string{"Γ |- {U || p.y := {U}e} [body; end p; ω] A", "Γ |- {U} no fault"}, Conclusion: "Γ |- {U} [x := p(e); ω] A"},
-	callEnd: {Name: "call_end", Text: "Come back from the body of a callee.",
-		Premises: []string{"Γ |- {U || x := {U}p.result} [ω] A"}, Conclusion: "Γ |- {U} [end p; ω] A"},
-	assertion: {Name: "assertion", Text: "Go on with what is asserted, and show it.",
-		Premises: []string{"Γ, {U}B |- {U} [ω] A", "Γ |- {U}B"}, Conclusion: "Γ |- {U} [assert B; ω] A"},
-	procedureReturn: {Name: "procedure_return", Text: "Set the result, and drop the rest of the body.",
-		Premises: []string{"Γ |- {U || result := {U}e} [] ensures", "Γ |- {U} no fault"}, Conclusion: "Γ |- {U} [return e; ω] A"},
-	procedureEnd: {Name: "procedure_end", Text: "Apply the update to each post-condition.",
-		Premises: []string{"Γ |- {U}B, for each `ensures B`"}, Conclusion: "Γ |- {U} [] ensures"},
-}
-
-// locate returns the position of the formula that `step` works on, or -1.
-// The point is nil if that is the claim itself.
-func locate(claim *logic.Claim, g *calculus.Goal) (int, *point) {
-	for i, it := range g.Items {
-		if p, ok := it.Running().(*point); ok && it.Right {
-			return i, p
+// enterEvent takes a goal that assumes what an event has done, and puts the event's statements in the place of that.
+func enterEvent(c *calculus.Call) (calculus.Inference, bool) {
+	claim := c.Claim().System
+	if claim == nil {
+		return calculus.Inference{}, false
+	}
+	if claim.Property != nil && isWhole(c) {
+		c.Fail("a claim about runs is opened by `execute`; `step` then goes into the goal of each event")
+	}
+	for i, step := range claim.Steps {
+		effects := logic.Operands(logic.OpAnd, step)
+		others := slices.DeleteFunc(slices.Clone(c.Goal.Items), func(it calculus.Item) bool { return slices.Contains(effects, it.Literal()) })
+		if !slices.ContainsFunc(effects, func(effect *logic.Expr) bool {
+			return !slices.ContainsFunc(c.Goal.Items, func(it calculus.Item) bool { return it.Literal() == effect })
+		}) {
+			return entering(c, i, effects, others), true
 		}
 	}
-	// A side goal may be the claim's whole formula over again. To start on that would never end.
-	isSide := slices.ContainsFunc(checks[:], func(c struct{ label, trouble string }) bool { return c.label == g.Label })
-	if claim.System == nil || claim.System.Property != nil || isSide {
-		return -1, nil
-	}
-	return slices.IndexFunc(g.Items, func(it calculus.Item) bool { return it.Right && it.Formula == claim.Formula }), nil
+	return calculus.Inference{}, false
 }
 
-func fitting(claim *logic.Claim, g *calculus.Goal) *calculus.BuiltInRule {
-	switch i, p := locate(claim, g); {
-	case i < 0:
-		return nil
-	case p == nil:
-		return &statementRules[procedureStart]
-	default:
-		return &statementRules[p.rule]
+// entering leads to the goal {x := old(x), …} [event]A, where A is all that the other items say of the state after it.
+// The kernel has Z3 confirm that this gives the first goal.
+func entering(c *calculus.Call, i int, effects formulas, others []calculus.Item) calculus.Inference {
+	claim := c.Claim().System
+	event, arguments := claim.System.Events[i], logic.Substitution{}
+	denials := formulas{logic.Not(claim.Steps[i])} // with one more argument named in each
+	for k, arg := range event.Args {
+		arguments[arg] = logic.Ref(c.Fresh(&logic.Symbol{Name: arg.Name, Kind: logic.Witness, Sort: arg.Sort}))
+		denials = append(denials, rules.Opened(denials[k], arguments[arg]))
+		effects = formulas{logic.Not(denials[k+1])}
 	}
-}
-
-func stepOnce(c *calculus.Call) calculus.Inference {
-	rule := fitting(c.Claim(), c.Goal)
-	switch about := c.Claim().System; {
-	case rule == nil && about != nil && about.Property != nil:
-		c.Fail("`step` is for procedures; a claim about runs is opened by `execute`")
-	case rule == nil:
-		c.Fail("`step` needs `correct(p)` or statements on the right")
-	case len(c.Step.Args) > 0 && c.Name(c.Step.Args[0]) != rule.Name:
-		c.Fail("`%s` does not apply here; the rule that does is `%s`", c.Step.Args[0], rule.Name)
+	changing := symbolic.StateSymbols(claim.System)
+	for _, h := range claim.History {
+		changing = append(changing, h.Symbol)
 	}
-	i, p := locate(c.Claim(), c.Goal)
-	if p == nil {
-		return start(c, i)
-	}
-	s := stepping{c, c.Goal.Items[i].Name}
-	if len(p.premises) == 0 {
-		return calculus.Inference{Justify: func(b *rules.Builder, _ []rules.Fact) rules.Fact { return b.Truth() }}
-	}
-	return s.split(c.Goal, p.premises, p.branches)
-}
-
-// A stepping takes the formula of a point apart, by shipped taclets.
-type stepping struct {
-	*calculus.Call
-	name string // of that formula
-}
-
-// split leaves a goal for each premise.
-func (s stepping) split(g *calculus.Goal, premises []premise, branches bool) calculus.Inference {
-	last := len(premises) - 1
-	switch {
-	case last == 0:
-		return s.assume(g, premises[0], len(premises[0].given))
-	case last == 1 && branches:
-		return byPosition(s.ApplyShipped("by_condition", g, s.name), func(k int, g *calculus.Goal) calculus.Inference {
-			return s.assume(g, premises[k], 0)
-		})
-	}
-	return byPosition(s.ApplyShipped("and_right", g, s.name), func(k int, g *calculus.Goal) calculus.Inference {
-		if k == 0 {
-			return s.split(g, premises[:last], branches)
+	var stay []calculus.Item
+	var later formulas // literals about the state after the event
+	for _, it := range others {
+		if it.Formula.Has(logic.Modal) || !it.Right && !readsNow(it.Formula, changing) {
+			stay = append(stay, it)
+		} else {
+			later = append(later, it.Literal())
 		}
-		return s.assume(g, premises[last], len(premises[last].given))
-	})
-}
-
-// byPosition goes on with each goal of an inference, and tells which it is.
-func byPosition(first calculus.Inference, next func(int, *calculus.Goal) calculus.Inference) calculus.Inference {
-	return first.Then(func(g *calculus.Goal) calculus.Inference { return next(slices.Index(first.Goals, g), g) })
-}
-
-// assume moves the last n of what a premise is given to the left, and then shows the goal as that of the premise.
-func (s stepping) assume(g *calculus.Goal, p premise, n int) calculus.Inference {
-	if n > 0 {
-		return s.ApplyShipped("implies_right", g, s.name).Then(func(g *calculus.Goal) calculus.Inference {
-			return s.assume(g, p, n-1)
-		})
 	}
-	goal := calculus.Item{Formula: p.goal, Right: true}
-	if p.next != nil {
-		goal.Program = p.next
+	after, added := logic.Not(logic.And(later...)), &calculus.Goal{}
+	for _, effect := range slices.Backward(logic.Operands(logic.OpAnd, logic.Not(denials[len(event.Args)]))) {
+		if slices.ContainsFunc(claim.History, func(h logic.History) bool { return effect.Mentions(h.Symbol) }) {
+			after = logic.Implies(effect, after)
+		} else if effect.Has(logic.ReadsStep) && after.Has(logic.ReadsStep) || effect == inTime() {
+			added.Items = append(added.Items, calculus.Item{Formula: effect})
+		}
 	}
-	g = g.Replace(g.Named(s.name), goal)
-	g.Label = cmp.Or(p.label, s.Goal.Label)
+	statements, _ := arguments.Apply(claim.Programs[i])
+	added.Items = append(added.Items, calculus.Item{Formula: logic.New(logic.OpRun, goingBack(claim.System), statements, after), Right: true})
 	return calculus.Inference{
-		Goals:   []*calculus.Goal{g},
-		Justify: func(_ *rules.Builder, facts []rules.Fact) rules.Fact { return facts[0] },
+		Goals: []*calculus.Goal{c.Goal.With(slices.Concat(stay, added.Items))},
+		Justify: func(b *rules.Builder, premises []rules.Fact) rules.Fact {
+			shown := rules.Core(added.Formula())
+			f := b.Cut(b.Axiom(sequent.FirstOrder, slices.Concat(formulas{shown}, effects, later)...), shown, added.Pack(b, premises[0]))
+			for k, arg := range slices.Backward(event.Args) {
+				f = b.Generalize(f, denials[k], arguments[arg])
+			}
+			return f
+		},
 	}
 }
 
-// start leaves a goal for each procedure. That its paths, one by one, give the
-// checks of the claim's formula is left to the kernel's first-order rule.
-func start(c *calculus.Call, i int) calculus.Inference {
-	claim := c.Claim()
-	bodies, err := explore(c.Context(), c.Scope().Module().Semantics, claim)
-	if err != nil {
-		c.Fail("%v", err)
-	}
-	var inference calculus.Inference
-	bodyOf := map[*logic.Expr]int{}
-	for k, body := range bodies {
-		goal := c.Goal.Replace(i, calculus.Item{Formula: body.formula(), Right: true})
-		inference.Goals = append(inference.Goals, goal.Knowing(nameable(body.formula())...))
-		for _, check := range body.checks {
-			bodyOf[rules.Core(check.Formula)] = k
+func readsNow(e *logic.Expr, symbols []*logic.Symbol) bool {
+	for part := range logic.Subexprs(e) {
+		if part.Op() == logic.OpRef && slices.Contains(symbols, part.Symbol()) {
+			return true
 		}
 	}
-	inference.Justify = func(b *rules.Builder, facts []rules.Fact) rules.Fact {
-		var prove func(e *logic.Expr) rules.Fact
-		prove = func(e *logic.Expr) rules.Fact {
-			k, isCheck := bodyOf[e]
-			switch {
-			case e == logic.True:
-				return b.Truth()
-			case !isCheck && e.Op() == logic.OpAnd:
-				return b.Cut(b.Cut(b.Both(e.Arg(0), e.Arg(1)), e.Arg(0), prove(e.Arg(0))), e.Arg(1), prove(e.Arg(1)))
-			}
-			paths := rules.Core(bodies[k].formula())
-			return b.Cut(b.Axiom(sequent.FirstOrder, paths, logic.Not(e)), paths, facts[k])
-		}
-		return prove(rules.Core(claim.Formula))
+	return false
+}
+
+func old(e *logic.Expr) *logic.Expr {
+	before, _ := logic.Make(logic.Head{Op: logic.OpOld, Symbol: e.Symbol()}, e.Args()...)
+	return before
+}
+
+func inTime() *logic.Expr { return symbolic.AtMost(old(logic.Ref(logic.Now)), logic.Ref(logic.Now)) }
+
+// goingBack returns the update that gives a system the values that it had before the step.
+func goingBack(system *logic.System) *logic.Expr {
+	now := logic.Ref(logic.Now)
+	update := logic.New(logic.OpAssign, logic.Ref(symbolic.Elapsed), logic.New(logic.OpSub, now, old(now)))
+	for _, s := range symbolic.StateSymbols(system) {
+		update = logic.Parallel(update, logic.AssignAll(s, nil, func(args formulas) *logic.Expr { return old(logic.Ref(s, args...)) }))
 	}
-	return byPosition(inference, func(k int, g *calculus.Goal) calculus.Inference {
-		return stepping{c, c.Goal.Items[i].Name}.assume(g, bodies[k].premise, len(bodies[k].given))
-	})
+	return update
 }

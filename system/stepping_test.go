@@ -5,12 +5,14 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/system"
 )
 
@@ -70,5 +72,27 @@ func TestSteppingProvesTheRandomProgramsThatTheSearchDoes(t *testing.T) {
 	}
 	if proved < *seeds/10 {
 		t.Errorf("only %d programs were correct", proved)
+	}
+}
+
+func TestSteppingGoesThroughTheEventsOfEachSystem(t *testing.T) {
+	t.Parallel()
+	theorem := regexp.MustCompile(`(?m)^(theorem \w+: \w+ (\|= always|complies) [^<\n]*)\n\n?(theorem|refute|//|\z)`)
+	for _, path := range []string{"testdata/doors.cl", "testdata/library.cl", "testdata/printing.cl", "../examples/systems/lifecycles.cl"} {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stepped := 0
+		for _, r := range checked(t, theorem.ReplaceAllString(string(text), "$1\nproof\n  execute\n  all repeat step\n  all smt\nqed\n$3")) {
+			if r.Status != clprove.Holds {
+				t.Errorf("%s: %v: %s", r.Claim.Name, r.Verdict, r.Reason)
+			} else if r.Tree != nil && slices.ContainsFunc(r.Proof, func(s sequent.Step) bool { return s.Rule == sequent.Reduce }) {
+				stepped++
+			}
+		}
+		if stepped == 0 {
+			t.Errorf("%s: no claim was proved by stepping", path)
+		}
 	}
 }

@@ -1,12 +1,15 @@
 package system
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/clprove/clprove/calculus"
 	rules "github.com/clprove/clprove/calculus/infer"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/symbolic"
+	"github.com/clprove/clprove/smt"
 )
 
 // Tactics returns the tactics for claims about systems and procedures.
@@ -14,15 +17,48 @@ func Tactics() []calculus.Tactic {
 	return []calculus.Tactic{{
 		Name: "execute", Usage: "execute [INVARIANT, …]", MaxArgs: calculus.AnyNumber, Run: execute,
 		Doc: "run a procedure or a system symbolically, with these further invariants, and leave its side goals",
-	}, {
-		Name: "step", Usage: "step [RULE]", MaxArgs: 1, Run: stepOnce, Rules: statementRules[:], Fitting: fitting,
-		Doc: "apply the rule for the first statement of a procedure",
-	}}
+	}, calculus.Stepping(enterEvent)}
+}
+
+// isWhole reports whether the call's goal is still its claim.
+func isWhole(c *calculus.Call) bool {
+	return slices.ContainsFunc(c.Goal.Items, func(it calculus.Item) bool { return it.Right && it.Formula == c.Claim().Formula })
+}
+
+// outline writes the proof that looks least far ahead and has no side goal that is plainly false, or else the plainest.
+func outline(c *calculus.Call, laws formulas, invariants []invariant) (plainest *prover) {
+	claim := c.Claim()
+	for effort := effortFor(claim.System); effort <= unfoldingAlways; effort++ {
+		p := newProver(c.Context(), claim.System, laws, invariants, effort)
+		p.itemized = true
+		switch err := p.claim(claim.Formula); {
+		case err != nil && plainest == nil:
+			c.Fail("%v", err)
+		case err != nil:
+			return plainest
+		case claim.System.Property == nil || !p.hasFalseGoal(c.Context(), c.Decider().Kernel().Solver):
+			return p
+		}
+		plainest = cmp.Or(plainest, p)
+	}
+	return plainest
+}
+
+func (p *prover) hasFalseGoal(ctx context.Context, solver *smt.Session) (found bool) {
+	within(ctx, glance, func(ctx context.Context) {
+		for i := 0; i < len(p.Proof) && !found; i++ {
+			if g := p.sides[i]; g != nil {
+				holds, err := solver.Contradictory(ctx, with(g.given, logic.Not(g.goal)))
+				found = err == nil && !holds
+			}
+		}
+	})
+	return found
 }
 
 func execute(c *calculus.Call) calculus.Inference {
 	claim, decider := c.Claim(), c.Decider()
-	if claim.System == nil || !slices.ContainsFunc(c.Goal.Items, func(it calculus.Item) bool { return it.Right && it.Formula == claim.Formula }) {
+	if claim.System == nil || !isWhole(c) {
 		c.Fail("`execute` is the first step for a claim about a system or a procedure")
 	}
 	if len(c.Step.Args) > 0 && claim.System.Property == nil {
@@ -42,21 +78,16 @@ func execute(c *calculus.Call) calculus.Inference {
 			invariants = append(invariants, invariant{formula: part})
 		}
 	}
-	p := newProver(c.Context(), claim.System, laws, invariants, effortFor(claim.System))
-	p.itemized = true
-	if err := p.claim(claim.Formula); err != nil {
-		c.Fail("%v", err)
-	}
+	p := outline(c, laws, invariants)
 	var inference calculus.Inference
-	in := c.Scope().Module().Semantics
 	for i := range p.Proof {
 		if g := p.sides[i]; g != nil {
 			var items []calculus.Item
 			for _, given := range g.given {
-				items = append(items, calculus.Item{Formula: readable(in, given)})
+				items = append(items, calculus.Item{Formula: c.Readable(given)})
 			}
-			goal := c.Goal.With(append(items, calculus.Item{Formula: readable(in, g.goal), Right: true})).Labelled(g.label())
-			inference.Goals = append(inference.Goals, goal.Knowing(nameable(with(g.given, g.goal)...)...))
+			goal := c.Goal.With(append(items, calculus.Item{Formula: c.Readable(g.goal), Right: true})).Labelled(g.label())
+			inference.Goals = append(inference.Goals, goal.Knowing(calculus.Nameable(with(g.given, g.goal)...)...))
 		}
 	}
 	inference.Justify = func(b *rules.Builder, premises []rules.Fact) rules.Fact {
@@ -83,17 +114,4 @@ func execute(c *calculus.Call) calculus.Inference {
 		return facts[len(facts)-1]
 	}
 	return inference
-}
-
-// readable restores the connectives of a core formula, if that leaves its translation as it is.
-func readable(in *logic.Semantics, core *logic.Expr) *logic.Expr {
-	if sugared := in.Sugar(core); symbolic.Core(sugared) == core {
-		return sugared
-	}
-	return core
-}
-
-// nameable returns the symbols of the formulas that a script needs to be told of.
-func nameable(all ...*logic.Expr) []*logic.Symbol {
-	return slices.DeleteFunc(logic.Symbols(all...), func(s *logic.Symbol) bool { return s.Kind == logic.ActionName || s.Kind == logic.Member })
 }

@@ -41,9 +41,8 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 				bodies = append(bodies, s.Callee.Body)
 			}
 			if s.Kind == logic.Call && s.Callee.Abstract {
-				x := symbolic.NewExecutor(logic.Constant, map[string]int{})
-				x.Run(&symbolic.Frame{}, symbolic.State{Live: logic.True}, []*logic.Statement{s})
-				if len(x.Facts) > 0 && impossible(x.Facts...) {
+				call := symbolic.NewCompiler(logic.Constant, map[string]int{}).Block(&symbolic.Frame{}, []*logic.Statement{s})
+				if ensured := logic.Execute(nil, call).Known; ensured != logic.True && impossible(ensured) {
 					return "nothing could meet what `" + s.Callee.Name + "` ensures, at " + s.Span.Location()
 				}
 			}

@@ -88,7 +88,7 @@ func (g guard) read(e *logic.Expr, surely bool) *logic.Expr {
 			g.readings[key] = e.Map(func(part *logic.Expr) *logic.Expr { return g.read(part, surely) })
 		case op == logic.OpBox:
 			g.readings[key] = e.With(e.Arg(0), g.read(e.Arg(1), surely))
-		case op == logic.OpApply: // its action has parameters, so nothing can be said of where it divides
+		case op == logic.OpApply || op == logic.OpRun || op == logic.OpUpdated: // it has parameters, so nothing can be said of where it divides
 			g.readings[key] = e
 		case surely:
 			g.readings[key] = logic.And(g.operandsDefined(e), e)

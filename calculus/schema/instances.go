@@ -108,11 +108,13 @@ func applied(op logic.Op, parts ...form) form {
 
 // formsFor lists the values to try for a parameter, the likeliest to refute first.
 // A new fact can hold in any set of states, so no other formula is needed.
-func formsFor(parameter *logic.Symbol) []form {
+func formsFor(parameter *logic.Symbol, goal *logic.Expr) []form {
 	p := fresh(logic.Variable, logic.Bool)
 	switch parameter.Sort {
 	case logic.Bool:
 		return []form{p}
+	case logic.StatementSort, logic.UpdateSort:
+		return statementForms(parameter.Sort, goal)
 	case logic.Action:
 	default:
 		return []form{fresh(logic.Constant, parameter.Sort), fresh(logic.Variable, parameter.Sort)}
@@ -139,7 +141,7 @@ func (n *names) instances(goal *logic.Expr) iter.Seq[logic.Substitution] {
 	parameters := parametersOf(goal)
 	forms, sizes := make([][]form, len(parameters)), make([]int, len(parameters))
 	for i, parameter := range parameters {
-		forms[i] = formsFor(parameter)
+		forms[i] = formsFor(parameter, goal)
 		sizes[i] = len(forms[i])
 	}
 	var known []*logic.Expr

@@ -46,6 +46,9 @@ func Decide(ctx context.Context, d *decide.Decider, module *logic.Module, goal *
 	if direct.Verdict == decide.Proved {
 		return Outcome{Outcome: direct}
 	}
+	if reduced, ok := byReductions(ctx, d, core); ok {
+		return Outcome{Outcome: reduced}
+	}
 	r := newRefuter(ctx, d, module, goal)
 	if outcome, found := r.refute(0, quickInstances); found {
 		return outcome

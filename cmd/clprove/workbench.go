@@ -73,22 +73,11 @@ func (c *rulesCmd) Run(ctx context.Context, term *terminal) error {
 	case c.Tactics:
 		return term.print(func(w io.Writer) { term.style.Tactics(w, file.Library.Tactics()) })
 	case c.Name == "":
-		return term.print(func(w io.Writer) {
-			term.style.Rules(w, file.Library.Rules())
-			term.style.BuiltInRules(w, file.Library.Tactics())
-		})
+		return term.print(func(w io.Writer) { term.style.Rules(w, file.Library.Rules()) })
 	}
 	rules := file.Library.Lookup(c.Name)
 	if len(rules) == 0 {
 		var known []string
-		for _, t := range file.Library.Tactics() {
-			for _, r := range t.Rules {
-				if r.Name == c.Name {
-					return term.print(func(w io.Writer) { term.style.BuiltInRule(w, t, r) })
-				}
-				known = append(known, r.Name)
-			}
-		}
 		for _, r := range file.Library.Rules() {
 			known = append(known, r.Name)
 		}

@@ -150,23 +150,16 @@ refute outside_assignable: correct(swapThroughFirst)
 // The same claim as common_entry_correct, one statement at a time.
 theorem common_entry_stepped: correct(commonEntry)
 proof
-  step procedure_start
+  step assumption
   step assignment
-  step loop_invariant
+  step assignment
+  step loop_exit
   case kept {
+    step assertion
     step if_split
-    case yes {
-      step loop_break
-      step procedure_return
-      step procedure_end
-      all smt
-    }
-    case no {
-      step assignment
-      step loop_end
-      all smt
-    }
-    case bounds smt
+    case yes repeat step
+    case no repeat step
+    all smt
   }
   case use repeat step
   all smt

@@ -36,6 +36,11 @@ func (d *decoder) sort() *logic.Sort {
 	if d.accept(logic.Action.Name) {
 		return logic.Action
 	}
+	for _, sort := range []*logic.Sort{logic.StatementSort, logic.UpdateSort} {
+		if d.accept(statementsWord(sort)) {
+			return sort
+		}
+	}
 	return known(d, "sort", d.names.scope.LookupSort)
 }
 

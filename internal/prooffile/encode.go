@@ -82,11 +82,17 @@ func word(name string) string {
 }
 
 func (w *encoder) sort(sort *logic.Sort) string {
+	if logic.StatementSort.Accepts(sort) {
+		return statementsWord(sort)
+	}
 	if sort != logic.Action && w.names.scope.LookupSort(sort.Name) != sort {
 		w.err = fmt.Errorf("the sort %s has no name in this file", sort.Name)
 	}
 	return word(sort.Name)
 }
+
+// statementsWord names a sort of statements so that no sort of a file has that name.
+func statementsWord(sort *logic.Sort) string { return "{" + sort.Name + "}" }
 
 func (w *encoder) symbol(s *logic.Symbol) int {
 	if w.symbols[s] == 0 {
@@ -161,7 +167,7 @@ func (w *encoder) expr(e *logic.Expr) int {
 	if fields.sort {
 		line = append(line, " "+w.sort(head.Sort)...)
 	}
-	if head.Op == logic.OpText {
+	if head.Op == logic.OpText || head.Op == logic.OpNote {
 		line = append(line, " "+quote(head.Text)...)
 	} else if fields.text {
 		line = append(line, " "+head.Text...)
@@ -180,7 +186,9 @@ func fieldsOf(op logic.Op) headFields {
 	switch op {
 	case logic.OpRef, logic.OpOld, logic.OpApply, logic.OpObliged, logic.OpPermitted, logic.OpForbidden:
 		return headFields{symbol: true}
-	case logic.OpBound:
+	case logic.OpNote:
+		return headFields{index: true, text: true}
+	case logic.OpBound, logic.OpEach:
 		return headFields{index: true, sort: true}
 	case logic.OpRecur:
 		return headFields{index: true}

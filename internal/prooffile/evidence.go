@@ -88,7 +88,7 @@ func own(claim *logic.Claim) (symbols []*logic.Symbol) {
 			}
 		}
 	}
-	return append(symbols, logic.Symbols(claim.Formula)...)
+	return append(symbols, logic.Symbols(append([]*logic.Expr{claim.Formula}, claim.System.Programs...)...)...)
 }
 
 // namesakes returns those of the symbols that have a name, each once.

@@ -104,24 +104,3 @@ func (s Style) Rule(w io.Writer, r *calculus.Rule) {
 		Lines(w, "sets: "+strings.Join(r.Sets, ", "))
 	}
 }
-
-// BuiltInRules lists the rules that tactics carry out.
-func (s Style) BuiltInRules(w io.Writer, tactics []calculus.Tactic) {
-	for _, t := range tactics {
-		var rows [][2]string
-		for _, r := range t.Rules {
-			rows = append(rows, [2]string{r.Name, r.Text})
-		}
-		if rows != nil {
-			fmt.Fprintln(w, s.Strong("built into `"+t.Usage+"`"))
-			s.Glossary(w, rows)
-		}
-	}
-}
-
-// BuiltInRule writes a rule of a tactic with its figure.
-func (s Style) BuiltInRule(w io.Writer, t calculus.Tactic, r calculus.BuiltInRule) {
-	fmt.Fprintf(w, "%s %s\n%s\n\n", s.Strong(r.Name), s.Faint("("+t.Name+" "+r.Name+")"), r.Text)
-	inference(w, r.Premises, r.Conclusion, nil)
-	fmt.Fprintln(w, "\nbuilt in, and not trusted: the kernel checks each proof that uses it")
-}

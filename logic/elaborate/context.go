@@ -166,7 +166,7 @@ func (c *context) unknown(space namespace, name string, at syntax.Span, what, ad
 	case actions:
 		known = append(known, "any")
 	case sorts:
-		known = append(known, "Formula", "Action", "Sequence", "Step")
+		known = append(known, "Formula", "Action", "Sequence", "Step", "Statement", "Update")
 	case semantics:
 		known = append(known, "standard", "cl2007")
 	}

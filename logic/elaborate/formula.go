@@ -26,6 +26,13 @@ func (c *context) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	if sort == logic.Action || sort == nil && c.isAction(e) {
 		return c.closedAction(e)
 	}
+	if sort != nil && !sort.OfValues() {
+		statements := logic.Sequence(c.program(e))
+		if !sort.Accepts(statements.Sort()) {
+			fail(e.Span, "expected an update, but this may assert or assume something")
+		}
+		return statements
+	}
 	value := c.value(e, sort)
 	if sort != nil && !sort.Accepts(value.Sort()) {
 		advice := ""
@@ -87,7 +94,14 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		return c.binder(e, logic.Head{Op: op, Sort: c.sort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span})})
 	case syntax.Mu, syntax.Nu:
 		return c.suspect(e, c.binder(e, logic.Head{Op: op}))
+	case syntax.Updated, syntax.Running:
+		return c.aboutProgram(e)
+	case syntax.Statements:
+		fail(e.Span, "a formula must follow an update, as in {x := 1} x > 0")
 	case syntax.Box, syntax.Diamond:
+		if e.Op == syntax.Box && c.isProgram(e.Args[0]) {
+			return c.aboutProgram(e)
+		}
 		return c.suspect(e, c.modality(e, op))
 	case syntax.Done:
 		return c.suspect(e, apply(e, op, c.semanticsOf(e).Matching(c.closedAction(e.Args[0]))))

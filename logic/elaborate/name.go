@@ -18,6 +18,9 @@ func (c *context) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	if e.Qualifier != "" {
 		return c.qualified(e)
 	}
+	if c.isProgram(e) {
+		fail(e.Span, "`%s` stands for statements; write [%[1]s]A or {%[1]s} A", e.Text)
+	}
 	if l := c.local(e.Text); l != nil && (l.symbol == nil || l.symbol.Sort != logic.Action) {
 		return c.localValue(e, l)
 	}
@@ -272,6 +275,8 @@ func (c *context) parameters(params []syntax.Param) []*logic.Symbol {
 		symbol := &logic.Symbol{Name: param.Name.Text, Kind: logic.Parameter, Sort: logic.Bool}
 		if r, isKind := kindRange(param.Sort.Text); isKind {
 			symbol.Sort, symbol.Range = logic.Action, r
+		} else if sort := c.statementKind(param.Sort.Text); sort != nil {
+			symbol.Sort = sort
 		} else if param.Sort.Text != "Formula" {
 			symbol.Sort = c.sort(param.Sort)
 		}

@@ -41,6 +41,9 @@ func (c *context) systemClaim(claim *logic.Claim, goal *syntax.Expr) bool {
 	}
 	if claim.Target == nil {
 		claim.Formula = symbolic.Goal(claim.System)
+		if claim.System.Property != nil {
+			claim.Formula = logic.Noted(0, goal.String(), claim.Formula)
+		}
 	}
 	if c.unit == nil {
 		c.checkLaws(claim, goal.Span)

@@ -6,39 +6,118 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// call binds the parameters, runs the callee, and copies back the keyed ones.
-func (x *Executor) call(f *Frame, s State, st *logic.Statement) State {
-	callee, inner := st.Callee, s
-	for i, param := range callee.Params {
-		if arg := st.Args[i]; arg.Var == nil {
-			inner.Store = inner.Store.With(Term(param.Value, x.Evaluate(f, s, arg.Value, st.Span)))
+// A Frame is one running body. The zero Frame is that of a transition that reads no old(…).
+type Frame struct {
+	Procedure *logic.Procedure
+
+	view             View                      // what its names stand for, and what old(…) reads
+	aliases          map[*logic.Var]*logic.Var // of its keyed parameters, its result, and the locals of a callee
+	caller           *Frame                    // or nil
+	call             *logic.Statement
+	broken, returned *logic.Expr // the flags of the innermost loop and of the body
+}
+
+// Read puts what its names stand for into a term or a condition of the body.
+func (f *Frame) Read(e *logic.Expr) *logic.Expr { return f.view.apply(e) }
+
+func (f *Frame) actual(v *logic.Var) *logic.Var {
+	if alias := f.aliases[v]; alias != nil {
+		return alias
+	}
+	return v
+}
+
+// naming returns the values that the frame's names have in a store.
+func (f *Frame) naming(store logic.Store) logic.Store {
+	var values []*logic.Value
+	for v, alias := range f.aliases {
+		for i, symbol := range v.Symbols() {
+			values = append(values, logic.NewValue(symbol, func(keys []*logic.Expr) *logic.Expr {
+				return store.At(alias.Symbols()[i], alias.Own(keys...)...)
+			}))
+		}
+	}
+	return store.With(values...)
+}
+
+// remembering compiles what may change the variables, after an update that copies those that it reads with old(…).
+func (f *Frame) remembering(vars []*logic.Var, compile func() *logic.Expr) *logic.Expr {
+	var copies []*logic.Value
+	saving := logic.Skip
+	for _, v := range vars {
+		for i, saved := range version(v, 0, logic.Variable, nil).Symbols() {
+			symbol, isSaved := v.Symbols()[i], false
+			copies = append(copies, logic.NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+				if !isSaved {
+					copying := logic.AssignAll(saved, nil, func(args []*logic.Expr) *logic.Expr { return logic.Ref(symbol, args...) })
+					saving, isSaved = logic.Parallel(saving, copying), true
+				}
+				return logic.Ref(saved, args...)
+			}))
+		}
+	}
+	f.view = View{Now: f.naming(nil), Before: f.naming(logic.Store{}.With(copies...))}
+	statements := compile()
+	return logic.Sequence(saving, statements)
+}
+
+// mayWrite says that the `assignable` of the frame, and those of its callers,
+// cover an entry of v, or all of v if the key is nil.
+func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
+	if f.Procedure == nil || !v.Shared() {
+		return logic.True
+	}
+	covered := logic.Never
+	for _, l := range f.Procedure.Assignable {
+		switch {
+		case l.Var == v && l.Key == nil:
+			covered = logic.True
+		case l.Var == v && key != nil:
+			covered = logic.Or(covered, logic.Equal(key, View{Now: f.view.Before}.apply(l.Key)))
+		}
+	}
+	if f.caller == nil {
+		return covered
+	}
+	return logic.And(covered, f.caller.mayWrite(f.call.Actual(v), key))
+}
+
+// call checks the arguments and what the callee requires, and invokes it.
+func (c *Compiler) call(f *Frame, s *logic.Statement) *logic.Expr {
+	d, p := c.duty(), s.Callee
+	callee := &Frame{Procedure: p, caller: f, call: s, aliases: map[*logic.Var]*logic.Var{}}
+	for i, param := range p.Params {
+		if arg := s.Args[i]; arg.Var == nil {
+			d.defined(f, s.Span, arg.Value)
 		} else {
-			for j, symbol := range param.Symbols() {
-				inner.Store = inner.Store.With(NewValue(symbol, func(keys []*logic.Expr) *logic.Expr {
-					return s.Store.At(arg.Var.Symbols()[j], arg.Var.Own(keys...)...)
-				}))
-			}
+			callee.aliases[param] = f.actual(arg.Var)
 		}
 	}
-	entry := View{Now: inner.Store}
-	for _, c := range callee.Requires {
-		x.check(s, logic.Precondition, st.Span, entry.Read(c.Formula))
+	if s.Target.Var != nil {
+		callee.aliases[p.Result] = f.actual(s.Target.Var)
+	} else if p.Result != nil {
+		callee.rename(p.Result)
 	}
-	returned := x.Invoke(&Frame{Procedure: callee, Entry: inner.Store, caller: f, call: st}, inner).Store
-	after := returned
-	for _, param := range Assigned(callee) {
-		if v := st.Actual(param); v != param {
-			for j, symbol := range v.Symbols() {
-				after = after.With(NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
-					return Ite(logic.AllEqual(v.Own(), args), returned.At(param.Symbols()[j], args[len(v.Own()):]...), s.Store.At(symbol, args...))
-				}))
-			}
+	for _, condition := range p.Requires {
+		d.add(logic.Precondition, s.Span, View{Now: callee.called(nil)}.apply(condition.Formula))
+	}
+	return logic.Sequence(d.asserted(), c.Invoke(callee))
+}
+
+// rename gives a callee its own copy of a scalar variable, since machines may call it in parallel.
+func (f *Frame) rename(v *logic.Var) {
+	f.aliases[v] = &logic.Var{Name: v.Name, Value: local(f.Procedure.Name+"'"+v.Name, v.Value.Sort).Symbol()}
+}
+
+// called returns what a callee's names stand for in a store, with the arguments in place of its scalar parameters.
+func (f *Frame) called(store logic.Store) logic.Store {
+	var arguments []*logic.Value
+	for i, param := range f.Procedure.Params {
+		if !param.Keyed() {
+			arguments = append(arguments, logic.Term(param.Value, f.caller.Read(f.call.Args[i].Value)))
 		}
 	}
-	if st.Target.Var != nil {
-		after = after.With(Term(st.Target.Var.Value, returned.At(callee.Result.Value)))
-	}
-	return State{s.Live, after}
+	return f.naming(store).With(arguments...)
 }
 
 // Assigned returns the variables that a procedure's `assignable` names, each once.
@@ -51,80 +130,116 @@ func Assigned(p *logic.Procedure) (vars []*logic.Var) {
 	return vars
 }
 
-func (x *Executor) invoke(f *Frame, s State) State {
+func (c *Compiler) invoke(f *Frame) *logic.Expr {
 	callee := f.Procedure
-	if callee.Inline {
-		return x.ByBody(f, s)
+	switch {
+	case callee.Inline:
+		return c.ByBody(f)
+	case callee.Abstract && !callee.Granted:
+		return logic.Sequence(c.duty().add(logic.Answerable, callee.Decl.Name.Span, c.answerable(f)).asserted(), c.ByContract(f))
+	case !callee.Abstract && !slices.Contains(c.Relied, callee):
+		c.Relied = append(c.Relied, callee)
 	}
-	if !callee.Abstract && !slices.Contains(x.Relied, callee) {
-		x.Relied = append(x.Relied, callee)
-	}
-	if callee.Abstract && !callee.Granted {
-		x.answerable(s, callee)
-	}
-	return x.ByContract(f, s)
+	return c.ByContract(f)
 }
 
-// answerable checks that a procedure without a body can meet its contract here.
+// answerable says that a procedure without a body can meet its contract here.
 // No formula says "for some array", so arrays, maps and sets are tried as they
 // are, and only if the claim needs that.
-func (x *Executor) answerable(s State, p *logic.Procedure) {
-	view := View{Now: s.Store, Before: s.Store}
+func (c *Compiler) answerable(f *Frame) *logic.Expr {
 	var chosen []*logic.Symbol
-	for _, v := range append(Assigned(p), p.Result) {
+	choosing := logic.Skip
+	for _, v := range append(Assigned(f.Procedure), f.Procedure.Result) {
 		switch {
 		case v == nil:
-		case v.Keyed() && !x.Offering:
-			return
+		case v.Keyed() && !c.Offering:
+			return logic.True
 		case !v.Keyed():
-			value := &logic.Symbol{Name: v.Name, Kind: logic.Constant, Sort: v.Value.Sort}
-			chosen = append(chosen, value)
-			view.Now = view.Now.With(NewValue(v.Value, func(args []*logic.Expr) *logic.Expr {
-				return Ite(logic.AllEqual(v.Own(), args), logic.Ref(value), s.Store.At(v.Value, args...))
-			}))
+			value, actual := &logic.Symbol{Name: v.Name, Kind: logic.Constant, Sort: v.Value.Sort}, f.actual(v)
+			chosen, choosing = append(chosen, value), logic.Parallel(choosing, assign(logic.Ref(actual.Value, actual.Own()...), logic.Ref(value)))
 		}
 	}
-	met := logic.True
-	for _, c := range p.Ensures {
-		met = logic.And(met, view.Read(c.Formula))
-	}
-	x.check(s, logic.Answerable, p.Decl.Name.Span, Exists(chosen, met))
+	return Exists(chosen, f.ensuredBy(choosing))
 }
 
-// ByContract lets a procedure do whatever its contract allows, which its caller's must allow too.
-func (x *Executor) ByContract(f *Frame, s State) State {
-	p, changed := f.Procedure, Assigned(f.Procedure)
+// ensuredBy says, before a call, that its callee's post-conditions hold after an update.
+func (f *Frame) ensuredBy(update *logic.Expr) *logic.Expr {
+	view, all := View{Now: f.called(logic.Execute(nil, update).After), Before: f.called(nil)}, logic.True
+	for _, condition := range f.Procedure.Ensures {
+		all = logic.And(all, view.apply(condition.Formula))
+	}
+	return all
+}
+
+// ByContract lets a callee do whatever its contract allows, which its caller's must allow too.
+func (c *Compiler) ByContract(f *Frame) *logic.Expr {
+	d, p, changed := c.duty(), f.Procedure, Assigned(f.Procedure)
+	alone := &Frame{Procedure: p, aliases: f.aliases, view: View{Now: f.called(nil), Before: f.called(nil)}}
 	for _, l := range p.Assignable {
 		if l.Key != nil {
-			l.Key = f.Read(s, l.Key)
+			l.Key = alone.Read(l.Key)
 		}
-		x.check(s, logic.MayWrite, f.call.Span, f.caller.mayWrite(f.call.Actual(l.Var), l.Key))
+		d.add(logic.MayWrite, f.call.Span, f.caller.mayWrite(f.call.Actual(l.Var), l.Key))
 	}
 	if p.Result != nil {
 		changed = append(changed, p.Result)
 	}
-	s = x.forget(&Frame{Procedure: p, Entry: f.Entry}, s, changed)
-	x.assumeAll(f, s, p.Ensures)
-	return s
+	forget := c.forget(alone, changed)
+	return logic.Sequence(d.asserted(), assume(f.ensuredBy(forget)), forget)
 }
 
-// ByBody runs a procedure, and checks what it ensures.
-func (x *Executor) ByBody(f *Frame, s State) State {
-	end := x.Run(f, s, f.Procedure.Body)
-	end = Join(end, f.returns...)
-	x.checkAll(f, end, logic.Postcondition, f.Procedure.Ensures)
-	return State{s.Live, end.Store}
-}
-
-// Verify runs a procedure from any store in which it may be called.
-func (x *Executor) Verify(store Store, p *logic.Procedure) {
-	s := State{logic.True, store}
-	for _, v := range Inputs(p) {
-		x.Assume(s, View{Now: store}.Read(Sized(v)))
+// ByBody gives a callee its arguments, runs its body, and asserts what it ensures.
+func (c *Compiler) ByBody(f *Frame) *logic.Expr {
+	p, given, passing := f.Procedure, f.called(nil), logic.Skip
+	for _, v := range slices.Concat(p.Params, logic.Written(p.Body)) {
+		if !v.Shared() && f.aliases[v] == nil {
+			f.rename(v)
+		}
 	}
-	f := &Frame{Procedure: p, Entry: store}
-	x.assumeAll(f, s, p.Requires)
-	x.ByBody(f, s)
+	for _, param := range p.Params {
+		if !param.Keyed() {
+			passing = logic.Parallel(passing, assign(logic.Ref(f.aliases[param].Value), given.At(param.Value)))
+		}
+	}
+	body, ensured := c.body(f)
+	return logic.Sequence(passing, body, unlessTrue(logic.OpAssert, ensured))
+}
+
+// body returns the statements of a frame's procedure, and what they must make true.
+func (c *Compiler) body(f *Frame) (statements, ensured *logic.Expr) {
+	var written []*logic.Var
+	body := f.Procedure.Body
+	for _, v := range logic.Written(body) {
+		written = append(written, f.actual(v))
+	}
+	if last := len(body) - 1; last >= 0 && body[last].Kind == logic.Return {
+		body = body[:last]
+	}
+	f.returned = local("returned", logic.Bool)
+	statements = f.remembering(written, func() *logic.Expr {
+		block := c.Block(f, body)
+		ensured = c.duty().all(f, logic.Postcondition, f.Procedure.Ensures).named("ensures")
+		return logic.Sequence(lower(f.returned, body, logic.Return), block)
+	})
+	return statements, ensured
+}
+
+// Verify returns the formula which says that a procedure meets its contract, in any state in which it may be called.
+func (c *Compiler) Verify(p *logic.Procedure) *logic.Expr {
+	given := logic.True
+	for _, v := range Inputs(p) {
+		given = logic.And(given, Sized(v))
+	}
+	for _, condition := range p.Requires {
+		given = logic.And(given, condition.Formula)
+	}
+	body, ensured := c.body(&Frame{Procedure: p})
+	return logic.New(logic.OpRun, logic.Skip, logic.Noted(0, p.Name, logic.Sequence(assume(given), body)), ensured)
+}
+
+// Asserting returns the statements of a formula of [Compiler.Verify], with what must hold after them as the last.
+func Asserting(formula *logic.Expr) *logic.Expr {
+	return logic.Sequence(formula.Arg(1), logic.New(logic.OpAssert, formula.Arg(2)))
 }
 
 // Inputs returns the parameters of a procedure, and the variables of its machine.

@@ -6,7 +6,7 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// Goal returns the core formula that is valid only if the claim holds, and
+// Goal returns the formula that is valid only if the claim holds, and
 // records its parts in the claim. It is
 //
 //	checks and (start and always next step => always safe)
@@ -19,20 +19,13 @@ import (
 func Goal(c *logic.SystemClaim) *logic.Expr {
 	used := map[string]int{}
 	pending, goal := slices.Clone(c.Procedures), logic.True
-	c.Checks, c.Steps, c.Offers = nil, nil, nil
-	collect := func(x *Executor, args []*logic.Symbol) *logic.Expr {
-		all := logic.True
-		for _, check := range x.Checks {
-			check.Formula = Forall(args, check.Formula)
-			all = logic.And(all, check.Formula)
-			c.Checks = append(c.Checks, check)
-		}
-		for _, p := range x.Relied {
+	c.Checks, c.Programs, c.Steps, c.Offers = nil, nil, nil, nil
+	rely := func(k *Compiler) {
+		for _, p := range k.Relied {
 			if !slices.Contains(pending, p) {
 				pending = append(pending, p)
 			}
 		}
-		return all
 	}
 	if c.Property != nil {
 		start, safe := logic.And(Initial(c.System), logic.Ok, logic.New(logic.OpExactly)), logic.True
@@ -41,16 +34,21 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 		}
 		for _, event := range c.System.Events {
 			// Free constants stand for all values, as the checks need.
-			x, later := NewExecutor(logic.Constant, used), &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
-			x.Offering = hasDiamond(Core(c.Property))
+			k, later := NewCompiler(logic.Constant, used), &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
+			k.Offering = hasDiamond(Core(c.Property))
+			statements := k.Event(c.System, event)
 			if Timed(c) {
-				x.Facts = append(x.Facts, AtMost(logic.Ref(logic.Now), logic.Ref(later)))
+				statements = logic.Sequence(assume(AtMost(logic.Integer(0), logic.Ref(Elapsed))), statements)
 			}
-			enabled := x.Step(c.System, nil, event, logic.Ref(later)).Enabled
-			safe = logic.And(safe, collect(x, append(slices.Clip(event.Args), later)))
-			c.Steps = append(c.Steps, step(c, event, used))
-			if x.Offering {
-				c.Offers = append(c.Offers, Forall(event.Args, logic.Implies(enabled, logic.Possibly(Exactly(event)))))
+			for _, check := range k.Checks(Step(statements, nil, logic.Ref(later))) {
+				check.Formula = Forall(append(slices.Clip(event.Args), later), check.Formula)
+				safe, c.Checks = logic.And(safe, check.Formula), append(c.Checks, check)
+			}
+			rely(k)
+			statements = NewCompiler(logic.Variable, used).Event(c.System, event)
+			c.Programs, c.Steps = append(c.Programs, statements), append(c.Steps, step(c, event, statements))
+			if k.Offering {
+				c.Offers = append(c.Offers, Forall(event.Args, logic.Implies(Enabled(c.System, nil, event), logic.Possibly(Exactly(event)))))
 			}
 		}
 		c.OfSteps = len(c.Checks)
@@ -62,12 +60,13 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 		}
 	}
 	for i := 0; i < len(pending); i++ {
-		x := NewExecutor(logic.Constant, used)
-		x.Offering = c.Offers != nil
-		x.Verify(nil, pending[i])
-		goal = logic.And(goal, collect(x, nil))
+		k := NewCompiler(logic.Constant, used)
+		k.Offering = c.Offers != nil
+		correct := k.Verify(pending[i])
+		goal, c.Checks = logic.And(goal, correct), append(c.Checks, k.Checks(logic.Execute(nil, Asserting(correct)))...)
+		rely(k)
 	}
-	return Core(goal)
+	return goal
 }
 
 func history(h logic.History, value *logic.Expr) *logic.Expr {
@@ -75,17 +74,16 @@ func history(h logic.History, value *logic.Expr) *logic.Expr {
 }
 
 // step says that the event led to this state.
-func step(c *logic.SystemClaim, event *logic.Event, used map[string]int) *logic.Expr {
-	symbols, before := StateSymbols(c.System), Store{}
+func step(c *logic.SystemClaim, event *logic.Event, statements *logic.Expr) *logic.Expr {
+	symbols, before := StateSymbols(c.System), logic.Store{}
 	for _, symbol := range append(symbols, logic.Now) {
-		before[symbol] = NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+		before[symbol] = logic.NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
 			old, _ := logic.Make(logic.Head{Op: logic.OpOld, Symbol: symbol}, args...)
 			return old
 		})
 	}
-	x := NewExecutor(logic.Variable, used)
-	effect := x.Step(c.System, before, event, logic.Ref(logic.Now))
-	all := logic.And(Exactly(event), logic.Ok, effect.Enabled, logic.And(x.Facts...))
+	effect := Step(statements, before, logic.Ref(logic.Now))
+	all := logic.And(Exactly(event), logic.Ok, effect.Known)
 	if Timed(c) {
 		all = logic.And(all, AtMost(before.At(logic.Now), logic.Ref(logic.Now)))
 	}
@@ -142,11 +140,11 @@ func hasDiamond(formula *logic.Expr) bool {
 //
 // Free constants stand for its arguments, its result and the state that old(…) reads.
 func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
-	constant := func(s *logic.Symbol, name string) *Value {
+	constant := func(s *logic.Symbol, name string) *logic.Value {
 		k := &logic.Symbol{Name: name, Kind: logic.Constant, Sort: s.Sort, Params: s.Params}
-		return NewValue(s, func(args []*logic.Expr) *logic.Expr { return logic.Ref(k, args...) })
+		return logic.NewValue(s, func(args []*logic.Expr) *logic.Expr { return logic.Ref(k, args...) })
 	}
-	var given Store
+	var given logic.Store
 	for _, v := range append(slices.Clip(p.Params), p.Result) {
 		if v != nil {
 			given = given.With(constant(v.Value, v.Name))
@@ -201,15 +199,15 @@ func Bad(system *logic.System) *logic.Expr {
 }
 
 // Remember returns the present store of a view, with the values that the claim's history has there.
-func Remember(c *logic.SystemClaim, v View, first bool) Store {
-	var values []*Value
+func Remember(c *logic.SystemClaim, v View, first bool) logic.Store {
+	var values []*logic.Value
 	for _, h := range c.History {
 		value := h.Then
 		if first {
 			value = h.First
 		}
 		value = v.Read(value)
-		values = append(values, NewValue(h.Symbol, func(args []*logic.Expr) *logic.Expr { return Put(value, h.Params, args) }))
+		values = append(values, logic.NewValue(h.Symbol, func(args []*logic.Expr) *logic.Expr { return logic.Put(value, h.Params, args) }))
 	}
 	return v.Now.With(values...)
 }

@@ -6,51 +6,59 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// An Effect is what an event does to a system.
-type Effect struct {
-	Enabled *logic.Expr
-	After   Store
+// Elapsed is the time that a step takes.
+var Elapsed = &logic.Symbol{Name: "elapsed", Kind: logic.Variable, Sort: logic.Real}
+
+// Step executes the statements of an event, whose arguments the store may give, ending at the given time.
+func Step(event *logic.Expr, before logic.Store, time *logic.Expr) *logic.Execution {
+	elapsed := logic.New(logic.OpSub, time, before.At(logic.Now))
+	return logic.Execute(before.With(logic.Term(Elapsed, elapsed), logic.Term(logic.Now, time)), event)
 }
 
-// Step executes one event, whose arguments the store gives, ending at the given
-// time. First timers run, then the machines move, then the automata, and then
-// each signal that was sent is delivered.
-func (x *Executor) Step(system *logic.System, before Store, event *logic.Event, time *logic.Expr) Effect {
-	elapsed := logic.New(logic.OpSub, time, before.At(logic.Now))
-	store := before.With(Term(logic.Now, time))
+// Event returns the statements of an event, which assume that it is enabled. First timers run,
+// then the machines move, then the automata, and then each signal that was sent is delivered.
+func (c *Compiler) Event(system *logic.System, event *logic.Event) *logic.Expr {
+	f, sent, running := &Frame{}, map[*logic.Event]*logic.Expr{}, logic.Skip
 	for _, v := range system.Vars() {
 		if v.Shape == logic.Timer {
-			store = store.With(NewValue(v.Value, func(args []*logic.Expr) *logic.Expr {
-				return logic.New(logic.OpAdd, before.At(v.Value, args...), elapsed)
+			running = logic.Parallel(running, logic.AssignAll(v.Value, nil, func(args []*logic.Expr) *logic.Expr {
+				return logic.New(logic.OpAdd, logic.Ref(v.Value, args...), logic.Ref(Elapsed))
 			}))
 		}
 	}
-	sent := map[*logic.Event]*logic.Expr{}
 	for _, signal := range system.Signals {
-		sent[signal] = logic.Never
+		sent[signal] = local(signal.Action.Name, logic.Bool)
+		running = logic.Parallel(running, assign(sent[signal], logic.False))
 	}
-	phase := func(e *logic.Event, watchers bool, tried, happens *logic.Expr) {
-		start := store
+	// phase returns what must be done before the machines or the automata move, and how they move.
+	phase := func(e *logic.Event, watchers bool) (before, moves *logic.Expr) {
+		before, moves = logic.Skip, logic.Skip
 		for _, m := range system.Machines {
-			if m.Watches == watchers {
-				store = store.With(x.move(m, e, &Frame{Entry: before}, State{tried, start}, happens, sent)...)
+			if on := transitionsOn(m, e); m.Watches == watchers {
+				before, moves = logic.Sequence(before, c.trying(f, m, on, sent)), logic.Parallel(moves, c.move(f, m, on))
 			}
 		}
+		return before, moves
 	}
-	enabled := Enabled(system, before, event)
-	phase(logic.Timeout, true, enabled, enabled)
-	phase(event, false, logic.True, enabled)
-	phase(event, true, enabled, enabled)
-	for _, signal := range system.Signals {
-		phase(signal, true, sent[signal], sent[signal])
-	}
-	return Effect{enabled, store}
+	return f.remembering(system.Vars(), func() *logic.Expr {
+		timeouts := logic.Sequence(phase(logic.Timeout, true))
+		guarded, moves := phase(event, false)
+		all := []*logic.Expr{guarded, assume(Enabled(system, nil, event)), running, timeouts, moves, logic.Sequence(phase(event, true))}
+		for _, signal := range system.Signals {
+			all = append(all, logic.Conditional(sent[signal], logic.Sequence(phase(signal, true)), logic.Skip))
+		}
+		return logic.Sequence(all...)
+	})
+}
+
+func transitionsOn(m *logic.Machine, event *logic.Event) []*logic.Transition {
+	return slices.DeleteFunc(slices.Clone(m.Transitions), func(t *logic.Transition) bool { return t.Event != event })
 }
 
 // Enabled says that every instance which an event concerns has a transition for
 // it. It concerns a single machine that has any transition on it, and of many
 // instances those that it names where some transition has `this`.
-func Enabled(system *logic.System, store Store, event *logic.Event) *logic.Expr {
+func Enabled(system *logic.System, store logic.Store, event *logic.Event) *logic.Expr {
 	enabled := logic.True
 	for _, m := range system.Machines {
 		some, named, concerned := logic.Never, []int(nil), false
@@ -66,66 +74,51 @@ func Enabled(system *logic.System, store Store, event *logic.Event) *logic.Expr 
 		}
 		slices.Sort(named)
 		for _, i := range slices.Compact(named) {
-			enabled = logic.And(enabled, Put(some, []*logic.Symbol{m.This}, logic.Refs(event.Args[i:i+1])))
+			enabled = logic.And(enabled, logic.Put(some, []*logic.Symbol{m.This}, logic.Refs(event.Args[i:i+1])))
 		}
 	}
 	return View{Now: store, Before: store}.Read(enabled)
 }
 
-// move returns the variables of a machine after each of its instances has taken
-// the transition that it can, if any. No instance sees what another writes.
-func (x *Executor) move(m *logic.Machine, event *logic.Event, f *Frame, s State, happens *logic.Expr, sent map[*logic.Event]*logic.Expr) (moved []*Value) {
-	instance, facts, checks := []*logic.Symbol{m.This}, len(x.Facts), len(x.Checks)
-	x.This = m.This
-	after, guards := s.Store, make([]*logic.Expr, len(m.Transitions))
-	for i, t := range m.Transitions {
-		if t.Event != event {
-			continue
-		}
-		guards[i] = x.Evaluate(f, s, t.Guard, t.Span)
-		taken := State{logic.And(happens, guards[i]), s.Store}
-		for j, other := range m.Transitions[:i] {
-			if guards[j] != nil && !t.Agrees(other) && !apart(guards[i], guards[j]) {
-				x.check(taken, logic.OneTransition, t.Span, logic.Not(guards[j]))
-			}
-		}
+// trying asserts that the guards of some transitions have values, and raises the flags of the signals that they will send.
+func (c *Compiler) trying(f *Frame, m *logic.Machine, transitions []*logic.Transition, sent map[*logic.Event]*logic.Expr) *logic.Expr {
+	d := c.duty()
+	var sending []*logic.Expr
+	for _, t := range transitions {
+		d.defined(f, t.Span, t.Guard)
 		for _, signal := range t.Sends {
-			sent[signal] = logic.Or(sent[signal], Exists(instance, taken.Live))
-		}
-		fires := guards[i] // what follows a step that is not enabled does not matter
-		if _, signal := sent[event]; signal {
-			fires = taken.Live
-		}
-		after = Merge(fires, x.Run(f, taken, t.Body).Store, after)
-	}
-	x.This = nil
-	for i := facts; i < len(x.Facts); i++ {
-		x.Facts[i] = Forall(instance, x.Facts[i])
-	}
-	for i := checks; i < len(x.Checks); i++ {
-		x.Checks[i].Formula = Forall(instance, x.Checks[i].Formula)
-	}
-	for _, v := range m.Vars {
-		for _, symbol := range v.Symbols() {
-			if after[symbol] != s.Store[symbol] {
-				moved = append(moved, eachInstance(m.This, after[symbol]))
-			}
+			sending = append(sending, assign(sent[signal], logic.Or(sent[signal], Exists([]*logic.Symbol{m.This}, f.Read(t.Guard)))))
 		}
 	}
-	return moved
+	return logic.Sequence(eachInstance(m, d.asserted()), logic.Sequence(sending...))
 }
 
-// eachInstance returns the value that each instance has, given what `this` makes of its own.
-func eachInstance(this *logic.Symbol, v *Value) *Value {
-	if this == nil {
-		return v
+// move has each instance of a machine take the one of the transitions that it can, if any.
+func (c *Compiler) move(f *Frame, m *logic.Machine, transitions []*logic.Transition) *logic.Expr {
+	c.This = m.This
+	d, guards, bodies := c.duty(), make([]*logic.Expr, len(transitions)), make([]*logic.Expr, len(transitions))
+	for i, t := range transitions {
+		guards[i], bodies[i] = f.Read(t.Guard), c.Block(f, t.Body)
+		for j, other := range transitions[:i] {
+			if !t.Agrees(other) && !apart(guards[i], guards[j]) {
+				d.add(logic.OneTransition, t.Span, logic.Not(logic.And(guards[i], guards[j])))
+			}
+		}
 	}
-	// The other arguments may speak of `this` too, and must not be caught.
-	variables := []*logic.Symbol{this}
-	for _, param := range v.symbol.Params[1:] {
-		variables = append(variables, &logic.Symbol{Name: param.Name, Kind: logic.Constant, Sort: param.Sort})
+	c.This = nil
+	taking := logic.Skip
+	for i, guard := range slices.Backward(guards) {
+		taking = logic.Conditional(guard, bodies[i], taking)
 	}
-	return NewValue(v.symbol, func(args []*logic.Expr) *logic.Expr { return Put(v.At(logic.Refs(variables)...), variables, args) })
+	return eachInstance(m, logic.Sequence(d.asserted(), taking))
+}
+
+// eachInstance runs statements for all the instances of a machine. None sees what another writes.
+func eachInstance(m *logic.Machine, statements *logic.Expr) *logic.Expr {
+	if m.This == nil {
+		return statements
+	}
+	return logic.Each(m.This, 0, statements)
 }
 
 // apart reports whether two conditions plainly give one term different values, as those of different control states do.

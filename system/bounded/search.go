@@ -78,74 +78,6 @@ type search struct {
 	tooHard bool // the last query had no answer
 }
 
-// An answer is a call of a procedure without a body.
-type answer struct {
-	procedure *logic.Procedure
-	instance  *logic.Expr // or nil
-	made      *logic.Expr // the run makes this call
-	tables    []*table
-}
-
-// executor returns one that unrolls loops and reads the bodies of callees. It runs if the condition holds.
-func (w *world) executor(runs *logic.Expr) *symbolic.Executor {
-	x, tables := &symbolic.Executor{}, []*table(nil)
-	x.Fresh = func(like *logic.Symbol) *symbolic.Value {
-		params, instance := like.Params, []*logic.Expr(nil)
-		if x.This != nil && (like.Var == nil || like.Var.Owner == nil) {
-			params, instance = slices.Concat([]logic.Param{{Sort: x.This.Sort}}, params), []*logic.Expr{logic.Ref(x.This)}
-		}
-		if v := like.Var; v != nil && like == v.Size {
-			set := tables[len(tables)-1]
-			return symbolic.NewValue(like, func(args []*logic.Expr) *logic.Expr {
-				return set.count(slices.Concat(instance, args), isMember)
-			})
-		}
-		t := w.table(like, params)
-		tables = append(tables, t)
-		return symbolic.NewValue(like, func(args []*logic.Expr) *logic.Expr { return t.at(slices.Concat(instance, args)) })
-	}
-	x.Loop = func(f *symbolic.Frame, s symbolic.State, loop *logic.Statement) symbolic.State {
-		var exits []symbolic.State
-		for round := 0; s.Live != logic.Never; round++ {
-			condition := x.Evaluate(f, s, loop.Value, loop.Span)
-			exits = append(exits, s.Where(logic.Not(condition)))
-			s = s.Where(condition)
-			if round == w.rounds || w.ctx.Err() != nil {
-				x.Assume(s, logic.Never)
-				break
-			}
-			s = x.Run(f, s, loop.Body)
-		}
-		return symbolic.Join(s.Where(logic.Never), exits...)
-	}
-	x.Invoke = func(f *symbolic.Frame, s symbolic.State) symbolic.State {
-		callee := f.Procedure
-		if !callee.Abstract {
-			return x.ByBody(f, s)
-		}
-		tables = nil
-		after, made := x.ByContract(f, s), logic.And(runs, s.Live)
-		if x.This == nil {
-			w.answers = append(w.answers, answer{callee, nil, w.named(made, logic.Bool), tables})
-			return after
-		}
-		for _, member := range w.members(x.This.Sort) {
-			own := symbolic.Put(made, []*logic.Symbol{x.This}, []*logic.Expr{member})
-			w.answers = append(w.answers, answer{callee, member, w.named(own, logic.Bool), tables})
-		}
-		return after
-	}
-	return x
-}
-
-func faults(x *symbolic.Executor) *logic.Expr {
-	some := logic.Never
-	for _, check := range x.Checks {
-		some = logic.Or(some, logic.Not(check.Formula))
-	}
-	return some
-}
-
 // find looks for values that make the condition true, and replays the run that
 // they give. It reports whether there certainly are none.
 func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *concrete.Run)) (none bool) {
@@ -165,7 +97,7 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 			problem = logic.And(logic.Equal(a.Target, a.Value), problem)
 		}
 	}
-	for _, wish := range slices.Compact([]*logic.Expr{w.instant, logic.True}) {
+	for _, wish := range slices.Compact([]*logic.Expr{logic.And(w.instant, w.empty), w.instant, logic.True}) {
 		if nicer, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem, wish}}}); err == nil && !nicer.Unsat {
 			found = nicer
 			break
@@ -212,7 +144,7 @@ func (w *world) inUse(sort *logic.Sort) bool {
 func (s solution) answer(a answer) concrete.Answer {
 	told := concrete.Answer{Procedure: a.procedure.Name}
 	if a.instance != nil {
-		told.Instance = concrete.Text(a.instance)
+		told.Instance = concrete.Text(a.instance[0])
 	}
 	for _, t := range a.tables {
 		for _, e := range s.entriesOf(t) {
@@ -226,9 +158,9 @@ func (s solution) answer(a answer) concrete.Answer {
 }
 
 func (s *search) procedure(w *world, p *logic.Procedure) (none bool) {
-	x := w.executor(logic.True)
-	x.Verify(nil, p)
-	return s.ctx.Err() == nil && s.find(w, faults(x), func(_ solution, run *concrete.Run) { run.Procedure = p.Name })
+	c := w.compiler()
+	statements := symbolic.Asserting(c.Verify(p))
+	return s.ctx.Err() == nil && s.find(w, c.faults(logic.Execute(c.unmade(nil), statements), logic.True), func(_ solution, run *concrete.Run) { run.Procedure = p.Name })
 }
 
 // A step is one of a run whose events are not known yet.
@@ -242,16 +174,16 @@ func (s *search) system(w *world) {
 	first := symbolic.View{Step: symbolic.Alone(logic.Idle)}
 	for _, v := range c.System.Vars() {
 		if v.Initial != nil && v.Shape != logic.Array {
-			first.Now = first.Now.With(symbolic.Term(v.Value, symbolic.Core(v.Initial)))
+			first.Now = first.Now.With(logic.Term(v.Value, symbolic.Core(v.Initial)))
 		}
 		if v.Shape == logic.Set {
-			first.Now = first.Now.With(symbolic.Term(v.Size, logic.Integer(0)))
+			first.Now = first.Now.With(logic.Term(v.Size, logic.Integer(0)))
 		}
 		if v.Shape == logic.Array && v.Initial != nil {
 			first.Now = first.Now.With(filled(v)...)
 		}
 	}
-	first.Now = first.Now.With(symbolic.Term(logic.Now, logic.Integer(0)))
+	first.Now = first.Now.With(logic.Term(logic.Now, logic.Integer(0)))
 	first.Before = first.Now
 	first.Now = symbolic.Remember(c, first, true)
 	w.assume(first.Read(symbolic.Initial(c.System)))
@@ -294,15 +226,15 @@ func (s *search) system(w *world) {
 }
 
 // filled returns the entries and the counts of an array that starts with one value throughout.
-func filled(v *logic.Var) []*symbolic.Value {
+func filled(v *logic.Var) []*logic.Value {
 	value := symbolic.Core(v.Initial)
-	return []*symbolic.Value{symbolic.Term(v.Value, value), symbolic.NewValue(v.Count, func(args []*logic.Expr) *logic.Expr {
-		return symbolic.Ite(logic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
+	return []*logic.Value{logic.Term(v.Value, value), logic.NewValue(v.Count, func(args []*logic.Expr) *logic.Expr {
+		return logic.Ite(logic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
 	})}
 }
 
 // step adds one step. It returns when that is possible, and when trying it ends in a fault.
-func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possible, faulty *logic.Expr) {
+func (w *world) step(c *logic.SystemClaim, before logic.Store) (s step, possible, faulty *logic.Expr) {
 	s.Before, s.Now, possible, faulty = before, before, logic.Never, logic.Never
 	choice, time := w.unknown(logic.Int), before.At(logic.Now)
 	w.choices = append(w.choices, choice)
@@ -315,23 +247,24 @@ func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possi
 		o, given := symbolic.Occurrence{When: logic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before
 		for _, arg := range event.Args {
 			o.Args = append(o.Args, w.unknown(arg.Sort))
-			given = given.With(symbolic.Term(arg, o.Args[len(o.Args)-1]))
+			given = given.With(logic.Term(arg, o.Args[len(o.Args)-1]))
 		}
-		x := w.executor(o.When)
-		effect := x.Step(c.System, given, event, time)
-		possible = logic.Or(possible, logic.And(o.When, effect.Enabled, logic.And(x.Facts...)))
-		faulty = logic.Or(faulty, logic.And(o.When, faults(x)))
-		var changed []*symbolic.Value
+		k := w.compiler()
+		statements := k.Event(c.System, event)
+		effect := symbolic.Step(statements, k.unmade(given), time)
+		possible = logic.Or(possible, logic.And(o.When, effect.Known))
+		faulty = logic.Or(faulty, k.faults(effect, o.When))
+		var changed []*logic.Value
 		for _, symbol := range symbolic.StateSymbols(c.System) {
 			if rest := s.Now; effect.After[symbol] != before[symbol] {
-				changed = append(changed, symbolic.NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
-					return symbolic.Ite(o.When, effect.After.At(symbol, args...), rest.At(symbol, args...))
+				changed = append(changed, logic.NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+					return logic.Ite(o.When, effect.After.At(symbol, args...), rest.At(symbol, args...))
 				}))
 			}
 		}
 		s.Step, s.Now = append(s.Step, o), s.Now.With(changed...)
 	}
-	s.Now = w.tabulate(s.Now.With(symbolic.Term(logic.Now, time)), symbolic.StateSymbols(c.System))
+	s.Now = w.tabulate(s.Now.With(logic.Term(logic.Now, time)), symbolic.StateSymbols(c.System))
 	s.Now = symbolic.Remember(c, s.View, false)
 	for _, h := range c.History {
 		s.Now = w.tabulate(s.Now, []*logic.Symbol{h.Symbol})
@@ -340,15 +273,15 @@ func (w *world) step(c *logic.SystemClaim, before symbolic.Store) (s step, possi
 }
 
 // tabulate names each entry of those symbols that have finitely many, so that terms do not grow from step to step.
-func (w *world) tabulate(store symbolic.Store, symbols []*logic.Symbol) symbolic.Store {
-	var values []*symbolic.Value
+func (w *world) tabulate(store logic.Store, symbols []*logic.Symbol) logic.Store {
+	var values []*logic.Value
 	for _, s := range symbols {
 		if !slices.ContainsFunc(s.Params, func(p logic.Param) bool { return p.Sort.Numeric() }) {
 			t := &table{keys: concrete.Tuples(s.Params, w.members)}
 			for _, key := range t.keys {
 				t.values = append(t.values, w.named(store.At(s, key...), s.Sort))
 			}
-			values = append(values, symbolic.NewValue(s, t.at))
+			values = append(values, logic.NewValue(s, t.at))
 		}
 	}
 	return store.With(values...)

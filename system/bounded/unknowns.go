@@ -23,12 +23,13 @@ type world struct {
 	order      []*table // of the inputs
 	grounded   map[*logic.Expr]*logic.Expr
 	instant    *logic.Expr // no time passes in the run
+	empty      *logic.Expr // the sets that are not known are empty
 	answers    []answer
 	choices    []*logic.Expr // of the event of each step
 }
 
 func newWorld(ctx context.Context, module *logic.Module, claim *logic.Claim, b bound) *world {
-	w := &world{bound: b, ctx: ctx, instant: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
+	w := &world{bound: b, ctx: ctx, instant: logic.True, empty: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
 		inputs: map[*logic.Symbol]*table{}, grounded: map[*logic.Expr]*logic.Expr{}}
 	for _, sort := range concrete.Sorts(module) {
 		members := concrete.Quoted(module, claim.Formula, sort)
@@ -103,7 +104,7 @@ func (t *table) at(args []*logic.Expr) *logic.Expr {
 		if value == nil {
 			value = t.values[i]
 		}
-		value = symbolic.Ite(logic.AllEqual(args, key), t.values[i], value)
+		value = logic.Ite(logic.AllEqual(args, key), t.values[i], value)
 	}
 	return value
 }
@@ -133,6 +134,9 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 	})
 	for i := range t.keys {
 		t.values = append(t.values, w.unknown(s.Sort))
+		if s.Var != nil && s.Var.Shape == logic.Set {
+			w.empty = logic.And(w.empty, logic.Not(t.values[i]))
+		}
 		if isArray && s == s.Var.Size {
 			w.facts = append(w.facts, symbolic.AtMost(logic.Integer(0), t.values[i]), symbolic.AtMost(t.values[i], logic.Integer(int64(w.entries))))
 		}
@@ -145,7 +149,7 @@ func (t *table) count(instance []*logic.Expr, counts func(key, value *logic.Expr
 	sum := logic.Integer(0)
 	for i, key := range t.keys {
 		one := logic.And(logic.AllEqual(instance, key), counts(key[len(key)-1], t.values[i]))
-		sum = logic.New(logic.OpAdd, sum, symbolic.Ite(one, logic.Integer(1), logic.Integer(0)))
+		sum = logic.New(logic.OpAdd, sum, logic.Ite(one, logic.Integer(1), logic.Integer(0)))
 	}
 	return sum
 }
@@ -192,7 +196,7 @@ func (w *world) ground(e *logic.Expr) *logic.Expr {
 		if s := e.Symbol(); e.Op() == logic.OpRef && (s.Kind == logic.Constant || s.Kind == logic.Variable) && !w.unknowns[s] {
 			result = w.input(s, args)
 		} else {
-			result = symbolic.Rebuild(e, args)
+			result = logic.Rebuild(e, args)
 		}
 	}
 	w.grounded[e] = result

@@ -57,7 +57,7 @@ func (w *World) Begin(event *logic.Event, args []*logic.Expr, time *logic.Expr) 
 
 // mayTimeOut reports whether an instance of a machine has a timeout in a control state.
 func mayTimeOut(m *logic.Machine, state *logic.Expr) bool {
-	in := symbolic.View{Now: symbolic.Store{}.With(symbolic.Term(m.Control.Value, state))}
+	in := symbolic.View{Now: logic.Store{}.With(logic.Term(m.Control.Value, state))}
 	return slices.ContainsFunc(m.Transitions, func(t *logic.Transition) bool {
 		return t.Event == logic.Timeout && in.Read(t.Guard) != logic.Never
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/symbolic"
 	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/syntax"
 	"github.com/clprove/clprove/system/concrete"
 )
 
@@ -26,6 +27,13 @@ type Trusted struct {
 
 // maxPaths bounds the paths of one triple, each of which takes a proof. Later branches are not told apart.
 const maxPaths = 64
+
+// A branch is an `if`, with a flag that an instance raises when it enters it.
+type branch struct {
+	span    syntax.Span
+	entered *logic.Symbol
+	this    *logic.Symbol // or nil
+}
 
 // A path is a condition on the state before an event, and the branches that are then taken.
 type path struct {
@@ -57,7 +65,15 @@ func Trust(ctx context.Context, module *logic.Module, system *logic.System, solv
 		return found.Theorem.Proves(goal)
 	}
 	for _, t := range system.Triples {
-		x, later := symbolic.NewExecutor(logic.Witness, map[string]int{}), &logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}
+		k, later := symbolic.NewCompiler(logic.Witness, map[string]int{}), &logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}
+		var branches []branch
+		var unentered logic.Store
+		k.Entering = func(s *logic.Statement) *logic.Expr {
+			params, instance := k.Instance(nil)
+			b := branch{s.Span, &logic.Symbol{Name: "entered", Kind: logic.Variable, Sort: logic.Bool, Params: params}, k.This}
+			branches, unentered = append(branches, b), unentered.With(logic.Term(b.entered, logic.Never))
+			return logic.New(logic.OpAssign, logic.Ref(b.entered, instance...), logic.True)
+		}
 		// The automaton's own `this` is bound in its transitions, so the triple's needs another name.
 		this, self := []*logic.Symbol{t.Owner.This}, []*logic.Symbol(nil)
 		if t.Owner.This == nil {
@@ -65,18 +81,19 @@ func Trust(ctx context.Context, module *logic.Module, system *logic.System, solv
 		} else {
 			self = []*logic.Symbol{{Name: "this", Kind: logic.Constant, Sort: t.Owner.This.Sort}}
 		}
-		effect := x.Step(system, nil, t.Event, logic.Ref(later))
-		pre := logic.And(symbolic.Put(t.Pre, this, logic.Refs(self)), effect.Enabled, symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)))
-		post := logic.Implies(logic.And(x.Facts...), symbolic.View{Now: effect.After}.Read(symbolic.Put(t.Post, this, logic.Refs(self))))
-		for _, check := range x.Checks {
+		statements := k.Event(system, t.Event)
+		effect := symbolic.Step(statements, unentered, logic.Ref(later))
+		pre := logic.And(logic.Put(t.Pre, this, logic.Refs(self)), symbolic.Enabled(system, nil, t.Event), symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)))
+		post := logic.Implies(effect.Known, symbolic.View{Now: effect.After}.Read(logic.Put(t.Post, this, logic.Refs(self))))
+		for _, check := range effect.Assertions {
 			post = logic.And(post, check.Formula)
 		}
-		post = logic.And(post, symbolic.Goal(&logic.SystemClaim{Procedures: x.Relied}))
+		post = logic.And(post, symbolic.Goal(&logic.SystemClaim{Procedures: k.Relied}))
 
 		trusted := Trusted{Triple: t, where: logic.True, Whole: proves(logic.Implies(pre, post))}
 		if !trusted.Whole {
 			trusted.where = logic.Never
-			for _, p := range paths(system, t.Event, x.Branches, func(c *logic.Expr) bool { return !proves(logic.Not(logic.And(pre, c))) }) {
+			for _, p := range paths(system, t.Event, branches, effect.After, func(c *logic.Expr) bool { return !proves(logic.Not(logic.And(pre, c))) }) {
 				if proves(logic.Implies(logic.And(pre, p.condition), post)) {
 					trusted.Proved, trusted.where = append(trusted.Proved, p.String()), logic.Or(trusted.where, p.condition)
 				} else {
@@ -90,24 +107,27 @@ func Trust(ctx context.Context, module *logic.Module, system *logic.System, solv
 }
 
 // paths splits the ways through the machines' bodies at each branch that the state before the event decides.
-func paths(system *logic.System, event *logic.Event, branches []symbolic.Branch, possible func(*logic.Expr) bool) []path {
+func paths(system *logic.System, event *logic.Event, branches []branch, after logic.Store, possible func(*logic.Expr) bool) []path {
 	all := []path{{condition: logic.True}}
 	for _, branch := range branches {
-		taken, instances := branch.Taken, []*logic.Symbol(nil)
+		var instance []*logic.Expr
 		for _, m := range system.Machines {
 			for _, t := range m.Transitions {
-				instances = append(instances, m.This)
-				if t.Event == event && t.Names != nil && !m.Watches {
-					taken = symbolic.Put(taken, []*logic.Symbol{m.This}, logic.Refs(event.Args[t.Names[0]:][:1]))
+				if m.This == branch.this && t.Event == event && t.Names != nil && !m.Watches && instance == nil {
+					instance = logic.Refs(event.Args[t.Names[0]:][:1])
 				}
 			}
 		}
-		if len(all) >= maxPaths || taken.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Witness || slices.Contains(instances, s) }) {
+		if len(all) >= maxPaths || branch.this != nil && instance == nil {
+			continue
+		}
+		taken := after.At(branch.entered, instance...)
+		if taken.Has(logic.Witnessed) {
 			continue
 		}
 		var split []path
 		for _, p := range all {
-			name := fmt.Sprintf("`%s` (%s)", concrete.Excerpt(branch.Span), branch.Span.Location())
+			name := fmt.Sprintf("`%s` (%s)", concrete.Excerpt(branch.span), branch.span.Location())
 			for _, part := range []path{{logic.And(p.condition, taken), append(slices.Clip(p.taken), name)}, {logic.And(p.condition, logic.Not(taken)), p.taken}} {
 				if possible(part.condition) {
 					split = append(split, part)

@@ -1,0 +1,78 @@
+package elaborate
+
+import (
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// statementKind returns the sort of a parameter that stands for statements, or nil. A sort of the file hides it.
+func (c *context) statementKind(name string) *logic.Sort {
+	for _, sort := range []*logic.Sort{logic.StatementSort, logic.UpdateSort} {
+		if name == sort.Name && c.names[key{sorts, name}] == nil {
+			return sort
+		}
+	}
+	return nil
+}
+
+// isProgram reports whether what reads as an action begins with a parameter for statements.
+func (c *context) isProgram(e *syntax.Expr) bool {
+	if e.Op == syntax.Sequence {
+		e = e.Args[0]
+	}
+	l := c.local(e.Text)
+	return e.Op == syntax.Name && l != nil && l.symbol != nil && logic.StatementSort.Accepts(l.symbol.Sort)
+}
+
+// aboutProgram elaborates {U} A, {U} [S]A or [S]A.
+func (c *context) aboutProgram(e *syntax.Expr) *logic.Expr {
+	last := len(e.Args) - 1
+	op, args := logic.OpRun, c.programs(e.Args[:last])
+	switch e.Op {
+	case syntax.Updated:
+		op = logic.OpUpdated
+	case syntax.Box:
+		args = []*logic.Expr{logic.Skip, args[0]}
+	}
+	return c.suspect(e, apply(e, op, append(args, c.formula(e.Args[last]))...))
+}
+
+func (c *context) programs(written []*syntax.Expr) []*logic.Expr {
+	all := make([]*logic.Expr, len(written))
+	for i, e := range written {
+		all[i] = c.program(e)
+	}
+	return all
+}
+
+// program elaborates a statement within a formula.
+func (c *context) program(e *syntax.Expr) *logic.Expr {
+	switch e.Op {
+	case syntax.TwoWays:
+		return c.program(e.Args[0])
+	case syntax.Statements, syntax.Sequence:
+		return logic.Sequence(c.programs(e.Args)...)
+	case syntax.Parallel:
+		return logic.Parallel(c.programs(e.Args)...)
+	case syntax.Becomes:
+		target, value := c.alike(e.Args[0], e.Args[1], nil)
+		return apply(e, logic.OpAssign, target, value)
+	case syntax.Asserting:
+		return apply(e, logic.OpAssert, c.formula(e.Args[0]))
+	case syntax.Assuming:
+		return apply(e, logic.OpAssume, c.formula(e.Args[0]))
+	case syntax.Branching:
+		return apply(e, logic.OpIf, c.formula(e.Args[0]), c.program(e.Args[1]), c.program(e.Args[2]))
+	case syntax.Looping:
+		// It says what a real loop does only if it forgets enough, which a procedure's does.
+		parts := append(c.operands(&syntax.Expr{Args: e.Args[:4]}, logic.Bool), c.programs(e.Args[4:])...)
+		if parts[4].Op() != logic.OpRef {
+			fail(e.Args[4].Span, "a loop in a formula is a pattern for taclets, and forgets a parameter of kind Update; to verify a loop, write a `procedure`")
+		}
+		return apply(e, logic.OpWhile, parts...)
+	}
+	if e.Op != syntax.Name || e.Qualifier != "" || !c.isProgram(e) {
+		fail(e.Span, "a statement must stand here, such as x := 1, or a parameter of kind Statement or Update")
+	}
+	return c.call(e, c.local(e.Text).symbol)
+}

@@ -1,0 +1,292 @@
+package symbolic
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A Compiler writes bodies as statements of the logic. A fault becomes a false
+// assertion, and a jump a flag that guards what follows. What is not known, such
+// as the values after a loop, gets new symbols: every real run that passes the
+// assertions gives those symbols values that make the assumptions true.
+type Compiler struct {
+	Relied   []*logic.Procedure // whose contracts are assumed
+	This     *logic.Symbol      // the instance that is moving, on which new symbols depend
+	Offering bool               // the claim needs every call to return
+
+	// Fresh returns any values for the symbols of a variable, and Loop and Invoke write a `while` and the
+	// call of a frame. Entering may return what is to begin an `if`. A search may set its own.
+	Fresh    func(v *logic.Var) []*logic.Value
+	Loop     func(f *Frame, loop *logic.Statement, exit *logic.Expr) *logic.Expr
+	Invoke   func(callee *Frame) *logic.Expr
+	Entering func(branch *logic.Statement) *logic.Expr
+
+	noted []logic.Check // by the index of their notes, from 1
+}
+
+// NewCompiler returns a compiler for proofs, whose new symbols are of the given kind.
+// It numbers them by how many of each name there have been.
+func NewCompiler(kind logic.SymbolKind, used map[string]int) *Compiler {
+	c := &Compiler{Entering: func(*logic.Statement) *logic.Expr { return logic.Skip }}
+	c.Loop, c.Invoke = c.byInvariant, c.invoke
+	c.Fresh = func(v *logic.Var) (values []*logic.Value) {
+		used[v.Name]++
+		params, instance := c.Instance(v)
+		for i, fresh := range version(v, used[v.Name], kind, params).Symbols() {
+			values = append(values, logic.NewValue(v.Symbols()[i], func(args []*logic.Expr) *logic.Expr {
+				return logic.Ref(fresh, slices.Concat(instance, args)...)
+			}))
+		}
+		return values
+	}
+	return c
+}
+
+// Instance returns the parameter and the argument by which something new depends on the instance that
+// is moving. It has neither if there is none, or if it stands for a variable, which may be nil, that already does.
+func (c *Compiler) Instance(v *logic.Var) ([]logic.Param, []*logic.Expr) {
+	if c.This == nil || v != nil && v.Owner != nil {
+		return nil, nil
+	}
+	return []logic.Param{{Name: c.This.Name, Sort: c.This.Sort}}, []*logic.Expr{logic.Ref(c.This)}
+}
+
+// version returns a variable like v with new symbols, which take these parameters first.
+func version(v *logic.Var, number int, kind logic.SymbolKind, first []logic.Param) *logic.Var {
+	other := &logic.Var{Name: v.Name + "'" + strconv.Itoa(number), Shape: v.Shape}
+	like := func(s *logic.Symbol) *logic.Symbol {
+		if s == nil {
+			return nil
+		}
+		fresh := &logic.Symbol{
+			Name: other.Name + strings.TrimPrefix(s.Name, v.Value.Name), Kind: kind, Sort: s.Sort, Params: slices.Concat(first, s.Params), Var: other,
+		}
+		if first != nil || v.Own() != nil {
+			fresh.Var = v // and so it is written as a function
+		}
+		return fresh
+	}
+	other.Value, other.Size, other.Count = like(v.Value), like(v.Size), like(v.Count)
+	return other
+}
+
+// Checks says what each assertion of an execution is for.
+func (c *Compiler) Checks(x *logic.Execution) []logic.Check {
+	checks := make([]logic.Check, len(x.Assertions))
+	for i, a := range x.Assertions {
+		checks[i] = c.noted[a.Note-1]
+		checks[i].Formula = a.Formula
+		if a.Entry && checks[i].Kind == logic.InvariantKept {
+			checks[i].Kind = logic.InvariantFirst
+		}
+	}
+	return checks
+}
+
+// A duty is the conjunction of some conditions, each with a note of why it must hold.
+type duty struct {
+	*Compiler
+	formula *logic.Expr
+	last    *logic.Expr // the condition that was added last, which a[i] := a[i] + 1 has twice
+}
+
+func (c *Compiler) duty() *duty { return &duty{c, logic.True, nil} }
+
+func (d *duty) add(kind logic.CheckKind, at syntax.Span, condition *logic.Expr) *duty {
+	if condition != logic.True && condition != d.last {
+		d.last, d.noted = condition, append(d.noted, logic.Check{Kind: kind, Span: at})
+		d.formula = logic.And(d.formula, logic.Noted(len(d.noted), kind.String(), condition))
+	}
+	return d
+}
+
+func (d *duty) all(f *Frame, kind logic.CheckKind, conditions []logic.Condition) *duty {
+	for _, c := range conditions {
+		d.add(kind, c.Span, f.Read(c.Formula))
+	}
+	return d
+}
+
+// defined adds that what a body computes has a value.
+func (d *duty) defined(f *Frame, at syntax.Span, e *logic.Expr) *duty {
+	return d.add(logic.InBounds, at, f.Read(Defined(e, logic.InBounds))).add(logic.NonZero, at, f.Read(Defined(e, logic.NonZero)))
+}
+
+// named returns the conjunction, for which a word stands until a proof reaches it.
+func (d *duty) named(word string) *logic.Expr {
+	if d.formula == logic.True {
+		return logic.True
+	}
+	return logic.Noted(0, word, d.formula)
+}
+
+func (d *duty) asserted() *logic.Expr { return unlessTrue(logic.OpAssert, d.formula) }
+
+// Computable asserts that what a body computes has a value.
+func (c *Compiler) Computable(f *Frame, at syntax.Span, e *logic.Expr) *logic.Expr {
+	return c.duty().defined(f, at, e).asserted()
+}
+
+func unlessTrue(op logic.Op, condition *logic.Expr) *logic.Expr {
+	if condition == logic.True {
+		return logic.Skip
+	}
+	return logic.New(op, condition)
+}
+
+func assume(fact *logic.Expr) *logic.Expr { return unlessTrue(logic.OpAssume, fact) }
+
+func assign(target, value *logic.Expr) *logic.Expr { return logic.New(logic.OpAssign, target, value) }
+
+// local returns a new variable.
+func local(name string, sort *logic.Sort) *logic.Expr {
+	return logic.Ref(&logic.Symbol{Name: name, Kind: logic.Variable, Sort: sort})
+}
+
+// shownAs lets a text stand for some statements until a proof reaches them.
+func shownAs(text string, statements ...*logic.Expr) *logic.Expr {
+	list := logic.Sequence(statements...)
+	if list == logic.Skip || list.Arg(1) == logic.Skip && list.Arg(0).Op() == logic.OpAssign {
+		return list
+	}
+	return logic.Noted(0, text, list)
+}
+
+// Block compiles statements. What follows a jump runs only while its flag is down.
+func (c *Compiler) Block(f *Frame, body []*logic.Statement) *logic.Expr {
+	parts, rest := make([]*logic.Expr, len(body)), logic.Skip
+	for i, s := range body {
+		parts[i] = c.statement(f, s)
+	}
+	for i, part := range slices.Backward(parts) {
+		if jumped := f.jumped(body[i : i+1]); jumped != logic.Never {
+			rest = logic.Conditional(logic.Not(jumped), rest, logic.Skip)
+		}
+		rest = logic.Sequence(part, rest)
+	}
+	return rest
+}
+
+func (c *Compiler) statement(f *Frame, s *logic.Statement) *logic.Expr {
+	switch text := s.Span.Excerpt(); s.Kind {
+	case logic.Assign:
+		return shownAs(text, c.write(f, s))
+	case logic.Call:
+		return shownAs(text, c.call(f, s))
+	case logic.If:
+		return shownAs(text+" { … }", c.Computable(f, s.Span, s.Value),
+			logic.Conditional(f.Read(s.Value), logic.Sequence(c.Entering(s), c.Block(f, s.Body)), c.Block(f, s.Else)))
+	case logic.While:
+		inner := *f
+		inner.broken = local("broken", logic.Bool)
+		return shownAs(text+" { … }", lower(inner.broken, s.Body, logic.Break), c.Loop(&inner, s, inner.jumped(s.Body)))
+	case logic.Assert:
+		fact := f.Read(s.Value)
+		return shownAs(text, c.duty().add(logic.Asserted, s.Span, fact).asserted(), assume(fact))
+	case logic.Break:
+		return assign(f.broken, logic.True)
+	}
+	return assign(f.returned, logic.True)
+}
+
+// jumps reports whether a statement of that kind may end the body.
+func jumps(body []*logic.Statement, kind logic.StatementKind) bool {
+	return slices.ContainsFunc(body, func(s *logic.Statement) bool {
+		return s.Kind == kind || (s.Kind != logic.While || kind == logic.Return) && (jumps(s.Body, kind) || jumps(s.Else, kind))
+	})
+}
+
+// jumped says, after the body, that a jump has ended it.
+func (f *Frame) jumped(body []*logic.Statement) *logic.Expr {
+	some := logic.Never
+	if jumps(body, logic.Break) {
+		some = f.broken
+	}
+	if jumps(body, logic.Return) {
+		some = logic.Or(some, f.returned)
+	}
+	return some
+}
+
+// lower takes down the flag of a jump, if the body has one.
+func lower(flag *logic.Expr, body []*logic.Statement, kind logic.StatementKind) *logic.Expr {
+	if !jumps(body, kind) {
+		return logic.Skip
+	}
+	return assign(flag, logic.False)
+}
+
+// write changes one entry, and keeps the size of a set and the counts of an array in step with it.
+func (c *Compiler) write(f *Frame, s *logic.Statement) *logic.Expr {
+	d, v := c.duty(), f.actual(s.Target.Var)
+	var key *logic.Expr
+	place := v.Own()
+	if s.Target.Key != nil {
+		d.defined(f, s.Span, logic.Ref(s.Target.Var.Value, s.Target.Var.Own(s.Target.Key)...))
+		key = f.Read(s.Target.Key)
+		place = v.Own(key)
+	}
+	checked := d.defined(f, s.Span, s.Value).add(logic.MayWrite, s.Span, f.mayWrite(s.Target.Var, key)).asserted()
+	target, value := logic.Ref(v.Value, place...), f.Read(s.Value)
+	tally := func(symbol *logic.Symbol, counts func(entry *logic.Expr, args []*logic.Expr) *logic.Expr) *logic.Expr {
+		return logic.Parallel(assign(target, value), logic.AssignAll(symbol, v.Own(), func(args []*logic.Expr) *logic.Expr {
+			one := func(entry *logic.Expr) *logic.Expr {
+				return logic.Ite(counts(entry, args), logic.Integer(1), logic.Integer(0))
+			}
+			return logic.New(logic.OpSub, logic.New(logic.OpAdd, logic.Ref(symbol, args...), one(value)), one(target))
+		}))
+	}
+	switch v.Shape {
+	case logic.Set:
+		return logic.Sequence(checked, tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry }),
+			assume(AtMost(logic.Integer(0), logic.Ref(v.Size, v.Own()...))))
+	case logic.Array:
+		return logic.Sequence(checked, tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr {
+			return logic.Equal(entry, args[len(args)-1])
+		}))
+	}
+	return logic.Sequence(checked, assign(target, value))
+}
+
+// forget gives new values to those entries of the variables that the frame may write.
+func (c *Compiler) forget(f *Frame, vars []*logic.Var) *logic.Expr {
+	var updates []*logic.Expr
+	for _, v := range vars {
+		actual, fresh := f.actual(v), c.Fresh(v)
+		for i, symbol := range v.Symbols() {
+			if v.Shape == logic.Array && symbol == v.Size {
+				continue
+			}
+			target := actual.Symbols()[i]
+			updates = append(updates, logic.AssignAll(target, actual.Own(), func(args []*logic.Expr) *logic.Expr {
+				switch value := fresh[i].At(v.Own(args[len(actual.Own()):]...)...); {
+				case symbol == v.Size:
+					return logic.Ite(AtMost(logic.Integer(0), value), value, logic.Integer(0))
+				case symbol == v.Value && v.Keyed():
+					return logic.Ite(f.mayWrite(v, args[len(args)-1]), value, logic.Ref(target, args...))
+				default:
+					return value
+				}
+			}))
+		}
+	}
+	return logic.Parallel(updates...)
+}
+
+// byInvariant writes a loop with its invariants, among which is that its condition has a value.
+func (c *Compiler) byInvariant(f *Frame, loop *logic.Statement, exit *logic.Expr) *logic.Expr {
+	invariant := c.duty().all(f, logic.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
+	forget, progress := c.forget(f, logic.Written(loop.Body)), c.duty()
+	if d := loop.Decreases; d == nil {
+		progress.add(logic.Decreases, loop.Span, logic.Never)
+	} else {
+		first, measure := local("measure", logic.Int), f.Read(d.Formula)
+		forget = logic.Sequence(forget, assign(first, measure))
+		progress.add(logic.Decreases, d.Span, logic.And(AtMost(logic.Integer(0), first), logic.New(logic.OpLess, measure, first)))
+	}
+	return logic.New(logic.OpWhile, f.Read(loop.Value), invariant, progress.named("decreases"), exit, forget, c.Block(f, loop.Body))
+}
