@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/memory"
 	"github.com/clprove/clprove/internal/render"
 )
 
@@ -131,6 +132,7 @@ func (checkCmd) Help() string {
 }
 
 func (c *checkCmd) Run(ctx context.Context, term *terminal) error {
+	memory.Postpone()
 	files, err := readWithin(c.Timeout, func() ([]*clprove.File, error) { return clprove.Load(c.Paths...) })
 	if err != nil {
 		return err

@@ -36,6 +36,8 @@ const (
 	// a huge heap, such as a monitor's with a million open duties.
 	headroom                  = 192 << 20
 	mostPercent, leastPercent = 400, 33
+	// firstPercent puts the first collection at 64 MiB, and not 16.
+	firstPercent = 1600
 )
 
 type watch struct {
@@ -61,11 +63,16 @@ func Watch(ctx context.Context, limit uint64, short func(stopped bool)) context.
 	return context.WithValue(ctx, watchKey{}, w)
 }
 
+// Postpone puts off the first collection under [Watch]. It is for work that starts
+// by building much that it keeps, such as the formulas of a file.
+func Postpone() { debug.SetGCPercent(firstPercent) }
+
 func (w *watch) run(ctx context.Context, most uint64, short func(stopped bool)) {
-	percent := mostPercent
+	percent := 0
 	for ; ctx.Err() == nil; time.Sleep(period) {
-		used := inUse()
-		if due := int(min(max(100*headroom/(used+1), leastPercent), mostPercent)); due/10 != percent/10 {
+		live, stacks := inUse()
+		used := live + stacks
+		if due := int(min(max(100*headroom/(used+1), leastPercent), mostPercent)); live > 0 && due/10 != percent/10 {
 			percent = due
 			debug.SetGCPercent(percent) // this stops the world, so not for every small change
 		}
@@ -109,11 +116,11 @@ func Guard(ctx context.Context) (context.Context, context.CancelFunc) {
 	}
 }
 
-// inUse returns the bytes that the last collection could not free.
-func inUse() uint64 {
+// inUse returns the bytes that the last collection could not free, if there has been one, and those of stacks.
+func inUse() (live, stacks uint64) {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	metrics.Read(samples)
-	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
+	return samples[0].Value.Uint64(), samples[1].Value.Uint64()
 }
 
 func available() uint64 {
