@@ -57,8 +57,10 @@ func (c *comparison) refute(formulas ...*logic.Expr) (clause sat.ID, ok bool) {
 }
 
 // newVariable returns a parameter that stands for the variable of an opened fixpoint.
-func newVariable() *logic.Expr {
-	return logic.Ref(&logic.Symbol{Name: "Z", Kind: logic.Parameter, Sort: logic.Bool})
+func newVariable() *logic.Expr { return newParameter("Z") }
+
+func newParameter(name string) *logic.Expr {
+	return logic.Ref(&logic.Symbol{Name: name, Kind: logic.Parameter, Sort: logic.Bool})
 }
 
 // keeps learns from ⊢ to, with from as the invariant. The lemma takes the body of one to that of the other.

@@ -82,10 +82,8 @@ func (c *closure) everywhere(law *logic.Expr) sat.ID {
 // isAtom reports whether speculation takes e whole.
 func isAtom(e *logic.Expr) bool {
 	switch e.Op() {
-	case logic.OpTrue, logic.OpNot, logic.OpNext, logic.OpNu, logic.OpRecur:
+	case logic.OpTrue, logic.OpNot, logic.OpAnd, logic.OpNext, logic.OpNu, logic.OpRecur:
 		return false
-	case logic.OpAnd:
-		return e.Closed() && forZ3(e)
 	}
 	return e.Closed()
 }
@@ -141,7 +139,7 @@ func (fs *facts) isNew(e *logic.Expr, in *scope) bool {
 
 // assert takes apart a subformula of the goal.
 func (fs *facts) assert(e *logic.Expr, in *scope) {
-	if e.Op() != logic.OpAnd || isAtom(e) {
+	if e.Op() != logic.OpAnd || forZ3(e) {
 		fs.split(&fact{formula: e, scope: in})
 	} else if fs.isNew(e, in) {
 		fs.assert(e.Arg(0), in)
@@ -156,7 +154,7 @@ func (fs *facts) split(f *fact) {
 	}
 	frame, inner := fs.framed(f.formula)
 	switch {
-	case inner.Op() == logic.OpAnd && !isAtom(inner):
+	case inner.Op() == logic.OpAnd:
 		for side, part := range inner.Args() {
 			fs.split(&fact{formula: frame(part), scope: f.scope, from: []*fact{f}, derive: func() sat.ID {
 				return fs.project(frame, inner, side)
@@ -184,7 +182,6 @@ func (fs *facts) framed(e *logic.Expr) (frame, *logic.Expr) {
 	var layers []frame
 	for invariant := false; ; {
 		either := e.Negated(logic.OpAnd)
-		guards := func(side int) bool { return !either.Arg(side).Has(logic.Modal) && fs.small(either.Arg(side)) }
 		switch body := invariantOf(e); {
 		case body != nil:
 			layers, e, invariant = append(layers, logic.Always), body, true
@@ -193,7 +190,7 @@ func (fs *facts) framed(e *logic.Expr) (frame, *logic.Expr) {
 		case e.Op() == logic.OpNext:
 			layers, e = append(layers, logic.Next), e.Arg(0)
 			continue
-		case invariant && either != nil && !isAtom(either) && guards(0):
+		case invariant && either != nil && !either.Arg(0).Has(logic.Modal) && fs.small(either.Arg(0)):
 			layers = append(layers, func(hole *logic.Expr) *logic.Expr { return logic.Implies(either.Arg(0), hole) })
 			e = logic.Not(either.Arg(1))
 			continue

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/clprove/clprove/internal/sat"
 	"github.com/clprove/clprove/logic"
@@ -74,7 +75,7 @@ func (ss *schemas) abstract(formulas, kept []*logic.Expr) (shapes, atoms []*logi
 				return atom
 			}
 			if len(atoms) == len(ss.parameters) {
-				ss.parameters = append(ss.parameters, newVariable())
+				ss.parameters = append(ss.parameters, newParameter("X"+strconv.Itoa(len(atoms)+1)))
 			}
 			atoms = append(atoms, atom)
 			return ss.parameters[len(atoms)-1]
@@ -147,7 +148,7 @@ func (ss *schemas) instantiate(in match, formulas ...*logic.Expr) sat.ID {
 
 // project logs that a conjunction in a frame implies one of its sides in that frame.
 func (ss *schemas) project(frame frame, both *logic.Expr, side int) sat.ID {
-	holes := these(newVariable(), newVariable())
+	holes := these(newParameter("A"), newParameter("B"))
 	in := ss.refute(these(frame(logic.And(holes...)), logic.Not(frame(holes[side]))), nil, math.MaxInt)
 	for i, hole := range holes {
 		in.atoms[slices.Index(in.atoms, hole)] = both.Arg(i)

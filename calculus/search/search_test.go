@@ -17,9 +17,16 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+func newScope() *elaborate.Scope { return elaborate.NewScope(nil).Open() }
+
 func parse(t *testing.T, text string) *logic.Expr {
 	t.Helper()
-	goal, err := elaborate.NewScope(nil).Open().Parse(syntax.NewSource("goal", text), logic.Bool)
+	return parseIn(t, newScope(), text)
+}
+
+func parseIn(t *testing.T, scope *elaborate.Scope, text string) *logic.Expr {
+	t.Helper()
+	goal, err := scope.Parse(syntax.NewSource("goal", text), logic.Bool)
 	if err != nil {
 		t.Fatal(err)
 	}

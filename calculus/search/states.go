@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -11,8 +10,8 @@ import (
 	"github.com/clprove/clprove/sequent"
 )
 
-// maxDepth bounds the path of the search, which is on the stack.
-const maxDepth = 500_000
+// The path of the search is on the stack, and moves to a new goroutine's after this many states, far below Go's limit.
+const statesPerStack = 1 << 13
 
 // A search builds a model depth first, one state at a time. Each function that
 // is given a demand, a set of literals, returns a state that makes them true, or
@@ -127,18 +126,31 @@ func (s *search) find(demand []sat.Lit, least status) *state {
 // explore builds a new state for the demand.
 func (s *search) explore(demand []sat.Lit) (st *state, f *failure) {
 	s.depth++
-	if s.depth > maxDepth {
-		panic(stop{errors.New("a countermodel would need a path of more than 500,000 states")})
-	}
 	focused := s.anyFocused(demand)
 	if focused {
 		s.segment.hypotheses = append(s.segment.hypotheses, &hypothesis{demand: demand, missing: demand[0]})
 	}
-	st, f = s.attempt(demand, focused)
+	if s.depth%statesPerStack == 0 {
+		st, f = s.attemptOnNewStack(demand, focused)
+	} else {
+		st, f = s.attempt(demand, focused)
+	}
 	if focused {
 		s.leave(f)
 	}
 	s.depth--
+	return st, f
+}
+
+func (s *search) attemptOnNewStack(demand []sat.Lit, ending bool) (st *state, f *failure) {
+	unwound := make(chan any)
+	go func() {
+		defer func() { unwound <- recover() }()
+		st, f = s.attempt(demand, ending)
+	}()
+	if r := <-unwound; r != nil {
+		panic(r)
+	}
 	return st, f
 }
 
@@ -148,7 +160,7 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 	if s.data != nil {
 		extra = &extras{}
 	}
-	wishes := s.wishes(ending)
+	wishes := s.wishes()
 	for {
 		s.walk.wishes = wishes
 		switch f := s.solve(demand, extra, ending); {
@@ -185,16 +197,15 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 		if st := s.branch(); st != nil {
 			return st, nil
 		}
-		wishes = wishes[:len(wishes)/2]
+		wishes = wishes[:len(wishes)/2] // they may be why it failed
 	}
 }
 
 // wishes returns the bodies of the diamonds that wait beside the one being served.
-func (s *search) wishes(focused bool) (bodies []sat.Lit) {
+func (s *search) wishes() (bodies []sat.Lit) {
 	for _, d := range s.siblings {
 		if n := &s.nodes[d]; n.label() == nil {
-			body := n.children[0]
-			bodies = append(bodies, body)
+			bodies = append(bodies, n.children[0])
 		}
 	}
 	s.siblings = nil

@@ -1,6 +1,10 @@
 package search
 
-import "github.com/clprove/clprove/internal/sat"
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/sat"
+)
 
 // A walk guides the solver through one state. It goes down from the roots and
 // collects the formulas that they need, and asks for a decision only where a
@@ -8,6 +12,7 @@ import "github.com/clprove/clprove/internal/sat"
 type walk struct {
 	*closure
 	roots    [2][]sat.Lit
+	owed     []sat.Lit // scratch
 	extras   *extras
 	wishes   []sat.Lit // each is needed unless it is false
 	needed   []sat.Lit
@@ -55,27 +60,18 @@ func (w *walk) Next(level int) sat.Lit {
 		w.marks = append(w.marks, mark{level, len(w.needed), len(w.choices), w.chosen})
 	}
 	if first {
-		for _, l := range w.roots[0] { // what is owed has the first choice
-			if w.hasLeast && w.isFocused(l) {
-				w.need(l)
-			}
-		}
-		for _, l := range w.wishes {
-			w.choices = append(w.choices, ^l)
-		}
-		for _, roots := range w.roots {
-			for _, l := range roots {
-				w.need(l)
-			}
-		}
+		w.start()
 	}
 	for ; w.chosen < len(w.choices); w.chosen++ {
 		l := w.choices[w.chosen]
-		child := ^l
-		if l < 0 && w.solver.False(child) || l >= 0 && w.outranked(l) {
-			continue
-		} else if l >= 0 {
+		var child sat.Lit
+		switch {
+		case l < 0 && !w.solver.False(^l):
+			child = ^l
+		case l >= 0 && !w.outranked(l):
 			child = w.choose(l)
+		default:
+			continue
 		}
 		if child == sat.None || !w.solver.True(child) {
 			return child
@@ -94,6 +90,26 @@ func (w *walk) Next(level int) sat.Lit {
 		return w.Next(level)
 	}
 	return sat.None
+}
+
+// start needs the roots. Those with focus have the first choice, always in one
+// order, so that a way out that is open to each is not tried in every subset.
+func (w *walk) start() {
+	if w.hasLeast {
+		w.owed = slices.DeleteFunc(append(w.owed[:0], w.roots[0]...), func(l sat.Lit) bool { return !w.isFocused(l) })
+		slices.Sort(w.owed)
+		for _, l := range w.owed {
+			w.need(l)
+		}
+	}
+	for _, l := range w.wishes {
+		w.choices = append(w.choices, ^l)
+	}
+	for _, roots := range w.roots {
+		for _, l := range roots {
+			w.need(l)
+		}
+	}
 }
 
 func (w *walk) needs(l sat.Lit) bool { return int(l) < len(w.isNeeded) && w.isNeeded[l] }
