@@ -137,7 +137,7 @@ type Condition struct {
 	Span    syntax.Span
 }
 
-// A Procedure is a contract, a body, or both. None calls itself, even through others.
+// A Procedure is a contract, a body, or both. None calls itself through others.
 // In Ensures and in its invariants, old(…) reads the state in which it was called.
 type Procedure struct {
 	Name              string
@@ -148,6 +148,7 @@ type Procedure struct {
 	Result            *Var
 	Requires, Ensures []Condition
 	Assignable        []Location // the keys are read when it is called
+	Decreases         *Condition // a term that falls in each call that it makes of itself, which passes on its keyed parameters
 	Body              []*Statement
 	Abstract          bool // it has no body, and may do whatever its contract allows
 	Granted           bool // the claim is about the contract of an abstract procedure, so something is taken to meet it

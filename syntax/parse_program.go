@@ -30,7 +30,7 @@ func (p *parser) procedureDecl() Decl {
 }
 
 // specification = ( "requires" | "ensures" ) assertion | "assignable" ( "nothing" | terms )
-// | "virtual" variables | "needs" names | "from" action "to" action { "keeping" assertion }
+// | "decreases" term | "virtual" variables | "needs" names | "from" action "to" action { "keeping" assertion }
 func (p *parser) specification(d *ProcedureDecl) bool {
 	switch {
 	case p.acceptKeyword("requires"):
@@ -42,6 +42,8 @@ func (p *parser) specification(d *ProcedureDecl) bool {
 		if !p.acceptWord("nothing") {
 			d.Assignable = append(d.Assignable, commaList(p, p.formula)...)
 		}
+	case d.Decreases == nil && p.acceptKeyword("decreases"):
+		d.Decreases = p.formula()
 	case p.acceptKeyword("virtual"):
 		d.Virtual = append(d.Virtual, p.variables()...)
 	case p.acceptKeyword("needs"):

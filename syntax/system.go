@@ -92,6 +92,7 @@ type ProcedureDecl struct {
 	Requires, Ensures []Assertion
 	Assignable        []*Expr
 	Framed            bool // it has an `assignable`
+	Decreases         *Expr
 	Needs             []Ident
 	Entry, Exit       *Expr // from Entry to Exit
 	Invariants        []Assertion

@@ -38,7 +38,7 @@ var troubles = [...]string{
 	logic.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called",
 	logic.InvariantFirst: "the loop invariant `%s` need not hold when the loop is reached",
 	logic.InvariantKept:  "the loop invariant `%s` is false or too weak: one round need not keep it",
-	logic.Decreases:      "nothing shows that the loop ends: at `%s`, a `decreases` must be at least 0 and fall in each round",
+	logic.Decreases:      "nothing shows that this ends: at `%s`, a `decreases` must be at least 0, and fall in each round or call",
 }
 
 // label names the gap for the `case` of a script.

@@ -22,7 +22,8 @@ var seeds = flag.Int("seeds", 150, "how many random programs, and a third as man
 
 type generator struct {
 	*rand.Rand
-	loops int
+	loops     int
+	recursive bool
 }
 
 func (g *generator) one(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -57,6 +58,8 @@ func (g *generator) statements(depth int, inLoop bool) string {
 			lines = append(lines, "if "+g.condition()+" { return "+g.term()+" }")
 		case kind == 7:
 			lines = append(lines, "a["+g.one("0", "n", "n", "x")+"] := "+g.term())
+		case kind == 9 && g.recursive:
+			lines = append(lines, "if n > 0 { "+g.one("x", "y")+" := p(a, "+g.one("n - 1", "n - 1", "0", "x")+") }")
 		case kind == 8:
 			lines = append(lines, g.one("x", "y")+" := "+g.one("bump", "peek")+"(a, "+g.one("0", "n", "n", "y")+")")
 		default:
@@ -82,6 +85,7 @@ procedure p(a: array of Int, n: Int): Int
   requires 0 <= n and n < a.length
   ensures %s
   assignable %s
+  decreases n
 {
 var x := 0
 var y := n
@@ -128,7 +132,7 @@ func TestNoProvedProgramFails(t *testing.T) {
 	t.Parallel()
 	solver, runs, proved, loops := newSolver(t), calls(), 0, 0
 	for seed := range *seeds {
-		g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
+		g := &generator{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), recursive: seed%2 == 1}
 		if noRunBreaks(t, solver, g.program(), runs, "nothing is excused") {
 			proved, loops = proved+1, loops+g.loops
 		}
@@ -201,7 +205,7 @@ func TestSearchFindsWhatSmallInputsBreak(t *testing.T) {
 	t.Parallel()
 	solver, runs, broken := newSolver(t), calls(), 0
 	for seed := range *seeds / 5 {
-		text := (&generator{Rand: rand.New(rand.NewPCG(uint64(seed), 3))}).program()
+		text := (&generator{Rand: rand.New(rand.NewPCG(uint64(seed), 3)), recursive: seed%2 == 1}).program()
 		if strings.Contains(text, " + 0\n}") {
 			continue // it may not end
 		}

@@ -88,13 +88,16 @@ system s {
 func TestWhatNoRunBreaksIsNeverRefuted(t *testing.T) {
 	const count = "procedure p(n: Int): Int requires n >= 0 ensures result = n { var i := 0\n while i < n "
 	for name, c := range map[string]struct{ text, want string }{
-		"weak loop invariant":  {count + "decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "too weak to give `result = n`"},
-		"false loop invariant": {count + "invariant i <= n and i < 1 decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "one round need not keep it"},
-		"late loop invariant":  {count + "invariant i = n decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "when the loop is reached"},
-		"no decreases":         {count + "invariant i <= n { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
-		"endless loop":         {count + "invariant i <= n decreases n - i { i := i }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
-		"unbounded decreases":  {count + "invariant i <= n decreases -i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that the loop ends"},
-		"impossible contract":  {"action a\nprocedure pick(n: Int): Int ensures 0 <= result and result < n\nsystem s { var x: Int = 0\n on a { x := pick(x) } }\ntheorem t: s |= <a>true", "can meet its contract"},
+		"weak loop invariant":          {count + "decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "too weak to give `result = n`"},
+		"false loop invariant":         {count + "invariant i <= n and i < 1 decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "one round need not keep it"},
+		"late loop invariant":          {count + "invariant i = n decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "when the loop is reached"},
+		"no decreases":                 {count + "invariant i <= n { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that this ends"},
+		"endless loop":                 {count + "invariant i <= n decreases n - i { i := i }\n return i }\ntheorem t: correct(p)", "nothing shows that this ends"},
+		"unbounded decreases":          {count + "invariant i <= n decreases -i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that this ends"},
+		"endless recursion":            {"procedure p(n: Int): Int ensures false decreases n { return p(n) }\ntheorem t: correct(p)", "nothing shows that this ends"},
+		"bottomless recursion":         {"procedure p(n: Int): Int ensures false decreases n { return p(n - 1) }\nprocedure q ensures false { p(1) }\ntheorem t: correct(q)", "nothing shows that this ends"},
+		"measure that the body raises": {"procedure p(a: array of Int) requires a.length > 0 and a[0] >= 0 ensures false decreases a[0] { a[0] := a[0] + 1; p(a) }\ntheorem t: correct(p)", "nothing shows that this ends"},
+		"impossible contract":          {"action a\nprocedure pick(n: Int): Int ensures 0 <= result and result < n\nsystem s { var x: Int = 0\n on a { x := pick(x) } }\ntheorem t: s |= <a>true", "can meet its contract"},
 		"unmet contract behind another": {`action go
 procedure below(a: array of Int, n: Int) ensures 0 <= a[0] and a[0] < n assignable a
 procedure wrapper(a: array of Int) ensures a[0] != a[0] { below(a, 0) }

@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/logic"
@@ -37,7 +38,7 @@ func (c *context) findProcedure(name string, at syntax.Span) *logic.Procedure {
 	return nil
 }
 
-const recursion = "`%s` would call itself, and procedures cannot be recursive; write a loop"
+const recursion = "`%s` would call itself through another procedure; a procedure can call itself only directly"
 
 func (c *context) unknownProcedure(name string, at syntax.Span) *syntax.Error {
 	advice := "declare it with `procedure " + name + "(…) { … }`"
@@ -79,6 +80,7 @@ func (c *context) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	whole, lent := *d, model.Decl
 	whole.Params, whole.Result, whole.Framed = lent.Params, lent.Result, d.Framed || lent.Framed
 	whole.Requires, whole.Ensures = slices.Concat(lent.Requires, d.Requires), slices.Concat(lent.Ensures, d.Ensures)
+	whole.Decreases = cmp.Or(d.Decreases, lent.Decreases)
 	whole.Assignable = slices.Concat(lent.Assignable, d.Assignable)
 	return &whole
 }
@@ -86,7 +88,7 @@ func (c *context) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 func (c *context) procedureBody(p *logic.Procedure) {
 	d := c.like(p.Decl)
 	p.Decl, p.Abstract, c.procedure = d, !d.HasBody, p
-	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed
+	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil
 	switch required := d.Keyword == syntax.Required; {
 	case d.Keyword != syntax.PlainProcedure && (p.Owner.This != nil || p.Owner.Watches):
 		fail(d.Name.Span, "only a component with one instance has services; write `procedure`")
@@ -119,6 +121,12 @@ func (c *context) procedureBody(p *logic.Procedure) {
 	}
 	for _, e := range d.Assignable {
 		p.Assignable = append(p.Assignable, c.location(e, true))
+	}
+	if d.Decreases != nil {
+		p.Decreases = &logic.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
+		if p.Decreases.Formula.Has(logic.ReadsPast) {
+			fail(d.Decreases.Span, "`decreases` is read when the procedure is called, so it needs no `old`")
+		}
 	}
 	if d.Result.Text != "" {
 		p.Result = newVar("result", logic.Scalar, nil, nil, c.sort(d.Result))

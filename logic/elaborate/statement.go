@@ -141,7 +141,12 @@ func (c *context) procedureCall(e *syntax.Expr) *logic.Statement {
 	if v, _ := c.place(e); v != nil || e.Op != syntax.Name || e.Qualifier != "" || c.local(e.Text) != nil {
 		return nil
 	}
-	callee := c.findProcedure(e.Text, e.Span)
+	callee := c.procedure
+	if callee == nil || callee.Name != e.Text {
+		callee = c.findProcedure(e.Text, e.Span)
+	} else if callee.Decreases == nil {
+		fail(e.Span, "`%s` calls itself; give it a contract with `decreases n`, where n is at least 0 and falls in each such call", e.Text)
+	}
 	if callee == nil {
 		return nil
 	}
@@ -164,6 +169,8 @@ func (c *context) procedureCall(e *syntax.Expr) *logic.Statement {
 		switch {
 		case typeOf(v) != typeOf(param):
 			fail(e.Args[i].Span, "expected %s, but this is %s", typeOf(param), typeOf(v))
+		case callee == c.procedure && v != param:
+			fail(e.Args[i].Span, "a procedure that calls itself passes on each array, map and set as it is; write `%s` here", param.Name)
 		case slices.Contains(s.Args, logic.Argument{Var: v}), v.Owner != nil && callee.Owner != nil:
 			fail(e.Args[i].Span, "`%s` would know `%s` by two names; pass it once, and only to a procedure outside its machine", e.Text, v.Name)
 		}

@@ -130,6 +130,7 @@ func Assigned(p *logic.Procedure) (vars []*logic.Var) {
 	return vars
 }
 
+// invoke assumes a procedure's contract in its own body too, by induction on its measure.
 func (c *Compiler) invoke(f *Frame) *logic.Expr {
 	callee := f.Procedure
 	switch {
@@ -137,6 +138,10 @@ func (c *Compiler) invoke(f *Frame) *logic.Expr {
 		return c.ByBody(f)
 	case callee.Abstract && !callee.Granted:
 		return logic.Sequence(c.duty().add(logic.Answerable, callee.Decl.Name.Span, c.answerable(f)).asserted(), c.ByContract(f))
+	case callee == f.caller.Procedure:
+		measure := callee.Decreases.Formula
+		falls := falling(View{Now: f.caller.view.Before}.apply(measure), View{Now: f.called(nil)}.apply(measure))
+		return logic.Sequence(c.duty().add(logic.Decreases, callee.Decreases.Span, falls).asserted(), c.ByContract(f))
 	case !callee.Abstract && !slices.Contains(c.Relied, callee):
 		c.Relied = append(c.Relied, callee)
 	}

@@ -277,6 +277,11 @@ func (c *Compiler) forget(f *Frame, vars []*logic.Var) *logic.Expr {
 	return logic.Parallel(updates...)
 }
 
+// falling says that a measure, which was at least 0, has fallen.
+func falling(before, after *logic.Expr) *logic.Expr {
+	return logic.And(AtMost(logic.Integer(0), before), logic.New(logic.OpLess, after, before))
+}
+
 // byInvariant writes a loop with its invariants, among which is that its condition has a value.
 func (c *Compiler) byInvariant(f *Frame, loop *logic.Statement, exit *logic.Expr) *logic.Expr {
 	invariant := c.duty().all(f, logic.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
@@ -286,7 +291,7 @@ func (c *Compiler) byInvariant(f *Frame, loop *logic.Statement, exit *logic.Expr
 	} else {
 		first, measure := local("measure", logic.Int), f.Read(d.Formula)
 		forget = logic.Sequence(forget, assign(first, measure))
-		progress.add(logic.Decreases, d.Span, logic.And(AtMost(logic.Integer(0), first), logic.New(logic.OpLess, measure, first)))
+		progress.add(logic.Decreases, d.Span, falling(first, measure))
 	}
 	return logic.New(logic.OpWhile, f.Read(loop.Value), invariant, progress.named("decreases"), exit, forget, c.Block(f, loop.Body))
 }

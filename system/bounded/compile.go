@@ -20,12 +20,13 @@ type answer struct {
 type compiler struct {
 	*symbolic.Compiler
 	w      *world
-	tables []*table // of the call at hand
-	calls  []answer // in which made is a flag that the call raises
+	tables []*table                 // of the call at hand
+	nested map[*logic.Procedure]int // the calls under way
+	calls  []answer                 // in which made is a flag that the call raises
 }
 
 func (w *world) compiler() *compiler {
-	c := &compiler{Compiler: symbolic.NewCompiler(logic.Constant, nil), w: w}
+	c := &compiler{Compiler: symbolic.NewCompiler(logic.Constant, nil), w: w, nested: map[*logic.Procedure]int{}}
 	c.Fresh, c.Invoke = c.fresh, c.invoke
 	c.Loop = func(f *symbolic.Frame, loop *logic.Statement, exit *logic.Expr) *logic.Expr {
 		return c.rounds(f, loop, exit, w.rounds)
@@ -60,7 +61,13 @@ func (c *compiler) rounds(f *symbolic.Frame, loop *logic.Statement, exit *logic.
 }
 
 func (c *compiler) invoke(f *symbolic.Frame) *logic.Expr {
-	if !f.Procedure.Abstract {
+	if p := f.Procedure; !p.Abstract {
+		if c.nested[p] == c.w.depth || c.w.ctx.Err() != nil {
+			c.w.recurses = true
+			return logic.New(logic.OpAssume, logic.Never)
+		}
+		c.nested[p]++
+		defer func() { c.nested[p]-- }()
 		return c.ByBody(f)
 	}
 	params, instance := c.Instance(nil)

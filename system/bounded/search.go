@@ -19,13 +19,14 @@ type bound struct {
 	instances int // of each sort
 	entries   int // of an array, and of a map or a set of numbers
 	rounds    int // of each loop
+	depth     int // of the calls of one procedure
 	steps     int
 }
 
 // The rounds, in the order in which they have found most faults soonest.
 var (
-	forProcedures = []bound{{2, 2, 3, 0}, {3, 4, 5, 0}, {3, 3, 12, 0}}
-	forSystems    = []bound{{2, 2, 3, 10}, {3, 3, 4, 7}, {1, 2, 3, 24}}
+	forProcedures = []bound{{2, 2, 3, 2, 0}, {3, 4, 5, 4, 0}, {3, 3, 12, 6, 0}}
+	forSystems    = []bound{{2, 2, 3, 2, 10}, {3, 3, 4, 3, 7}, {1, 2, 3, 2, 24}}
 )
 
 // theoremSteps bounds the runs that no `refute` asks for, since each further step takes several times as long.
@@ -42,17 +43,8 @@ type Result struct {
 func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solver *smt.Session) Result {
 	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
 	if claim.System.Property == nil {
-		for _, b := range forProcedures {
-			complete := true
-			for _, p := range claim.System.Procedures {
-				complete = s.procedure(newWorld(ctx, module, claim, b), p) && complete
-				if s.Run != nil {
-					return s.Result
-				}
-			}
-			if complete && b.entries >= s.best.entries {
-				s.best, s.Reached = b, fmt.Sprintf("with up to %d entries in an array and %d rounds of a loop", b.entries, b.rounds)
-			}
+		if s.procedures(true) {
+			s.procedures(false)
 		}
 		return s.Result
 	}
@@ -155,6 +147,29 @@ func (s solution) answer(a answer) concrete.Answer {
 		}
 	}
 	return told
+}
+
+// procedures goes through all the bounds. It reports whether haste may have made it miss a run.
+func (s *search) procedures(hasty bool) (guessed bool) {
+	for _, b := range forProcedures {
+		complete, recurses := true, false
+		for _, p := range s.claim.System.Procedures {
+			w := newWorld(s.ctx, s.module, s.claim, b)
+			w.hasty = hasty
+			complete = s.procedure(w, p) && !w.guessed && complete
+			recurses, guessed = recurses || w.recurses, guessed || w.guessed
+			if s.Run != nil {
+				return false
+			}
+		}
+		if complete && b.entries >= s.best.entries {
+			s.best, s.Reached = b, fmt.Sprintf("with up to %d entries in an array and %d rounds of a loop", b.entries, b.rounds)
+			if recurses {
+				s.Reached += fmt.Sprintf(", and calls up to %d deep,", b.depth)
+			}
+		}
+	}
+	return guessed
 }
 
 func (s *search) procedure(w *world, p *logic.Procedure) (none bool) {

@@ -10,8 +10,12 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// maxStatements bounds the statements of one call or one step, since a loop may not end.
-const maxStatements = 1_000_000
+const (
+	// maxStatements bounds the statements of one call or one step, since a loop may not end.
+	maxStatements = 1_000_000
+	// maxCalls bounds how deep calls nest, since a recursion may not either.
+	maxCalls = 5000
+)
 
 // A Fault is something that a body did and must not do.
 type Fault struct {
@@ -45,6 +49,7 @@ type frame struct {
 	keys      []*logic.Expr    // those of its Assignable
 	caller    *frame           // or nil
 	call      *logic.Statement
+	depth     int
 }
 
 // mayWrite reports whether the frame and all its callers cover an entry of v, or all of v if the key is nil.
@@ -146,7 +151,10 @@ func (w *World) execute(f *frame, s *logic.Statement) (jump *logic.Statement) {
 
 func (w *World) call(f *frame, s *logic.Statement) {
 	callee, aliases := s.Callee, maps.Clone(w.alias)
-	values := make([]*logic.Expr, len(s.Args))
+	if f.depth == maxCalls {
+		stopf("its calls nest deeper than the limit of %d", maxCalls)
+	}
+	before, values := maps.Clone(w.work), make([]*logic.Expr, len(s.Args))
 	for i, arg := range s.Args {
 		if arg.Var == nil {
 			values[i] = w.compute(arg.Value, s.Span)
@@ -166,14 +174,25 @@ func (w *World) call(f *frame, s *logic.Statement) {
 		must(w.Holds(c.Formula), logic.Precondition, s.Span)
 	}
 	inner := w.frameOf(callee)
-	inner.caller, inner.call = f, s
+	inner.caller, inner.call, inner.depth = f, s, f.depth+1
 	for i, l := range callee.Assignable {
 		// One with a body is judged by what it does write.
 		must(!callee.Abstract || f.mayWrite(s.Actual(l.Var), inner.keys[i]), logic.MayWrite, s.Span)
 	}
 	w.invoke(inner)
+	var result *logic.Expr
 	if s.Target.Var != nil {
-		w.write(s.Target.Var, nil, w.Eval(logic.Ref(callee.Result.Value)))
+		result = w.Eval(logic.Ref(callee.Result.Value))
+	}
+	for target := range w.work { // the callee's locals are the caller's too, if it is the same procedure
+		if s := target.Symbol(); s != nil && s.Var != nil && !s.Var.Shared() {
+			if w.work[target] = before[target]; before[target] == nil {
+				delete(w.work, target)
+			}
+		}
+	}
+	if result != nil {
+		w.write(s.Target.Var, nil, result)
 	}
 	w.alias = aliases
 }

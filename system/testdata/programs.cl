@@ -125,3 +125,64 @@ refute zeroes_next: correct(zeroesNext)
 
 procedure takeOut(s: set of Int, n: Int) requires n in s ensures 0 <= s.size and s.size < old(s.size) { s.remove(n) }
 theorem take_out: correct(takeOut)
+
+// Recursion.
+
+procedure triangle(n: Int): Int
+  requires n >= 0
+  ensures 2 * result = n * (n + 1)
+  decreases n
+{
+  if n = 0 { return 0 }
+  var smaller := triangle(n - 1)
+  return smaller + n
+}
+
+procedure triangleOff like triangle {
+  if n = 0 { return 0 }
+  var own := n
+  if n = 3 { own := 4 }
+  var smaller := triangleOff(n - 1)
+  return smaller + own
+}
+
+procedure bisect(a: array of Int, low, high, key: Int): Int
+  requires 0 <= low and low <= high and high <= a.length
+  requires forall i, j: Int. 0 <= i and i < j and j < a.length => a[i] <= a[j]
+  ensures result = -1 => forall i: Int. low <= i and i < high => a[i] != key
+  ensures result != -1 => low <= result and result < high and a[result] = key
+  assignable nothing
+  decreases high - low
+{
+  if low = high { return -1 }
+  var middle := (low + high) div 2
+  if a[middle] < key { return bisect(a, middle + 1, high, key) }
+  if a[middle] > key { return bisect(a, low, middle, key) }
+  return middle
+}
+
+procedure bisectPast like bisect {
+  if low = high { return -1 }
+  var middle := (low + high) div 2
+  if a[middle] < key and middle + 2 <= high { return bisectPast(a, middle + 2, high, key) }
+  if a[middle] < key { return -1 }
+  if a[middle] > key { return bisectPast(a, low, middle, key) }
+  return middle
+}
+
+procedure clearFrom(a: array of Int, k: Int)
+  requires 0 <= k and k <= a.length
+  ensures forall i: Int. 0 <= i and i < a.length => a[i] = (if i < k then old(a[i]) else 0)
+  decreases a.length - k
+{
+  if k < a.length {
+    clearFrom(a, k + 1)
+    a[k] := 0
+  }
+}
+
+theorem sums_up: correct(triangle)
+refute sums_off: correct(triangleOff)
+theorem bisects: correct(bisect)
+refute bisects_past: correct(bisectPast)
+theorem clears: correct(clearFrom)

@@ -5,7 +5,10 @@ var outside: Int
 procedure a(n: Int) { n := 1 } // error: a parameter keeps its value
 procedure b(n: Int): Int { if n > 0 { return 1 } } // error: may come to its end without a result
 procedure c { break } // error: `break` stands in a loop
-procedure d { d() } // error: cannot be recursive
+procedure d { d() } // error: give it a contract with `decreases n`
+procedure ping decreases 1 { pong() }
+procedure pong decreases 1 { ping() } // error: only directly
+procedure turn(x, y: array of Int) decreases 1 { turn(y, x) } // error: write `x` here
 procedure two(x, y: array of Int) { x[0] := y[0] }
 procedure e(x: array of Int) { two(x, x) } // error: by two names
 procedure f(x: array of Bool, y: array of Int) { two(x, y) } // error: expected array of Int, but this is array of Bool
