@@ -123,6 +123,10 @@ func (x *Execution) loop(path *Expr, store Store, condition, invariant, progress
 
 // each runs the body once, for a constant that stands for any value.
 func (x *Execution) each(path *Expr, store Store, s *Expr) Store {
+	if s.Has(ReadsStep) {
+		// A term would take the constant's place among the arguments of an action, which are read in another state.
+		refuse("`done` and `ok` cannot stand beneath `each`")
+	}
 	position, one := s.head.Index, &Symbol{Name: s.hint, Kind: Constant, Sort: s.head.Sort}
 	forall := func(formula *Expr) *Expr {
 		all := Bind(OpForall, one, formula)

@@ -224,3 +224,14 @@ func TestStatementsMeanWhatAnInterpreterDoes(t *testing.T) {
 		t.Errorf("that tests too little: %v, %v", outcomes, reduced)
 	}
 }
+
+// {each k {f(k) := done(a(k))}} f(p) is not done(a(p)), which reads p in the state before.
+func TestEachCannotMoveATermIntoTheStep(t *testing.T) {
+	toy := newToy(0)
+	k := &logic.Symbol{Name: "k", Kind: logic.Constant, Sort: logic.Bool}
+	a := &logic.Symbol{Name: "a", Kind: logic.ActionName, Sort: logic.Action, Params: toy.table.Params}
+	each := logic.Each(k, 0, logic.New(logic.OpAssign, logic.Ref(toy.table, logic.Ref(k)), logic.New(logic.OpDone, logic.Ref(a, logic.Ref(k)))))
+	if core, err := logic.Translate(logic.New(logic.OpUpdated, each, logic.Ref(toy.table, toy.facts[0]))); err == nil {
+		t.Errorf("it means %s", core)
+	}
+}
