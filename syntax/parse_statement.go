@@ -40,7 +40,8 @@ func (p *parser) atStatements() bool {
 		case tokDefine:
 			return true
 		case tokLParen, tokName, tokNumber, tokNot, tokTrue, tokFalse, tokForall, tokExists, tokMinus:
-			if word := p.text(before); (word == "assert" || word == "assume") && t.start > before.end && p.text(t) != "where" {
+			begins := i == p.pos+2 || i > p.pos+2 && p.tokens[i-2].kind == tokSemicolon // a statement may begin with the token before
+			if word := p.text(before); begins && (word == "assert" || word == "assume") && t.start > before.end && p.text(t) != "where" {
 				return true
 			}
 			i = max(i, int(t.partner))

@@ -107,17 +107,17 @@ func applied(op logic.Op, parts ...form) form {
 }
 
 // formsFor lists the values to try for a parameter, the likeliest to refute first.
-// A new fact can hold in any set of states, so no other formula is needed.
+// A new fact can hold in any set of states, so no other formula is needed unless the goal assigns something.
 func formsFor(parameter *logic.Symbol, goal *logic.Expr) []form {
 	p := fresh(logic.Variable, logic.Bool)
 	switch parameter.Sort {
 	case logic.Bool:
-		return []form{p}
+		return append([]form{p}, assignedForms(logic.Bool, goal)...)
 	case logic.StatementSort, logic.UpdateSort:
 		return statementForms(parameter.Sort, goal)
 	case logic.Action:
 	default:
-		return []form{fresh(logic.Constant, parameter.Sort), fresh(logic.Variable, parameter.Sort)}
+		return append([]form{fresh(logic.Constant, parameter.Sort), fresh(logic.Variable, parameter.Sort)}, assignedForms(parameter.Sort, goal)...)
 	}
 	binary := func(op logic.Op) func(α, β form) form { return func(α, β form) form { return applied(op, α, β) } }
 	seq, choice, both := binary(logic.OpSeq), binary(logic.OpChoice), binary(logic.OpBoth)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/calculus/search"
@@ -69,6 +70,9 @@ func (r *refuter) whyUnknown(reason error) error {
 		return r.doubts[0]
 	case !errors.Is(reason, search.ErrNoProof):
 		return reason
+	case slices.ContainsFunc(slices.Collect(logic.Subexprs(r.goal)), isAboutStatements):
+		return fmt.Errorf("%w by taking the statements apart, and none of %d small instances is false; "+
+			"no rule looks into an assignment or a statement's parameter, so state it without parameters", reason, r.held)
 	}
 	return fmt.Errorf("%w by induction, and none of %d small instances is false; state it for a narrower kind of action, or write a script", reason, r.held)
 }

@@ -21,7 +21,7 @@ func byReductions(ctx context.Context, d *decide.Decider, goal *logic.Expr) (dec
 	for pending := []*logic.Expr{goal}; len(pending) > 0 && len(premises) < 2*maxReductions; pending = pending[1:] {
 		switch e := pending[0]; {
 		case seen[e] || !e.Has(logic.Schematic) || e.Sort() != logic.Bool:
-		case e.Op() != logic.OpRun && e.Op() != logic.OpUpdated:
+		case !isAboutStatements(e):
 			seen[e], pending = true, append(pending, e.Args()...)
 		default:
 			seen[e] = true
@@ -48,6 +48,8 @@ func byReductions(ctx context.Context, d *decide.Decider, goal *logic.Expr) (dec
 	b.By(sequent.Propagate, nil, []*logic.Expr{goal}, append(premises, b.Splice(found.Proof))...)
 	return d.Check(ctx, goal, b.Proof), true
 }
+
+func isAboutStatements(e *logic.Expr) bool { return e.Op() == logic.OpRun || e.Op() == logic.OpUpdated }
 
 // reduction returns the core formula which says that e is what it comes to, or nil.
 func reduction(e *logic.Expr) *logic.Expr {
@@ -81,6 +83,21 @@ func statementForms(sort *logic.Sort, goal *logic.Expr) []form {
 	if sort == logic.StatementSort {
 		add(logic.OpAssert, fresh(logic.Variable, logic.Bool))
 		add(logic.OpAssume, fresh(logic.Variable, logic.Bool))
+	}
+	return forms
+}
+
+// assignedForms lists the terms or formulas of a sort that read what the goal assigns. No new symbol behaves as they do.
+func assignedForms(sort *logic.Sort, goal *logic.Expr) (forms []form) {
+	for e := range logic.Subexprs(goal) {
+		if e.Op() != logic.OpAssign || !e.Arg(0).Closed() || e.Arg(0).Has(logic.Schematic) {
+			continue
+		}
+		if target := e.Arg(0); sort.Accepts(target.Sort()) {
+			forms = append(forms, fixed(target))
+		} else if sort == logic.Bool {
+			forms = append(forms, applied(logic.OpEqual, fixed(target), fresh(logic.Constant, target.Sort())))
+		}
 	}
 	return forms
 }

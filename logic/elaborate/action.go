@@ -101,6 +101,8 @@ func (c *context) namedAction(e *syntax.Expr) *logic.Expr {
 		return c.expand(e, value.define)
 	case value != nil && !value.implicit || c.local(e.Text) != nil:
 		fail(e.Span, "`%s` is not an action; write %[1]s? to test a formula, or %[1]s => A to make it a condition", e.Text)
+	case (e.Text == "assert" || e.Text == "assume") && len(e.Args) == 1:
+		fail(e.Span, "this reads as an action, and none is declared; for the statement, put a space after `%s`", e.Text)
 	case c.open:
 		return c.call(e, c.declareByUse(e, logic.ActionName, logic.Action))
 	}

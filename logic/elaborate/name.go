@@ -247,7 +247,7 @@ func (c *context) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logi
 
 // sort resolves the name of a sort of values.
 func (c *context) sort(name syntax.Ident) *logic.Sort {
-	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" {
+	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" || c.statementKind(name.Text) != nil {
 		fail(name.Span, "only a define or a claim can have a parameter of kind %s; write a sort such as Int, Real or Bool", name.Text)
 	}
 	found := c.lookup(key{sorts, name.Text}, name.Span)

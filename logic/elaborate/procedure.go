@@ -120,7 +120,11 @@ func (c *context) procedureBody(p *logic.Procedure) {
 		p.Requires = append(p.Requires, c.condition(a.Body, false))
 	}
 	for _, e := range d.Assignable {
-		p.Assignable = append(p.Assignable, c.location(e, true))
+		l := c.location(e, true)
+		if l.Key != nil && l.Key.Has(logic.ReadsPast) {
+			fail(e.Span, "`assignable` is read when the procedure is called, so it needs no `old`")
+		}
+		p.Assignable = append(p.Assignable, l)
 	}
 	if d.Decreases != nil {
 		p.Decreases = &logic.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}

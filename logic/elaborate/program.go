@@ -1,6 +1,8 @@
 package elaborate
 
 import (
+	"strings"
+
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -58,9 +60,9 @@ func (c *context) program(e *syntax.Expr) *logic.Expr {
 		target, value := c.alike(e.Args[0], e.Args[1], nil)
 		return apply(e, logic.OpAssign, target, value)
 	case syntax.Asserting:
-		return apply(e, logic.OpAssert, c.formula(e.Args[0]))
+		return c.asserting(e, logic.OpAssert)
 	case syntax.Assuming:
-		return apply(e, logic.OpAssume, c.formula(e.Args[0]))
+		return c.asserting(e, logic.OpAssume)
 	case syntax.Branching:
 		return apply(e, logic.OpIf, c.formula(e.Args[0]), c.program(e.Args[1]), c.program(e.Args[2]))
 	case syntax.Looping:
@@ -75,4 +77,13 @@ func (c *context) program(e *syntax.Expr) *logic.Expr {
 		fail(e.Span, "a statement must stand here, such as x := 1, or a parameter of kind Statement or Update")
 	}
 	return c.call(e, c.local(e.Text).symbol)
+}
+
+// asserting elaborates an `assert` or an `assume`, unless it might as well be an action with its arguments.
+func (c *context) asserting(e *syntax.Expr, op logic.Op) *logic.Expr {
+	rest := strings.TrimSpace(strings.TrimPrefix(e.Span.Excerpt(), op.String()))
+	if c.names[key{actions, op.String()}] != nil && strings.HasPrefix(rest, "(") {
+		fail(e.Span, "`%s` is also an action; write %[1]s(…) for that, or drop the brackets for the statement", op)
+	}
+	return apply(e, op, c.formula(e.Args[0]))
 }

@@ -27,8 +27,6 @@ func (c *context) location(e *syntax.Expr, listed bool) (l logic.Location) {
 		fail(e.Span, "`%s` holds many values; assign one entry, as in a[i] := x", e)
 	case !v.Keyed() && c.procedure != nil && slices.Contains(c.procedure.Params, v):
 		fail(e.Span, "a parameter keeps its value; copy `%s` to a local with `var`", e)
-	case listed && l.Key != nil && l.Key.Has(logic.ReadsPast):
-		fail(e.Span, "`assignable` is read when the procedure is called, so it needs no `old`")
 	}
 	return l
 }
