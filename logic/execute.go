@@ -1,6 +1,9 @@
 package logic
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // An Execution is what statements do on all their paths at once.
 type Execution struct {
@@ -63,7 +66,7 @@ func (x *Execution) run(path *Expr, store Store, s *Expr) Store {
 	case OpAssume:
 		x.assume(path, store.Read(part[0]))
 	case OpAssign:
-		return store.assigned(part[0], store.Read(part[1]))
+		return store.assigned(part[0], part[1])
 	case OpIf:
 		switch condition := store.Read(part[0]); condition {
 		case True:
@@ -121,7 +124,7 @@ func (x *Execution) loop(path *Expr, store Store, condition, invariant, progress
 	return merge(And(entered, end.Read(exit)), end, head)
 }
 
-// each runs the body once, for a constant that stands for any value.
+// each runs the body for a constant that stands for any value, and again for each value at which a variable is read.
 func (x *Execution) each(path *Expr, store Store, s *Expr) Store {
 	if s.Has(ReadsStep) {
 		// A term would take the constant's place among the arguments of an action, which are read in another state.
@@ -132,30 +135,46 @@ func (x *Execution) each(path *Expr, store Store, s *Expr) Store {
 		all := Bind(OpForall, one, formula)
 		return Rebuild(all, all.args)
 	}
-	inner := &Execution{Known: True}
-	after := inner.run(path, store, Open(s, Ref(one)))
+	body, inner := Open(s, Ref(one)), &Execution{Known: True}
+	runs := map[*Expr]Store{Ref(one): inner.run(path, store, body)}
 	for _, a := range inner.Assertions {
 		x.add(a, Implies(x.Known, forall(a.Formula)))
 	}
 	x.assume(True, forall(inner.Known))
 	var changed []*Value
-	for symbol, value := range after {
-		if value != store[symbol] && position < len(symbol.Params) && symbol.Params[position].Sort == one.Sort {
-			keys := Placeholders(symbol.Params)
-			keys[position] = one
-			changed = append(changed, NewValue(symbol, func(args []*Expr) *Expr {
-				return Replace(Put(value.At(Refs(keys)...), keys, args), Rebuild)
-			}))
+	for symbol, value := range runs[Ref(one)] {
+		if value == store[symbol] || position >= len(symbol.Params) || symbol.Params[position].Sort != one.Sort {
+			continue
 		}
+		changed = append(changed, NewValue(symbol, func(args []*Expr) *Expr {
+			own := args[position]
+			if !own.Closed() { // as no value in a store may be
+				keys := Placeholders(symbol.Params)
+				keys[position] = one
+				return Replace(Put(value.At(Refs(keys)...), keys, args), Rebuild)
+			}
+			if runs[own] == nil {
+				runs[own] = Execute(store.With(Term(one, own)), body).After
+			}
+			return runs[own].At(symbol, args...)
+		}))
 	}
 	return store.With(changed...)
 }
 
-// assigned returns the store in which one entry has a new value.
+// assigned returns the store in which one entry has a new value. That is worked out only if it is read.
 func (s Store) assigned(target, value *Expr) Store {
-	place := target.Map(s.Read).args
+	place, core := target.Map(s.Read).args, ofOneState(value)
+	read := sync.OnceValue(func() *Expr { return s.Read(core) })
 	return s.With(NewValue(target.Symbol(), func(args []*Expr) *Expr {
-		return Ite(AllEqual(args, place), value, s.At(target.Symbol(), args...))
+		switch here := AllEqual(args, place); here {
+		case True:
+			return read()
+		case Never:
+			return s.At(target.Symbol(), args...)
+		default:
+			return Ite(here, read(), s.At(target.Symbol(), args...))
+		}
 	}))
 }
 

@@ -41,8 +41,10 @@ func (s Store) At(symbol *Symbol, args ...*Expr) *Expr {
 
 // With returns s with these values in place of its own.
 func (s Store) With(values ...*Value) Store {
-	with := make(Store, len(s)+len(values))
-	maps.Copy(with, s)
+	with := Store{}
+	if s != nil {
+		with = maps.Clone(s)
+	}
 	for _, v := range values {
 		with[v.symbol] = v
 	}
@@ -51,16 +53,20 @@ func (s Store) With(values ...*Value) Store {
 
 // Read applies the store to a term or a formula about one state. The result is core.
 func (s Store) Read(e *Expr) *Expr {
-	core := must(Translate(e))
-	if core.Has(Modal | ReadsMarks) {
-		refuse("an update or a statement changes only this state, so no modality, norm or mark can stand in it or after it")
-	}
-	return Replace(core, func(e *Expr, args []*Expr) *Expr {
+	return Replace(ofOneState(e), func(e *Expr, args []*Expr) *Expr {
 		if e.Op() == OpRef {
 			return s.At(e.Symbol(), args...)
 		}
 		return Rebuild(e, args)
 	})
+}
+
+func ofOneState(e *Expr) *Expr {
+	core := must(Translate(e))
+	if core.Has(Modal | ReadsMarks) {
+		refuse("an update or a statement changes only this state, so no modality, norm or mark can stand in it or after it")
+	}
+	return core
 }
 
 // Replace makes e anew from the bottom up. The function gets each part with its new operands.

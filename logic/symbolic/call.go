@@ -14,6 +14,7 @@ type Frame struct {
 	aliases          map[*logic.Var]*logic.Var // of its keyed parameters, its result, and the locals of a callee
 	caller           *Frame                    // or nil
 	call             *logic.Statement
+	depth            int
 	broken, returned *logic.Expr // the flags of the innermost loop and of the body
 }
 
@@ -85,7 +86,7 @@ func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
 // call checks the arguments and what the callee requires, and invokes it.
 func (c *Compiler) call(f *Frame, s *logic.Statement) *logic.Expr {
 	d, p := c.duty(), s.Callee
-	callee := &Frame{Procedure: p, caller: f, call: s, aliases: map[*logic.Var]*logic.Var{}}
+	callee := &Frame{Procedure: p, caller: f, call: s, depth: f.depth + 1, aliases: map[*logic.Var]*logic.Var{}}
 	for i, param := range p.Params {
 		if arg := s.Args[i]; arg.Var == nil {
 			d.defined(f, s.Span, arg.Value)
@@ -96,7 +97,7 @@ func (c *Compiler) call(f *Frame, s *logic.Statement) *logic.Expr {
 	if s.Target.Var != nil {
 		callee.aliases[p.Result] = f.actual(s.Target.Var)
 	} else if p.Result != nil {
-		callee.rename(p.Result)
+		c.rename(callee, p.Result)
 	}
 	for _, condition := range p.Requires {
 		d.add(logic.Precondition, s.Span, View{Now: callee.called(nil)}.apply(condition.Formula))
@@ -104,9 +105,24 @@ func (c *Compiler) call(f *Frame, s *logic.Statement) *logic.Expr {
 	return logic.Sequence(d.asserted(), c.Invoke(callee))
 }
 
-// rename gives a callee its own copy of a scalar variable, since machines may call it in parallel.
-func (f *Frame) rename(v *logic.Var) {
-	f.aliases[v] = &logic.Var{Name: v.Name, Value: local(f.Procedure.Name+"'"+v.Name, v.Value.Sort).Symbol()}
+// A slot is a scalar variable of the callees at one depth, or their flag for `return` if that is nil.
+type slot struct {
+	procedure *logic.Procedure
+	variable  *logic.Var
+	depth     int
+}
+
+// own returns a frame's copy of a variable. Calls that follow each other share it, which keeps stores small.
+func (c *Compiler) own(f *Frame, v *logic.Var, name string, sort *logic.Sort) *logic.Expr {
+	key := slot{f.Procedure, v, f.depth}
+	if c.slots[key] == nil {
+		c.slots[key] = local(name, sort)
+	}
+	return c.slots[key]
+}
+
+func (c *Compiler) rename(f *Frame, v *logic.Var) {
+	f.aliases[v] = &logic.Var{Name: v.Name, Value: c.own(f, v, f.Procedure.Name+"'"+v.Name, v.Value.Sort).Symbol()}
 }
 
 // called returns what a callee's names stand for in a store, with the arguments in place of its scalar parameters.
@@ -198,7 +214,7 @@ func (c *Compiler) ByBody(f *Frame) *logic.Expr {
 	p, given, passing := f.Procedure, f.called(nil), logic.Skip
 	for _, v := range slices.Concat(p.Params, logic.Written(p.Body)) {
 		if !v.Shared() && f.aliases[v] == nil {
-			f.rename(v)
+			c.rename(f, v)
 		}
 	}
 	for _, param := range p.Params {
@@ -220,7 +236,7 @@ func (c *Compiler) body(f *Frame) (statements, ensured *logic.Expr) {
 	if last := len(body) - 1; last >= 0 && body[last].Kind == logic.Return {
 		body = body[:last]
 	}
-	f.returned = local("returned", logic.Bool)
+	f.returned = c.own(f, nil, "returned", logic.Bool)
 	statements = f.remembering(written, func() *logic.Expr {
 		block := c.Block(f, body)
 		ensured = c.duty().all(f, logic.Postcondition, f.Procedure.Ensures).named("ensures")

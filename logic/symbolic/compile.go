@@ -26,12 +26,13 @@ type Compiler struct {
 	Entering func(branch *logic.Statement) *logic.Expr
 
 	noted []logic.Check // by the index of their notes, from 1
+	slots map[slot]*logic.Expr
 }
 
 // NewCompiler returns a compiler for proofs, whose new symbols are of the given kind.
 // It numbers them by how many of each name there have been.
 func NewCompiler(kind logic.SymbolKind, used map[string]int) *Compiler {
-	c := &Compiler{Entering: func(*logic.Statement) *logic.Expr { return logic.Skip }}
+	c := &Compiler{slots: map[slot]*logic.Expr{}, Entering: func(*logic.Statement) *logic.Expr { return logic.Skip }}
 	c.Loop, c.Invoke = c.byInvariant, c.invoke
 	c.Fresh = func(v *logic.Var) (values []*logic.Value) {
 		used[v.Name]++
@@ -158,6 +159,11 @@ func shownAs(text string, statements ...*logic.Expr) *logic.Expr {
 
 // Block compiles statements. What follows a jump runs only while its flag is down.
 func (c *Compiler) Block(f *Frame, body []*logic.Statement) *logic.Expr {
+	if i := slices.IndexFunc(body, leavesEarly); i >= 0 { // then the rest is a part of its `else`, and needs no flag
+		branch := *body[i]
+		branch.Else = slices.Concat(branch.Else, body[i+1:])
+		body = append(body[:i:i], &branch)
+	}
 	parts, rest := make([]*logic.Expr, len(body)), logic.Skip
 	for i, s := range body {
 		parts[i] = c.statement(f, s)
@@ -169,6 +175,12 @@ func (c *Compiler) Block(f *Frame, body []*logic.Statement) *logic.Expr {
 		rest = logic.Sequence(part, rest)
 	}
 	return rest
+}
+
+// leavesEarly reports whether s is an `if` whose first branch ends in a jump.
+func leavesEarly(s *logic.Statement) bool {
+	last := len(s.Body) - 1
+	return s.Kind == logic.If && last >= 0 && (s.Body[last].Kind == logic.Break || s.Body[last].Kind == logic.Return)
 }
 
 func (c *Compiler) statement(f *Frame, s *logic.Statement) *logic.Expr {

@@ -96,6 +96,7 @@ func (c *Compiler) trying(f *Frame, m *logic.Machine, transitions []*logic.Trans
 // move has each instance of a machine take the one of the transitions that it can, if any.
 func (c *Compiler) move(f *Frame, m *logic.Machine, transitions []*logic.Transition) *logic.Expr {
 	c.This = m.This
+	clear(c.slots) // machines move in parallel, so they share none
 	d, guards, bodies := c.duty(), make([]*logic.Expr, len(transitions)), make([]*logic.Expr, len(transitions))
 	for i, t := range transitions {
 		guards[i], bodies[i] = f.Read(t.Guard), c.Block(f, t.Body)
