@@ -60,3 +60,14 @@ func (s *search) happens(l sat.Lit) bool {
 	}
 	return holds
 }
+
+// wishes returns the bodies of the diamonds that wait beside the one being served.
+func (s *search) wishes() (bodies []sat.Lit) {
+	for _, d := range s.siblings {
+		if n := &s.nodes[d]; n.label() == nil {
+			bodies = append(bodies, n.children[0])
+		}
+	}
+	s.siblings = nil
+	return bodies
+}

@@ -162,3 +162,25 @@ func TestSearchStops(t *testing.T) {
 		t.Errorf("when cancelled: %v", err)
 	}
 }
+
+// counter counts from 0 in binary, on a path that is longer than one stack holds.
+func counter(bits int) string {
+	conjuncts, carry := []string{"always <any>true"}, "true"
+	for i := range bits {
+		flipped := fmt.Sprintf("(x%d <=> !(%s))", i, carry)
+		conjuncts = append(conjuncts, fmt.Sprintf("!x%d and always ((%s => next x%[1]d) and (!%[2]s => next !x%[1]d))", i, flipped))
+		carry += fmt.Sprintf(" and x%d", i)
+	}
+	return strings.Join(conjuncts, " and ")
+}
+
+func TestLongPaths(t *testing.T) {
+	const bits = 14
+	goal, prover, _ := prepare(t, counter(bits)+" => false", nil)
+	if found, err := prover.Search(t.Context(), goal); err != nil || len(found.Countermodel.Structure().States) != 1<<bits {
+		t.Errorf("want a model with a state for each number: %v", err)
+	}
+	if _, err := prover.Prove(t.Context(), goal, 1<<bits*3/4); !errors.Is(err, sat.ErrLimit) {
+		t.Errorf("at the limit: %v", err)
+	}
+}
