@@ -21,7 +21,7 @@ type Compiler struct {
 	// Fresh returns any values for the symbols of a variable, and Loop and Invoke write a `while` and the
 	// call of a frame. Entering may return what is to begin an `if`. A search may set its own.
 	Fresh    func(v *logic.Var) []*logic.Value
-	Loop     func(f *Frame, loop *logic.Statement, exit *logic.Expr) *logic.Expr
+	Loop     func(f *Frame, loop *logic.Statement) *logic.Expr
 	Invoke   func(callee *Frame) *logic.Expr
 	Entering func(branch *logic.Statement) *logic.Expr
 
@@ -195,7 +195,7 @@ func (c *Compiler) statement(f *Frame, s *logic.Statement) *logic.Expr {
 	case logic.While:
 		inner := *f
 		inner.broken = local("broken", logic.Bool)
-		return shownAs(text+" { … }", lower(inner.broken, s.Body, logic.Break), c.Loop(&inner, s, inner.jumped(s.Body)))
+		return shownAs(text+" { … }", lower(inner.broken, s.Body, logic.Break), c.Loop(&inner, s))
 	case logic.Assert:
 		fact := f.Read(s.Value)
 		return shownAs(text, c.duty().add(logic.Asserted, s.Span, fact).asserted(), assume(fact))
@@ -295,7 +295,7 @@ func falling(before, after *logic.Expr) *logic.Expr {
 }
 
 // byInvariant writes a loop with its invariants, among which is that its condition has a value.
-func (c *Compiler) byInvariant(f *Frame, loop *logic.Statement, exit *logic.Expr) *logic.Expr {
+func (c *Compiler) byInvariant(f *Frame, loop *logic.Statement) *logic.Expr {
 	invariant := c.duty().all(f, logic.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
 	forget, progress := c.forget(f, logic.Written(loop.Body)), c.duty()
 	if d := loop.Decreases; d == nil {
@@ -305,5 +305,5 @@ func (c *Compiler) byInvariant(f *Frame, loop *logic.Statement, exit *logic.Expr
 		forget = logic.Sequence(forget, assign(first, measure))
 		progress.add(logic.Decreases, d.Span, falling(first, measure))
 	}
-	return logic.New(logic.OpWhile, f.Read(loop.Value), invariant, progress.named("decreases"), exit, forget, c.Block(f, loop.Body))
+	return logic.New(logic.OpWhile, f.Read(loop.Value), invariant, progress.named("decreases"), f.jumped(loop.Body), forget, c.Block(f, loop.Body))
 }

@@ -22,15 +22,19 @@ type compiler struct {
 	w      *world
 	tables []*table                 // of the call at hand
 	nested map[*logic.Procedure]int // the calls under way
+	begun  map[activeLoop]int       // the rounds under way
 	calls  []answer                 // in which made is a flag that the call raises
+}
+
+// An activeLoop is a loop in one of the nested calls of its procedure.
+type activeLoop struct {
+	loop  *logic.Statement
+	depth int
 }
 
 func (w *world) compiler() *compiler {
 	c := &compiler{Compiler: symbolic.NewCompiler(logic.Constant, nil), w: w, nested: map[*logic.Procedure]int{}}
-	c.Fresh, c.Invoke = c.fresh, c.invoke
-	c.Loop = func(f *symbolic.Frame, loop *logic.Statement, exit *logic.Expr) *logic.Expr {
-		return c.rounds(f, loop, exit, w.rounds)
-	}
+	c.Fresh, c.Invoke, c.Loop, c.begun = c.fresh, c.invoke, c.rounds, map[activeLoop]int{}
 	return c
 }
 
@@ -51,11 +55,14 @@ func (c *compiler) fresh(v *logic.Var) (values []*logic.Value) {
 	return values
 }
 
-// rounds assumes that a loop ends within so many.
-func (c *compiler) rounds(f *symbolic.Frame, loop *logic.Statement, exit *logic.Expr, left int) *logic.Expr {
+// rounds assumes that a loop ends within the bound. The later rounds are the last statement of
+// the body, so they start from the values of the paths that have not jumped, and a counter stays a number.
+func (c *compiler) rounds(f *symbolic.Frame, loop *logic.Statement) *logic.Expr {
 	computable, body := c.Computable(f, loop.Span, loop.Value), logic.New(logic.OpAssume, logic.Never)
-	if left > 0 && c.w.ctx.Err() == nil {
-		body = logic.Sequence(c.Block(f, loop.Body), logic.Conditional(exit, logic.Skip, c.rounds(f, loop, exit, left-1)))
+	if active := (activeLoop{loop, c.nested[f.Procedure]}); c.begun[active] < c.w.rounds && c.w.ctx.Err() == nil {
+		c.begun[active]++
+		body = c.Block(f, append(slices.Clip(loop.Body), loop))
+		c.begun[active]--
 	}
 	return logic.Sequence(computable, logic.Conditional(f.Read(loop.Value), body, logic.Skip))
 }

@@ -186,3 +186,24 @@ refute sums_off: correct(triangleOff)
 theorem bisects: correct(bisect)
 refute bisects_past: correct(bisectPast)
 theorem clears: correct(clearFrom)
+
+// A break ends only its own loop, in whichever round it comes; a return ends both.
+procedure rounds(n: Int): Int
+  ensures result != 8
+{
+  var sum := 0
+  var i := 0
+  while i < 4 {
+    var j := 0
+    while j < 4 {
+      if j = n { break }
+      if i = 3 and j = 1 { return sum + 1 }
+      sum := sum + 1
+      j := j + 1
+    }
+    i := i + 1
+  }
+  return 0
+}
+
+refute jumps_in_later_rounds: correct(rounds)
