@@ -126,9 +126,9 @@ func (x *Execution) loop(path *Expr, store Store, condition, invariant, progress
 
 // each runs the body for a constant that stands for any value, and again for each value at which a variable is read.
 func (x *Execution) each(path *Expr, store Store, s *Expr) Store {
-	if s.Has(ReadsStep) {
-		// A term would take the constant's place among the arguments of an action, which are read in another state.
-		refuse("`done` and `ok` cannot stand beneath `each`")
+	if s.Has(ReadsStep | Modal) {
+		// The constant might land among the arguments of an action, which are read in another state. An operator may hide a `done`.
+		refuse("no modality, `done` or `ok` can stand beneath `each`")
 	}
 	position, one := s.head.Index, &Symbol{Name: s.hint, Kind: Constant, Sort: s.head.Sort}
 	forall := func(formula *Expr) *Expr {

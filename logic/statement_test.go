@@ -230,8 +230,13 @@ func TestEachCannotMoveATermIntoTheStep(t *testing.T) {
 	toy := newToy(0)
 	k := &logic.Symbol{Name: "k", Kind: logic.Constant, Sort: logic.Bool}
 	a := &logic.Symbol{Name: "a", Kind: logic.ActionName, Sort: logic.Action, Params: toy.table.Params}
-	each := logic.Each(k, 0, logic.New(logic.OpAssign, logic.Ref(toy.table, logic.Ref(k)), logic.New(logic.OpDone, logic.Ref(a, logic.Ref(k)))))
-	if core, err := logic.Translate(logic.New(logic.OpUpdated, each, logic.Ref(toy.table, toy.facts[0]))); err == nil {
-		t.Errorf("it means %s", core)
+	g, step := &logic.Symbol{Name: "g", Kind: logic.Parameter, Sort: logic.Action, Range: logic.Steps}, logic.Ref(a, logic.Ref(k))
+	own := &logic.Semantics{Norms: map[logic.Op]logic.Definition{logic.OpObliged: {Param: g, Body: logic.New(logic.OpDone, logic.Ref(g))}}}
+	own.Symbol = &logic.Symbol{Name: "own", Kind: logic.SemanticsName, Sort: logic.Bool, Semantics: own}
+	for _, done := range []*logic.Expr{logic.New(logic.OpDone, step), own.Norm(logic.OpObliged, step)} {
+		each := logic.Each(k, 0, logic.New(logic.OpAssign, logic.Ref(toy.table, logic.Ref(k)), done))
+		if core, err := logic.Translate(logic.New(logic.OpUpdated, each, logic.Ref(toy.table, toy.facts[0]))); err == nil {
+			t.Errorf("it means %s", core)
+		}
 	}
 }

@@ -54,7 +54,7 @@ func (c *context) program(e *syntax.Expr) *logic.Expr {
 		return c.program(e.Args[0])
 	case syntax.Statements, syntax.Sequence:
 		return logic.Sequence(c.programs(e.Args)...)
-	case syntax.Parallel:
+	case syntax.Parallel, syntax.Exact: // braces with only names in them read as a step
 		return logic.Parallel(c.programs(e.Args)...)
 	case syntax.Becomes:
 		target, value := c.alike(e.Args[0], e.Args[1], nil)
