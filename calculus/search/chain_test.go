@@ -89,6 +89,14 @@ func chains() map[string]chain {
 		"cases": {goal: func(claimed int) string {
 			return all(links, start) + " => " + all(each(stations, times(tokens, "p@")), []string{times(claimed, "p"+last)})
 		}},
+		"two cases in one fact": {goal: func(claimed int) string {
+			return fmt.Sprintf("%s => (%s => %s) and (%s => %s)", all(links, start[:1]),
+				start[1], times(claimed, "p"+last), times(tokens+1, "p0"), times(tokens+1, "p"+last))
+		}},
+		"conditions": {goal: func(claimed int) string {
+			return fmt.Sprintf("%s and %s => %s", all(start[:1], each(stations, "always "+answers("(p# and q#)", "(p@ and q@)"))),
+				times(tokens, "(p0 and q0)"), times(claimed, "(p"+last+" and q"+last+")"))
+		}},
 		"in every state": {goal: func(claimed int) string {
 			return fmt.Sprintf("%s => always (%s => %s)", all(links, start[:1]), start[1], times(claimed, "p"+last))
 		}},

@@ -128,6 +128,10 @@ func subset(part, whole []*logic.Expr) bool {
 	return !slices.ContainsFunc(part, func(e *logic.Expr) bool { return !slices.Contains(whole, e) })
 }
 
+func overlap(some, others []*logic.Expr) bool {
+	return slices.ContainsFunc(some, func(e *logic.Expr) bool { return slices.Contains(others, e) })
+}
+
 // isNew notes that a formula holds in a scope, and reports whether that is news.
 func (fs *facts) isNew(e *logic.Expr, in *scope) bool {
 	if fs.known[placed{e, in}] {
@@ -168,6 +172,9 @@ func (fs *facts) split(f *fact) {
 		}
 		if len(f.atoms) == 0 {
 			fs.byAtom[nil] = append(fs.byAtom[nil], f)
+		}
+		if f.derive == nil && f.formula.Negated(logic.OpAnd) != nil && f.modal() { // each case may need other guesses
+			fs.enter(f.formula, f.scope)
 		}
 	default:
 		fs.enter(inner, f.scope)
@@ -216,7 +223,7 @@ func invariantOf(e *logic.Expr) *logic.Expr {
 	return body
 }
 
-// enter gives each alternative of a large formula, or its body, a scope of its own.
+// enter gives each alternative of a formula, or its body, a scope of its own.
 func (fs *facts) enter(e *logic.Expr, outer *scope) {
 	if fs.entered[e] {
 		return

@@ -13,7 +13,7 @@ const (
 	crowded        = 8 // an atom in more facts than this is likely to be one of many that exclude each other
 )
 
-// A cut is a proved guess: a seed, or a weaker formula, with a value for the seed's atom.
+// A cut is a proved guess: a seed, or a weaker formula, with a value for the seed's part.
 type cut struct {
 	*fact
 	seed     *seed
@@ -41,6 +41,11 @@ func (sp *speculation) goOn(c cut) {
 	sp.later(c.seed, 2, func() { sp.guessAlongLinks(c, 2, 1, sp.atoms) })
 	sp.later(c.seed, 1, func() { sp.guessAlongLinks(c, 1, 0, sp.conditions) })
 	sp.guessAlongLinks(c, 0, 0, sp.atoms)
+	if len(sp.atoms(c.value)) > 1 { // one condition is likely to lead to another
+		sp.guessAlongLinks(c, 0, 0, func(link *logic.Expr) []*logic.Expr {
+			return slices.DeleteFunc(sp.conditions(link), func(e *logic.Expr) bool { return e.Op() != c.value.Op() || len(sp.atoms(e)) == 1 })
+		})
+	}
 
 	sp.planMeeting(c, c.fact, trial{c.atoms, 1, 2})
 	if len(c.atoms) < len(c.seed.atoms) { // one of its atoms has reached another
@@ -55,25 +60,32 @@ func (sp *speculation) goOn(c cut) {
 	}
 }
 
-// conditions lists the negated atoms of e, and in both senses its parts that have no modality and few atoms.
-func (sp *speculation) conditions(e *logic.Expr) (found []*logic.Expr) {
-	for _, a := range sp.atoms(e) {
-		found = append(found, logic.Not(a))
-	}
+// compounds lists the conjunctions in e that have no modality and few atoms.
+func (sp *speculation) compounds(e *logic.Expr) (found []*logic.Expr) {
 	for part := range logic.Subexprs(e) {
 		sp.work += nodeWork
 		if n := len(sp.atomsIn[part]); part.Op() == logic.OpAnd && !part.Has(logic.Modal) && n > 1 && n <= maxSeedAtoms {
-			found = append(found, part, logic.Not(part))
+			found = append(found, part)
 		}
+	}
+	return found
+}
+
+// conditions lists the compounds of e, and the negations of those and of its atoms.
+func (sp *speculation) conditions(e *logic.Expr) []*logic.Expr {
+	found := sp.compounds(e)
+	for _, part := range slices.Concat(sp.atoms(e), found) {
+		found = append(found, logic.Not(part))
 	}
 	return found
 }
 
 // guessAlongLinks plans to replace the cut's value by what each of its links offers.
 func (sp *speculation) guessAlongLinks(c cut, tier, radius int, offers func(link *logic.Expr) []*logic.Expr) {
-	for _, a := range sp.atoms(c.value) {
+	present := sp.atoms(c.value)
+	for i, a := range present {
 		for _, link := range sp.byAtom[a] {
-			if !link.links() || !c.scope.within(link.scope) {
+			if !link.links() || !c.scope.within(link.scope) || overlap(link.atoms, present[:i]) {
 				continue
 			}
 			t := trial{union(c.atoms, link.atoms), radius, tier}
@@ -81,7 +93,7 @@ func (sp *speculation) guessAlongLinks(c cut, tier, radius int, offers func(link
 				t.tier += 2
 			}
 			for _, value := range offers(link.formula) {
-				if !slices.Contains(sp.atoms(value), a) {
+				if !overlap(sp.atoms(value), present) {
 					sp.plan(guess{c, c.template, value, t})
 				}
 			}
@@ -123,12 +135,12 @@ func (sp *speculation) plan(g guess) {
 // try goes on from a guess if it can prove it, and else plans to try harder or for less.
 func (sp *speculation) try(g guess) {
 	before, c := sp.work, g.from
-	formula := sp.substitute(g.template, c.seed.atom, g.value)
+	formula := sp.substitute(g.template, c.seed.part, g.value)
 	if sp.known[placed{formula, c.scope}] {
 		return
 	}
 	proved, ended := sp.entail([]*fact{c.fact}, c.scope, formula, g.trial)
-	lone := len(c.seed.atoms) == 1 && len(sp.atoms(g.value)) == 1
+	lone := c.seed.others == 0
 	switch {
 	case !ended:
 		g.tier++

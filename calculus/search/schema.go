@@ -61,9 +61,9 @@ func (ss *schemas) replace(e *logic.Expr, memo map[*logic.Expr]*logic.Expr, atom
 	return result
 }
 
-// substitute returns e with a formula for one atom.
-func (ss *schemas) substitute(e, atom, value *logic.Expr) *logic.Expr {
-	return ss.replace(e, map[*logic.Expr]*logic.Expr{atom: value}, func(other *logic.Expr) *logic.Expr { return other })
+// substitute returns e with a formula for one of its parts.
+func (ss *schemas) substitute(e, part, value *logic.Expr) *logic.Expr {
+	return ss.replace(e, map[*logic.Expr]*logic.Expr{part: value}, func(other *logic.Expr) *logic.Expr { return other })
 }
 
 // abstract puts parameters for all atoms but the kept, in the order in which they occur, and lists those atoms.

@@ -21,7 +21,7 @@ const (
 	headStart, headStartPerLiteral = 200_000, 200
 	// It then does searchShare times the work of speculation.
 	searchShare = 12
-	// A proved guess about a lone atom is charged one part in provedDiscount: there are few, and they are what chains need.
+	// A proved guess that keeps no atom of its seed is charged one part in provedDiscount: there are few, and they are what chains need.
 	provedDiscount = 8
 
 	firstBudget = 100_000         // of an attempt in tier 0
@@ -43,10 +43,11 @@ type speculation struct {
 	learnt  bool
 }
 
-// A seed is a given fact with one atom that guesses replace.
+// A seed is a given fact with a part that guesses replace: an atom, or a condition whose atoms occur nowhere else.
 type seed struct {
 	*fact
-	atom   *logic.Expr
+	part   *logic.Expr
+	others int // atoms outside it
 	queues [lastTier + 1]queue
 }
 
@@ -100,15 +101,13 @@ func newSpeculation(fs *facts) *speculation {
 			shape, _ := fs.abstract(these(f.formula), nil)
 			shapes[f] = shape[0]
 			alike[shape[0]]++
-			for _, a := range f.atoms {
-				seeds = append(seeds, &seed{fact: f, atom: a})
-			}
+			seeds = append(seeds, sp.seedsIn(f)...)
 		}
 	}
 	// A fact that is deep, unlike the others and about few atoms is likely to be what the others pass on.
 	promise := func(s *seed) float64 {
 		_, depth := s.formula.Extent()
-		return float64(depth) / float64(len(s.atoms)*len(s.atoms)*alike[shapes[s.fact]])
+		return float64(depth) / float64((s.others+1)*(s.others+1)*alike[shapes[s.fact]])
 	}
 	slices.SortStableFunc(seeds, func(a, b *seed) int { return cmp.Compare(promise(b), promise(a)) })
 	for rank, s := range seeds[:min(len(seeds), maxSeeds)] {
@@ -116,9 +115,19 @@ func newSpeculation(fs *facts) *speculation {
 			weight := (rank + 1) * (rank + 1) * tierWeight(tier)
 			s.queues[tier] = queue{weight: weight, turn: weight * typicalWork}
 		}
-		sp.later(s, 0, func() { sp.goOn(cut{s.fact, s, s.formula, s.atom}) })
+		sp.later(s, 0, func() { sp.goOn(cut{s.fact, s, s.formula, s.part}) })
 	}
 	return sp
+}
+
+func (sp *speculation) seedsIn(f *fact) (seeds []*seed) {
+	for _, part := range slices.Concat(f.atoms, sp.compounds(f.formula)) {
+		others := len(f.atoms) - len(sp.atoms(part))
+		if isAtom(part) || len(sp.atoms(sp.substitute(f.formula, part, logic.True))) == others {
+			seeds = append(seeds, &seed{fact: f, part: part, others: others})
+		}
+	}
+	return seeds
 }
 
 func (sp *speculation) later(s *seed, tier int, job func()) {
