@@ -13,6 +13,8 @@ func (p *parser) updated() *Expr {
 		return p.running(first, update)
 	case (p.at(tokComma) || p.at(tokRParen) || p.at(tokEOF) || p.stepDepth > 0 && p.atEndOfValue()) && !onlyNames(update):
 		return update
+	case p.atWord("where") && onlyNames(update): // it is a step, so its reading as an action must be the longer
+		return update
 	}
 	return p.node(first, Updated, "", update, p.infix(levelPrefix))
 }
