@@ -94,7 +94,7 @@ type Checker struct {
 // NewChecker checks g against the laws, with the errors of [Refutes]. The texts
 // in the formulas join their sorts, as those in the laws do. The solver may be nil.
 func NewChecker(ctx context.Context, g *Graph, laws []logic.Law, solver *smt.Session, formulas ...*logic.Expr) (*Checker, error) {
-	var cores []*logic.Expr
+	var quoting []*logic.Expr // a translation may drop a text, or find one in the value of a constant
 	for _, law := range laws {
 		formulas = append(formulas[:len(formulas):len(formulas)], law.Formula)
 	}
@@ -103,9 +103,9 @@ func NewChecker(ctx context.Context, g *Graph, laws []logic.Law, solver *smt.Ses
 		if err != nil {
 			return nil, err
 		}
-		cores = append(cores, core)
+		quoting = append(quoting, formula, core)
 	}
-	x, err := newIndex(g, cores)
+	x, err := newIndex(g, quoting)
 	if err != nil {
 		return nil, err
 	}

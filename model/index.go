@@ -133,6 +133,9 @@ func (x *index) addState(state int32, values Valuation) error {
 		case len(c.states) > 0 && c.states[len(c.states)-1] == state:
 			return fmt.Errorf("gives %v a value twice", a.Target)
 		}
+		if n := len(c.states); n == cap(c.states) { // append grows a long slice by only a quarter
+			c.states, c.values = slices.Grow(c.states, n), slices.Grow(c.values, n)
+		}
 		c.states = append(c.states, state)
 		c.values = append(c.values, a.Value)
 	}
