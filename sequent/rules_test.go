@@ -172,6 +172,23 @@ var trials = map[sequent.Rule]trial{
 			"given: p ⊢ w > 0 \n forall-right 1: ⊢ forall x: Int. x > 0 @ forall x: Int. x > 0 ;; w",
 			"given: [(w > 0)? . ω]p ⊢ w > v \n forall-right 1: [(w > 0)? . ω]p ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w"},
 	},
+	sequent.Descent: {
+		[]string{"given: p ;; forall x: Int. 0 <= w and x < w => x > v ⊢ w > v \n descent 1: p ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			"given: ⊢ next (w > v) \n descent 1: ⊢ forall x: Int. next (x > v) @ forall x: Int. next (x > v) ;; w"},
+		[]string{"given: forall x: Int. x < w => x > v ⊢ w > v \n descent 1: ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			"given: forall x: Int. 0 <= w and x <= w => x > v ⊢ w > v \n descent 1: ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			"given: forall x: Int. 0 <= w and w < x => x > v ⊢ w > v \n descent 1: ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			"given: 0 <= w ⊢ w > v \n descent 1: ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			// The hypothesis is about this state alone.
+			"given: always forall x: Int. 0 <= w and x < w => x > v ⊢ w > v \n descent 1: ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			"given: forall x: Real. 0 <= real and x < real => x <= 0 ⊢ real <= 0 \n descent 1: ⊢ forall x: Real. x <= 0 @ forall x: Real. x <= 0 ;; real",
+			"given: ⊢ w > 0 \n descent 1: ⊢ forall x: Real. x > 0 @ forall x: Real. x > 0 ;; w",
+			"given: w > 0 ⊢ w > v \n descent 1: w > 0 ⊢ forall x: Int. x > v @ forall x: Int. x > v ;; w",
+			"given: ⊢ w = w \n descent 1: ⊢ forall x: Int. x = w @ forall x: Int. x = w ;; w",
+			"given: ⊢ k > 0 \n descent 1: ⊢ forall x: Int. x > 0 @ forall x: Int. x > 0 ;; k",
+			"given: ⊢ w > 0 \n descent 1: forall x: Int. x > 0 ⊢ @ forall x: Int. x > 0 ;; w",
+			"descent: ⊢ forall x: Int. x > 0 @ forall x: Int. x > 0 ;; w"},
+	},
 	sequent.Barcan: {
 		[]string{"barcan: forall x: Int. [pay(x)]p ⊢ next (forall x: Int. done(pay(x)) => p)"},
 		[]string{"barcan: forall x: Int. <any>(v = x) ⊢ <any>(forall x: Int. v = x)", "barcan: next (exists x: Int. v = x) ⊢ exists x: Int. next (v = x)",

@@ -78,6 +78,7 @@ const (
 	Instance
 	Induction
 	Reduce
+	Descent
 	ruleCount
 )
 
@@ -109,6 +110,7 @@ var rules = [ruleCount]struct {
 	Instance:    {"instance", (*checker).instance},
 	Induction:   {"induction", (*checker).induction},
 	Reduce:      {"reduce", (*checker).reduce},
+	Descent:     {"descent", (*checker).descent},
 }
 
 func (r Rule) valid() bool { return 0 < r && r < ruleCount }
