@@ -15,7 +15,7 @@ import (
 //
 // Each node of the contract's network becomes a history variable, true of the
 // values for which an instance of the node is in force. The claim is that no step
-// violates an instance that was in force before it.
+// violates an instance that was in force before it, and not overridden.
 func Prepare(module *logic.Module, claims ...*logic.Claim) (err error) {
 	for _, claim := range claims {
 		if claim.System != nil && claim.Formula == nil {
@@ -33,9 +33,9 @@ func prepare(module *logic.Module, claim *logic.Claim) error {
 	c, compliant := claim.System, logic.True
 	c.History = make([]logic.History, len(network.Nodes))
 	for i, node := range network.Nodes {
-		if len(node.Overridden) > 0 {
-			return syntax.Errorf(claim.Span, "clause `%s` is overridden, and a system is checked only against contracts without `overrides`; "+
-				"write the exception as a condition", node.Clause.Name)
+		if node.Paused != nil {
+			return syntax.Errorf(claim.Span, "a deadline of clause `%s` is overridden, and a system is not checked against one that starts afresh; "+
+				"write the exception with `ends on`", node.Clause.Name)
 		}
 		h := logic.History{First: logic.Never, Then: logic.Never}
 		h.Symbol = &logic.Symbol{
@@ -57,17 +57,38 @@ func prepare(module *logic.Module, claim *logic.Claim) error {
 			h.First = logic.Or(h.First, arrives(edge, h.Params, nil, logic.True))
 		}
 	}
-	for i, node := range network.Nodes {
-		was, _ := logic.Old(logic.Ref(c.History[i].Symbol, logic.Refs(node.Vars)...))
+	for _, node := range network.Nodes {
+		was, binding := wasInForce(c, node), logic.Not(suspended(c, node, false))
 		for _, edge := range node.Edges {
+			if edge.Role == contract.Repairs {
+				edge.Guard = logic.And(edge.Guard, binding)
+			}
 			h := &c.History[edge.To.ID]
 			h.Then = logic.Or(h.Then, arrives(edge, h.Params, node.Vars, was))
 		}
-		compliant = logic.And(compliant, symbolic.Forall(node.Vars, logic.Implies(was, logic.Not(node.Breach()))))
+		breach := symbolic.Exists(node.Match, logic.And(node.Violation, binding))
+		compliant = logic.And(compliant, symbolic.Forall(node.Vars, logic.Implies(was, logic.Not(breach))))
 	}
 	c.Property = logic.Always(logic.Next(symbolic.Core(compliant)))
 	claim.Formula = logic.Noted(0, c.System.Name+" complies "+claim.Target.Name, symbolic.Goal(c))
 	return nil
+}
+
+func wasInForce(c *logic.SystemClaim, node *contract.Node) *logic.Expr {
+	was, _ := logic.Old(logic.Ref(c.History[node.ID].Symbol, logic.Refs(node.Vars)...))
+	return was
+}
+
+// suspended says that an instance of a node was overridden before the step: as a whole, or else for the values of its Match.
+func suspended(c *logic.SystemClaim, node *contract.Node, whole bool) *logic.Expr {
+	some := logic.Never
+	for _, o := range node.Overridden {
+		if !whole || !node.IsPartial(o.When) {
+			when, _ := logic.Old(symbolic.Core(o.When))
+			some = logic.Or(some, symbolic.Exists(o.By.Vars, logic.And(wasInForce(c, o.By), when, logic.Not(suspended(c, o.By, true)))))
+		}
+	}
+	return some
 }
 
 // arrives says that an edge puts its target in force for the values of params, if its source is.
