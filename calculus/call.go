@@ -31,6 +31,7 @@ const (
 	As
 	With
 	Backwards
+	Decreases
 )
 
 // AnyNumber is the MaxArgs of a tactic that takes a list.
@@ -51,7 +52,7 @@ type Call struct {
 func (c *Call) run() Inference {
 	s, t := c.Step, c.tactic
 	var given Parts
-	for i, present := range []bool{s.At != nil, s.As != nil, s.With != nil, s.Backwards} {
+	for i, present := range []bool{s.At != nil, s.As != nil, s.With != nil, s.Backwards, s.Decreases != nil} {
 		if present {
 			given |= 1 << i
 		}
@@ -147,6 +148,13 @@ func (c *Call) Decider() *decide.Decider { return c.frame.setting.Decider }
 
 // Formula elaborates an argument.
 func (c *Call) Formula(e *syntax.Expr) *logic.Expr { return must(c.Scope().Formula(e)) }
+
+// Term elaborates an argument of a sort.
+func (c *Call) Term(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
+	term := must(c.Scope().Expr(e, sort))
+	must(logic.Translate(term))
+	return term
+}
 
 // Name returns an argument that must be a bare name.
 func (c *Call) Name(e *syntax.Expr) string {

@@ -33,7 +33,7 @@ func (lib *Library) checkTactics(script *syntax.Step, params []syntax.Ident) {
 		}
 		switch d := lib.namedTactic(name.Text); {
 		case d != nil && (len(d.Params) != len(call.Args) || call.At != nil || call.As != nil || call.With != nil ||
-			call.Backwards):
+			call.Backwards || call.Decreases != nil):
 			panic(syntax.Errorf(call.Span, "write `%s`", usageOf(d)))
 		case d != nil:
 		case len(lib.Lookup(name.Text)) > 0:

@@ -229,7 +229,8 @@ func substituted(s *syntax.Step, args map[string]*syntax.Expr) *syntax.Step {
 		}
 		return name
 	}
-	call := &syntax.Step{Span: s.Span, Name: rename(s.Name), Args: replaceAll(s.Args), Backwards: s.Backwards, At: replace(s.At)}
+	call := &syntax.Step{Span: s.Span, Name: rename(s.Name), Args: replaceAll(s.Args), Backwards: s.Backwards, At: replace(s.At),
+		Decreases: replaceAll(s.Decreases)}
 	for _, b := range s.With {
 		call.With = append(call.With, syntax.Binding{Name: b.Name, Value: replace(b.Value)})
 	}

@@ -25,7 +25,30 @@ type hypothesis struct {
 // caseLabels follows the order of [sequent.Cases].
 var caseLabels = [...]string{"step", "sequence", "choice", "guarded", "test"}
 
+// onInteger is induction on a `forall n: Int` on the right, whose variable gets the name. It reports whether there is one.
+func onInteger(c *Call, name string) (Inference, bool) {
+	g := c.Goal
+	i := slices.IndexFunc(g.Items, func(it Item) bool {
+		return it.Right && it.Formula.Op() == logic.OpForall && it.Formula.Head().Sort == logic.Int
+	})
+	if i < 0 || c.taken(name) {
+		return Inference{}, false
+	}
+	written, w := g.Items[i].Formula, logic.Ref(&logic.Symbol{Name: name, Kind: logic.Witness, Sort: logic.Int})
+	smaller := logic.New(logic.OpAnd, logic.New(logic.OpAtMost, logic.Integer(0), w), logic.New(logic.OpLess, logic.Bound(0, logic.Int), w))
+	body := right(logic.Open(written, w))
+	ih := Item{Name: unusedName("ih", g.Items), Formula: written.With(logic.New(logic.OpImplies, smaller, written.Arg(0)))}
+	return leading(g.Replace(i, ih, body).Knowing(w.Symbol()), func(b *infer.Builder, f infer.Fact) infer.Fact {
+		all := infer.Core(written)
+		f = b.Restate(f, body.Literal(), logic.Not(infer.Opened(all, w)))
+		return b.Descend(b.Restate(f, ih.Literal(), sequent.Below(all, w)), all, w)
+	}), true
+}
+
 func induction(c *Call) Inference {
+	if inference, ok := onInteger(c, c.Name(c.target())); ok {
+		return inference
+	}
 	g, formula := c.Goal, c.Goal.Formula()
 	on := &inductionOn{claim: infer.Core(formula)}
 	for _, s := range logic.Symbols(formula) {
@@ -40,7 +63,7 @@ func induction(c *Call) Inference {
 	α := on.variable
 	switch {
 	case α == nil:
-		c.Fail("the goal has no parameter `%s` that stands for an action", c.target())
+		c.Fail("the goal has no parameter `%s` that stands for an action; for induction on an integer, give a new name for the variable of a `forall n: Int` on the right", c.target())
 	case α.Range == logic.Steps:
 		c.Fail("`%s` is a single step, which has no parts", α.Name)
 	case α.Range == logic.Actions:

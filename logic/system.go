@@ -42,8 +42,15 @@ type Machine struct {
 	Vars        []*Var // Control among them
 	Initially   []Condition
 	Invariants  []Condition
+	Measures    []Measure
 	Procedures  []*Procedure
 	Transitions []*Transition
+}
+
+// A Measure is a hint for a proof that something comes about: core Int terms that fall, in dictionary order, until it does.
+type Measure struct {
+	Terms []*Expr
+	Span  syntax.Span
 }
 
 // A Transition runs Body, which also sets the control state, on an event for which Guard holds.

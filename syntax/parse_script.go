@@ -95,13 +95,13 @@ func (p *parser) simpleStep() *Step {
 }
 
 // call = name [ twoWays { "," twoWays } ]
-// { "backwards" | "with" binding { "," binding } | "at" formula | "as" names }
+// { "backwards" | "with" binding { "," binding } | "at" formula | "as" names | "decreases" terms }
 func (p *parser) call(s *Step) {
 	if !p.at(tokName) || p.atWord("qed") {
 		p.expected("a tactic, such as `intro`, `apply` or `auto`")
 	}
 	s.Name = p.ident()
-	if !p.atLine() && !p.atStepEnd() && !p.atWord("with", "at", "as") {
+	if !p.atLine() && !p.atStepEnd() && !p.atWord("with", "at", "as", "decreases") {
 		s.Args = commaList(p, p.twoWays)
 	}
 	for {
@@ -114,6 +114,8 @@ func (p *parser) call(s *Step) {
 			s.At = p.formula()
 		case s.As == nil && p.acceptWord("as"):
 			s.As = commaList(p, p.newName)
+		case s.Decreases == nil && p.acceptWord("decreases"):
+			s.Decreases = commaList(p, p.formula)
 		default:
 			return
 		}

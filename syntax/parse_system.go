@@ -50,7 +50,7 @@ func (p *parser) machine() *Machine {
 }
 
 func (p *parser) atMember() bool {
-	return p.atMove() || p.atWord("state", "bad", "var", "timer", "initially", "invariant", "procedure", "provided", "required", "on", "triple")
+	return p.atMove() || p.atWord("state", "bad", "var", "timer", "initially", "invariant", "decreases", "procedure", "provided", "required", "on", "triple")
 }
 
 func (p *parser) atMove() bool {
@@ -58,7 +58,7 @@ func (p *parser) atMove() bool {
 }
 
 // member = [ "bad" ] "state" names | "var" variables [ "=" formula ] | "timer" names
-// | "initially" formula | "invariant" assertion | procedure | transition | triple
+// | "initially" formula | "invariant" assertion | "decreases" terms | procedure | transition | triple
 func (p *parser) member(m *Machine) {
 	switch first := p.peek(0); {
 	case p.atMove() || p.atWord("on"):
@@ -87,6 +87,8 @@ func (p *parser) member(m *Machine) {
 		m.Initially = append(m.Initially, p.formula())
 	case p.acceptWord("invariant"):
 		m.Invariants = append(m.Invariants, p.assertion())
+	case p.acceptWord("decreases"):
+		m.Measures = append(m.Measures, commaList(p, p.formula))
 	case p.atWord("procedure", "provided", "required"):
 		p.next()
 		d := p.procedureDecl().(*ProcedureDecl)

@@ -7,12 +7,13 @@ type Step struct {
 	Name  Ident   // of a Call's tactic, or a Case's label
 	Parts []*Step // of every kind but Call
 
-	// A Call is `Name Args backwards with x := v at At as a, b`.
+	// A Call is `Name Args backwards with x := v at At as a, b decreases m, n`.
 	Args      []*Expr
 	Backwards bool
 	With      []Binding
 	At        *Expr // the name of a formula, a pattern, or nil
 	As        []Ident
+	Decreases []*Expr
 }
 
 // A StepKind is a tactic's call or a combinator.

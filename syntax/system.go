@@ -30,6 +30,7 @@ type Machine struct {
 	Vars        []*Variable
 	Initially   []*Expr
 	Invariants  []Assertion
+	Measures    [][]*Expr // the terms of each `decreases`
 	Procedures  []*ProcedureDecl
 	Transitions []*Transition
 	Triples     []*Triple

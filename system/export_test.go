@@ -9,6 +9,6 @@ import (
 
 // Prove looks only for a proof, with the usual effort.
 func Prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim) decide.Outcome {
-	found, _ := prove(ctx, decider, claim, byInvariants, effortFor(claim.System))
+	found, _ := prove(ctx, decider, claim, newRanker(decider.Kernel().Solver, usable(decider.Laws()), byData), byInvariants, effortFor(claim.System))
 	return found
 }

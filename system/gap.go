@@ -24,7 +24,8 @@ type gap struct {
 	name        string       // of the invariant that the goal is
 	ofInvariant bool         // the goal is all the invariants
 	atStart     bool
-	stuck       bool // the goal is that an event is enabled
+	stuck       bool     // the goal is that an event is enabled
+	descent     *descent // the proof by a measure that the goal is part of, or nil
 }
 
 var troubles = [...]string{
@@ -66,10 +67,31 @@ func (g *gap) trouble() string {
 		return g.name + " need not hold at the start"
 	case g.name != "":
 		return g.name + " is too weak, or false: a step from a state where it holds can break it"
+	case g.isOfMeasure():
+		return g.descent.trouble(g.stuck)
 	case g.stuck:
 		return "the invariants are too weak to show that a step is possible"
 	}
 	return "the invariants are too weak to give the claim"
+}
+
+// isOfMeasure reports whether the goal is that a step brings a least fixpoint nearer.
+func (g *gap) isOfMeasure() bool {
+	return g.descent != nil && !g.ofInvariant && (g.event != nil || g.stuck)
+}
+
+func (d *descent) trouble(stuck bool) string {
+	text := "no measure was found that falls until the goal holds"
+	if d.stated != nil {
+		text = fmt.Sprintf("%s: the measure `%s` must be at least 0 and fall until the goal holds", d.stated.Span.Location(), concrete.Excerpt(d.stated.Span))
+	}
+	switch {
+	case stuck:
+		return text + ": in this state, no step that does that need be possible"
+	case d.local != logic.True:
+		return text + ": this step does not lower it, or breaks what must hold until then"
+	}
+	return text + ": this step does not lower it"
 }
 
 // explain says what is missing, and shows values for which it is.
@@ -110,6 +132,9 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 		if slices.ContainsFunc(found.Constants, ofDesign) {
 			lines = append(lines, "  (x'1, x'2, … are what x is at the head of a loop or after a call)")
 		}
+		if g.isOfMeasure() {
+			lines = append(lines, "if no run reaches that state, add an `invariant` that rules it out; or else state a measure with `decreases`")
+		}
 		return lines
 	}
 	show("before: ", state.Before, ofDesign)
@@ -129,5 +154,9 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 	show(after, state.Values, func(a logic.Assignment) bool {
 		return slices.Contains(own, a.Target.Symbol()) && !slices.Contains(state.Before, a)
 	})
-	return append(lines, "if no run reaches the state before, add an `invariant` that rules it out")
+	advice := "if no run reaches the state before, add an `invariant` that rules it out"
+	if g.isOfMeasure() {
+		advice += "; or else state a measure with `decreases`"
+	}
+	return append(lines, advice)
 }

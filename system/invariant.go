@@ -108,6 +108,11 @@ func candidates(c *logic.SystemClaim) (all []invariant) {
 			}
 		}
 	}
+	if concrete.Live(c) {
+		for _, m := range c.System.Machines {
+			add("", logic.And(floors(c.System, m)...))
+		}
+	}
 	add("", reachable(c))
 	return all
 }
@@ -115,14 +120,14 @@ func candidates(c *logic.SystemClaim) (all []invariant) {
 // maxControl bounds the combinations of control states that an invariant lists.
 const maxControl = 400
 
-// A control is a state for each single machine, with the history that may hold there.
+// A control is a state for each single machine, with the history that may hold there, and that which must.
 type control struct {
-	states formulas
-	may    []bool
+	states    formulas
+	may, must []bool
 }
 
 // reachable says which control states the single machines can be in together,
-// and where each history variable can hold, as far as that is plain without their data.
+// and where each history variable can or must hold, as far as that is plain without their data.
 func reachable(c *logic.SystemClaim) *logic.Expr {
 	var machines []*logic.Machine
 	var symbols []*logic.Symbol
@@ -139,11 +144,15 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 		i := slices.IndexFunc(all, func(known *control) bool { return slices.Equal(known.states, states) })
 		grew := i < 0
 		if grew {
-			i, all = len(all), append(all, &control{states, make([]bool, len(c.History))})
+			i, all = len(all), append(all, &control{states, make([]bool, len(c.History)), slices.Repeat([]bool{true}, len(c.History))})
 		}
 		for j, h := range c.History {
-			if !all[i].may[j] && store.At(h.Symbol, logic.Refs(h.Params)...) != logic.Never {
+			value := store.At(h.Symbol, logic.Refs(h.Params)...)
+			if !all[i].may[j] && value != logic.Never {
 				all[i].may[j], grew = true, true
+			}
+			if all[i].must[j] && value != logic.True {
+				all[i].must[j], grew = false, true
 			}
 		}
 		if grew {
@@ -160,8 +169,8 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 			before = before.With(logic.Term(s, pending[0].states[i]))
 		}
 		for j, h := range c.History {
-			if !pending[0].may[j] {
-				before = before.With(logic.Term(h.Symbol, logic.Never))
+			if may := pending[0].may[j]; !may || pending[0].must[j] {
+				before = before.With(logic.Term(h.Symbol, logic.Truth(may)))
 			}
 		}
 		for i, event := range c.System.Events {
@@ -195,6 +204,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 	for j, h := range c.History {
 		inForce := logic.Ref(h.Symbol, logic.Refs(h.Params)...)
 		result = logic.And(result, symbolic.Forall(h.Params, logic.Implies(inForce, among(func(known *control) bool { return known.may[j] }))))
+		result = logic.And(result, symbolic.Forall(h.Params, logic.Implies(among(func(known *control) bool { return known.must[j] }), inForce)))
 	}
 	return result
 }

@@ -3,6 +3,7 @@ package system
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/clprove/clprove/logic"
@@ -47,12 +48,14 @@ type lookahead struct {
 	effort    effort
 	outermost formulas // the conjuncts of the property
 	known     map[*logic.Expr]*logic.Expr
+	ranker    *ranker
+	supposed  map[*logic.Expr]*logic.Expr // what each least fixpoint needs, inside its own body
 }
 
-func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort effort) lookahead {
+func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort effort, ranker *ranker) lookahead {
 	l := lookahead{
 		c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil,
-		map[*logic.Expr]*logic.Expr{},
+		map[*logic.Expr]*logic.Expr{}, ranker, map[*logic.Expr]*logic.Expr{},
 	}
 	if c.Property != nil {
 		l.outermost = logic.Operands(logic.OpAnd, symbolic.Core(c.Property))
@@ -71,6 +74,13 @@ func (l lookahead) at(effort effort) lookahead {
 	return l
 }
 
+// supposing returns a lookahead that takes a condition to be enough for a least fixpoint.
+func (l lookahead) supposing(mu, condition *logic.Expr) lookahead {
+	l.supposed, l.known = maps.Clone(l.supposed), map[*logic.Expr]*logic.Expr{}
+	l.supposed[mu] = condition
+	return l
+}
+
 func (l lookahead) needs(e *logic.Expr) *logic.Expr {
 	if err := l.ctx.Err(); err != nil {
 		panic(refusal{err})
@@ -85,6 +95,11 @@ func (l lookahead) guess(e *logic.Expr) *logic.Expr {
 	switch op := e.Op(); {
 	case l.settled[e]:
 		return logic.True
+	case l.supposed[e] != nil:
+		return l.supposed[e]
+	case e.Negated(logic.OpNu) != nil:
+		r := l.ranking(e)
+		return logic.Or(r.leaving, r.region)
 	case op == logic.OpAnd:
 		return logic.And(l.needs(e.Arg(0)), l.needs(e.Arg(1)))
 	case !e.Has(logic.Modal):
@@ -110,7 +125,7 @@ func (l lookahead) guess(e *logic.Expr) *logic.Expr {
 	case op == logic.OpNext || op == logic.OpNot && e.Arg(0).Op() == logic.OpNext:
 		return l.ofStep(e)
 	}
-	panic(refusal{errLiveness})
+	panic(refusal{errChoice})
 }
 
 // ofStep is guess for a box or a diamond.

@@ -29,16 +29,22 @@ type prover struct {
 	runs   *logic.Expr // the premise at hand: Moves or Runs
 	opened []int       // runs ⊢ each of its conjuncts
 	kept   int         // runs, invariant ⊢ [any]invariant; 0 until it is proved
+
+	descents map[*logic.Expr]*descent // of the least fixpoints whose bodies are being proved
+	descent  *descent                 // the innermost, or nil
 }
 
-func newProver(ctx context.Context, c *logic.SystemClaim, laws formulas, invariants []invariant, effort effort) *prover {
-	p := &prover{laws: laws, invariants: invariants, sides: map[int]*gap{}, checks: map[*logic.Expr]*logic.Check{}}
-	p.lookahead = newLookahead(ctx, c, invariants, effort)
+func newProver(ctx context.Context, c *logic.SystemClaim, ranker *ranker, invariants []invariant, effort effort) *prover {
+	p := &prover{
+		laws: ranker.laws, invariants: invariants, sides: map[int]*gap{}, checks: map[*logic.Expr]*logic.Check{},
+		descents: map[*logic.Expr]*descent{},
+	}
+	p.lookahead = newLookahead(ctx, c, invariants, effort, ranker)
 	for i := range c.Checks {
 		p.checks[c.Checks[i].Formula] = &c.Checks[i]
 	}
 	p.axioms = []int{p.By(sequent.Truth, nil, formulas{logic.True})}
-	for _, law := range laws {
+	for _, law := range p.laws {
 		p.axioms = append(p.axioms, p.By(sequent.Law, nil, formulas{law}))
 	}
 	return p
@@ -58,8 +64,7 @@ func refused(err *error) {
 	}
 }
 
-var errLiveness = errors.New("this asks that something comes about in the end, or for some value before a step, which no invariant shows; " +
-	"claim `always` and steps that are possible, or give the system a variable that counts down")
+var errChoice = errors.New("this asks for some value before a step, which no invariant shows; name the value, or write `_` for it in the step")
 
 // claim proves the formula of the claim.
 func (p *prover) claim(formula *logic.Expr) (err error) {
@@ -100,7 +105,7 @@ func with(left formulas, more ...*logic.Expr) formulas { return slices.Concat(le
 func (p *prover) side(left formulas, goal *logic.Expr, g gap) int {
 	g.given = slices.DeleteFunc(with(p.laws, left...), func(e *logic.Expr) bool { return e == logic.True || e.Has(logic.Modal) })
 	var steps []int
-	g.goal = goal
+	g.goal, g.descent = goal, p.descent
 	if p.itemized {
 		if and := logic.Not(goal); and.Op() == logic.OpAnd && g.check != nil {
 			steps = []int{
@@ -138,13 +143,15 @@ func (p *prover) prove(left formulas, goal *logic.Expr) int {
 	case goal.Op() == logic.OpNext:
 		return p.box(left, goal)
 	case goal.Op() == logic.OpNu:
-		return p.induct(left, goal)
+		return p.coinduct(left, goal, p.needs(goal), p.prove)
+	case goal.Negated(logic.OpNu) != nil:
+		return p.reach(left, goal)
 	case goal.Op() == logic.OpNot && goal.Arg(0).Op() == logic.OpAnd:
 		return p.either(left, goal)
 	case goal.Op() == logic.OpNot && goal.Arg(0).Op() == logic.OpNext:
 		return p.diamond(left, goal)
 	}
-	panic(refusal{errLiveness})
+	panic(refusal{errChoice})
 }
 
 func witness(forall *logic.Expr) *logic.Expr {
@@ -193,12 +200,11 @@ func (p *prover) each(left formulas, g gap) int {
 	return p.side(left, p.invariant, g)
 }
 
-// induct is the invariant rule.
-func (p *prover) induct(left formulas, nu *logic.Expr) int {
-	local := p.needs(nu)
+// coinduct is the invariant rule, with local as a further part of the invariant.
+func (p *prover) coinduct(left formulas, nu, local *logic.Expr, prove func(left formulas, body *logic.Expr) int) int {
 	invariant := logic.And(p.runs, p.invariant, local)
 	body := symbolic.Core(logic.Open(nu, invariant))
-	kept := p.cut(formulas{invariant}, body, append(p.parts(invariant), p.prove(formulas{p.runs, p.invariant, local}, body))...)
+	kept := p.cut(formulas{invariant}, body, append(p.parts(invariant), prove(formulas{p.runs, p.invariant, local}, body))...)
 	step := p.By(sequent.Invariant, formulas{invariant}, formulas{nu}, kept)
 	p.Proof[step].Args = formulas{invariant, nu}
 	return p.cut(left, nu, p.prove(left, invariant), step)
@@ -206,8 +212,7 @@ func (p *prover) induct(left formulas, nu *logic.Expr) int {
 
 func (p *prover) unfolded() []int {
 	if p.opened == nil {
-		body := logic.Unfold(p.runs)
-		p.opened = append([]int{p.By(sequent.UnfoldLeft, formulas{p.runs}, formulas{body})}, p.parts(body)...)
+		p.opened = p.open(p.runs)
 	}
 	return p.opened
 }
@@ -281,7 +286,7 @@ func (p *prover) then(after formulas, body, needed *logic.Expr, reached int) int
 
 func (p *prover) box(left formulas, goal *logic.Expr) int {
 	if goal == logic.Next(p.invariant) {
-		return p.cut(left, goal, p.keeps())
+		return p.cut(left, goal, append(slices.Clone(p.unfolded()), p.keeps())...)
 	}
 	body, given, before := goal.Arg(0), left, []int(nil)
 	// What left says of the step before cannot be carried over, but what follows from it can.
@@ -340,9 +345,8 @@ func (p *prover) take(left formulas, way, offer *logic.Expr, event *logic.Event,
 	}
 	steps := slices.Clone(p.unfolded())
 	for _, arg := range args {
-		instance := symbolic.Core(logic.Open(offer, arg))
-		steps = append(steps, p.By(sequent.ForallLeft, formulas{offer}, formulas{instance}))
-		p.Proof[len(p.Proof)-1].Args, offer = formulas{offer, arg}, instance
+		instance, step := p.specialize(offer, arg)
+		offer, steps = instance, append(steps, step)
 	}
 	if unless := logic.Not(offer); unless.Op() == logic.OpAnd {
 		steps = append(steps, p.prove(append(logic.Operands(logic.OpAnd, way), way), unless.Arg(0)), p.both(unless))

@@ -43,24 +43,55 @@ func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, 
 			within(ctx, limit, search)
 		}
 	}
-	usually := func(ctx context.Context) { proved, gap = prove(ctx, decider, claim, byInvariants, usual) }
+	live, laws := concrete.Live(claim.System), usable(decider.Laws())
+	rankers := [...]*ranker{newRanker(solver, laws, byControl), newRanker(solver, laws, byData), newRanker(solver, laws, nesting)}
+	usually := func(ctx context.Context) {
+		proved, gap = prove(ctx, decider, claim, rankers[byControl], byInvariants, usual)
+	}
 	refute := func(ctx context.Context) { found = bounded.Search(ctx, module, claim, solver) }
-	harder := func(ctx context.Context) {
-		if claim.System.Property != nil && errors.Is(proved.Reason, sequent.ErrSideGoal) {
-			if again, _ := prove(ctx, decider, claim, usual+1, unfoldingAlways); again.Theorem != nil {
-				proved = again
+	retry := func(care care, least, most effort) func(context.Context) {
+		return func(ctx context.Context) {
+			if claim.System.Property != nil && errors.Is(proved.Reason, sequent.ErrSideGoal) {
+				if again, _ := prove(ctx, decider, claim, rankers[care], least, most); again.Theorem != nil {
+					proved = again
+				}
 			}
 		}
 	}
-	if claim.Kind == logic.Refute {
+	harder := retry(nesting, usual+1, unfoldingAlways)
+	switch {
+	case claim.Kind == logic.Refute:
 		try(0, refute)
 		try(0, usually)
-	} else {
+	case live:
+		try(0, usually)
+		try(glance, refute)
+		try(patience, retry(byData, usual, usual))
+		try(glance, retry(nesting, usual, usual))
+		try(0, refute)
+	default:
 		try(0, usually)
 		try(glance, harder)
 		try(0, refute)
 	}
+	if live {
+		try(patience, retry(nesting, usual, usual))
+	}
 	try(patience, harder)
+	if live && errors.Is(proved.Reason, sequent.ErrSideGoal) {
+		try(patience, func(ctx context.Context) {
+			rankers[nesting].sweeping = true
+			if again, step := prove(ctx, decider, claim, rankers[nesting], usual, usual); again.Theorem != nil || errors.Is(again.Reason, sequent.ErrSideGoal) {
+				proved, gap = again, step
+			}
+		})
+		// What holds for no reason that a measure gives may yet yield to the general search.
+		try(patience, func(ctx context.Context) {
+			if general := decider.Prove(ctx, claim.Formula, generalLimit); general.Theorem != nil {
+				proved = general
+			}
+		})
+	}
 	switch undecided, _ := errors.AsType[*smt.Undecided](proved.Reason); {
 	case found.Run != nil:
 		return Outcome{decide.Outcome{Verdict: decide.Refuted}, found.Run, found.Story}
@@ -99,15 +130,14 @@ func within(ctx context.Context, limit time.Duration, task func(context.Context)
 }
 
 // prove returns a proof, or the first thing that stood in its way.
-func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim, least, most effort) (_ decide.Outcome, first *gap) {
-	laws := usable(decider.Laws())
-	invariants, first, err := infer(ctx, decider.Kernel().Solver, claim.System, laws)
+func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim, ranker *ranker, least, most effort) (_ decide.Outcome, first *gap) {
+	invariants, first, err := infer(ctx, ranker.solver, claim.System, ranker.laws)
 	if err != nil {
 		return decide.Outcome{Reason: err}, nil
 	}
 	var reason error
 	for effort := least; effort <= most; effort++ {
-		p := newProver(ctx, claim.System, laws, invariants, effort)
+		p := newProver(ctx, claim.System, ranker, invariants, effort)
 		if err := p.claim(claim.Formula); err != nil {
 			// What is not a matter of invariants may yet yield to the general search.
 			if general := decider.Prove(ctx, claim.Formula, generalLimit); general.Theorem != nil {
@@ -124,6 +154,9 @@ func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim, lea
 			return decide.Outcome{Reason: err}, first
 		}
 		open := p.sides[wrong.Step]
+		if _, unanswered := errors.AsType[*smt.Undecided](err); open == nil && unanswered {
+			return decide.Outcome{Reason: wrong.Reason}, first
+		}
 		if open == nil {
 			return decide.Outcome{Reason: fmt.Errorf("the kernel rejected the proof, which is a fault in clprove: %w", err)}, nil
 		}

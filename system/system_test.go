@@ -85,6 +85,14 @@ system s {
 }
 `
 
+const drift = `action a, b
+system s {
+  var x, y: Int = 30
+  on a when x > 0 { x := x - 2; y := y + 1 }
+  on b when y > 0 { y := y - 2; x := x + 1 }
+  invariant x >= -1 and y >= -1
+`
+
 func TestWhatNoRunBreaksIsNeverRefuted(t *testing.T) {
 	const count = "procedure p(n: Int): Int requires n >= 0 ensures result = n { var i := 0\n while i < n "
 	for name, c := range map[string]struct{ text, want string }{
@@ -107,8 +115,11 @@ theorem t: s |= <go>true`, "`below`"},
 		"callee that may write more than it does": {`procedure head(a: array of Int) requires a.length > 0 { a[0] := 0 }
 procedure p(a: array of Int) requires a.length > 0 assignable a[0] { head(a) }
 theorem t: correct(p)`, "writes only what is assignable"},
-		"weak invariant": {counter + "theorem t: s |= always x != 7", "is too weak, or false"},
-		"liveness":       {counter + "theorem t: s |= eventually x > 0 and always eventually x = 4", "no invariant shows"},
+		"weak invariant":          {counter + "theorem t: s |= always x != 7", "is too weak, or false"},
+		"value before a step":     {"action put(n: Int)\nsystem s { var x: Int = 0\n on put(?n) { x := n } }\ntheorem t: s |= always exists n: Int. <put(n)>always <put(n + 1)>x > n", "no invariant shows"},
+		"endless count":           {"action up\nsystem s { var x: Int = 0\n on up { x := x + 1 } }\ntheorem t: s |= eventually x < 0", "no measure was found"},
+		"measure that rises":      {drift + "decreases x }\ntheorem t: s |= eventually (x <= 0 and y <= 0)", "the measure `x` must be at least 0 and fall until the goal holds: this step does not"},
+		"measure without a floor": {drift + "decreases x + y - 9 }\ntheorem t: s |= eventually (x <= 0 and y <= 0)", "the measure `x + y - 9` must"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -10,13 +10,14 @@ import (
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/logic/symbolic"
 	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/system/concrete"
 )
 
 // Tactics returns the tactics for claims about systems and procedures.
 func Tactics() []calculus.Tactic {
 	return []calculus.Tactic{{
-		Name: "execute", Usage: "execute [INVARIANT, …]", MaxArgs: calculus.AnyNumber, Run: execute,
-		Doc: "run a procedure or a system symbolically, with these further invariants, and leave its side goals",
+		Name: "execute", Usage: "execute [INVARIANT, …] [decreases TERM, …]", Takes: calculus.Decreases, MaxArgs: calculus.AnyNumber, Run: execute,
+		Doc: "run a procedure or a system symbolically, with these further invariants and this measure, and leave its side goals",
 	}, calculus.Stepping(enterEvent)}
 }
 
@@ -27,9 +28,10 @@ func isWhole(c *calculus.Call) bool {
 
 // outline writes the proof that looks least far ahead and has no side goal that is plainly false, or else the plainest.
 func outline(c *calculus.Call, laws formulas, invariants []invariant) (plainest *prover) {
-	claim := c.Claim()
+	claim, ranker := c.Claim(), newRanker(c.Decider().Kernel().Solver, laws, nesting)
+	ranker.given = measureGiven(c)
 	for effort := effortFor(claim.System); effort <= unfoldingAlways; effort++ {
-		p := newProver(c.Context(), claim.System, laws, invariants, effort)
+		p := newProver(c.Context(), claim.System, ranker, invariants, effort)
 		p.itemized = true
 		switch err := p.claim(claim.Formula); {
 		case err != nil && plainest == nil:
@@ -54,6 +56,25 @@ func (p *prover) hasFalseGoal(ctx context.Context, solver *smt.Session) (found b
 		}
 	})
 	return found
+}
+
+// measureGiven returns what the call has after `decreases`, or nil.
+func measureGiven(c *calculus.Call) *logic.Measure {
+	if c.Step.Decreases == nil {
+		return nil
+	}
+	if !concrete.Live(c.Claim().System) {
+		c.Fail("this claim does not ask that anything comes about, so it needs no `decreases`")
+	}
+	var measure logic.Measure
+	for _, arg := range c.Step.Decreases {
+		term := symbolic.Core(c.Term(arg, logic.Int))
+		if !term.Present() {
+			c.Fail("a measure is a number in one state, and `%s` is not", arg)
+		}
+		measure.Terms = append(measure.Terms, term)
+	}
+	return &measure
 }
 
 func execute(c *calculus.Call) calculus.Inference {

@@ -316,5 +316,11 @@ func (b *Builder) Generalize(f Fact, all, witness *logic.Expr) Fact {
 	return b.Step(step, append(f.without(denied), logic.Not(all)), f)
 }
 
+// Descend turns Γ, B ⊢ A(witness) into Γ ⊢ forall x: Int. A(x), where B is what [sequent.Below] gives.
+func (b *Builder) Descend(f Fact, all, witness *logic.Expr) Fact {
+	step := sequent.Step{Rule: sequent.Descent, Args: []*logic.Expr{all, witness}}
+	return b.Step(step, append(f.without(logic.Not(Opened(all, witness)), sequent.Below(all, witness)), logic.Not(all)), f)
+}
+
 // Opened returns the core formula for the body of a binder, with value for its variable.
 func Opened(binder, value *logic.Expr) *logic.Expr { return Core(logic.Open(binder, value)) }

@@ -112,6 +112,10 @@ theorem link_with: correct(bank.lwith)
 theorem link_amount: correct(bank.lamount)
 theorem no_deadlock: bank |= always (!ui@away => <any>true)
 theorem keeps_terms: bank complies terms
+theorem code_settled: bank |= always (atm@greeting => eventually (atm@counting or atm@idle))
+
+// The customer may ask for more than there is, again and again.
+refute session_ends: bank |= always [insert(_)]O(finish(_)) eventually
 
 // Faulty variants. Each replaces only what it names.
 
@@ -154,3 +158,4 @@ refute adds_notes: correct(plus.atm.withdrawal)
 refute weak_post: consistent(weakened.atm)
 refute wrong_requirement: correct(demanding.lwith)
 refute deadlock: one_code |= always (!ui@away => <any>true)
+refute code_unsettled: one_code |= always (atm@greeting => eventually (atm@counting or atm@idle))

@@ -37,6 +37,7 @@ system paper {
 theorem born_single: paper |= always forall p: Person. p† => [birth(p)]p@Single
 theorem can_be_born: paper |= always forall p: Person. p† => <birth(p)>p@Single
 theorem unique: paper |= always forall p, q: Person. [birth(p)][birth(q)]p != q
+theorem can_live: paper |= always forall p: Person. <any*>alive(p)
 
 // Two people are hired by different companies, and then marry.
 refute leak: paper |= always no_leak

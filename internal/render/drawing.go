@@ -188,6 +188,10 @@ func DrawSystemRun(story *concrete.Story) Drawing {
 			box.add("", syntax.Printable(line))
 		}
 	})
+	if story.RepeatsFrom > 0 && len(d.Boxes) == len(story.Steps)+1 {
+		again := syntax.Printable(story.Steps[story.RepeatsFrom-1].Event)
+		d.Arrows = append(d.Arrows, Arrow{From: len(story.Steps), To: story.RepeatsFrom, Labels: []string{again}})
+	}
 	d.note("At the end: ", syntax.Printable(story.End))
 	return d
 }

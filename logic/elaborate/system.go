@@ -55,6 +55,7 @@ func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
 		both.Vars = replaced(both.Vars, m.Vars, func(v *syntax.Variable) string { return v.Name.Text })
 		both.Initially = slices.Concat(both.Initially, m.Initially)
 		both.Invariants = replaced(both.Invariants, m.Invariants, func(a syntax.Assertion) string { return a.Name.Text })
+		both.Measures = slices.Concat(m.Measures, both.Measures)
 		both.Triples = replaced(both.Triples, m.Triples, func(t *syntax.Triple) string { return t.Name.Text })
 		both.Procedures = replaced(both.Procedures, m.Procedures, func(p *syntax.ProcedureDecl) string { return p.Name.Text })
 		both.Transitions = replaced(byEvent(both.Transitions), byEvent(m.Transitions), func(t *syntax.Transition) string { return t.Event.Text })
@@ -285,6 +286,9 @@ func (c *context) machineBody(d *syntax.Machine, names nameSet) {
 		s.Invariants = append(s.Invariants, invariant)
 		name(a.Name, invariant.Formula)
 	}
+	for _, terms := range d.Measures {
+		m.Measures = append(m.Measures, c.measure(terms))
+	}
 	for _, p := range d.Procedures {
 		procedures.add(p.Name)
 		m.Procedures = append(m.Procedures, &logic.Procedure{Name: p.Name.Text, Decl: p, Owner: m})
@@ -302,6 +306,18 @@ func (c *context) machineBody(d *syntax.Machine, names nameSet) {
 			name(t.Name, symbolic.Triple(triple))
 		})
 	}
+}
+
+func (c *context) measure(terms []*syntax.Expr) logic.Measure {
+	m := logic.Measure{Span: terms[0].Span}
+	for _, e := range terms {
+		term := c.code(e, logic.Int)
+		if !term.Present() {
+			fail(e.Span, "a measure is a number in one state, so `old` cannot stand in it")
+		}
+		m.Terms, m.Span.End = append(m.Terms, symbolic.Core(term)), e.Span.End
+	}
+	return m
 }
 
 func (c *context) scoped(read func()) {

@@ -35,7 +35,7 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 		for _, event := range c.System.Events {
 			// Free constants stand for all values, as the checks need.
 			k, later := NewCompiler(logic.Constant, used), &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
-			k.Offering = hasDiamond(Core(c.Property))
+			k.Offering = Denies(Core(c.Property), logic.OpNext)
 			statements := k.Event(c.System, event)
 			if Timed(c) {
 				statements = logic.Sequence(assume(AtMost(logic.Integer(0), logic.Ref(Elapsed))), statements)
@@ -115,8 +115,9 @@ func Timed(c *logic.SystemClaim) bool {
 	return slices.Contains(c.System.Events, logic.Idle) || slices.Contains(logic.Symbols(formulas...), logic.Now)
 }
 
-// hasDiamond reports whether a core formula may ask for a step to be possible.
-func hasDiamond(formula *logic.Expr) bool {
+// Denies reports whether a core formula has a modal operator under an odd number of negations.
+// For Next it may then ask for a step to be possible, and for Nu that something comes about.
+func Denies(formula *logic.Expr, op logic.Op) bool {
 	type visit struct {
 		expr     *logic.Expr
 		positive bool
@@ -128,7 +129,7 @@ func hasDiamond(formula *logic.Expr) bool {
 			return false
 		}
 		seen[visit{e, positive}] = true
-		return e.Op() == logic.OpNext && !positive ||
+		return e.Op() == op && !positive ||
 			slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return has(arg, positive != (e.Op() == logic.OpNot)) })
 	}
 	return has(formula, true)

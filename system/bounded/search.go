@@ -204,7 +204,7 @@ func (s *search) system(w *world) {
 	w.assume(first.Read(symbolic.Initial(c.System)))
 
 	steps, witnesses, numbers := []step{{View: first}}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
-	possible, faulty := logic.True, logic.Never
+	possible, faulty, same := logic.True, logic.Never, map[[2]int]*logic.Expr{}
 	for depth := 0; s.ctx.Err() == nil; depth++ {
 		path := concrete.Path{System: c.System, Steps: depth, All: w.members}
 		path.At = func(i int, condition *logic.Expr) *logic.Expr { return steps[i].Read(condition) }
@@ -217,9 +217,17 @@ func (s *search) system(w *world) {
 			}
 			return []*logic.Expr{witnesses[forall]}
 		}
+		from := logic.Integer(int64(depth))
+		if concrete.Live(c) {
+			from = w.unknown(logic.Int)
+			path.Returns = w.returns(c, steps, from, same)
+		}
 		broken := logic.Or(logic.And(possible, path.Fails(symbolic.Core(c.Property), 0)), faulty)
 		none := s.find(w, broken, func(values solution, run *concrete.Run) {
 			run.Numbers = values.texts(numbers)
+			if first, ok := values.value(from).SmallInt(0, depth-1); ok && values.value(same[[2]int{first, depth}]) == logic.True {
+				run.Repeats = depth - first
+			}
 			for _, taken := range steps[1:] {
 				run.Steps = append(run.Steps, values.event(taken))
 			}
@@ -237,6 +245,32 @@ func (s *search) system(w *world) {
 		var next step
 		next, possible, faulty = w.step(c, steps[depth].Now)
 		steps = append(steps, next)
+	}
+}
+
+// returns lets the steps so far lead back to the position from, if that is one. It notes in same, for each earlier position, when that has the last one's state.
+func (w *world) returns(c *logic.SystemClaim, steps []step, from *logic.Expr, same map[[2]int]*logic.Expr) *concrete.Returns {
+	last, determined := len(steps)-1, map[*logic.Event]bool{}
+	for i := range steps {
+		all := logic.True
+		for _, s := range concrete.Remembered(c) {
+			all = logic.And(all, symbolic.Everywhere(s, func(args []*logic.Expr) *logic.Expr {
+				return logic.Equal(steps[i].Now.At(s, args...), steps[last].Now.At(s, args...))
+			}))
+		}
+		same[[2]int{i, last}] = w.named(all, logic.Bool)
+	}
+	for _, event := range c.System.Events {
+		determined[event] = concrete.Determined(c, event)
+	}
+	return &concrete.Returns{
+		Back: func(i int) *logic.Expr {
+			return logic.And(logic.Equal(from, logic.Integer(int64(i))), same[[2]int{i, last}])
+		},
+		Same: func(i, j int) *logic.Expr { return same[[2]int{min(i, j), max(i, j)}] },
+		Took: func(i int, event *logic.Event) *logic.Expr {
+			return logic.And(logic.Truth(determined[event]), steps[i+1].Read(symbolic.Exactly(event)))
+		},
 	}
 }
 

@@ -22,6 +22,7 @@ type Run struct {
 	Population map[string][]string `json:"population,omitempty"` // all the values of each `sort`
 	Inputs     []Entry             `json:"inputs,omitempty"`
 	Steps      []Event             `json:"steps,omitempty"`
+	Repeats    int                 `json:"repeats,omitempty"` // how many of the last steps go on for ever
 	Answers    []Answer            `json:"answers,omitempty"`
 	Numbers    []string            `json:"numbers,omitempty"` // for the claim's quantifiers
 }
@@ -260,16 +261,56 @@ func (r *replay) steps() {
 	}
 	if r.claim.Target != nil {
 		r.story.End = r.violation(states)
-	} else if r.falsifies(states) {
-		r.story.End = "this makes the claim false"
-		if last := states[len(states)-1]; r.claim.System.Offers != nil && !last.Holds((&Path{System: system}).possible(logic.True)) {
-			r.story.End += ": no event is enabled"
-		}
+	} else {
+		r.story.End = r.ending(states)
 	}
 }
 
-func (r *replay) falsifies(states []*World) bool {
-	path := Path{System: r.System, Steps: len(states) - 1, All: r.Members}
+// ending says how the states make the claim false, in the plainest way in which they do, or returns "".
+func (r *replay) ending(states []*World) string {
+	c, last := r.claim.System, len(states)-1
+	from, remembered := last-r.run.Repeats, Remembered(c)
+	if from < 0 || from > last || !states[from].agrees(states[last], remembered) {
+		stopf("its last %d steps do not lead back to the state before them", r.run.Repeats)
+	}
+	switch {
+	case r.falsifies(states, nil):
+		return r.stopping(states[last])
+	case !Live(c):
+		return ""
+	case last > maxReturning:
+		stopf("it has more than the limit of %d steps", maxReturning)
+	}
+	returns := &Returns{
+		Back: func(i int) *logic.Expr { return logic.Truth(i == from) },
+		Same: func(i, j int) *logic.Expr { return logic.Truth(states[i].agrees(states[j], remembered)) },
+	}
+	others := ""
+	if !r.falsifies(states, returns) {
+		returns.Took = func(i int, event *logic.Event) *logic.Expr {
+			took := symbolic.Occurrence{When: logic.Truth(Determined(c, event))}
+			for _, done := range states[i+1].step.Done {
+				took.Action, took.Args = done.Symbol(), done.Args()
+			}
+			return symbolic.View{Step: []symbolic.Occurrence{took}}.Read(symbolic.Exactly(event))
+		}
+		if others = ", and no other choice of steps helps"; !r.falsifies(states, returns) {
+			return ""
+		}
+	}
+	if from == last {
+		return r.stopping(states[last]) + others
+	}
+	r.story.RepeatsFrom = from + 1
+	instant := symbolic.Timed(c) && states[from].agrees(states[last], []*logic.Symbol{logic.Now})
+	return repeating(from+1, last, instant) + others
+}
+
+// maxReturning bounds a run whose states are compared, which takes time cubic in its length. The search finds none so long.
+const maxReturning = 64
+
+func (r *replay) falsifies(states []*World, returns *Returns) bool {
+	path := Path{System: r.System, Steps: len(states) - 1, All: r.Members, Returns: returns}
 	path.At = func(i int, condition *logic.Expr) *logic.Expr { return symbolic.Core(states[i].Eval(condition)) }
 	path.Some = func(forall *logic.Expr) []*logic.Expr {
 		values := r.Members(forall.Head().Sort)

@@ -2,6 +2,7 @@ package concrete
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type Story struct {
 	Steps []Scene  `json:"steps,omitempty"`
 	Notes []string `json:"notes,omitempty"` // what the call did
 	End   string   `json:"end"`             // what is wrong
+
+	RepeatsFrom int `json:"repeats_from,omitempty"` // the first of the steps that go on for ever, counted from 1
 }
 
 // A Scene is one step of a [Story].
@@ -24,6 +27,29 @@ type Scene struct {
 	Event   string   `json:"event"`
 	Time    string   `json:"time,omitempty"` // in seconds, if any has passed
 	Changes []string `json:"changes"`
+}
+
+// stopping is the end of a story whose last state makes the claim false.
+func (r *replay) stopping(last *World) string {
+	if r.claim.System.Offers != nil && !last.Holds((&Path{System: r.System}).possible(logic.True, nil)) {
+		return "this makes the claim false: no event is enabled"
+	}
+	return "this makes the claim false"
+}
+
+// repeating is the end of a story whose last steps go on for ever.
+func repeating(first, last int, instant bool) string {
+	text := fmt.Sprintf("then steps %d to %d repeat for ever", first, last)
+	switch last - first {
+	case 0:
+		text = fmt.Sprintf("then step %d repeats for ever", last)
+	case 1:
+		text = fmt.Sprintf("then steps %d and %d repeat for ever", first, last)
+	}
+	if instant {
+		text += " while no time passes"
+	}
+	return text + ", which makes the claim false"
 }
 
 // Excerpt returns the text at a place on one line, and not too much of it.

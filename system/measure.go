@@ -1,0 +1,292 @@
+package system
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+)
+
+// A ranking is a guess at where a least fixpoint holds, and why.
+type ranking struct {
+	exit    *logic.Expr // the disjuncts of its body that do not come back to it
+	leaving *logic.Expr // what they need
+	local   *logic.Expr // what its body needs of this state alone, as `until` does
+	region  *logic.Expr // where the terms fall, in dictionary order, until it is left
+	terms   formulas
+
+	stated *logic.Measure // the user's first, or nil
+	won    []place
+	lost   bool // some state may be outside the region
+}
+
+// A ranker finds rankings, and remembers them.
+type ranker struct {
+	solver   *smt.Session
+	laws     formulas
+	given    *logic.Measure // the only one to use, or nil
+	care     care
+	sweeping bool // it claims the states that it has not ranked too, so that the proof fails at a step from one
+	known    map[*logic.Expr]*ranking
+}
+
+// A care is how hard a ranker tries. Each costs several times as much as the one before, unless that has ranked all states.
+type care uint8
+
+const (
+	byControl care = iota // it tells states apart by their control states
+	byData                // and by what their guards compare
+	nesting               // and it puts one measure inside another
+)
+
+func newRanker(solver *smt.Session, laws formulas, care care) *ranker {
+	return &ranker{solver: solver, laws: laws, care: care, known: map[*logic.Expr]*ranking{}}
+}
+
+const (
+	maxCells   = 200  // each round asks about each cell, and may rank only one
+	maxQueries = 1500 // for one fixpoint, which takes a second or two
+)
+
+// A cell is the states in which some terms have given values.
+type cell struct {
+	values  map[*logic.Expr]*logic.Expr
+	formula *logic.Expr
+	given   *logic.Expr // all that is known in it
+}
+
+// A place is a cell with the measure that it has.
+type place struct {
+	*cell
+	terms formulas
+}
+
+func (l lookahead) ranking(mu *logic.Expr) *ranking {
+	r := l.ranker.known[mu]
+	if r == nil {
+		r = l.rank(mu)
+		l.ranker.known[mu] = r
+	}
+	if r.lost && l.ranker.sweeping {
+		last := formulas{logic.Integer(int64(len(r.won)))}
+		if r.stated != nil {
+			last = append(last, r.stated.Terms...)
+		}
+		r.region, r.terms, r.lost = r.local, measureOf(append(r.won, place{&cell{formula: logic.True}, last})), false
+	}
+	return r
+}
+
+// rank works outwards from the fixpoint's way out, in ever finer cells.
+func (l lookahead) rank(mu *logic.Expr) *ranking {
+	nu, ahead := logic.Not(mu), l.at(max(l.effort, lookingAhead))
+	stays := slices.DeleteFunc(logic.Operands(logic.OpAnd, nu.Arg(0)), func(e *logic.Expr) bool { return !e.Closed() })
+	r := &ranking{exit: logic.Not(logic.And(stays...)), stated: l.ranker.given}
+	r.leaving, r.local = ahead.needs(r.exit), l.at(byInvariants).supposing(mu, logic.True).needs(logic.Not(logic.Unfold(nu)))
+	if r.stated != nil {
+		r.region, r.terms = r.local, r.stated.Terms
+		return r
+	}
+	g, clues := &guess{lookahead: ahead, mu: mu, r: r, answers: map[*logic.Expr]bool{}, bounds: map[*logic.Expr]*logic.Expr{}}, cluesFor(l.System, mu)
+	var measures []formulas
+	for i, m := range clues.stated {
+		r.stated, measures = cmp.Or(r.stated, &clues.stated[i]), append(measures, m.Terms)
+	}
+	cells := []*cell{{formula: logic.True, given: logic.And(l.invariant, r.local)}}
+	stage := func(by formulas, depth int) {
+		for _, term := range by {
+			cells = g.split(cells, term)
+		}
+		r.won = append(r.won, g.layers(cells, aim{among(cellsOf(r.won)), logic.True, logic.True}, len(r.won), measures, depth)...)
+		cells = without(cells, r.won)
+	}
+	stage(nil, 1)
+	for _, term := range clues.numbers {
+		if len(cells) > 0 && g.mayFall(term) {
+			measures = append(measures, formulas{term})
+		}
+	}
+	stage(clues.controls, 1)
+	if l.ranker.care == nesting {
+		stage(nil, 2)
+	}
+	if l.ranker.care >= byData {
+		stage(clues.conditions, 1)
+	}
+	if l.ranker.care == nesting {
+		stage(nil, 2)
+	}
+	r.region, r.terms, r.lost = r.local, measureOf(r.won), len(cells) > 0
+	if r.lost {
+		r.region = logic.And(r.local, among(cellsOf(r.won)))
+	}
+	return r
+}
+
+// A guess is the search for one ranking.
+type guess struct {
+	lookahead
+	mu      *logic.Expr
+	r       *ranking
+	answers map[*logic.Expr]bool
+	bounds  map[*logic.Expr]*logic.Expr // one for each term, so that questions come up again
+}
+
+// An aim is what counts as coming nearer, inside the measures that have been chosen so far.
+type aim struct {
+	lower  *logic.Expr // after the step: one of them has fallen
+	level  *logic.Expr // after the step: none of them has risen
+	pinned *logic.Expr // before it: their bounds are their values
+}
+
+// layers ranks as many of the cells as it can. A layer is the cells from which the body of the fixpoint leads
+// to the layers before. If there is none, it is the largest group of cells in which some measure falls.
+func (g *guess) layers(cells []*cell, a aim, first int, measures []formulas, depth int) (won []place) {
+	for len(cells) > 0 && len(g.answers) < maxQueries {
+		nearer := a
+		nearer.lower = logic.Or(a.lower, logic.And(a.level, among(cellsOf(won))))
+		needed := g.supposing(g.mu, logic.Or(g.r.leaving, logic.And(g.r.local, nearer.lower))).needs(logic.Not(logic.Unfold(logic.Not(g.mu))))
+		var layer []place
+		for _, c := range cells {
+			failing := c.read(logic.Not(needed))
+			if failing.Has(logic.Witnessed) {
+				failing = logic.And(failing, a.pinned)
+			}
+			if g.impossible(c.given, failing) {
+				layer = append(layer, place{cell: c})
+			}
+		}
+		for i := 0; layer == nil && depth > 0 && i < len(measures); i++ {
+			layer = g.loop(cells, nearer, measures[i], slices.Delete(slices.Clone(measures), i, i+1), depth-1)
+		}
+		if layer == nil {
+			break
+		}
+		won, cells = append(won, prefixed(layer, formulas{logic.Integer(int64(first + len(won)))})...), without(cells, layer)
+	}
+	return won
+}
+
+// loop ranks the largest group of the cells that no run stays in unless the measure falls again and again.
+func (g *guess) loop(cells []*cell, a aim, measure formulas, others []formulas, depth int) []place {
+	var bounds formulas
+	for i, term := range measure {
+		g.bounds[term] = cmp.Or(g.bounds[term], newBound(i))
+		bounds = append(bounds, g.bounds[term])
+	}
+	for {
+		won := g.layers(cells, aim{
+			lower:  logic.Or(a.lower, logic.And(a.level, among(cells), falls(measure, bounds))),
+			level:  logic.And(a.level, atMost(measure, bounds)),
+			pinned: logic.And(a.pinned, logic.AllEqual(measure, bounds)),
+		}, 0, others, depth)
+		if len(won) == len(cells) || won == nil {
+			return prefixed(won, measure)
+		}
+		cells = cellsOf(won)
+	}
+}
+
+// mayFall reports whether some step may lower a term that is at least 0.
+func (g *guess) mayFall(term *logic.Expr) bool {
+	bound := newBound(0)
+	stays := g.needs(logic.Next(logic.Not(falls(formulas{term}, formulas{bound}))))
+	return !g.impossible(g.invariant, logic.And(logic.Equal(term, bound), logic.Not(stays)))
+}
+
+// impossible reports whether Z3 shows that the two cannot both hold.
+func (g *guess) impossible(given, condition *logic.Expr) bool {
+	if condition == logic.True || condition == logic.Never {
+		return condition == logic.Never
+	}
+	both := logic.And(given, condition)
+	if _, asked := g.answers[both]; !asked {
+		g.answers[both], _ = g.ranker.solver.Contradictory(g.ctx, with(g.ranker.laws, given, condition))
+	}
+	if err := g.ctx.Err(); err != nil {
+		panic(refusal{err})
+	}
+	return g.answers[both]
+}
+
+// split tells the states of each cell apart by a condition or a term of an enumerated sort, unless that makes too many.
+func (g *guess) split(cells []*cell, term *logic.Expr) (finer []*cell) {
+	values := formulas{logic.True, logic.Never}
+	if term.Sort() != logic.Bool {
+		values = logic.Refs(term.Sort().Members)
+	}
+	for _, c := range cells {
+		var parts []*cell
+		for _, value := range values {
+			is := logic.Equal(term, value)
+			part := &cell{values: map[*logic.Expr]*logic.Expr{term: value}, formula: logic.And(c.formula, is)}
+			if known := part.read(c.given); known != logic.Never && !g.impossible(c.given, is) {
+				maps.Copy(part.values, c.values)
+				part.given, parts = logic.And(known, is), append(parts, part)
+			}
+		}
+		if len(parts) == 1 {
+			parts[0].formula = c.formula
+		}
+		if finer = append(finer, parts...); len(finer) > maxCells {
+			return cells
+		}
+	}
+	return finer
+}
+
+// read puts the cell's values into a formula, which often settles it.
+func (c *cell) read(formula *logic.Expr) *logic.Expr {
+	return logic.Replace(formula, func(e *logic.Expr, args []*logic.Expr) *logic.Expr {
+		if value := c.values[e]; value != nil {
+			return value
+		}
+		return logic.Rebuild(e, args)
+	})
+}
+
+func among(cells []*cell) *logic.Expr {
+	some := logic.Never
+	for _, c := range cells {
+		some = logic.Or(some, c.formula)
+	}
+	return some
+}
+
+func cellsOf(places []place) (cells []*cell) {
+	for _, p := range places {
+		cells = append(cells, p.cell)
+	}
+	return cells
+}
+
+func without(cells []*cell, places []place) []*cell {
+	gone := cellsOf(places)
+	return slices.DeleteFunc(slices.Clone(cells), func(c *cell) bool { return slices.Contains(gone, c) })
+}
+
+func prefixed(places []place, terms formulas) []place {
+	for i := range places {
+		places[i].terms = with(terms, places[i].terms...)
+	}
+	return places
+}
+
+// measureOf joins the measures of some cells into one, without the terms that never change. The last cell is taken to be all the rest.
+func measureOf(places []place) (terms formulas) {
+	for i := 0; slices.ContainsFunc(places, func(p place) bool { return i < len(p.terms) }); i++ {
+		var joined *logic.Expr
+		for _, p := range slices.Backward(places) {
+			// A cell with a shorter measure is never compared by this term.
+			if i < len(p.terms) {
+				joined = logic.Ite(p.formula, p.terms[i], cmp.Or(joined, p.terms[i]))
+			}
+		}
+		if !joined.Rigid() {
+			terms = append(terms, joined)
+		}
+	}
+	return terms
+}
