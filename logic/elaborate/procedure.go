@@ -94,6 +94,8 @@ func (c *context) procedureBody(p *logic.Procedure) {
 		fail(d.Name.Span, "only a component with one instance has services; write `procedure`")
 	case required && (d.HasBody || d.Entry != nil || d.Framed):
 		fail(d.Name.Span, "a required service is carried out by another component, so it has no body, `from` or `assignable`")
+	case !d.HasBody && d.Decreases != nil && d.Like.Text == "":
+		fail(d.Decreases.Span, "`%s` has no body, so it needs no measure; if this is the machine's, move it above the procedure", p.Name)
 	case !required && len(d.Virtual) > 0:
 		fail(d.Virtual[0].Name.Span, "only a required service has virtual variables")
 	case d.Keyword != syntax.Provided && (d.Entry != nil || len(d.Needs) > 0):

@@ -9,6 +9,7 @@ procedure d { d() } // error: give it a contract with `decreases n`
 procedure ping decreases 1 { pong() }
 procedure pong decreases 1 { ping() } // error: only directly
 procedure turn(x, y: array of Int) decreases 1 { turn(y, x) } // error: write `x` here
+procedure idle(n: Int) decreases n // error: has no body, so it needs no measure
 procedure two(x, y: array of Int) { x[0] := y[0] }
 procedure e(x: array of Int) { two(x, x) } // error: by two names
 procedure f(x: array of Bool, y: array of Int) { two(x, y) } // error: expected array of Int, but this is array of Bool
