@@ -35,7 +35,7 @@ func newWorld(ctx context.Context, module *logic.Module, claim *logic.Claim, b b
 	w := &world{bound: b, ctx: ctx, instant: logic.True, empty: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
 		inputs: map[*logic.Symbol]*table{}, grounded: map[*logic.Expr]*logic.Expr{}}
 	for _, sort := range concrete.Sorts(module) {
-		members := concrete.Quoted(module, claim.Formula, sort)
+		members := concrete.Quoted(module, claim, sort)
 		for n := range b.instances {
 			if member := logic.Text(sort, strings.ToLower(sort.Name)+strconv.Itoa(n+1)); !slices.Contains(members, member) {
 				members = append(members, member)

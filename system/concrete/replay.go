@@ -98,11 +98,16 @@ func Sorts(module *logic.Module) []*logic.Sort {
 	})
 }
 
-// Quoted returns the values of a sort that a core formula or a law writes out. Every population has them.
-func Quoted(module *logic.Module, formula *logic.Expr, sort *logic.Sort) (texts []*logic.Expr) {
-	formulas := []*logic.Expr{formula}
+// Quoted returns the values of a sort that a claim or a law writes out, even if a translation drops them. Every population has them.
+func Quoted(module *logic.Module, claim *logic.Claim, sort *logic.Sort) (texts []*logic.Expr) {
+	formulas := append([]*logic.Expr{claim.Formula}, claim.System.Programs...)
+	if claim.Target != nil {
+		formulas = append(formulas, claim.Target.Formula())
+	} else if claim.System.Property != nil {
+		formulas = append(formulas, claim.System.Property)
+	}
 	for _, law := range module.Laws {
-		formulas = append(formulas, symbolic.Core(law.Formula))
+		formulas = append(formulas, law.Formula, symbolic.Core(law.Formula))
 	}
 	for e := range logic.Subexprs(formulas...) {
 		if e.Op() == logic.OpText && e.Sort() == sort {
@@ -120,7 +125,7 @@ func Replay(ctx context.Context, module *logic.Module, claim *logic.Claim, run *
 	r := &replay{World: NewWorld(ctx, claim.System.System, solver), module: module, claim: claim, run: run}
 	r.Input, r.Answer, r.answers = func(s *logic.Symbol) []logic.Assignment { return r.assignments(run.Inputs, s) }, r.nextAnswer, slices.Clone(run.Answers)
 	for _, sort := range Sorts(module) {
-		r.Population[sort] = Quoted(module, claim.Formula, sort)
+		r.Population[sort] = Quoted(module, claim, sort)
 		for _, text := range run.Population[sort.Name] {
 			if member := logic.Text(sort, text); !slices.Contains(r.Population[sort], member) {
 				r.Population[sort] = append(r.Population[sort], member)

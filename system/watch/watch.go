@@ -69,13 +69,13 @@ type watcher struct {
 // others stands for all the values of a sort that the log has not named yet. No log can write it.
 func others(sort *logic.Sort) *logic.Expr { return logic.Text(sort, "\xff") }
 
-// meaning returns a formula that holds all the system's transitions and triples.
-func meaning(system *logic.System) *logic.Expr {
+// meaning returns a claim that holds all the system's transitions and triples.
+func meaning(system *logic.System) *logic.Claim {
 	claim := &logic.SystemClaim{System: system, Property: logic.Never}
 	for _, t := range system.Triples {
 		claim.Property = logic.Or(claim.Property, symbolic.Triple(t))
 	}
-	return symbolic.Goal(claim)
+	return &logic.Claim{Formula: symbolic.Goal(claim), System: claim}
 }
 
 // Run reads a log, whose module is the [Vocabulary], to its end. It returns the number of steps.
