@@ -97,7 +97,7 @@ func (u *unroller) follow(rivals []Edge, match []*logic.Symbol, edges []Edge, σ
 	}
 	var lasting, fleeting []Edge
 	for _, edge := range rivals {
-		if len(u.onward(edge.To.Edges)) == 0 {
+		if len(u.onward(edge.To.Edges)) == 0 && edge.To.Deadlines == nil {
 			fleeting = append(fleeting, edge)
 		} else {
 			lasting = append(lasting, edge)
@@ -217,14 +217,14 @@ func (u *unroller) instance(n *Node, args []*logic.Expr, rivals []Edge) *logic.E
 			body = u.loop(n, args[:timeless], rivals, outcome.holds, func() *logic.Expr {
 				σ := values(n.Vars[:timeless], args)
 				σ[Held] = held(rivals, outcome.holds)
-				return u.step(n.Paused, σ, rivals, logic.Never)
+				return u.step(n.Paused, σ, rivals, neverLifted)
 			})
 		} else {
 			var deadline frozen
 			args := deadline.all(args)
 			body = deadline.around(u.loop(n, args, rivals, nil, func() *logic.Expr {
 				σ := values(n.Vars, args)
-				return logic.And(must(σ.Apply(offered(n))), u.step(n, σ, rivals, logic.Never))
+				return logic.And(must(σ.Apply(offered(n))), u.step(n, σ, rivals, neverLifted))
 			}))
 		}
 		all = logic.And(all, logic.Implies(outcome.guard, body))
@@ -233,11 +233,29 @@ func (u *unroller) instance(n *Node, args []*logic.Expr, rivals []Edge) *logic.E
 }
 
 func (u *unroller) unpaused(n *Node, args []*logic.Expr, rivals []Edge) *logic.Expr {
-	σ := values(n.Vars, args)
-	return logic.And(
-		logic.Or(u.whollySuspended(n, args, rivals), must(σ.Apply(offered(n)))),
-		u.step(n, σ, rivals, logic.Or(u.overriding(n, args, rivals)...)))
+	σ, late := values(n.Vars, args), make([]*logic.Expr, len(rivals))
+	for i, rival := range rivals {
+		if late[i] = logic.Never; n.Lapses() {
+			late[i] = must(values(rival.To.Vars, rival.Args).Apply(rival.To.Late()))
+		}
+	}
+	var lifts []lift
+	for _, outcome := range cases(logic.True, late) {
+		var running []Edge
+		for i, rival := range rivals {
+			if !outcome.holds[i] {
+				running = append(running, rival)
+			}
+		}
+		lifts = append(lifts, lift{outcome.guard, logic.Or(u.overriding(n, args, running)...)})
+	}
+	return logic.And(logic.Or(u.whollySuspended(n, args, rivals), must(σ.Apply(offered(n)))), u.step(n, σ, rivals, lifts))
 }
+
+// A lift says in which states a norm is overridden for some of the steps.
+type lift struct{ steps, states *logic.Expr }
+
+var neverLifted = []lift{{logic.True, logic.Never}}
 
 // held is the value of [Held] under the rivals that override.
 func held(rivals []Edge, overrides []bool) *logic.Expr {
@@ -307,8 +325,8 @@ func offered(n *Node) *logic.Expr {
 	return logic.CanMeet(n.Met, Passed(n.Deadlines[0]))
 }
 
-// step says what n asks of every successor. Where lifted holds, it asks less.
-func (u *unroller) step(n *Node, σ logic.Substitution, inForce []Edge, lifted *logic.Expr) *logic.Expr {
+// step says what n asks of every successor. Each step is among those of one lift.
+func (u *unroller) step(n *Node, σ logic.Substitution, inForce []Edge, lifts []lift) *logic.Expr {
 	var rivals, repairs, others []Edge
 	for _, rival := range inForce {
 		for _, edge := range u.onward(rival.To.Edges) {
@@ -326,6 +344,9 @@ func (u *unroller) step(n *Node, σ logic.Substitution, inForce []Edge, lifted *
 		}
 	}
 	marked := logic.Implies(must(σ.Apply(n.Violation)), logic.Not(logic.Ok))
-	demanded := logic.Next(logic.And(marked, u.follow(rivals, n.Match, repairs, σ)))
-	return logic.And(forall(n.Match, logic.Or(lifted, demanded)), logic.Next(u.follow(rivals, nil, others, σ)))
+	demanded, all := logic.And(marked, u.follow(rivals, n.Match, repairs, σ)), logic.True
+	for _, l := range lifts {
+		all = logic.And(all, logic.Or(l.states, logic.Next(logic.Implies(l.steps, demanded))))
+	}
+	return logic.And(forall(n.Match, all), logic.Next(u.follow(rivals, nil, others, σ)))
 }

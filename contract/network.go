@@ -16,6 +16,8 @@
 package contract
 
 import (
+	"slices"
+
 	"github.com/clprove/clprove/logic"
 )
 
@@ -80,6 +82,7 @@ type Node struct {
 	// violated and takes no edge that Repairs. Otherwise it takes the step as
 	// Paused does, whose Vars are the node's and then [Held].
 	// Paused is not among the nodes of the network, and has no ID.
+	// A step can come too late for a suspension: see [Node.Lapses].
 	Overridden []Override
 	Paused     *Node
 
@@ -130,6 +133,21 @@ type Override struct {
 	// is over By.Vars and the Vars of the overridden node. If it also has that
 	// node's Match, only the violations and repairs with those values are lifted.
 	When *logic.Expr
+}
+
+// Lapses reports whether the time of a step helps to decide if n is overridden
+// for it. The violations and repairs of such a node are lifted only by an
+// instance for which the step is not [Node.Late], and which is not lifted itself.
+func (n *Node) Lapses() bool {
+	return n.Paused == nil && slices.ContainsFunc(n.Overridden, func(o Override) bool { return o.By.Deadlines != nil || o.By.Lapses() })
+}
+
+// Late says that the step comes after the time of an overriding node, which has at most one deadline.
+func (n *Node) Late() *logic.Expr {
+	if n.Deadlines == nil {
+		return logic.Never
+	}
+	return Passed(n.Deadlines[0])
 }
 
 // Held is the time up to which a paused deadline was overridden during a step.

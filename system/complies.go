@@ -79,13 +79,14 @@ func wasInForce(c *logic.SystemClaim, node *contract.Node) *logic.Expr {
 	return was
 }
 
-// suspended says that an instance of a node was overridden before the step: as a whole, or else for the values of its Match.
+// suspended says that an instance of a node is overridden for the step: as a whole, or else for the values of its Match.
 func suspended(c *logic.SystemClaim, node *contract.Node, whole bool) *logic.Expr {
 	some := logic.Never
 	for _, o := range node.Overridden {
 		if !whole || !node.IsPartial(o.When) {
 			when, _ := logic.Old(symbolic.Core(o.When))
-			some = logic.Or(some, symbolic.Exists(o.By.Vars, logic.And(wasInForce(c, o.By), when, logic.Not(suspended(c, o.By, true)))))
+			running := logic.Not(logic.Or(o.By.Late(), suspended(c, o.By, true)))
+			some = logic.Or(some, symbolic.Exists(o.By.Vars, logic.And(wasInForce(c, o.By), when, running)))
 		}
 	}
 	return some

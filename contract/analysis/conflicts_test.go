@@ -142,6 +142,7 @@ func TestConflicts(t *testing.T) {
 		{"", "O(erase) within 30 days; F(erase) for 365 days", "c1+c2@0"},
 		{"", "O(erase) within 30 days; overrides c1: F(erase) for 365 days", "free"},
 		{"", "O(erase) within 30 days; F(erase) for 29 days", "free"},
+		{"", "always [c]O(a); overrides c1: always [b]F(a) for 5 days", "free"},
 		{"", "O(erase) within 30 days; F(erase) for 30 days", "c1+c2@0"},
 		{"", "always [a]O(erase) within 30 days; always [hold]F(erase) for 10 days", "c1+c2@2"},
 		{"", "always [a]O(erase) within 30 days; overrides c1: always [hold]F(erase) for 365 days", "free"},

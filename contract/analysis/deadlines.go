@@ -22,7 +22,7 @@ func hasDeadline(i *symbolic.Instance) bool {
 // before a given one.
 func (h *hunt) deadlinesInTurn() bool {
 	for _, i := range h.Instances {
-		if i.Kind == contract.Alternatives && i.Deadlines != nil || readsClock(i.Node) ||
+		if i.Kind == contract.Alternatives && i.Deadlines != nil || readsClock(i.Node) || i.Lapses() ||
 			hasDeadline(i) && !fixedTime(i.Apply(logic.Ref(i.Deadlines[0]))) {
 			return false
 		}

@@ -83,15 +83,15 @@ func (h *hunt) confirm(f *finding, trace *reach.Trace) error {
 	if err != nil {
 		return err
 	}
-	inForce := replay.inForce()
-	suspects := slices.DeleteFunc(slices.Clone(inForce), func(n symbolic.Held) bool {
+	held := replay.held[replay.steps()]
+	suspects := slices.DeleteFunc(slices.Clone(held), func(n symbolic.Held) bool {
 		return !slices.ContainsFunc(f.norms, func(l reach.Lit) bool {
 			i := h.HeededBy(l)[0]
 			return i.Clause == n.Clause && i.Norm == n.Norm
 		})
 	})
 	barred := func(step *logic.Expr, by []symbolic.Held) bool {
-		possible, failure := h.Possible(h.ctx, run, logic.And(step, symbolic.Compliance(by, inForce)))
+		possible, failure := h.Possible(h.ctx, run, logic.And(step, symbolic.Compliance(by, held)))
 		if failure != nil {
 			err = failure
 		}
@@ -117,7 +117,7 @@ func (h *hunt) confirm(f *finding, trace *reach.Trace) error {
 		if f.Kind == NeverMeet {
 			lists = [][]*logic.Expr{{n.Met}}
 		}
-		if f.Kind != NoStep && len(lists) > 0 && lists[0][0] != nil && accept([]symbolic.Held{n}, func(by []symbolic.Held) bool {
+		if f.Kind != NoStep && !n.Suspended && len(lists) > 0 && lists[0][0] != nil && accept([]symbolic.Held{n}, func(by []symbolic.Held) bool {
 			return !slices.ContainsFunc(lists, func(list []*logic.Expr) bool {
 				return !slices.ContainsFunc(list, func(offer *logic.Expr) bool { return barred(n.Apply(offer), by) })
 			})

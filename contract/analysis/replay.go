@@ -15,7 +15,7 @@ import (
 type replay struct {
 	run      *symbolic.Run
 	breaches [][]*contract.Clause // of the step into each state
-	held     [][]symbolic.Held    // the norms in force in each state
+	held     [][]symbolic.Held    // the norms that the step from each state can violate
 }
 
 // replayOn has the monitor of a network follow a run.
@@ -36,8 +36,8 @@ func replayOn(network *contract.Network, run *symbolic.Run) (*replay, error) {
 		}
 		var held []symbolic.Held
 		for _, instance := range m.Instances() {
-			if instance.Node.Kind != contract.Watcher && !instance.Suspended {
-				held = append(held, symbolic.Held{Node: instance.Node, Args: instance.Args})
+			if instance.Node.Kind != contract.Watcher && (!instance.Suspended || instance.Node.Lapses()) {
+				held = append(held, symbolic.Held{Node: instance.Node, Args: instance.Args, Suspended: instance.Suspended})
 			}
 		}
 		r.held, r.breaches[i] = append(r.held, held), inOrder(r.breaches[i])
@@ -89,7 +89,9 @@ func (r *replay) violatedAt(step int) []*contract.Clause { return r.breaches[ste
 func (r *replay) violated() []*contract.Clause { return inOrder(slices.Concat(r.breaches...)) }
 
 // inForce returns the norms in force at the end.
-func (r *replay) inForce() []symbolic.Held { return slices.Clone(r.held[r.steps()]) }
+func (r *replay) inForce() []symbolic.Held {
+	return slices.DeleteFunc(slices.Clone(r.held[r.steps()]), func(n symbolic.Held) bool { return n.Suspended })
+}
 
 // tell returns the run, with the norms of some clauses as they come into force.
 func (r *replay) tell(clauses []*contract.Clause) *Run {
@@ -99,7 +101,7 @@ func (r *replay) tell(clauses []*contract.Clause) *Run {
 		step := Step{Done: state.Done, Other: state.Other, Values: state.Values, Violated: sources(r.breaches[i])}
 		var now []Norm
 		for _, n := range r.held[i] {
-			if !slices.Contains(clauses, n.Clause) {
+			if n.Suspended || !slices.Contains(clauses, n.Clause) {
 				continue
 			}
 			norm := describe(n)

@@ -99,7 +99,7 @@ func (m *Monitor) findViolations(c *cell) {
 // violated records a violation of the instance being judged, unless an override lifts it.
 func (m *Monitor) violated() bool {
 	n := m.source.node
-	if n.paused == nil && m.suspended(n, leaving, false) {
+	if n.paused == nil && m.suspended(n, during, false) {
 		return true
 	}
 	start := len(m.scratch)

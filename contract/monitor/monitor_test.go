@@ -107,6 +107,7 @@ func TestStories(t *testing.T) {
 		fine      = "clause x: always [open(?i)] (O(close(i)) within 10 seconds else O(pay(5)) within 5 seconds)"
 		erasure   = "clause x: always [open(?i)] O(close(i)) within 10 seconds\n"
 		retention = erasure + "clause y overrides x: always [hold(?i)] (F(close(i)) for 100 seconds ends on free(i))"
+		visit     = "clause x: always F(a)\nclause y overrides x: always [b] P(a) for 5 seconds"
 		legalHold = erasure + "clause y overrides x: always (p => F(close(_)))"
 	)
 	for _, c := range []struct{ name, clauses, run, want string }{
@@ -147,6 +148,11 @@ func TestStories(t *testing.T) {
 		{"afresh when the override is ended", retention, `1: open("A"); 2: hold("A"); 3: {}; 4: {}; 5: {}; 40: free("A")`, `O(close("A")) by 50`},
 		{"time enough afterwards", retention, `0: hold("A"); 95: open("A")`, `O(close("A")) by 105`},
 		{"afresh after a standing ban", legalHold, `0: open("A"); 5: {} / p; 6: {}; 7: {}; 30: {}; 40: {} / p=false`, `O(close("A")) by 50`},
+		{"a period excuses up to its end", visit, "0: b; 5: a", ""},
+		{"and not the first step after it", visit, "0: b; 6: a", "2 x <0 unrepaired"},
+		{"unless another still runs", visit, "0: b; 3: b; 6: a", ""},
+		{"nor does it hold back another override", "clause x: always F(a)\nclause y overrides x: always P(a)\nclause z overrides y: F(a) for 5 seconds", "6: a", ""},
+		{"a duty is back after the period", "clause x: always O(a)\nclause y overrides x: F(a) for 5 seconds", "1: {}; 2: {}; 3: {}; 6: {}", "4 x <0 unrepaired; O(a)"},
 		{"only the matches that clash", "clause x: always F(close(?i))\nclause y overrides x: always [free(?i)] P(close(i))", `1: free("A"); 2: close("A") & close("B")`, "2 x i=B <0 unrepaired"},
 		{"an overridden clause overrides nothing", "clause x: always F(a)\nclause y overrides x: always P(a)\nclause z overrides y: always (p => F(a))", "1: a / p; 2: a", "2 x <0 unrepaired; 2 z <1 unrepaired"},
 	} {

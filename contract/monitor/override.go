@@ -13,6 +13,7 @@ type moment int
 const (
 	leaving moment = iota // the one that the present step leaves
 	reached               // the one that it reaches
+	during                // the one that it leaves, without the norms for which it comes too late
 )
 
 // An override is a [contract.Override], compiled. The instances of both nodes
@@ -20,7 +21,7 @@ const (
 // finds the other without a search.
 type override struct {
 	winner          *node
-	when            [2]test // by moment
+	when            [3]test // by moment
 	partial         bool
 	winners, losers source
 	winnerKey       func() []Value
@@ -33,7 +34,8 @@ func (m *Monitor) compileOverrides(n *node, nodes []*node) {
 			winner: nodes[source.By.ID], partial: n.IsPartial(source.When), winners: m.newSource(),
 			losers: m.newSource(),
 		}
-		o.when = [2]test{m.condition(must(logic.Old(source.When))), m.condition(source.When)}
+		before := must(logic.Old(source.When))
+		o.when = [3]test{m.condition(before), m.condition(source.When), m.condition(logic.And(before, logic.Not(source.By.Late())))}
 		var ours, theirs []*logic.Expr
 		for _, part := range logic.Operands(logic.OpAnd, source.When) {
 			for i := 0; part.Op() == logic.OpEqual && i < 2; i++ {
@@ -59,6 +61,9 @@ func (m *Monitor) compileOverrides(n *node, nodes []*node) {
 func (m *Monitor) suspended(n *node, at moment, whole bool) bool {
 	var held Value
 	found := false
+	if at == during && n.paused != nil {
+		at = leaving
+	}
 	for _, o := range n.overrides {
 		if whole && o.partial {
 			continue

@@ -90,6 +90,7 @@ func TestMonitorAgreesWithTheEvaluator(t *testing.T) {
 	compared, violations := 0, 0
 	for seed := range 240 * *rounds {
 		g := newGenerator(seed)
+		g.periodic = seed%7 == 0
 		text, module := g.contract(t)
 		network, err := contract.CompileWithBindings(module, module.Contracts[0])
 		if err != nil {
@@ -127,7 +128,7 @@ func TestIndexesChangeNothing(t *testing.T) {
 	overridden := 0
 	for seed := range 300 * *rounds {
 		g := newGenerator(seed)
-		g.overrides = seed%3 < 2
+		g.overrides, g.periodic = seed%3 < 2, seed%7 == 0
 		text, module := g.contract(t)
 		network, err := contract.CompileWithBindings(module, module.Contracts[0])
 		if err != nil {

@@ -31,6 +31,7 @@ type generator struct {
 	data      bool // instances and arguments
 	amounts   bool // those of amountDeclarations
 	overrides bool
+	periodic  bool // the clauses are those of periods
 	// exact leaves out `or` and sequences under F. After a violation, norms in
 	// force read those differently from the logic.
 	exact bool
@@ -149,7 +150,25 @@ func (g *generator) contract(t *testing.T) (string, *logic.Module) {
 	return g.load(t, g.clauses())
 }
 
+// periods returns clauses about one step, each of which overrides an earlier one, most of them for a time.
+func (g *generator) periods() (text string) {
+	step, trigger := g.pick("a", "a", "(a & b)"), g.pick("always ", "always [b]", "[c]", "")
+	if g.data && g.IntN(2) == 0 {
+		step, trigger = "v(i0)", "always [u(?i0)]"
+	}
+	text = "  clause c0: " + trigger + g.pick("always ", "") + g.pick("F", "O") + "(" + step + ")" + g.pick("", " else O(c)") + "\n"
+	for i := 1; i < 3; i++ {
+		norm := g.pick("P(#) for @", "F(#) for @", "F(#) for @", "O(#) within @", "always P(#)")
+		norm = strings.NewReplacer("#", step, "@", g.duration()).Replace(norm)
+		text += fmt.Sprintf("  clause c%d initially overrides c%d: %s%s\n", i, g.IntN(i), g.pick(trigger, strings.TrimPrefix(trigger, "always ")), norm)
+	}
+	return text
+}
+
 func (g *generator) clauses() (text string) {
+	if g.periodic {
+		return g.periods()
+	}
 	for i := range 2 + g.IntN(2) {
 		text += fmt.Sprint("  clause c", i, " initially")
 		if g.overrides && i > 0 {

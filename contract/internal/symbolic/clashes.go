@@ -172,8 +172,12 @@ func copiesOf(i *Instance) []copyOf {
 
 func (k *Clashes) gather(offers []*logic.Expr) {
 	for _, i := range k.Instances {
-		if i.Breach != logic.Never {
-			when := Way{k.And(i.InForce, k.Heeded(i)), i.Copy != NoCopy, copiesOf(i)}
+		switch {
+		case i.Breach == logic.Never:
+		case i.Lapses() && !slices.ContainsFunc(i.Overridden, func(o contract.Override) bool { return o.By.Lapses() }):
+			k.gatherLapsing(i)
+		default:
+			when := Way{k.And(i.judged, k.Heeded(i)), i.Copy != NoCopy, copiesOf(i)}
 			k.demands = append(k.demands, demand{when: when, formula: logic.Not(i.Breach)})
 		}
 		if i.Paused != nil && i.Paused.Violation != logic.Never {
@@ -218,6 +222,25 @@ func (k *Clashes) gather(offers []*logic.Expr) {
 			k.demands = append(k.demands, demand{formula: l.core})
 			return true
 		})
+	}
+}
+
+// gatherLapsing asks more than a norm does, since the exact demand would tie together all the instances that suspend it:
+// a prohibition comes back when any one period is over, and a duty lets none run out. A clash that rests on this is not confirmed.
+func (k *Clashes) gatherLapsing(i *Instance) {
+	breach := k.Simplify(i.unexcused())
+	add := func(when reach.Lit, barred *logic.Expr, others []copyOf) {
+		copies := union(copiesOf(i), others)
+		k.demands = append(k.demands, demand{when: Way{k.And(when, k.Heeded(i)), len(copies) > 0, copies}, formula: logic.Not(barred)})
+	}
+	add(i.InForce, breach, nil)
+	if i.Kind != contract.Prohibition {
+		breach = logic.True
+	}
+	for _, s := range i.suspensions {
+		if s.end == s.held {
+			add(k.And(i.Active, s.when), k.Simplify(logic.And(s.step, breach)), s.copies)
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ type Instance struct {
 	InForce  reach.Lit // and no other suspends it
 	Violated reach.Lit // by the step
 
-	Breach *logic.Expr // the steps that violate it while it is in force
+	Breach *logic.Expr // the steps that violate it while it is judged
 
 	values logic.Substitution
 	latch  reach.Lit
@@ -56,7 +56,9 @@ type Instance struct {
 	wired  bool
 
 	suspensions []suspension
-	lifted      *logic.Expr // the values of Match for which it is overridden
+	judged      reach.Lit   // InForce, or Active if a step can come too late for what suspends it
+	wholly      *logic.Expr // the steps for which it is overridden even so
+	partly      *logic.Expr // the same for single values of Match
 
 	// A ghost has forgotten the variables that get new values time and again,
 	// which one witness cannot follow. It demands nothing, and only leads to the

@@ -138,6 +138,8 @@ func (m *Machine) declared(values []logic.Assignment) []logic.Assignment {
 type Held struct {
 	*contract.Node
 	Args []*logic.Expr
+	// Suspended is for a node that [contract.Node.Lapses]. No other is held while it is overridden.
+	Suspended bool
 }
 
 // Apply puts the values of the instance in place of its node's variables.
@@ -149,21 +151,27 @@ func (h Held) Apply(e *logic.Expr) *logic.Expr {
 	return substitute(σ, e)
 }
 
-// Compliance says that a step violates none of the norms, given all that are in force.
-func Compliance(norms, inForce []Held) *logic.Expr {
+// Compliance says that a step violates none of the norms, given all that are held.
+func Compliance(norms, held []Held) *logic.Expr {
 	var all []*logic.Expr
 	for _, n := range norms {
-		violation := n.Violation
-		for _, override := range n.Overridden {
-			for _, by := range inForce {
-				if by.Node == override.By {
-					violation = logic.And(violation, logic.Not(past(by.Apply(override.When))))
-				}
-			}
-		}
-		all = append(all, logic.Not(exists(n.Match, n.Apply(violation))))
+		all = append(all, logic.Not(exists(n.Match, logic.And(n.Apply(n.Violation), logic.Not(n.lifted(held, false))))))
 	}
 	return conjoin(all)
+}
+
+// lifted says that h is overridden for the step: as a whole, or else for the values of its Match.
+func (h Held) lifted(held []Held, whole bool) *logic.Expr {
+	some := logic.Never
+	for _, o := range h.Overridden {
+		for _, by := range held {
+			if by.Node == o.By && h.Paused == nil && !(whole && h.IsPartial(o.When)) {
+				when := past(by.Apply(h.Apply(o.When)))
+				some = logic.Or(some, logic.And(when, logic.Not(logic.Or(by.Apply(by.Late()), by.lifted(held, true)))))
+			}
+		}
+	}
+	return some
 }
 
 // Possible reports whether some step from the last state of a run makes a formula true.

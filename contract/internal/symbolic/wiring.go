@@ -40,10 +40,11 @@ func (c *Contract) wire() {
 
 // A suspension is one way for an instance to be overridden during a step.
 type suspension struct {
-	when reach.Lit
-	step *logic.Expr // what the step must be like
-	held *logic.Expr // what [contract.Held] then is
-	end  *logic.Expr // the deadline of the overriding instance, or nil
+	when   reach.Lit
+	step   *logic.Expr // what the step must be like
+	held   *logic.Expr // what [contract.Held] then is
+	end    *logic.Expr // the deadline of the overriding instance, or nil
+	copies []copyOf    // of that instance, if it has a deadline
 }
 
 // judge works out when an instance is in force, and when it is violated.
@@ -51,24 +52,28 @@ func (c *Contract) judge(i *Instance) {
 	if i.wired {
 		return
 	}
-	i.wired, i.InForce, i.lifted = true, i.Active, logic.Never
+	i.wired, i.InForce, i.partly, i.wholly = true, i.Active, logic.Never, logic.Never
+	lapses := i.Lapses()
 	for _, override := range i.Overridden {
 		partial := override.When.Mentions(i.Match...)
 		for _, by := range c.ofNode[override.By] {
 			c.judge(by)
 			when := past(by.Apply(i.Apply(override.When)))
+			if partial || lapses {
+				i.lift(logic.And(c.hole(by.judged), when, logic.Not(logic.Or(by.Apply(by.Late()), by.wholly))), partial)
+			}
 			if partial {
-				i.lifted = logic.Or(i.lifted, logic.And(c.hole(by.InForce), when))
 				continue
 			}
 			overrides, now := c.And(by.InForce, c.Then(when)), logic.Ref(logic.Now)
 			if len(by.Deadlines) == 0 {
-				i.suspensions = append(i.suspensions, suspension{overrides, logic.True, now, nil})
+				i.suspensions = append(i.suspensions, suspension{overrides, logic.True, now, nil, nil})
 				continue
 			}
 			end := by.values[by.Deadlines[0]]
 			over := logic.New(logic.OpLess, end, now)
-			i.suspensions = append(i.suspensions, suspension{overrides, over, end, end}, suspension{overrides, logic.Not(over), now, end})
+			i.suspensions = append(i.suspensions,
+				suspension{overrides, over, end, end, copiesOf(by)}, suspension{overrides, logic.Not(over), now, end, copiesOf(by)})
 		}
 		if slices.ContainsFunc(c.ofNode[override.By], func(by *Instance) bool { return by.Copy != NoCopy }) {
 			c.overrideUnseen(i, partial)
@@ -77,33 +82,53 @@ func (c *Contract) judge(i *Instance) {
 	for _, s := range i.suspensions {
 		i.InForce = c.And(i.InForce, s.when.Not())
 	}
-	i.Breach = c.Simplify(exists(i.Match, logic.And(i.Apply(i.Violation), logic.Not(i.lifted))))
-	i.Violated = c.And(i.InForce, c.Then(i.Breach))
+	if i.judged = i.InForce; lapses {
+		i.judged = i.Active
+	}
+	i.Breach = c.Simplify(logic.And(i.unexcused(), logic.Not(i.wholly)))
+	i.Violated = c.And(i.judged, c.Then(i.Breach))
 	if i.Paused != nil {
 		i.Violated = c.Or(i.Violated, c.whilePaused(i, i.Apply(i.Paused.Breach())))
 	}
+}
+
+func (i *Instance) lift(steps *logic.Expr, partial bool) {
+	if partial {
+		i.partly = logic.Or(i.partly, steps)
+	} else {
+		i.wholly = logic.Or(i.wholly, steps)
+	}
+}
+
+// unexcused says that the step violates the instance, unless that is overridden as a whole.
+func (i *Instance) unexcused() *logic.Expr {
+	return exists(i.Match, logic.And(i.Apply(i.Violation), logic.Not(i.partly)))
 }
 
 // overrideUnseen allows for an overriding instance that the machine does not follow.
 func (c *Contract) overrideUnseen(i *Instance, partial bool) {
 	unseen := c.Input()
 	c.unseen = append(c.unseen, unseen)
-	if partial {
+	if partial || i.Lapses() {
 		some := &logic.Symbol{Name: "_", Kind: logic.Variable, Sort: logic.Bool}
 		var args []*logic.Expr
 		for _, x := range i.Match {
-			some.Params = append(some.Params, logic.Param{Name: x.Name, Sort: x.Sort})
-			args = append(args, logic.Ref(x))
+			if partial {
+				some.Params = append(some.Params, logic.Param{Name: x.Name, Sort: x.Sort})
+				args = append(args, logic.Ref(x))
+			}
 		}
 		c.ghosts[some] = true
-		i.lifted = logic.Or(i.lifted, logic.And(c.hole(unseen), past(logic.Ref(some, args...))))
+		i.lift(logic.And(c.hole(unseen), past(logic.Ref(some, args...))), partial)
+	}
+	if partial {
 		return
 	}
 	held := &logic.Symbol{Name: "_", Kind: logic.Variable, Sort: logic.Real}
 	c.ghosts[held] = true
 	now := logic.Ref(logic.Now)
 	during := logic.And(logic.Not(logic.New(logic.OpLess, now, logic.Ref(held))), logic.Not(logic.New(logic.OpLess, logic.Ref(held), past(now))))
-	i.suspensions = append(i.suspensions, suspension{unseen, during, logic.Ref(held), nil})
+	i.suspensions = append(i.suspensions, suspension{unseen, during, logic.Ref(held), nil, nil})
 }
 
 // whilePaused says that the instance is suspended, and the step makes a formula over Held true.
@@ -121,10 +146,10 @@ func (c *Contract) taken(i *Instance, l link) reach.Lit {
 		return c.whilePaused(i, exists(l.match, guard))
 	}
 	if l.role == contract.Repairs || i.Paused != nil {
-		source = i.InForce
+		source = i.judged
 	}
 	if l.role == contract.Repairs {
-		guard = logic.And(guard, logic.Not(substitute(l.matched, i.lifted)))
+		guard = logic.And(guard, logic.Not(logic.Or(substitute(l.matched, i.partly), i.wholly)))
 	}
 	return c.And(source, c.Then(c.withOk(exists(l.match, guard))))
 }
