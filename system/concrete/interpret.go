@@ -77,8 +77,8 @@ func (w *World) compute(e *logic.Expr, at syntax.Span) *logic.Expr {
 	return w.Eval(e)
 }
 
-// write changes an entry of a variable of the running instance. The key may be nil.
-func (w *World) write(v *logic.Var, key, value *logic.Expr) {
+// place returns an entry of a variable of the running instance. The key may be nil.
+func (w *World) place(v *logic.Var, key *logic.Expr) *logic.Expr {
 	args := v.Own()
 	for i, this := range args {
 		args[i] = w.Value(this, false)
@@ -86,10 +86,14 @@ func (w *World) write(v *logic.Var, key, value *logic.Expr) {
 	if key != nil {
 		args = append(args, key)
 	}
+	return w.resolved(logic.Ref(v.Value, args...))
+}
+
+func (w *World) write(v *logic.Var, key, value *logic.Expr) {
 	if v.Shape == logic.Timer { // which can only be reset
 		value = w.Value(logic.Ref(logic.Now), false)
 	}
-	target := w.resolved(logic.Ref(v.Value, args...))
+	target := w.place(v, key)
 	w.list(target)
 	w.work[target] = value
 }
@@ -240,7 +244,7 @@ func (w *World) answer(f *frame) {
 		switch {
 		case v == p.Result:
 			did = append(did, "returns "+Written(a.Value))
-		case !f.mayWrite(v, key) || w.stored(w.resolved(a.Target), false) == a.Value:
+		case !f.mayWrite(v, key) || w.fixed(w.place(v, key)) || w.stored(w.resolved(a.Target), false) == a.Value:
 			continue
 		default:
 			did = append(did, "leaves "+w.Describe(a.Target, a.Value))

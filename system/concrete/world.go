@@ -140,11 +140,23 @@ func (w *World) load(s *logic.Symbol) {
 		w.targets[s] = nil
 		if w.Input != nil {
 			for _, a := range w.Input(s) {
-				w.list(a.Target)
-				w.values[a.Target] = a.Value
+				if !w.fixed(a.Target) {
+					w.list(a.Target)
+					w.values[a.Target] = a.Value
+				}
 			}
 		}
 	}
+}
+
+// fixed reports whether a target lies outside an array that has a first value. No run can give it another.
+func (w *World) fixed(target *logic.Expr) bool {
+	v, args := target.Symbol().Var, target.Args()
+	if v == nil || v.Shape != logic.Array || v.Initial == nil || target.Symbol() != v.Value {
+		return false
+	}
+	index, length := args[len(args)-1].Number(), w.Value(logic.Ref(v.Size, args[:len(args)-1]...), false).Number()
+	return index.Sign() < 0 || index.Cmp(length) >= 0
 }
 
 func (w *World) list(target *logic.Expr) {
