@@ -53,7 +53,11 @@ func (s Style) Gap(w io.Writer, in *logic.Semantics, gap *calculus.Gap) {
 	case calculus.ClaimFalse:
 		fmt.Fprintln(w, "no script can prove this claim: it is false")
 	case calculus.GoalsTrue:
-		fmt.Fprintln(w, "no goal is false: `auto` would finish the proof")
+		if len(gap.Open) > 0 {
+			fmt.Fprintln(w, "no goal is false: `auto` would finish the proof")
+		} else {
+			fmt.Fprintln(w, "the steps before it finish the proof")
+		}
 	case calculus.NoCountermodel:
 		Lines(w, fmt.Sprintf("no countermodel was found: %v", gap.Searched))
 	case calculus.GoalFalse:

@@ -98,6 +98,12 @@ func (s *Session) step(ctx context.Context, line string) error {
 		return err
 	}
 	if err := s.attempt.Do(ctx, step); err != nil {
+		// `all` and `case` work on goals that are not on the screen.
+		if failed, ok := errors.AsType[*calculus.StepError](err); ok {
+			if i := slices.Index(s.attempt.Open, failed.Node); i > 0 {
+				s.style.Goal(s.out, s.semantics(), fmt.Sprintf("the step fails on goal %d of %d", i+1, len(s.attempt.Open)), failed.Node.Goal())
+			}
+		}
 		return err
 	}
 	s.lines = append(s.lines, "\n  "+strings.ReplaceAll(line, "\n", "\n  "))
