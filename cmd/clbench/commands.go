@@ -102,5 +102,9 @@ func timeReplay(b *bench, name string, theorem func(io.Writer)) {
 	saved, _ := os.ReadFile(path + "proof")
 	steps, size := float64(bytes.Count(saved, []byte("|-"))), float64(len(saved))
 	seconds := b.clprove(job{label: name, args: []string{"replay", path}}).wall.Seconds()
+	if steps == 0 {
+		b.notef("a model of %.2f MB; each second %.0f MB", size/1e6, size/seconds/1e6)
+		return
+	}
 	b.notef("%.0f steps in %.2f MB; each second %.2f million steps and %.0f MB", steps, size/1e6, steps/seconds/1e6, size/seconds/1e6)
 }
