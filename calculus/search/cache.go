@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/clprove/clprove/internal/sat"
 )
@@ -85,7 +86,7 @@ func (c *cache) insert(st *state, rows []int32) {
 	}
 	for _, row := range st.rows {
 		if grow := int(row) + 1 - len(c.rows); grow > 0 {
-			c.rows = append(c.rows, make([]bitset, grow)...)
+			c.rows = slices.Grow(c.rows, grow)[:row+1] // with the empty rows that reset has left
 		}
 		c.rows[row].set(st.slot)
 	}

@@ -88,10 +88,14 @@ type use struct {
 func newClosure() *closure {
 	c := &closure{uses: map[*logic.Expr]use{}, origins: map[sat.ID]*origin{}}
 	c.parts = scc.Finder[sat.Lit]{Successors: c.heirs, Found: c.focusPart}
+	return c
+}
+
+// begin gives an empty closure the literals that every search has.
+func (c *closure) begin() {
 	c.ending = c.newVar(nil)
 	c.truth = c.add(logic.True)
 	c.solver.Add(c.record(sequent.Truth, []sat.Lit{c.truth}))
-	return c
 }
 
 // newVar makes a variable for e, or with a nil e a switch, which proofs leave out.

@@ -45,7 +45,8 @@ const (
 // start searches for a model of the root, with all that has been learnt but none
 // of the states. It returns neither a state nor a proof if the sideline finds a model first.
 func (s *search) start(root sat.Lit, side *sideline) (*state, sequent.Proof) {
-	s.cache, s.restarts = cache{}, restarts{maxFinals: firstFinals, maxSprawl: firstSprawl}
+	s.cache.reset()
+	s.restarts = restarts{maxFinals: firstFinals, maxSprawl: firstSprawl}
 	defer func() { s.restarts = restarts{} }()
 	for r := &s.restarts; ; {
 		st, f, why := s.untilRestart(root)

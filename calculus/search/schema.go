@@ -111,6 +111,7 @@ func (ss *schemas) refute(formulas, kept []*logic.Expr, budget int) match {
 
 func (ss *schemas) prove(formulas []*logic.Expr, budget int) *schema {
 	s, result := newSearch(ss.ctx), &schema{budget: budget}
+	defer s.recycle()
 	s.alarm = alarm{budget, func() { panic(stop{errBudget}) }}
 	err := func() (err error) {
 		defer catch(&err)

@@ -117,6 +117,7 @@ type task struct {
 func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
 	defer catch(&err)
 	s := newSearch(ctx)
+	defer s.recycle()
 	s.solver.Limit = t.limit
 	root := s.add(logic.Not(t.formula))
 	s.post(root)

@@ -61,12 +61,6 @@ type alarm struct {
 	ring func()
 }
 
-func newSearch(ctx context.Context) *search {
-	s := &search{closure: newClosure(), ctx: ctx}
-	s.walk.closure = s.closure
-	return s
-}
-
 // work is a measure of time that is the same on every machine.
 func (s *search) work() int { return s.solver.Work() + stateWork*s.solves }
 

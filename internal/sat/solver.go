@@ -68,10 +68,25 @@ type assignment struct {
 	unit     ID    // at level 0, the clause that is this literal alone
 }
 
+// Reset makes s like the zero Solver, but keeps its room. What its log has returned is no longer good.
+func (s *Solver) Reset() {
+	for l, watches := range s.watches {
+		s.watches[l] = watches[:0]
+	}
+	*s = Solver{
+		Log:    Log{s.Log.entries[:0], s.Log.lits[:0], s.Log.premises[:0]},
+		values: s.values[:0], watches: s.watches[:0], spare: s.spare, vars: s.vars[:0], arena: s.arena[:0],
+		trail: s.trail[:0], levels: s.levels[:0],
+		analysis: analysis{
+			seen: s.seen[:0], touched: s.touched[:0], clause: s.clause[:0], resolved: s.resolved[:0], premises: s.premises[:0],
+		},
+	}
+}
+
 // NewVar returns the positive literal of a new variable.
 func (s *Solver) NewVar() Lit {
 	s.values = append(s.values, 0, 0)
-	s.watches = append(s.watches, nil, nil)
+	s.watches = slices.Grow(s.watches, 2)[:len(s.values)] // with the empty lists that Reset has left
 	s.vars = append(s.vars, assignment{})
 	s.seen = append(s.seen, unseen)
 	return Lit(len(s.values) - 2)

@@ -25,6 +25,9 @@ type visit[Node any] struct {
 
 const finished = 1<<31 - 1
 
+// Reset forgets all walks, but keeps their room.
+func (f *Finder[Node]) Reset() { f.marks, f.stack, f.path = f.marks[:0], f.stack[:0], f.path[:0] }
+
 // Walk reports the components that root reaches and no earlier walk did.
 func (f *Finder[Node]) Walk(root Node) {
 	base := len(f.path)
