@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/calculus/schema"
+	"github.com/clprove/clprove/calculus/search"
 	"github.com/clprove/clprove/internal/prooffile"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -29,7 +30,7 @@ func (t *task) check(ctx context.Context, w *worker) outcome {
 		if t.Save {
 			w.solver.Forget(ctx) // or the bytes would depend on which claims this worker met before
 		}
-		o = t.search(ctx, decider)
+		o = t.search(ctx, decider, &w.draft)
 	}
 	if o.Verdict == Proved && o.Status == Holds {
 		o.Vacuous = ""
@@ -59,7 +60,10 @@ func (t *task) savedNotes() (notes prooffile.Notes) {
 }
 
 // search runs the claim's script, or else looks for a proof or a countermodel.
-func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
+func (t *task) search(ctx context.Context, decider *decide.Decider, draft *search.Draft) outcome {
+	if t.Save || t.KeepProofs {
+		draft = nil // the proof outlives this turn of the worker
+	}
 	o := t.unknown("")
 	evidence := &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.question}}
 	var found decide.Outcome
@@ -77,9 +81,9 @@ func (t *task) search(ctx context.Context, decider *decide.Decider) outcome {
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance
 	case t.LeaveWitnesses && !t.Save && t.claim.Kind != logic.Theorem:
-		found = decider.Settle(ctx, goal)
+		found = decider.In(draft).Settle(ctx, goal)
 	default:
-		found = decider.Decide(ctx, goal)
+		found = decider.In(draft).Decide(ctx, goal)
 	}
 	if found.Reason != nil && o.Run == nil {
 		o.Reason = found.Reason.Error()

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/calculus/search"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -12,6 +13,7 @@ type worker struct {
 	solver  *smt.Session
 	unit    *unit
 	decider *decide.Decider
+	draft   search.Draft // for proofs that nobody will read
 }
 
 func (w *worker) deciderFor(u *unit) (decider *decide.Decider, err error) {

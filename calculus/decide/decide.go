@@ -40,6 +40,7 @@ type Decider struct {
 	laws   []logic.Law
 	kernel sequent.Kernel
 	prover *search.Prover
+	draft  *search.Draft
 }
 
 // New returns a decider. With a nil session, a goal that needs Z3 is Unknown.
@@ -49,7 +50,13 @@ func New(laws []logic.Law, z3 *smt.Session) (*Decider, error) {
 		return nil, err
 	}
 	prover, err := search.New(laws, z3)
-	return &Decider{laws, sequent.Kernel{Theory: theory, Solver: z3}, prover}, err
+	return &Decider{laws: laws, kernel: sequent.Kernel{Theory: theory, Solver: z3}, prover: prover}, err
+}
+
+// In returns a decider that writes in a draft. The Proof of its [Outcome] is good only until the draft is next used.
+func (d Decider) In(draft *search.Draft) *Decider {
+	d.draft = draft
+	return &d
 }
 
 // Laws returns the laws that its models obey.
@@ -65,7 +72,7 @@ func (d *Decider) search(ctx context.Context, goal *logic.Expr) Outcome {
 	if guarded := guardDivisions(goal); guarded != nil {
 		return d.withDivisions(ctx, goal, guarded)
 	}
-	found, err := d.prover.Search(ctx, goal)
+	found, err := d.prover.SearchIn(ctx, goal, d.draft)
 	if err == nil && found.Proof == nil {
 		return Outcome{Verdict: Refuted, Countermodel: found.Countermodel}
 	}

@@ -23,10 +23,10 @@ type branch struct {
 	implied    int32   // from 1, the step that derives it from the root
 }
 
-func (c *closure) merge(l sat.Lit) *merge {
+func (c *closure) merge(l sat.Lit, branches *room[branch]) *merge {
 	root := &c.nodes[l]
 	c.marked.only(root.children)
-	m := &merge{tree: append(make([]branch, 0, 2*len(root.children)), branch{reading: root.reading, child: sat.None})}
+	m := &merge{tree: append(branches.take(2 * len(root.children))[:0], branch{reading: root.reading, child: sat.None})}
 	if root.kind == conjunction {
 		m.leaves = make(map[sat.Lit]int, len(root.children))
 	}
@@ -86,11 +86,11 @@ func (m *merge) leadingTo(wanted func(child sat.Lit) bool) []*logic.Expr {
 func (w *writer) definition(l sat.Lit, children []sat.Lit) int {
 	if w.nodes[l].kind == conjunction {
 		if w.merges[l] == nil {
-			w.merges[l] = w.merge(l)
+			w.merges[l] = w.merge(l, &w.branches)
 		}
 		return w.project(w.merges[l], w.merges[l].leaves[children[0]])
 	}
-	m := w.merge(l)
+	m := w.merge(l, &w.branches)
 	var steps []int
 	for i, b := range slices.Backward(m.tree) {
 		if b.child == sat.None {
@@ -112,7 +112,7 @@ func (w *writer) project(m *merge, i int) int {
 		step := w.takeApart(&m.tree[b.whole], m.tree[i:i+1])
 		if b.whole != 0 {
 			step = w.Add(sequent.Step{
-				Rule: sequent.Propagate, Sequent: implication(&m.tree[0], m.tree[i:i+1]), Premises: []int{w.project(m, int(b.whole)), step},
+				Rule: sequent.Propagate, Sequent: w.connective(&m.tree[0], m.tree[i:i+1]), Premises: []int{w.project(m, int(b.whole)), step},
 			})
 		}
 		b.implied = int32(step + 1)
@@ -121,7 +121,7 @@ func (w *writer) project(m *merge, i int) int {
 }
 
 func (w *writer) takeApart(whole *branch, parts []branch) int {
-	return w.Add(sequent.Step{Rule: takingApart(whole.reading), Sequent: implication(whole, parts)})
+	return w.Add(sequent.Step{Rule: takingApart(whole.reading), Sequent: w.connective(whole, parts)})
 }
 
 // takingApart returns the rule for a connective on the left.
@@ -137,9 +137,9 @@ func takingApart(n reading) sequent.Rule {
 	return sequent.AndLeft
 }
 
-// implication returns whole ⊢ parts, with a negated formula moved to the other side.
-func implication(whole *branch, parts []branch) sequent.Sequent {
-	formulas := make([]sequent.Formula, 1+len(parts))
+// connective returns whole ⊢ parts, with a negated formula moved to the other side.
+func (w *writer) connective(whole *branch, parts []branch) sequent.Sequent {
+	formulas := w.formulas.take(1 + len(parts))
 	left, right := 0, len(formulas)
 	place := func(r reading, onLeft bool) {
 		f := sequent.Formula{Expr: r.expr, Focused: r.focused}

@@ -154,7 +154,7 @@ func (c *closure) unfounded(l sat.Lit, support map[sat.Lit]sat.Lit) sat.ID {
 	clause := []sat.Lit{l.Not()}
 	for _, member := range members {
 		n := c.nodes[member]
-		loop = append(loop, c.merge(member).leadingTo(func(child sat.Lit) bool { return n.negated || inLoop[c.plain(child)] })...)
+		loop = append(loop, c.merge(member, new(room[branch])).leadingTo(func(child sat.Lit) bool { return n.negated || inLoop[c.plain(child)] })...)
 		for _, child := range n.children {
 			if n.kind == disjunction && !inLoop[c.plain(child)] {
 				clause = append(clause, child)

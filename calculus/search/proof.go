@@ -2,11 +2,9 @@ package search
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/clprove/clprove/calculus/derive"
 	"github.com/clprove/clprove/internal/sat"
-	"github.com/clprove/clprove/internal/scc"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -52,8 +50,8 @@ func these(formulas ...*logic.Expr) []*logic.Expr { return formulas }
 // A writer turns the part of the log that a clause rests on into a proof.
 type writer struct {
 	*closure
+	*Draft
 	derive.Builder
-	order  scc.Finder[sat.ID]
 	steps  []int32 // by clause: its position in the proof
 	ahead  []citation
 	merges map[sat.Lit]*merge
@@ -65,29 +63,12 @@ type citation struct {
 	premise sat.ID
 }
 
-// drafts holds room to write proofs in. Steps are large, and a proof that grew in place would leave twice its size in garbage.
-var drafts = sync.Pool{New: func() any { return new(sequent.Proof) }}
-
-// proof returns the derivation of a clause.
-func (c *closure) proof(goal sat.ID) sequent.Proof {
-	const longestDraft = 1 << 14 // a longer one is not worth keeping, and so needs no copy
-	w, draft := c.newWriter(), drafts.Get().(*sequent.Proof)
-	w.Proof = *draft
-	w.step(goal)
-	if len(w.Proof) > longestDraft {
-		return w.Proof
-	}
-	proof := slices.Clone(w.Proof)
-	clear(w.Proof)
-	*draft = w.Proof[:0]
-	drafts.Put(draft)
-	return proof
-}
-
-func (c *closure) newWriter() *writer {
-	w := &writer{closure: c, steps: make([]int32, c.solver.Log.Len()), merges: map[sat.Lit]*merge{}}
+func (c *closure) newWriter(d *Draft) *writer {
+	d.reset()
+	w := &writer{closure: c, Draft: d, steps: d.positions.take(c.solver.Log.Len()), merges: map[sat.Lit]*merge{}}
+	w.Proof, w.order.Successors = d.written[:0], w.premises
 	// Focus is erased only outside a cycle, so each cycle's steps go together.
-	w.order = scc.Finder[sat.ID]{Successors: w.premises, Found: func(cycle []sat.ID) {
+	w.order.Found = func(cycle []sat.ID) {
 		slices.Sort(cycle)
 		for _, id := range cycle {
 			w.steps[id] = int32(w.write(id))
@@ -96,7 +77,7 @@ func (c *closure) newWriter() *writer {
 			w.Proof[cited.step].Premises[0] = int(w.steps[cited.premise])
 		}
 		w.ahead = w.ahead[:0]
-	}}
+	}
 	return w
 }
 
@@ -125,7 +106,7 @@ func (w *writer) write(id sat.ID) int {
 	if o != nil && o.proof != nil {
 		return w.Splice(o.proof)
 	}
-	step := sequent.Step{Rule: sequent.Propagate, Sequent: w.sequent(lits), Premises: make([]int, len(premises))}
+	step := sequent.Step{Rule: sequent.Propagate, Sequent: w.sequent(lits), Premises: w.cited.take(len(premises))}
 	if o != nil {
 		step.Rule, step.Args, step.Instances = o.rule, o.args, o.instances
 	}
@@ -140,7 +121,7 @@ func (w *writer) write(id sat.ID) int {
 
 // sequent writes a clause, without its switches.
 func (w *writer) sequent(clause []sat.Lit) sequent.Sequent {
-	formulas := make([]sequent.Formula, len(clause))
+	formulas := w.formulas.take(len(clause))
 	left, right := 0, len(clause)
 	for _, l := range clause {
 		n := &w.nodes[l&^1]

@@ -56,27 +56,32 @@ type Finding struct {
 // neither. It reads what a parameter leaves standing as an atom or a modality,
 // and so never refutes a goal with parameters.
 func (p *Prover) Search(ctx context.Context, goal *logic.Expr) (Finding, error) {
-	return p.run(ctx, goal, 0, !goal.Has(logic.Schematic))
+	return p.SearchIn(ctx, goal, nil)
+}
+
+// SearchIn is [Prover.Search], but unless the draft is nil, the proof is good only until the draft is next used.
+func (p *Prover) SearchIn(ctx context.Context, goal *logic.Expr, draft *Draft) (Finding, error) {
+	return task{Prover: p, goal: goal, refute: !goal.Has(logic.Schematic), draft: draft}.settle(ctx)
 }
 
 // Prove looks only for a proof. If limit is not 0, it gives up after that many
 // states and conflicts, which is the same work on every machine.
 func (p *Prover) Prove(ctx context.Context, goal *logic.Expr, limit int) (sequent.Proof, error) {
-	found, err := p.run(ctx, goal, limit, false)
+	found, err := task{Prover: p, goal: goal, limit: limit}.settle(ctx)
 	return found.Proof, err
 }
 
-func (p *Prover) run(ctx context.Context, goal *logic.Expr, limit int, refute bool) (Finding, error) {
-	formula, err := logic.Translate(goal)
+func (t task) settle(ctx context.Context) (Finding, error) {
+	formula, err := logic.Translate(t.goal)
 	if err != nil {
 		return Finding{}, err
 	}
-	t := task{Prover: p, goal: goal, formula: formula, limit: limit, refute: refute}
-	near := p.book.about(formula, false)
+	t.formula = formula
+	near := t.book.about(formula, false)
 	found, err := t.run(ctx, near)
 	// The other laws matter only to give their own symbols values, or if they contradict each other.
 	if _, broken := errors.AsType[*model.BrokenLaw](err); broken {
-		if all := p.book.about(formula, true); len(all) > len(near) {
+		if all := t.book.about(formula, true); len(all) > len(near) {
 			near = all
 			found, err = t.run(ctx, all)
 		}
@@ -112,13 +117,14 @@ type task struct {
 	goal, formula *logic.Expr
 	limit         int
 	refute        bool
+	draft         *Draft
 }
 
 func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
 	defer catch(&err)
 	s := newSearch(ctx)
 	defer s.recycle()
-	s.solver.Limit = t.limit
+	s.solver.Limit, s.draft = t.limit, t.draft
 	root := s.add(logic.Not(t.formula))
 	s.post(root)
 	for _, law := range laws {

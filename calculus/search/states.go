@@ -18,6 +18,7 @@ const statesPerStack = 1 << 13
 type search struct {
 	*closure
 	ctx     context.Context
+	draft   *Draft // where its proof stays, or nil if that needs room of its own
 	laws    []sat.Lit
 	walk    walk
 	cache   cache

@@ -35,7 +35,7 @@ func (g *game) proof(start *position, strategy parity.Solution, toGuarded sat.ID
 	for _, law := range g.laws {
 		laws = append(laws, g.record(sequent.Law, []sat.Lit{law}))
 	}
-	w := &strategyWriter{game: g, out: g.newWriter(), strategy: strategy,
+	w := &strategyWriter{game: g, out: g.newWriter(new(Draft)), strategy: strategy,
 		writers: map[int32]func() int{}, premises: map[int32][]int32{}, steps: map[int32]int{}, axioms: map[axiom]int{}}
 	for _, law := range laws {
 		w.lawSteps = append(w.lawSteps, w.out.step(law))
