@@ -71,7 +71,7 @@ type room[T any] struct {
 
 func (r *room[T]) take(n int) []T {
 	start := r.taken
-	if r.taken += n; r.taken > len(r.items) {
+	if r.taken += n; r.taken >= len(r.items) {
 		return make([]T, n)
 	}
 	return r.items[start:r.taken:r.taken]
@@ -79,7 +79,7 @@ func (r *room[T]) take(n int) []T {
 
 // reset takes all back, and grows so that as much would fit next time.
 func (r *room[T]) reset() {
-	if r.taken > len(r.items) && len(r.items) < largestRoom {
+	if r.taken >= len(r.items) && len(r.items) < largestRoom {
 		r.items = make([]T, min(2*r.taken, largestRoom))
 	}
 	clear(r.items[:min(r.taken, len(r.items))])

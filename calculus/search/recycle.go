@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// Most of what a small search allocates is room that the next can use again. Fresh pages cost
-// as much as the search itself, and more so when several cores ask the system for them at once.
+// Most of what a small search allocates is room that the next can use again. Fresh pages are
+// dear, and more so when several cores ask the system for them at once.
 // Each reset names only the room that it keeps, so any other field starts from zero.
 var idleSearches = sync.Pool{New: func() any {
 	c := newClosure()
