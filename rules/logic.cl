@@ -75,12 +75,6 @@ taclet implies_right(A, B: Formula) "Assume the premise." {
   sets split, simp
 }
 
-taclet by_condition(C, A, B: Formula) "Take each branch, with its condition." {
-  find |- (C => A) and (!C => B)
-  case yes: replacewith C |- A
-  case no: replacewith !C |- B
-}
-
 taclet iff_left(A, B: Formula) "Both sides hold, or neither does." {
   find A <=> B |-
   case both: replacewith A, B |-
