@@ -18,7 +18,7 @@ test: z3
 
 # Opens a report in headless Chromium.
 test-report: z3 chromium
-	go test -count=1 -tags browser -run Browser ./internal/report
+	go test -count=1 -tags browser -run Browser ./internal/ui/report
 
 # Needs Neovim 0.10 or later, and npm.
 test-editors: build

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/calculus/schema"
-	"github.com/clprove/clprove/calculus/search"
-	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/schema"
+	"github.com/clprove/clprove/internal/engine/search"
+	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )

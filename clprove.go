@@ -11,7 +11,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/clprove/clprove/internal/await"
+	"github.com/clprove/clprove/internal/base/await"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"

@@ -11,12 +11,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/internal/prooffile"
-	"github.com/clprove/clprove/internal/rcl"
+	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/format/prooffile"
+	"github.com/clprove/clprove/internal/format/rcl"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
-	"github.com/clprove/clprove/system"
 )
 
 // A File is claims that are ready to be settled.

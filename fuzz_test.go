@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/ui/render"
 )
 
 // FuzzCheck runs whole files, with their scripts and taclets. No engine may fail, and the kernel may reject no proof.

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/format/prooffile"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
-	"github.com/clprove/clprove/system"
 )
 
 // goalName is what messages call a goal that is in no file.

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/internal/format/aut"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
-	"github.com/clprove/clprove/model"
-	"github.com/clprove/clprove/model/aut"
-	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
 )

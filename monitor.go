@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/contract"
-	"github.com/clprove/clprove/contract/logs"
-	"github.com/clprove/clprove/contract/monitor"
+	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/logic"
 )
 

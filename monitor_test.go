@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract/logs"
-	"github.com/clprove/clprove/contract/monitor"
-	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/monitor"
 )
 
 // TestMonitorCases runs logs whose violations were found by another procedure.

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/clprove/clprove/internal/prooffile"
-	"github.com/clprove/clprove/model"
+	"github.com/clprove/clprove/internal/format/prooffile"
+	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
 )

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
 )

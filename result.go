@@ -4,13 +4,13 @@ import (
 	"time"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/calculus/schema"
 	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/internal/engine/schema"
+	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/model"
-	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/sequent"
-	"github.com/clprove/clprove/system/concrete"
 )
 
 // A Verdict is what was found about the subject of a claim, whatever the claim says of it.

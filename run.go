@@ -8,7 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/logic"
 )
 

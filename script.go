@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
-	"github.com/clprove/clprove/system"
 )
 
 func hasScript(claim *logic.Claim) bool { return claim.Decl != nil && claim.Decl.Proof != nil }

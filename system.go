@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/internal/prooffile"
-	"github.com/clprove/clprove/system"
-	"github.com/clprove/clprove/system/concrete"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/format/prooffile"
+	"github.com/clprove/clprove/internal/trusted/concrete"
 )
 
 // verify settles a claim about a system or a procedure. It takes in a run itself, and returns all else.

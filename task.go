@@ -10,9 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/internal/memory"
-	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/base/memory"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/logic"
 )
 

@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/internal/atomicfile"
-	"github.com/clprove/clprove/internal/prooffile"
+	"github.com/clprove/clprove/internal/base/atomicfile"
+	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
-	"github.com/clprove/clprove/system"
 )
 
 // A unit is a file in a run, with what its claims share. Each part is made on first need.

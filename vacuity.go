@@ -7,11 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/calculus/search"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/search"
+	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
-	"github.com/clprove/clprove/system"
 )
 
 // vacuityPatience bounds what [vacuityEffort] does not count: Z3, and the search for conflicts.

@@ -3,8 +3,8 @@ package clprove
 import (
 	"sync"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/calculus/search"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/search"
 	"github.com/clprove/clprove/smt"
 )
 

@@ -3,7 +3,7 @@ package calculus
 import (
 	"context"
 
-	"github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
 )
 

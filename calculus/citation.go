@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
 )
 

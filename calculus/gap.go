@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/syntax"
 )
 

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/logic"
 )
 

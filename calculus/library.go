@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 )
 
 // A generator writes random text from small grammars, in which a capital letter in braces stands for a further choice.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/logic"
 )
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/calculus/infer"
-	"github.com/clprove/clprove/calculus/schema"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/engine/schema"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"

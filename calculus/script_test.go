@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/internal/timetest"
-	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/testing/timetest"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 )
 
 func TestScriptsProveTheirClaims(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"

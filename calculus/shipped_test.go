@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/calculus/decide"
+	"github.com/clprove/clprove/internal/engine/decide"
 )
 
 func TestEveryShippedTacletHasASavedProof(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/calculus/infer"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/logic"
 )
 

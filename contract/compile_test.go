@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/contract"
-	"github.com/clprove/clprove/logic/elaborate"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 )
 
 const declarations = `

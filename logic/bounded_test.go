@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/syntax"
 )
 

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clprove/clprove/internal/testing/logictest"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
-	"github.com/clprove/clprove/logic/logictest"
 	"github.com/clprove/clprove/syntax"
 )
 

@@ -3,8 +3,8 @@ package logic_test
 import (
 	"testing"
 
+	"github.com/clprove/clprove/internal/testing/logictest"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/logictest"
 )
 
 const modelsPerFormula = 6

@@ -79,6 +79,9 @@ type Symbol struct {
 	Var       *Var       // of a part of a variable of a system or a procedure
 	Operator  *Operator  // of an OperatorName
 	Semantics *Semantics // of an OperatorName or a SemanticsName
+
+	Calendar *Calendar // of a Constant that is a Function of it
+	Function CalendarFunction
 }
 
 // A Param is a declared argument of an action or a variable.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clprove/clprove/smt/smttest"
+	"github.com/clprove/clprove/internal/testing/smttest"
 )
 
 func TestAFaultyZ3GivesNoAnswer(t *testing.T) {

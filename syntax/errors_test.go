@@ -7,8 +7,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/clprove/clprove/internal/testing/syntaxtest"
 	"github.com/clprove/clprove/syntax"
-	"github.com/clprove/clprove/syntax/syntaxtest"
 )
 
 func TestErrorFiles(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 )
 
 // A prover is a peer that decides validity.

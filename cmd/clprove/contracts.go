@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/calculus/decide"
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )

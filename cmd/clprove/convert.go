@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/rcl"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/internal/format/aut"
+	"github.com/clprove/clprove/internal/format/rcl"
+	"github.com/clprove/clprove/internal/format/smv"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/model/aut"
-	"github.com/clprove/clprove/model/evidence"
-	"github.com/clprove/clprove/model/smv"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
 )

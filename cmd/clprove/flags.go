@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/clprove/clprove/internal/memory"
+	"github.com/clprove/clprove/internal/base/memory"
 	"github.com/clprove/clprove/smt"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/atomicfile"
-	"github.com/clprove/clprove/model/aut"
+	"github.com/clprove/clprove/internal/base/atomicfile"
+	"github.com/clprove/clprove/internal/format/aut"
 	"github.com/clprove/clprove/syntax"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/lsp"
+	"github.com/clprove/clprove/internal/ui/lsp"
 )
 
 type lspCmd struct {

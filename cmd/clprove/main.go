@@ -15,7 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/clprove/clprove/internal/memory"
+	"github.com/clprove/clprove/internal/base/memory"
 )
 
 // commandLine is the table of commands. A command is a struct of flags with the method

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/internal/memory"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/base/memory"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/model"
-	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/smt"
 )
 

@@ -9,9 +9,9 @@ import (
 	_ "time/tzdata" // for --zone, on machines that have no zones of their own
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract/logs"
-	"github.com/clprove/clprove/contract/monitor"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/ui/render"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/memory"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/base/memory"
+	"github.com/clprove/clprove/internal/ui/render"
 )
 
 // proofCommands are the commands that settle claims.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/clprove/clprove/internal/await"
+	"github.com/clprove/clprove/internal/base/await"
 )
 
 // minReadingTime lets an ordinary file be read under any --timeout, so that each of its claims is reported.

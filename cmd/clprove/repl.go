@@ -8,8 +8,8 @@ import (
 	"os"
 	"os/signal"
 
-	"github.com/clprove/clprove/internal/render"
-	"github.com/clprove/clprove/internal/repl"
+	"github.com/clprove/clprove/internal/ui/render"
+	"github.com/clprove/clprove/internal/ui/repl"
 )
 
 type replCmd struct {

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/syntax"
 )
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clprove/clprove/internal/timetest"
+	"github.com/clprove/clprove/internal/testing/timetest"
 )
 
 // hardFile writes an easy claim, one that no search by resolution will finish, and another easy one.

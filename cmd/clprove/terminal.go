@@ -10,9 +10,9 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/clprove/clprove/calculus/decide"
-	"github.com/clprove/clprove/internal/atomicfile"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/base/atomicfile"
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )

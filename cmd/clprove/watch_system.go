@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/clprove/clprove/contract/logs"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/engine/watch"
+	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
-	"github.com/clprove/clprove/system/watch"
 )
 
 // systemFlags make monitor follow the automata and the triples of a system.

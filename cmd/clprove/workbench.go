@@ -9,9 +9,9 @@ import (
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/internal/render"
+	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/logic/elaborate"
 )
 
 // workbenchCommands are the commands for proving by hand.

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clprove/clprove/internal/timetest"
-	"github.com/clprove/clprove/smt/smttest"
+	"github.com/clprove/clprove/internal/testing/smttest"
+	"github.com/clprove/clprove/internal/testing/timetest"
 )
 
 // clproveWith returns a command that uses the given Z3, and the buffer for all that it prints.

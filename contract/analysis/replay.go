@@ -6,9 +6,9 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/symbolic"
-	"github.com/clprove/clprove/contract/monitor"
+	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/model"
 )
 
 // A replay is a run with what the monitor made of it.

@@ -3,7 +3,7 @@ package reach
 import (
 	"context"
 
-	"github.com/clprove/clprove/internal/sat"
+	"github.com/clprove/clprove/internal/base/sat"
 )
 
 // clauses is a SAT solver for circuits. It decides only the free variables,

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/clprove/clprove/internal/sat"
+	"github.com/clprove/clprove/internal/base/sat"
 )
 
 // A cube is a set of states: those in which all its state wires hold.

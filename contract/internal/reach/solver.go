@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/clprove/clprove/internal/sat"
+	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/logic"
 )
 

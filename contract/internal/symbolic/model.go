@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/contract/internal/reach"
+	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/model"
 )
 
 // Follow returns the condition that keeps the steps of a run to the transitions

@@ -1,0 +1,349 @@
+// Package bounded looks for a run that breaks a claim, among those with few
+// instances, short arrays and few steps. It is not trusted: what it finds counts
+// only once package concrete has replayed it.
+package bounded
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+)
+
+// A bound is how far one round of the search goes.
+type bound struct {
+	instances int // of each sort
+	entries   int // of an array, and of a map or a set of numbers
+	rounds    int // of each loop
+	depth     int // of the calls of one procedure
+	steps     int
+}
+
+// The rounds, in the order in which they have found most faults soonest.
+var (
+	forProcedures = []bound{{2, 2, 3, 2, 0}, {3, 4, 5, 4, 0}, {3, 3, 12, 6, 0}}
+	forSystems    = []bound{{2, 2, 3, 2, 10}, {3, 3, 4, 3, 7}, {1, 2, 3, 2, 24}}
+)
+
+// theoremSteps bounds the runs that no `refute` asks for, since each further step takes several times as long.
+const theoremSteps = 10
+
+// A Result is a run that breaks the claim, or else how far the search came.
+type Result struct {
+	Run     *concrete.Run
+	Story   *concrete.Story
+	Reached string // a phrase that follows "no run", or ""
+}
+
+// Search goes on until it finds a run, reaches its bounds, or the context ends.
+func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solver *smt.Session) Result {
+	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
+	if claim.System.Property == nil {
+		if s.procedures(true) {
+			s.procedures(false)
+		}
+		return s.Result
+	}
+	for _, b := range forSystems {
+		if claim.Kind != logic.Refute {
+			b.steps = min(b.steps, theoremSteps)
+		}
+		s.system(newWorld(ctx, module, claim, b))
+		if s.Run != nil || ctx.Err() != nil {
+			break
+		}
+	}
+	return s.Result
+}
+
+type search struct {
+	Result
+	ctx     context.Context
+	module  *logic.Module
+	claim   *logic.Claim
+	solver  *smt.Session
+	best    bound
+	tooHard bool // the last query had no answer
+}
+
+// find looks for values that make the condition true, and replays the run that
+// they give. It reports whether there certainly are none.
+func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *concrete.Run)) (none bool) {
+	condition = w.ground(condition)
+	if condition == logic.Never {
+		return true
+	}
+	problem := logic.And(logic.And(w.facts...), condition)
+	found, err := s.solver.SolveRoughly(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
+	s.tooHard = err != nil
+	if found.Unsat || s.tooHard {
+		return found.Unsat
+	}
+	// Small numbers are quickly found once the events are fixed.
+	for _, a := range found.Constants {
+		if slices.Contains(w.choices, a.Target) {
+			problem = logic.And(logic.Equal(a.Target, a.Value), problem)
+		}
+	}
+	for _, wish := range slices.Compact([]*logic.Expr{logic.And(w.instant, w.empty), w.instant, logic.True}) {
+		if nicer, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem, wish}}}); err == nil && !nicer.Unsat {
+			found = nicer
+			break
+		}
+	}
+	values := solution{w, map[*logic.Expr]*logic.Expr{}}
+	for _, a := range found.Constants {
+		values.values[a.Target] = a.Value
+	}
+	run := &concrete.Run{Population: map[string][]string{}}
+	for _, sort := range s.module.Sorts {
+		if sort.Kind == logic.Opaque {
+			run.Population[sort.Name] = values.texts(w.population[sort])
+		}
+	}
+	if party := s.module.Party; w.inUse(party) {
+		run.Population[party.Name] = values.texts(w.population[party])
+	}
+	for _, t := range w.order {
+		run.Inputs = append(run.Inputs, values.entriesOf(t)...)
+	}
+	for _, a := range w.answers {
+		if values.value(a.made) == logic.True {
+			run.Answers = append(run.Answers, values.answer(a))
+		}
+	}
+	fill(values, run)
+	if story, err := concrete.Replay(s.ctx, s.module, s.claim, run, s.solver); err == nil {
+		s.Run, s.Story = run, story
+	}
+	return false
+}
+
+// inUse reports whether some unknown has a sort without structure.
+func (w *world) inUse(sort *logic.Sort) bool {
+	for s := range w.unknowns {
+		if s.Sort == sort && sort.Kind == logic.Opaque {
+			return true
+		}
+	}
+	return false
+}
+
+func (s solution) answer(a answer) concrete.Answer {
+	told := concrete.Answer{Procedure: a.procedure.Name}
+	if a.instance != nil {
+		told.Instance = concrete.Text(a.instance[0])
+	}
+	for _, t := range a.tables {
+		for _, e := range s.entriesOf(t) {
+			if a.instance == nil || e.Args[0] == told.Instance {
+				e.Args = e.Args[len(e.Args)-len(t.symbol.Params):]
+				told.Entries = append(told.Entries, e)
+			}
+		}
+	}
+	return told
+}
+
+// procedures goes through all the bounds. It reports whether haste may have made it miss a run.
+func (s *search) procedures(hasty bool) (guessed bool) {
+	for _, b := range forProcedures {
+		complete, recurses := true, false
+		for _, p := range s.claim.System.Procedures {
+			w := newWorld(s.ctx, s.module, s.claim, b)
+			w.hasty = hasty
+			complete = s.procedure(w, p) && !w.guessed && complete
+			recurses, guessed = recurses || w.recurses, guessed || w.guessed
+			if s.Run != nil {
+				return false
+			}
+		}
+		if complete && b.entries >= s.best.entries {
+			s.best, s.Reached = b, fmt.Sprintf("with up to %d entries in an array and %d rounds of a loop", b.entries, b.rounds)
+			if recurses {
+				s.Reached += fmt.Sprintf(", and calls up to %d deep,", b.depth)
+			}
+		}
+	}
+	return guessed
+}
+
+func (s *search) procedure(w *world, p *logic.Procedure) (none bool) {
+	c := w.compiler()
+	statements := symbolic.Asserting(c.Verify(p))
+	return s.ctx.Err() == nil && s.find(w, c.faults(logic.Execute(c.unmade(nil), statements), logic.True), func(_ solution, run *concrete.Run) { run.Procedure = p.Name })
+}
+
+// A step is one of a run whose events are not known yet.
+type step struct {
+	symbolic.View
+	time *logic.Expr // nil if it does not matter
+}
+
+func (s *search) system(w *world) {
+	c := s.claim.System
+	first := symbolic.View{Step: symbolic.Alone(logic.Idle)}
+	for _, v := range c.System.Vars() {
+		if v.Initial != nil && v.Shape != logic.Array {
+			first.Now = first.Now.With(logic.Term(v.Value, symbolic.Core(v.Initial)))
+		}
+		if v.Shape == logic.Set {
+			first.Now = first.Now.With(logic.Term(v.Size, logic.Integer(0)))
+		}
+		if v.Shape == logic.Array && v.Initial != nil {
+			first.Now = first.Now.With(filled(v)...)
+		}
+	}
+	first.Now = first.Now.With(logic.Term(logic.Now, logic.Integer(0)))
+	first.Before = first.Now
+	first.Now = symbolic.Remember(c, first, true)
+	w.assume(first.Read(symbolic.Initial(c.System)))
+
+	steps, witnesses, numbers := []step{{View: first}}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
+	possible, faulty, same := logic.True, logic.Never, map[[2]int]*logic.Expr{}
+	for depth := 0; s.ctx.Err() == nil; depth++ {
+		path := concrete.Path{System: c.System, Steps: depth, All: w.members}
+		path.At = func(i int, condition *logic.Expr) *logic.Expr { return steps[i].Read(condition) }
+		path.Some = func(forall *logic.Expr) []*logic.Expr {
+			if sort := forall.Head().Sort; witnesses[forall] == nil {
+				witnesses[forall] = w.unknown(sort)
+				if sort.Numeric() {
+					numbers = append(numbers, witnesses[forall])
+				}
+			}
+			return []*logic.Expr{witnesses[forall]}
+		}
+		from := logic.Integer(int64(depth))
+		if concrete.Live(c) {
+			from = w.unknown(logic.Int)
+			path.Returns = w.returns(c, steps, from, same)
+		}
+		broken := logic.Or(logic.And(possible, path.Fails(symbolic.Core(c.Property), 0)), faulty)
+		none := s.find(w, broken, func(values solution, run *concrete.Run) {
+			run.Numbers = values.texts(numbers)
+			if first, ok := values.value(from).SmallInt(0, depth-1); ok && values.value(same[[2]int{first, depth}]) == logic.True {
+				run.Repeats = depth - first
+			}
+			for _, taken := range steps[1:] {
+				run.Steps = append(run.Steps, values.event(taken))
+			}
+		})
+		if none && (s.best.instances == 0 || s.best.instances == w.instances) {
+			s.best, s.Reached = w.bound, fmt.Sprintf("of up to %d steps", depth)
+			if slices.ContainsFunc(c.System.Machines, func(m *logic.Machine) bool { return m.This != nil }) {
+				s.Reached += fmt.Sprintf(" with %d instances of each sort", w.instances)
+			}
+		}
+		if s.Run != nil || s.tooHard || depth == w.steps || len(c.System.Events) == 0 {
+			return
+		}
+		w.assume(possible)
+		var next step
+		next, possible, faulty = w.step(c, steps[depth].Now)
+		steps = append(steps, next)
+	}
+}
+
+// returns lets the steps so far lead back to the position from, if that is one. It notes in same, for each earlier position, when that has the last one's state.
+func (w *world) returns(c *logic.SystemClaim, steps []step, from *logic.Expr, same map[[2]int]*logic.Expr) *concrete.Returns {
+	last, determined := len(steps)-1, map[*logic.Event]bool{}
+	for i := range steps {
+		all := logic.True
+		for _, s := range concrete.Remembered(c) {
+			all = logic.And(all, symbolic.Everywhere(s, func(args []*logic.Expr) *logic.Expr {
+				return logic.Equal(steps[i].Now.At(s, args...), steps[last].Now.At(s, args...))
+			}))
+		}
+		same[[2]int{i, last}] = w.named(all, logic.Bool)
+	}
+	for _, event := range c.System.Events {
+		determined[event] = concrete.Determined(c, event)
+	}
+	return &concrete.Returns{
+		Back: func(i int) *logic.Expr {
+			return logic.And(logic.Equal(from, logic.Integer(int64(i))), same[[2]int{i, last}])
+		},
+		Same: func(i, j int) *logic.Expr { return same[[2]int{min(i, j), max(i, j)}] },
+		Took: func(i int, event *logic.Event) *logic.Expr {
+			return logic.And(logic.Truth(determined[event]), steps[i+1].Read(symbolic.Exactly(event)))
+		},
+	}
+}
+
+// filled returns the entries and the counts of an array that starts with one value throughout.
+func filled(v *logic.Var) []*logic.Value {
+	value := symbolic.Core(v.Initial)
+	return []*logic.Value{logic.Term(v.Value, value), logic.NewValue(v.Count, func(args []*logic.Expr) *logic.Expr {
+		return logic.Ite(logic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
+	})}
+}
+
+// step adds one step. It returns when that is possible, and when trying it ends in a fault.
+func (w *world) step(c *logic.SystemClaim, before logic.Store) (s step, possible, faulty *logic.Expr) {
+	s.Before, s.Now, possible, faulty = before, before, logic.Never, logic.Never
+	choice, time := w.unknown(logic.Int), before.At(logic.Now)
+	w.choices = append(w.choices, choice)
+	if symbolic.Timed(c) {
+		s.time = w.unknown(logic.Real)
+		w.assume(symbolic.AtMost(time, s.time))
+		time, w.instant = s.time, logic.Equal(s.time, logic.Integer(0))
+	}
+	for i, event := range c.System.Events {
+		o, given := symbolic.Occurrence{When: logic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before
+		for _, arg := range event.Args {
+			o.Args = append(o.Args, w.unknown(arg.Sort))
+			given = given.With(logic.Term(arg, o.Args[len(o.Args)-1]))
+		}
+		k := w.compiler()
+		statements := k.Event(c.System, event)
+		effect := symbolic.Step(statements, k.unmade(given), time)
+		possible = logic.Or(possible, logic.And(o.When, effect.Known))
+		faulty = logic.Or(faulty, k.faults(effect, o.When))
+		var changed []*logic.Value
+		for _, symbol := range symbolic.StateSymbols(c.System) {
+			if rest := s.Now; effect.After[symbol] != before[symbol] {
+				changed = append(changed, logic.NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
+					return logic.Ite(o.When, effect.After.At(symbol, args...), rest.At(symbol, args...))
+				}))
+			}
+		}
+		s.Step, s.Now = append(s.Step, o), s.Now.With(changed...)
+	}
+	s.Now = w.tabulate(s.Now.With(logic.Term(logic.Now, time)), symbolic.StateSymbols(c.System))
+	s.Now = symbolic.Remember(c, s.View, false)
+	for _, h := range c.History {
+		s.Now = w.tabulate(s.Now, []*logic.Symbol{h.Symbol})
+	}
+	return s, possible, faulty
+}
+
+// tabulate names each entry of those symbols that have finitely many, so that terms do not grow from step to step.
+func (w *world) tabulate(store logic.Store, symbols []*logic.Symbol) logic.Store {
+	var values []*logic.Value
+	for _, s := range symbols {
+		if !slices.ContainsFunc(s.Params, func(p logic.Param) bool { return p.Sort.Numeric() }) {
+			t := &table{keys: concrete.Tuples(s.Params, w.members)}
+			for _, key := range t.keys {
+				t.values = append(t.values, w.named(store.At(s, key...), s.Sort))
+			}
+			values = append(values, logic.NewValue(s, t.at))
+		}
+	}
+	return store.With(values...)
+}
+
+func (s solution) event(taken step) (event concrete.Event) {
+	for _, o := range taken.Step {
+		if s.value(o.When.Arg(0)) == o.When.Arg(1) && o.Action != nil {
+			event.Name, event.Args = o.Action.Name, s.texts(o.Args)
+		}
+	}
+	if taken.time != nil {
+		event.Time = concrete.Text(s.value(taken.time))
+	}
+	return event
+}

@@ -1,0 +1,135 @@
+package search
+
+import (
+	"iter"
+	"math/rand/v2"
+
+	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/engine/fallback"
+	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/sequent"
+)
+
+// The search starts again from time to time. It keeps its lemmas and its final states, and loses little.
+const (
+	// A successor may have a huge model while its sibling has none. So once this
+	// many states are final, it takes successors in another order.
+	firstFinals = 128
+	// A model may sprawl: its states have many successors each, and do not close their cycles. Once
+	// they have this many, every other round has one successor serve as many diamonds as it can.
+	firstSprawl, sprawlGrowth = 512, 3
+	// What sprawls often has a model of a few states too. The fallback looks for one, with one part in so many of the work.
+	fallbackShare = 2
+)
+
+// restarts holds the limits of the present round. The zero value has none.
+type restarts struct {
+	finals    int // states made final so far
+	maxFinals int
+	maxSprawl int
+	sharing   bool // diamonds share their successors
+	shuffle   *rand.Rand
+}
+
+func (r *restarts) allowed() bool { return r.maxFinals != 0 }
+
+// A restart unwinds the search.
+type restart uint8
+
+const (
+	manyFinals restart = iota
+	sprawling
+	newLemma
+)
+
+// start searches for a model of the root, with all that has been learnt but none
+// of the states. It returns neither a state nor a proof if the sideline finds a model first.
+func (s *search) start(root sat.Lit, side *sideline) (*state, sequent.Proof) {
+	s.cache.reset()
+	s.restarts = restarts{maxFinals: firstFinals, maxSprawl: firstSprawl}
+	defer func() { s.restarts = restarts{} }()
+	for r := &s.restarts; ; {
+		st, f, why := s.untilRestart(root)
+		switch {
+		case f != nil:
+			return nil, s.proof(s.erase(f.clause))
+		case st != nil:
+			return st, nil
+		case why == manyFinals:
+			r.maxFinals = 2 * r.finals
+		case why == sprawling:
+			if side != nil && r.maxSprawl > firstSprawl && side.finds(s.work()/fallbackShare) {
+				return nil, nil
+			}
+			r.sharing, r.maxSprawl = !r.sharing, sprawlGrowth*r.maxSprawl
+		}
+		if r.shuffle == nil {
+			r.shuffle = rand.New(rand.NewPCG(0, 0))
+		}
+		for _, st := range s.unsettled {
+			s.cache.retract(st)
+		}
+		s.unsettled, s.siblings, s.depth, s.segment = nil, nil, 0, segment{}
+	}
+}
+
+func (s *search) untilRestart(root sat.Lit) (st *state, f *failure, why restart) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case restart:
+			why = r
+		default:
+			panic(r)
+		}
+	}()
+	st, f = s.successor([]sat.Lit{root})
+	return st, f, why
+}
+
+// inTurn puts the diamonds of the newest state in this round's order, or ends the round.
+func (s *search) inTurn(st *state, diamonds []sat.Lit) {
+	st.sprawl = int32(max(len(diamonds)-2, 0))
+	if st.height > 0 {
+		st.sprawl += s.unsettled[st.height-1].sprawl
+	}
+	switch r := &s.restarts; {
+	case len(diamonds) < 2 || !r.allowed():
+	case r.finals > r.maxFinals+len(s.unsettled):
+		panic(manyFinals)
+	case int(st.sprawl) > r.maxSprawl:
+		panic(sprawling)
+	case r.shuffle != nil:
+		r.shuffle.Shuffle(len(diamonds), func(i, j int) { diamonds[i], diamonds[j] = diamonds[j], diamonds[i] })
+	}
+}
+
+// A sideline is the fallback, run a little at a time.
+type sideline struct {
+	run   iter.Seq[int]
+	next  func() (work int, going bool)
+	stop  func()
+	work  int
+	found *model.Countermodel
+}
+
+func (t task) sideline(s *search) *sideline {
+	side := &sideline{stop: func() {}}
+	side.run = func(pause func(int) bool) {
+		side.found = fallback.InTurns(s.ctx, t.goal, t.laws, nil, pause).Countermodel
+	}
+	return side
+}
+
+// finds goes on until it has done so much work in all, and reports whether it has a countermodel.
+func (side *sideline) finds(work int) bool {
+	if side.next == nil {
+		side.next, side.stop = iter.Pull(side.run)
+	}
+	for going := true; going && side.work < work; {
+		var more int
+		more, going = side.next()
+		side.work += more
+	}
+	return side.found != nil
+}

@@ -1,0 +1,183 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+)
+
+// An effort is how far a proof looks ahead. Each step multiplies its formulas by the number of events.
+type effort uint8
+
+const (
+	byInvariants    effort = iota // not at all: the invariants must say enough of later states
+	lookingAhead                  // through the steps that the claim names
+	strengthening                 // and with what that needs as a part of the invariant
+	unfoldingInner                // or one step into each `always` that follows something
+	unfoldingAlways               // or one step into an `always` that the claim starts with
+)
+
+// effortFor returns the least effort that can serve: no invariant relates a step to the one directly after it.
+func effortFor(c *logic.SystemClaim) effort {
+	var steps func(e *logic.Expr, beneath bool) bool
+	steps = func(e *logic.Expr, beneath bool) bool {
+		if !e.Has(logic.Modal) || e.Op() == logic.OpNext && beneath {
+			return e.Has(logic.Modal)
+		}
+		return slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool {
+			return steps(arg, e.Op() == logic.OpNext || beneath && e.Op() != logic.OpNu)
+		})
+	}
+	if c.Property != nil && steps(symbolic.Core(c.Property), false) {
+		return lookingAhead
+	}
+	return byInvariants
+}
+
+// A lookahead guesses what must hold in a state for a modal formula to hold there,
+// by applying the events' updates to what must hold later.
+type lookahead struct {
+	*logic.SystemClaim
+	ctx       context.Context
+	invariant *logic.Expr // holds in every state that can be reached
+	settled   map[*logic.Expr]bool
+	effort    effort
+	outermost formulas // the conjuncts of the property
+	known     map[*logic.Expr]*logic.Expr
+	ranker    *ranker
+	supposed  map[*logic.Expr]*logic.Expr // what each least fixpoint needs, inside its own body
+}
+
+func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort effort, ranker *ranker) lookahead {
+	l := lookahead{
+		c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil,
+		map[*logic.Expr]*logic.Expr{}, ranker, map[*logic.Expr]*logic.Expr{},
+	}
+	if c.Property != nil {
+		l.outermost = logic.Operands(logic.OpAnd, symbolic.Core(c.Property))
+	}
+	for _, i := range invariants {
+		l.invariant, l.settled[i.formula] = logic.And(l.invariant, i.formula), true
+	}
+	return l
+}
+
+// at returns a lookahead that makes another effort.
+func (l lookahead) at(effort effort) lookahead {
+	if l.effort != effort {
+		l.effort, l.known = effort, map[*logic.Expr]*logic.Expr{}
+	}
+	return l
+}
+
+// supposing returns a lookahead that takes a condition to be enough for a least fixpoint.
+func (l lookahead) supposing(mu, condition *logic.Expr) lookahead {
+	l.supposed, l.known = maps.Clone(l.supposed), map[*logic.Expr]*logic.Expr{}
+	l.supposed[mu] = condition
+	return l
+}
+
+func (l lookahead) needs(e *logic.Expr) *logic.Expr {
+	if err := l.ctx.Err(); err != nil {
+		panic(refusal{err})
+	}
+	if l.known[e] == nil {
+		l.known[e] = l.guess(e)
+	}
+	return l.known[e]
+}
+
+func (l lookahead) guess(e *logic.Expr) *logic.Expr {
+	switch op := e.Op(); {
+	case l.settled[e]:
+		return logic.True
+	case l.supposed[e] != nil:
+		return l.supposed[e]
+	case e.Negated(logic.OpNu) != nil:
+		r := l.ranking(e)
+		return logic.Or(r.leaving, r.region)
+	case op == logic.OpAnd:
+		return logic.And(l.needs(e.Arg(0)), l.needs(e.Arg(1)))
+	case !e.Has(logic.Modal):
+		return e
+	case op == logic.OpForall:
+		w := witness(e)
+		return symbolic.Forall([]*logic.Symbol{w.Symbol()}, l.needs(symbolic.Core(logic.Open(e, w))))
+	case op == logic.OpNu:
+		outermost := slices.Contains(l.outermost, e)
+		if outermost && l.effort != strengthening && l.effort != unfoldingAlways {
+			l = l.at(byInvariants)
+		}
+		needed := l.needs(symbolic.Core(logic.Open(e, logic.True)))
+		if outermost && l.effort == unfoldingAlways || !outermost && l.effort == unfoldingInner {
+			needed = l.needs(symbolic.Core(logic.Open(e, needed)))
+		}
+		if hint := l.Hints[e]; hint != nil {
+			return logic.And(hint, needed)
+		}
+		return needed
+	case op == logic.OpNot && e.Arg(0).Op() == logic.OpAnd:
+		return logic.Or(l.needs(logic.Not(e.Arg(0).Arg(0))), l.needs(logic.Not(e.Arg(0).Arg(1))))
+	case op == logic.OpNext || op == logic.OpNot && e.Arg(0).Op() == logic.OpNext:
+		return l.ofStep(e)
+	}
+	panic(refusal{errChoice})
+}
+
+// ofStep is guess for a box or a diamond.
+func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
+	if l.effort == byInvariants {
+		return logic.True
+	}
+	every, some := logic.True, logic.Never
+	for _, event := range l.System.Events {
+		if e.Op() == logic.OpNext {
+			every = logic.And(every, symbolic.Forall(event.Args, logic.Implies(symbolic.Enabled(l.System, nil, event), l.after(event, l.needs(e.Arg(0))))))
+		} else {
+			some = logic.Or(some, symbolic.Exists(event.Args, l.way(event, l.needs(logic.Not(e.Arg(0).Arg(0))))))
+		}
+	}
+	if e.Op() == logic.OpNext {
+		return every
+	}
+	return some
+}
+
+// way says that an event is enabled, and makes the condition true.
+func (l lookahead) way(event *logic.Event, condition *logic.Expr) *logic.Expr {
+	return logic.And(symbolic.Enabled(l.System, nil, event), l.after(event, condition))
+}
+
+// after applies the update of an event to a condition on the state that it leads to.
+func (l lookahead) after(event *logic.Event, condition *logic.Expr) *logic.Expr {
+	later := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
+	x := symbolic.Step(symbolic.NewCompiler(logic.Witness, map[string]int{}).Event(l.System, event), nil, logic.Ref(later))
+	view := symbolic.View{Now: x.After, Step: symbolic.Alone(event)}
+	view.Now = symbolic.Remember(l.SystemClaim, view, false)
+	result := view.Read(condition)
+	if result.Mentions(later) {
+		result = logic.Implies(symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)), result)
+	}
+	own := logic.Symbols(condition)
+	isNew := func(s *logic.Symbol) bool { return s == later || s.Kind == logic.Witness && !slices.Contains(own, s) }
+	if result.MentionsFunc(isNew) {
+		result = logic.Implies(x.Known, result)
+	}
+	fresh := slices.DeleteFunc(logic.Symbols(result), func(s *logic.Symbol) bool { return !isNew(s) })
+	if slices.ContainsFunc(fresh, func(s *logic.Symbol) bool { return len(s.Params) > 0 }) {
+		return logic.True // no formula says "whatever this array becomes", so the invariant must do
+	}
+	if size, _ := result.Extent(); size > maxNeeded {
+		panic(refusal{errTooLarge})
+	}
+	return symbolic.Forall(fresh, result)
+}
+
+// maxNeeded bounds a guess, written out. Z3 does not settle larger ones in useful time.
+const maxNeeded = 2_000_000
+
+var errTooLarge = errors.New("what must hold before these steps is too large to work out; state an `invariant` that says it")

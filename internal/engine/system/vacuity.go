@@ -1,0 +1,77 @@
+package system
+
+import (
+	"context"
+
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+)
+
+// Vacuous says why a proved claim says nothing, or returns "".
+func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, claim *logic.Claim) string {
+	impossible := func(formulas ...*logic.Expr) bool {
+		never, _ := solver.Contradictory(ctx, append(usable(module.Laws), formulas...))
+		return never
+	}
+	if c := claim.System; c.Property != nil && impossible(symbolic.Initial(c.System)) {
+		return "`" + c.System.Name + "` has no first state, so everything follows"
+	}
+	// One with a diamond is not made true by the lack of steps.
+	if c := claim.System; c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil &&
+		impossible(symbolic.Initial(c.System), canStep(c.System)) {
+		return "`" + c.System.Name + "` can take no step, so everything follows after one"
+	}
+	var bodies [][]*logic.Statement
+	for _, p := range claim.System.Procedures {
+		bodies = append(bodies, p.Body)
+	}
+	if c := claim.System; c.Property != nil {
+		for _, m := range c.System.Machines {
+			for _, t := range m.Transitions {
+				bodies = append(bodies, t.Body)
+			}
+		}
+	}
+	for seen := map[*logic.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
+		for _, s := range bodies[0] {
+			bodies = append(bodies, s.Body, s.Else)
+			if !seen[s.Callee] {
+				seen[s.Callee] = true
+				bodies = append(bodies, s.Callee.Body)
+			}
+			if s.Kind == logic.Call && s.Callee.Abstract {
+				call := symbolic.NewCompiler(logic.Constant, map[string]int{}).Block(&symbolic.Frame{}, []*logic.Statement{s})
+				if ensured := logic.Execute(nil, call).Known; ensured != logic.True && impossible(ensured) {
+					return "nothing could meet what `" + s.Callee.Name + "` ensures, at " + s.Span.Location()
+				}
+			}
+		}
+	}
+	called := claim.System.Procedures
+	if service := claim.System.Service; service != nil {
+		called = []*logic.Procedure{service}
+	}
+	for _, p := range called {
+		var conditions []*logic.Expr
+		for _, c := range p.Requires {
+			conditions = append(conditions, symbolic.Core(c.Formula))
+		}
+		for _, v := range symbolic.Inputs(p) {
+			conditions = append(conditions, symbolic.Sized(v))
+		}
+		if len(p.Requires) > 0 && impossible(conditions...) {
+			return "no call of `" + p.Name + "` can meet what it requires"
+		}
+	}
+	return ""
+}
+
+// canStep says that some event is enabled.
+func canStep(system *logic.System) *logic.Expr {
+	var enabled formulas
+	for _, event := range system.Events {
+		enabled = append(enabled, symbolic.Exists(event.Args, symbolic.Enabled(system, nil, event)))
+	}
+	return symbolic.Core(logic.Or(enabled...))
+}

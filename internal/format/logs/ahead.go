@@ -1,0 +1,148 @@
+package logs
+
+import (
+	"context"
+	"io"
+	"iter"
+
+	"github.com/clprove/clprove/internal/trusted/monitor"
+)
+
+const (
+	// batchSize makes handing entries over cost little beside reading them.
+	batchSize = 1024
+	// batchesAhead is how far reading may be ahead of judging.
+	batchesAhead = 4
+)
+
+// A batch is some entries with memory of their own, and what came after them.
+type batch struct {
+	entries []Entry
+	actions []monitor.Action
+	facts   []monitor.Fact
+	values  []monitor.Value
+
+	warning string
+	err     error
+	fault   any // a panic of the reader, which is the caller's to report
+}
+
+func (b *batch) add(e Entry) {
+	keep := func(args []monitor.Value) []monitor.Value {
+		b.values = append(b.values, args...)
+		return b.values[len(b.values)-len(args):]
+	}
+	actions, facts := len(b.actions), len(b.facts)
+	for _, a := range e.Done {
+		b.actions = append(b.actions, monitor.Action{Name: a.Name, Args: keep(a.Args)})
+	}
+	for _, f := range e.Facts {
+		b.facts = append(b.facts, monitor.Fact{Name: f.Name, Args: keep(f.Args), Value: f.Value})
+	}
+	e.Done, e.Facts = b.actions[actions:], b.facts[facts:len(b.facts):len(b.facts)]
+	b.entries = append(b.entries, e)
+}
+
+// A feed reads a log on a goroutine of its own.
+type feed struct {
+	ctx         context.Context
+	input       io.Reader
+	filling     *batch
+	full, spare chan *batch
+}
+
+// Read hands over what has been parsed, since the input may now keep it waiting.
+func (f *feed) Read(buffer []byte) (int, error) {
+	if len(f.filling.entries) > 0 {
+		f.send()
+	}
+	if err := f.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return f.input.Read(buffer)
+}
+
+func (f *feed) send() {
+	select {
+	case f.full <- f.filling:
+	case <-f.ctx.Done():
+	}
+	select {
+	case b := <-f.spare:
+		*b = batch{entries: b.entries[:0], actions: b.actions[:0], facts: b.facts[:0], values: b.values[:0]}
+		f.filling = b
+	default:
+		f.filling = new(batch)
+	}
+}
+
+func (f *feed) run(log Log) {
+	defer func() {
+		f.filling.fault = recover()
+		f.send()
+	}()
+	log.Input, log.Warn = f, func(message string) {
+		f.filling.warning = message
+		f.send()
+	}
+	for r := newReader(log); ; {
+		entry, err := r.read()
+		if err != nil {
+			f.filling.err = err
+			return
+		}
+		f.filling.add(*entry)
+		if len(f.filling.entries) == batchSize {
+			f.send()
+		}
+	}
+}
+
+// Entries yields the entries of the log as they arrive, each good until the
+// next, and then any error. A mistake in the log is a [*syntax.Error]. It reads
+// ahead on another goroutine, which outlives ctx only to finish one Read.
+func (log Log) Entries(ctx context.Context) iter.Seq2[*Entry, error] {
+	return func(yield func(*Entry, error) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		f := &feed{ctx, log.Input, new(batch), make(chan *batch, batchesAhead), make(chan *batch, 2*batchesAhead)}
+		go f.run(log)
+		for {
+			if len(f.full) == 0 && log.Idle != nil {
+				log.Idle()
+			}
+			select {
+			case <-ctx.Done():
+				yield(nil, ctx.Err())
+				return
+			case b := <-f.full:
+				if !log.deliver(ctx, b, yield) {
+					return
+				}
+				f.spare <- b
+			}
+		}
+	}
+}
+
+// deliver yields a batch, and reports whether to go on.
+func (log Log) deliver(ctx context.Context, b *batch, yield func(*Entry, error) bool) bool {
+	for i := range b.entries {
+		if err := ctx.Err(); err != nil {
+			b.err = err
+			break
+		}
+		if !yield(&b.entries[i], nil) {
+			return false
+		}
+	}
+	switch {
+	case b.fault != nil:
+		panic(b.fault)
+	case b.err != nil && b.err != io.EOF:
+		yield(nil, b.err)
+	case b.warning != "" && log.Warn != nil:
+		log.Warn(b.warning)
+	}
+	return b.err == nil
+}

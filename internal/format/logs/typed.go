@@ -1,0 +1,79 @@
+package logs
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/logic"
+)
+
+// ParseRun reads a run as it is typed: steps joined by a dot, each `a & pay(20)`, `{a, b}` or `{}`.
+func ParseRun(module *logic.Module, run string) ([]monitor.Step, error) {
+	var steps []monitor.Step
+	for rest, more := []byte(run), len(bytes.TrimSpace([]byte(run))) > 0; more; {
+		var step []byte
+		step, rest, more = cut(rest, ".;")
+		v := newVocabulary(module, nil)
+		if err := v.typedStep(step); err != nil {
+			return nil, fmt.Errorf("step %d of the run: %w", len(steps)+1, err)
+		}
+		steps = append(steps, v.entry.Step)
+	}
+	return steps, nil
+}
+
+func (v *vocabulary) typedStep(step []byte) error {
+	for _, brackets := range []string{"{}", "()"} {
+		if len(step) >= 2 && step[0] == brackets[0] && step[len(step)-1] == brackets[1] {
+			step = bytes.TrimSpace(step[1 : len(step)-1])
+			if len(step) == 0 {
+				return nil
+			}
+		}
+	}
+	for more := true; more; {
+		var event []byte
+		event, step, more = cut(step, "&,")
+		name, list, err := v.lookup(v.actions, event)
+		switch {
+		case err != nil:
+		case name != nil:
+			err = v.addAction(name, event, list)
+		case string(event) == "other":
+			v.entry.Other++
+		case len(event) == 0:
+			err = fmt.Errorf("an action is missing; write {} for a step in which nothing happens")
+		default:
+			err = fmt.Errorf("`%s` is not a declared action; %s", short(event), suggest(event, v.actions))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ParseFacts reads values that are typed as `traffic=120`, `consent("Ann")=true`, or `busy` for `busy=true`.
+func ParseFacts(module *logic.Module, settings []string) ([]monitor.Fact, error) {
+	v := newVocabulary(module, nil)
+	for _, setting := range settings {
+		target, text, given := cut([]byte(setting), "=")
+		if !given {
+			text = []byte("true")
+		}
+		value, err := writtenField(bytes.TrimSpace(text))
+		if err != nil {
+			return nil, err
+		}
+		if value.form == bare {
+			value.form = cell // a shell takes the quotes away
+		}
+		if declared, err := v.addFact(target, value); err != nil {
+			return nil, err
+		} else if !declared {
+			return nil, fmt.Errorf("`%s` is not a declared var or const; %s", short(target), suggest(target, v.values))
+		}
+	}
+	return v.entry.Facts, nil
+}

@@ -1,0 +1,257 @@
+package concrete
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+const (
+	// maxStatements bounds the statements of one call or one step, since a loop may not end.
+	maxStatements = 1_000_000
+	// maxCalls bounds how deep calls nest, since a recursion may not either.
+	maxCalls = 5000
+)
+
+// A Fault is something that a body did and must not do.
+type Fault struct {
+	Kind logic.CheckKind
+	Span syntax.Span
+}
+
+func (f *Fault) Error() string {
+	return fmt.Sprintf("%s: %s", f.Span.Location(), fmt.Sprintf(faults[f.Kind], Excerpt(f.Span)))
+}
+
+var faults = [...]string{
+	logic.InBounds:      "`%s` goes outside an array",
+	logic.NonZero:       "`%s` divides by zero",
+	logic.MayWrite:      "`%s` writes what is not assignable",
+	logic.Precondition:  "`%s` makes a call whose `requires` is false",
+	logic.Postcondition: "`%s` is false at the end",
+	logic.Asserted:      "`%s` fails",
+	logic.OneTransition: "`%s` is enabled together with an earlier transition that does something else",
+}
+
+func must(holds bool, kind logic.CheckKind, at syntax.Span) {
+	if !holds {
+		panic(&Fault{kind, at})
+	}
+}
+
+// A frame is one running body.
+type frame struct {
+	procedure *logic.Procedure // nil in a transition
+	keys      []*logic.Expr    // those of its Assignable
+	caller    *frame           // or nil
+	call      *logic.Statement
+	depth     int
+}
+
+// mayWrite reports whether the frame and all its callers cover an entry of v, or all of v if the key is nil.
+func (f *frame) mayWrite(v *logic.Var, key *logic.Expr) bool {
+	return f.covers(v, key) && (f.caller == nil || !v.Shared() || f.caller.mayWrite(f.call.Actual(v), key))
+}
+
+func (f *frame) covers(v *logic.Var, key *logic.Expr) bool {
+	if f.procedure == nil || !v.Shared() {
+		return true
+	}
+	for i, l := range f.procedure.Assignable {
+		if l.Var == v && (l.Key == nil || f.keys[i] == key) {
+			return true
+		}
+	}
+	return false
+}
+
+// compute evaluates what a body computes, which must be defined.
+func (w *World) compute(e *logic.Expr, at syntax.Span) *logic.Expr {
+	for _, kind := range []logic.CheckKind{logic.NonZero, logic.InBounds} {
+		must(w.Holds(symbolic.Defined(e, kind)), kind, at)
+	}
+	return w.Eval(e)
+}
+
+// place returns an entry of a variable of the running instance. The key may be nil.
+func (w *World) place(v *logic.Var, key *logic.Expr) *logic.Expr {
+	args := v.Own()
+	for i, this := range args {
+		args[i] = w.Value(this, false)
+	}
+	if key != nil {
+		args = append(args, key)
+	}
+	return w.resolved(logic.Ref(v.Value, args...))
+}
+
+func (w *World) write(v *logic.Var, key, value *logic.Expr) {
+	if v.Shape == logic.Timer { // which can only be reset
+		value = w.Value(logic.Ref(logic.Now), false)
+	}
+	target := w.place(v, key)
+	w.list(target)
+	w.work[target] = value
+}
+
+// run executes statements, and returns the `break` or `return` that ended them, or nil.
+func (w *World) run(f *frame, body []*logic.Statement) (jump *logic.Statement) {
+	for _, s := range body {
+		jump = w.execute(f, s)
+		if jump != nil {
+			break
+		}
+	}
+	return jump
+}
+
+func (w *World) burn() {
+	w.fuel--
+	if w.fuel < 0 {
+		stopf("it has not ended after the limit of %d statements", maxStatements)
+	}
+	if err := w.ctx.Err(); err != nil {
+		panic(stop{err})
+	}
+}
+
+func (w *World) execute(f *frame, s *logic.Statement) (jump *logic.Statement) {
+	w.burn()
+	switch s.Kind {
+	case logic.Assign:
+		var key *logic.Expr
+		if v := s.Target.Var; s.Target.Key != nil {
+			w.compute(logic.Ref(v.Value, v.Own(s.Target.Key)...), s.Span)
+			key = w.Eval(s.Target.Key)
+		}
+		value := w.compute(s.Value, s.Span)
+		must(f.mayWrite(s.Target.Var, key), logic.MayWrite, s.Span)
+		w.write(s.Target.Var, key, value)
+	case logic.Call:
+		w.call(f, s)
+	case logic.If:
+		if w.compute(s.Value, s.Span) == logic.True {
+			return w.run(f, s.Body)
+		}
+		return w.run(f, s.Else)
+	case logic.While:
+		for ; jump == nil && w.compute(s.Value, s.Span) == logic.True; w.burn() {
+			jump = w.run(f, s.Body)
+		}
+		if jump != nil && jump.Kind == logic.Break {
+			return nil
+		}
+	case logic.Assert:
+		must(w.Holds(s.Value), logic.Asserted, s.Span)
+	default:
+		return s
+	}
+	return jump
+}
+
+func (w *World) call(f *frame, s *logic.Statement) {
+	callee, aliases := s.Callee, maps.Clone(w.alias)
+	if f.depth == maxCalls {
+		stopf("its calls nest deeper than the limit of %d", maxCalls)
+	}
+	before, values := maps.Clone(w.work), make([]*logic.Expr, len(s.Args))
+	for i, arg := range s.Args {
+		if arg.Var == nil {
+			values[i] = w.compute(arg.Value, s.Span)
+		}
+	}
+	for i, param := range callee.Params {
+		switch v := s.Args[i].Var; {
+		case v == nil:
+			w.write(param, nil, values[i])
+		case aliases[v] != nil:
+			w.alias[param] = aliases[v]
+		case v != param:
+			w.alias[param] = v
+		}
+	}
+	for _, c := range callee.Requires {
+		must(w.Holds(c.Formula), logic.Precondition, s.Span)
+	}
+	inner := w.frameOf(callee)
+	inner.caller, inner.call, inner.depth = f, s, f.depth+1
+	for i, l := range callee.Assignable {
+		// One with a body is judged by what it does write.
+		must(!callee.Abstract || f.mayWrite(s.Actual(l.Var), inner.keys[i]), logic.MayWrite, s.Span)
+	}
+	w.invoke(inner)
+	var result *logic.Expr
+	if s.Target.Var != nil {
+		result = w.Eval(logic.Ref(callee.Result.Value))
+	}
+	for target := range w.work { // the callee's locals are the caller's too, if it is the same procedure
+		if s := target.Symbol(); s != nil && s.Var != nil && !s.Var.Shared() {
+			if w.work[target] = before[target]; before[target] == nil {
+				delete(w.work, target)
+			}
+		}
+	}
+	if result != nil {
+		w.write(s.Target.Var, nil, result)
+	}
+	w.alias = aliases
+}
+
+func (w *World) frameOf(p *logic.Procedure) *frame {
+	f := &frame{procedure: p, keys: make([]*logic.Expr, len(p.Assignable))}
+	for i, l := range p.Assignable {
+		if l.Key != nil {
+			f.keys[i] = w.Eval(l.Key)
+		}
+	}
+	return f
+}
+
+// invoke runs a procedure whose parameters are bound.
+func (w *World) invoke(f *frame) {
+	p, outer := f.procedure, w.entry
+	w.entry = maps.Clone(w.work)
+	if p.Abstract {
+		w.answer(f)
+	}
+	w.run(f, p.Body)
+	for _, c := range p.Ensures {
+		holds := w.Holds(c.Formula)
+		if !holds && p.Abstract {
+			stopf("what the run has `%s` do is not allowed by `%s`", p.Name, Excerpt(c.Span))
+		}
+		must(holds, logic.Postcondition, c.Span)
+	}
+	w.entry = outer
+}
+
+// answer carries out what the run says that a procedure without a body does.
+func (w *World) answer(f *frame) {
+	p := f.procedure
+	if w.Answer == nil {
+		stopf("`%s` has no body, so nothing says what it does", p.Name)
+	}
+	var did []string
+	for _, a := range w.Answer(p, w.work[thisKey]) {
+		v, key := w.varOf(a.Target.Symbol()), (*logic.Expr)(nil)
+		if v.Keyed() {
+			key = a.Target.Arg(len(a.Target.Args()) - 1)
+		}
+		switch {
+		case v == p.Result:
+			did = append(did, "returns "+Written(a.Value))
+		case !f.mayWrite(v, key) || w.fixed(w.place(v, key)) || w.stored(w.resolved(a.Target), false) == a.Value:
+			continue
+		default:
+			did = append(did, "leaves "+w.Describe(a.Target, a.Value))
+		}
+		w.write(v, key, a.Value)
+	}
+	if len(did) > 0 {
+		w.notes = append(w.notes, fmt.Sprintf("%s %s, as its contract allows", p.Name, strings.Join(did, ", ")))
+	}
+}

@@ -1,0 +1,85 @@
+package concrete
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+)
+
+// Returns says where a [Path] comes back to a state, so that it can show what is never
+// reached. Its functions give conditions that read no variable.
+type Returns struct {
+	// Back says that the last state is the one at an earlier position, and that the steps since then repeat.
+	Back func(position int) *logic.Expr
+	// Same says that two positions agree on all that is [Remembered].
+	Same func(i, j int) *logic.Expr
+	// Took says that the step from a position is the event, with its own constants for
+	// arguments. If it is nil, nothing is concluded about all the steps from a state that has any.
+	Took func(position int, event *logic.Event) *logic.Expr
+}
+
+// Live reports whether a claim about runs holds a least fixpoint, and so may ask that something comes about.
+func Live(c *logic.SystemClaim) bool {
+	return c.Property != nil && symbolic.Denies(symbolic.Core(c.Property), logic.OpNu)
+}
+
+// Remembered returns the symbols that decide which steps can follow a state, and what the claim says of
+// those. Sizes and counts follow from them, and a timer counts by how long it has run.
+func Remembered(c *logic.SystemClaim) (symbols []*logic.Symbol) {
+	for _, v := range c.System.Vars() {
+		symbols = append(symbols, v.Value)
+	}
+	if symbolic.Core(c.Property).Mentions(logic.Now) {
+		symbols = append(symbols, logic.Now)
+	}
+	return symbols
+}
+
+// Determined reports whether a state and an event's arguments decide all that the claim can see
+// after it. They do not decide the time, a variable of the file, or what a procedure without a body does.
+func Determined(c *logic.SystemClaim, event *logic.Event) bool {
+	var decided []*logic.Symbol
+	var bodies [][]*logic.Statement
+	for _, m := range c.System.Machines {
+		for _, v := range m.Vars {
+			if !m.Watches || !slices.Contains(c.System.Events, logic.Idle) {
+				decided = append(decided, v.Symbols()...)
+			}
+		}
+		for _, t := range m.Transitions {
+			if t.Event == event || m.Watches {
+				bodies = append(bodies, t.Body)
+			}
+		}
+	}
+	for seen := map[*logic.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
+		for _, s := range bodies[0] {
+			bodies = append(bodies, s.Body, s.Else)
+			if !seen[s.Callee] {
+				if s.Callee.Abstract {
+					return false
+				}
+				seen[s.Callee], bodies = true, append(bodies, s.Callee.Body)
+			}
+		}
+	}
+	property := symbolic.Core(c.Property)
+	return !property.Has(logic.ReadsMarks) &&
+		!property.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Variable && !slices.Contains(decided, s) })
+}
+
+// agrees reports whether two states of one run give the symbols the same values everywhere.
+func (w *World) agrees(other *World, symbols []*logic.Symbol) bool {
+	for _, s := range symbols {
+		// An entry that neither lists has its first value in both, unless it is a timer.
+		targets := slices.Concat(w.Targets(s), other.Targets(s))
+		if s.Var != nil && s.Var.Shape == logic.Timer {
+			targets = w.everywhere(s)
+		}
+		if slices.ContainsFunc(targets, func(e *logic.Expr) bool { return w.Value(e, false) != other.Value(e, false) }) {
+			return false
+		}
+	}
+	return true
+}

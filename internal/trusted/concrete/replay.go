@@ -1,0 +1,392 @@
+package concrete
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+)
+
+// A Run is all that decides what a system or a procedure does. It is not
+// trusted, and holds only names and the texts of values, so that it can be saved.
+type Run struct {
+	Procedure  string              `json:"procedure,omitempty"`
+	Population map[string][]string `json:"population,omitempty"` // all the values of each `sort`
+	Inputs     []Entry             `json:"inputs,omitempty"`
+	Steps      []Event             `json:"steps,omitempty"`
+	Repeats    int                 `json:"repeats,omitempty"` // how many of the last steps go on for ever
+	Answers    []Answer            `json:"answers,omitempty"`
+	Numbers    []string            `json:"numbers,omitempty"` // for the claim's quantifiers
+}
+
+// An Entry is the value of a symbol at some arguments.
+type Entry struct {
+	Name  string   `json:"name"`
+	Args  []string `json:"args,omitempty"`
+	Value string   `json:"value"`
+}
+
+// An Event is one step. That without a name is empty.
+type Event struct {
+	Name string   `json:"name,omitempty"`
+	Args []string `json:"args,omitempty"`
+	Time string   `json:"time,omitempty"`
+}
+
+// An Answer is what one call of a procedure without a body does.
+type Answer struct {
+	Procedure string  `json:"procedure"`
+	Instance  string  `json:"instance,omitempty"`
+	Entries   []Entry `json:"entries,omitempty"`
+}
+
+// Text returns a value as a [Run] holds it.
+func Text(value *logic.Expr) string {
+	if value.Op() == logic.OpText || value.Op() == logic.OpNumber {
+		return value.Head().Text
+	}
+	return value.String()
+}
+
+// parse is the inverse of Text.
+func (w *World) parse(text string, sort *logic.Sort) *logic.Expr {
+	if sort.Numeric() && strings.Trim(text, "-/0123456789") == "" {
+		if n, ok := new(big.Rat).SetString(text); ok && (n.IsInt() || sort == logic.Real) {
+			return logic.Number(n)
+		}
+	}
+	for _, member := range w.Members(sort) {
+		if Text(member) == text {
+			return member
+		}
+	}
+	stopf("%.40q is no value of %s in this run", text, sort.Name)
+	return nil
+}
+
+func (w *World) parseAll(texts []string, s *logic.Symbol) (values []*logic.Expr) {
+	if len(texts) != len(s.Params) {
+		stopf("`%s` takes %d arguments", s.Name, len(s.Params))
+	}
+	for i, text := range texts {
+		values = append(values, w.parse(text, s.Params[i].Sort))
+	}
+	return values
+}
+
+func (w *World) assignments(entries []Entry, s *logic.Symbol) (found []logic.Assignment) {
+	for _, e := range entries {
+		if e.Name == s.Name && len(e.Args) == len(s.Params) {
+			found = append(found, logic.Assignment{Target: logic.Ref(s, w.parseAll(e.Args, s)...), Value: w.parse(e.Value, s.Sort)})
+		}
+	}
+	return found
+}
+
+// Sorts returns the sorts without structure that a module has.
+func Sorts(module *logic.Module) []*logic.Sort {
+	return slices.DeleteFunc(append(slices.Clone(module.Sorts), module.Party), func(s *logic.Sort) bool {
+		return s == nil || s.Kind != logic.Opaque
+	})
+}
+
+// Quoted returns the values of a sort that a claim or a law writes out, even if a translation drops them. Every population has them.
+func Quoted(module *logic.Module, claim *logic.Claim, sort *logic.Sort) (texts []*logic.Expr) {
+	formulas := append([]*logic.Expr{claim.Formula}, claim.System.Programs...)
+	if claim.Target != nil {
+		formulas = append(formulas, claim.Target.Formula())
+	} else if claim.System.Property != nil {
+		formulas = append(formulas, claim.System.Property)
+	}
+	for _, law := range module.Laws {
+		formulas = append(formulas, law.Formula, symbolic.Core(law.Formula))
+	}
+	for e := range logic.Subexprs(formulas...) {
+		if e.Op() == logic.OpText && e.Sort() == sort {
+			texts = append(texts, e)
+		}
+	}
+	return texts
+}
+
+// ErrHolds says that a run is possible, and shows nothing against the claim.
+var ErrHolds = errors.New("the run does not break the claim")
+
+// Replay carries out a run. It returns its story if, and only if, the run shows the claim to be false.
+func Replay(ctx context.Context, module *logic.Module, claim *logic.Claim, run *Run, solver *smt.Session) (*Story, error) {
+	r := &replay{World: NewWorld(ctx, claim.System.System, solver), module: module, claim: claim, run: run}
+	r.Input, r.Answer, r.answers = func(s *logic.Symbol) []logic.Assignment { return r.assignments(run.Inputs, s) }, r.nextAnswer, slices.Clone(run.Answers)
+	for _, sort := range Sorts(module) {
+		r.Population[sort] = Quoted(module, claim, sort)
+		for _, text := range run.Population[sort.Name] {
+			if member := logic.Text(sort, text); !slices.Contains(r.Population[sort], member) {
+				r.Population[sort] = append(r.Population[sort], member)
+			}
+		}
+	}
+	err := Try(func() {
+		r.obeysLaws()
+		if claim.System.Property == nil {
+			r.procedure()
+		} else {
+			r.steps()
+		}
+	})
+	if fault, ok := errors.AsType[*Fault](err); ok {
+		r.story.End, err = fault.Error(), nil
+	}
+	if err == nil && r.story.End == "" {
+		err = ErrHolds
+	}
+	if err == nil {
+		err = Try(func() { r.story.Given = append(r.story.Given, r.given(r.start)...) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &r.story, nil
+}
+
+type replay struct {
+	*World
+	module  *logic.Module
+	claim   *logic.Claim
+	run     *Run
+	answers []Answer
+	start   *World
+	story   Story
+}
+
+func (r *replay) nextAnswer(p *logic.Procedure, instance *logic.Expr) (entries []logic.Assignment) {
+	i := slices.IndexFunc(r.answers, func(a Answer) bool {
+		return a.Procedure == p.Name && (instance == nil || a.Instance == Text(instance))
+	})
+	if i < 0 {
+		stopf("the run does not say what `%s` does", p.Name)
+	}
+	for _, v := range append(symbolic.Assigned(p), p.Result) {
+		if v != nil {
+			entries = append(entries, r.assignments(r.answers[i].Entries, v.Value)...)
+		}
+	}
+	r.answers = slices.Delete(r.answers, i, i+1)
+	return entries
+}
+
+// obeysLaws checks the assumptions. A run changes nothing that they read.
+func (r *replay) obeysLaws() {
+	for _, law := range r.module.Laws {
+		if law.Kind == logic.Assumption && !r.Holds(law.Formula) {
+			stopf("the run breaks the assumption `%s`", law.Name)
+		}
+	}
+}
+
+func (r *replay) procedure() {
+	i := slices.IndexFunc(r.claim.System.Procedures, func(p *logic.Procedure) bool { return p.Name == r.run.Procedure })
+	if i < 0 {
+		stopf("the claim is not about a procedure named %.40q", r.run.Procedure)
+	}
+	p := r.claim.System.Procedures[i]
+	var args []string
+	for _, v := range symbolic.Inputs(p) {
+		if !r.Holds(symbolic.Sized(v)) {
+			stopf("`%s` has a negative length", v.Name)
+		}
+		if v.Owner == nil {
+			args = append(args, r.whole(v, nil))
+		}
+	}
+	r.story.Call, r.start = p.Name+"("+strings.Join(args, ", ")+")", r.snapshot()
+	r.isRead, r.fuel = (map[*logic.Expr]bool{}), maxStatements
+	if p.Owner != nil && p.Owner.This != nil {
+		r.work[thisKey] = r.Eval(logic.Ref(p.Owner.This))
+	}
+	for _, c := range p.Requires {
+		if !r.Holds(c.Formula) {
+			stopf("its inputs break `%s`", Excerpt(c.Span))
+		}
+	}
+	defer func() {
+		r.story.Notes = r.notes
+		for _, v := range p.Params {
+			if v.Keyed() && r.whole(v, nil) != r.start.whole(v, nil) {
+				r.story.Notes = append(r.story.Notes, "it leaves "+r.whole(v, nil))
+			}
+		}
+		for _, target := range sorted(r.work) {
+			if v := r.varOf(target.Symbol()); v != nil && v == p.Result && r.notes == nil {
+				r.story.Notes = append(r.story.Notes, "it returns "+Written(r.work[target]))
+			} else if v != nil && v.Owner != nil && r.notes == nil {
+				r.story.Notes = append(r.story.Notes, "it leaves "+r.Describe(target, r.work[target]))
+			}
+		}
+		r.read = slices.DeleteFunc(r.read, func(e *logic.Expr) bool { return slices.Contains(p.Params, e.Symbol().Var) })
+	}()
+	r.invoke(r.frameOf(p))
+}
+
+func (r *replay) steps() {
+	system := r.System
+	if !r.Holds(symbolic.Initial(system)) {
+		stopf("it does not start in a first state of `%s`", system.Name)
+	}
+	r.start, r.isRead = r.snapshot(), map[*logic.Expr]bool{}
+	states := []*World{r.start}
+	for n, step := range r.run.Steps {
+		i := slices.IndexFunc(system.Events, func(e *logic.Event) bool {
+			return e.Action == nil && step.Name == "" || e.Action != nil && e.Action.Name == step.Name
+		})
+		if i < 0 {
+			stopf("`%s` has no event %.40q", system.Name, step.Name)
+		}
+		event, time := system.Events[i], r.Eval(logic.Ref(logic.Now))
+		var args []*logic.Expr
+		if event.Action != nil {
+			args = r.parseAll(step.Args, event.Action)
+		}
+		if step.Time != "" {
+			time = r.parse(step.Time, logic.Real)
+		}
+		func() {
+			defer func() { r.story.Steps = append(r.story.Steps, r.scene()) }()
+			if !r.Step(event, args, time) {
+				stopf("step %d, %s, is not enabled", n+1, Written(r.step.Done[0]))
+			}
+		}()
+		states = append(states, r.snapshot())
+	}
+	if r.claim.Target != nil {
+		r.story.End = r.violation(states)
+	} else {
+		r.story.End = r.ending(states)
+	}
+}
+
+// ending says how the states make the claim false, in the plainest way in which they do, or returns "".
+func (r *replay) ending(states []*World) string {
+	c, last := r.claim.System, len(states)-1
+	from, remembered := last-r.run.Repeats, Remembered(c)
+	if from < 0 || from > last || !states[from].agrees(states[last], remembered) {
+		stopf("its last %d steps do not lead back to the state before them", r.run.Repeats)
+	}
+	switch {
+	case r.falsifies(states, nil):
+		return r.stopping(states[last])
+	case !Live(c):
+		return ""
+	case last > maxReturning:
+		stopf("it has more than the limit of %d steps", maxReturning)
+	}
+	returns := &Returns{
+		Back: func(i int) *logic.Expr { return logic.Truth(i == from) },
+		Same: func(i, j int) *logic.Expr { return logic.Truth(states[i].agrees(states[j], remembered)) },
+	}
+	others := ""
+	if !r.falsifies(states, returns) {
+		returns.Took = func(i int, event *logic.Event) *logic.Expr {
+			took := symbolic.Occurrence{When: logic.Truth(Determined(c, event))}
+			for _, done := range states[i+1].step.Done {
+				took.Action, took.Args = done.Symbol(), done.Args()
+			}
+			return symbolic.View{Step: []symbolic.Occurrence{took}}.Read(symbolic.Exactly(event))
+		}
+		if others = ", and no other choice of steps helps"; !r.falsifies(states, returns) {
+			return ""
+		}
+	}
+	if from == last {
+		return r.stopping(states[last]) + others
+	}
+	r.story.RepeatsFrom = from + 1
+	instant := symbolic.Timed(c) && states[from].agrees(states[last], []*logic.Symbol{logic.Now})
+	return repeating(from+1, last, instant) + others
+}
+
+// maxReturning bounds a run whose states are compared, which takes time cubic in its length. The search finds none so long.
+const maxReturning = 64
+
+func (r *replay) falsifies(states []*World, returns *Returns) bool {
+	path := Path{System: r.System, Steps: len(states) - 1, All: r.Members, Returns: returns}
+	path.At = func(i int, condition *logic.Expr) *logic.Expr { return symbolic.Core(states[i].Eval(condition)) }
+	path.Some = func(forall *logic.Expr) []*logic.Expr {
+		values := r.Members(forall.Head().Sort)
+		for _, text := range r.run.Numbers {
+			if n := r.parse(text, logic.Real); forall.Head().Sort.Accepts(n.Sort()) {
+				values = append(values, n)
+			}
+		}
+		return values
+	}
+	return path.Fails(symbolic.Core(r.claim.System.Property), 0) == logic.True
+}
+
+// violation has the monitor follow the run, and says which clause it finds violated, if any.
+func (r *replay) violation(states []*World) (found string) {
+	network, err := contract.Compile(r.module, r.claim.Target)
+	if err != nil {
+		panic(stop{err})
+	}
+	m, err := monitor.New(monitor.Observer{Found: func(v *monitor.Violation) {
+		if found == "" {
+			found = fmt.Sprintf("step %d violates clause %s: %s", v.At.Step, v.Clause.Name, v.Text)
+		}
+	}}, network)
+	for i := 0; err == nil && i < len(states); i++ {
+		var facts []logic.Assignment
+		for _, s := range append(logic.Symbols(symbolic.Core(r.claim.Target.Formula())), logic.Now) {
+			if s.Kind == logic.Variable || s.Kind == logic.Constant && i == 0 {
+				for _, target := range states[i].everywhere(s) {
+					facts = append(facts, logic.Assignment{Target: target, Value: states[i].Value(target, false)})
+				}
+			}
+		}
+		if step := monitor.StepOf(states[i].step.Done, false, facts); i == 0 {
+			err = m.Start(step)
+		} else {
+			err = m.Step(step)
+		}
+	}
+	if err != nil {
+		panic(stop{err})
+	}
+	return found
+}
+
+// everywhere applies a symbol to all its arguments or, if some are numbers, to those at which it was given a value.
+func (w *World) everywhere(s *logic.Symbol) (targets []*logic.Expr) {
+	if slices.ContainsFunc(s.Params, func(p logic.Param) bool { return p.Sort.Numeric() }) {
+		if v := s.Var; v != nil && v.Initial != nil && v.Shape != logic.Set {
+			stopf("the monitor cannot be told all the entries of `%s`", s.Name)
+		}
+		return w.Targets(s)
+	}
+	for _, args := range Tuples(s.Params, w.Members) {
+		targets = append(targets, logic.Ref(s, args...))
+	}
+	return targets
+}
+
+// Tuples returns every list of arguments that can be made of the given values.
+func Tuples(params []logic.Param, values func(*logic.Sort) []*logic.Expr) [][]*logic.Expr {
+	tuples := [][]*logic.Expr{nil}
+	for _, param := range params {
+		var longer [][]*logic.Expr
+		choices := values(param.Sort)
+		for _, tuple := range tuples {
+			for _, value := range choices {
+				longer = append(longer, append(slices.Clip(tuple), value))
+			}
+		}
+		tuples = longer
+	}
+	return tuples
+}

@@ -1,0 +1,371 @@
+// Package concrete runs systems and procedures on values. A claim is refuted
+// only by a [Run] that [Replay] has carried out, so this package is trusted for that verdict.
+package concrete
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+)
+
+// maxLength bounds the length of an array, whose entries are counted one by one.
+const maxLength = 1 << 16
+
+// A layer gives values to some symbols applied to values.
+type layer = map[*logic.Expr]*logic.Expr
+
+// A World is the state of a run, and the step that led to it. It is for one goroutine.
+type World struct {
+	System     *logic.System // or nil
+	Population map[*logic.Sort][]*logic.Expr
+	// Input gives the entries that a symbol starts with. The others have its
+	// first value, or else false, 0 or the first value of their sort.
+	Input func(*logic.Symbol) []logic.Assignment
+	// Answer says what a procedure without a body does, for an instance or nil.
+	Answer func(p *logic.Procedure, instance *logic.Expr) []logic.Assignment
+	// Missing, if set, hears of each symbol that is read where nothing has given it a value.
+	Missing func(*logic.Symbol)
+
+	ctx       context.Context
+	reader    model.Reader
+	values    layer // after the last phase of the step
+	undo      layer // what the step has changed, as it was before
+	work      layer // what the running body has written, its locals, `this` and the event's arguments
+	entry     layer // work, when the running procedure was called; nil in a transition
+	step      model.Step
+	alias     map[*logic.Var]*logic.Var // what each keyed parameter stands for
+	targets   map[*logic.Symbol][]*logic.Expr
+	listed    map[*logic.Expr]bool
+	read      []*logic.Expr // the inputs that have been read
+	isRead    map[*logic.Expr]bool
+	isWritten map[*logic.Expr]bool
+	notes     []string // what procedures without bodies did
+	fuel      int
+	timeouts  map[*logic.Expr]bool             // of each control state
+	first     layer                            // the inputs that this step is the first to write
+	waiting   map[*logic.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
+}
+
+// NewWorld returns a world in its first state. The solver is for quantifiers over numbers.
+func NewWorld(ctx context.Context, system *logic.System, solver *smt.Session) *World {
+	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, first: layer{}, isWritten: map[*logic.Expr]bool{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*logic.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
+		alias: map[*logic.Var]*logic.Var{}, targets: map[*logic.Symbol][]*logic.Expr{}, listed: map[*logic.Expr]bool{}}
+	w.reader = model.Reader{World: w, Solver: solver}
+	return w
+}
+
+// A stop ends a run that cannot go on, and says nothing about the claim.
+type stop struct{ error }
+
+func stopf(format string, args ...any) { panic(stop{fmt.Errorf(format, args...)}) }
+
+// Try runs f, which may call the methods of a World. The error is a [*Fault] if
+// a body did what it must not.
+func Try(f func()) (err error) {
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case stop:
+			err = r.error
+		case *Fault:
+			err = r
+		default:
+			panic(r)
+		}
+	}()
+	f()
+	return nil
+}
+
+// Eval returns the value of a term or a condition. It must run within [Try].
+func (w *World) Eval(e *logic.Expr) *logic.Expr {
+	value, err := w.reader.Value(w.ctx, e)
+	if err != nil {
+		panic(stop{err})
+	}
+	return value
+}
+
+// Holds is [World.Eval] for a condition.
+func (w *World) Holds(e *logic.Expr) bool { return w.Eval(e) == logic.True }
+
+// Members returns the values of a sort, or nil for numbers.
+func (w *World) Members(sort *logic.Sort) []*logic.Expr {
+	if sort == logic.Bool {
+		return []*logic.Expr{logic.False, logic.True}
+	}
+	if sort.Kind == logic.Opaque && len(w.Population[sort]) == 0 {
+		w.Population[sort] = []*logic.Expr{model.Default(sort)}
+	}
+	return append(w.Population[sort], logic.Refs(sort.Members)...)
+}
+
+// Domain implements [model.World].
+func (w *World) Domain(sort *logic.Sort) ([]*logic.Expr, bool) {
+	return w.Members(sort), !sort.Numeric()
+}
+
+// LastStep implements [model.World].
+func (w *World) LastStep() model.Step { return w.step }
+
+// resolve follows keyed parameters to the variable that was passed.
+func (w *World) resolve(s *logic.Symbol) (actual *logic.Symbol, instance []*logic.Expr) {
+	if s.Var == nil || w.alias[s.Var] == nil {
+		return s, nil
+	}
+	v := w.alias[s.Var]
+	for _, this := range v.Own() {
+		instance = append(instance, w.Value(this, false))
+	}
+	return v.Symbols()[slices.Index(s.Var.Symbols(), s)], instance
+}
+
+func (w *World) resolved(target *logic.Expr) *logic.Expr {
+	if s, instance := w.resolve(target.Symbol()); s != target.Symbol() {
+		return logic.Ref(s, append(instance, target.Args()...)...)
+	}
+	return target
+}
+
+// load takes in the inputs of a symbol, the first time that it is needed.
+func (w *World) load(s *logic.Symbol) {
+	if _, loaded := w.targets[s]; !loaded {
+		w.targets[s] = nil
+		if w.Input != nil {
+			for _, a := range w.Input(s) {
+				if !w.fixed(a.Target) {
+					w.list(a.Target)
+					w.values[a.Target] = a.Value
+				}
+			}
+		}
+	}
+}
+
+// fixed reports whether a target lies outside an array that has a first value. No run can give it another.
+func (w *World) fixed(target *logic.Expr) bool {
+	v, args := target.Symbol().Var, target.Args()
+	if v == nil || v.Shape != logic.Array || v.Initial == nil || target.Symbol() != v.Value {
+		return false
+	}
+	index, length := args[len(args)-1].Number(), w.Value(logic.Ref(v.Size, args[:len(args)-1]...), false).Number()
+	return index.Sign() < 0 || index.Cmp(length) >= 0
+}
+
+func (w *World) list(target *logic.Expr) {
+	if s := target.Symbol(); !w.listed[target] {
+		w.load(s)
+		w.listed[target] = true
+		w.targets[s] = append(w.targets[s], target)
+	}
+}
+
+// Value implements [model.World].
+func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
+	if target.Op() != logic.OpRef {
+		return nil
+	}
+	target = w.resolved(target)
+	switch s, v := target.Symbol(), w.varOf(target.Symbol()); {
+	case v == nil:
+	case s == v.Count || s == v.Size && v.Shape == logic.Set:
+		return w.tally(v, target, before)
+	case v.Shape == logic.Timer:
+		return logic.Number(new(big.Rat).Sub(w.Value(logic.Ref(logic.Now), before && w.entry == nil).Number(), w.stored(target, before).Number()))
+	}
+	if value := w.changed(target, before); value != nil {
+		return value
+	}
+	if v := w.varOf(target.Symbol()); v == nil || v.Initial == nil || target.Symbol() != v.Value {
+		if w.isRead != nil && !w.isRead[target] {
+			w.isRead[target] = true
+			w.read = append(w.read, target)
+		}
+		if w.Missing != nil && w.values[target] == nil {
+			w.Missing(target.Symbol())
+		}
+	}
+	return w.stored(target, before)
+}
+
+// changed returns what the running body, or the step, makes of a target, or nil.
+func (w *World) changed(target *logic.Expr, before bool) *logic.Expr {
+	w.load(target.Symbol())
+	switch {
+	case !before || target.Symbol().Kind != logic.Variable:
+		return w.work[target]
+	case w.entry != nil:
+		return w.entry[target]
+	}
+	return w.undo[target]
+}
+
+// stored returns what is kept for a target. For a timer, that is when it was last reset.
+func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
+	s, v := target.Symbol(), w.varOf(target.Symbol())
+	switch value := cmp.Or(w.changed(target, before), w.values[target]); {
+	case value != nil:
+		return value
+	case v != nil && v.Shape == logic.Timer:
+		return logic.Integer(0)
+	case v != nil && s == v.Value && v.Initial != nil && model.IsValue(v.Initial):
+		return v.Initial
+	case v != nil && s == v.Value && v.Initial != nil:
+		own := model.Reader{World: w, Solver: w.reader.Solver} // since the other is at work
+		value, err := own.Value(w.ctx, v.Initial)
+		if err != nil {
+			panic(stop{err})
+		}
+		return value
+	case s.Sort.Numeric():
+		return logic.Integer(0)
+	case len(w.Members(s.Sort)) > 0:
+		return w.Members(s.Sort)[0]
+	}
+	return nil
+}
+
+// varOf returns the variable that a symbol is part of, even if the file declares it too.
+func (w *World) varOf(s *logic.Symbol) *logic.Var {
+	if s.Var == nil && w.System != nil {
+		for _, v := range w.System.Machines[0].Vars {
+			if v.Value == s {
+				return v
+			}
+		}
+	}
+	return s.Var
+}
+
+// tally counts the members of a set, or how often an array holds a value.
+func (w *World) tally(v *logic.Var, target *logic.Expr, before bool) *logic.Expr {
+	instance, wanted, n := target.Args()[:len(v.Own())], logic.True, int64(0)
+	if v.Shape == logic.Array {
+		wanted = target.Arg(len(instance))
+	}
+	for _, entry := range w.entries(v, instance) {
+		if w.Value(entry, before) == wanted {
+			n++
+		}
+	}
+	return logic.Integer(n)
+}
+
+// entries lists those of an array, or those of a map or a set that were ever given a value.
+func (w *World) entries(v *logic.Var, instance []*logic.Expr) (entries []*logic.Expr) {
+	if v.Shape != logic.Array {
+		return slices.DeleteFunc(slices.Clone(w.Targets(v.Value)), func(e *logic.Expr) bool {
+			return !slices.Equal(e.Args()[:len(instance)], instance)
+		})
+	}
+	length, ok := w.Value(logic.Ref(v.Size, instance...), false).SmallInt(0, maxLength)
+	if !ok {
+		stopf("the length of `%s` is not from 0 to the limit of %d", v.Name, maxLength)
+	}
+	for i := range length {
+		entries = append(entries, logic.Ref(v.Value, append(slices.Clip(instance), logic.Integer(int64(i)))...))
+	}
+	return entries
+}
+
+// Targets implements [model.World].
+func (w *World) Targets(s *logic.Symbol) (targets []*logic.Expr) {
+	if actual, instance := w.resolve(s); actual != s {
+		for _, t := range w.Targets(actual) {
+			if slices.Equal(t.Args()[:len(instance)], instance) {
+				targets = append(targets, logic.Ref(s, t.Args()[len(instance):]...))
+			}
+		}
+		return targets
+	}
+	v := s.Var
+	if v == nil || s != v.Count && (s != v.Size || v.Shape != logic.Set) {
+		w.load(s)
+		return w.targets[s]
+	}
+	for _, instance := range w.instances(v.Owner) {
+		if s == v.Size {
+			targets = append(targets, logic.Ref(s, instance...))
+			continue
+		}
+		for _, entry := range w.entries(v, instance) {
+			for _, before := range []bool{false, true} {
+				targets = append(targets, logic.Ref(s, append(slices.Clip(instance), w.Value(entry, before))...))
+			}
+		}
+	}
+	return targets
+}
+
+// instances returns the arguments that name each instance of a machine, which may be nil.
+func (w *World) instances(m *logic.Machine) (all [][]*logic.Expr) {
+	if m == nil || m.This == nil {
+		return [][]*logic.Expr{nil}
+	}
+	for _, member := range w.Members(m.This.Sort) {
+		all = append(all, []*logic.Expr{member})
+	}
+	return all
+}
+
+// Set changes the present state, as a part of the step under way.
+func (w *World) Set(target, value *logic.Expr) {
+	w.list(target)
+	if w.undo[target] == nil {
+		w.undo[target] = w.stored(target, true)
+	}
+	if v := w.varOf(target.Symbol()); v != nil && v.Initial == nil && w.isRead != nil && !w.isWritten[target] {
+		w.isRead[target], w.isWritten[target], w.first[target] = true, true, value
+	}
+	w.values[target] = value
+}
+
+// Admit adds a value to the population of its sort, with all that another has in the
+// automata. Where the other has stored itself, the new one stands in its place.
+func (w *World) Admit(value, like *logic.Expr) {
+	renamed := func(e *logic.Expr) *logic.Expr {
+		if e == like {
+			return value
+		}
+		return e
+	}
+	w.Population[value.Sort()] = append(w.Population[value.Sort()], value)
+	for _, v := range w.System.Vars() {
+		if this := v.Owner.This; this != nil && this.Sort == value.Sort() {
+			var entries []*logic.Expr
+			switch {
+			case !v.Owner.Watches:
+			case v.Keyed():
+				entries = w.entries(v, []*logic.Expr{like})
+			default:
+				entries = append(entries, logic.Ref(v.Value, like))
+			}
+			if v == v.Owner.Control && slices.Contains(w.waiting[v.Owner], like) {
+				w.waiting[v.Owner] = append(w.waiting[v.Owner], value)
+			}
+			for _, entry := range entries {
+				if has := w.values[entry]; has != nil {
+					copied := entry.Map(renamed)
+					w.list(copied)
+					w.values[copied] = renamed(has)
+				}
+			}
+		}
+	}
+}
+
+// snapshot returns a copy that later steps do not change.
+func (w *World) snapshot() *World {
+	copied := *w
+	copied.values, copied.undo, copied.work, copied.isRead = maps.Clone(w.values), maps.Clone(w.undo), layer{}, nil
+	copied.targets, copied.listed = maps.Clone(w.targets), maps.Clone(w.listed)
+	copied.reader = model.Reader{World: &copied, Solver: w.reader.Solver}
+	return &copied
+}

@@ -1,0 +1,48 @@
+package elaborate_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+func reference(t *testing.T) string {
+	page, err := syntax.ReadFile("../../../docs/language.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(page.Text, "\r", "")
+}
+
+func findAll(t *testing.T, pattern, text string) [][]string {
+	found := regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1)
+	if len(found) < 4 {
+		t.Fatalf("the reference has only %d matches of %s", len(found), pattern)
+	}
+	return found
+}
+
+func TestReferenceExamplesLoadAndAreFormatted(t *testing.T) {
+	for _, block := range findAll(t, "(?s)```cl\n(.*?)```", reference(t)) {
+		if formatted, _ := syntax.Format(load(t, block[1]).Source); formatted != block[1] {
+			t.Errorf("this is formatted otherwise:\n%s", block[1])
+		}
+	}
+}
+
+func TestReferenceGivesTheTranslation(t *testing.T) {
+	_, section, _ := strings.Cut(reference(t), "| Formula | Translation |")
+	table, _, _ := strings.Cut(section, "\n\n")
+	s := elaborate.NewScope(nil).Open()
+	for _, row := range findAll(t, "(?m)^\\| `([^`]*)` \\| `([^`]*)`", table) {
+		left, _ := logic.Translate(goal(t, s, row[1]).Formula)
+		right, _ := logic.Translate(goal(t, s, row[2]).Formula)
+		if left != right {
+			t.Errorf("%s translates to %s, and not to %s", row[1], left, right)
+		}
+	}
+}

@@ -1,0 +1,300 @@
+package elaborate
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// In returns a scope that also has the names of a system, which may be nil. It is cheap.
+func (s *Scope) In(system *logic.System) *Scope {
+	in := *s
+	in.system = system
+	return &in
+}
+
+// member elaborates what only systems and procedures have, or returns nil.
+func (c *context) member(e *syntax.Expr) *logic.Expr {
+	switch e.Op {
+	case syntax.Index:
+		v, instance := c.keyed(e.Args[0])
+		if v.Shape == logic.Set {
+			fail(e.Span, "`%s` is a set; write x in %[1]s", e.Args[0])
+		}
+		return c.entry(e, v.Value, instance, e.Args[1])
+	case syntax.In:
+		v, instance := c.keyed(e.Args[1])
+		if v.Shape != logic.Set {
+			fail(e.Args[1].Span, "a set must stand after `in`")
+		}
+		return c.entry(e, v.Value, instance, e.Args[0])
+	case syntax.InState:
+		return c.atState(e)
+	case syntax.Absent:
+		return logic.Not(c.alive(e.Args[0]))
+	}
+	if v, instance := c.place(e); v != nil {
+		if v.Keyed() {
+			fail(e.Span, "`%s` holds many values; write one entry, as in a[i] or x in s", e)
+		}
+		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Value}, instance...)
+	}
+	if object, args := selection(e); object != nil {
+		return c.attribute(e, object, args)
+	}
+	if c.system == nil || c.local(e.Text) != nil {
+		return nil
+	}
+	if i := slices.IndexFunc(c.system.Defines, func(d *logic.Define) bool { return d.Name == e.Text }); i >= 0 {
+		return c.expand(e, c.system.Defines[i])
+	}
+	switch {
+	case c.names[key{values, e.Text}] != nil:
+	case e.Text == "this" && c.machine != nil && c.machine.This != nil:
+		return c.call(e, c.machine.This)
+	case e.Text == "alive":
+		wantArgs(e, 1, "alive(p)")
+		return c.alive(e.Args[0])
+	case e.Text == "bad" && len(e.Args) == 0:
+		return symbolic.Bad(c.system)
+	}
+	return nil
+}
+
+// selection takes x.name(args) apart, or returns nil.
+func selection(e *syntax.Expr) (object *syntax.Expr, args []*syntax.Expr) {
+	switch {
+	case e.Op == syntax.Field:
+		return e.Args[0], e.Args[1:]
+	case e.Op == syntax.Name && e.Qualifier != "":
+		span := e.Span
+		span.End = span.Start + len(e.Qualifier)
+		return &syntax.Expr{Op: syntax.Name, Text: e.Qualifier, Span: span}, e.Args
+	}
+	return nil, nil
+}
+
+func field(m *logic.Machine, name string) *logic.Var {
+	if m != nil {
+		if i := slices.IndexFunc(m.Vars, func(v *logic.Var) bool { return v.Name == name && v != m.Control }); i >= 0 {
+			return m.Vars[i]
+		}
+	}
+	return nil
+}
+
+func fieldNames(m *logic.Machine) (names []string) {
+	if m != nil {
+		for _, v := range m.Vars {
+			names = append(names, v.Name)
+		}
+	}
+	return names
+}
+
+// ownMachine returns the part of the system that stands outside its named machines, or nil.
+func (c *context) ownMachine() *logic.Machine {
+	if c.system == nil || len(c.system.Machines) == 0 {
+		return nil
+	}
+	return c.system.Machines[0]
+}
+
+// place returns the variable that e names and the instance that has it, or nil.
+func (c *context) place(e *syntax.Expr) (*logic.Var, []*logic.Expr) {
+	if e.Op == syntax.TwoWays {
+		return c.place(e.Args[0])
+	}
+	if object, args := selection(e); object != nil {
+		if len(args) == 0 {
+			machines, instance := c.machinesOf(object)
+			if m := only(e, machines, func(m *logic.Machine) bool { return field(m, e.Text) != nil }); m != nil {
+				return field(m, e.Text), instance
+			}
+		}
+		return nil, nil
+	}
+	if e.Op != syntax.Name || len(e.Args) > 0 {
+		return nil, nil
+	}
+	if l := c.local(e.Text); l != nil {
+		if l.symbol == nil || l.symbol.Var == nil || l.symbol.Var.Value != l.symbol { // such as a proof's x'1
+			return nil, nil
+		}
+		return l.symbol.Var, nil
+	}
+	if v := field(c.machine, e.Text); v != nil {
+		return v, v.Own()
+	}
+	return field(c.ownMachine(), e.Text), nil
+}
+
+// only returns the one machine that has what e asks for, or nil.
+func only(e *syntax.Expr, machines []*logic.Machine, has func(*logic.Machine) bool) (found *logic.Machine) {
+	for _, m := range machines {
+		if has(m) && found != nil {
+			fail(e.Span, "both `%s` and `%s` have a `%s`; rename one", found.Name, m.Name, e.Text)
+		} else if has(m) {
+			found = m
+		}
+	}
+	return found
+}
+
+// machinesOf returns the machine that e names, or those of which its value is an instance.
+func (c *context) machinesOf(e *syntax.Expr) (machines []*logic.Machine, instance []*logic.Expr) {
+	if c.system == nil {
+		return nil, nil
+	}
+	v, _ := c.place(e)
+	if bare := e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0; bare && v == nil && c.local(e.Text) == nil {
+		for _, m := range c.system.Machines {
+			if m.This == nil && (m.Name == e.Text || m.Name == "" && c.isSystemsName(e.Text)) {
+				return []*logic.Machine{m}, nil
+			}
+		}
+		if c.namesContractOrSemantics(e.Text) {
+			return nil, nil
+		}
+	}
+	if v != nil && v.Keyed() {
+		return nil, nil
+	}
+	value := c.value(e, nil)
+	for _, m := range c.system.Machines {
+		if m.This != nil && m.This.Sort == value.Sort() {
+			machines = append(machines, m)
+		}
+	}
+	return machines, []*logic.Expr{value}
+}
+
+// isSystemsName reports whether a name is that of the system, or of one that it extends.
+func (c *context) isSystemsName(name string) bool {
+	for s := c.system; s.Name != name; s = c.names[key{models, s.Decl.Base.Text}].system {
+		if s.Decl.Base.Text == "" {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *context) namesContractOrSemantics(name string) bool {
+	return c.entity(values, name).contract != nil || c.LookupSemantics(name) != nil
+}
+
+func (c *context) keyed(e *syntax.Expr) (*logic.Var, []*logic.Expr) {
+	v, instance := c.place(e)
+	if v == nil || !v.Keyed() {
+		c.value(e, nil) // which has the better message for a misspelt name
+		fail(e.Span, "`%s` is not an array, a map or a set", e)
+	}
+	return v, instance
+}
+
+func (c *context) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*logic.Expr, key *syntax.Expr) *logic.Expr {
+	return build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, append(slices.Clip(instance), c.ofSort(key, symbol.Params[len(instance)].Sort))...)
+}
+
+// attribute elaborates a.length, a.count(x) or s.size. It returns nil for a clause or an operator.
+func (c *context) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
+	switch v, instance := c.place(object); {
+	case v != nil && len(args) == 0 && (v.Shape == logic.Array && e.Text == "length" || v.Shape == logic.Set && e.Text == "size"):
+		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Size}, instance...)
+	case v != nil && len(args) == 1 && v.Shape == logic.Array && e.Text == "count":
+		return c.entry(e, v.Count, instance, args[0])
+	case v != nil && v.Keyed():
+		fail(e.Span, "`%s` has no such `%s`; an array has a.length and a.count(x), and a set has s.size", object, e.Text)
+	case v == nil && e.Op == syntax.Name && (c.system == nil || c.namesContractOrSemantics(object.Text)):
+		return nil
+	}
+	var known []string
+	machines, _ := c.machinesOf(object)
+	for _, m := range machines {
+		known = append(known, fieldNames(m)...)
+	}
+	fail(e.Span, "`%s` has no variable `%s`; %s", object, e.Text, Suggest(e.Text, known, "declare it with `var` in its machine"))
+	return nil
+}
+
+func (c *context) instanceOf(e *syntax.Expr) ([]*logic.Machine, []*logic.Expr) {
+	machines, instance := c.machinesOf(e)
+	if len(machines) == 0 {
+		fail(e.Span, "`%s` is no machine, and no instance of one; states can be named only in a system, or after its |=", e)
+	}
+	return machines, instance
+}
+
+// atState elaborates x@State.
+func (c *context) atState(e *syntax.Expr) *logic.Expr {
+	machines, instance := c.instanceOf(e.Args[0])
+	m := only(e, machines, func(m *logic.Machine) bool {
+		return slices.ContainsFunc(states(m), func(s *logic.Symbol) bool { return s.Name == e.Text })
+	})
+	if m == nil {
+		m = machines[0]
+	}
+	return inState(m, instance, c.controlState(m, syntax.Ident{Text: e.Text, Span: e.Span}))
+}
+
+// alive says that an instance has left `start` and has not come to `end`, in the first machine that has it.
+func (c *context) alive(e *syntax.Expr) *logic.Expr {
+	machines, instance := c.instanceOf(e)
+	alive := logic.True
+	for _, state := range states(machines[0]) {
+		if state.Name == startState || state.Name == endState {
+			alive = logic.And(alive, logic.Not(inState(machines[0], instance, state)))
+		}
+	}
+	return alive
+}
+
+// localsStay undoes old(…) on parameters and locals, which keep their present values beneath it.
+func (c *context) localsStay(e *logic.Expr) *logic.Expr {
+	if c.procedure == nil && c.machine == nil {
+		return e
+	}
+	known := map[*logic.Expr]*logic.Expr{}
+	var stay func(e *logic.Expr) *logic.Expr
+	stay = func(e *logic.Expr) *logic.Expr {
+		if known[e] == nil {
+			known[e] = e.Map(stay)
+			if s := e.Symbol(); e.Op() == logic.OpOld && s.Var != nil && !s.Var.Shared() {
+				known[e] = logic.Ref(s)
+			}
+		}
+		return known[e]
+	}
+	return stay(e)
+}
+
+// code elaborates an expression of a body or a contract, which reads nothing but its own system.
+func (c *context) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
+	value := c.ofSort(e, sort)
+	if value.Sort() == logic.Action || value.Has(logic.Modal|logic.ReadsStep|logic.ReadsMarks) {
+		fail(e.Span, "no action, modality, norm, `done` or `ok` can stand in a system or a procedure; state it in a theorem")
+	}
+	watching := c.machine != nil && c.machine.Watches
+	for _, s := range logic.Symbols(c.translatable(value, e.Span)) {
+		switch {
+		case s.Kind != logic.Variable:
+		case s == logic.Now:
+			fail(e.Span, "a system does not read `now`; give an automaton a timer")
+		case s.Var == nil && (c.system == nil || !slices.Contains(symbolic.StateSymbols(c.system), s)):
+			fail(e.Span, "`%s` is a variable of the file; pass it as an argument, or declare it again in the system, outside its machines", s.Name)
+		case s.Var != nil && s.Var.Owner != nil && s.Var.Owner.Watches && !watching:
+			fail(e.Span, "`%s` belongs to an automaton, which only watches; make that a machine, or state this in the automaton", s.Name)
+		}
+	}
+	return value
+}
+
+func (c *context) condition(e *syntax.Expr, mayReadPast bool) logic.Condition {
+	formula := c.code(e, logic.Bool)
+	if !mayReadPast && formula.Has(logic.ReadsPast) {
+		fail(e.Span, "this is a condition on one state, so `old` cannot stand in it")
+	}
+	return logic.Condition{Formula: formula, Span: e.Span}
+}

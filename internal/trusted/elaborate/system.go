@@ -1,0 +1,327 @@
+package elaborate
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// The control states that need no declaration. An instance in one of them does not exist.
+const startState, endState = "start", "end"
+
+func (u *unit) declareSystem(d *syntax.SystemDecl) {
+	system := &logic.System{Name: d.Name.Text}
+	u.add(models, d.Name, &entity{system: system, finish: func(c *context) {
+		system.Decl, c.system = d, system
+		if d.Base.Text != "" {
+			system.Decl = extended(c.namedSystem(d.Base).Decl, d)
+		}
+		c.systemBody(system.Decl)
+	}}, func(m *logic.Module) { m.Systems = append(m.Systems, system) })
+}
+
+func (c *context) namedSystem(name syntax.Ident) *logic.System {
+	found := c.lookup(key{models, name.Text}, name.Span)
+	if found == nil || found.system == nil {
+		panic(c.unknown(models, name.Text, name.Span, "system", "declare it with `system "+name.Text+" { … }`"))
+	}
+	return found.system
+}
+
+// extended returns a system with the members of its base. Each of its own
+// replaces those of the same name, and its transitions on an event replace all
+// that their machine had on that event.
+func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
+	whole := *d
+	whole.Signals = replaced(base.Signals, d.Signals, func(s syntax.Ident) string { return s.Text })
+	whole.Defines = replaced(base.Defines, d.Defines, func(d *syntax.DefineDecl) string { return d.Name.Text })
+	whole.Links = replaced(base.Links, d.Links, func(l *syntax.Link) string { return l.Name.Text })
+	whole.Machines = slices.Clone(base.Machines)
+	for _, m := range d.Machines {
+		i := slices.IndexFunc(base.Machines, func(old *syntax.Machine) bool { return old.Name.Text == m.Name.Text })
+		if i < 0 {
+			whole.Machines = append(whole.Machines, m)
+			continue
+		}
+		both := *whole.Machines[i]
+		if (m.Keyword == syntax.Automaton) != (both.Keyword == syntax.Automaton) ||
+			m.Each.Text != "" && m.Each.Text != both.Each.Text {
+			fail(m.Name.Span, "`%s` is of another kind in `%s`; start it as it starts at %s",
+				m.Name.Text, base.Name.Text, both.Name.Span.Location())
+		}
+		both.States = replaced(both.States, m.States, func(s syntax.ControlState) string { return s.Name.Text })
+		both.Vars = replaced(both.Vars, m.Vars, func(v *syntax.Variable) string { return v.Name.Text })
+		both.Initially = slices.Concat(both.Initially, m.Initially)
+		both.Invariants = replaced(both.Invariants, m.Invariants, func(a syntax.Assertion) string { return a.Name.Text })
+		both.Measures = slices.Concat(m.Measures, both.Measures)
+		both.Triples = replaced(both.Triples, m.Triples, func(t *syntax.Triple) string { return t.Name.Text })
+		both.Procedures = replaced(both.Procedures, m.Procedures, func(p *syntax.ProcedureDecl) string { return p.Name.Text })
+		both.Transitions = replaced(byEvent(both.Transitions), byEvent(m.Transitions), func(t *syntax.Transition) string { return t.Event.Text })
+		whole.Machines[i] = &both
+	}
+	return &whole
+}
+
+// replaced puts the new members where the first old one of their name stood, or else last.
+func replaced[T any](old, fresh []T, name func(T) string) (all []T) {
+	fresh, taken := slices.Clone(fresh), map[string]bool{}
+	for _, member := range old {
+		fresh = slices.DeleteFunc(fresh, func(other T) bool {
+			same := name(other) == name(member) && name(member) != ""
+			if same {
+				all, taken[name(member)] = append(all, other), true
+			}
+			return same
+		})
+		if !taken[name(member)] {
+			all = append(all, member)
+		}
+	}
+	return append(all, fresh...)
+}
+
+// byEvent gives a transition on a | b once for each event.
+func byEvent(transitions []*syntax.Transition) (all []*syntax.Transition) {
+	for _, t := range transitions {
+		events := []*syntax.Expr{t.Event}
+		if t.Event.Op == syntax.Either {
+			events = t.Event.Args
+		}
+		for _, event := range events {
+			one := *t
+			one.Event = event
+			all = append(all, &one)
+		}
+	}
+	return all
+}
+
+// A nameSet refuses a second declaration of a name.
+type nameSet map[string]syntax.Span
+
+func (s nameSet) add(name syntax.Ident) {
+	if first, taken := s[name.Text]; taken {
+		fail(name.Span, "`%s` is already declared, at %s; choose another name", name.Text, first.Location())
+	}
+	s[name.Text] = name.Span
+}
+
+func (c *context) systemBody(d *syntax.SystemDecl) {
+	s, names := c.system, nameSet{}
+	for _, name := range d.Signals {
+		names.add(name)
+		s.Signals = append(s.Signals, &logic.Event{Action: &logic.Symbol{
+			Name: name.Text, Kind: logic.ActionName, Sort: logic.Action,
+		}})
+	}
+	for _, m := range d.Machines {
+		names.add(m.Name)
+		s.Machines = append(s.Machines, c.declareMachine(m))
+	}
+	for _, v := range d.Machines[0].Vars {
+		names.add(v.Name)
+	}
+	for _, written := range d.Defines {
+		names.add(written.Name)
+		define, inScope := &logic.Define{Name: written.Name.Text, Span: written.Name.Span}, len(c.locals)
+		c.defineBody(written, define)
+		s.Defines = append(s.Defines, define)
+		c.locals = c.locals[:inScope]
+	}
+	for i, m := range d.Machines {
+		c.machine = s.Machines[i]
+		c.machineBody(m, names)
+	}
+	c.machine = nil
+	for _, l := range d.Links {
+		names.add(l.Name)
+		s.Links = append(s.Links, c.link(l))
+	}
+	for _, l := range d.Links {
+		c.checkNeeds(l, d.Links)
+	}
+	if slices.ContainsFunc(s.Vars(), func(v *logic.Var) bool { return v.Shape == logic.Timer }) {
+		s.Events = append(s.Events, logic.Idle)
+	}
+}
+
+// declareMachine makes the states and the variables of a machine.
+func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
+	m, names := &logic.Machine{Name: d.Name.Text, Watches: d.Keyword == syntax.Automaton}, nameSet{}
+	if d.Each.Text != "" {
+		m.This = &logic.Symbol{Name: "this", Kind: logic.Constant, Sort: c.sort(d.Each)}
+		if m.This.Sort.Kind == logic.BuiltIn {
+			fail(d.Each.Span, "instances are the values of a `sort` or an `enum`; declare one for them")
+		}
+	}
+	states := d.States
+	mentions := func(name string) bool {
+		return !slices.ContainsFunc(states, func(s syntax.ControlState) bool { return s.Name.Text == name }) &&
+			slices.ContainsFunc(d.Transitions, func(t *syntax.Transition) bool {
+				return t.To.Text == name || slices.ContainsFunc(t.From, func(from syntax.Ident) bool { return from.Text == name })
+			})
+	}
+	if mentions(startState) {
+		states = slices.Concat([]syntax.ControlState{{Name: syntax.Ident{Text: startState}}}, states)
+	}
+	if mentions(endState) {
+		states = append(slices.Clip(states), syntax.ControlState{Name: syntax.Ident{Text: endState}})
+	}
+	if len(states) > 0 {
+		if first := states[0]; first.Bad {
+			fail(first.Name.Span, "a machine starts in its first state, and `%s` is bad; declare the state that it starts in before this one",
+				first.Name.Text)
+		}
+		sort, stateNames := &logic.Sort{Name: qualify(m, "State"), Kind: logic.Enumerated}, nameSet{}
+		for _, state := range states {
+			stateNames.add(state.Name)
+			member := &logic.Symbol{Name: state.Name.Text, Kind: logic.Member, Sort: sort}
+			sort.Members = append(sort.Members, member)
+			if state.Bad {
+				m.Bad = append(m.Bad, member)
+			}
+		}
+		m.Control = newVar("state", logic.Scalar, m, nil, sort)
+		m.Control.Initial, m.Vars = logic.Ref(sort.Members[0]), []*logic.Var{m.Control}
+	}
+	for _, written := range d.Vars {
+		names.add(written.Name)
+		if written.Name.Text == "state" {
+			fail(written.Name.Span, "`state` is the machine's control state; choose another name")
+		}
+		v := c.variable(written, m)
+		m.Vars = append(m.Vars, v)
+		switch {
+		case v.Shape == logic.Timer && !m.Watches:
+			fail(written.Name.Span, "only an automaton has timers; let an event such as `timeout` stand for the time here")
+		case v.Shape == logic.Timer:
+			v.Initial = logic.Integer(0)
+		case v.Shape == logic.Set && written.Value != nil:
+			fail(written.Value.Span, "a set starts empty, and takes no value")
+		case v.Shape == logic.Set:
+			v.Initial = logic.False
+		case written.Value != nil:
+			v.Initial = c.translatable(c.ofSort(written.Value, v.Value.Sort), written.Value.Span)
+			if !v.Initial.Rigid() {
+				fail(written.Value.Span, "a first value can hold only constants; write `initially` and a condition for more")
+			}
+		}
+	}
+	return m
+}
+
+func qualify(m *logic.Machine, name string) string {
+	if m == nil || m.Name == "" {
+		return name
+	}
+	return m.Name + "." + name
+}
+
+var shapes = map[syntax.Shape]logic.Shape{
+	syntax.TimerShape: logic.Timer, syntax.ArrayShape: logic.Array, syntax.MapShape: logic.Map, syntax.SetShape: logic.Set,
+}
+
+// variable makes the symbols of a variable. One outside the machines of a
+// system is the file's variable of that name, if there is one, so that contracts can read it.
+func (c *context) variable(d *syntax.Variable, owner *logic.Machine) *logic.Var {
+	shape, sort := shapes[d.Type.Shape], logic.Real
+	var keys *logic.Sort
+	if shape != logic.Timer {
+		sort = c.sort(d.Type.Sort)
+	}
+	if d.Type.Key.Text != "" {
+		keys = c.sort(d.Type.Key)
+	}
+	v := newVar(d.Name.Text, shape, owner, keys, sort)
+	if found := c.names[key{values, v.Name}]; found != nil && owner != nil && owner.Name == "" {
+		global := c.lookup(key{values, v.Name}, d.Name.Span).symbol
+		if global == nil || global.Kind != logic.Variable || shape != logic.Scalar || global.Sort != sort ||
+			len(global.Params) > 0 {
+			fail(d.Name.Span, "`%s` is declared as something else at %s; choose another name", v.Name, found.span.Location())
+		}
+		v.Value = global
+	}
+	return v
+}
+
+func newVar(name string, shape logic.Shape, owner *logic.Machine, keys, sort *logic.Sort) *logic.Var {
+	v := &logic.Var{Name: name, Shape: shape, Owner: owner}
+	symbol := func(suffix string, argument, result *logic.Sort) *logic.Symbol {
+		s := &logic.Symbol{Name: qualify(owner, name) + suffix, Kind: logic.Variable, Sort: result, Var: v}
+		if owner != nil && owner.This != nil {
+			s.Params = []logic.Param{{Name: "x", Sort: owner.This.Sort}}
+		}
+		if argument != nil {
+			s.Params = append(s.Params, logic.Param{Name: "k", Sort: argument})
+		}
+		return s
+	}
+	v.Value = symbol("", keys, sort)
+	switch shape {
+	case logic.Array:
+		v.Size, v.Count = symbol(".length", nil, logic.Int), symbol(".count", sort, logic.Int)
+	case logic.Set:
+		v.Size = symbol(".size", nil, logic.Int)
+	}
+	return v
+}
+
+func (c *context) machineBody(d *syntax.Machine, names nameSet) {
+	s, m, procedures := c.system, c.machine, nameSet{}
+	name := func(at syntax.Ident, body *logic.Expr) {
+		if at.Text != "" {
+			names.add(at)
+			s.Defines = append(s.Defines, &logic.Define{Name: at.Text, Span: at.Span, Body: body})
+		}
+	}
+	for _, e := range d.Initially {
+		m.Initially = append(m.Initially, c.condition(e, false))
+	}
+	for _, a := range d.Invariants {
+		invariant := c.condition(a.Body, false)
+		m.Invariants = append(m.Invariants, invariant)
+		invariant.Formula = symbolic.Forall([]*logic.Symbol{m.This}, invariant.Formula)
+		s.Invariants = append(s.Invariants, invariant)
+		name(a.Name, invariant.Formula)
+	}
+	for _, terms := range d.Measures {
+		m.Measures = append(m.Measures, c.measure(terms))
+	}
+	for _, p := range d.Procedures {
+		procedures.add(p.Name)
+		m.Procedures = append(m.Procedures, &logic.Procedure{Name: p.Name.Text, Decl: p, Owner: m})
+	}
+	for _, p := range m.Procedures {
+		c.finishProcedure(p, p.Decl.Name.Span)
+	}
+	for _, t := range byEvent(d.Transitions) {
+		c.scoped(func() { m.Transitions = append(m.Transitions, c.transition(t)) })
+	}
+	for _, t := range d.Triples {
+		c.scoped(func() {
+			triple := c.triple(t)
+			s.Triples = append(s.Triples, triple)
+			name(t.Name, symbolic.Triple(triple))
+		})
+	}
+}
+
+func (c *context) measure(terms []*syntax.Expr) logic.Measure {
+	m := logic.Measure{Span: terms[0].Span}
+	for _, e := range terms {
+		term := c.code(e, logic.Int)
+		if !term.Present() {
+			fail(e.Span, "a measure is a number in one state, so `old` cannot stand in it")
+		}
+		m.Terms, m.Span.End = append(m.Terms, symbolic.Core(term)), e.Span.End
+	}
+	return m
+}
+
+func (c *context) scoped(read func()) {
+	inScope := len(c.locals)
+	read()
+	c.locals = c.locals[:inScope]
+}

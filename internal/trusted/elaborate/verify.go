@@ -1,0 +1,149 @@
+package elaborate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// systemClaim elaborates S |= A, S complies C, correct(p) or consistent(S.c), and
+// reports whether the goal is one of these. The formula for `complies` needs the
+// contract's network, and is left to package system.
+func (c *context) systemClaim(claim *logic.Claim, goal *syntax.Expr) bool {
+	switch {
+	case goal.Op == syntax.Satisfies || goal.Op == syntax.Complies:
+		subject := goal.Args[0]
+		if subject.Op != syntax.Name || subject.Qualifier != "" || len(subject.Args) > 0 ||
+			c.entity(models, subject.Text).system == nil {
+			return false
+		}
+		c.system = c.namedSystem(syntax.Ident{Text: subject.Text, Span: subject.Span})
+		claim.System = (&logic.SystemClaim{System: c.system})
+		if goal.Op == syntax.Complies {
+			claim.Target = c.asContract(goal.Args[1])
+		} else {
+			claim.System.Property = c.translatable(c.formula(goal.Args[1]), goal.Span)
+		}
+	case goal.Op != syntax.Name || len(goal.Args) != 1 || goal.Qualifier != "" || c.names[key{values, goal.Text}] != nil:
+		return false
+	case goal.Text == "correct":
+		claim.System = c.correct(goal.Args[0])
+	case goal.Text == "consistent":
+		claim.System = c.consistent(goal.Args[0])
+	default:
+		return false
+	}
+	if len(claim.Params) > 0 || claim.Kind == logic.Satisfy || claim.Kind == logic.Axiom {
+		fail(goal.Span, "a claim about a system or a procedure is a `theorem` or a `refute` without parameters")
+	}
+	if claim.Target == nil {
+		claim.Formula = symbolic.Goal(claim.System)
+		if claim.System.Property != nil {
+			claim.Formula = logic.Noted(0, goal.String(), claim.Formula)
+		}
+	}
+	if c.unit == nil {
+		c.checkLaws(claim, goal.Span)
+	} else {
+		c.unit.last = append(c.unit.last, func(c *context) { c.checkLaws(claim, goal.Span) })
+	}
+	return true
+}
+
+// checkLaws refuses a claim about a system that might break a law of the file, since proofs take the laws for true.
+func (c *context) checkLaws(claim *logic.Claim, at syntax.Span) {
+	system := claim.System.System
+	if system == nil {
+		return
+	}
+	read := []*logic.Expr{claim.Formula}
+	if claim.Target != nil {
+		read[0] = claim.Target.Formula()
+	}
+	own, symbols := symbolic.StateSymbols(system), logic.Symbols(read...)
+	moving := append(slices.Clip(own), logic.Now) // what an assumption must leave free
+	for _, kept := range c.module.Kept {
+		moving = append(moving, kept.Variable)
+		if slices.Contains(symbols, kept.Variable) || slices.Contains(own, kept.Variable) {
+			fail(at, "a claim about a system cannot read `%s`, which a contract keeps; let an automaton of the system keep it",
+				kept.Variable.Name)
+		}
+	}
+	for _, law := range c.module.Laws {
+		restricts := law.Formula.Mentions(own...) || law.Kind != logic.Evolution && law.Formula.Mentions(moving...)
+		if law.Kind != logic.Evolution && symbolic.Core(law.Formula).Has(logic.ReadsStep) {
+			for _, event := range append(slices.Clip(system.Events), logic.Idle) {
+				restricts = restricts || symbolic.View{Step: symbolic.Alone(event)}.Read(law.Formula) != logic.True
+			}
+		}
+		if restricts {
+			fail(at, "`%s` at %s may rule out steps or states of `%s`; write it as a guard, or prove it as an invariant",
+				law.Name, law.Span.Location(), system.Name)
+		}
+	}
+}
+
+// path splits system.machine.name at its points.
+func path(e *syntax.Expr) (names []syntax.Ident) {
+	for name := range strings.SplitSeq(e.String(), ".") {
+		names = append(names, syntax.Ident{Text: strings.TrimSpace(name), Span: e.Span})
+	}
+	return names
+}
+
+func (c *context) correct(e *syntax.Expr) *logic.SystemClaim {
+	names := path(e)
+	last, claim := names[len(names)-1], &logic.SystemClaim{}
+	if len(names) > 1 {
+		claim.System = c.namedSystem(names[0])
+		c.machine = claim.System.Machines[0]
+	}
+	var p *logic.Procedure
+	switch len(names) {
+	case 1:
+		p = c.findProcedure(last.Text, last.Span)
+	case 2:
+		if i := slices.IndexFunc(claim.System.Links, func(l *logic.Procedure) bool { return l.Name == last.Text }); i >= 0 {
+			p = claim.System.Links[i]
+		} else {
+			p = procedureOf(c.machine, last.Text)
+		}
+	case 3:
+		c.machine = machineNamed(claim.System, names[1])
+		p = procedureOf(c.machine, last.Text)
+	}
+	switch {
+	case p == nil:
+		panic(c.unknownProcedure(last.Text, e.Span))
+	case p.Entry != nil:
+		return symbolic.Service(claim.System, p)
+	case p.Abstract:
+		fail(e.Span, "`%s` has no body to verify; give it one, or claim that a link to it is correct", p.Name)
+	}
+	claim.Procedures = []*logic.Procedure{p}
+	return claim
+}
+
+// consistent claims that the contract of each provided service keeps its component's invariants.
+func (c *context) consistent(e *syntax.Expr) *logic.SystemClaim {
+	names := path(e)
+	if len(names) != 2 {
+		fail(e.Span, "a component must stand here; write consistent(system.component)")
+	}
+	claim := &logic.SystemClaim{System: c.namedSystem(names[0])}
+	component := machineNamed(claim.System, names[1])
+	for _, service := range component.Procedures {
+		if service.Decl.Keyword == syntax.Provided {
+			p := caller(service, service, service.Decl.Name.Span)
+			p.Requires, p.Ensures = slices.Concat(component.Invariants, service.Requires), component.Invariants
+			claim.Procedures = append(claim.Procedures, p)
+		}
+	}
+	if len(claim.Procedures) == 0 || len(component.Invariants) == 0 {
+		fail(e.Span, "`%s` needs a provided service and an invariant for this claim to say anything", component.Name)
+	}
+	return claim
+}

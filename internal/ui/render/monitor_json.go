@@ -1,0 +1,142 @@
+package render
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/logic"
+)
+
+// A jsonObject is the text of a JSON object that is being written. A report can
+// list millions of norms, and reflection would cost more than monitoring them.
+type jsonObject []byte
+
+func (o jsonObject) key(name string) jsonObject {
+	if o[len(o)-1] != '{' {
+		o = append(o, ',')
+	}
+	return append(o.quote(name), ':')
+}
+
+func (o jsonObject) quote(text string) jsonObject {
+	start := len(o)
+	o = append(o, '"')
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c < ' ' || c > '~':
+			quoted, _ := json.Marshal(text) // a string always can be
+			return append(o[:start], inertJSON(quoted)...)
+		case c == '"' || c == '\\':
+			o = append(o, '\\', c)
+		default:
+			o = append(o, c)
+		}
+	}
+	return append(o, '"')
+}
+
+func (o jsonObject) text(name, value string) jsonObject { return o.key(name).quote(value) }
+
+func (o jsonObject) number(name string, value int) jsonObject {
+	return strconv.AppendInt(o.key(name), int64(value), 10)
+}
+
+func (o jsonObject) time(name string, value monitor.Value) jsonObject {
+	return append(value.AppendTime(append(o.key(name), '"')), '"')
+}
+
+// value writes a number as one if it has a decimal form, and else as a fraction in quotes.
+func (o jsonObject) value(name string, value monitor.Value, sort *logic.Sort) jsonObject {
+	text := value.Plain(sort)
+	if sort.Kind != logic.BuiltIn || strings.Contains(text, "/") {
+		return o.text(name, text)
+	}
+	return append(o.key(name), text...)
+}
+
+func (o jsonObject) norm(n *monitor.Norm, timed bool) jsonObject {
+	o = o.text("clause", n.Clause.Name).text("contract", n.Contract).key("party")
+	if n.Parties == nil {
+		o = append(o, "null"...)
+	} else {
+		o = o.quote(strings.Join(n.Parties, ", "))
+	}
+	o = append(o.key("bindings"), '{')
+	for _, b := range n.Bindings {
+		o = o.value(b.Name, b.Value, b.Sort)
+	}
+	o = append(o, '}').number("triggered_at", n.Trigger.Step).text("norm", n.Text)
+	if n.HasDue && timed {
+		o = o.time("due", n.Due)
+	} else if n.HasDue {
+		o = o.value("due_after", n.Due, logic.Real)
+	}
+	if n.DueStep > 0 {
+		o = o.number("due_step", n.DueStep)
+	}
+	if n.Suspended {
+		o = append(o.key("overridden"), "true"...)
+	}
+	if n.Else != "" {
+		o = o.text("else", n.Else)
+	}
+	return o
+}
+
+func (r *LogReport) violationJSON(v *monitor.Violation) {
+	opening := ",\n{"
+	if r.printed == 1 {
+		opening = "{\"violations\":[\n{"
+	}
+	o := append(r.buffer[:0], opening...).number("step", v.At.Step).norm(&v.Norm, v.At.Timed).text("status", v.Status.String())
+	if v.At.Timed {
+		o = o.time("time", v.At.Time)
+	}
+	if v.At.Line > 0 {
+		o = o.number("line", v.At.Line)
+	}
+	if v.At.Waited {
+		o = append(o.key("after_log"), "true"...)
+	}
+	if v.Trigger.Done != "" {
+		o = o.text("trigger", v.Trigger.Done)
+	}
+	if v.Settled != nil {
+		o = o.number("settled_at", v.Settled.Step)
+	}
+	r.buffer = append(o, '}')
+	r.Out.Write(r.buffer)
+}
+
+func (r *LogReport) finishJSON(m *monitor.Monitor, cause error) {
+	if r.printed == 0 {
+		r.Out.WriteString(`{"violations":[`)
+	}
+	r.Out.WriteString(`],"pending":[`)
+	if m != nil {
+		r.listJSON(m, []contract.Kind{contract.Obligation}, func(o jsonObject, _ *monitor.Norm) jsonObject { return o })
+	}
+	end := jsonObject("]")
+	if m != nil {
+		end = end.number("steps", m.Steps())
+	}
+	if cause != nil {
+		end = end.text("error", strings.SplitN(cause.Error(), "\n", 2)[0])
+	}
+	r.Out.Write(append(end, "}\n"...))
+}
+
+// listJSON writes the norms in force as the elements of an array.
+func (r *LogReport) listJSON(m *monitor.Monitor, kinds []contract.Kind, more func(jsonObject, *monitor.Norm) jsonObject) {
+	_, timed := m.Now()
+	opening := "\n{"
+	var n monitor.Norm
+	for n = range m.InForce(kinds...) {
+		r.buffer = append(more(append(r.buffer[:0], opening...).norm(&n, timed), &n), '}')
+		opening = ",\n{"
+		r.Out.Write(r.buffer)
+	}
+}

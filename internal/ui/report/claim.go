@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/ui/render"
+	"github.com/clprove/clprove/logic"
+)
+
+// maxDetailed is how many claims get a proof or a drawing, those that do not hold first. More make a page slow to open.
+const maxDetailed = 200
+
+type claimView struct {
+	Kind, Name, Anchor, Statement string
+	Comment                       []string
+	Verdict                       badge
+	Vacuous, Trust, Story         string
+	Holds                         bool
+	Proof                         *proof
+	Witness                       string // what the picture is of
+	Picture                       *picture
+}
+
+func toneOf(status clprove.Status) render.Tone {
+	return [...]render.Tone{clprove.Undecided: render.Doubt, clprove.Holds: render.Good, clprove.Fails: render.Bad}[status]
+}
+
+func (p *page) addClaims(results []clprove.Result) {
+	if len(results) == 0 {
+		return
+	}
+	counts := map[clprove.Status]int{}
+	for _, r := range results {
+		counts[r.Status]++
+	}
+	total := Total{"claims", fmt.Sprintf("%d of %d hold", counts[clprove.Holds], len(results)), render.Good, "claims"}
+	for _, status := range []clprove.Status{clprove.Undecided, clprove.Fails} {
+		if counts[status] > 0 {
+			total.Tone = toneOf(status)
+		}
+	}
+	p.Totals = append(p.Totals, total)
+	others := len(results) - counts[clprove.Holds]
+	room := map[bool]int{false: maxDetailed, true: maxDetailed - others} // by whether a claim holds
+	for i, r := range results {
+		view := claimOf(r, fmt.Sprint("claim-", i+1))
+		room[view.Holds]--
+		if room[view.Holds] >= 0 {
+			view.detail(r)
+		} else {
+			p.Undetailed++
+		}
+		p.Claims = append(p.Claims, view)
+	}
+}
+
+func claimOf(r clprove.Result, anchor string) claimView {
+	view := claimView{
+		Name: r.Claim.Name, Anchor: anchor, Vacuous: r.Vacuous, Holds: r.Status == clprove.Holds,
+		Comment: commentBefore(r.Claim.Span),
+	}
+	view.Kind, view.Statement = statementOf(r.Claim)
+	signs := [...]string{clprove.Undecided: "? ", clprove.Holds: "✓ ", clprove.Fails: "✗ "}
+	view.Verdict = badge{Text: signs[r.Status] + r.Verdict.String(), Tone: toneOf(r.Status)}
+	if r.Vacuous != "" {
+		view.Verdict.Text, view.Verdict.Tone = view.Verdict.Text+", vacuously", render.Doubt
+	}
+	if trust := render.TrustOf(r); trust != nil {
+		view.Trust = trust.String()
+		if trust.Axioms != nil {
+			view.Verdict.Text += ", from " + render.Count(len(trust.Axioms), "axiom")
+		}
+	}
+	return view
+}
+
+func (view *claimView) detail(r clprove.Result) {
+	view.Proof, r.Proof = newProof(r), nil
+	var story strings.Builder
+	render.Style{}.Verdict(&story, r, render.Detail{Show: true})
+	_, view.Story, _ = strings.Cut(story.String(), "\n") // the first line is the verdict
+	switch {
+	case r.Breach != nil:
+		view.Witness = "A run that violates " + r.Breach.Clause.Name
+		view.Picture = newPicture(view.Witness, render.DrawRun(r.Breach.Run))
+		return
+	case r.Run != nil && len(r.Run.Steps) > 0:
+		view.Witness = "A run of the system"
+		view.Picture = newPicture(view.Witness, render.DrawSystemRun(r.Run))
+		return
+	case !render.HasWitness(r):
+		return
+	case r.Judgement != nil:
+		view.Witness = "Evidence"
+	case r.Claim.Kind == logic.Satisfy:
+		view.Witness = "Model"
+	default:
+		view.Witness = "Countermodel"
+	}
+	view.Picture = newPicture(view.Witness+" for "+r.Claim.Name, render.DrawStory(r.Story()))
+}

@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/internal/ui/render"
+	"github.com/clprove/clprove/logic"
+)
+
+type contractView struct {
+	Name, Anchor string
+	Verdict      badge
+	Notes        []string
+	Clauses      []clauseView
+	Conflicts    []conflictView
+}
+
+type clauseView struct {
+	Name, Anchor, Text, Formula, Marks string
+	Badges                             []badge
+}
+
+type conflictView struct {
+	Number        int
+	Title, Anchor string
+	Clauses       []*logic.Clause
+	Clash         []clashLine
+	Picture       *picture
+}
+
+type clashLine struct {
+	Text string
+	Item bool
+}
+
+func contractOf(c Contract, anchor string, log *Log) contractView {
+	view := contractView{
+		Name: c.Contract.Name, Anchor: anchor,
+		Verdict: badge{Text: render.Count(len(c.Conflicts), "conflict"), Tone: render.Bad},
+	}
+	switch {
+	case c.Refused != nil:
+		first, _, _ := strings.Cut(c.Refused.Error(), "\n")
+		view.Verdict, view.Notes = badge{Text: "not analysed", Tone: render.Plain}, []string{"Conflicts were not looked for: " + first}
+	case c.Free():
+		view.Verdict = badge{Text: "conflict-free", Tone: render.Good}
+	case c.Conflicts == nil:
+		view.Verdict = badge{Text: "unknown", Tone: render.Doubt}
+	}
+	if c.Undecided != nil {
+		view.Notes = append(view.Notes, "There may be conflicts that are not shown: "+c.Undecided.Error())
+	}
+	if c.More {
+		view.Verdict.Text = "over " + view.Verdict.Text
+		view.Notes = append(view.Notes, "There are more conflicts than are shown. The command clprove conflicts --max 0 lists them all.")
+	}
+	for i, conflict := range c.Conflicts {
+		one := conflictView{
+			Number: i + 1, Title: render.ConflictTitle(conflict), Anchor: fmt.Sprint(anchor, "-conflict-", i+1),
+			Clauses: conflict.Clauses,
+		}
+		one.Picture = newPicture("The run to the conflict of "+one.Title, render.DrawRun(conflict.Run))
+		var clash strings.Builder
+		render.Clash(&clash, conflict)
+		for line := range strings.Lines(strings.TrimSpace(clash.String())) {
+			one.Clash = append(one.Clash, clashLine{strings.TrimSpace(line), strings.HasPrefix(line, "    ")})
+		}
+		view.Conflicts = append(view.Conflicts, one)
+	}
+	for i, clause := range c.Contract.Clauses {
+		one := clauseView{
+			Name: clause.Name, Anchor: fmt.Sprint(anchor, "-clause-", i+1), Text: clause.Text,
+			Formula: bodyOf(clause),
+		}
+		if clause.Initially {
+			one.Marks = "initially "
+		}
+		for _, other := range clause.Overrides {
+			one.Marks += "overrides " + other.Name + " "
+		}
+		for _, conflict := range view.Conflicts {
+			if slices.Contains(conflict.Clauses, clause) {
+				one.Badges = append(one.Badges, badge{
+					Text: fmt.Sprint("conflict ", conflict.Number), Tone: render.Bad, Anchor: conflict.Anchor,
+				})
+			}
+		}
+		if log != nil && log.byClause[clause] > 0 {
+			one.Badges = append(one.Badges, badge{
+				Text: render.Count(log.byClause[clause], "violation"), Tone: render.Bad, Anchor: "log",
+			})
+		}
+		view.Clauses = append(view.Clauses, one)
+	}
+	return view
+}
