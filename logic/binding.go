@@ -230,3 +230,16 @@ func checkBinder(binder *Expr) {
 }
 
 func refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }
+
+// Forall quantifies a closed core formula over those of the symbols that it mentions. Sorts are not empty, so the others do not matter.
+func Forall(variables []*Symbol, body *Expr) *Expr {
+	for _, x := range slices.Backward(variables) {
+		if bound := Bind(OpForall, x, body); !bound.args[0].Closed() {
+			body = bound
+		}
+	}
+	return body
+}
+
+// Exists is the dual of [Forall].
+func Exists(variables []*Symbol, body *Expr) *Expr { return Not(Forall(variables, Not(body))) }
