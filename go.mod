@@ -11,6 +11,7 @@ require (
 	github.com/go-air/gini v1.0.4
 	github.com/mattn/go-runewidth v0.0.31
 	github.com/peterh/liner v1.2.3
+	github.com/rickar/cal/v2 v2.1.36
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/sergi/go-diff v1.4.5
 	github.com/sourcegraph/jsonrpc2 v0.2.5
