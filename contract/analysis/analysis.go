@@ -16,36 +16,17 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/contract/internal/symbolic"
+	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
-// A Run is a sequence of steps, with what the monitor saw in each.
-type Run struct {
-	Constants []logic.Assignment
-	Start     Step // the first state: nothing is done or violated
-	Steps     []Step
-}
-
-// A Step is a step and the state that it reaches.
-type Step struct {
-	Done     []*logic.Expr
-	Other    bool               // it also holds an action that has no name in the file
-	Values   []logic.Assignment // what is left out is false, 0, or the first value of its sort
-	State    string             // in a model, the name of the state
-	Violated []*logic.Clause
-	Begun    []Norm // the norms of the clauses in question that come into force
-}
-
-// A Norm is an obligation, permission or prohibition in force.
-type Norm struct {
-	Clause    *logic.Clause
-	Kind      contract.Kind
-	Formula   *logic.Expr // with values for its variables, and without its deadline
-	Deadline  *logic.Expr // a time, or nil
-	StepsLeft int         // of `within n steps`, or 0
-	Pending   bool        // it may be met at a later step
-}
+// The types of a run are those of package trace.
+type (
+	Run  = trace.Run
+	Step = trace.State
+	Norm = trace.Norm
+)
 
 // An Answer is a yes or a no that may be missing.
 type Answer uint8

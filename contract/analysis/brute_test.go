@@ -200,7 +200,7 @@ func TestConflictsAgreeWithBruteForce(t *testing.T) {
 		report := analysis.Conflicts(t.Context(), network, nil, analysis.Options{})
 		got := -1
 		if report.Conflicts != nil {
-			got = len(report.Conflicts[0].Run.Steps)
+			got = report.Conflicts[0].Run.Steps()
 		}
 		clash := shortest(network, configuration.clashes)
 		either := shortest(network, func(c configuration) bool { return c.clashes() || c.dooms() })
@@ -261,7 +261,7 @@ func TestRefinesAgreesWithBruteForce(t *testing.T) {
 		breach, err := analysis.Refines(t.Context(), refiner, target, nil)
 		got, want := -1, violatesFirst(refiner, target)
 		if breach != nil {
-			got = len(breach.Run.Steps)
+			got = breach.Run.Steps()
 		}
 		if counts[want < 0]++; err != nil || got != want {
 			t.Errorf("%s\nrefines %s\ngot %d (%v), want %d", ours, theirs, got, err, want)

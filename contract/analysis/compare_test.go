@@ -34,7 +34,7 @@ func TestRefines(t *testing.T) {
 		breach, err := analysis.Refines(t.Context(), compile(t, module, 0), compile(t, module, 1), z3)
 		steps := 0
 		if breach != nil {
-			steps = len(breach.Run.Steps)
+			steps = breach.Run.Steps()
 		}
 		if err != nil || steps != test.steps {
 			t.Errorf("%s refines %s: a run of %d steps (%v), want %d", test.refiner, test.target, steps, err, test.steps)
@@ -66,8 +66,8 @@ func TestComplies(t *testing.T) {
 		module := load(t, declarations+shop, clauses)
 		breach, err := analysis.Complies(t.Context(), module.Models[0], compile(t, module, 0), z3)
 		var states []string
-		for i := 0; breach != nil && i < len(breach.Run.Steps); i++ {
-			states = append(states, breach.Run.Steps[i].State)
+		for i := 0; breach != nil && i < breach.Run.Steps(); i++ {
+			states = append(states, breach.Run.Transitions[i].Name)
 		}
 		if got := strings.Join(states, " "); err != nil || got != want {
 			t.Errorf("%s: got %q (%v), want %q", clauses, got, err, want)

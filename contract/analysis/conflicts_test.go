@@ -74,7 +74,7 @@ func summary(r analysis.Report) string {
 		for _, clause := range c.Clauses {
 			names = append(names, clause.Name)
 		}
-		all = append(all, fmt.Sprintf("%s@%d", strings.Join(names, "+"), len(c.Run.Steps)))
+		all = append(all, fmt.Sprintf("%s@%d", strings.Join(names, "+"), c.Run.Steps()))
 	}
 	if r.Free() {
 		return "free"
@@ -184,7 +184,7 @@ func TestClashOfThreeInstances(t *testing.T) {
 		"always [open(?i)]O(ship(i)); always F((ship(?i) & ship(?j) & ship(?k)) where (i != j and j != k and i != k))",
 	} {
 		report := analysis.Conflicts(t.Context(), compile(t, load(t, declarations, clauses), 0), z3, analysis.Options{Brief: true})
-		if !strings.HasPrefix(summary(report), "c1+c2@1") || len(report.Conflicts[0].Run.Steps[0].Done) != 3 {
+		if !strings.HasPrefix(summary(report), "c1+c2@1") || len(report.Conflicts[0].Run.Transitions[0].Done) != 3 {
 			t.Errorf("%s: got %s", clauses, summary(report))
 		}
 	}
@@ -193,7 +193,7 @@ func TestClashOfThreeInstances(t *testing.T) {
 func TestRunHasNoIdleUpdates(t *testing.T) {
 	module := load(t, declarations+"var debt: Real = 0 on bill(_, ?n) := debt + n on pay(?n) := debt - n\n", "always [a]O(b) within 3 days; always [a]F(b) for 9 days; always (debt > 9 => F(c))")
 	report := analysis.Conflicts(t.Context(), compile(t, module, 0), session(t), analysis.Options{})
-	if summary(report) != "c1+c2@1" || fmt.Sprint(report.Conflicts[0].Run.Steps[0].Done) != "[a]" {
+	if summary(report) != "c1+c2@1" || fmt.Sprint(report.Conflicts[0].Run.Transitions[0].Done) != "[a]" {
 		t.Errorf("got %s: %+v", summary(report), report.Conflicts)
 	}
 }

@@ -48,8 +48,8 @@ type Difference struct {
 
 // keepTo leaves out of the run what it does to other clauses.
 func (d *Difference) keepTo(clauses ...*logic.Clause) {
-	for i := 0; d != nil && i < len(d.Run.Steps); i++ {
-		step := &d.Run.Steps[i]
+	for i := 0; d != nil && i < d.Run.Steps(); i++ {
+		step := &d.Run.Transitions[i]
 		step.Violated = slices.DeleteFunc(step.Violated, func(c *logic.Clause) bool { return !slices.Contains(clauses, c) })
 	}
 }

@@ -49,7 +49,7 @@ func TestWitnessesAgreeWithListedValues(t *testing.T) {
 			counts[strings.Fields(summary(open))[0]]++
 		default:
 			counts["conflict"]++
-			if open.Undecided == nil && listed.Conflicts != nil && len(open.Conflicts[0].Run.Steps) != len(listed.Conflicts[0].Run.Steps) {
+			if open.Undecided == nil && listed.Conflicts != nil && open.Conflicts[0].Run.Steps() != listed.Conflicts[0].Run.Steps() {
 				t.Errorf("%s\nlisted: %s\nwith witnesses: %s", text, summary(listed), summary(open))
 			}
 		}

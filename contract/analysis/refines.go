@@ -77,7 +77,7 @@ func (d *duel) overlooked(ours, theirs []*contract.Clause) (shortest *Breach, un
 			continue
 		}
 		breach, err := d.violate(ours, named[c.Name], c)
-		if breach != nil && (shortest == nil || len(breach.Run.Steps) < len(shortest.Run.Steps)) {
+		if breach != nil && (shortest == nil || breach.Run.Steps() < shortest.Run.Steps()) {
 			shortest = breach
 		}
 		if err != nil && undecided == nil {
@@ -181,10 +181,10 @@ func Complies(ctx context.Context, finite *logic.FiniteModel, network *contract.
 		}
 		if violated := replay.violatedAt(replay.steps()); len(violated) > 0 {
 			told := replay.tell(violated[:1])
-			told.Start.State = finite.States[0].Name
-			for i := range told.Steps {
+			told.Start.Name = finite.States[0].Name
+			for i := range told.Transitions {
 				taken := slices.IndexFunc(transitions, func(l reach.Lit) bool { return slices.Contains(trace.Inputs[i], l) })
-				told.Steps[i].State = finite.States[finite.Transitions[taken].To].Name
+				told.Transitions[i].Name = finite.States[finite.Transitions[taken].To].Name
 			}
 			return &Breach{violated[0].Clause, told}, nil
 		}

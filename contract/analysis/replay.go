@@ -117,7 +117,7 @@ func (r *replay) tell(clauses []*contract.Clause) *Run {
 		steps = append(steps, step)
 		before = now
 	}
-	return &Run{Constants: r.run.Constants, Start: steps[0], Steps: steps[1:]}
+	return &Run{Constants: r.run.Constants, Start: steps[0], Transitions: steps[1:]}
 }
 
 // computed works out the arithmetic in a formula, as far as it has numbers.
@@ -138,11 +138,10 @@ func computed(formula *logic.Expr) *logic.Expr {
 
 func describe(n symbolic.Held) Norm {
 	norm := Norm{
-		Clause: n.Clause.Clause, Kind: n.Kind, Formula: computed(n.Apply(n.Norm)), StepsLeft: n.StepsLeft,
-		Pending: n.Met != nil,
+		Clause: n.Clause.Clause, Formula: computed(n.Apply(n.Norm)), StepsLeft: n.StepsLeft,
 	}
 	if len(n.Deadlines) == 1 {
-		norm.Deadline = n.Apply(logic.Ref(n.Deadlines[0]))
+		norm.End = n.Apply(logic.Ref(n.Deadlines[0]))
 	}
 	return norm
 }

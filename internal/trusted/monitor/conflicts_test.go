@@ -50,7 +50,7 @@ func canGoOn(t *testing.T, network *contract.Network, run []moment) bool {
 
 func momentsOf(module *logic.Module, run *analysis.Run) (moments []moment) {
 	p := logic.Ref(elaborate.NewScope(module).LookupValue("p"))
-	for _, step := range append([]analysis.Step{run.Start}, run.Steps...) {
+	for _, step := range append([]analysis.Step{run.Start}, run.Transitions...) {
 		values := []logic.Assignment{{Target: p, Value: logic.False}, {Target: logic.Ref(logic.Now), Value: logic.Integer(0)}}
 		for i := range values {
 			if given := model.Valuation(step.Values).Of(values[i].Target); given != nil {
@@ -86,7 +86,7 @@ func TestMonitorAgreesWithConflicts(t *testing.T) {
 			free++
 		}
 		for _, conflict := range report.Conflicts {
-			if conflict.Kind == analysis.NoStep && !slices.ContainsFunc(conflict.Run.Steps, func(s analysis.Step) bool { return s.Other }) {
+			if conflict.Kind == analysis.NoStep && !slices.ContainsFunc(conflict.Run.Transitions, func(s analysis.Step) bool { return s.Other }) {
 				if stuck++; canGoOn(t, network, momentsOf(module, conflict.Run)) {
 					t.Fatalf("seed %d: a step can follow the conflict\n%s\n%v", seed, text, momentsOf(module, conflict.Run))
 				}
@@ -94,7 +94,7 @@ func TestMonitorAgreesWithConflicts(t *testing.T) {
 		}
 		for steps := range 6 {
 			run := g.run(module, steps)
-			if (report.Free() || steps < len(report.Conflicts[0].Run.Steps)) && !canGoOn(t, network, run) {
+			if (report.Free() || steps < report.Conflicts[0].Run.Steps()) && !canGoOn(t, network, run) {
 				t.Fatalf("seed %d: no step can follow this run\n%s\n%v", seed, text, run)
 			}
 		}

@@ -70,7 +70,7 @@ func TestMonitorAgreesWithRefines(t *testing.T) {
 				return slices.Index(append(violates, true), true)
 			}
 			if step := first(target); step < first(refiner) {
-				if met++; breach == nil || step < len(breach.Run.Steps) {
+				if met++; breach == nil || step < breach.Run.Steps() {
 					t.Errorf("seed %d: step %d violates only the second version\n%s\n%v", seed, step, text, run)
 					break
 				}

@@ -89,7 +89,7 @@ func (s Style) differences(w io.Writer, c analysis.Comparison) {
 
 func differenceText(d *analysis.Difference, stricter, laxer string) string {
 	when := "after this run"
-	if len(d.Run.Steps) == 0 {
+	if d.Run.Steps() == 0 {
 		when = "at the start"
 	}
 	switch d.Aspect {

@@ -35,7 +35,7 @@ func (s Style) Conflicts(w io.Writer, r analysis.Report) {
 // ConflictTitle names the clauses of a conflict, and says when it comes about.
 func ConflictTitle(c analysis.Conflict) string {
 	when := "at the start"
-	if n := len(c.Run.Steps); n > 0 {
+	if n := c.Run.Steps(); n > 0 {
 		when = "after " + Count(n, "step")
 	}
 	return joinAnd(clauseNames(c.Clauses)) + ", " + when
@@ -64,7 +64,7 @@ func Clash(w io.Writer, c analysis.Conflict) {
 	for _, law := range c.Laws {
 		fmt.Fprintf(w, "     the file declares %s\n", lawText(law))
 	}
-	if len(c.Run.Steps) == 0 {
+	if c.Run.Steps() == 0 {
 		return
 	}
 	for _, sentence := range []string{

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -152,14 +152,14 @@ func chain(steps int, draw func(step int, box *Box, into *Arrow)) (d Drawing) {
 }
 
 // DrawRun draws a run of a contract, with the norms that each step brings.
-func DrawRun(run *analysis.Run) Drawing {
-	steps := slices.Concat([]analysis.Step{{}, run.Start}, run.Steps)
-	d := chain(len(run.Steps), func(i int, box *Box, into *Arrow) {
+func DrawRun(run *trace.Run) Drawing {
+	steps := slices.Concat([]trace.State{{}, run.Start}, run.Transitions)
+	d := chain(len(run.Transitions), func(i int, box *Box, into *Arrow) {
 		before, step := steps[i], steps[i+1]
 		into.Labels = append(into.Labels, happening(step))
 		into.Violation = len(step.Violated) > 0
-		if step.State != "" {
-			box.Title += ", in " + step.State
+		if step.Name != "" {
+			box.Title += ", in " + step.Name
 		}
 		box.add("", changedValues(before.Values, step.Values))
 		if into.Violation {

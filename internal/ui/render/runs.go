@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -18,8 +18,8 @@ import (
 const maxNamed = 5
 
 // run tells a run as a story: each step, what it changes and violates, and the norms that it brings.
-func (s Style) run(w io.Writer, indent string, run *analysis.Run) {
-	width := len(fmt.Sprint("step ", len(run.Steps)))
+func (s Style) run(w io.Writer, indent string, run *trace.Run) {
+	width := len(fmt.Sprint("step ", run.Steps()))
 	say := func(label string, lines []string) {
 		for _, line := range lines {
 			fmt.Fprintf(w, "%s%s  %s\n", indent, s.Faint(fmt.Sprintf("%-*s", width, label)), line)
@@ -27,13 +27,13 @@ func (s Style) run(w io.Writer, indent string, run *analysis.Run) {
 		}
 	}
 	var before []logic.Assignment
-	for i, step := range slices.Concat([]analysis.Step{run.Start}, run.Steps) {
+	for i, step := range slices.Concat([]trace.State{run.Start}, run.Transitions) {
 		var parts []string
 		if i > 0 {
 			parts = append(parts, s.Strong(happening(step)))
 		}
-		if step.State != "" {
-			parts = append(parts, "in state "+step.State)
+		if step.Name != "" {
+			parts = append(parts, "in state "+step.Name)
 		}
 		values := step.Values
 		if i == 0 {
@@ -65,14 +65,14 @@ func (s Style) run(w io.Writer, indent string, run *analysis.Run) {
 	}
 }
 
-func happening(step analysis.Step) string {
+func happening(step trace.State) string {
 	if done := doneTexts(step); len(done) > 0 {
 		return syntax.Printable(strings.Join(done, " & "))
 	}
 	return "nothing is done"
 }
 
-func doneTexts(step analysis.Step) []string {
+func doneTexts(step trace.State) []string {
 	done := []string{}
 	for _, action := range step.Done {
 		done = append(done, action.String())
@@ -129,14 +129,14 @@ func span(seconds *logic.Expr) string {
 }
 
 // normText writes a norm in force with the time that it has left.
-func normText(n analysis.Norm) string { return n.Formula.String() + normLimit(n) }
+func normText(n trace.Norm) string { return n.Formula.String() + normLimit(n) }
 
-func normLimit(n analysis.Norm) string {
+func normLimit(n trace.Norm) string {
 	switch {
-	case n.Deadline != nil && n.Kind == contract.Obligation:
-		return " by now = " + span(n.Deadline)
-	case n.Deadline != nil:
-		return " until now = " + span(n.Deadline)
+	case n.End != nil && n.Formula.Op() == logic.OpObliged:
+		return " by now = " + span(n.End)
+	case n.End != nil:
+		return " until now = " + span(n.End)
 	case n.StepsLeft > 0:
 		return " within " + Count(n.StepsLeft, "step")
 	}
@@ -144,7 +144,7 @@ func normLimit(n analysis.Norm) string {
 }
 
 // normSentence says what a clause obliges, permits or forbids.
-func normSentence(n analysis.Norm) string {
+func normSentence(n trace.Norm) string {
 	verb := map[logic.Op]string{logic.OpObliged: "obliges", logic.OpPermitted: "permits", logic.OpForbidden: "forbids"}[n.Formula.Op()]
 	if verb == "" {
 		return syntax.Printable(fmt.Sprintf("%s requires %s", clauseLabel(n.Clause), normText(n)))
@@ -208,7 +208,7 @@ type runStepJSON struct {
 	Violates []string  `json:"violates,omitempty"`
 }
 
-func runOf(run *analysis.Run) *runJSON {
+func runOf(run *trace.Run) *runJSON {
 	facts := func(values []logic.Assignment) stepFacts {
 		all := stepFacts{}
 		for _, a := range values {
@@ -217,8 +217,8 @@ func runOf(run *analysis.Run) *runJSON {
 		return all
 	}
 	out := &runJSON{Start: facts(slices.Concat(run.Constants, run.Start.Values)), Run: []runStepJSON{}}
-	for _, step := range run.Steps {
-		out.Run = append(out.Run, runStepJSON{doneTexts(step), facts(step.Values), step.State, clauseNames(step.Violated)})
+	for _, step := range run.Transitions {
+		out.Run = append(out.Run, runStepJSON{doneTexts(step), facts(step.Values), step.Name, clauseNames(step.Violated)})
 	}
 	return out
 }
@@ -234,6 +234,6 @@ func breachOf(b *analysis.Breach) *breachJSON {
 }
 
 func (s Style) breach(w io.Writer, b *analysis.Breach) {
-	fmt.Fprintf(w, "by a run of %s that violates %s:\n", Count(len(b.Run.Steps), "step"), clauseLabel(b.Clause))
+	fmt.Fprintf(w, "by a run of %s that violates %s:\n", Count(b.Run.Steps(), "step"), clauseLabel(b.Clause))
 	s.run(w, "  ", b.Run)
 }
