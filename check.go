@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/schema"
 	"github.com/clprove/clprove/internal/engine/search"
 	"github.com/clprove/clprove/internal/format/prooffile"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -80,7 +81,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	case goal.Has(logic.Schematic):
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance
-	case t.LeaveWitnesses && !t.Save && t.claim.Kind != logic.Theorem:
+	case t.LeaveWitnesses && !t.Save && t.claim.Kind != spec.Theorem:
 		found = decider.In(draft).Settle(ctx, goal)
 	default:
 		found = decider.In(draft).Decide(ctx, goal)

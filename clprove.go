@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove/internal/base/await"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
@@ -79,9 +80,9 @@ func Translate(formula *syntax.Source, setting Setting) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if size, _ := core.Extent(); size > logic.MaxPrinted {
+	if size, _ := core.Extent(); size > notation.MaxPrinted {
 		return "", syntax.Errorf(claim.Span, "the translation has more than %d operators, which is too long to print; translate a part of it",
-			logic.MaxPrinted)
+			notation.MaxPrinted)
 	}
-	return file.Module.Semantics.PrintCore(core), nil
+	return notation.PrintCore(file.Module.Semantics, core), nil
 }

@@ -8,14 +8,14 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
 // compileContracts refuses a `complies` or a `refines` about a clause that does not say which norms are in force.
-func compileContracts(module *logic.Module) (err error) {
-	seen := map[*logic.Contract]bool{nil: true}
+func compileContracts(module *spec.Module) (err error) {
+	seen := map[*spec.Contract]bool{nil: true}
 	for _, claim := range module.Claims {
-		for _, c := range []*logic.Contract{claim.Refiner, claim.Target} {
+		for _, c := range []*spec.Contract{claim.Refiner, claim.Target} {
 			if !seen[c] {
 				_, failure := contract.Compile(module, c)
 				seen[c], err = true, errors.Join(err, failure)
@@ -64,7 +64,7 @@ func (v *vacuityTest) conflict() string {
 	return ""
 }
 
-func (v *vacuityTest) conflictIn(c *logic.Contract) (string, error) {
+func (v *vacuityTest) conflictIn(c *spec.Contract) (string, error) {
 	network, err := contract.Compile(v.unit.Module, c)
 	if err != nil {
 		return "", nil // it has no norms in force that could clash

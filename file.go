@@ -15,15 +15,15 @@ import (
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/format/rcl"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
 // A File is claims that are ready to be settled.
 type File struct {
 	Path   string // "" for a lone goal
-	Module *logic.Module
-	Claims []*logic.Claim // the module's, less its axioms
+	Module *spec.Module
+	Claims []*spec.Claim // the module's, less its axioms
 	// Library has the rules and tactics of its scripts. It is nil for a lone goal.
 	Library *calculus.Library
 	// ProofPath is where its proofs are saved. For a lone goal, set it before saving.
@@ -35,7 +35,7 @@ type File struct {
 }
 
 // NewFile returns the file of a module that was elaborated without errors.
-func NewFile(module *logic.Module) (*File, error) {
+func NewFile(module *spec.Module) (*File, error) {
 	if err := system.Prepare(module, module.Claims...); err != nil {
 		return nil, err
 	}
@@ -49,12 +49,12 @@ func NewFile(module *logic.Module) (*File, error) {
 	if err := compileContracts(module); err != nil {
 		return nil, err
 	}
-	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *logic.Claim) bool { return c.Kind == logic.Axiom })
+	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *spec.Claim) bool { return c.Kind == spec.Axiom })
 	return &File{Path: module.Source.Name, Module: module, Claims: claims, Library: library, ProofPath: proofPath(module.Source.Name)}, nil
 }
 
 // Claim returns the claim of that name.
-func (f *File) Claim(name string) (*logic.Claim, error) {
+func (f *File) Claim(name string) (*spec.Claim, error) {
 	var known []string
 	for _, claim := range f.Module.Claims {
 		if claim.Name == name {

@@ -11,7 +11,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -42,7 +42,7 @@ func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syn
 		}
 		return source, err
 	}
-	var with *logic.Module
+	var with *spec.Module
 	var err error
 	if setting.Semantics != "" {
 		loader.Semantics, err = loader.FindSemantics(setting.Semantics)
@@ -64,7 +64,7 @@ func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syn
 		return nil, err
 	}
 	module := scope.Module()
-	module.Source, module.Claims = goal, []*logic.Claim{claim}
+	module.Source, module.Claims = goal, []*spec.Claim{claim}
 	if err := system.Prepare(module, claim); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/sequent"
 )
 
@@ -19,12 +19,12 @@ func (u *unsettledLemma) Error() string {
 }
 
 // lemma returns the theorem of a claim that t cites, and settles it first if need be.
-func (t *task) lemma(ctx context.Context, claim *logic.Claim) (*sequent.Theorem, error) {
+func (t *task) lemma(ctx context.Context, claim *spec.Claim) (*sequent.Theorem, error) {
 	cited := t.tasks[claim]
 	switch {
-	case cited == nil || !aboutValidity(claim) || claim.Kind != logic.Theorem && claim.Kind != logic.Axiom:
+	case cited == nil || !aboutValidity(claim) || claim.Kind != spec.Theorem && claim.Kind != spec.Axiom:
 		return nil, fmt.Errorf("it cites %s, which is not a theorem about all models", claim.Name)
-	case claim.Kind == logic.Axiom:
+	case claim.Kind == spec.Axiom:
 		return sequent.Axiom(claim.Name, claim.Formula)
 	case !t.await(cited):
 		return nil, fmt.Errorf("it cites %s, whose proof needs this very theorem", claim.Name)

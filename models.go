@@ -14,6 +14,7 @@ import (
 	"github.com/clprove/clprove/internal/format/aut"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
@@ -22,10 +23,10 @@ import (
 // A Model is a finite model: a `model` block, or an .aut file.
 type Model struct {
 	Name   string
-	Module *logic.Module // whose names formulas may use, and whose laws it obeys
+	Module *spec.Module // whose names formulas may use, and whose laws it obeys
 	Graph  *model.Graph
 
-	block *logic.FiniteModel
+	block *spec.FiniteModel
 }
 
 // LoadModels returns the model of an .aut file, or those of a .cl file. The
@@ -64,7 +65,7 @@ func LoadModels(ctx context.Context, path string, setting Setting) ([]*Model, er
 }
 
 func loadAut(ctx context.Context, path, with string, loader elaborate.Loader) (*Model, error) {
-	module := &logic.Module{Semantics: loader.Semantics}
+	module := &spec.Module{Semantics: loader.Semantics}
 	if with != "" {
 		var err error
 		if module, err = loader.Load(with); err != nil {
@@ -91,7 +92,7 @@ type labelReader struct {
 	ctx        context.Context
 	scope      *elaborate.Scope
 	declared   bool // the scope has declarations
-	undeclared []logic.Declared
+	undeclared []spec.Declared
 }
 
 func (l *labelReader) action(label string) (*logic.Expr, error) {
@@ -104,7 +105,7 @@ func (l *labelReader) action(label string) (*logic.Expr, error) {
 		}
 	}
 	s := &logic.Symbol{Name: label, Kind: logic.ActionName, Sort: logic.Action}
-	l.undeclared = append(l.undeclared, logic.Declared{Symbol: s})
+	l.undeclared = append(l.undeclared, spec.Declared{Symbol: s})
 	return logic.Ref(s), nil
 }
 
@@ -123,7 +124,7 @@ func (l *labelReader) declaredAction(label string) (*logic.Expr, error) {
 
 // ReadClaim reads a formula in the names of the model's module. An undeclared
 // name draws a warning, since it is false throughout and so probably misspelt.
-func (m *Model) ReadClaim(formula *syntax.Source) (claim *logic.Claim, warnings []string, err error) {
+func (m *Model) ReadClaim(formula *syntax.Source) (claim *spec.Claim, warnings []string, err error) {
 	scope := elaborate.NewScope(m.Module).Open()
 	if claim, err = scope.GoalOnModel(formula); err != nil {
 		return nil, nil, err
@@ -144,7 +145,7 @@ func (m *Model) ReadClaim(formula *syntax.Source) (claim *logic.Claim, warnings 
 // hidesArguments reports whether the formula ranges over the arguments of an
 // undeclared action that the model does have, in labels such as pay(5).
 func (m *Model) hidesArguments(action *logic.Symbol, formula *logic.Expr) bool {
-	isLabel := func(d logic.Declared) bool { return strings.HasPrefix(d.Name, action.Name+"(") }
+	isLabel := func(d spec.Declared) bool { return strings.HasPrefix(d.Name, action.Name+"(") }
 	ranges := func(e *logic.Expr) bool { return e.Symbol() == action && !e.Closed() }
 	return action.Kind == logic.ActionName && slices.ContainsFunc(m.Module.Symbols, isLabel) &&
 		slices.ContainsFunc(slices.Collect(logic.Subexprs(formula)), ranges)
@@ -182,7 +183,7 @@ func (m *Model) Checker(ctx context.Context, solver *smt.Session, formulas ...*l
 
 // Check judges a claim's formula at the start of the model. If the
 // formula has no definite value, the error is a [*model.Undefined].
-func (m *Model) Check(ctx context.Context, claim *logic.Claim, limits evidence.Limits, solver *smt.Session) (*evidence.Judgement, error) {
+func (m *Model) Check(ctx context.Context, claim *spec.Claim, limits evidence.Limits, solver *smt.Session) (*evidence.Judgement, error) {
 	checker, err := m.Checker(ctx, solver, claim.Formula)
 	if err != nil {
 		return nil, err
@@ -191,14 +192,14 @@ func (m *Model) Check(ctx context.Context, claim *logic.Claim, limits evidence.L
 }
 
 // Claims returns the claims `M |= A` that the model's own file makes of it.
-func (m *Model) Claims() []*logic.Claim {
-	return slices.DeleteFunc(slices.Clone(m.Module.Claims), func(c *logic.Claim) bool {
+func (m *Model) Claims() []*spec.Claim {
+	return slices.DeleteFunc(slices.Clone(m.Module.Claims), func(c *spec.Claim) bool {
 		return c.Model == nil || c.Model != m.block || c.Target != nil
 	})
 }
 
 // checkBlocks refuses a module with a model that is malformed or breaks a law.
-func checkBlocks(module *logic.Module) error {
+func checkBlocks(module *spec.Module) error {
 	var errs []error
 	for _, block := range module.Models {
 		_, err := model.NewBlockChecker(context.Background(), block, module.Laws, nil)
@@ -215,7 +216,7 @@ func (t *task) judgeModel(ctx context.Context, w *worker) outcome {
 	}
 	o := t.unknown("")
 	o.Judgement = judgement
-	o.conclude(judgement.Holds != (t.claim.Kind == logic.Satisfy))
+	o.conclude(judgement.Holds != (t.claim.Kind == spec.Satisfy))
 	return o
 }
 

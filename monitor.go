@@ -9,14 +9,15 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
 // A Watch says which run to follow through which contracts. Its parts come in
 // the order of these fields, and any but the first two may be left out.
 type Watch struct {
-	Module    *logic.Module
-	Contracts []*logic.Contract
+	Module    *spec.Module
+	Contracts []*spec.Contract
 
 	Start *monitor.Value // when the contracts start; by default the first time in the log
 	Facts []monitor.Fact // at the start, in place of any that the log gives there

@@ -9,6 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/schema"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -44,7 +45,7 @@ func (s Status) String() string { return [...]string{"undecided", "holds", "fail
 // A Result is what became of one claim. The zero Result is undecided.
 type Result struct {
 	File    *File
-	Claim   *logic.Claim
+	Claim   *spec.Claim
 	Verdict Verdict
 	Status  Status
 	Reason  string // why the verdict is Unknown
@@ -80,24 +81,24 @@ func (r Result) Goal() *logic.Expr {
 	switch {
 	case !aboutValidity(r.Claim):
 		return nil
-	case r.Claim.Kind == logic.Satisfy:
+	case r.Claim.Kind == spec.Satisfy:
 		return logic.Not(r.Claim.Formula)
 	}
 	return r.Claim.Formula
 }
 
-func aboutValidity(claim *logic.Claim) bool {
+func aboutValidity(claim *spec.Claim) bool {
 	return claim.Model == nil && claim.Target == nil || claim.System != nil
 }
 
 // conclude sets the verdict and the status, once the goal, or the relation claimed, is known to be true or false.
 func (r *Result) conclude(isTrue bool) {
 	verdicts := map[bool]Verdict{true: Proved, false: Refuted}
-	if r.Claim.Kind == logic.Satisfy {
+	if r.Claim.Kind == spec.Satisfy {
 		verdicts = map[bool]Verdict{true: Unsatisfiable, false: Satisfiable}
 	}
 	r.Verdict, r.Status = verdicts[isTrue], Fails
-	if isTrue == (r.Claim.Kind == logic.Theorem) {
+	if isTrue == (r.Claim.Kind == spec.Theorem) {
 		r.Status = Holds
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/clprove/clprove/internal/format/prooffile"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
 // A run settles the claims of some files, each once, on several workers.
@@ -18,8 +18,8 @@ type run struct {
 	ctx     context.Context
 	method  func(*task, context.Context, *worker) outcome
 	files   []*File
-	tasks   map[*logic.Claim]*task // of the files and of all that they import
-	units   map[*logic.Module]*unit
+	tasks   map[*spec.Claim]*task // of the files and of all that they import
+	units   map[*spec.Module]*unit
 	queue   []*task // those to report, in order
 	next    atomic.Int64
 	workers workerPool
@@ -31,7 +31,7 @@ type run struct {
 func newRun(ctx context.Context, files []*File, options Options, method func(*task, context.Context, *worker) outcome) *run {
 	r := &run{
 		Options: options, ctx: ctx, method: method, files: files,
-		tasks: map[*logic.Claim]*task{}, units: map[*logic.Module]*unit{}, workers: workerPool{config: options.Solver},
+		tasks: map[*spec.Claim]*task{}, units: map[*spec.Module]*unit{}, workers: workerPool{config: options.Solver},
 	}
 	r.Timeout = cmp.Or(r.Timeout, DefaultTimeout)
 	for _, file := range files {

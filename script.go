@@ -8,14 +8,14 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/sequent"
 )
 
-func hasScript(claim *logic.Claim) bool { return claim.Decl != nil && claim.Decl.Proof != nil }
+func hasScript(claim *spec.Claim) bool { return claim.Decl != nil && claim.Decl.Proof != nil }
 
 // scriptChecksum marks the text of a claim that has a script, whatever its layout.
-func scriptChecksum(claim *logic.Claim) string {
+func scriptChecksum(claim *spec.Claim) string {
 	if !hasScript(claim) {
 		return ""
 	}
@@ -28,9 +28,9 @@ func (t *task) runScript(ctx context.Context, decider *decide.Decider, evidence 
 	if err != nil {
 		return calculus.Result{Judgement: calculus.Judgement{Outcome: decide.Outcome{Reason: err}}}
 	}
-	cited := map[*sequent.Theorem]*logic.Claim{}
-	known := map[*logic.Claim]*sequent.Theorem{}
-	lemma := func(ctx context.Context, claim *logic.Claim) (_ *sequent.Theorem, err error) {
+	cited := map[*sequent.Theorem]*spec.Claim{}
+	known := map[*spec.Claim]*sequent.Theorem{}
+	lemma := func(ctx context.Context, claim *spec.Claim) (_ *sequent.Theorem, err error) {
 		if known[claim] == nil {
 			known[claim], err = t.lemma(ctx, claim)
 			cited[known[claim]] = claim
@@ -43,7 +43,7 @@ func (t *task) runScript(ctx context.Context, decider *decide.Decider, evidence 
 	}
 	result := library.Run(ctx, t.claim, calculus.Setting{Decider: decider, Lemma: lemma}, saved)
 
-	evidence.Script, evidence.Cites = scriptChecksum(t.claim), map[int]*logic.Claim{}
+	evidence.Script, evidence.Cites = scriptChecksum(t.claim), map[int]*spec.Claim{}
 	for _, met := range result.Trace {
 		evidence.Trace = append(evidence.Trace, prooffile.Met(met))
 	}
@@ -66,7 +66,7 @@ type Workbench struct {
 
 // NewWorkbench prepares for a proof of a claim, which need not be one of the
 // file's own. What the proof cites is settled on first need, until ctx ends.
-func NewWorkbench(ctx context.Context, file *File, claim *logic.Claim, options Options) (*Workbench, error) {
+func NewWorkbench(ctx context.Context, file *File, claim *spec.Claim, options Options) (*Workbench, error) {
 	if err := system.Prepare(file.Module, claim); err != nil {
 		return nil, err
 	}

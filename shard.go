@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
 // A Shard is one of Count parts of all claims. Index is taken modulo Count, so
@@ -18,11 +18,11 @@ type Shard struct{ Index, Count int }
 
 // Claims returns the claims of a file that are in the shard. That depends on
 // their names and the file's alone, so no other change to a library moves one.
-func (s Shard) Claims(file *File) []*logic.Claim {
+func (s Shard) Claims(file *File) []*spec.Claim {
 	if s.whole() {
 		return file.Claims
 	}
-	return slices.DeleteFunc(slices.Clone(file.Claims), func(claim *logic.Claim) bool {
+	return slices.DeleteFunc(slices.Clone(file.Claims), func(claim *spec.Claim) bool {
 		hash := fnv.New64a()
 		io.WriteString(hash, claim.Name+"/"+norm.NFC.String(filepath.Base(file.Path)))
 		// The low bits of this hash are poorly mixed, so fold the high ones in.

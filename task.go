@@ -13,7 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/base/memory"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/format/prooffile"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
 // stopGrace is how long work has to notice that its time is up. Its claim is
@@ -24,7 +24,7 @@ const stopGrace = 300 * time.Millisecond
 type task struct {
 	*run
 	unit  *unit
-	claim *logic.Claim
+	claim *spec.Claim
 
 	started  atomic.Bool
 	waitsFor *task

@@ -13,7 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/base/atomicfile"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/sequent"
 )
 
@@ -105,7 +105,7 @@ func readSaved(file *File, folders *folders) savedProofs {
 
 // save writes the new entries of these claims. A claim that has none keeps its
 // old one, which may yet check, and which says where its script went astray.
-func (u *unit) save(claims []*logic.Claim, fresh map[string]*prooffile.Entry, shard Shard) error {
+func (u *unit) save(claims []*spec.Claim, fresh map[string]*prooffile.Entry, shard Shard) error {
 	saved := u.saved()
 	var entries []*prooffile.Entry
 	for _, claim := range claims {

@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/search"
 	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -70,7 +71,7 @@ func (v *vacuityTest) explain(theorem *sequent.Theorem) string {
 			return "its hypothesis cannot hold, so everything follows"
 		}
 		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well",
-			v.unit.Module.Semantics.Print(impossible))
+			notation.Print(v.unit.Module.Semantics, impossible))
 	}
 	return v.conflict()
 }

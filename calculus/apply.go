@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -55,7 +56,7 @@ func complete(r *Rule, m matcher, items []Item, assumed []Item) (instance, bool)
 				}
 			}
 		}
-		return instance{}, m.miss("it assumes %s on the %s", wanted.Formula, sideOf(wanted))
+		return instance{}, m.miss("it assumes %s on the %s", notation.String(wanted.Formula), sideOf(wanted))
 	}
 	in := instance{r, m.values, assumed}
 	for _, p := range r.Params {

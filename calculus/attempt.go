@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/clprove/clprove/internal/engine/infer"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -36,7 +36,7 @@ func (n *Node) Goal() *Goal { return n.stored.goal() }
 // An Attempt is a proof under way. It is for one goroutine.
 type Attempt struct {
 	Library *Library
-	Claim   *logic.Claim
+	Claim   *spec.Claim
 	Root    *Node
 	Open    []*Node // the first is the one that the next step works on
 
@@ -54,7 +54,7 @@ type snapshot struct {
 }
 
 // Begin starts a proof of a theorem or a taclet.
-func (lib *Library) Begin(claim *logic.Claim, setting Setting) *Attempt {
+func (lib *Library) Begin(claim *spec.Claim, setting Setting) *Attempt {
 	root := &Node{stored: storedGoal{}.next((&Goal{Locals: claim.Params}).Add(right(claim.Formula)))}
 	return &Attempt{Library: lib, Claim: claim, Root: root, Open: []*Node{root}, setting: setting}
 }

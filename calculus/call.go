@@ -8,6 +8,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -141,7 +142,7 @@ func (c *Call) Scope() *elaborate.Scope {
 }
 
 // Claim returns the claim that is being proved.
-func (c *Call) Claim() *logic.Claim { return c.frame.Claim }
+func (c *Call) Claim() *spec.Claim { return c.frame.Claim }
 
 // Decider returns what settles the goals of the claim's file.
 func (c *Call) Decider() *decide.Decider { return c.frame.setting.Decider }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -114,9 +114,9 @@ func nameOf(e *syntax.Expr) string {
 // orderCitations refuses a cycle, and finds the claims that taclets in sets rest on.
 func (lib *Library) orderCitations(cites map[*Rule][]citation) {
 	var path []string
-	var visit func(r *Rule, done map[*logic.Claim]bool)
+	var visit func(r *Rule, done map[*spec.Claim]bool)
 	open := map[*Rule]bool{}
-	visit = func(r *Rule, done map[*logic.Claim]bool) {
+	visit = func(r *Rule, done map[*spec.Claim]bool) {
 		if done[r.Claim] {
 			return
 		}
@@ -131,8 +131,8 @@ func (lib *Library) orderCitations(cites map[*Rule][]citation) {
 		}
 		open[r], path, done[r.Claim] = false, path[:len(path)-1], true
 	}
-	lib.beneathSets = map[*logic.Claim]bool{}
-	others := map[*logic.Claim]bool{}
+	lib.beneathSets = map[*spec.Claim]bool{}
+	others := map[*spec.Claim]bool{}
 	for _, r := range lib.own {
 		if len(r.Sets) > 0 {
 			visit(r, lib.beneathSets)

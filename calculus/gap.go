@@ -138,7 +138,7 @@ func (a *Attempt) diagnose(ctx context.Context, gap *Gap) Result {
 
 // Explain tells how a goal that has been refuted fails, and since when.
 func (a *Attempt) Explain(ctx context.Context, n *Node, refuted Judgement) *FalseGoal {
-	story := evidence.Tell(ctx, refuted.Countermodel, a.setting.Decider.Kernel().Solver)
+	story := evidence.Tell(ctx, refuted.Countermodel, a.setting.Decider.Solver())
 	return &FalseGoal{n, a.culprit(ctx, n), refuted.Instance, story}
 }
 

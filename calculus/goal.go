@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -42,7 +43,7 @@ func (it Item) Print(in *logic.Semantics) string {
 	if size, _ := it.Formula.Extent(); size > MaxPrinted && it.Formula.Op() != logic.OpNote {
 		return "… (too long to print)"
 	}
-	return in.Print(it.Formula)
+	return notation.Print(in, it.Formula)
 }
 
 func left(formula *logic.Expr) Item  { return Item{Formula: formula} }

@@ -8,14 +8,14 @@ import (
 	"sync"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
 // A Library is the rules and tactics that the scripts of one file can use: its
 // own, those of its imports, and the shipped ones. It is safe to share between goroutines.
 type Library struct {
-	Module *logic.Module
+	Module *spec.Module
 
 	scope   func() *elaborate.Scope
 	own     []*Rule
@@ -27,22 +27,22 @@ type Library struct {
 
 	// A taclet in a set cannot be used to prove itself, nor what it cites.
 	// So these claims see none of this file's sets, in whatever order they stand.
-	beneathSets map[*logic.Claim]bool
+	beneathSets map[*spec.Claim]bool
 	sets        sync.Map // setKey to *ruleSet
 }
 
 // Load reads the taclets and tactics of a module, and checks that its scripts
 // name only what exists and that no claim rests on itself. Scripts may also use
 // the extra tactics. The error is a [syntax.ErrorList].
-func Load(module *logic.Module, extra ...Tactic) (*Library, error) {
-	l := &loader{extra: extra, shipped: shipped, loaded: map[*logic.Module]*Library{}}
+func Load(module *spec.Module, extra ...Tactic) (*Library, error) {
+	l := &loader{extra: extra, shipped: shipped, loaded: map[*spec.Module]*Library{}}
 	return l.load(module), l.errors.Err()
 }
 
 type loader struct {
 	extra   []Tactic
 	shipped func() []*Library
-	loaded  map[*logic.Module]*Library
+	loaded  map[*spec.Module]*Library
 	errors  syntax.ErrorList
 }
 
@@ -52,7 +52,7 @@ func (l *loader) try(f func()) {
 	}
 }
 
-func (l *loader) load(module *logic.Module) *Library {
+func (l *loader) load(module *spec.Module) *Library {
 	if known := l.loaded[module]; known != nil {
 		return known
 	}
@@ -101,12 +101,12 @@ func (l *loader) load(module *logic.Module) *Library {
 }
 
 // citable reports whether a claim says that a formula is valid.
-func citable(claim *logic.Claim) bool {
-	return (claim.Kind == logic.Theorem || claim.Kind == logic.Axiom) && claim.Model == nil && claim.Target == nil &&
+func citable(claim *spec.Claim) bool {
+	return (claim.Kind == spec.Theorem || claim.Kind == spec.Axiom) && claim.Model == nil && claim.Target == nil &&
 		claim.Decl != nil
 }
 
-func (lib *Library) declareRule(claim *logic.Claim) {
+func (lib *Library) declareRule(claim *spec.Claim) {
 	r := &Rule{}
 	if claim.Decl.Taclet != nil {
 		r = taclet(claim, lib.scope())
@@ -162,7 +162,7 @@ type setKey struct {
 }
 
 // set returns the rules of a set that the proof of a claim may use, or nil if there are none.
-func (lib *Library) set(name string, claim *logic.Claim) *ruleSet {
+func (lib *Library) set(name string, claim *spec.Claim) *ruleSet {
 	key := setKey{name, !lib.beneathSets[claim]}
 	if known, ok := lib.sets.Load(key); ok {
 		return known.(*ruleSet)

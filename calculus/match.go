@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -58,7 +59,7 @@ func (m matcher) bind(variable *logic.Symbol, value *logic.Expr) bool {
 	case !value.Closed():
 		return m.miss("%s would capture a bound variable", variable.Name)
 	case variable.Sort == logic.Action && !variable.Range.Includes(value):
-		return m.miss("%s stands for %s, and %s is not one", variable.Name, describeRange(variable.Range), value)
+		return m.miss("%s stands for %s, and %s is not one", variable.Name, describeRange(variable.Range), notation.String(value))
 	}
 	m.values[variable] = value
 	return true

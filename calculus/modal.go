@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -140,5 +141,5 @@ func (c *Call) obligations(it Item, nu, invariant *logic.Expr) []*logic.Expr {
 	case op == logic.OpNu:
 		return []*logic.Expr{logic.Open(e, invariant)}
 	}
-	return []*logic.Expr{c.frame.Library.Module.Semantics.Sugar(infer.Opened(nu, infer.Core(invariant)))}
+	return []*logic.Expr{notation.Sugar(c.frame.Library.Module.Semantics, infer.Opened(nu, infer.Core(invariant)))}
 }

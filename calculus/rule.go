@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"
@@ -22,8 +23,8 @@ type Rule struct {
 	Requires   []Condition
 	Sets       []string
 
-	Claim   *logic.Claim  // that the rule is sound; nil for an assumption
-	Module  *logic.Module // that declares Claim
+	Claim   *spec.Claim  // that the rule is sound; nil for an assumption
+	Module  *spec.Module // that declares Claim
 	Shipped bool
 
 	shippedProof func() (sequent.Proof, error)
@@ -82,7 +83,7 @@ func must[T any](value T, err error) T {
 }
 
 // taclet reads the rule that a claim was written as.
-func taclet(claim *logic.Claim, scope *elaborate.Scope) *Rule {
+func taclet(claim *spec.Claim, scope *elaborate.Scope) *Rule {
 	written := claim.Decl.Taclet
 	scope = scope.With(claim.Params...)
 	items := func(sequents ...*syntax.Expr) (all []Item) {

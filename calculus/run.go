@@ -8,6 +8,8 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/internal/engine/schema"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"
@@ -17,7 +19,7 @@ import (
 type Setting struct {
 	Decider *decide.Decider // for the laws of the library's module
 	// Lemma settles a claim of the module or of an import. It is called only for those that a step uses.
-	Lemma func(context.Context, *logic.Claim) (*sequent.Theorem, error)
+	Lemma func(context.Context, *spec.Claim) (*sequent.Theorem, error)
 }
 
 // A Judgement is a verdict on a formula. If that has parameters, a countermodel is of the Instance.
@@ -31,7 +33,7 @@ func (a *Attempt) Judge(ctx context.Context, formula *logic.Expr) Judgement {
 	return judge(ctx, a.setting.Decider, a.Library.Module, formula)
 }
 
-func judge(ctx context.Context, decider *decide.Decider, module *logic.Module, formula *logic.Expr) Judgement {
+func judge(ctx context.Context, decider *decide.Decider, module *spec.Module, formula *logic.Expr) Judgement {
 	if !formula.Has(logic.Schematic) {
 		return Judgement{Outcome: decider.Decide(ctx, formula)}
 	}
@@ -45,7 +47,7 @@ func (j Judgement) proof(formula *logic.Expr) (sequent.Proof, error) {
 	case decide.Proved:
 		return j.Proof, nil
 	case decide.Refuted:
-		return nil, fmt.Errorf("%s is not valid", formula)
+		return nil, fmt.Errorf("%s is not valid", notation.String(formula))
 	}
 	return nil, j.Reason
 }
@@ -102,7 +104,7 @@ type Result struct {
 
 // Run runs the script of a claim. If that proves nothing, it looks for the reason.
 // The saved trace, if any, is that of the last run that did prove it.
-func (lib *Library) Run(ctx context.Context, claim *logic.Claim, setting Setting, saved []Met) Result {
+func (lib *Library) Run(ctx context.Context, claim *spec.Claim, setting Setting, saved []Met) Result {
 	a := lib.Begin(claim, setting)
 	var trace []meeting
 	a.observe = func(line *syntax.Step, open []*Node, after bool) {
@@ -147,7 +149,7 @@ func (n *Node) leaves(open []*Node) []*Node {
 
 // GoalsAt returns the goals that are open at a byte offset in a claim's script,
 // in the innermost block around it. If a step before that fails, it returns the error.
-func (lib *Library) GoalsAt(ctx context.Context, claim *logic.Claim, setting Setting, offset int) ([]*Goal, error) {
+func (lib *Library) GoalsAt(ctx context.Context, claim *spec.Claim, setting Setting, offset int) ([]*Goal, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	a := lib.Begin(claim, setting)

@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/testing/timetest"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 )
 
 func TestScriptsProveTheirClaims(t *testing.T) {
@@ -216,7 +217,7 @@ func TestGoalsAtAPlace(t *testing.T) {
 		goals, err := b.GoalsAt(t.Context(), b.last(), b.setting, strings.Index(text, "/*"+mark))
 		var got []string
 		for _, g := range goals {
-			got = append(got, g.Formula().String())
+			got = append(got, notation.String(g.Formula()))
 		}
 		if err != nil {
 			got = []string{"error"}

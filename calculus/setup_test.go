@@ -9,7 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
@@ -48,10 +48,10 @@ func load(t *testing.T, text string) *bench {
 		t.Fatal(err)
 	}
 	b := &bench{library, calculus.Setting{Decider: decider}}
-	b.setting.Lemma = func(ctx context.Context, claim *logic.Claim) (*sequent.Theorem, error) {
+	b.setting.Lemma = func(ctx context.Context, claim *spec.Claim) (*sequent.Theorem, error) {
 		var found calculus.Judgement
 		switch {
-		case claim.Kind == logic.Axiom:
+		case claim.Kind == spec.Axiom:
 			return sequent.Axiom(claim.Name, claim.Formula)
 		case claim.Decl.Proof != nil:
 			found = b.Run(ctx, claim, b.setting, nil).Judgement
@@ -67,7 +67,7 @@ func load(t *testing.T, text string) *bench {
 }
 
 // last returns the last claim of the file.
-func (b *bench) last() *logic.Claim { return b.Module.Claims[len(b.Module.Claims)-1] }
+func (b *bench) last() *spec.Claim { return b.Module.Claims[len(b.Module.Claims)-1] }
 
 func (b *bench) runLast(t *testing.T, saved ...calculus.Met) calculus.Result {
 	return b.Run(t.Context(), b.last(), b.setting, saved)

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/rules"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"
@@ -26,7 +26,7 @@ func shipped() []*Library {
 		for _, name := range shippedFiles {
 			text := must(fs.ReadFile(rules.Files, name))
 			module := must(elaborate.Loader{}.LoadSource(syntax.NewSource(path.Join("rules", name), string(text))))
-			l := &loader{shipped: func() []*Library { return nil }, loaded: map[*logic.Module]*Library{}}
+			l := &loader{shipped: func() []*Library { return nil }, loaded: map[*spec.Module]*Library{}}
 			lib := must(l.load(module), l.errors.Err())
 			for _, r := range lib.own {
 				r.Shipped, r.shippedProof = true, sync.OnceValues(func() (sequent.Proof, error) { return proveShipped(r) })

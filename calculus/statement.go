@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -165,7 +167,7 @@ func (c *Call) sideGoals(g *Goal, i int) Inference {
 	conditions := logic.Conditions(e.Arg(1))
 	labels := make([]string, len(conditions))
 	for k, condition := range conditions {
-		if condition.Op() == logic.OpNote && g.Label != logic.InvariantFirst.String() {
+		if condition.Op() == logic.OpNote && g.Label != spec.InvariantFirst.String() {
 			labels[k] = condition.Head().Text
 		}
 		conditions[k] = c.applied(e.With(e.Arg(0), condition))
@@ -175,7 +177,7 @@ func (c *Call) sideGoals(g *Goal, i int) Inference {
 
 // Readable restores the connectives of a formula that has lost them, if that leaves its translation as it is.
 func (c *Call) Readable(e *logic.Expr) *logic.Expr {
-	if sugared := c.frame.Library.Module.Semantics.Sugar(e); infer.Core(sugared) == infer.Core(e) {
+	if sugared := notation.Sugar(c.frame.Library.Module.Semantics, e); infer.Core(sugared) == infer.Core(e) {
 		return sugared
 	}
 	return e

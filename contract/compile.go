@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -15,31 +16,31 @@ const maxClauseNodes = 3 * logic.MaxStepsWithin
 // Compile returns the network of a contract. A node has only the variables that
 // matter to what it does. The error, a [syntax.ErrorList], names each clause
 // that does not say which norms are in force, and what to write instead.
-func Compile(module *logic.Module, contract *logic.Contract) (*Network, error) {
+func Compile(module *spec.Module, contract *spec.Contract) (*Network, error) {
 	return compile(module, contract, false)
 }
 
 // CompileWithBindings is [Compile] for reports on single instances: a node also
 // keeps each named ?x that was matched on the way to it.
-func CompileWithBindings(module *logic.Module, contract *logic.Contract) (*Network, error) {
+func CompileWithBindings(module *spec.Module, contract *spec.Contract) (*Network, error) {
 	return compile(module, contract, true)
 }
 
-func compile(module *logic.Module, contract *logic.Contract, keepBindings bool) (*Network, error) {
+func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*Network, error) {
 	network := &Network{Module: module, Contract: contract}
-	winners := map[*logic.Clause][]*logic.Clause{}
+	winners := map[*spec.Clause][]*spec.Clause{}
 	for _, clause := range contract.Clauses {
 		for _, other := range clause.Overrides {
 			winners[other] = append(winners[other], clause)
 		}
 	}
 	var errs syntax.ErrorList
-	report := func(clause *logic.Clause, err error) {
+	report := func(clause *spec.Clause, err error) {
 		if err != nil && len(errs) < syntax.MaxErrors {
 			errs = append(errs, syntax.Errorf(clause.Span, "in clause `%s`, %v", clause.Name, err))
 		}
 	}
-	compilers := map[*logic.Clause]*compiler{}
+	compilers := map[*spec.Clause]*compiler{}
 	for i, source := range contract.Clauses {
 		c, err := compileClause(source, options{module.Semantics, keepBindings, winners[source] != nil, map[*logic.Expr]bool{}})
 		report(source, err)
@@ -50,8 +51,8 @@ func compile(module *logic.Module, contract *logic.Contract, keepBindings bool) 
 		return nil, errs
 	}
 	// A clause gains nodes by being overridden, so its own winners come first.
-	var resolve func(loser *logic.Clause)
-	resolve = func(loser *logic.Clause) {
+	var resolve func(loser *spec.Clause)
+	resolve = func(loser *spec.Clause) {
 		var others []*compiler
 		for _, winner := range winners[loser] {
 			resolve(winner)
@@ -104,7 +105,7 @@ type nodeKey struct {
 
 // compileClause leaves each quantified variable open until a step matches it.
 // Where none does and the sort is finite, it begins again and lists the values.
-func compileClause(source *logic.Clause, o options) (*compiler, error) {
+func compileClause(source *spec.Clause, o options) (*compiler, error) {
 	for {
 		c := &compiler{
 			options: o, variables: newVariables(), clause: &Clause{Clause: source},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 )
 
 const declarations = `
@@ -126,7 +127,7 @@ func TestWhichNormsAnOverrideSuspends(t *testing.T) {
 		when := ""
 		for _, node := range network.Nodes {
 			for _, override := range node.Overridden {
-				when += override.When.String()
+				when += notation.String(override.When)
 			}
 		}
 		if when != c.when {

@@ -3,6 +3,7 @@ package contract
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -89,7 +90,7 @@ func advice(e *logic.Expr) string {
 const maxQuoted = 80
 
 func (c *compiler) quote(e *logic.Expr) string {
-	text := []rune(c.semantics.Print(e))
+	text := []rune(notation.Print(c.semantics, e))
 	if len(text) > maxQuoted {
 		text = append(text[:maxQuoted], '…')
 	}

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -15,11 +16,11 @@ const maxUnrolled = 20_000
 // Formula returns what a contract's name stands for. That is the conjunction of
 // its clauses, except that a clause whose norms can be overridden is written out
 // from its nodes, paired with what the overriding clauses have in force.
-func Formula(module *logic.Module, contract *logic.Contract) (formula *logic.Expr, err error) {
-	involved := &logic.Contract{Name: contract.Name}
+func Formula(module *spec.Module, contract *spec.Contract) (formula *logic.Expr, err error) {
+	involved := &spec.Contract{Name: contract.Name}
 	for _, clause := range contract.Clauses {
 		if len(clause.Overrides) > 0 {
-			involved.Clauses = union(involved.Clauses, append([]*logic.Clause{clause}, clause.Overrides...))
+			involved.Clauses = union(involved.Clauses, append([]*spec.Clause{clause}, clause.Overrides...))
 		}
 	}
 	if involved.Clauses == nil {
@@ -29,7 +30,7 @@ func Formula(module *logic.Module, contract *logic.Contract) (formula *logic.Exp
 	if err != nil {
 		return nil, err
 	}
-	read := &logic.Contract{Clauses: slices.Clone(contract.Clauses)}
+	read := &spec.Contract{Clauses: slices.Clone(contract.Clauses)}
 	for _, clause := range network.Clauses {
 		if !slices.ContainsFunc(clause.Nodes, func(n *Node) bool { return n.Overridden != nil }) {
 			continue
@@ -38,7 +39,7 @@ func Formula(module *logic.Module, contract *logic.Contract) (formula *logic.Exp
 		if err := attempt(func() { formula = core(u.follow(u.starts, nil, clause.Start, nil)) }); err != nil {
 			return nil, fmt.Errorf("clause `%s` has no formula that says when it is overridden, because %w", clause.Name, err)
 		}
-		read.Clauses[slices.Index(read.Clauses, clause.Clause)] = &logic.Clause{Formula: formula}
+		read.Clauses[slices.Index(read.Clauses, clause.Clause)] = &spec.Clause{Formula: formula}
 	}
 	return read.Formula(), nil
 }

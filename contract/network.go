@@ -18,20 +18,21 @@ package contract
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
 // A Network is a compiled contract.
 type Network struct {
-	Module   *logic.Module
-	Contract *logic.Contract
+	Module   *spec.Module
+	Contract *spec.Contract
 	Clauses  []*Clause
 	Nodes    []*Node // of all clauses; a node's ID is its position
 }
 
 // A Clause is a compiled clause. Its edges lead only to its own nodes.
 type Clause struct {
-	*logic.Clause
+	*spec.Clause
 	Index int    // its position in the contract
 	Start []Edge // read in the first state, where nothing is done and ok is true
 	Nodes []*Node

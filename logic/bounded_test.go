@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -26,7 +27,8 @@ func TestCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		core, _ := logic.Translate(formula)
-		if got := fmt.Sprint(logic.Cases(core)); got != want {
+		values, ok := logic.Cases(core)
+		if got := fmt.Sprint(notation.Strings(values), ok); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}

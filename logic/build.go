@@ -1,6 +1,9 @@
 package logic
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+)
 
 // Make returns the expression with this head and these operands, or says why
 // there is none. It is for input. The other constructors are for code that
@@ -178,6 +181,26 @@ func Possibly(a *Expr) *Expr { return Not(Next(Not(a))) }
 
 // Always says that a holds here and in every state that can be reached.
 func Always(a *Expr) *Expr { return New(OpNu, And(Shift(a, 1), Next(Recur(0)))) }
+
+// LongestChain is how many operands [Chain] joins in one row.
+const LongestChain = 10_000
+
+// Chain joins one or more operands from the left with op, and simplifies
+// nothing. A very long chain is joined in parts, so that it is not as deep as it is long.
+func Chain(op Op, operands []*Expr) *Expr {
+	if len(operands) > LongestChain {
+		var parts []*Expr
+		for part := range slices.Chunk(operands, LongestChain) {
+			parts = append(parts, Chain(op, part))
+		}
+		operands = parts
+	}
+	all := operands[0]
+	for _, operand := range operands[1:] {
+		all = New(op, all, operand)
+	}
+	return all
+}
 
 // A refusal carries an error in the user's input up to an exported function.
 type refusal struct{ error }

@@ -1,5 +1,5 @@
 // Package logic holds the terms, actions and formulas of CL, and their
-// translation into Cμ. It is trusted.
+// translation into Cμ. It is trusted, and has neither a parser nor a printer.
 //
 // All three are values of one hash-consed type, [Expr], so equal expressions
 // are the same pointer. Binders are nameless: a variable counts the binders

@@ -65,14 +65,23 @@ func (e *Expr) Symbol() *Symbol { return e.head.Symbol }
 // Sort returns the sort of e's value.
 func (e *Expr) Sort() *Sort { return e.sort }
 
-// Args returns the operands. The caller must not change them.
-func (e *Expr) Args() []*Expr { return e.args }
+// Args returns a copy of the operands.
+func (e *Expr) Args() []*Expr {
+	args := make([]*Expr, len(e.args)) // on the caller's stack, if it is short and not kept
+	copy(args, e.args)
+	return args
+}
 
 // Arg returns operand i.
 func (e *Expr) Arg(i int) *Expr { return e.args[i] }
 
-// Number returns the value of a Number. The caller must not change it.
-func (e *Expr) Number() *big.Rat { return e.number }
+// Number returns a copy of the value of a Number, and nil for any other expression.
+func (e *Expr) Number() *big.Rat {
+	if e.number == nil {
+		return nil
+	}
+	return new(big.Rat).Set(e.number)
+}
 
 // Hint returns the name that a binder's variable had where the binder was
 // first written, if any. It is for display: nothing saved may depend on it.
@@ -87,6 +96,9 @@ func (e *Expr) Extent() (size, depth int) { return int(e.size) + 1, int(e.depth)
 
 // Closed reports whether every bound variable in e has its binder in e.
 func (e *Expr) Closed() bool { return e.loose == 0 }
+
+// Loose returns how many enclosing binders e needs.
+func (e *Expr) Loose() int { return e.loose }
 
 // Rigid reports whether e has the same value in every state.
 func (e *Expr) Rigid() bool {

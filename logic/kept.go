@@ -6,6 +6,21 @@ import "slices"
 // variable give its value. They list every order in which the matches can apply.
 const MaxKnownMatches = 3
 
+// Kept describes a variable that only its updates change.
+type Kept struct {
+	Variable *Symbol
+	Params   []*Symbol // witnesses for the variable's own arguments
+	Initial  *Expr
+	Updates  []Update
+}
+
+// An Update is `on Step := Value`. Value is read in the state that the step leaves.
+type Update struct {
+	Pattern []*Symbol // witnesses for the ?x of Step, free in Step and Value
+	Step    *Expr
+	Value   *Expr
+}
+
 // An Effect is an update of a kept variable in the form in which it is applied.
 // The effects of a variable apply in order, each once for each of its matches.
 type Effect struct {

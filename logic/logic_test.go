@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/testing/logictest"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -18,7 +19,7 @@ func translate(t *testing.T, e *logic.Expr) *logic.Expr {
 	t.Helper()
 	core, err := logic.Translate(e)
 	if err != nil {
-		t.Fatalf("%s: %v", e, err)
+		t.Fatalf("%s: %v", notation.String(e), err)
 	}
 	return core
 }
@@ -70,7 +71,7 @@ func TestSameTranslation(t *testing.T) {
 	} {
 		a, b := translate(t, parse(t, scope, pair[0], logic.Bool)), translate(t, parse(t, scope, pair[1], logic.Bool))
 		if a != b {
-			t.Errorf("%s is %s, but %s is %s", pair[0], a, pair[1], b)
+			t.Errorf("%s is %s, but %s is %s", pair[0], notation.String(a), pair[1], notation.String(b))
 		}
 	}
 }
@@ -146,7 +147,7 @@ func TestNamesakesDoNotSplitACount(t *testing.T) {
 	a, other := named(), named()
 	core := translate(t, logic.New(logic.OpContains, a, other, a))
 	if core.Op() != logic.OpContains || len(core.Args()) != 3 {
-		t.Errorf("got %s", core)
+		t.Errorf("got %s", notation.String(core))
 	}
 }
 
@@ -159,7 +160,7 @@ func TestLeavingTwiceDoesNotDependOnNames(t *testing.T) {
 	early, err := instance(schema, σ)
 	late, err2 := instance(translate(t, schema), σ)
 	if err != nil || err2 != nil || !agree(g, early, late) {
-		t.Errorf("%s (%v) differs from %s (%v)", early, err, late, err2)
+		t.Errorf("%s (%v) differs from %s (%v)", notation.String(early), err, notation.String(late), err2)
 	}
 }
 
@@ -171,7 +172,7 @@ func TestSubstitutionCapturesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	if got, want := logic.New(logic.OpMu, body), parse(t, scope, "mu Z. nu Y. Z and [a]Y", logic.Bool); got != want {
-		t.Errorf("got %s, want %s", got, want)
+		t.Errorf("got %s, want %s", notation.String(got), notation.String(want))
 	}
 }
 
@@ -180,10 +181,10 @@ func TestUnfoldAndOpen(t *testing.T) {
 	read := func(text string) *logic.Expr { return parse(t, scope, text, logic.Bool) }
 	const nested = "nu Z. mu Y. [a]Z and [b]Y"
 	if got := logic.Unfold(read(nested)); got != read("mu Y. [a]("+nested+") and [b]Y") {
-		t.Errorf("unfolded to %s", got)
+		t.Errorf("unfolded to %s", notation.String(got))
 	}
 	if got := logic.Open(read("forall x: Int. exists y: Int. [pay(x)] y > x"), logic.Integer(3)); got != read("exists y: Int. [pay(3)] y > 3") {
-		t.Errorf("opened to %s", got)
+		t.Errorf("opened to %s", notation.String(got))
 	}
 }
 
@@ -207,7 +208,17 @@ func TestMalformedExpressions(t *testing.T) {
 		"modality in term":  {logic.Head{Op: logic.OpIte}, []*logic.Expr{logic.Next(logic.Ok), one, one}},
 	} {
 		if e, err := logic.Make(c.head, c.args...); err == nil {
-			t.Errorf("%s: made %s", name, e)
+			t.Errorf("%s: made %s", name, notation.String(e))
 		}
+	}
+}
+
+func TestATermCannotBeChangedThroughItsParts(t *testing.T) {
+	two := logic.Integer(2)
+	sum := logic.New(logic.OpAdd, two, two)
+	sum.Args()[0] = sum
+	two.Number().SetInt64(3)
+	if got := notation.String(sum); got != "2 + 2" {
+		t.Errorf("the sum became %s", got)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/testing/logictest"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -32,10 +33,10 @@ func TestTranslationKeepsTheMeaning(t *testing.T) {
 			e := g.Goal(1 + i%4)
 			core := translate(t, e)
 			if !agree(g, e, core) {
-				t.Fatalf("%s\ndoes not mean\n%s", e, core)
+				t.Fatalf("%s\ndoes not mean\n%s", notation.String(e), notation.String(core))
 			}
 			if again := translate(t, core); again != core {
-				t.Fatalf("%s\nis not its own translation:\n%s", core, again)
+				t.Fatalf("%s\nis not its own translation:\n%s", notation.String(core), notation.String(again))
 			}
 		}
 	})
@@ -66,7 +67,7 @@ func TestTranslationCommutesWithSubstitution(t *testing.T) {
 				continue
 			}
 			if compared++; !agree(g, early, late) {
-				t.Fatalf("%s with %v is\n%s\nbut its translation gives\n%s", schema, σ, early, late)
+				t.Fatalf("%s with %v is\n%s\nbut its translation gives\n%s", notation.String(schema), σ, notation.String(early), notation.String(late))
 			}
 		}
 		if compared < 2000 {
@@ -97,7 +98,7 @@ func TestBranchesRebuildTheAction(t *testing.T) {
 		for _, b := range branches {
 			branch := b.First
 			if !branch.IsStep() && branch.Op() != logic.OpTest {
-				t.Fatalf("%s begins with %s", α, branch)
+				t.Fatalf("%s begins with %s", notation.String(α), notation.String(branch))
 			}
 			if b.Rest != nil {
 				branch = logic.New(logic.OpSeq, branch, b.Rest)
@@ -116,7 +117,7 @@ func TestBranchesRebuildTheAction(t *testing.T) {
 			continue
 		}
 		if got, err := instance(context, logic.Substitution{hole: rebuilt}); err == nil && !agree(g, want, got) {
-			t.Fatalf("%s tells %s from %s", context, α, rebuilt)
+			t.Fatalf("%s tells %s from %s", notation.String(context), notation.String(α), notation.String(rebuilt))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -215,7 +216,7 @@ func TestStatementsMeanWhatAnInterpreterDoes(t *testing.T) {
 			for _, s := range toy.states() {
 				want := s.holds(e)
 				if outcomes[want]++; s.holds(core) != want {
-					t.Fatalf("seed %d: in %v\n%s\nis %v, and this is not:\n%s", seed, s, e, want, reading)
+					t.Fatalf("seed %d: in %v\n%s\nis %v, and this is not:\n%s", seed, s, notation.String(e), want, notation.String(reading))
 				}
 			}
 		}
@@ -236,7 +237,7 @@ func TestEachCannotMoveATermIntoTheStep(t *testing.T) {
 	for _, done := range []*logic.Expr{logic.New(logic.OpDone, step), own.Norm(logic.OpObliged, step)} {
 		each := logic.Each(k, 0, logic.New(logic.OpAssign, logic.Ref(toy.table, logic.Ref(k)), done))
 		if core, err := logic.Translate(logic.New(logic.OpUpdated, each, logic.Ref(toy.table, toy.facts[0]))); err == nil {
-			t.Errorf("it means %s", core)
+			t.Errorf("it means %s", notation.String(core))
 		}
 	}
 }

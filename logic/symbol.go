@@ -76,7 +76,7 @@ type Symbol struct {
 
 	Value     *Expr      // of a Constant that is given one
 	Range     Range      // of a Parameter of sort Action
-	Var       *Var       // of a part of a variable of a system or a procedure
+	Origin    any        // the declaration that it is a part of, for the package that made it
 	Operator  *Operator  // of an OperatorName
 	Semantics *Semantics // of an OperatorName or a SemanticsName
 

@@ -170,11 +170,11 @@ func binder(like *Expr, op Op, body *Expr) *Expr {
 
 // least writes mu Z. A as !nu Z. !A[!Z/Z].
 func (t *translator) least(like, body *Expr) *Expr {
-	return Not(binder(like, OpNu, Not(t.formula(negateVariable(body)))))
+	return Not(binder(like, OpNu, Not(t.formula(NegateVariable(body)))))
 }
 
-// negateVariable puts !Z for Z in the body of a fixpoint.
-func negateVariable(body *Expr) *Expr {
+// NegateVariable puts !Z for Z in the body of a fixpoint.
+func NegateVariable(body *Expr) *Expr {
 	return mapLoose(body, func(v *Expr, depth int) *Expr {
 		if v == Recur(depth) {
 			return Not(v)

@@ -7,13 +7,12 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/smt"
 )
 
 // A Kernel checks proofs from the laws of a theory.
 type Kernel struct {
 	Theory *Theory
-	Solver *smt.Session // for side goals; without one, a proof that has any is not accepted
+	Solver Solver // for side goals; without one, a proof that has any is not accepted
 }
 
 // A StepError says which step of a proof does not follow, and why.

@@ -1,6 +1,7 @@
 package sequent
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -8,8 +9,15 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
+// A Solver decides side goals. The kernel takes its word; package smt gives one that asks Z3.
+type Solver interface {
+	// Contradictory reports whether no state makes all the formulas true. They have no modality.
+	Contradictory(ctx context.Context, formulas []*logic.Expr) (bool, error)
+	Version() string
+}
+
 // ErrSideGoal says that Z3 found a side goal false. If Z3 gives no answer, the
-// error is an *smt.Undecided instead, and the proof may still be right.
+// error is the Solver's instead, and the proof may still be right.
 var ErrSideGoal = errors.New("its side goal is false: Z3 finds values for which it fails")
 
 // firstOrder, where Γ and Δ have no modality and no focus:
@@ -17,6 +25,9 @@ var ErrSideGoal = errors.New("its side goal is false: Z3 finds values for which 
 //	─────── Z3 finds no state in which Γ is true and Δ is false
 //	 Γ ⊢ Δ
 func (c *checker) firstOrder(*Line) error {
+	if c.Solver == nil {
+		return errors.New("it has a side goal, and there is no solver")
+	}
 	var denial []*logic.Expr
 	for _, l := range c.conclusion {
 		if f := c.formula(l); !c.annotated(l) && !f.Expr.Has(logic.Modal) {

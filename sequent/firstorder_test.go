@@ -49,7 +49,7 @@ func TestFirstOrder(t *testing.T) {
 		}
 	}
 
-	_, err = sequent.Kernel{}.Check(t.Context(), goal, sequent.Proof{last})
+	_, err = sequent.Kernel{Solver: (*smt.Session)(nil)}.Check(t.Context(), goal, sequent.Proof{last})
 	if _, undecided := errors.AsType[*smt.Undecided](err); !undecided || errors.Is(err, sequent.ErrSideGoal) {
 		t.Errorf("without Z3: %v", err)
 	}

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
 
-func (n *notation) theorem(goal, proof string) *sequent.Theorem {
+func (n *reader) theorem(goal, proof string) *sequent.Theorem {
 	n.Helper()
 	theorem, err := n.kernel.Check(n.Context(), n.expr(goal, logic.Bool), n.proof(proof))
 	if err != nil {
@@ -86,7 +87,7 @@ func TestLemmas(t *testing.T) {
 	}
 	for _, other := range []*logic.Expr{p, logic.Not(positive)} {
 		if _, err := n.kernel.Check(t.Context(), other, citing(fromLaw, other)); err == nil {
-			t.Errorf("a lemma was cited for %s", other)
+			t.Errorf("a lemma was cited for %s", notation.String(other))
 		}
 	}
 	cited, err = n.kernel.Check(t.Context(), p, citing(n.theorem("p", "given: ⊢ p"), p))

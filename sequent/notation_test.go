@@ -20,7 +20,7 @@ import (
 //
 // ⟪1 M, 2< I⟫ before a formula bounds M by κ₁, and I by less than κ₂.
 // `@ from 1 2< 0` gives the sources: κ₁, less than κ₂, and as large as need be.
-type notation struct {
+type reader struct {
 	*testing.T
 	scope  *elaborate.Scope
 	local  map[string]*logic.Symbol
@@ -41,7 +41,7 @@ define G := nu Y. mu Z. <any>Y
 define I := mu Z. <any>G
 `
 
-func newNotation(t *testing.T) *notation {
+func newNotation(t *testing.T) *reader {
 	t.Helper()
 	m, err := elaborate.LoadText("test.cl", declarations)
 	if err != nil {
@@ -51,7 +51,7 @@ func newNotation(t *testing.T) *notation {
 	if err != nil {
 		t.Fatal(err)
 	}
-	n := &notation{t, elaborate.NewScope(m), map[string]*logic.Symbol{}, sequent.Kernel{Theory: theory}, map[string]*sequent.Ranks{"": nil}}
+	n := &reader{t, elaborate.NewScope(m), map[string]*logic.Symbol{}, sequent.Kernel{Theory: theory}, map[string]*sequent.Ranks{"": nil}}
 	declare := func(names string, like *logic.Symbol) {
 		for _, name := range strings.Fields(names) {
 			s := logic.Symbol{Name: name, Kind: like.Kind, Sort: like.Sort, Range: like.Range}
@@ -76,7 +76,7 @@ func newNotation(t *testing.T) *notation {
 }
 
 // expr reads a term, an action, or the translation of a formula.
-func (n *notation) expr(text string, sort *logic.Sort) *logic.Expr {
+func (n *reader) expr(text string, sort *logic.Sort) *logic.Expr {
 	n.Helper()
 	e, err := n.scope.Parse(syntax.NewSource("test", text), sort)
 	if err == nil && e.Sort() == logic.Bool {
@@ -95,7 +95,7 @@ func items(list string) []string {
 	return strings.Split(list, ";;")
 }
 
-func (n *notation) side(list string) (side []sequent.Formula) {
+func (n *reader) side(list string) (side []sequent.Formula) {
 	for _, item := range items(list) {
 		text, focused := strings.CutPrefix(strings.TrimSpace(item), "#")
 		ranks := ""
@@ -107,7 +107,7 @@ func (n *notation) side(list string) (side []sequent.Formula) {
 	return side
 }
 
-func (n *notation) ranksOf(text string) *sequent.Ranks {
+func (n *reader) ranksOf(text string) *sequent.Ranks {
 	if _, known := n.ranks[text]; !known {
 		var ranks sequent.Ranks
 		for rank := range strings.SplitSeq(text, ",") {
@@ -126,7 +126,7 @@ func source(word string) sequent.Source {
 	return sequent.Source{Level: level, Lowered: lowered}
 }
 
-func (n *notation) substitution(list string) logic.Substitution {
+func (n *reader) substitution(list string) logic.Substitution {
 	σ := logic.Substitution{}
 	for _, item := range items(list) {
 		name, value, _ := strings.Cut(item, ":=")
@@ -145,7 +145,7 @@ func (n *notation) substitution(list string) logic.Substitution {
 }
 
 // proof reads steps. A given sequent takes several, so premises are renumbered.
-func (n *notation) proof(text string) (proof sequent.Proof) {
+func (n *reader) proof(text string) (proof sequent.Proof) {
 	var positions []int
 	for line := range strings.SplitSeq(strings.TrimSpace(text), "\n") {
 		head, rest, _ := strings.Cut(line, ":")
@@ -172,7 +172,7 @@ func (n *notation) proof(text string) (proof sequent.Proof) {
 }
 
 // details fills in a step. It writes the line number p of a premise as -p.
-func (n *notation) details(step *sequent.Step, premises, extras []string) {
+func (n *reader) details(step *sequent.Step, premises, extras []string) {
 	for _, word := range premises {
 		line, _ := strconv.Atoi(word)
 		step.Premises = append(step.Premises, -line)
@@ -195,7 +195,7 @@ func (n *notation) details(step *sequent.Step, premises, extras []string) {
 }
 
 // given appends a proof of a sequent without focus from the axiom that its formulas cannot all hold.
-func (n *notation) given(proof sequent.Proof, s sequent.Sequent) sequent.Proof {
+func (n *reader) given(proof sequent.Proof, s sequent.Sequent) sequent.Proof {
 	var premises []int
 	add := func(step sequent.Step) { premises, proof = append(premises, len(proof)), append(proof, step) }
 	add(sequent.Step{Rule: sequent.Truth, Sequent: sequent.Sequent{Right: sequent.Plain(logic.True)}})
@@ -220,7 +220,7 @@ func (n *notation) given(proof sequent.Proof, s sequent.Sequent) sequent.Proof {
 }
 
 // steps checks each step of a proof, whatever it ends in.
-func (n *notation) steps(proof sequent.Proof) (*sequent.Theorem, error) {
+func (n *reader) steps(proof sequent.Proof) (*sequent.Theorem, error) {
 	last := sequent.Step{Rule: sequent.Truth, Sequent: sequent.Sequent{Right: sequent.Plain(logic.True)}}
 	return n.kernel.Check(n.Context(), logic.True, append(proof, last))
 }

@@ -37,7 +37,7 @@ func (c *checker) checkTexts(statement *logic.Expr) error {
 			continue
 		}
 		if c.Theory == nil || c.Theory.texts[text] == nil {
-			return fmt.Errorf("the proof quotes %v, which neither the claim nor a law does, and a model may have no such value", text)
+			return fmt.Errorf("the proof quotes %q, which neither the claim nor a law does, and a model may have no such value", text.Head().Text)
 		}
 		c.grounds.laws[c.Theory.texts[text]] = true
 	}

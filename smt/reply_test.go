@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"strings"
 	"testing"
+
+	"github.com/clprove/clprove/internal/trusted/notation"
 )
 
 func read(text string) (reply, error) {
@@ -66,7 +68,7 @@ func FuzzReplies(f *testing.F) {
 			for _, state := range solution.States {
 				for _, a := range append(state.Values, solution.Constants...) {
 					if !a.Target.Sort().Accepts(a.Value.Sort()) {
-						t.Errorf("%s = %s", a.Target, a.Value)
+						t.Errorf("%s = %s", notation.String(a.Target), notation.String(a.Value))
 					}
 				}
 			}

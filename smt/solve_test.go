@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -15,7 +16,7 @@ func show(s Solution) string {
 	add := func(prefix string, assignments []logic.Assignment) {
 		for _, a := range assignments {
 			if a.Value != logic.False {
-				items = append(items, fmt.Sprintf("%s%s=%s", prefix, a.Target, a.Value))
+				items = append(items, fmt.Sprintf("%s%s=%s", prefix, notation.String(a.Target), notation.String(a.Value)))
 			}
 		}
 	}
@@ -24,7 +25,7 @@ func show(s Solution) string {
 		add(fmt.Sprint(i, ":"), state.Values)
 		add(fmt.Sprint(i, ":old "), state.Before)
 		for _, action := range state.Done {
-			items = append(items, fmt.Sprint(i, ":", action))
+			items = append(items, fmt.Sprint(i, ":", notation.String(action)))
 		}
 		if state.Other {
 			items = append(items, fmt.Sprint(i, ":other"))

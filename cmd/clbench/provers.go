@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -41,7 +42,7 @@ func (b *bench) ask(p prover, label, path string, ours measurement) {
 	if text, ok := p.write(module.Claims[0].Formula); ok {
 		j := p.job(b.file(p.name+p.extension, func(w io.Writer) { fmt.Fprintln(w, text) }), text)
 		j.label, j.says = label, p.valid
-		if module.Claims[0].Kind == logic.Refute {
+		if module.Claims[0].Kind == spec.Refute {
 			j.says = p.invalid
 		}
 		b.peer(p.name, j, ours)

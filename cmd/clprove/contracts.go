@@ -12,8 +12,8 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -32,8 +32,8 @@ type analysisFlags struct {
 }
 
 // load reads a file, and returns the contracts to analyse: its own, or else those that it imports.
-func (f analysisFlags) load(term *terminal, path string) (*logic.Module, []*logic.Contract, error) {
-	module, err := readWithin(f.Timeout, func() (*logic.Module, error) { return clprove.NewLoader().Load(path) })
+func (f analysisFlags) load(term *terminal, path string) (*spec.Module, []*spec.Contract, error) {
+	module, err := readWithin(f.Timeout, func() (*spec.Module, error) { return clprove.NewLoader().Load(path) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,8 +42,8 @@ func (f analysisFlags) load(term *terminal, path string) (*logic.Module, []*logi
 	return module, contracts, err
 }
 
-func (f analysisFlags) choose(module *logic.Module) ([]*logic.Contract, error) {
-	chosen := slices.DeleteFunc(slices.Clone(module.Contracts), func(c *logic.Contract) bool {
+func (f analysisFlags) choose(module *spec.Module) ([]*spec.Contract, error) {
+	chosen := slices.DeleteFunc(slices.Clone(module.Contracts), func(c *spec.Contract) bool {
 		return f.Contract != c.Name && (f.Contract != "" || c.Span.Source != module.Source)
 	})
 	switch {
@@ -245,22 +245,22 @@ func (c diffCmd) Run(ctx context.Context, term *terminal) error {
 }
 
 // pairContracts matches contracts by name, unless each file has just one. One without a match faces an empty contract.
-func pairContracts(old, next []*logic.Contract) (pairs [][2]*logic.Contract) {
+func pairContracts(old, next []*spec.Contract) (pairs [][2]*spec.Contract) {
 	if len(old) == 1 && len(next) == 1 {
-		return [][2]*logic.Contract{{old[0], next[0]}}
+		return [][2]*spec.Contract{{old[0], next[0]}}
 	}
-	namesake := func(c *logic.Contract, among []*logic.Contract) *logic.Contract {
-		if i := slices.IndexFunc(among, func(other *logic.Contract) bool { return other.Name == c.Name }); i >= 0 {
+	namesake := func(c *spec.Contract, among []*spec.Contract) *spec.Contract {
+		if i := slices.IndexFunc(among, func(other *spec.Contract) bool { return other.Name == c.Name }); i >= 0 {
 			return among[i]
 		}
-		return &logic.Contract{Name: c.Name}
+		return &spec.Contract{Name: c.Name}
 	}
 	for _, c := range next {
-		pairs = append(pairs, [2]*logic.Contract{namesake(c, old), c})
+		pairs = append(pairs, [2]*spec.Contract{namesake(c, old), c})
 	}
 	for _, c := range old {
 		if other := namesake(c, next); !slices.Contains(next, other) {
-			pairs = append(pairs, [2]*logic.Contract{c, other})
+			pairs = append(pairs, [2]*spec.Contract{c, other})
 		}
 	}
 	return pairs

@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/format/aut"
 	"github.com/clprove/clprove/internal/format/rcl"
 	"github.com/clprove/clprove/internal/format/smv"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -112,7 +113,7 @@ func (c *exportCmd) writeSMV(ctx context.Context, term *terminal, m *clprove.Mod
 		if err != nil {
 			return err
 		}
-		claim.Name = claim.Formula.String()
+		claim.Name = notation.String(claim.Formula)
 		claims = append(claims, claim)
 	}
 	var formulas []*logic.Expr

@@ -13,8 +13,8 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -64,12 +64,12 @@ func onlyOne(models []*clprove.Model, path string) error {
 	return nil
 }
 
-func readClaim(term *terminal, m *clprove.Model, text string, limit timeLimit) (*logic.Claim, error) {
+func readClaim(term *terminal, m *clprove.Model, text string, limit timeLimit) (*spec.Claim, error) {
 	formula, err := term.argument("formula", text)
 	if err != nil {
 		return nil, err
 	}
-	return readWithin(limit, func() (*logic.Claim, error) {
+	return readWithin(limit, func() (*spec.Claim, error) {
 		claim, warnings, err := m.ReadClaim(formula)
 		for _, warning := range warnings {
 			term.warnf("%s", warning)
@@ -141,7 +141,7 @@ func (c *mcCmd) Run(ctx context.Context, term *terminal) error {
 	return status
 }
 
-func (c *mcCmd) judge(ctx context.Context, m *clprove.Model, claim *logic.Claim, solver *smt.Session) (render.ModelVerdict, error) {
+func (c *mcCmd) judge(ctx context.Context, m *clprove.Model, claim *spec.Claim, solver *smt.Session) (render.ModelVerdict, error) {
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
 	limits := evidence.Limits{Fails: c.EvidenceLimit}

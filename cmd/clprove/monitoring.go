@@ -6,14 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"time"
-	_ "time/tzdata" // for --zone, on machines that have no zones of their own
+	_ "time/tzdata"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 )
+
+// for --zone, on machines that have no zones of their own
 
 // monitorCommands are the commands that follow a run of a contract.
 type monitorCommands struct {
@@ -46,12 +48,12 @@ type watchFlags struct {
 const outputSize = 64 << 10
 
 // load reads a file, and returns the contracts to follow.
-func (f runFlags) load(term *terminal, path string) (*logic.Module, []*logic.Contract, error) {
+func (f runFlags) load(term *terminal, path string) (*spec.Module, []*spec.Contract, error) {
 	return analysisFlags{Contract: f.Contract, judgeFlags: judgeFlags{Timeout: f.Timeout}}.load(term, path)
 }
 
 // prepare returns what the flags say to watch in a module, and the report to print.
-func (f runFlags) prepare(term *terminal, module *logic.Module, contracts []*logic.Contract) (w clprove.Watch, report *render.LogReport, err error) {
+func (f runFlags) prepare(term *terminal, module *spec.Module, contracts []*spec.Contract) (w clprove.Watch, report *render.LogReport, err error) {
 	w, err = f.watch(term, module, contracts)
 	return w, &render.LogReport{
 		Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON,
@@ -60,7 +62,7 @@ func (f runFlags) prepare(term *terminal, module *logic.Module, contracts []*log
 }
 
 // watch returns what the flags say to watch in a module.
-func (f watchFlags) watch(term *terminal, module *logic.Module, contracts []*logic.Contract) (w clprove.Watch, err error) {
+func (f watchFlags) watch(term *terminal, module *spec.Module, contracts []*spec.Contract) (w clprove.Watch, err error) {
 	w.Module, w.Contracts = module, contracts
 	w.Warn = func(message string) { term.warnf("%s", message) }
 	w.Log.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}

@@ -14,9 +14,9 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/internal/ui/report"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
 )
@@ -132,7 +132,7 @@ func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Wa
 	return log, exitHolds, nil
 }
 
-func (c *reportCmd) analyse(ctx context.Context, module *logic.Module, contracts []*logic.Contract) (all []report.Contract) {
+func (c *reportCmd) analyse(ctx context.Context, module *spec.Module, contracts []*spec.Contract) (all []report.Contract) {
 	z3 := smt.New(c.solver())
 	defer z3.Close()
 	for _, one := range contracts {

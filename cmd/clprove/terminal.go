@@ -12,8 +12,8 @@ import (
 
 	"github.com/clprove/clprove/internal/base/atomicfile"
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -65,7 +65,7 @@ func (t *terminal) report(err error) exitStatus {
 func (t *terminal) complain(message string) { render.Lines(t.stderr, message) }
 
 // warnAll prints the warnings that reading the modules gave.
-func (t *terminal) warnAll(modules ...*logic.Module) {
+func (t *terminal) warnAll(modules ...*spec.Module) {
 	for _, module := range modules {
 		for _, warning := range module.Warnings {
 			t.warnf("%s: %s", warning.Span.Location(), warning.Message)

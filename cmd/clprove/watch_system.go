@@ -7,8 +7,8 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/watch"
 	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -20,13 +20,13 @@ type systemFlags struct {
 }
 
 // applies reports whether the log is that of a system.
-func (f systemFlags) applies(module *logic.Module) bool {
+func (f systemFlags) applies(module *spec.Module) bool {
 	return f.System != "" || f.TrustProofs || len(module.Contracts) == 0 && len(module.Systems) > 0
 }
 
-func (f systemFlags) choose(module *logic.Module) (*logic.System, error) {
+func (f systemFlags) choose(module *spec.Module) (*spec.System, error) {
 	for _, system := range module.Systems {
-		watched := slices.ContainsFunc(system.Machines, func(m *logic.Machine) bool { return m.Watches })
+		watched := slices.ContainsFunc(system.Machines, func(m *spec.Machine) bool { return m.Watches })
 		if watched && (f.System == "" || f.System == system.Name) {
 			return system, nil
 		}
@@ -37,7 +37,7 @@ func (f systemFlags) choose(module *logic.Module) (*logic.System, error) {
 	return nil, fmt.Errorf("%s has no system with an automaton", module.Source.Name)
 }
 
-func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *logic.Module) error {
+func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *spec.Module) error {
 	if c.Contract != "" {
 		return fmt.Errorf("--contract does not go with a system; check the log once for each")
 	}

@@ -10,8 +10,9 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 )
 
 // workbenchCommands are the commands for proving by hand.
@@ -99,7 +100,7 @@ func (c *rulesCmd) Run(ctx context.Context, term *terminal) error {
 
 func (c *rulesCmd) show(ctx context.Context, term *terminal, r *calculus.Rule) (exitStatus, error) {
 	term.style.Rule(term.stdout, r)
-	if r.Claim.Kind == logic.Axiom {
+	if r.Claim.Kind == spec.Axiom {
 		_, err := fmt.Fprintln(term.stdout, "an axiom: it is taken on trust")
 		return exitHolds, err
 	}
@@ -107,7 +108,7 @@ func (c *rulesCmd) show(ctx context.Context, term *terminal, r *calculus.Rule) (
 	if err != nil {
 		return exitBadInput, err
 	}
-	render.Lines(term.stdout, "sound if valid: "+r.Module.Semantics.Print(r.Claim.Formula))
+	render.Lines(term.stdout, "sound if valid: "+notation.Print(r.Module.Semantics, r.Claim.Formula))
 	result, outline, err := c.outline(ctx, file, r.Claim)
 	if err != nil {
 		return exitBadInput, err
@@ -120,9 +121,9 @@ func (c *rulesCmd) show(ctx context.Context, term *terminal, r *calculus.Rule) (
 }
 
 // outline settles a theorem. If it holds, the outline is of its script, or else of the proof that the search found.
-func (f workbenchFlags) outline(ctx context.Context, file *clprove.File, claim *logic.Claim) (clprove.Result, render.Outline, error) {
+func (f workbenchFlags) outline(ctx context.Context, file *clprove.File, claim *spec.Claim) (clprove.Result, render.Outline, error) {
 	only := *file
-	only.Claims = []*logic.Claim{claim}
+	only.Claims = []*spec.Claim{claim}
 	results, err := clprove.Check(ctx, []*clprove.File{&only}, f.options())
 	switch result := results[0]; {
 	case err != nil || result.Status != clprove.Holds:
@@ -157,7 +158,7 @@ func (c *treeCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if claim.Kind != logic.Theorem || claim.Model != nil || claim.Target != nil {
+	if claim.Kind != spec.Theorem || claim.Model != nil || claim.Target != nil {
 		return errors.New("only a theorem about all models, or a taclet, has a proof to print")
 	}
 	result, outline, err := c.outline(ctx, file, claim)

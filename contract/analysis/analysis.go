@@ -16,8 +16,8 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/contract/internal/symbolic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/trace"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -96,8 +96,8 @@ func inOrder(clauses []*contract.Clause) []*contract.Clause {
 	return slices.Compact(clauses)
 }
 
-func sources(clauses []*contract.Clause) []*logic.Clause {
-	all := make([]*logic.Clause, len(clauses))
+func sources(clauses []*contract.Clause) []*spec.Clause {
+	all := make([]*spec.Clause, len(clauses))
 	for i, c := range clauses {
 		all[i] = c.Clause
 	}

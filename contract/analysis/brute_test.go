@@ -9,6 +9,7 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -91,7 +92,7 @@ func (m move) holds(e *logic.Expr, ok bool) bool {
 	case logic.OpContains:
 		return len(e.Args()) == 1 && strings.Contains(m.done, e.Arg(0).Symbol().Name)
 	}
-	panic("the generator wrote " + e.String())
+	panic("the generator wrote " + notation.String(e))
 }
 
 // A configuration is a sorted set of nodes.

@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/contract/internal/symbolic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -26,7 +27,7 @@ type Options struct {
 
 // A Report lists the conflicts of a contract, shortest run first.
 type Report struct {
-	Contract  *logic.Contract
+	Contract  *spec.Contract
 	Conflicts []Conflict
 	More      bool  // there are more than the limit
 	Undecided error // if not nil, why there may be others
@@ -49,9 +50,9 @@ const (
 // A Conflict is a run after which some norms cannot all be followed.
 type Conflict struct {
 	Kind    ConflictKind
-	Clauses []*logic.Clause // none can be spared
-	Norms   []Norm          // of those, in force after the run; the one that offers or is pending comes first
-	Laws    []logic.Law     // the `conflict` and `assume` declarations about the actions of the norms
+	Clauses []*spec.Clause // none can be spared
+	Norms   []Norm         // of those, in force after the run; the one that offers or is pending comes first
+	Laws    []logic.Law    // the `conflict` and `assume` declarations about the actions of the norms
 	Run     *Run
 
 	NeedsViolation   Answer // every run to it violates some clause on the way

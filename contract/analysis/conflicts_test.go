@@ -10,7 +10,8 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -30,7 +31,7 @@ assume price > 0
 `
 
 // load reads a contract whose clauses are separated by semicolons, and named c1, c2, …. One may begin "overrides c1:".
-func load(t testing.TB, header string, contracts ...string) *logic.Module {
+func load(t testing.TB, header string, contracts ...string) *spec.Module {
 	t.Helper()
 	var text strings.Builder
 	text.WriteString(header)
@@ -51,7 +52,7 @@ func load(t testing.TB, header string, contracts ...string) *logic.Module {
 	return module
 }
 
-func compile(t testing.TB, module *logic.Module, i int) *contract.Network {
+func compile(t testing.TB, module *spec.Module, i int) *contract.Network {
 	t.Helper()
 	network, err := contract.Compile(module, module.Contracts[i])
 	if err != nil {
@@ -193,7 +194,7 @@ func TestClashOfThreeInstances(t *testing.T) {
 func TestRunHasNoIdleUpdates(t *testing.T) {
 	module := load(t, declarations+"var debt: Real = 0 on bill(_, ?n) := debt + n on pay(?n) := debt - n\n", "always [a]O(b) within 3 days; always [a]F(b) for 9 days; always (debt > 9 => F(c))")
 	report := analysis.Conflicts(t.Context(), compile(t, module, 0), session(t), analysis.Options{})
-	if summary(report) != "c1+c2@1" || fmt.Sprint(report.Conflicts[0].Run.Transitions[0].Done) != "[a]" {
+	if summary(report) != "c1+c2@1" || fmt.Sprint(notation.Strings(report.Conflicts[0].Run.Transitions[0].Done)) != "[a]" {
 		t.Errorf("got %s: %+v", summary(report), report.Conflicts)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -41,16 +42,16 @@ const (
 // A Difference is a run that shows one version to be stricter than the other in some respect.
 type Difference struct {
 	Aspect Aspect
-	Clause *logic.Clause // that is violated, offers or has the duty
-	Norm   Norm          // of an Offer or a Duty
+	Clause *spec.Clause // that is violated, offers or has the duty
+	Norm   Norm         // of an Offer or a Duty
 	Run    *Run
 }
 
 // keepTo leaves out of the run what it does to other clauses.
-func (d *Difference) keepTo(clauses ...*logic.Clause) {
+func (d *Difference) keepTo(clauses ...*spec.Clause) {
 	for i := 0; d != nil && i < d.Run.Steps(); i++ {
 		step := &d.Run.Transitions[i]
-		step.Violated = slices.DeleteFunc(step.Violated, func(c *logic.Clause) bool { return !slices.Contains(clauses, c) })
+		step.Violated = slices.DeleteFunc(step.Violated, func(c *spec.Clause) bool { return !slices.Contains(clauses, c) })
 	}
 }
 
@@ -78,13 +79,13 @@ func (c Comparison) Relation() Relation {
 
 // A ClauseChange compares two versions of a clause. One is nil if it was added or removed.
 type ClauseChange struct {
-	Old, New *logic.Clause
+	Old, New *spec.Clause
 	Comparison
 }
 
 // A Change compares two versions of a contract.
 type Change struct {
-	Old, New *logic.Contract
+	Old, New *spec.Contract
 	Comparison
 	Clauses                []ClauseChange
 	DroppedLaws, AddedLaws []logic.Law
@@ -93,8 +94,8 @@ type Change struct {
 
 // A Version is a contract with its module.
 type Version struct {
-	Module   *logic.Module
-	Contract *logic.Contract
+	Module   *spec.Module
+	Contract *spec.Contract
 }
 
 // Diff compares two versions of a contract. The error is that of [contract.Compile].

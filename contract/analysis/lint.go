@@ -10,6 +10,8 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/contract/internal/symbolic"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
@@ -36,8 +38,8 @@ func (c Check) Advisory() bool { return c == UsedOnce }
 type Remark struct {
 	Check   Check
 	Span    syntax.Span
-	Clause  *logic.Clause   // or nil
-	By      []*logic.Clause // of Implied: a least set of clauses that imply it
+	Clause  *spec.Clause   // or nil
+	By      []*spec.Clause // of Implied: a least set of clauses that imply it
 	Message string
 }
 
@@ -74,7 +76,7 @@ type linter struct {
 	ruling      map[*logic.Symbol][]*contract.Clause // the clauses with a norm on each action, or on one that it excludes
 }
 
-func (l *linter) remark(check Check, clause *logic.Clause, format string, args ...any) {
+func (l *linter) remark(check Check, clause *spec.Clause, format string, args ...any) {
 	l.remarks = append(l.remarks, Remark{Check: check, Span: clause.Span, Clause: clause, Message: fmt.Sprintf(format, args...)})
 }
 
@@ -128,13 +130,13 @@ func (l *linter) idle(clause *contract.Clause) {
 		if n.Else != nil && !excused[n.Else] && !slices.Contains(idle, n) && n.Kind != contract.Permission &&
 			!continues(n) && l.never(reach.Query{Target: after(l.Machine, owed[n.Else])}) {
 			l.remark(NeverRepairs, clause.Clause, "in clause %s, %s cannot be violated, so its reparation %s never comes into force",
-				clause.Name, n.Norm, n.Else)
+				clause.Name, notation.String(n.Norm), notation.String(n.Else))
 			excuse(n.Else)
 		}
 	}
 	for _, n := range idle {
 		if !excused[n.Norm] {
-			l.remark(NeverInForce, clause.Clause, "in clause %s, %s never comes into force", clause.Name, n.Norm)
+			l.remark(NeverInForce, clause.Clause, "in clause %s, %s never comes into force", clause.Name, notation.String(n.Norm))
 		}
 		if n.Else != nil {
 			excuse(n.Else)
@@ -233,7 +235,7 @@ func (l *linter) strays() {
 		if others := asked[act.Symbol()]; named(act) && len(others) > 0 &&
 			!slices.ContainsFunc(others, func(a *logic.Expr) bool { return a == act || !named(a) }) {
 			l.remark(NeverAsked, i.Clause.Clause, "clause %s forbids %s, which the contract never asks for or permits; it has %s",
-				i.Clause.Name, act, listed(others))
+				i.Clause.Name, notation.String(act), listed(others))
 		}
 	}
 }
@@ -241,7 +243,7 @@ func (l *linter) strays() {
 func listed(exprs []*logic.Expr) string {
 	texts := make([]string, len(exprs))
 	for i, e := range exprs {
-		texts[i] = e.String()
+		texts[i] = notation.String(e)
 	}
 	return strings.Join(texts, " and ")
 }

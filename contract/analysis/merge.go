@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -12,7 +14,7 @@ import (
 // What has the same name and signature is the same thing. A constant with a
 // value is replaced by it, since the two files may give it different ones.
 type merger struct {
-	module  *logic.Module
+	module  *spec.Module
 	sorts   map[string]*logic.Sort
 	symbols map[string]*logic.Symbol
 	fresh   map[*logic.Symbol]*logic.Symbol
@@ -21,13 +23,13 @@ type merger struct {
 }
 
 // merge returns the common module, with the laws that both have, and the laws that only one has.
-func merge(before, after *logic.Module) (m *merger, dropped, added []logic.Law) {
+func merge(before, after *spec.Module) (m *merger, dropped, added []logic.Law) {
 	m = &merger{
-		module: &logic.Module{Source: after.Source, Semantics: after.Semantics},
+		module: &spec.Module{Source: after.Source, Semantics: after.Semantics},
 		sorts:  map[string]*logic.Sort{}, symbols: map[string]*logic.Symbol{},
 		fresh: map[*logic.Symbol]*logic.Symbol{}, exprs: map[*logic.Expr]*logic.Expr{}, keeping: map[*logic.Symbol]string{},
 	}
-	for _, module := range []*logic.Module{before, after} {
+	for _, module := range []*spec.Module{before, after} {
 		for _, sort := range slices.Concat(module.Sorts, []*logic.Sort{module.Party}) {
 			m.sort(sort) // an enum must have all its members before anything is said of it
 		}
@@ -47,14 +49,14 @@ func merge(before, after *logic.Module) (m *merger, dropped, added []logic.Law) 
 }
 
 // declare adds the symbols of a module and how they evolve, and returns its other laws.
-func (m *merger) declare(module *logic.Module) (laws []logic.Law) {
+func (m *merger) declare(module *spec.Module) (laws []logic.Law) {
 	var definitions strings.Builder
 	for _, kept := range module.Kept {
 		law := kept.Law().Formula
-		fmt.Fprintln(&definitions, kept.Start(), law)
+		fmt.Fprintln(&definitions, notation.String(kept.Start()), notation.String(law))
 		for _, s := range logic.Symbols(kept.Start(), law) {
 			for ; s != nil && s.Value != nil; s = s.Value.Symbol() {
-				fmt.Fprintln(&definitions, m.expr(s.Value))
+				fmt.Fprintln(&definitions, notation.String(m.expr(s.Value)))
 			}
 		}
 	}
@@ -172,9 +174,9 @@ func (m *merger) expr(e *logic.Expr) *logic.Expr {
 	return merged
 }
 
-func (m *merger) contract(c *logic.Contract) *logic.Contract {
-	merged := &logic.Contract{Name: c.Name, Span: c.Span}
-	copies := map[*logic.Clause]*logic.Clause{}
+func (m *merger) contract(c *spec.Contract) *spec.Contract {
+	merged := &spec.Contract{Name: c.Name, Span: c.Span}
+	copies := map[*spec.Clause]*spec.Clause{}
 	for _, clause := range c.Clauses {
 		copied := *clause
 		copied.Formula, copied.Overrides = m.expr(clause.Formula), nil

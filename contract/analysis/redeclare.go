@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -42,7 +43,7 @@ func redeclarations(before, after Version) (notes []string) {
 }
 
 // responsible says who answers for each action that names someone.
-func responsible(module *logic.Module) map[string]string {
+func responsible(module *spec.Module) map[string]string {
 	parties := map[string]string{}
 	for _, d := range module.Symbols {
 		if d.By != nil {
@@ -55,7 +56,7 @@ func responsible(module *logic.Module) map[string]string {
 }
 
 // members lists the values of each sort that has a list of them.
-func members(module *logic.Module) map[string]string {
+func members(module *spec.Module) map[string]string {
 	lists := map[string]string{}
 	for _, sort := range slices.Concat(module.Sorts, []*logic.Sort{module.Party}) {
 		if sort == nil || sort.Kind != logic.Enumerated {

@@ -8,13 +8,14 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/contract/internal/symbolic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
 // A Breach is a run whose last step violates a clause, and shows a claim to be false.
 type Breach struct {
-	Clause *logic.Clause
+	Clause *spec.Clause
 	Run    *Run
 }
 
@@ -150,7 +151,7 @@ func (d *duel) race(q reach.Query) (first, second *replay, err error) {
 }
 
 // Complies returns a shortest run of a model that violates the contract, or nil if there is none.
-func Complies(ctx context.Context, finite *logic.FiniteModel, network *contract.Network, z3 *smt.Session) (*Breach, error) {
+func Complies(ctx context.Context, finite *spec.FiniteModel, network *contract.Network, z3 *smt.Session) (*Breach, error) {
 	// The model says which steps there are. One that a declaration rules out must not drop out of the search unseen.
 	module, unrestricted := *network.Module, *network
 	module.Laws = slices.DeleteFunc(slices.Clone(module.Laws), func(law logic.Law) bool {

@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/contract/internal/symbolic"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -49,7 +50,7 @@ func replayOn(network *contract.Network, run *symbolic.Run) (*replay, error) {
 }
 
 // unvalued lists the time, and the constants and variables to which a run must give values.
-func unvalued(module *logic.Module) []*logic.Expr {
+func unvalued(module *spec.Module) []*logic.Expr {
 	all := []*logic.Expr{logic.Ref(logic.Now)}
 	for _, s := range module.Symbols {
 		if (s.Kind == logic.Constant || s.Kind == logic.Variable) && s.Value == nil && len(s.Params) == 0 {

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
 // StartsOnly finds the clauses that are in force only at the start, and do not say so.
-func StartsOnly(c *logic.Contract) (remarks []Remark) {
+func StartsOnly(c *spec.Contract) (remarks []Remark) {
 	for _, clause := range c.Clauses {
 		if !clause.Initially && !lasts(clause.Formula) {
 			remarks = append(remarks, Remark{Check: OnlyAtStart, Span: clause.Span, Clause: clause, Message: fmt.Sprintf(
@@ -29,8 +30,8 @@ func lasts(formula *logic.Expr) bool {
 }
 
 // LintActions finds the actions that a file declares and nothing uses, or that just one place of one clause does.
-func LintActions(module *logic.Module) (remarks []Remark) {
-	places, user := map[*logic.Symbol]int{}, map[*logic.Symbol]*logic.Clause{}
+func LintActions(module *spec.Module) (remarks []Remark) {
+	places, user := map[*logic.Symbol]int{}, map[*logic.Symbol]*spec.Clause{}
 	for _, c := range module.Contracts {
 		for _, clause := range c.Clauses {
 			visits := map[*logic.Expr]int{}

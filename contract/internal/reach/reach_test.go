@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -81,7 +82,7 @@ func TestDifferencesAgreeWithZ3(t *testing.T) {
 		cycle, complete := s.negativeCycle(group)
 		want, err := z3.Contradictory(t.Context(), formulas)
 		if err != nil || want != (cycle != nil) || want == complete {
-			t.Fatalf("%v: cycle %v, complete %v; Z3 says %v, %v", formulas, cycle, complete, want, err)
+			t.Fatalf("%v: cycle %v, complete %v; Z3 says %v, %v", notation.Strings(formulas), cycle, complete, want, err)
 		}
 		if want {
 			contradictions++

@@ -14,6 +14,7 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -21,7 +22,7 @@ import (
 // A Machine is a system whose states and steps obey the declarations of a module.
 type Machine struct {
 	*reach.System
-	Module *logic.Module
+	Module *spec.Module
 
 	z3      *smt.Session
 	laws    []law
@@ -71,7 +72,7 @@ func catch(err *error) {
 }
 
 // New returns a machine that holds no contract yet.
-func New(module *logic.Module, z3 *smt.Session) (m *Machine, err error) {
+func New(module *spec.Module, z3 *smt.Session) (m *Machine, err error) {
 	defer catch(&err)
 	m = &Machine{
 		System: reach.New(z3), Module: module, z3: z3, kept: map[*logic.Symbol]bool{},

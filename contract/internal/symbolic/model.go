@@ -5,12 +5,13 @@ import (
 
 	"github.com/clprove/clprove/contract/internal/reach"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
 // Follow returns the condition that keeps the steps of a run to the transitions
 // of a finite model, and the input that stands for each of those.
-func (m *Machine) Follow(finite *logic.FiniteModel) (keep reach.Lit, transitions []reach.Lit, err error) {
+func (m *Machine) Follow(finite *spec.FiniteModel) (keep reach.Lit, transitions []reach.Lit, err error) {
 	defer catch(&err)
 	at, values := make([]reach.Lit, len(finite.States)), make([]*logic.Expr, len(finite.States))
 	for i, state := range finite.States {
@@ -65,7 +66,7 @@ func (m *Machine) hintValues(formulas []*logic.Expr) {
 }
 
 // valuesIn says what each variable is in a state of a model, but for those that a contract keeps.
-func (m *Machine) valuesIn(state logic.ModelState) *logic.Expr {
+func (m *Machine) valuesIn(state spec.ModelState) *logic.Expr {
 	variables := []*logic.Symbol{}
 	for _, declared := range m.Module.Symbols {
 		if declared.Kind == logic.Variable && !m.kept[declared.Symbol] {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/internal/reach"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -176,7 +177,7 @@ func (k *Clashes) relateSubsets(group *entanglement) {
 		return
 	}
 	if len(group.atoms) > maxEntangled {
-		giveUp("more than %d conditions restrict the value %s of one step", maxEntangled, group.terms[0])
+		giveUp("more than %d conditions restrict the value %s of one step", maxEntangled, notation.String(group.terms[0]))
 	}
 	var hopeless []uint
 	for subset := uint(1); subset < 1<<len(group.atoms); subset++ {

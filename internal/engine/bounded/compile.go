@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
 
 // An answer is a call of a procedure without a body.
 type answer struct {
-	procedure *logic.Procedure
+	procedure *spec.Procedure
 	instance  []*logic.Expr // one, or none
 	made      *logic.Expr   // the run makes this call
 	tables    []*table
@@ -20,25 +21,25 @@ type answer struct {
 type compiler struct {
 	*symbolic.Compiler
 	w      *world
-	tables []*table                 // of the call at hand
-	nested map[*logic.Procedure]int // the calls under way
-	begun  map[activeLoop]int       // the rounds under way
-	calls  []answer                 // in which made is a flag that the call raises
+	tables []*table                // of the call at hand
+	nested map[*spec.Procedure]int // the calls under way
+	begun  map[activeLoop]int      // the rounds under way
+	calls  []answer                // in which made is a flag that the call raises
 }
 
 // An activeLoop is a loop in one of the nested calls of its procedure.
 type activeLoop struct {
-	loop  *logic.Statement
+	loop  *spec.Statement
 	depth int
 }
 
 func (w *world) compiler() *compiler {
-	c := &compiler{Compiler: symbolic.NewCompiler(logic.Constant, nil), w: w, nested: map[*logic.Procedure]int{}}
+	c := &compiler{Compiler: symbolic.NewCompiler(logic.Constant, nil), w: w, nested: map[*spec.Procedure]int{}}
 	c.Fresh, c.Invoke, c.Loop, c.begun = c.fresh, c.invoke, c.rounds, map[activeLoop]int{}
 	return c
 }
 
-func (c *compiler) fresh(v *logic.Var) (values []*logic.Value) {
+func (c *compiler) fresh(v *spec.Var) (values []*logic.Value) {
 	params, instance := c.Instance(v)
 	for _, symbol := range v.Symbols() {
 		var at func(args []*logic.Expr) *logic.Expr
@@ -46,7 +47,7 @@ func (c *compiler) fresh(v *logic.Var) (values []*logic.Value) {
 		case symbol != v.Size:
 			t := c.w.table(symbol, slices.Concat(params, symbol.Params))
 			c.tables, at = append(c.tables, t), t.at
-		case v.Shape == logic.Set:
+		case v.Shape == spec.Set:
 			members := c.tables[len(c.tables)-1]
 			at = func(args []*logic.Expr) *logic.Expr { return members.count(args, isMember) }
 		}
@@ -57,7 +58,7 @@ func (c *compiler) fresh(v *logic.Var) (values []*logic.Value) {
 
 // rounds assumes that a loop ends within the bound. The later rounds are the last statement of
 // the body, so they start from the values of the paths that have not jumped, and a counter stays a number.
-func (c *compiler) rounds(f *symbolic.Frame, loop *logic.Statement) *logic.Expr {
+func (c *compiler) rounds(f *symbolic.Frame, loop *spec.Statement) *logic.Expr {
 	computable, body := c.Computable(f, loop.Span, loop.Value), logic.New(logic.OpAssume, logic.Never)
 	if active := (activeLoop{loop, c.nested[f.Procedure]}); c.begun[active] < c.w.rounds && c.w.ctx.Err() == nil {
 		c.begun[active]++

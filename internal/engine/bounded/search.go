@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -40,7 +41,7 @@ type Result struct {
 }
 
 // Search goes on until it finds a run, reaches its bounds, or the context ends.
-func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solver *smt.Session) Result {
+func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session) Result {
 	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
 	if claim.System.Property == nil {
 		if s.procedures(true) {
@@ -49,7 +50,7 @@ func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solve
 		return s.Result
 	}
 	for _, b := range forSystems {
-		if claim.Kind != logic.Refute {
+		if claim.Kind != spec.Refute {
 			b.steps = min(b.steps, theoremSteps)
 		}
 		s.system(newWorld(ctx, module, claim, b))
@@ -63,8 +64,8 @@ func Search(ctx context.Context, module *logic.Module, claim *logic.Claim, solve
 type search struct {
 	Result
 	ctx     context.Context
-	module  *logic.Module
-	claim   *logic.Claim
+	module  *spec.Module
+	claim   *spec.Claim
 	solver  *smt.Session
 	best    bound
 	tooHard bool // the last query had no answer
@@ -172,7 +173,7 @@ func (s *search) procedures(hasty bool) (guessed bool) {
 	return guessed
 }
 
-func (s *search) procedure(w *world, p *logic.Procedure) (none bool) {
+func (s *search) procedure(w *world, p *spec.Procedure) (none bool) {
 	c := w.compiler()
 	statements := symbolic.Asserting(c.Verify(p))
 	return s.ctx.Err() == nil && s.find(w, c.faults(logic.Execute(c.unmade(nil), statements), logic.True), func(_ solution, run *concrete.Run) { run.Procedure = p.Name })
@@ -186,15 +187,15 @@ type step struct {
 
 func (s *search) system(w *world) {
 	c := s.claim.System
-	first := symbolic.View{Step: symbolic.Alone(logic.Idle)}
+	first := symbolic.View{Step: symbolic.Alone(spec.Idle)}
 	for _, v := range c.System.Vars() {
-		if v.Initial != nil && v.Shape != logic.Array {
+		if v.Initial != nil && v.Shape != spec.Array {
 			first.Now = first.Now.With(logic.Term(v.Value, symbolic.Core(v.Initial)))
 		}
-		if v.Shape == logic.Set {
+		if v.Shape == spec.Set {
 			first.Now = first.Now.With(logic.Term(v.Size, logic.Integer(0)))
 		}
-		if v.Shape == logic.Array && v.Initial != nil {
+		if v.Shape == spec.Array && v.Initial != nil {
 			first.Now = first.Now.With(filled(v)...)
 		}
 	}
@@ -234,7 +235,7 @@ func (s *search) system(w *world) {
 		})
 		if none && (s.best.instances == 0 || s.best.instances == w.instances) {
 			s.best, s.Reached = w.bound, fmt.Sprintf("of up to %d steps", depth)
-			if slices.ContainsFunc(c.System.Machines, func(m *logic.Machine) bool { return m.This != nil }) {
+			if slices.ContainsFunc(c.System.Machines, func(m *spec.Machine) bool { return m.This != nil }) {
 				s.Reached += fmt.Sprintf(" with %d instances of each sort", w.instances)
 			}
 		}
@@ -249,8 +250,8 @@ func (s *search) system(w *world) {
 }
 
 // returns lets the steps so far lead back to the position from, if that is one. It notes in same, for each earlier position, when that has the last one's state.
-func (w *world) returns(c *logic.SystemClaim, steps []step, from *logic.Expr, same map[[2]int]*logic.Expr) *concrete.Returns {
-	last, determined := len(steps)-1, map[*logic.Event]bool{}
+func (w *world) returns(c *spec.SystemClaim, steps []step, from *logic.Expr, same map[[2]int]*logic.Expr) *concrete.Returns {
+	last, determined := len(steps)-1, map[*spec.Event]bool{}
 	for i := range steps {
 		all := logic.True
 		for _, s := range concrete.Remembered(c) {
@@ -268,14 +269,14 @@ func (w *world) returns(c *logic.SystemClaim, steps []step, from *logic.Expr, sa
 			return logic.And(logic.Equal(from, logic.Integer(int64(i))), same[[2]int{i, last}])
 		},
 		Same: func(i, j int) *logic.Expr { return same[[2]int{min(i, j), max(i, j)}] },
-		Took: func(i int, event *logic.Event) *logic.Expr {
+		Took: func(i int, event *spec.Event) *logic.Expr {
 			return logic.And(logic.Truth(determined[event]), steps[i+1].Read(symbolic.Exactly(event)))
 		},
 	}
 }
 
 // filled returns the entries and the counts of an array that starts with one value throughout.
-func filled(v *logic.Var) []*logic.Value {
+func filled(v *spec.Var) []*logic.Value {
 	value := symbolic.Core(v.Initial)
 	return []*logic.Value{logic.Term(v.Value, value), logic.NewValue(v.Count, func(args []*logic.Expr) *logic.Expr {
 		return logic.Ite(logic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
@@ -283,7 +284,7 @@ func filled(v *logic.Var) []*logic.Value {
 }
 
 // step adds one step. It returns when that is possible, and when trying it ends in a fault.
-func (w *world) step(c *logic.SystemClaim, before logic.Store) (s step, possible, faulty *logic.Expr) {
+func (w *world) step(c *spec.SystemClaim, before logic.Store) (s step, possible, faulty *logic.Expr) {
 	s.Before, s.Now, possible, faulty = before, before, logic.Never, logic.Never
 	choice, time := w.unknown(logic.Int), before.At(logic.Now)
 	w.choices = append(w.choices, choice)

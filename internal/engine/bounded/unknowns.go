@@ -8,6 +8,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
@@ -31,7 +32,7 @@ type world struct {
 	choices    []*logic.Expr // of the event of each step
 }
 
-func newWorld(ctx context.Context, module *logic.Module, claim *logic.Claim, b bound) *world {
+func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, b bound) *world {
 	w := &world{bound: b, ctx: ctx, instant: logic.True, empty: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
 		inputs: map[*logic.Symbol]*table{}, grounded: map[*logic.Expr]*logic.Expr{}}
 	for _, sort := range concrete.Sorts(module) {
@@ -45,7 +46,7 @@ func newWorld(ctx context.Context, module *logic.Module, claim *logic.Claim, b b
 	}
 	for _, law := range module.Laws {
 		if law.Kind == logic.Assumption {
-			w.assume(symbolic.View{Step: symbolic.Alone(logic.Idle)}.Read(law.Formula))
+			w.assume(symbolic.View{Step: symbolic.Alone(spec.Idle)}.Read(law.Formula))
 		}
 	}
 	return w
@@ -114,7 +115,7 @@ func (t *table) at(args []*logic.Expr) *logic.Expr {
 
 // table returns any function of the parameters, within the bounds.
 func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
-	t, isArray := &table{symbol: s}, s.Var != nil && s.Var.Shape == logic.Array
+	t, isArray := &table{symbol: s}, spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array
 	t.keys = concrete.Tuples(params, func(sort *logic.Sort) (keys []*logic.Expr) {
 		if !sort.Numeric() {
 			return w.members(sort)
@@ -126,7 +127,7 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 		t.other = symbolic.Core(t.other)
 		for i := range w.entries {
 			keys = append(keys, logic.Integer(int64(i)))
-			if !isArray || s != s.Var.Value {
+			if !isArray || s != spec.VarOf(s).Value {
 				keys[i] = w.unknown(sort)
 				if i > 0 {
 					w.facts = append(w.facts, logic.New(logic.OpLess, keys[i-1], keys[i]))
@@ -137,10 +138,10 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 	})
 	for i := range t.keys {
 		t.values = append(t.values, w.unknown(s.Sort))
-		if s.Var != nil && s.Var.Shape == logic.Set {
+		if spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Set {
 			w.empty = logic.And(w.empty, logic.Not(t.values[i]))
 		}
-		if isArray && s == s.Var.Size {
+		if isArray && s == spec.VarOf(s).Size {
 			w.facts = append(w.facts, symbolic.AtMost(logic.Integer(0), t.values[i]), symbolic.AtMost(t.values[i], logic.Integer(int64(w.entries))))
 		}
 	}
@@ -169,8 +170,8 @@ func (w *world) inputTable(s *logic.Symbol) *table {
 
 // input returns what a symbol is at the start.
 func (w *world) input(s *logic.Symbol, args []*logic.Expr) *logic.Expr {
-	switch v := s.Var; {
-	case v != nil && s == v.Size && v.Shape == logic.Set:
+	switch v := spec.VarOf(s); {
+	case v != nil && s == v.Size && v.Shape == spec.Set:
 		return w.inputTable(v.Value).count(args, isMember)
 	case v != nil && s == v.Count:
 		instance := args[:len(args)-1]
@@ -202,7 +203,7 @@ func indexes(e *logic.Expr, binders int, seen map[*logic.Expr]bool) bool {
 		return false
 	}
 	seen[e] = true
-	if s := e.Symbol(); s != nil && s.Var != nil && s.Var.Shape == logic.Array && s == s.Var.Value && slices.Contains(e.Args(), logic.Bound(binders, logic.Int)) {
+	if s := e.Symbol(); s != nil && spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array && s == spec.VarOf(s).Value && slices.Contains(e.Args(), logic.Bound(binders, logic.Int)) {
 		return true
 	}
 	if e.Op().Binds() {

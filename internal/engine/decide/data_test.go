@@ -9,6 +9,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
@@ -17,7 +18,7 @@ import (
 // claimTime only keeps a search that has gone astray from hanging the test.
 const claimTime = 2 * time.Minute
 
-func deciderWithZ3(t *testing.T, module *logic.Module) *decide.Decider {
+func deciderWithZ3(t *testing.T, module *spec.Module) *decide.Decider {
 	z3 := smt.New(smt.Config{})
 	t.Cleanup(z3.Close)
 	decider, err := decide.New(module.Laws, z3)
@@ -42,9 +43,9 @@ func TestClaimsWithData(t *testing.T) {
 			for _, claim := range module.Claims {
 				goal, want := claim.Formula, decide.Refuted
 				switch claim.Kind {
-				case logic.Theorem:
+				case spec.Theorem:
 					want = decide.Proved
-				case logic.Satisfy:
+				case spec.Satisfy:
 					goal = logic.Not(goal)
 				}
 				t.Run(claim.Name, func(t *testing.T) {

@@ -39,6 +39,7 @@ type Outcome struct {
 type Decider struct {
 	laws   []logic.Law
 	kernel sequent.Kernel
+	z3     *smt.Session
 	prover *search.Prover
 	draft  *search.Draft
 }
@@ -50,7 +51,7 @@ func New(laws []logic.Law, z3 *smt.Session) (*Decider, error) {
 		return nil, err
 	}
 	prover, err := search.New(laws, z3)
-	return &Decider{laws: laws, kernel: sequent.Kernel{Theory: theory, Solver: z3}, prover: prover}, err
+	return &Decider{laws: laws, kernel: sequent.Kernel{Theory: theory, Solver: z3}, z3: z3, prover: prover}, err
 }
 
 // In returns a decider that writes in a draft. The Proof of its [Outcome] is good only until the draft is next used.
@@ -108,3 +109,6 @@ func (d *Decider) checked(ctx context.Context, goal *logic.Expr, proof sequent.P
 func (d *Decider) Check(ctx context.Context, goal *logic.Expr, proof sequent.Proof) Outcome {
 	return d.checked(ctx, goal, proof, nil)
 }
+
+// Solver returns the session with Z3, or nil.
+func (d *Decider) Solver() *smt.Session { return d.z3 }

@@ -45,7 +45,7 @@ func (d *Decider) withDivisions(ctx context.Context, goal *logic.Expr, g *guarde
 	if found.Proof != nil {
 		return unproved
 	}
-	countermodel, err := model.Refutes(ctx, found.Countermodel.Structure(), goal, d.laws, d.kernel.Solver)
+	countermodel, err := model.Refutes(ctx, found.Countermodel.Structure(), goal, d.laws, d.z3)
 	if err != nil {
 		return Outcome{Reason: err}
 	}

@@ -28,7 +28,7 @@ var ErrOutOfTime = errors.New("out of time; allow more with --timeout")
 func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
 	o := d.Settle(ctx, goal)
 	if o.Verdict == Refuted {
-		o.Countermodel = shrink.Countermodel(ctx, o.Countermodel, d.kernel.Solver)
+		o.Countermodel = shrink.Countermodel(ctx, o.Countermodel, d.z3)
 	}
 	return o
 }
@@ -103,7 +103,7 @@ func (d *Decider) fallBack(ctx context.Context, goal *logic.Expr, reason error) 
 		ctx, cancel = context.WithTimeout(ctx, min(time.Until(deadline)*3/4, maxFallbackTime))
 		defer cancel()
 	}
-	found := fallback.Search(ctx, goal, d.laws, d.kernel.Solver)
+	found := fallback.Search(ctx, goal, d.laws, d.z3)
 	switch {
 	case found.Countermodel != nil:
 		return Outcome{Verdict: Refuted, Countermodel: found.Countermodel}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/testing/logictest"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -43,11 +44,11 @@ func decideRandomGoals(t *testing.T, alternation bool) {
 		cancel()
 		verdicts[got.Verdict]++
 		if got.Verdict == decide.Unknown {
-			t.Errorf("seed %d: %s: %v", seed, goal, got.Reason)
+			t.Errorf("seed %d: %s: %v", seed, notation.String(goal), got.Reason)
 		}
 		for i := 0; i < randomModels && got.Verdict == decide.Proved; i++ {
 			if g.Model().Truth(goal) != logictest.All {
-				t.Fatalf("seed %d: %s is proved, and fails in a model", seed, goal)
+				t.Fatalf("seed %d: %s is proved, and fails in a model", seed, notation.String(goal))
 			}
 		}
 	}

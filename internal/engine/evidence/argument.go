@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -30,7 +31,7 @@ type demand struct {
 	chosen     bool // the prover chose the transition; else it is one of all that must be looked at
 }
 
-func argue(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdict model.Verdict, limit int) (*argument, error) {
+func argue(ctx context.Context, checker *model.Checker, claim *spec.Claim, verdict model.Verdict, limit int) (*argument, error) {
 	g, strategy, err := play(ctx, checker, verdict.Reason, limit)
 	if err != nil {
 		return nil, err
@@ -45,7 +46,7 @@ func argue(ctx context.Context, checker *model.Checker, claim *logic.Claim, verd
 
 // writtenParts finds the parts of a claim that are worth a finding: its clauses,
 // and all else but connectives and the facts and steps that a model shows by itself.
-func writtenParts(claim *logic.Claim) map[*logic.Expr][]Finding {
+func writtenParts(claim *spec.Claim) map[*logic.Expr][]Finding {
 	parts, clauses := map[*logic.Expr][]Finding{}, clauseNames(claim)
 	for e := range logic.Subexprs(claim.Formula) {
 		if e.Sort() != logic.Bool || !e.Closed() || clauses[e] == "" && speaksForItself(e) {
@@ -73,7 +74,7 @@ func speaksForItself(e *logic.Expr) bool {
 	return false
 }
 
-func clauseNames(claim *logic.Claim) map[*logic.Expr]string {
+func clauseNames(claim *spec.Claim) map[*logic.Expr]string {
 	names := map[*logic.Expr]string{}
 	for _, contract := range claim.Named {
 		for _, clause := range contract.Clauses {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/clprove/clprove/internal/testing/modeltest"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -15,7 +17,7 @@ func judge(t *testing.T, g *model.Graph, formula *logic.Expr, limit int) *Judgem
 	if err != nil {
 		t.Fatal(err)
 	}
-	j, err := Judge(t.Context(), checker, &logic.Claim{Formula: formula}, Limits{limit, limit}, nil)
+	j, err := Judge(t.Context(), checker, &spec.Claim{Formula: formula}, Limits{limit, limit}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +31,7 @@ func TestEveryVerdictHasEvidence(t *testing.T) {
 		formula, g := random.Formula(2+int(seed%4)), random.Graph(3+int(seed%5)*15)
 		j := judge(t, g, formula, DefaultLimit)
 		if j.Story == nil {
-			t.Fatalf("seed %d: %v: %s", seed, formula, j.NoStory)
+			t.Fatalf("seed %d: %v: %s", seed, notation.String(formula), j.NoStory)
 		}
 		part, states := j.Story.Graph, []int32{0}
 		for _, number := range j.Story.Run {
@@ -62,7 +64,7 @@ func TestEvidenceSurvivesMoreOfTheModel(t *testing.T) {
 		formula, g := random.Formula(3), random.Graph(8)
 		checker, _ := model.NewChecker(t.Context(), g, nil, nil)
 		verdict, _ := checker.Check(t.Context(), formula)
-		a, err := argue(t.Context(), checker, &logic.Claim{Formula: formula}, verdict, DefaultLimit)
+		a, err := argue(t.Context(), checker, &spec.Claim{Formula: formula}, verdict, DefaultLimit)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -74,7 +76,7 @@ func TestEvidenceSurvivesMoreOfTheModel(t *testing.T) {
 			}
 		}
 		if judge(t, &between, formula, DefaultLimit).Holds != verdict.Holds {
-			t.Fatalf("seed %d: %v", seed, formula)
+			t.Fatalf("seed %d: %v", seed, notation.String(formula))
 		}
 	}
 }

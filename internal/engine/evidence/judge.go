@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -26,7 +27,7 @@ type Judgement struct {
 type Limits struct{ Holds, Fails int }
 
 // Judge checks a claim's formula at the start of the checker's graph. The solver is the checker's, and may be nil.
-func Judge(ctx context.Context, checker *model.Checker, claim *logic.Claim, limits Limits, solver *smt.Session) (*Judgement, error) {
+func Judge(ctx context.Context, checker *model.Checker, claim *spec.Claim, limits Limits, solver *smt.Session) (*Judgement, error) {
 	verdict, err := checker.Check(ctx, claim.Formula)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func Judge(ctx context.Context, checker *model.Checker, claim *logic.Claim, limi
 	return j, nil
 }
 
-func failingClauses(ctx context.Context, checker *model.Checker, claim *logic.Claim) (failing []string) {
+func failingClauses(ctx context.Context, checker *model.Checker, claim *spec.Claim) (failing []string) {
 	names, seen := clauseNames(claim), map[*logic.Expr]bool{}
 	var visit func(e *logic.Expr)
 	visit = func(e *logic.Expr) {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -69,11 +70,11 @@ func newStory(g *model.Graph, formula *logic.Expr) *Story {
 // Tell returns the whole of a countermodel, with the parts of the goal that make
 // it one. Those are left out if they cannot be had quickly. The solver may be nil.
 func Tell(ctx context.Context, c *model.Countermodel, solver *smt.Session) *Story {
-	return TellOf(ctx, c, &logic.Claim{Formula: c.Goal()}, solver)
+	return TellOf(ctx, c, &spec.Claim{Formula: c.Goal()}, solver)
 }
 
 // TellOf is [Tell] in the words of a claim, with the names of its clauses.
-func TellOf(ctx context.Context, c *model.Countermodel, claim *logic.Claim, solver *smt.Session) *Story {
+func TellOf(ctx context.Context, c *model.Countermodel, claim *spec.Claim, solver *smt.Session) *Story {
 	formula := claim.Formula
 	g, _ := c.Structure().Graph() // it has been checked
 	for state := range g.States {
@@ -98,7 +99,7 @@ func TellOf(ctx context.Context, c *model.Countermodel, claim *logic.Claim, solv
 // find returns the evidence for a checker's verdict on a formula: a part of its
 // graph, of at most limit states, on which the evaluator gives the same verdict.
 // It is [errTooLarge] if there is none so small.
-func find(ctx context.Context, checker *model.Checker, claim *logic.Claim, verdict model.Verdict, limit int, solver *smt.Session) (*Story, error) {
+func find(ctx context.Context, checker *model.Checker, claim *spec.Claim, verdict model.Verdict, limit int, solver *smt.Session) (*Story, error) {
 	formula := claim.Formula
 	a, err := argue(ctx, checker, claim, verdict, limit)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/testing/modeltest"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -69,12 +70,12 @@ func TestMissesNoSmallModel(t *testing.T) {
 		found, _ := e.solve(query, func(int) bool { return true }, func(s *model.Structure) *model.Countermodel {
 			c, err := model.Refutes(t.Context(), s, goal, nil, nil)
 			if err != nil {
-				t.Errorf("seed %d: %v: a candidate is no countermodel: %v", seed, goal, err)
+				t.Errorf("seed %d: %v: a candidate is no countermodel: %v", seed, notation.String(goal), err)
 			}
 			return c
 		})
 		if found == nil {
-			t.Errorf("seed %d: %v has a countermodel that was missed", seed, goal)
+			t.Errorf("seed %d: %v has a countermodel that was missed", seed, notation.String(goal))
 		}
 	}
 	if tried < 100 {

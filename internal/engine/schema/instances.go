@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -20,7 +21,7 @@ type series struct {
 	sort *logic.Sort
 }
 
-func newNames(module *logic.Module, goal *logic.Expr) *names {
+func newNames(module *spec.Module, goal *logic.Expr) *names {
 	n := &names{map[string]bool{}, map[series][]*logic.Expr{}}
 	symbols := logic.Symbols(goal)
 	if module != nil {

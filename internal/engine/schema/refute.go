@@ -8,6 +8,8 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/search"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -25,7 +27,7 @@ type refuter struct {
 	doubts  []error
 }
 
-func newRefuter(ctx context.Context, d *decide.Decider, module *logic.Module, goal *logic.Expr) *refuter {
+func newRefuter(ctx context.Context, d *decide.Decider, module *spec.Module, goal *logic.Expr) *refuter {
 	return &refuter{ctx: ctx, decider: d, names: newNames(module, goal), goal: goal, tried: map[*logic.Expr]bool{}}
 }
 
@@ -55,7 +57,7 @@ func (r *refuter) refute(from, to int) (Outcome, bool) {
 		case decide.Proved:
 			r.held++
 		default:
-			r.doubts = append(r.doubts, fmt.Errorf("the instance %s is not settled: %w", instance, outcome.Reason))
+			r.doubts = append(r.doubts, fmt.Errorf("the instance %s is not settled: %w", notation.String(instance), outcome.Reason))
 		}
 	}
 	return Outcome{}, false

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -37,7 +38,7 @@ type Outcome struct {
 
 // Decide proves all the instances of a goal, refutes one, or says why it cannot.
 // The names that it makes up differ from those of the module, which may be nil.
-func Decide(ctx context.Context, d *decide.Decider, module *logic.Module, goal *logic.Expr) Outcome {
+func Decide(ctx context.Context, d *decide.Decider, module *spec.Module, goal *logic.Expr) Outcome {
 	core, err := logic.Translate(goal)
 	if err != nil {
 		return Outcome{Outcome: decide.Outcome{Reason: err}}

@@ -10,6 +10,8 @@ import (
 	"github.com/clprove/clprove/internal/engine/schema"
 	"github.com/clprove/clprove/internal/testing/logictest"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -25,7 +27,7 @@ func decider(t *testing.T, laws []logic.Law) *decide.Decider {
 	return d
 }
 
-func settle(t *testing.T, ctx context.Context, text string) (*logic.Module, schema.Outcome) {
+func settle(t *testing.T, ctx context.Context, text string) (*spec.Module, schema.Outcome) {
 	t.Helper()
 	m, err := elaborate.LoadText("test.cl", text)
 	if err != nil {
@@ -45,9 +47,9 @@ func TestLaws(t *testing.T) {
 			t.Run(claim.Name, func(t *testing.T) {
 				goal, want := claim.Formula, decide.Refuted
 				switch claim.Kind {
-				case logic.Theorem:
+				case spec.Theorem:
 					want = decide.Proved
-				case logic.Satisfy:
+				case spec.Satisfy:
 					goal = logic.Not(goal)
 				}
 				got := schema.Decide(t.Context(), d, m, goal)
@@ -67,7 +69,7 @@ func TestLaws(t *testing.T) {
 
 func TestInstanceIsSmallAndItsNamesAreNew(t *testing.T) {
 	m, got := settle(t, t.Context(), "action a, c refute r(α: Action): !F(α) => P(α)")
-	if value := got.Instance[m.Claims[0].Params[0]]; value == nil || value.String() != "b + d" {
+	if value := got.Instance[m.Claims[0].Params[0]]; value == nil || notation.String(value) != "b + d" {
 		t.Errorf("got %v, want b + d", got.Instance)
 	}
 }
@@ -145,7 +147,7 @@ func TestProvedSchemasHoldOnRandomInstances(t *testing.T) {
 		goal := randomLaw(g)
 		got := schema.Decide(t.Context(), d, nil, goal)
 		if got.Verdict == decide.Unknown && strings.Contains(got.Reason.Error(), "kernel") {
-			t.Errorf("%s: %v", goal, got.Reason)
+			t.Errorf("%s: %v", notation.String(goal), got.Reason)
 		}
 		if got.Verdict != decide.Proved {
 			continue
@@ -156,7 +158,7 @@ func TestProvedSchemasHoldOnRandomInstances(t *testing.T) {
 		for range 40 {
 			instance, err := schema.Instantiate(goal, g.Instance(g.Parameters))
 			if err == nil && g.Model().Truth(instance) != logictest.All {
-				t.Fatalf("%s is proved, but %s fails", goal, instance)
+				t.Fatalf("%s is proved, but %s fails", notation.String(goal), notation.String(instance))
 			}
 		}
 	}

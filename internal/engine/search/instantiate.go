@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -60,7 +61,7 @@ func (q *quantifiers) date(formula *logic.Expr, generation int) {
 func (d *data) outOfTerms(reason error) error {
 	first := slices.Min(slices.Collect(maps.Keys(d.narrowings)))
 	return fmt.Errorf("%w; a script can go on with `instantiate` or `invariant`\nopen: %.400s ⊢", reason,
-		(&logic.Semantics{UsesOk: true}).PrintCore(d.nodes[first].expr))
+		notation.PrintCore((&logic.Semantics{UsesOk: true}), d.nodes[first].expr))
 }
 
 // instantiate adds the instances that the state's universal formulas call for.

@@ -3,12 +3,14 @@ package search_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"runtime"
+	"slices"
+	"strings"
 	"testing"
 	"weak"
 
 	"github.com/clprove/clprove/internal/engine/search"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -37,15 +39,22 @@ func TestEarlierSearchesLeaveNoTraceInAProof(t *testing.T) {
 		i := r.IntN(len(goals))
 		found, err := prover.SearchIn(t.Context(), goals[i], &draft)
 		if err != nil || printed(found.Proof) != proofs[i] {
-			t.Fatalf("%v\ngot %v, %v\nbut alone %s", goals[i], printed(found.Proof), err, proofs[i])
+			t.Fatalf("%v\ngot %v, %v\nbut alone %s", notation.String(goals[i]), printed(found.Proof), err, proofs[i])
 		}
 	}
 }
 
 // printed leaves out the addresses of parameters and ranks, which are new each time.
-func printed(proof sequent.Proof) string { return address.ReplaceAllString(fmt.Sprint(proof), "") }
-
-var address = regexp.MustCompile(`0x[0-9a-f]+`)
+func printed(proof sequent.Proof) string {
+	var text strings.Builder
+	for _, step := range proof {
+		fmt.Fprintln(&text, step.Rule, step.Premises, notation.Strings(step.Args), len(step.Instances), step.Sources, len(step.Left))
+		for _, f := range slices.Concat(step.Left, step.Right) {
+			fmt.Fprintln(&text, notation.String(f.Expr), f.Focused, f.Ranks != nil)
+		}
+	}
+	return text.String()
+}
 
 func TestIdleRoomHoldsNoFormula(t *testing.T) {
 	prover, _ := search.New(nil, nil)

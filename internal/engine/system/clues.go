@@ -3,20 +3,21 @@ package system
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
 
 // Clues are the core terms that a measure may be made of.
 type clues struct {
-	stated     []logic.Measure
+	stated     []spec.Measure
 	numbers    formulas // Int variables, and the differences of what is compared
 	controls   formulas // control states
 	conditions formulas // comparisons, and variables with few values
 }
 
 // cluesFor gathers those of a formula, of the single machines, and of the instances that the formula names.
-func cluesFor(system *logic.System, formula *logic.Expr) (all clues) {
+func cluesFor(system *spec.System, formula *logic.Expr) (all clues) {
 	all.compare(formula, func(*logic.Symbol) bool { return false })
 	for _, m := range system.Machines {
 		own := cluesOf(system, m)
@@ -38,11 +39,11 @@ func cluesFor(system *logic.System, formula *logic.Expr) (all clues) {
 }
 
 // cluesOf returns those of a machine, which may hold its `this`.
-func cluesOf(system *logic.System, m *logic.Machine) clues {
+func cluesOf(system *spec.System, m *spec.Machine) clues {
 	c := clues{stated: m.Measures}
 	for _, v := range m.Vars {
 		switch {
-		case v.Shape == logic.Set:
+		case v.Shape == spec.Set:
 			c.numbers = append(c.numbers, logic.Ref(v.Size, v.Own()...))
 		case v.Keyed():
 		case v == m.Control:
@@ -59,9 +60,9 @@ func cluesOf(system *logic.System, m *logic.Machine) clues {
 			return slices.Contains(t.Event.Args, s) || s.Kind == logic.Variable && !slices.Contains(state, s)
 		}
 		c.compare(symbolic.Core(t.Guard), passing)
-		for bodies := [][]*logic.Statement{t.Body}; len(bodies) > 0; bodies = bodies[1:] {
+		for bodies := [][]*spec.Statement{t.Body}; len(bodies) > 0; bodies = bodies[1:] {
 			for _, s := range bodies[0] {
-				if s.Kind == logic.If {
+				if s.Kind == spec.If {
 					c.compare(symbolic.Core(s.Value), passing)
 					bodies = append(bodies, s.Body, s.Else)
 				}
@@ -94,14 +95,14 @@ func (c *clues) add(more clues, instance func(*logic.Expr) *logic.Expr) {
 		return instances
 	}
 	for _, m := range more.stated {
-		c.stated = append(c.stated, logic.Measure{Terms: each(m.Terms), Span: m.Span})
+		c.stated = append(c.stated, spec.Measure{Terms: each(m.Terms), Span: m.Span})
 	}
 	c.numbers, c.controls = including(c.numbers, each(more.numbers)...), including(c.controls, each(more.controls)...)
 	c.conditions = including(c.conditions, each(more.conditions)...)
 }
 
 // floors returns, as candidates for invariants, that each number which a machine's measure may hold is at least 0.
-func floors(system *logic.System, m *logic.Machine) (all formulas) {
+func floors(system *spec.System, m *spec.Machine) (all formulas) {
 	c := cluesOf(system, m)
 	for _, measure := range c.stated {
 		c.numbers = including(c.numbers, measure.Terms...)

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -16,7 +18,7 @@ import (
 // Each node of the contract's network becomes a history variable, true of the
 // values for which an instance of the node is in force. The claim is that no step
 // violates an instance that was in force before it, and not overridden.
-func Prepare(module *logic.Module, claims ...*logic.Claim) (err error) {
+func Prepare(module *spec.Module, claims ...*spec.Claim) (err error) {
 	for _, claim := range claims {
 		if claim.System != nil && claim.Formula == nil {
 			err = errors.Join(err, prepare(module, claim))
@@ -25,25 +27,25 @@ func Prepare(module *logic.Module, claims ...*logic.Claim) (err error) {
 	return err
 }
 
-func prepare(module *logic.Module, claim *logic.Claim) error {
+func prepare(module *spec.Module, claim *spec.Claim) error {
 	network, err := contract.Compile(module, claim.Target)
 	if err != nil {
 		return err
 	}
 	c, compliant := claim.System, logic.True
-	c.History = make([]logic.History, len(network.Nodes))
+	c.History = make([]spec.History, len(network.Nodes))
 	for i, node := range network.Nodes {
 		if node.Paused != nil {
 			return syntax.Errorf(claim.Span, "a deadline of clause `%s` is overridden, and a system is not checked against one that starts afresh; "+
 				"write the exception with `ends on`", node.Clause.Name)
 		}
-		h := logic.History{First: logic.Never, Then: logic.Never}
+		h := spec.History{First: logic.Never, Then: logic.Never}
 		h.Symbol = &logic.Symbol{
 			Name: fmt.Sprintf("%s'%d", node.Clause.Name, slices.Index(node.Clause.Nodes, node)+1),
 			Kind: logic.Variable, Sort: logic.Bool,
 		}
 		if node.Norm != nil {
-			h.Norm = fmt.Sprintf("%s, of clause %s", node.Norm, node.Clause.Name)
+			h.Norm = fmt.Sprintf("%s, of clause %s", notation.String(node.Norm), node.Clause.Name)
 		}
 		for _, v := range node.Vars {
 			h.Params = append(h.Params, &logic.Symbol{Name: v.Name, Kind: logic.Constant, Sort: v.Sort})
@@ -74,13 +76,13 @@ func prepare(module *logic.Module, claim *logic.Claim) error {
 	return nil
 }
 
-func wasInForce(c *logic.SystemClaim, node *contract.Node) *logic.Expr {
+func wasInForce(c *spec.SystemClaim, node *contract.Node) *logic.Expr {
 	was, _ := logic.Old(logic.Ref(c.History[node.ID].Symbol, logic.Refs(node.Vars)...))
 	return was
 }
 
 // suspended says that an instance of a node is overridden for the step: as a whole, or else for the values of its Match.
-func suspended(c *logic.SystemClaim, node *contract.Node, whole bool) *logic.Expr {
+func suspended(c *spec.SystemClaim, node *contract.Node, whole bool) *logic.Expr {
 	some := logic.Never
 	for _, o := range node.Overridden {
 		if !whole || !node.IsPartial(o.When) {

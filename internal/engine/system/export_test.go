@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/clprove/clprove/internal/engine/decide"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
 // Prove looks only for a proof, with the usual effort.
-func Prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim) decide.Outcome {
-	found, _ := prove(ctx, decider, claim, newRanker(decider.Kernel().Solver, usable(decider.Laws()), byData), byInvariants, effortFor(claim.System))
+func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) decide.Outcome {
+	found, _ := prove(ctx, decider, claim, newRanker(decider.Solver(), usable(decider.Laws()), byData), byInvariants, effortFor(claim.System))
 	return found
 }

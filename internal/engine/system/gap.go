@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -19,27 +20,27 @@ type gap struct {
 	given formulas
 	goal  *logic.Expr
 
-	check       *logic.Check
-	event       *logic.Event // the goal is about the state that it leads to
-	name        string       // of the invariant that the goal is
-	ofInvariant bool         // the goal is all the invariants
+	check       *spec.Check
+	event       *spec.Event // the goal is about the state that it leads to
+	name        string      // of the invariant that the goal is
+	ofInvariant bool        // the goal is all the invariants
 	atStart     bool
 	stuck       bool     // the goal is that an event is enabled
 	descent     *descent // the proof by a measure that the goal is part of, or nil
 }
 
 var troubles = [...]string{
-	logic.InBounds:       "nothing shows that `%s` stays within its arrays",
-	logic.NonZero:        "nothing shows that `%s` does not divide by zero",
-	logic.MayWrite:       "nothing shows that `%s` writes only what is assignable",
-	logic.Precondition:   "nothing shows that `%s` meets what its callee requires",
-	logic.Postcondition:  "the invariants and contracts are too weak to give `%s`",
-	logic.Asserted:       "the invariants and contracts are too weak to give `%s`",
-	logic.OneTransition:  "nothing shows that `%s` is never enabled together with an earlier transition",
-	logic.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called",
-	logic.InvariantFirst: "the loop invariant `%s` need not hold when the loop is reached",
-	logic.InvariantKept:  "the loop invariant `%s` is false or too weak: one round need not keep it",
-	logic.Decreases:      "nothing shows that this ends: at `%s`, a `decreases` must be at least 0, and fall in each round or call",
+	spec.InBounds:       "nothing shows that `%s` stays within its arrays",
+	spec.NonZero:        "nothing shows that `%s` does not divide by zero",
+	spec.MayWrite:       "nothing shows that `%s` writes only what is assignable",
+	spec.Precondition:   "nothing shows that `%s` meets what its callee requires",
+	spec.Postcondition:  "the invariants and contracts are too weak to give `%s`",
+	spec.Asserted:       "the invariants and contracts are too weak to give `%s`",
+	spec.OneTransition:  "nothing shows that `%s` is never enabled together with an earlier transition",
+	spec.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called",
+	spec.InvariantFirst: "the loop invariant `%s` need not hold when the loop is reached",
+	spec.InvariantKept:  "the loop invariant `%s` is false or too weak: one round need not keep it",
+	spec.Decreases:      "nothing shows that this ends: at `%s`, a `decreases` must be at least 0, and fall in each round or call",
 }
 
 // label names the gap for the `case` of a script.
@@ -51,7 +52,7 @@ func (g *gap) label() string {
 		return "start"
 	case g.stuck:
 		return "enabled"
-	case g.event == logic.Idle:
+	case g.event == spec.Idle:
 		return "idle"
 	case g.event != nil:
 		return g.event.Action.Name
@@ -95,7 +96,7 @@ func (d *descent) trouble(stuck bool) string {
 }
 
 // explain says what is missing, and shows values for which it is.
-func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Claim, reason error) []string {
+func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *spec.Claim, reason error) []string {
 	lines := []string{g.trouble()}
 	found, err := solver.Solve(ctx, []smt.State{{Formulas: with(g.given, logic.Not(g.goal))}})
 	if err != nil || found.Unsat {
@@ -110,7 +111,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 		var texts []string
 		for _, a := range values {
 			if s := a.Target.Symbol(); s != nil && wanted(a) &&
-				(s.Var == nil || s.Var.Shape != logic.Set || a.Value != logic.False || heading == after) {
+				(spec.VarOf(s) == nil || spec.VarOf(s).Shape != spec.Set || a.Value != logic.False || heading == after) {
 				texts = append(texts, w.Describe(a.Target, a.Value))
 			}
 		}
@@ -125,7 +126,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *logic.Cla
 	}
 	ofDesign := func(a logic.Assignment) bool {
 		s := a.Target.Symbol()
-		return s.Var != nil && !strings.HasSuffix(s.Name, ".count") || slices.Contains(own, s)
+		return spec.VarOf(s) != nil && !strings.HasSuffix(s.Name, ".count") || slices.Contains(own, s)
 	}
 	if g.event == nil {
 		show("for ", slices.Concat(state.Values, found.Constants), ofDesign)

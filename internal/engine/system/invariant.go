@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -15,13 +16,13 @@ import (
 // An invariant is a core condition on one state that may hold in all.
 type invariant struct {
 	formula *logic.Expr
-	name    string       // "" for a guess that the user need not hear of
-	check   *logic.Check // if it says that a transition has no fault
+	name    string      // "" for a guess that the user need not hear of
+	check   *spec.Check // if it says that a transition has no fault
 }
 
 // infer returns the largest set of the candidates that hold at the start and that
 // every step keeps together. The gap is why the first that has a name is not among them.
-func infer(ctx context.Context, solver *smt.Session, c *logic.SystemClaim, laws formulas) (kept []invariant, first *gap, err error) {
+func infer(ctx context.Context, solver *smt.Session, c *spec.SystemClaim, laws formulas) (kept []invariant, first *gap, err error) {
 	if c.Property == nil {
 		return nil, nil, nil
 	}
@@ -71,7 +72,7 @@ func conjunction(invariants []invariant) *logic.Expr {
 }
 
 // candidates lists the system's own invariants, what the claim says always holds, that there is no fault, and some guesses.
-func candidates(c *logic.SystemClaim) (all []invariant) {
+func candidates(c *spec.SystemClaim) (all []invariant) {
 	add := func(name string, formula *logic.Expr) {
 		for _, part := range logic.Operands(logic.OpAnd, symbolic.Core(formula)) {
 			if part != logic.True && part.Present() &&
@@ -93,7 +94,7 @@ func candidates(c *logic.SystemClaim) (all []invariant) {
 	}
 	for _, v := range c.System.Vars() {
 		add("", symbolic.Sized(v))
-		if v.Shape == logic.Timer {
+		if v.Shape == spec.Timer {
 			add("", symbolic.Everywhere(v.Value, func(args formulas) *logic.Expr {
 				return symbolic.AtMost(logic.Integer(0), logic.Ref(v.Value, args...))
 			}))
@@ -128,8 +129,8 @@ type control struct {
 
 // reachable says which control states the single machines can be in together,
 // and where each history variable can or must hold, as far as that is plain without their data.
-func reachable(c *logic.SystemClaim) *logic.Expr {
-	var machines []*logic.Machine
+func reachable(c *spec.SystemClaim) *logic.Expr {
+	var machines []*spec.Machine
 	var symbols []*logic.Symbol
 	var initial formulas
 	for _, m := range c.System.Machines {
@@ -159,7 +160,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 			pending = append(pending, all[i])
 		}
 	}
-	reach(initial, symbolic.Remember(c, symbolic.View{Step: symbolic.Alone(logic.Idle)}, true))
+	reach(initial, symbolic.Remember(c, symbolic.View{Step: symbolic.Alone(spec.Idle)}, true))
 	for ; len(pending) > 0; pending = pending[1:] {
 		if len(all) > maxControl {
 			return logic.True
@@ -210,7 +211,7 @@ func reachable(c *logic.SystemClaim) *logic.Expr {
 }
 
 // targets returns the states in which a single machine may be after an event that is enabled.
-func targets(m *logic.Machine, event *logic.Event, before, after logic.Store) (states formulas) {
+func targets(m *spec.Machine, event *spec.Event, before, after logic.Store) (states formulas) {
 	for _, t := range m.Transitions {
 		if m.Watches || t.Event != event || (symbolic.View{Now: before}).Read(t.Guard) == logic.Never {
 			continue

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
@@ -22,7 +23,7 @@ const (
 )
 
 // effortFor returns the least effort that can serve: no invariant relates a step to the one directly after it.
-func effortFor(c *logic.SystemClaim) effort {
+func effortFor(c *spec.SystemClaim) effort {
 	var steps func(e *logic.Expr, beneath bool) bool
 	steps = func(e *logic.Expr, beneath bool) bool {
 		if !e.Has(logic.Modal) || e.Op() == logic.OpNext && beneath {
@@ -41,7 +42,7 @@ func effortFor(c *logic.SystemClaim) effort {
 // A lookahead guesses what must hold in a state for a modal formula to hold there,
 // by applying the events' updates to what must hold later.
 type lookahead struct {
-	*logic.SystemClaim
+	*spec.SystemClaim
 	ctx       context.Context
 	invariant *logic.Expr // holds in every state that can be reached
 	settled   map[*logic.Expr]bool
@@ -52,7 +53,7 @@ type lookahead struct {
 	supposed  map[*logic.Expr]*logic.Expr // what each least fixpoint needs, inside its own body
 }
 
-func newLookahead(ctx context.Context, c *logic.SystemClaim, invariants []invariant, effort effort, ranker *ranker) lookahead {
+func newLookahead(ctx context.Context, c *spec.SystemClaim, invariants []invariant, effort effort, ranker *ranker) lookahead {
 	l := lookahead{
 		c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil,
 		map[*logic.Expr]*logic.Expr{}, ranker, map[*logic.Expr]*logic.Expr{},
@@ -148,12 +149,12 @@ func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
 }
 
 // way says that an event is enabled, and makes the condition true.
-func (l lookahead) way(event *logic.Event, condition *logic.Expr) *logic.Expr {
+func (l lookahead) way(event *spec.Event, condition *logic.Expr) *logic.Expr {
 	return logic.And(symbolic.Enabled(l.System, nil, event), l.after(event, condition))
 }
 
 // after applies the update of an event to a condition on the state that it leads to.
-func (l lookahead) after(event *logic.Event, condition *logic.Expr) *logic.Expr {
+func (l lookahead) after(event *spec.Event, condition *logic.Expr) *logic.Expr {
 	later := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
 	x := symbolic.Step(symbolic.NewCompiler(logic.Witness, map[string]int{}).Event(l.System, event), nil, logic.Ref(later))
 	view := symbolic.View{Now: x.After, Step: symbolic.Alone(event)}

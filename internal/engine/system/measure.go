@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -17,7 +18,7 @@ type ranking struct {
 	region  *logic.Expr // where the terms fall, in dictionary order, until it is left
 	terms   formulas
 
-	stated *logic.Measure // the user's first, or nil
+	stated *spec.Measure // the user's first, or nil
 	won    []place
 	lost   bool // some state may be outside the region
 }
@@ -26,7 +27,7 @@ type ranking struct {
 type ranker struct {
 	solver   *smt.Session
 	laws     formulas
-	given    *logic.Measure // the only one to use, or nil
+	given    *spec.Measure // the only one to use, or nil
 	care     care
 	sweeping bool // it claims the states that it has not ranked too, so that the proof fails at a step from one
 	known    map[*logic.Expr]*ranking

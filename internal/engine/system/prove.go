@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/derive"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -21,7 +22,7 @@ type prover struct {
 	laws       formulas
 	invariants []invariant
 	sides      map[int]*gap // by their positions in the proof
-	checks     map[*logic.Expr]*logic.Check
+	checks     map[*logic.Expr]*spec.Check
 
 	itemized bool // side goals list their hypotheses one by one, for people to read
 
@@ -34,9 +35,9 @@ type prover struct {
 	descent  *descent                 // the innermost, or nil
 }
 
-func newProver(ctx context.Context, c *logic.SystemClaim, ranker *ranker, invariants []invariant, effort effort) *prover {
+func newProver(ctx context.Context, c *spec.SystemClaim, ranker *ranker, invariants []invariant, effort effort) *prover {
 	p := &prover{
-		laws: ranker.laws, invariants: invariants, sides: map[int]*gap{}, checks: map[*logic.Expr]*logic.Check{},
+		laws: ranker.laws, invariants: invariants, sides: map[int]*gap{}, checks: map[*logic.Expr]*spec.Check{},
 		descents: map[*logic.Expr]*descent{},
 	}
 	p.lookahead = newLookahead(ctx, c, invariants, effort, ranker)
@@ -337,7 +338,7 @@ func (p *prover) someWay(left, ways formulas) []int {
 }
 
 // take proves left ⊢ !way. It names the arguments of the event, and has finish make the step.
-func (p *prover) take(left formulas, way, offer *logic.Expr, event *logic.Event, args formulas, finish func(given formulas, done *logic.Expr, offered []int) int) int {
+func (p *prover) take(left formulas, way, offer *logic.Expr, event *spec.Event, args formulas, finish func(given formulas, done *logic.Expr, offered []int) int) int {
 	if len(args) < len(event.Args) {
 		return p.generalize(left, logic.Not(way), func(instance, w *logic.Expr) int {
 			return p.take(left, logic.Not(instance), offer, event, with(args, w), finish)

@@ -14,7 +14,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/trusted/concrete"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -211,7 +211,7 @@ func TestSearchFindsWhatSmallInputsBreak(t *testing.T) {
 		}
 		module := load(t, text)
 		claim := module.Claims[0]
-		claim.Kind = logic.Refute
+		claim.Kind = spec.Refute
 		for _, run := range runs[:3] {
 			if story, _ := concrete.Replay(t.Context(), module, claim, run, solver); story != nil {
 				if broken++; settle(t, solver, module, claim).Verdict != decide.Refuted {

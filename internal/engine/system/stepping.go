@@ -5,6 +5,7 @@ import (
 
 	"github.com/clprove/clprove/calculus"
 	rules "github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -57,7 +58,7 @@ func entering(c *calculus.Call, i int, effects formulas, others []calculus.Item)
 	}
 	after, added := logic.Not(logic.And(later...)), &calculus.Goal{}
 	for _, effect := range slices.Backward(logic.Operands(logic.OpAnd, logic.Not(denials[len(event.Args)]))) {
-		if slices.ContainsFunc(claim.History, func(h logic.History) bool { return effect.Mentions(h.Symbol) }) {
+		if slices.ContainsFunc(claim.History, func(h spec.History) bool { return effect.Mentions(h.Symbol) }) {
 			after = logic.Implies(effect, after)
 		} else if effect.Has(logic.ReadsStep) && after.Has(logic.ReadsStep) || effect == inTime() {
 			added.Items = append(added.Items, calculus.Item{Formula: effect})
@@ -95,7 +96,7 @@ func old(e *logic.Expr) *logic.Expr {
 func inTime() *logic.Expr { return symbolic.AtMost(old(logic.Ref(logic.Now)), logic.Ref(logic.Now)) }
 
 // goingBack returns the update that gives a system the values that it had before the step.
-func goingBack(system *logic.System) *logic.Expr {
+func goingBack(system *spec.System) *logic.Expr {
 	now := logic.Ref(logic.Now)
 	update := logic.New(logic.OpAssign, logic.Ref(symbolic.Elapsed), logic.New(logic.OpSub, now, old(now)))
 	for _, s := range symbolic.StateSymbols(system) {

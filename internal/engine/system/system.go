@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/bounded"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -33,8 +34,8 @@ const patience = 10 * time.Second
 const glance = 500 * time.Millisecond
 
 // Settle proves or refutes a claim whose System is set. It first tries what the claim expects.
-func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, claim *logic.Claim) Outcome {
-	solver, usual := decider.Kernel().Solver, effortFor(claim.System)
+func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) Outcome {
+	solver, usual := decider.Solver(), effortFor(claim.System)
 	var found bounded.Result
 	var proved decide.Outcome
 	var gap *gap
@@ -60,7 +61,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, 
 	}
 	harder := retry(nesting, usual+1, unfoldingAlways)
 	switch {
-	case claim.Kind == logic.Refute:
+	case claim.Kind == spec.Refute:
 		try(0, refute)
 		try(0, usually)
 	case live:
@@ -109,8 +110,8 @@ func Settle(ctx context.Context, decider *decide.Decider, module *logic.Module, 
 }
 
 // Refute looks for a run against a claim that is expected to hold.
-func Refute(ctx context.Context, decider *decide.Decider, module *logic.Module, claim *logic.Claim) (found bounded.Result) {
-	within(ctx, 0, func(ctx context.Context) { found = bounded.Search(ctx, module, claim, decider.Kernel().Solver) })
+func Refute(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) (found bounded.Result) {
+	within(ctx, 0, func(ctx context.Context) { found = bounded.Search(ctx, module, claim, decider.Solver()) })
 	return found
 }
 
@@ -130,7 +131,7 @@ func within(ctx context.Context, limit time.Duration, task func(context.Context)
 }
 
 // prove returns a proof, or the first thing that stood in its way.
-func prove(ctx context.Context, decider *decide.Decider, claim *logic.Claim, ranker *ranker, least, most effort) (_ decide.Outcome, first *gap) {
+func prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim, ranker *ranker, least, most effort) (_ decide.Outcome, first *gap) {
 	invariants, first, err := infer(ctx, ranker.solver, claim.System, ranker.laws)
 	if err != nil {
 		return decide.Outcome{Reason: err}, nil

@@ -12,7 +12,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -22,7 +22,7 @@ func newSolver(t *testing.T) *smt.Session {
 	return solver
 }
 
-func prepared(t *testing.T, module *logic.Module, err error) *logic.Module {
+func prepared(t *testing.T, module *spec.Module, err error) *spec.Module {
 	t.Helper()
 	if err == nil {
 		err = system.Prepare(module, module.Claims...)
@@ -33,7 +33,7 @@ func prepared(t *testing.T, module *logic.Module, err error) *logic.Module {
 	return module
 }
 
-func load(t *testing.T, text string) *logic.Module {
+func load(t *testing.T, text string) *spec.Module {
 	t.Helper()
 	module, err := elaborate.LoadText("t.cl", text)
 	if err != nil {
@@ -42,7 +42,7 @@ func load(t *testing.T, text string) *logic.Module {
 	return prepared(t, module, err)
 }
 
-func settle(t *testing.T, solver *smt.Session, module *logic.Module, claim *logic.Claim) system.Outcome {
+func settle(t *testing.T, solver *smt.Session, module *spec.Module, claim *spec.Claim) system.Outcome {
 	t.Helper()
 	decider, err := decide.New(module.Laws, solver)
 	if err != nil {
@@ -68,7 +68,7 @@ func TestFurtherSystemsOfEachKind(t *testing.T) {
 			module, err := elaborate.Load(path)
 			solver := newSolver(t)
 			for _, claim := range prepared(t, module, err).Claims {
-				want := map[logic.ClaimKind]decide.Verdict{logic.Theorem: decide.Proved, logic.Refute: decide.Refuted}[claim.Kind]
+				want := map[spec.ClaimKind]decide.Verdict{spec.Theorem: decide.Proved, spec.Refute: decide.Refuted}[claim.Kind]
 				if found := settle(t, solver, module, claim); found.Verdict != want {
 					t.Errorf("%s is %v: %v %+v", claim.Name, found.Verdict, found.Reason, found.Story)
 				}

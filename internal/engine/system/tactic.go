@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/calculus"
 	rules "github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -28,7 +29,7 @@ func isWhole(c *calculus.Call) bool {
 
 // outline writes the proof that looks least far ahead and has no side goal that is plainly false, or else the plainest.
 func outline(c *calculus.Call, laws formulas, invariants []invariant) (plainest *prover) {
-	claim, ranker := c.Claim(), newRanker(c.Decider().Kernel().Solver, laws, nesting)
+	claim, ranker := c.Claim(), newRanker(c.Decider().Solver(), laws, nesting)
 	ranker.given = measureGiven(c)
 	for effort := effortFor(claim.System); effort <= unfoldingAlways; effort++ {
 		p := newProver(c.Context(), claim.System, ranker, invariants, effort)
@@ -38,7 +39,7 @@ func outline(c *calculus.Call, laws formulas, invariants []invariant) (plainest 
 			c.Fail("%v", err)
 		case err != nil:
 			return plainest
-		case claim.System.Property == nil || !p.hasFalseGoal(c.Context(), c.Decider().Kernel().Solver):
+		case claim.System.Property == nil || !p.hasFalseGoal(c.Context(), c.Decider().Solver()):
 			return p
 		}
 		plainest = cmp.Or(plainest, p)
@@ -59,14 +60,14 @@ func (p *prover) hasFalseGoal(ctx context.Context, solver *smt.Session) (found b
 }
 
 // measureGiven returns what the call has after `decreases`, or nil.
-func measureGiven(c *calculus.Call) *logic.Measure {
+func measureGiven(c *calculus.Call) *spec.Measure {
 	if c.Step.Decreases == nil {
 		return nil
 	}
 	if !concrete.Live(c.Claim().System) {
 		c.Fail("this claim does not ask that anything comes about, so it needs no `decreases`")
 	}
-	var measure logic.Measure
+	var measure spec.Measure
 	for _, arg := range c.Step.Decreases {
 		term := symbolic.Core(c.Term(arg, logic.Int))
 		if !term.Present() {
@@ -86,7 +87,7 @@ func execute(c *calculus.Call) calculus.Inference {
 		c.Fail("the invariants of a procedure stand at its loops")
 	}
 	laws := usable(decider.Laws())
-	invariants, _, err := infer(c.Context(), decider.Kernel().Solver, claim.System, laws)
+	invariants, _, err := infer(c.Context(), decider.Solver(), claim.System, laws)
 	if err != nil {
 		c.Fail("%v", err)
 	}

@@ -3,13 +3,14 @@ package system
 import (
 	"context"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
 // Vacuous says why a proved claim says nothing, or returns "".
-func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, claim *logic.Claim) string {
+func Vacuous(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim) string {
 	impossible := func(formulas ...*logic.Expr) bool {
 		never, _ := solver.Contradictory(ctx, append(usable(module.Laws), formulas...))
 		return never
@@ -22,7 +23,7 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 		impossible(symbolic.Initial(c.System), canStep(c.System)) {
 		return "`" + c.System.Name + "` can take no step, so everything follows after one"
 	}
-	var bodies [][]*logic.Statement
+	var bodies [][]*spec.Statement
 	for _, p := range claim.System.Procedures {
 		bodies = append(bodies, p.Body)
 	}
@@ -33,15 +34,15 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 			}
 		}
 	}
-	for seen := map[*logic.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
+	for seen := map[*spec.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
 		for _, s := range bodies[0] {
 			bodies = append(bodies, s.Body, s.Else)
 			if !seen[s.Callee] {
 				seen[s.Callee] = true
 				bodies = append(bodies, s.Callee.Body)
 			}
-			if s.Kind == logic.Call && s.Callee.Abstract {
-				call := symbolic.NewCompiler(logic.Constant, map[string]int{}).Block(&symbolic.Frame{}, []*logic.Statement{s})
+			if s.Kind == spec.Call && s.Callee.Abstract {
+				call := symbolic.NewCompiler(logic.Constant, map[string]int{}).Block(&symbolic.Frame{}, []*spec.Statement{s})
 				if ensured := logic.Execute(nil, call).Known; ensured != logic.True && impossible(ensured) {
 					return "nothing could meet what `" + s.Callee.Name + "` ensures, at " + s.Span.Location()
 				}
@@ -50,7 +51,7 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 	}
 	called := claim.System.Procedures
 	if service := claim.System.Service; service != nil {
-		called = []*logic.Procedure{service}
+		called = []*spec.Procedure{service}
 	}
 	for _, p := range called {
 		var conditions []*logic.Expr
@@ -68,7 +69,7 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *logic.Module, cla
 }
 
 // canStep says that some event is enabled.
-func canStep(system *logic.System) *logic.Expr {
+func canStep(system *spec.System) *logic.Expr {
 	var enabled formulas
 	for _, event := range system.Events {
 		enabled = append(enabled, symbolic.Exists(event.Args, symbolic.Enabled(system, nil, event)))

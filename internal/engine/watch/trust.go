@@ -9,6 +9,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -17,7 +18,7 @@ import (
 
 // Trusted is what has been proved of a triple, against the bodies of its system.
 type Trusted struct {
-	Triple *logic.Triple
+	Triple *spec.Triple
 	Whole  bool
 	// If not all of it: the paths through those bodies on which it is proved, and the others.
 	Proved, Open []string
@@ -51,7 +52,7 @@ func (p path) String() string {
 // Trust proves what it can of each triple. It assumes nothing of the state before
 // the event but the pre-condition, since a log may be in any state. So it
 // uses only the laws about constants.
-func Trust(ctx context.Context, module *logic.Module, system *logic.System, solver *smt.Session) (all []Trusted, err error) {
+func Trust(ctx context.Context, module *spec.Module, system *spec.System, solver *smt.Session) (all []Trusted, err error) {
 	laws := slices.DeleteFunc(slices.Clone(module.Laws), func(law logic.Law) bool { return !symbolic.Core(law.Formula).Rigid() })
 	decider, err := decide.New(laws, solver)
 	if err != nil {
@@ -68,7 +69,7 @@ func Trust(ctx context.Context, module *logic.Module, system *logic.System, solv
 		k, later := symbolic.NewCompiler(logic.Witness, map[string]int{}), &logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}
 		var branches []branch
 		var unentered logic.Store
-		k.Entering = func(s *logic.Statement) *logic.Expr {
+		k.Entering = func(s *spec.Statement) *logic.Expr {
 			params, instance := k.Instance(nil)
 			b := branch{s.Span, &logic.Symbol{Name: "entered", Kind: logic.Variable, Sort: logic.Bool, Params: params}, k.This}
 			branches, unentered = append(branches, b), unentered.With(logic.Term(b.entered, logic.Never))
@@ -88,7 +89,7 @@ func Trust(ctx context.Context, module *logic.Module, system *logic.System, solv
 		for _, check := range effect.Assertions {
 			post = logic.And(post, check.Formula)
 		}
-		post = logic.And(post, symbolic.Goal(&logic.SystemClaim{Procedures: k.Relied}))
+		post = logic.And(post, symbolic.Goal(&spec.SystemClaim{Procedures: k.Relied}))
 
 		trusted := Trusted{Triple: t, where: logic.True, Whole: proves(logic.Implies(pre, post))}
 		if !trusted.Whole {
@@ -107,7 +108,7 @@ func Trust(ctx context.Context, module *logic.Module, system *logic.System, solv
 }
 
 // paths splits the ways through the machines' bodies at each branch that the state before the event decides.
-func paths(system *logic.System, event *logic.Event, branches []branch, after logic.Store, possible func(*logic.Expr) bool) []path {
+func paths(system *spec.System, event *spec.Event, branches []branch, after logic.Store, possible func(*logic.Expr) bool) []path {
 	all := []path{{condition: logic.True}}
 	for _, branch := range branches {
 		var instance []*logic.Expr

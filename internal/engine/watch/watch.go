@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -22,7 +23,7 @@ import (
 type Violation struct {
 	Step, Line int
 	Event      string
-	Triple     *logic.Triple // or nil
+	Triple     *spec.Triple // or nil
 	Automaton  string
 	Instance   string // "" if the automaton has only one
 	State      string // the bad one
@@ -30,8 +31,8 @@ type Violation struct {
 
 // A Watch says what to check.
 type Watch struct {
-	Module *logic.Module
-	System *logic.System
+	Module *spec.Module
+	System *spec.System
 	// Trusted says for some triples where they need no check; see [Trust].
 	Trusted []Trusted
 	Solver  *smt.Session
@@ -43,14 +44,14 @@ type Watch struct {
 }
 
 // Vocabulary returns a module whose names are those that a log of the system may use.
-func Vocabulary(module *logic.Module, system *logic.System) *logic.Module {
+func Vocabulary(module *spec.Module, system *spec.System) *spec.Module {
 	names := *module
 	names.Symbols = slices.Clone(module.Symbols)
 	for _, v := range system.Vars() {
 		if !v.Owner.Watches {
-			names.Symbols = append(names.Symbols, logic.Declared{Symbol: v.Value})
-			if v.Shape == logic.Array {
-				names.Symbols = append(names.Symbols, logic.Declared{Symbol: v.Size})
+			names.Symbols = append(names.Symbols, spec.Declared{Symbol: v.Value})
+			if v.Shape == spec.Array {
+				names.Symbols = append(names.Symbols, spec.Declared{Symbol: v.Size})
 			}
 		}
 	}
@@ -70,12 +71,12 @@ type watcher struct {
 func others(sort *logic.Sort) *logic.Expr { return logic.Text(sort, "\xff") }
 
 // meaning returns a claim that holds all the system's transitions and triples.
-func meaning(system *logic.System) *logic.Claim {
-	claim := &logic.SystemClaim{System: system, Property: logic.Never}
+func meaning(system *spec.System) *spec.Claim {
+	claim := &spec.SystemClaim{System: system, Property: logic.Never}
 	for _, t := range system.Triples {
 		claim.Property = logic.Or(claim.Property, symbolic.Triple(t))
 	}
-	return &logic.Claim{Formula: symbolic.Goal(claim), System: claim}
+	return &spec.Claim{Formula: symbolic.Goal(claim), System: claim}
 }
 
 // Run reads a log, whose module is the [Vocabulary], to its end. It returns the number of steps.
@@ -93,7 +94,7 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 	}
 	warned := map[*logic.Symbol]bool{logic.Now: true}
 	r.world.Missing = func(s *logic.Symbol) {
-		if !warned[s] && (s.Var == nil || s.Var.Owner != nil && !s.Var.Owner.Watches) {
+		if !warned[s] && (spec.VarOf(s) == nil || spec.VarOf(s).Owner != nil && !spec.VarOf(s).Owner.Watches) {
 			warned[s] = true
 			w.Warn(fmt.Sprintf("`%s` is read at step %d before the log gives it a value, so it counts as 0, false or the first of its sort",
 				s.Name, r.steps))
@@ -120,7 +121,7 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 	}
 	if r.steps == 0 {
 		w.Warn("the log has no steps, so nothing was checked")
-	} else if r.origin == nil && slices.Contains(w.System.Events, logic.Idle) {
+	} else if r.origin == nil && slices.Contains(w.System.Events, spec.Idle) {
 		w.Warn("the log gives no times, so no timer has run")
 	}
 	steps = r.steps
@@ -176,7 +177,7 @@ func (r *watcher) set(facts []monitor.Fact) {
 
 // A promise is a triple whose pre-condition held of an instance.
 type promise struct {
-	triple   *logic.Triple
+	triple   *spec.Triple
 	instance *logic.Expr
 }
 
@@ -190,9 +191,9 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 		return
 	}
 	r.steps++
-	event, args, step := logic.Idle, []*logic.Expr(nil), (*logic.Expr)(nil)
+	event, args, step := spec.Idle, []*logic.Expr(nil), (*logic.Expr)(nil)
 	for _, action := range entry.Done {
-		if i := slices.IndexFunc(r.System.Events, func(e *logic.Event) bool { return e.Action == action.Name }); i >= 0 {
+		if i := slices.IndexFunc(r.System.Events, func(e *spec.Event) bool { return e.Action == action.Name }); i >= 0 {
 			event, args = r.System.Events[i], r.values(action.Args, action.Name)
 			step = logic.Ref(event.Action, args...)
 		}
@@ -202,10 +203,10 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 	for {
 		promises := r.promises(event, args)
 		r.world.Begin(event, args, r.time)
-		timeouts, _ := r.world.Phase(logic.Timeout, nil, true)
+		timeouts, _ := r.world.Phase(spec.Timeout, nil, true)
 		// A step has one timeout for an instance, so the earlier of several get empty steps.
 		if r.overdue(timeouts, taken) {
-			r.reportBad(entry, nil, r.world.Finish(logic.Idle, nil, timeouts))
+			r.reportBad(entry, nil, r.world.Finish(spec.Idle, nil, timeouts))
 			continue
 		}
 		r.set(entry.Facts)
@@ -228,10 +229,10 @@ func (r *watcher) overdue(timeouts []concrete.Move, taken map[concrete.Move]bool
 		taken[move] = true
 	}
 	return slices.ContainsFunc(timeouts, func(move concrete.Move) bool {
-		r.world.Bind(move.Machine, move.Instance, logic.Timeout, nil)
-		return slices.ContainsFunc(move.Machine.Transitions, func(t *logic.Transition) bool {
+		r.world.Bind(move.Machine, move.Instance, spec.Timeout, nil)
+		return slices.ContainsFunc(move.Machine.Transitions, func(t *spec.Transition) bool {
 			move.Transition = t
-			return t.Event == logic.Timeout && !taken[move] && r.world.Holds(t.Guard)
+			return t.Event == spec.Timeout && !taken[move] && r.world.Holds(t.Guard)
 		})
 	})
 }
@@ -247,7 +248,7 @@ func (r *watcher) reportBad(entry *logs.Entry, action *logic.Expr, moves []concr
 }
 
 // report completes a violation. The action is nil if only time passed, and the instance if the automaton has one.
-func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *logic.Machine, instance *logic.Expr) {
+func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *spec.Machine, instance *logic.Expr) {
 	v.Step, v.Line, v.Automaton, v.Event = r.steps, entry.Line, m.Name, "the passing of time"
 	if action != nil {
 		v.Event = concrete.Written(action)
@@ -261,7 +262,7 @@ func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *
 }
 
 // promises returns the triples that the event must now keep.
-func (r *watcher) promises(event *logic.Event, args []*logic.Expr) (all []promise) {
+func (r *watcher) promises(event *spec.Event, args []*logic.Expr) (all []promise) {
 	for _, t := range r.System.Triples {
 		proved := logic.Never
 		if i := slices.IndexFunc(r.Trusted, func(trusted Trusted) bool { return trusted.Triple == t }); i >= 0 {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -135,8 +136,8 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("what was written is not read back: %v\n%s", err, &written)
 		}
 		for i, transition := range g.Transitions {
-			if was, is := g.Steps[transition.Step].Done, again.Steps[again.Transitions[i].Step].Done; fmt.Sprint(was) != fmt.Sprint(is) {
-				t.Fatalf("the step %v comes back as %v", was, is)
+			if was, is := g.Steps[transition.Step].Done, again.Steps[again.Transitions[i].Step].Done; fmt.Sprint(notation.Strings(was)) != fmt.Sprint(notation.Strings(is)) {
+				t.Fatalf("the step %v comes back as %v", notation.Strings(was), notation.Strings(is))
 			}
 		}
 	})

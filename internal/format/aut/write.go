@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -20,10 +21,10 @@ func Write(w io.Writer, g *model.Graph) error {
 		for _, action := range step.Done {
 			text := action.Symbol().Name
 			if len(action.Args()) > 0 {
-				text = action.String()
+				text = notation.String(action)
 			}
 			if !slices.Equal(actionsOf(text), []string{text}) || strings.ContainsAny(text, "\r\n") {
-				return fmt.Errorf("the action %v would mean something else as a label of an .aut file; rename it", action)
+				return fmt.Errorf("the action %v would mean something else as a label of an .aut file; rename it", notation.String(action))
 			}
 			parts = append(parts, text)
 		}
@@ -54,9 +55,9 @@ func WriteBlock(w io.Writer, name string, g *model.Graph) error {
 	for i, step := range g.Steps {
 		var parts []string
 		for _, action := range step.Done {
-			parts = append(parts, action.String())
+			parts = append(parts, notation.String(action))
 			if !declared[action] {
-				fmt.Fprintln(out, "action", action)
+				fmt.Fprintln(out, "action", notation.String(action))
 			}
 			declared[action] = true
 		}

@@ -12,11 +12,13 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
-func testModule(t testing.TB) *logic.Module {
+func testModule(t testing.TB) *spec.Module {
 	module, err := elaborate.LoadText("t.cl", `
 		party ann, bob
 		sort Id
@@ -31,7 +33,7 @@ func testModule(t testing.TB) *logic.Module {
 }
 
 // transcript returns a line for each entry and each warning, and then the error's first line.
-func transcript(t testing.TB, module *logic.Module, name, text string, format Format) string {
+func transcript(t testing.TB, module *spec.Module, name, text string, format Format) string {
 	var lines []string
 	log := Log{Name: name, Input: strings.NewReader(text), Module: module, Format: format, Warn: func(w string) { lines = append(lines, w) }}
 	for entry, err := range log.Entries(t.Context()) {
@@ -54,7 +56,7 @@ func tell(entry *Entry) string {
 		for i, arg := range args {
 			terms[i] = arg.Expr(name.Params[i].Sort)
 		}
-		return logic.Ref(name, terms...).String()
+		return notation.String(logic.Ref(name, terms...))
 	}
 	if entry.Timed {
 		parts = append(parts, string(entry.Time.AppendTime(nil)))

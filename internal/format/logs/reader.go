@@ -14,7 +14,7 @@ import (
 
 	"github.com/clprove/clprove/internal/base/lines"
 	"github.com/clprove/clprove/internal/trusted/monitor"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -47,7 +47,7 @@ type Entry struct {
 type Log struct {
 	Name   string // for messages; its extension tells CSV from JSON Lines
 	Input  io.Reader
-	Module *logic.Module
+	Module *spec.Module
 	Format
 
 	Warn func(string) // hears once of each name that the module does not declare; may be nil

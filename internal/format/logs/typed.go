@@ -5,11 +5,11 @@ import (
 	"fmt"
 
 	"github.com/clprove/clprove/internal/trusted/monitor"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
 // ParseRun reads a run as it is typed: steps joined by a dot, each `a & pay(20)`, `{a, b}` or `{}`.
-func ParseRun(module *logic.Module, run string) ([]monitor.Step, error) {
+func ParseRun(module *spec.Module, run string) ([]monitor.Step, error) {
 	var steps []monitor.Step
 	for rest, more := []byte(run), len(bytes.TrimSpace([]byte(run))) > 0; more; {
 		var step []byte
@@ -55,7 +55,7 @@ func (v *vocabulary) typedStep(step []byte) error {
 }
 
 // ParseFacts reads values that are typed as `traffic=120`, `consent("Ann")=true`, or `busy` for `busy=true`.
-func ParseFacts(module *logic.Module, settings []string) ([]monitor.Fact, error) {
+func ParseFacts(module *spec.Module, settings []string) ([]monitor.Fact, error) {
 	v := newVocabulary(module, nil)
 	for _, setting := range settings {
 		target, text, given := cut([]byte(setting), "=")

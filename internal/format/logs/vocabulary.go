@@ -10,6 +10,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -28,7 +29,7 @@ type vocabulary struct {
 	written []field
 }
 
-func newVocabulary(module *logic.Module, warn func(string)) vocabulary {
+func newVocabulary(module *spec.Module, warn func(string)) vocabulary {
 	v := vocabulary{
 		actions: map[string]*logic.Symbol{}, values: map[string]*logic.Symbol{}, warn: warn,
 		undeclared: map[string]bool{},

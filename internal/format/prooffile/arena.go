@@ -1,8 +1,6 @@
 package prooffile
 
-import (
-	"slices"
-)
+import "slices"
 
 // An arena hands out short slices of long ones, which spares the allocator.
 type arena[T any] struct {

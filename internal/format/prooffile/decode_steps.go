@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -147,7 +148,7 @@ func (d *decoder) details() *sequent.Details {
 	}
 	if d.accept("cites") {
 		if d.evidence.Cites == nil {
-			d.evidence.Cites = map[int]*logic.Claim{}
+			d.evidence.Cites = map[int]*spec.Claim{}
 		}
 		d.evidence.Cites[len(d.evidence.Proof.Lines)] = d.claim()
 	}

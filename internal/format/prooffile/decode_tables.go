@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -44,8 +45,8 @@ func (d *decoder) sort() *logic.Sort {
 	return known(d, "sort", d.names.scope.LookupSort)
 }
 
-func (d *decoder) claim() *logic.Claim {
-	return known(d, "theorem", func(name string) *logic.Claim { return d.names.claims[name] })
+func (d *decoder) claim() *spec.Claim {
+	return known(d, "theorem", func(name string) *spec.Claim { return d.names.claims[name] })
 }
 
 func (d *decoder) defineSymbol() *logic.Symbol {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -276,7 +277,7 @@ func abridge[T ~int | ~int32](w *encoder, earlier *repeats[T], words []T, first 
 	}
 }
 
-func (w *encoder) step(proof *sequent.Packed, position int, cited *logic.Claim) {
+func (w *encoder) step(proof *sequent.Packed, position int, cited *spec.Claim) {
 	line := &proof.Lines[position]
 	formula := func(i int) { w.formula(written(proof, line, i)) }
 	w.numbered("", position+1)
@@ -297,7 +298,7 @@ func (w *encoder) step(proof *sequent.Packed, position int, cited *logic.Claim) 
 	w.write("\n")
 }
 
-func (w *encoder) details(step *sequent.Details, cited *logic.Claim) {
+func (w *encoder) details(step *sequent.Details, cited *spec.Claim) {
 	list(w, " with", step.Args, w.reference)
 	list(w, " at", step.Sources, func(s sequent.Source) { w.numbered(" "+below(s.Lowered), s.Level) })
 	for _, σ := range step.Instances {

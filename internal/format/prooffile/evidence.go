@@ -5,6 +5,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -15,7 +16,7 @@ type Evidence struct {
 	Proof *sequent.Packed
 	// Cites gives the claim whose theorem a step uses, by the step's position.
 	// [Entry.Decode] leaves the step's Lemma for its caller to fill in.
-	Cites map[int]*logic.Claim
+	Cites map[int]*spec.Claim
 
 	Run string // of a system, as JSON, in place of both
 
@@ -45,16 +46,16 @@ type Question struct {
 // Names are what the names in the entries of one module stand for. They are safe to share between goroutines.
 type Names struct {
 	scope  *elaborate.Scope
-	claims map[string]*logic.Claim
-	owners map[*logic.Symbol]*logic.Claim // of parameters
+	claims map[string]*spec.Claim
+	owners map[*logic.Symbol]*spec.Claim // of parameters
 }
 
 // NewNames returns the names of a module and of all that it imports.
-func NewNames(m *logic.Module) *Names {
-	n := &Names{elaborate.NewScope(m), map[string]*logic.Claim{}, map[*logic.Symbol]*logic.Claim{}}
-	seen := map[*logic.Module]bool{}
-	var add func(m *logic.Module)
-	add = func(m *logic.Module) {
+func NewNames(m *spec.Module) *Names {
+	n := &Names{elaborate.NewScope(m), map[string]*spec.Claim{}, map[*logic.Symbol]*spec.Claim{}}
+	seen := map[*spec.Module]bool{}
+	var add func(m *spec.Module)
+	add = func(m *spec.Module) {
 		if seen[m] {
 			return
 		}
@@ -76,7 +77,7 @@ func NewNames(m *logic.Module) *Names {
 }
 
 // own lists the symbols that a claim about a system brings with it, such as the variables of its machines.
-func own(claim *logic.Claim) (symbols []*logic.Symbol) {
+func own(claim *spec.Claim) (symbols []*logic.Symbol) {
 	if claim == nil || claim.System == nil {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -79,7 +80,7 @@ state 1 done e2 e2 other values e6 e7
 
 func whole(entry string) string { return header + "\n\n" + entry + endLine(entry) + "\n" }
 
-func loadModule(t testing.TB) *logic.Module {
+func loadModule(t testing.TB) *spec.Module {
 	module, err := elaborate.LoadText("t.cl", source)
 	if err != nil {
 		t.Fatal(err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/format/rcl"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -32,7 +33,7 @@ func FuzzImport(f *testing.F) {
 		}
 		for i, contract := range direct.Contracts {
 			for k, clause := range contract.Clauses {
-				if was, is := clause.Formula.String(), imported.Contracts[i].Clauses[k].Formula.String(); was != is {
+				if was, is := notation.String(clause.Formula), notation.String(imported.Contracts[i].Clauses[k].Formula); was != is {
 					t.Fatalf("%s is imported as %s", was, is)
 				}
 			}

@@ -7,16 +7,17 @@ import (
 
 	"github.com/clprove/clprove/internal/format/rcl"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
-func printed(module *logic.Module) (lines []string) {
+func printed(module *spec.Module) (lines []string) {
 	for _, law := range module.Laws {
 		lines = append(lines, law.Name)
 	}
 	for _, clause := range module.Contracts[0].Clauses {
-		lines = append(lines, clause.Formula.String())
+		lines = append(lines, notation.String(clause.Formula))
 	}
 	return lines
 }

@@ -14,13 +14,15 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 // A Skipped claim is one that is not in the file.
 type Skipped struct {
-	Claim  *logic.Claim
+	Claim  *spec.Claim
 	Reason error
 }
 
@@ -36,7 +38,7 @@ type writer struct {
 
 // Write writes the checker's graph, with one CTLSPEC for each claim that it does
 // not return. They are named claim_1 and so on, since NuSMV checks them in an order of its own.
-func Write(ctx context.Context, w io.Writer, checker *model.Checker, claims []*logic.Claim) ([]Skipped, error) {
+func Write(ctx context.Context, w io.Writer, checker *model.Checker, claims []*spec.Claim) ([]Skipped, error) {
 	x := &writer{ctx: ctx, checker: checker, graph: checker.Graph(), atoms: map[*logic.Expr]ctl{}}
 	var specs strings.Builder
 	var skipped []Skipped
@@ -51,7 +53,7 @@ func Write(ctx context.Context, w io.Writer, checker *model.Checker, claims []*l
 			skipped = append(skipped, Skipped{claim, t.err})
 			continue
 		}
-		fmt.Fprintf(&specs, "\n%s\nCTLSPEC NAME claim_%d := %s\n", comment(fmt.Sprintf("%s, claimed %t", claim.Name, claim.Kind != logic.Refute)), i+1, formula)
+		fmt.Fprintf(&specs, "\n%s\nCTLSPEC NAME claim_%d := %s\n", comment(fmt.Sprintf("%s, claimed %t", claim.Name, claim.Kind != spec.Refute)), i+1, formula)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -81,7 +83,7 @@ func (x *writer) variables(out io.Writer) {
 	for i, step := range g.Steps {
 		var actions []string
 		for _, action := range step.Done {
-			actions = append(actions, action.String())
+			actions = append(actions, notation.String(action))
 		}
 		steps[i] = stepName(int32(i))
 		text := steps[i] + " is the step {" + strings.Join(actions, ", ") + "}"
@@ -137,7 +139,7 @@ func (x *writer) atom(e *logic.Expr) (ctl, error) {
 		cases = []string{string(never)}
 	}
 	x.atoms[e] = ctl(fmt.Sprint("condition_", len(x.atoms)))
-	fmt.Fprintf(&x.defines, "  %s\n  %s := %s;\n", comment(e.String()), x.atoms[e], strings.Join(cases, " | "))
+	fmt.Fprintf(&x.defines, "  %s\n  %s := %s;\n", comment(notation.String(e)), x.atoms[e], strings.Join(cases, " | "))
 	return x.atoms[e], nil
 }
 

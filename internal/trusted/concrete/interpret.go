@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -19,7 +20,7 @@ const (
 
 // A Fault is something that a body did and must not do.
 type Fault struct {
-	Kind logic.CheckKind
+	Kind spec.CheckKind
 	Span syntax.Span
 }
 
@@ -28,16 +29,16 @@ func (f *Fault) Error() string {
 }
 
 var faults = [...]string{
-	logic.InBounds:      "`%s` goes outside an array",
-	logic.NonZero:       "`%s` divides by zero",
-	logic.MayWrite:      "`%s` writes what is not assignable",
-	logic.Precondition:  "`%s` makes a call whose `requires` is false",
-	logic.Postcondition: "`%s` is false at the end",
-	logic.Asserted:      "`%s` fails",
-	logic.OneTransition: "`%s` is enabled together with an earlier transition that does something else",
+	spec.InBounds:      "`%s` goes outside an array",
+	spec.NonZero:       "`%s` divides by zero",
+	spec.MayWrite:      "`%s` writes what is not assignable",
+	spec.Precondition:  "`%s` makes a call whose `requires` is false",
+	spec.Postcondition: "`%s` is false at the end",
+	spec.Asserted:      "`%s` fails",
+	spec.OneTransition: "`%s` is enabled together with an earlier transition that does something else",
 }
 
-func must(holds bool, kind logic.CheckKind, at syntax.Span) {
+func must(holds bool, kind spec.CheckKind, at syntax.Span) {
 	if !holds {
 		panic(&Fault{kind, at})
 	}
@@ -45,19 +46,19 @@ func must(holds bool, kind logic.CheckKind, at syntax.Span) {
 
 // A frame is one running body.
 type frame struct {
-	procedure *logic.Procedure // nil in a transition
-	keys      []*logic.Expr    // those of its Assignable
-	caller    *frame           // or nil
-	call      *logic.Statement
+	procedure *spec.Procedure // nil in a transition
+	keys      []*logic.Expr   // those of its Assignable
+	caller    *frame          // or nil
+	call      *spec.Statement
 	depth     int
 }
 
 // mayWrite reports whether the frame and all its callers cover an entry of v, or all of v if the key is nil.
-func (f *frame) mayWrite(v *logic.Var, key *logic.Expr) bool {
+func (f *frame) mayWrite(v *spec.Var, key *logic.Expr) bool {
 	return f.covers(v, key) && (f.caller == nil || !v.Shared() || f.caller.mayWrite(f.call.Actual(v), key))
 }
 
-func (f *frame) covers(v *logic.Var, key *logic.Expr) bool {
+func (f *frame) covers(v *spec.Var, key *logic.Expr) bool {
 	if f.procedure == nil || !v.Shared() {
 		return true
 	}
@@ -71,14 +72,14 @@ func (f *frame) covers(v *logic.Var, key *logic.Expr) bool {
 
 // compute evaluates what a body computes, which must be defined.
 func (w *World) compute(e *logic.Expr, at syntax.Span) *logic.Expr {
-	for _, kind := range []logic.CheckKind{logic.NonZero, logic.InBounds} {
+	for _, kind := range []spec.CheckKind{spec.NonZero, spec.InBounds} {
 		must(w.Holds(symbolic.Defined(e, kind)), kind, at)
 	}
 	return w.Eval(e)
 }
 
 // place returns an entry of a variable of the running instance. The key may be nil.
-func (w *World) place(v *logic.Var, key *logic.Expr) *logic.Expr {
+func (w *World) place(v *spec.Var, key *logic.Expr) *logic.Expr {
 	args := v.Own()
 	for i, this := range args {
 		args[i] = w.Value(this, false)
@@ -89,8 +90,8 @@ func (w *World) place(v *logic.Var, key *logic.Expr) *logic.Expr {
 	return w.resolved(logic.Ref(v.Value, args...))
 }
 
-func (w *World) write(v *logic.Var, key, value *logic.Expr) {
-	if v.Shape == logic.Timer { // which can only be reset
+func (w *World) write(v *spec.Var, key, value *logic.Expr) {
+	if v.Shape == spec.Timer { // which can only be reset
 		value = w.Value(logic.Ref(logic.Now), false)
 	}
 	target := w.place(v, key)
@@ -99,7 +100,7 @@ func (w *World) write(v *logic.Var, key, value *logic.Expr) {
 }
 
 // run executes statements, and returns the `break` or `return` that ended them, or nil.
-func (w *World) run(f *frame, body []*logic.Statement) (jump *logic.Statement) {
+func (w *World) run(f *frame, body []*spec.Statement) (jump *spec.Statement) {
 	for _, s := range body {
 		jump = w.execute(f, s)
 		if jump != nil {
@@ -119,41 +120,41 @@ func (w *World) burn() {
 	}
 }
 
-func (w *World) execute(f *frame, s *logic.Statement) (jump *logic.Statement) {
+func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
 	w.burn()
 	switch s.Kind {
-	case logic.Assign:
+	case spec.Assign:
 		var key *logic.Expr
 		if v := s.Target.Var; s.Target.Key != nil {
 			w.compute(logic.Ref(v.Value, v.Own(s.Target.Key)...), s.Span)
 			key = w.Eval(s.Target.Key)
 		}
 		value := w.compute(s.Value, s.Span)
-		must(f.mayWrite(s.Target.Var, key), logic.MayWrite, s.Span)
+		must(f.mayWrite(s.Target.Var, key), spec.MayWrite, s.Span)
 		w.write(s.Target.Var, key, value)
-	case logic.Call:
+	case spec.Call:
 		w.call(f, s)
-	case logic.If:
+	case spec.If:
 		if w.compute(s.Value, s.Span) == logic.True {
 			return w.run(f, s.Body)
 		}
 		return w.run(f, s.Else)
-	case logic.While:
+	case spec.While:
 		for ; jump == nil && w.compute(s.Value, s.Span) == logic.True; w.burn() {
 			jump = w.run(f, s.Body)
 		}
-		if jump != nil && jump.Kind == logic.Break {
+		if jump != nil && jump.Kind == spec.Break {
 			return nil
 		}
-	case logic.Assert:
-		must(w.Holds(s.Value), logic.Asserted, s.Span)
+	case spec.Assert:
+		must(w.Holds(s.Value), spec.Asserted, s.Span)
 	default:
 		return s
 	}
 	return jump
 }
 
-func (w *World) call(f *frame, s *logic.Statement) {
+func (w *World) call(f *frame, s *spec.Statement) {
 	callee, aliases := s.Callee, maps.Clone(w.alias)
 	if f.depth == maxCalls {
 		stopf("its calls nest deeper than the limit of %d", maxCalls)
@@ -175,13 +176,13 @@ func (w *World) call(f *frame, s *logic.Statement) {
 		}
 	}
 	for _, c := range callee.Requires {
-		must(w.Holds(c.Formula), logic.Precondition, s.Span)
+		must(w.Holds(c.Formula), spec.Precondition, s.Span)
 	}
 	inner := w.frameOf(callee)
 	inner.caller, inner.call, inner.depth = f, s, f.depth+1
 	for i, l := range callee.Assignable {
 		// One with a body is judged by what it does write.
-		must(!callee.Abstract || f.mayWrite(s.Actual(l.Var), inner.keys[i]), logic.MayWrite, s.Span)
+		must(!callee.Abstract || f.mayWrite(s.Actual(l.Var), inner.keys[i]), spec.MayWrite, s.Span)
 	}
 	w.invoke(inner)
 	var result *logic.Expr
@@ -189,7 +190,7 @@ func (w *World) call(f *frame, s *logic.Statement) {
 		result = w.Eval(logic.Ref(callee.Result.Value))
 	}
 	for target := range w.work { // the callee's locals are the caller's too, if it is the same procedure
-		if s := target.Symbol(); s != nil && s.Var != nil && !s.Var.Shared() {
+		if s := target.Symbol(); s != nil && spec.VarOf(s) != nil && !spec.VarOf(s).Shared() {
 			if w.work[target] = before[target]; before[target] == nil {
 				delete(w.work, target)
 			}
@@ -201,7 +202,7 @@ func (w *World) call(f *frame, s *logic.Statement) {
 	w.alias = aliases
 }
 
-func (w *World) frameOf(p *logic.Procedure) *frame {
+func (w *World) frameOf(p *spec.Procedure) *frame {
 	f := &frame{procedure: p, keys: make([]*logic.Expr, len(p.Assignable))}
 	for i, l := range p.Assignable {
 		if l.Key != nil {
@@ -224,7 +225,7 @@ func (w *World) invoke(f *frame) {
 		if !holds && p.Abstract {
 			stopf("what the run has `%s` do is not allowed by `%s`", p.Name, Excerpt(c.Span))
 		}
-		must(holds, logic.Postcondition, c.Span)
+		must(holds, spec.Postcondition, c.Span)
 	}
 	w.entry = outer
 }

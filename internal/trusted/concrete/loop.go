@@ -3,6 +3,7 @@ package concrete
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
@@ -16,17 +17,17 @@ type Returns struct {
 	Same func(i, j int) *logic.Expr
 	// Took says that the step from a position is the event, with its own constants for
 	// arguments. If it is nil, nothing is concluded about all the steps from a state that has any.
-	Took func(position int, event *logic.Event) *logic.Expr
+	Took func(position int, event *spec.Event) *logic.Expr
 }
 
 // Live reports whether a claim about runs holds a least fixpoint, and so may ask that something comes about.
-func Live(c *logic.SystemClaim) bool {
+func Live(c *spec.SystemClaim) bool {
 	return c.Property != nil && symbolic.Denies(symbolic.Core(c.Property), logic.OpNu)
 }
 
 // Remembered returns the symbols that decide which steps can follow a state, and what the claim says of
 // those. Sizes and counts follow from them, and a timer counts by how long it has run.
-func Remembered(c *logic.SystemClaim) (symbols []*logic.Symbol) {
+func Remembered(c *spec.SystemClaim) (symbols []*logic.Symbol) {
 	for _, v := range c.System.Vars() {
 		symbols = append(symbols, v.Value)
 	}
@@ -38,12 +39,12 @@ func Remembered(c *logic.SystemClaim) (symbols []*logic.Symbol) {
 
 // Determined reports whether a state and an event's arguments decide all that the claim can see
 // after it. They do not decide the time, a variable of the file, or what a procedure without a body does.
-func Determined(c *logic.SystemClaim, event *logic.Event) bool {
+func Determined(c *spec.SystemClaim, event *spec.Event) bool {
 	var decided []*logic.Symbol
-	var bodies [][]*logic.Statement
+	var bodies [][]*spec.Statement
 	for _, m := range c.System.Machines {
 		for _, v := range m.Vars {
-			if !m.Watches || !slices.Contains(c.System.Events, logic.Idle) {
+			if !m.Watches || !slices.Contains(c.System.Events, spec.Idle) {
 				decided = append(decided, v.Symbols()...)
 			}
 		}
@@ -53,7 +54,7 @@ func Determined(c *logic.SystemClaim, event *logic.Event) bool {
 			}
 		}
 	}
-	for seen := map[*logic.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
+	for seen := map[*spec.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
 		for _, s := range bodies[0] {
 			bodies = append(bodies, s.Body, s.Else)
 			if !seen[s.Callee] {
@@ -74,7 +75,7 @@ func (w *World) agrees(other *World, symbols []*logic.Symbol) bool {
 	for _, s := range symbols {
 		// An entry that neither lists has its first value in both, unless it is a timer.
 		targets := slices.Concat(w.Targets(s), other.Targets(s))
-		if s.Var != nil && s.Var.Shape == logic.Timer {
+		if spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Timer {
 			targets = w.everywhere(s)
 		}
 		if slices.ContainsFunc(targets, func(e *logic.Expr) bool { return w.Value(e, false) != other.Value(e, false) }) {

@@ -1,13 +1,14 @@
 package concrete
 
 import (
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
 
 // A Path is the states along one run, the first at position 0. They may hold values or terms.
 type Path struct {
-	System *logic.System
+	System *spec.System
 	Steps  int
 	// At reads a formula without modalities at a position.
 	At func(position int, condition *logic.Expr) *logic.Expr
@@ -129,7 +130,7 @@ func (p *Path) afterEach(formula *logic.Expr, i int) *logic.Expr {
 	if p.Returns == nil || p.Took == nil || formula == logic.Never {
 		return logic.Never
 	}
-	all := logic.Not(p.At(i, p.possible(logic.Not(formula), func(event *logic.Event) *logic.Expr {
+	all := logic.Not(p.At(i, p.possible(logic.Not(formula), func(event *spec.Event) *logic.Expr {
 		taken := logic.Never
 		for j := range p.Steps {
 			taken = logic.Or(taken, logic.And(p.Same(i, j), p.Took(j, event)))
@@ -146,7 +147,7 @@ func (p *Path) afterEach(formula *logic.Expr, i int) *logic.Expr {
 
 // possible holds wherever some successor satisfies the formula: an event is enabled that fits what it says of the step.
 // If except is not nil, it gives the condition on an event's arguments under which that does not count.
-func (p *Path) possible(formula *logic.Expr, except func(*logic.Event) *logic.Expr) *logic.Expr {
+func (p *Path) possible(formula *logic.Expr, except func(*spec.Event) *logic.Expr) *logic.Expr {
 	ofStep, some := logic.True, logic.Never
 	for _, part := range logic.Operands(logic.OpAnd, formula) {
 		if !part.Has(logic.Modal|logic.ReadsMarks) && !readsPresent(part) {

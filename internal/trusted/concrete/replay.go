@@ -10,6 +10,8 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -53,7 +55,7 @@ func Text(value *logic.Expr) string {
 	if value.Op() == logic.OpText || value.Op() == logic.OpNumber {
 		return value.Head().Text
 	}
-	return value.String()
+	return notation.String(value)
 }
 
 // parse is the inverse of Text.
@@ -92,14 +94,14 @@ func (w *World) assignments(entries []Entry, s *logic.Symbol) (found []logic.Ass
 }
 
 // Sorts returns the sorts without structure that a module has.
-func Sorts(module *logic.Module) []*logic.Sort {
+func Sorts(module *spec.Module) []*logic.Sort {
 	return slices.DeleteFunc(append(slices.Clone(module.Sorts), module.Party), func(s *logic.Sort) bool {
 		return s == nil || s.Kind != logic.Opaque
 	})
 }
 
 // Quoted returns the values of a sort that a claim or a law writes out, even if a translation drops them. Every population has them.
-func Quoted(module *logic.Module, claim *logic.Claim, sort *logic.Sort) (texts []*logic.Expr) {
+func Quoted(module *spec.Module, claim *spec.Claim, sort *logic.Sort) (texts []*logic.Expr) {
 	formulas := append([]*logic.Expr{claim.Formula}, claim.System.Programs...)
 	if claim.Target != nil {
 		formulas = append(formulas, claim.Target.Formula())
@@ -121,7 +123,7 @@ func Quoted(module *logic.Module, claim *logic.Claim, sort *logic.Sort) (texts [
 var ErrHolds = errors.New("the run does not break the claim")
 
 // Replay carries out a run. It returns its story if, and only if, the run shows the claim to be false.
-func Replay(ctx context.Context, module *logic.Module, claim *logic.Claim, run *Run, solver *smt.Session) (*Story, error) {
+func Replay(ctx context.Context, module *spec.Module, claim *spec.Claim, run *Run, solver *smt.Session) (*Story, error) {
 	r := &replay{World: NewWorld(ctx, claim.System.System, solver), module: module, claim: claim, run: run}
 	r.Input, r.Answer, r.answers = func(s *logic.Symbol) []logic.Assignment { return r.assignments(run.Inputs, s) }, r.nextAnswer, slices.Clone(run.Answers)
 	for _, sort := range Sorts(module) {
@@ -157,15 +159,15 @@ func Replay(ctx context.Context, module *logic.Module, claim *logic.Claim, run *
 
 type replay struct {
 	*World
-	module  *logic.Module
-	claim   *logic.Claim
+	module  *spec.Module
+	claim   *spec.Claim
 	run     *Run
 	answers []Answer
 	start   *World
 	story   Story
 }
 
-func (r *replay) nextAnswer(p *logic.Procedure, instance *logic.Expr) (entries []logic.Assignment) {
+func (r *replay) nextAnswer(p *spec.Procedure, instance *logic.Expr) (entries []logic.Assignment) {
 	i := slices.IndexFunc(r.answers, func(a Answer) bool {
 		return a.Procedure == p.Name && (instance == nil || a.Instance == Text(instance))
 	})
@@ -191,7 +193,7 @@ func (r *replay) obeysLaws() {
 }
 
 func (r *replay) procedure() {
-	i := slices.IndexFunc(r.claim.System.Procedures, func(p *logic.Procedure) bool { return p.Name == r.run.Procedure })
+	i := slices.IndexFunc(r.claim.System.Procedures, func(p *spec.Procedure) bool { return p.Name == r.run.Procedure })
 	if i < 0 {
 		stopf("the claim is not about a procedure named %.40q", r.run.Procedure)
 	}
@@ -229,7 +231,7 @@ func (r *replay) procedure() {
 				r.story.Notes = append(r.story.Notes, "it leaves "+r.Describe(target, r.work[target]))
 			}
 		}
-		r.read = slices.DeleteFunc(r.read, func(e *logic.Expr) bool { return slices.Contains(p.Params, e.Symbol().Var) })
+		r.read = slices.DeleteFunc(r.read, func(e *logic.Expr) bool { return slices.Contains(p.Params, spec.VarOf(e.Symbol())) })
 	}()
 	r.invoke(r.frameOf(p))
 }
@@ -242,7 +244,7 @@ func (r *replay) steps() {
 	r.start, r.isRead = r.snapshot(), map[*logic.Expr]bool{}
 	states := []*World{r.start}
 	for n, step := range r.run.Steps {
-		i := slices.IndexFunc(system.Events, func(e *logic.Event) bool {
+		i := slices.IndexFunc(system.Events, func(e *spec.Event) bool {
 			return e.Action == nil && step.Name == "" || e.Action != nil && e.Action.Name == step.Name
 		})
 		if i < 0 {
@@ -292,7 +294,7 @@ func (r *replay) ending(states []*World) string {
 	}
 	others := ""
 	if !r.falsifies(states, returns) {
-		returns.Took = func(i int, event *logic.Event) *logic.Expr {
+		returns.Took = func(i int, event *spec.Event) *logic.Expr {
 			took := symbolic.Occurrence{When: logic.Truth(Determined(c, event))}
 			for _, done := range states[i+1].step.Done {
 				took.Action, took.Args = done.Symbol(), done.Args()
@@ -364,7 +366,7 @@ func (r *replay) violation(states []*World) (found string) {
 // everywhere applies a symbol to all its arguments or, if some are numbers, to those at which it was given a value.
 func (w *World) everywhere(s *logic.Symbol) (targets []*logic.Expr) {
 	if slices.ContainsFunc(s.Params, func(p logic.Param) bool { return p.Sort.Numeric() }) {
-		if v := s.Var; v != nil && v.Initial != nil && v.Shape != logic.Set {
+		if v := spec.VarOf(s); v != nil && v.Initial != nil && v.Shape != spec.Set {
 			stopf("the monitor cannot be told all the entries of `%s`", s.Name)
 		}
 		return w.Targets(s)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
@@ -12,7 +13,7 @@ import (
 var thisKey = logic.Any
 
 // Bind starts a body or a condition afresh, with an instance for `this` and the event's arguments.
-func (w *World) Bind(m *logic.Machine, instance *logic.Expr, event *logic.Event, args []*logic.Expr) {
+func (w *World) Bind(m *spec.Machine, instance *logic.Expr, event *spec.Event, args []*logic.Expr) {
 	clear(w.work)
 	if instance != nil {
 		w.work[logic.Ref(m.This)], w.work[thisKey] = instance, instance
@@ -24,7 +25,7 @@ func (w *World) Bind(m *logic.Machine, instance *logic.Expr, event *logic.Event,
 
 // Concerned returns the instances of a machine that stand at these places among
 // the arguments, or all if there is no such place. A single machine's is nil.
-func (w *World) Concerned(m *logic.Machine, places []int, args []*logic.Expr) (instances []*logic.Expr) {
+func (w *World) Concerned(m *spec.Machine, places []int, args []*logic.Expr) (instances []*logic.Expr) {
 	if m.This == nil {
 		return []*logic.Expr{nil}
 	}
@@ -40,7 +41,7 @@ func (w *World) Concerned(m *logic.Machine, places []int, args []*logic.Expr) (i
 }
 
 // Begin starts a step in which an event, or else nothing that the system knows, happens.
-func (w *World) Begin(event *logic.Event, args []*logic.Expr, time *logic.Expr) {
+func (w *World) Begin(event *spec.Event, args []*logic.Expr, time *logic.Expr) {
 	clear(w.undo)
 	clear(w.first)
 	clear(w.work)
@@ -56,15 +57,15 @@ func (w *World) Begin(event *logic.Event, args []*logic.Expr, time *logic.Expr) 
 }
 
 // mayTimeOut reports whether an instance of a machine has a timeout in a control state.
-func mayTimeOut(m *logic.Machine, state *logic.Expr) bool {
+func mayTimeOut(m *spec.Machine, state *logic.Expr) bool {
 	in := symbolic.View{Now: logic.Store{}.With(logic.Term(m.Control.Value, state))}
-	return slices.ContainsFunc(m.Transitions, func(t *logic.Transition) bool {
-		return t.Event == logic.Timeout && in.Read(t.Guard) != logic.Never
+	return slices.ContainsFunc(m.Transitions, func(t *spec.Transition) bool {
+		return t.Event == spec.Timeout && in.Read(t.Guard) != logic.Never
 	})
 }
 
 // tried returns the instances that may have a transition on an event, so that a step need not look at all.
-func (w *World) tried(m *logic.Machine, transitions []*logic.Transition, args []*logic.Expr) []*logic.Expr {
+func (w *World) tried(m *spec.Machine, transitions []*spec.Transition, args []*logic.Expr) []*logic.Expr {
 	var places []int
 	for _, t := range transitions {
 		places = append(places, t.Names...)
@@ -73,7 +74,7 @@ func (w *World) tried(m *logic.Machine, transitions []*logic.Transition, args []
 			break
 		}
 	}
-	if transitions[0].Event != logic.Timeout || m.This == nil || m.Control == nil || w.timesOut(m, m.Control.Initial) {
+	if transitions[0].Event != spec.Timeout || m.This == nil || m.Control == nil || w.timesOut(m, m.Control.Initial) {
 		return w.Concerned(m, places, args)
 	}
 	w.waiting[m] = slices.DeleteFunc(w.waiting[m], func(instance *logic.Expr) bool {
@@ -82,7 +83,7 @@ func (w *World) tried(m *logic.Machine, transitions []*logic.Transition, args []
 	return w.waiting[m]
 }
 
-func (w *World) timesOut(m *logic.Machine, state *logic.Expr) bool {
+func (w *World) timesOut(m *spec.Machine, state *logic.Expr) bool {
 	may, known := w.timeouts[state]
 	if !known {
 		may = mayTimeOut(m, state)
@@ -93,16 +94,16 @@ func (w *World) timesOut(m *logic.Machine, state *logic.Expr) bool {
 
 // A Move is a transition that an instance took.
 type Move struct {
-	Machine    *logic.Machine
+	Machine    *spec.Machine
 	Instance   *logic.Expr
-	Transition *logic.Transition
+	Transition *spec.Transition
 }
 
 // Phase lets each instance of the machines, or of the automata, take its transition
 // on an event. If a machine that the event concerns has none, it changes nothing and returns false.
-func (w *World) Phase(event *logic.Event, args []*logic.Expr, automata bool) (moves []Move, enabled bool) {
+func (w *World) Phase(event *spec.Event, args []*logic.Expr, automata bool) (moves []Move, enabled bool) {
 	for _, m := range w.System.Machines {
-		var transitions []*logic.Transition
+		var transitions []*spec.Transition
 		var places []int
 		for _, t := range m.Transitions {
 			if t.Event == event && m.Watches == automata {
@@ -115,7 +116,7 @@ func (w *World) Phase(event *logic.Event, args []*logic.Expr, automata bool) (mo
 		}
 		for _, instance := range w.tried(m, transitions, args) {
 			w.Bind(m, instance, event, args)
-			var taken []*logic.Transition
+			var taken []*spec.Transition
 			for _, t := range transitions {
 				if w.compute(t.Guard, t.Span) == logic.True {
 					taken = append(taken, t)
@@ -133,7 +134,7 @@ func (w *World) Phase(event *logic.Event, args []*logic.Expr, automata bool) (mo
 	var writes []logic.Assignment
 	for i, move := range moves {
 		if i > 0 && moves[i-1].Machine == move.Machine && moves[i-1].Instance == move.Instance {
-			must(move.Transition.Agrees(moves[i-1].Transition), logic.OneTransition, move.Transition.Span)
+			must(move.Transition.Agrees(moves[i-1].Transition), spec.OneTransition, move.Transition.Span)
 			continue
 		}
 		w.Bind(move.Machine, move.Instance, event, args)
@@ -156,7 +157,7 @@ func (w *World) Phase(event *logic.Event, args []*logic.Expr, automata bool) (mo
 }
 
 // Finish lets the automata see an event, and delivers the signals of that and of the moves so far.
-func (w *World) Finish(event *logic.Event, args []*logic.Expr, moves []Move) []Move {
+func (w *World) Finish(event *spec.Event, args []*logic.Expr, moves []Move) []Move {
 	more, _ := w.Phase(event, args, true)
 	moves = append(moves, more...)
 	for _, signal := range w.System.Signals {
@@ -169,11 +170,11 @@ func (w *World) Finish(event *logic.Event, args []*logic.Expr, moves []Move) []M
 }
 
 // Step takes one whole step of the system, and reports whether the event was enabled. If not, the World is spoilt.
-func (w *World) Step(event *logic.Event, args []*logic.Expr, time *logic.Expr) bool {
+func (w *World) Step(event *spec.Event, args []*logic.Expr, time *logic.Expr) bool {
 	w.Begin(event, args, time)
 	// Machines do not read automata, but these must time out on the state before the event.
 	var moves []Move
-	timeoutErr := Try(func() { moves, _ = w.Phase(logic.Timeout, nil, true) })
+	timeoutErr := Try(func() { moves, _ = w.Phase(spec.Timeout, nil, true) })
 	if _, enabled := w.Phase(event, args, false); !enabled {
 		return false
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -70,7 +72,7 @@ func Written(value *logic.Expr) string {
 	case value.Op() == logic.OpRef && len(value.Args()) > 0:
 		return value.Symbol().Name + "(" + join(value.Args()) + ")"
 	}
-	return value.String()
+	return notation.String(value)
 }
 
 func join(values []*logic.Expr) string {
@@ -82,7 +84,7 @@ func join(values []*logic.Expr) string {
 }
 
 // Subject names a machine, or an instance of it, which may be nil.
-func Subject(system *logic.System, m *logic.Machine, instance *logic.Expr) string {
+func Subject(system *spec.System, m *spec.Machine, instance *logic.Expr) string {
 	switch {
 	case instance != nil:
 		return Written(instance)
@@ -93,7 +95,7 @@ func Subject(system *logic.System, m *logic.Machine, instance *logic.Expr) strin
 }
 
 // name writes a variable of an instance as the designer does, and returns the keys that are left.
-func name(v *logic.Var, args []*logic.Expr) (text string, keys []*logic.Expr) {
+func name(v *spec.Var, args []*logic.Expr) (text string, keys []*logic.Expr) {
 	switch {
 	case v.Owner == nil || v.Owner.Name == "":
 		return v.Name, args
@@ -105,7 +107,7 @@ func name(v *logic.Var, args []*logic.Expr) (text string, keys []*logic.Expr) {
 
 // Describe says that a symbol, applied to values, has a value: p1@Single, atm.notes = 5, a[2] = 0 or c1 in kept.
 func (w *World) Describe(target, value *logic.Expr) string {
-	s, v := target.Symbol(), target.Symbol().Var
+	s, v := target.Symbol(), spec.VarOf(target.Symbol())
 	if v == nil || !slices.Contains(v.Symbols(), s) {
 		return Written(target) + " = " + Written(value)
 	}
@@ -117,13 +119,13 @@ func (w *World) Describe(target, value *logic.Expr) string {
 		return Subject(w.System, v.Owner, nil) + "@" + Written(value)
 	case s == v.Count:
 		text += ".count(" + join(keys) + ")"
-	case s == v.Size && v.Shape == logic.Set:
+	case s == v.Size && v.Shape == spec.Set:
 		text += ".size"
 	case s == v.Size:
 		text += ".length"
-	case v.Shape == logic.Set && value == logic.True:
+	case v.Shape == spec.Set && value == logic.True:
 		return join(keys) + " in " + text
-	case v.Shape == logic.Set:
+	case v.Shape == spec.Set:
 		return "!(" + join(keys) + " in " + text + ")"
 	case v.Keyed():
 		text += "[" + join(keys) + "]"
@@ -132,7 +134,7 @@ func (w *World) Describe(target, value *logic.Expr) string {
 }
 
 // whole writes all of a variable, as it is now.
-func (w *World) whole(v *logic.Var, instance []*logic.Expr) string {
+func (w *World) whole(v *spec.Var, instance []*logic.Expr) string {
 	text, _ := name(v, instance)
 	if !v.Keyed() {
 		target := logic.Ref(v.Value, instance...)
@@ -141,15 +143,15 @@ func (w *World) whole(v *logic.Var, instance []*logic.Expr) string {
 	var items []string
 	for _, entry := range w.entries(v, instance) {
 		switch key, value := Written(entry.Arg(len(instance))), w.Value(entry, false); {
-		case v.Shape == logic.Array:
+		case v.Shape == spec.Array:
 			items = append(items, Written(value))
-		case v.Shape == logic.Map:
+		case v.Shape == spec.Map:
 			items = append(items, key+": "+Written(value))
 		case value == logic.True:
 			items = append(items, key)
 		}
 	}
-	if v.Shape == logic.Array {
+	if v.Shape == spec.Array {
 		return text + " = [" + strings.Join(items, ", ") + "]"
 	}
 	return text + " = {" + strings.Join(items, ", ") + "}"
@@ -172,11 +174,11 @@ func (w *World) scene() Scene {
 		scene.Event = Written(w.step.Done[0])
 	}
 	for _, target := range sorted(w.undo) {
-		switch value, v := w.values[target], target.Symbol().Var; {
+		switch value, v := w.values[target], spec.VarOf(target.Symbol()); {
 		case value == w.undo[target] && w.first[target] == nil:
 		case target.Symbol() == logic.Now:
 			scene.Time = Written(value)
-		case v == nil || v.Shape != logic.Timer:
+		case v == nil || v.Shape != spec.Timer:
 			scene.Changes = append(scene.Changes, w.Describe(target, value))
 		}
 	}
@@ -187,10 +189,10 @@ func (w *World) scene() Scene {
 func (w *World) given(first *World) (given []string) {
 	for _, target := range w.read {
 		text := ""
-		switch s, v := target.Symbol(), target.Symbol().Var; {
+		switch s, v := target.Symbol(), spec.VarOf(target.Symbol()); {
 		case s == logic.Now || v != nil && !v.Shared():
 			continue
-		case v != nil && v.Shape == logic.Array:
+		case v != nil && v.Shape == spec.Array:
 			text = first.whole(v, target.Args()[:len(v.Own())])
 		default:
 			text = first.Describe(target, first.Value(target, false))

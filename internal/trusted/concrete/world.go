@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -23,13 +24,13 @@ type layer = map[*logic.Expr]*logic.Expr
 
 // A World is the state of a run, and the step that led to it. It is for one goroutine.
 type World struct {
-	System     *logic.System // or nil
+	System     *spec.System // or nil
 	Population map[*logic.Sort][]*logic.Expr
 	// Input gives the entries that a symbol starts with. The others have its
 	// first value, or else false, 0 or the first value of their sort.
 	Input func(*logic.Symbol) []logic.Assignment
 	// Answer says what a procedure without a body does, for an instance or nil.
-	Answer func(p *logic.Procedure, instance *logic.Expr) []logic.Assignment
+	Answer func(p *spec.Procedure, instance *logic.Expr) []logic.Assignment
 	// Missing, if set, hears of each symbol that is read where nothing has given it a value.
 	Missing func(*logic.Symbol)
 
@@ -40,7 +41,7 @@ type World struct {
 	work      layer // what the running body has written, its locals, `this` and the event's arguments
 	entry     layer // work, when the running procedure was called; nil in a transition
 	step      model.Step
-	alias     map[*logic.Var]*logic.Var // what each keyed parameter stands for
+	alias     map[*spec.Var]*spec.Var // what each keyed parameter stands for
 	targets   map[*logic.Symbol][]*logic.Expr
 	listed    map[*logic.Expr]bool
 	read      []*logic.Expr // the inputs that have been read
@@ -48,15 +49,15 @@ type World struct {
 	isWritten map[*logic.Expr]bool
 	notes     []string // what procedures without bodies did
 	fuel      int
-	timeouts  map[*logic.Expr]bool             // of each control state
-	first     layer                            // the inputs that this step is the first to write
-	waiting   map[*logic.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
+	timeouts  map[*logic.Expr]bool            // of each control state
+	first     layer                           // the inputs that this step is the first to write
+	waiting   map[*spec.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
 }
 
 // NewWorld returns a world in its first state. The solver is for quantifiers over numbers.
-func NewWorld(ctx context.Context, system *logic.System, solver *smt.Session) *World {
-	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, first: layer{}, isWritten: map[*logic.Expr]bool{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*logic.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
-		alias: map[*logic.Var]*logic.Var{}, targets: map[*logic.Symbol][]*logic.Expr{}, listed: map[*logic.Expr]bool{}}
+func NewWorld(ctx context.Context, system *spec.System, solver *smt.Session) *World {
+	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, first: layer{}, isWritten: map[*logic.Expr]bool{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*spec.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
+		alias: map[*spec.Var]*spec.Var{}, targets: map[*logic.Symbol][]*logic.Expr{}, listed: map[*logic.Expr]bool{}}
 	w.reader = model.Reader{World: w, Solver: solver}
 	return w
 }
@@ -117,14 +118,14 @@ func (w *World) LastStep() model.Step { return w.step }
 
 // resolve follows keyed parameters to the variable that was passed.
 func (w *World) resolve(s *logic.Symbol) (actual *logic.Symbol, instance []*logic.Expr) {
-	if s.Var == nil || w.alias[s.Var] == nil {
+	if spec.VarOf(s) == nil || w.alias[spec.VarOf(s)] == nil {
 		return s, nil
 	}
-	v := w.alias[s.Var]
+	v := w.alias[spec.VarOf(s)]
 	for _, this := range v.Own() {
 		instance = append(instance, w.Value(this, false))
 	}
-	return v.Symbols()[slices.Index(s.Var.Symbols(), s)], instance
+	return v.Symbols()[slices.Index(spec.VarOf(s).Symbols(), s)], instance
 }
 
 func (w *World) resolved(target *logic.Expr) *logic.Expr {
@@ -151,8 +152,8 @@ func (w *World) load(s *logic.Symbol) {
 
 // fixed reports whether a target lies outside an array that has a first value. No run can give it another.
 func (w *World) fixed(target *logic.Expr) bool {
-	v, args := target.Symbol().Var, target.Args()
-	if v == nil || v.Shape != logic.Array || v.Initial == nil || target.Symbol() != v.Value {
+	v, args := spec.VarOf(target.Symbol()), target.Args()
+	if v == nil || v.Shape != spec.Array || v.Initial == nil || target.Symbol() != v.Value {
 		return false
 	}
 	index, length := args[len(args)-1].Number(), w.Value(logic.Ref(v.Size, args[:len(args)-1]...), false).Number()
@@ -175,9 +176,9 @@ func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
 	target = w.resolved(target)
 	switch s, v := target.Symbol(), w.varOf(target.Symbol()); {
 	case v == nil:
-	case s == v.Count || s == v.Size && v.Shape == logic.Set:
+	case s == v.Count || s == v.Size && v.Shape == spec.Set:
 		return w.tally(v, target, before)
-	case v.Shape == logic.Timer:
+	case v.Shape == spec.Timer:
 		return logic.Number(new(big.Rat).Sub(w.Value(logic.Ref(logic.Now), before && w.entry == nil).Number(), w.stored(target, before).Number()))
 	}
 	if value := w.changed(target, before); value != nil {
@@ -213,7 +214,7 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 	switch value := cmp.Or(w.changed(target, before), w.values[target]); {
 	case value != nil:
 		return value
-	case v != nil && v.Shape == logic.Timer:
+	case v != nil && v.Shape == spec.Timer:
 		return logic.Integer(0)
 	case v != nil && s == v.Value && v.Initial != nil && model.IsValue(v.Initial):
 		return v.Initial
@@ -233,21 +234,21 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 }
 
 // varOf returns the variable that a symbol is part of, even if the file declares it too.
-func (w *World) varOf(s *logic.Symbol) *logic.Var {
-	if s.Var == nil && w.System != nil {
+func (w *World) varOf(s *logic.Symbol) *spec.Var {
+	if spec.VarOf(s) == nil && w.System != nil {
 		for _, v := range w.System.Machines[0].Vars {
 			if v.Value == s {
 				return v
 			}
 		}
 	}
-	return s.Var
+	return spec.VarOf(s)
 }
 
 // tally counts the members of a set, or how often an array holds a value.
-func (w *World) tally(v *logic.Var, target *logic.Expr, before bool) *logic.Expr {
+func (w *World) tally(v *spec.Var, target *logic.Expr, before bool) *logic.Expr {
 	instance, wanted, n := target.Args()[:len(v.Own())], logic.True, int64(0)
-	if v.Shape == logic.Array {
+	if v.Shape == spec.Array {
 		wanted = target.Arg(len(instance))
 	}
 	for _, entry := range w.entries(v, instance) {
@@ -259,8 +260,8 @@ func (w *World) tally(v *logic.Var, target *logic.Expr, before bool) *logic.Expr
 }
 
 // entries lists those of an array, or those of a map or a set that were ever given a value.
-func (w *World) entries(v *logic.Var, instance []*logic.Expr) (entries []*logic.Expr) {
-	if v.Shape != logic.Array {
+func (w *World) entries(v *spec.Var, instance []*logic.Expr) (entries []*logic.Expr) {
+	if v.Shape != spec.Array {
 		return slices.DeleteFunc(slices.Clone(w.Targets(v.Value)), func(e *logic.Expr) bool {
 			return !slices.Equal(e.Args()[:len(instance)], instance)
 		})
@@ -285,8 +286,8 @@ func (w *World) Targets(s *logic.Symbol) (targets []*logic.Expr) {
 		}
 		return targets
 	}
-	v := s.Var
-	if v == nil || s != v.Count && (s != v.Size || v.Shape != logic.Set) {
+	v := spec.VarOf(s)
+	if v == nil || s != v.Count && (s != v.Size || v.Shape != spec.Set) {
 		w.load(s)
 		return w.targets[s]
 	}
@@ -305,7 +306,7 @@ func (w *World) Targets(s *logic.Symbol) (targets []*logic.Expr) {
 }
 
 // instances returns the arguments that name each instance of a machine, which may be nil.
-func (w *World) instances(m *logic.Machine) (all [][]*logic.Expr) {
+func (w *World) instances(m *spec.Machine) (all [][]*logic.Expr) {
 	if m == nil || m.This == nil {
 		return [][]*logic.Expr{nil}
 	}

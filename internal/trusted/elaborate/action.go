@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -30,7 +31,7 @@ func (c *context) openAction(e *syntax.Expr, given ...*logic.Symbol) (*logic.Exp
 
 // action leaves in scope each ?x to which every run of the action gives a value.
 func (c *context) action(e *syntax.Expr) *logic.Expr {
-	op := logic.OpOf(e.Op)
+	op := notation.OpOf(e.Op)
 	switch e.Op {
 	case syntax.TwoWays:
 		return c.action(e.Args[1])
@@ -52,7 +53,7 @@ func (c *context) action(e *syntax.Expr) *logic.Expr {
 		α := c.confined(e.Args[0])
 		if e.Op == syntax.Leave && α.Op() == logic.OpTest {
 			opposite := logic.New(logic.OpTest, logic.Not(α.Arg(0)))
-			fail(e.Span, "! of a test would never fire; write %s for the opposite test", c.semantics.Print(opposite))
+			fail(e.Span, "! of a test would never fire; write %s for the opposite test", notation.Print(c.semantics, opposite))
 		}
 		return apply(e, op, α)
 	case syntax.Test:

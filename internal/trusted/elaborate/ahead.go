@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -18,15 +18,15 @@ const minAhead = 16
 // others are read again in their turn, so that results and messages are those of reading in order.
 type claimsAhead struct {
 	decls []*syntax.ClaimDecl
-	read  []*logic.Claim // nil until the first claim has its turn
-	laws  int            // how many the module had then
+	read  []*spec.Claim // nil until the first claim has its turn
+	laws  int           // how many the module had then
 }
 
 // claimAhead returns the claim at a position among those of the file, or nil if it has yet to be read.
-func (u *unit) claimAhead(position int) *logic.Claim {
+func (u *unit) claimAhead(position int) *spec.Claim {
 	a := &u.ahead
 	if a.read == nil {
-		a.read, a.laws = make([]*logic.Claim, len(a.decls)), len(u.scope.module.Laws)
+		a.read, a.laws = make([]*spec.Claim, len(a.decls)), len(u.scope.module.Laws)
 		if len(a.decls) >= minAhead && u.OnReference == nil && len(u.errors) == 0 {
 			u.readAhead()
 		}
@@ -59,7 +59,7 @@ func (u *unit) readAhead() {
 	helpers.Wait()
 }
 
-func (c *context) claimOutOfTurn(d *syntax.ClaimDecl) (claim *logic.Claim) {
+func (c *context) claimOutOfTurn(d *syntax.ClaimDecl) (claim *spec.Claim) {
 	defer func() {
 		if recover() != nil || c.failed || c.lacksTime || claim != nil && claim.System != nil {
 			claim = nil

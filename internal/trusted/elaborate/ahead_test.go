@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -17,10 +18,10 @@ func told(loader elaborate.Loader, text string) string {
 	var all strings.Builder
 	fmt.Fprintln(&all, err, m.Warnings)
 	for _, law := range m.Laws {
-		fmt.Fprintln(&all, law.Name, law.Formula)
+		fmt.Fprintln(&all, law.Name, notation.String(law.Formula))
 	}
 	for _, claim := range m.Claims {
-		fmt.Fprintln(&all, claim.Name, claim.Formula, len(claim.Params), len(claim.Named), len(claim.Assumed))
+		fmt.Fprintln(&all, claim.Name, notation.String(claim.Formula), len(claim.Params), len(claim.Named), len(claim.Assumed))
 	}
 	return all.String()
 }

@@ -3,15 +3,16 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 func (u *unit) declareContract(d *syntax.ContractDecl) {
-	contract := &logic.Contract{Name: d.Name.Text, Span: d.Span}
+	contract := &spec.Contract{Name: d.Name.Text, Span: d.Span}
 	var entities []*entity
 	for _, written := range d.Clauses {
-		clause := &logic.Clause{
+		clause := &spec.Clause{
 			Name: written.Name.Text, Text: written.Text, Span: written.Span, Written: written.Body,
 			Initially: written.Initially,
 		}
@@ -32,59 +33,59 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 				c.report(reported)
 			}
 		}
-	}}, func(m *logic.Module) { m.Contracts = append(m.Contracts, contract) })
+	}}, func(m *spec.Module) { m.Contracts = append(m.Contracts, contract) })
 }
 
-func (c *context) overrides(d *syntax.ContractDecl, contract *logic.Contract) {
+func (c *context) overrides(d *syntax.ContractDecl, contract *spec.Contract) {
 	for i, written := range d.Clauses {
 		for _, name := range written.Overrides {
 			k := clauseKey(contract.Name, name.Text)
 			switch other := c.names[k]; {
 			case other == nil:
 				c.report(c.unknown(values, k.name, name.Span, "clause", "a clause can override only one of its own contract"))
-			case overrides(other.clause, contract.Clauses[i], map[*logic.Clause]bool{}):
+			case overrides(other.clause, contract.Clauses[i], map[*spec.Clause]bool{}):
 				c.report(syntax.Errorf(name.Span, "clause `%s` would override itself; drop one `overrides`", written.Name.Text))
 			default:
-				contract.Clauses[i].Overrides = union(contract.Clauses[i].Overrides, []*logic.Clause{other.clause})
+				contract.Clauses[i].Overrides = union(contract.Clauses[i].Overrides, []*spec.Clause{other.clause})
 			}
 		}
 	}
 }
 
 // overrides reports whether a is b, or overrides it through any chain of clauses.
-func overrides(a, b *logic.Clause, seen map[*logic.Clause]bool) bool {
+func overrides(a, b *spec.Clause, seen map[*spec.Clause]bool) bool {
 	if seen[a] {
 		return false
 	}
 	seen[a] = true
-	return a == b || slices.ContainsFunc(a.Overrides, func(next *logic.Clause) bool { return overrides(next, b, seen) })
+	return a == b || slices.ContainsFunc(a.Overrides, func(next *spec.Clause) bool { return overrides(next, b, seen) })
 }
 
 func (u *unit) declareClaim(d *syntax.ClaimDecl) {
-	var claim *logic.Claim
+	var claim *spec.Claim
 	position := len(u.ahead.decls)
 	u.ahead.decls = append(u.ahead.decls, d)
 	u.add(claims, d.Name, &entity{finish: func(c *context) {
 		if claim = u.claimAhead(position); claim == nil {
 			claim = c.claim(d)
 		}
-	}}, func(m *logic.Module) { m.Claims = append(m.Claims, claim) })
+	}}, func(m *spec.Module) { m.Claims = append(m.Claims, claim) })
 }
 
-func claimKind(kind syntax.ClaimKind) logic.ClaimKind {
+func claimKind(kind syntax.ClaimKind) spec.ClaimKind {
 	switch kind {
 	case syntax.Refute:
-		return logic.Refute
+		return spec.Refute
 	case syntax.Satisfy:
-		return logic.Satisfy
+		return spec.Satisfy
 	case syntax.Axiom:
-		return logic.Axiom
+		return spec.Axiom
 	}
-	return logic.Theorem
+	return spec.Theorem
 }
 
-func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
-	claim := &logic.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: c.parameters(d.Params)}
+func (c *context) claim(d *syntax.ClaimDecl) *spec.Claim {
+	claim := &spec.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: c.parameters(d.Params)}
 	goal := d.Goal
 	if c.systemClaim(claim, goal) {
 		return claim
@@ -93,7 +94,7 @@ func (c *context) claim(d *syntax.ClaimDecl) *logic.Claim {
 		switch {
 		case len(d.Params) > 0:
 			fail(d.Params[0].Name.Span, "a claim with |=, `complies` or `refines` takes no parameters; write one claim for each case")
-		case claim.Kind == logic.Satisfy || claim.Kind == logic.Axiom:
+		case claim.Kind == spec.Satisfy || claim.Kind == spec.Axiom:
 			fail(goal.Span, "`%s` takes a formula; write `theorem` or `refute` for this claim", d.Kind)
 		}
 	}
@@ -136,8 +137,8 @@ func (c *context) sequent(e *syntax.Expr) *logic.Expr {
 }
 
 // contractsIn returns the contracts that have been named within a stretch of the source.
-func (c *context) contractsIn(span syntax.Span) []*logic.Contract {
-	var found []*logic.Contract
+func (c *context) contractsIn(span syntax.Span) []*spec.Contract {
+	var found []*spec.Contract
 	for _, m := range c.mentions {
 		if span.Start <= m.span.Start && m.span.End <= span.End && !slices.Contains(found, m.contract) {
 			found = append(found, m.contract)
@@ -146,7 +147,7 @@ func (c *context) contractsIn(span syntax.Span) []*logic.Contract {
 	return found
 }
 
-func (c *context) namedModel(e *syntax.Expr) *logic.FiniteModel {
+func (c *context) namedModel(e *syntax.Expr) *spec.FiniteModel {
 	if e.Op != syntax.Name || e.Qualifier != "" || len(e.Args) > 0 {
 		fail(e.Span, "the name of a model must stand here; write |- between premises and a conclusion")
 	}
@@ -159,12 +160,12 @@ func (c *context) namedModel(e *syntax.Expr) *logic.FiniteModel {
 
 // asContract returns the contract that e names. A conjunction of contracts has
 // the clauses of all, and any other formula is a contract with one clause.
-func (c *context) asContract(e *syntax.Expr) *logic.Contract {
+func (c *context) asContract(e *syntax.Expr) *spec.Contract {
 	parts := []*syntax.Expr{e}
 	if e.Op == syntax.And {
 		parts = e.Args
 	}
-	joined := &logic.Contract{Name: e.String(), Span: e.Span}
+	joined := &spec.Contract{Name: e.String(), Span: e.Span}
 	for _, part := range parts {
 		c.readAsNorms = part
 		formula := c.translatable(c.formula(part), part.Span)
@@ -174,11 +175,11 @@ func (c *context) asContract(e *syntax.Expr) *logic.Contract {
 		}
 		switch found := c.names[k]; {
 		case part.Op != syntax.Name || found == nil || found.contract == nil:
-			joined.Clauses = append(joined.Clauses, &logic.Clause{
+			joined.Clauses = append(joined.Clauses, &spec.Clause{
 				Name: part.String(), Span: part.Span, Formula: formula, Initially: true,
 			})
 		case found.clause != nil:
-			joined.Clauses = union(joined.Clauses, []*logic.Clause{found.clause})
+			joined.Clauses = union(joined.Clauses, []*spec.Clause{found.clause})
 		case part == e:
 			return found.contract
 		default:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -33,11 +34,11 @@ type context struct {
 	lacksTime   bool // `now` is used, and the module has no law for it
 	ahead       bool // see [claimsAhead]
 
-	system    *logic.System
-	machine   *logic.Machine
-	procedure *logic.Procedure
-	loops     int                       // how many enclose this place
-	finished  map[*logic.Procedure]bool // of the machines; false while one is underway
+	system    *spec.System
+	machine   *spec.Machine
+	procedure *spec.Procedure
+	loops     int                      // how many enclose this place
+	finished  map[*spec.Procedure]bool // of the machines; false while one is underway
 }
 
 // A local is a parameter, a ?x, or else the variable of the binder at a level.
@@ -50,7 +51,7 @@ type local struct {
 
 // A mention is a place where a contract is named.
 type mention struct {
-	contract *logic.Contract
+	contract *spec.Contract
 	span     syntax.Span
 	whole    bool // and not one of its clauses
 }
@@ -160,7 +161,7 @@ func (c *context) unknown(space namespace, name string, at syntax.Span, what, ad
 	switch space {
 	case values:
 		known = append(known, "true", "false", "always", "eventually", "next", "now")
-		for _, m := range []*logic.Machine{c.machine, c.ownMachine()} {
+		for _, m := range []*spec.Machine{c.machine, c.ownMachine()} {
 			known = append(known, fieldNames(m)...)
 		}
 	case actions:

@@ -3,6 +3,7 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -35,9 +36,9 @@ func (u *unit) declare(decl syntax.Decl) {
 	case *syntax.ContractDecl:
 		u.declareContract(d)
 	case *syntax.ModelDecl:
-		model := &logic.FiniteModel{Name: d.Name.Text, Span: d.Span}
+		model := &spec.FiniteModel{Name: d.Name.Text, Span: d.Span}
 		u.add(models, d.Name, &entity{model: model, finish: func(c *context) { c.model(d, model) }},
-			func(m *logic.Module) { m.Models = append(m.Models, model) })
+			func(m *spec.Module) { m.Models = append(m.Models, model) })
 	case *syntax.SystemDecl:
 		u.declareSystem(d)
 	case *syntax.ProcedureDecl:
@@ -51,7 +52,7 @@ func (u *unit) declare(decl syntax.Decl) {
 func (u *unit) beforeFormulas(f func(*context)) { u.sooner = append(u.sooner, func() { u.try(f) }) }
 
 // add enters a name, unless it is taken. Once its entity is finished, keep may put it into the module.
-func (u *unit) add(space namespace, name syntax.Ident, e *entity, keep func(*logic.Module)) {
+func (u *unit) add(space namespace, name syntax.Ident, e *entity, keep func(*spec.Module)) {
 	e.span = name.Span
 	_, isKind := kindRange(name.Text)
 	switch taken := u.scope.names[key{space, name.Text}]; {
@@ -86,8 +87,8 @@ func (u *unit) declareMembers(sort *logic.Sort, names []syntax.Ident) {
 
 // declareSymbol declares a constant, a variable or an action. Its finish runs after its parameters are known.
 // A nil finish says that the symbol is complete.
-func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, finish func(*context, *logic.Declared)) {
-	declared := &logic.Declared{Symbol: symbol, Span: signature.Name.Span}
+func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, finish func(*context, *spec.Declared)) {
+	declared := &spec.Declared{Symbol: symbol, Span: signature.Name.Span}
 	e := &entity{symbol: symbol}
 	if finish != nil {
 		e.finish = func(c *context) {
@@ -98,7 +99,7 @@ func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, f
 			finish(c, declared)
 		}
 	}
-	u.add(keyOf(symbol).space, signature.Name, e, func(m *logic.Module) { m.Symbols = append(m.Symbols, *declared) })
+	u.add(keyOf(symbol).space, signature.Name, e, func(m *spec.Module) { m.Symbols = append(m.Symbols, *declared) })
 }
 
 func (u *unit) declareAction(action syntax.ActionSignature) {
@@ -110,7 +111,7 @@ func (u *unit) declareAction(action syntax.ActionSignature) {
 		u.declareSymbol(symbol, action.Signature, nil)
 		return
 	}
-	u.declareSymbol(symbol, action.Signature, func(c *context, declared *logic.Declared) {
+	u.declareSymbol(symbol, action.Signature, func(c *context, declared *spec.Declared) {
 		by := action.By
 		if by.Text == "" {
 			return
@@ -144,7 +145,7 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 		u.declareSymbol(symbol, signature, nil)
 		return
 	}
-	u.declareSymbol(symbol, signature, func(c *context, _ *logic.Declared) {
+	u.declareSymbol(symbol, signature, func(c *context, _ *spec.Declared) {
 		symbol.Sort = c.sort(d.Sort)
 		switch {
 		case !d.Const:

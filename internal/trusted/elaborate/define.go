@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -13,12 +14,12 @@ func (u *unit) declareDefine(d *syntax.DefineDecl) {
 	if action := u.scope.names[key{actions, d.Name.Text}]; action != nil {
 		u.errorf(d.Name.Span, "`%s` is already an action, at %s; choose another name", d.Name.Text, action.span.Location())
 	}
-	define := &logic.Define{Name: d.Name.Text, Span: d.Name.Span}
+	define := &spec.Define{Name: d.Name.Text, Span: d.Name.Span}
 	u.add(values, d.Name, &entity{define: define, finish: func(c *context) { c.defineBody(d, define) }},
-		func(m *logic.Module) { m.Defines = append(m.Defines, define) })
+		func(m *spec.Module) { m.Defines = append(m.Defines, define) })
 }
 
-func (c *context) defineBody(d *syntax.DefineDecl, define *logic.Define) {
+func (c *context) defineBody(d *syntax.DefineDecl, define *spec.Define) {
 	define.Params = c.parameters(d.Params)
 	for i, param := range d.Params {
 		if param.Sort.Text == logic.Bool.Name {
@@ -33,7 +34,7 @@ func (c *context) defineBody(d *syntax.DefineDecl, define *logic.Define) {
 }
 
 // expand puts the arguments of e into the body of a define. Binders are nameless, so nothing is captured.
-func (c *context) expand(e *syntax.Expr, define *logic.Define) *logic.Expr {
+func (c *context) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 	var names []string
 	for _, param := range define.Params {
 		names = append(names, param.Name)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -42,7 +43,7 @@ func TestReferenceGivesTheTranslation(t *testing.T) {
 		left, _ := logic.Translate(goal(t, s, row[1]).Formula)
 		right, _ := logic.Translate(goal(t, s, row[2]).Formula)
 		if left != right {
-			t.Errorf("%s translates to %s, and not to %s", row[1], left, right)
+			t.Errorf("%s translates to %s, and not to %s", row[1], notation.String(left), notation.String(right))
 		}
 	}
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/clprove/clprove/internal/testing/syntaxtest"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -33,7 +35,7 @@ assume now >= 0
 contract isp { clause one: O(a) clause two: F(b) }
 `
 
-func load(t testing.TB, text string) *logic.Module {
+func load(t testing.TB, text string) *spec.Module {
 	t.Helper()
 	m, err := elaborate.LoadText("test.cl", text)
 	if err != nil {
@@ -42,7 +44,7 @@ func load(t testing.TB, text string) *logic.Module {
 	return m
 }
 
-func goal(t testing.TB, s *elaborate.Scope, text string) *logic.Claim {
+func goal(t testing.TB, s *elaborate.Scope, text string) *spec.Claim {
 	t.Helper()
 	claim, err := s.Goal(syntax.NewSource("goal", text))
 	if err != nil {
@@ -91,7 +93,7 @@ func TestWhatFormsStandFor(t *testing.T) {
 		"cl2007.[a & b . a]cl2007.O_a":          "[{a, b} . {a}]cl2007.O_a",
 	} {
 		if got := goal(t, s, written).Formula; got != goal(t, s, want).Formula {
-			t.Errorf("%s is %s, want %s", written, got, want)
+			t.Errorf("%s is %s, want %s", written, notation.String(got), want)
 		}
 	}
 }
@@ -120,27 +122,27 @@ func TestDeclarations(t *testing.T) {
 		if law.Complete != nil {
 			laws = append(laws, "kept "+law.Name)
 		} else {
-			laws = append(laws, law.Formula.String())
+			laws = append(laws, notation.String(law.Formula))
 		}
 	}
-	names := func(contracts []*logic.Contract) (all []string) {
+	names := func(contracts []*spec.Contract) (all []string) {
 		for _, c := range contracts {
 			all = append(all, c.Name)
 		}
 		return all
 	}
 	debt, agreed, isp, edge := m.Kept[0], m.Kept[1], m.Contracts[0], m.Models[0].Transitions[0]
-	pay := m.Symbols[slices.IndexFunc(m.Symbols, func(d logic.Declared) bool { return d.Name == "pay" })]
+	pay := m.Symbols[slices.IndexFunc(m.Symbols, func(d spec.Declared) bool { return d.Name == "pay" })]
 	for _, c := range [][2]string{
 		{fmt.Sprint(names(m.Claims[0].Assumed), names(m.Claims[0].Named)), "[isp other_one] [isp other_one third]"},
-		{fmt.Sprint(len(m.Claims[1].Refiner.Clauses), m.Claims[1].Target.Clauses[0].Formula), "3 O(pay(ann, 1))"},
+		{fmt.Sprint(len(m.Claims[1].Refiner.Clauses), notation.String(m.Claims[1].Target.Clauses[0].Formula)), "3 O(pay(ann, 1))"},
 		{fmt.Sprint(m.Claims[2].Params[0].Range == logic.NormActions, m.Claims[2].Params[1].Range == logic.Actions), "true true"},
 		{fmt.Sprint(m.Claims[3].Model == m.Models[0], m.Claims[3].Target == isp), "true true"},
 		{fmt.Sprint(isp.Clauses[0].Text, isp.Clauses[1].Initially, isp.Clauses[1].Overrides[0] == isp.Clauses[0]), "Texttrue true"},
-		{fmt.Sprint(debt.Initial, len(debt.Updates), len(debt.Updates[0].Pattern), debt.Updates[0].Value), "rate 2 2 debt - x"},
+		{fmt.Sprint(notation.String(debt.Initial), len(debt.Updates), len(debt.Updates[0].Pattern), notation.String(debt.Updates[0].Value)), "rate 2 2 debt - x"},
 		{fmt.Sprint(len(agreed.Updates[0].Pattern), agreed.Updates[0].Step.Arg(0).Symbol() == agreed.Params[0]), "0 true"},
 		{fmt.Sprint(pay.ByParam, m.Symbols[len(m.Symbols)-2].By.Name), "1ann"},
-		{fmt.Sprint(edge.From, edge.To, edge.Done, edge.Violation), `0 1 [accept("x") accept("x")] true`},
+		{fmt.Sprint(edge.From, edge.To, notation.Strings(edge.Done), edge.Violation), `0 1 [accept("x") accept("x")] true`},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %s, want %s", c[0], c[1])
@@ -194,7 +196,7 @@ func TestHidingAPatternWarns(t *testing.T) {
 
 func TestWholeLabels(t *testing.T) {
 	s := elaborate.NewScope(load(t, `action "r1(d1)", "c2(d1, true)", "s(1,2)"`))
-	if got := goal(t, s, "<r1(d1) . c2(d1,true) . s(1, 2)>true").Formula.String(); got != `<"r1(d1)" . "c2(d1, true)" . "s(1,2)">true` {
+	if got := notation.String(goal(t, s, "<r1(d1) . c2(d1,true) . s(1, 2)>true").Formula); got != `<"r1(d1)" . "c2(d1, true)" . "s(1,2)">true` {
 		t.Error(got)
 	}
 }
@@ -230,11 +232,11 @@ func TestImports(t *testing.T) {
 	if len(m.Laws) != 1 || len(m.Symbols) != 3 || len(m.Party.Members) != 2 || len(m.Claims) != 1 {
 		t.Errorf("a file imported twice must count once: %+v", m)
 	}
-	if got, want := m.Semantics.Print(m.Claims[0].Formula), "standard.O(a) => O(a + b)"; got != want {
+	if got, want := notation.Print(m.Semantics, m.Claims[0].Formula), "standard.O(a) => O(a + b)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if core, _ := logic.Translate(m.Claims[0].Formula.Arg(1)); m.Semantics.PrintCore(core) != "<a>true => [b]false" {
-		t.Errorf("the user's O translates to %s", m.Semantics.PrintCore(core))
+	if core, _ := logic.Translate(m.Claims[0].Formula.Arg(1)); notation.PrintCore(m.Semantics, core) != "<a>true => [b]false" {
+		t.Errorf("the user's O translates to %s", notation.PrintCore(m.Semantics, core))
 	}
 	for path, want := range map[string]string{
 		"clash.cl": "`a` is declared both at", "ping.cl": "ping.cl -> pong.cl -> ping.cl",

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -60,7 +61,7 @@ func describe(sort *logic.Sort) string {
 // value elaborates a formula or a term. The sort that is hoped for, if any,
 // only settles that of a string or an undeclared name.
 func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
-	op := logic.OpOf(e.Op)
+	op := notation.OpOf(e.Op)
 	switch e.Op {
 	case syntax.TwoWays:
 		return c.value(e.Args[0], hoped)

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
-func machineNamed(system *logic.System, name syntax.Ident) *logic.Machine {
+func machineNamed(system *spec.System, name syntax.Ident) *spec.Machine {
 	var known []string
 	for _, m := range system.Machines {
 		known = append(known, m.Name)
@@ -20,7 +21,7 @@ func machineNamed(system *logic.System, name syntax.Ident) *logic.Machine {
 	return nil
 }
 
-func (c *context) service(component, name syntax.Ident, keyword syntax.ProcedureKind) *logic.Procedure {
+func (c *context) service(component, name syntax.Ident, keyword syntax.ProcedureKind) *spec.Procedure {
 	var known []string
 	for _, p := range machineNamed(c.system, component).Procedures {
 		if p.Decl.Keyword == keyword {
@@ -35,7 +36,7 @@ func (c *context) service(component, name syntax.Ident, keyword syntax.Procedure
 	return nil
 }
 
-func signatureOf(p *logic.Procedure) string {
+func signatureOf(p *spec.Procedure) string {
 	var types []string
 	for _, param := range p.Params {
 		types = append(types, typeOf(param))
@@ -48,7 +49,7 @@ func signatureOf(p *logic.Procedure) string {
 
 // link returns a procedure that has the contract of the required service, under
 // the link's mapping, and that calls the provided one.
-func (c *context) link(d *syntax.Link) *logic.Procedure {
+func (c *context) link(d *syntax.Link) *spec.Procedure {
 	required, provided := c.service(d.Client, d.Required, syntax.Required), c.service(d.Server, d.Provided, syntax.Provided)
 	if signatureOf(required) != signatureOf(provided) {
 		fail(d.Provided.Span, "the signatures do not match: `%s` requires %s%s, and `%s` provides %s%s",
@@ -57,7 +58,7 @@ func (c *context) link(d *syntax.Link) *logic.Procedure {
 	mapping, mapped := logic.Substitution{}, nameSet{}
 	for _, b := range d.Mapping {
 		mapped.add(b.Name)
-		i := slices.IndexFunc(required.Virtual, func(v *logic.Var) bool { return v.Name == b.Name.Text })
+		i := slices.IndexFunc(required.Virtual, func(v *spec.Var) bool { return v.Name == b.Name.Text })
 		if i < 0 {
 			fail(b.Name.Span, "`%s` has no virtual variable `%s`", required.Name, b.Name.Text)
 		}
@@ -72,40 +73,40 @@ func (c *context) link(d *syntax.Link) *logic.Procedure {
 			fail(d.Required.Span, "the link gives no meaning to the virtual variable `%s`; write `with %[1]s := …`", v.Name)
 		}
 	}
-	apply := func(conditions []logic.Condition) (result []logic.Condition) {
+	apply := func(conditions []spec.Condition) (result []spec.Condition) {
 		for _, condition := range conditions {
 			formula, err := mapping.Apply(condition.Formula)
 			check(condition.Span, err)
-			result = append(result, logic.Condition{Formula: formula, Span: condition.Span})
+			result = append(result, spec.Condition{Formula: formula, Span: condition.Span})
 		}
 		return result
 	}
 	p := caller(provided, required, d.Span)
 	p.Name, p.Requires, p.Ensures = d.Name.Text, slices.Concat(provided.Owner.Invariants, apply(required.Requires)), apply(required.Ensures)
-	p.Assignable = slices.DeleteFunc(p.Assignable, func(l logic.Location) bool { return l.Var.Owner == nil })
+	p.Assignable = slices.DeleteFunc(p.Assignable, func(l spec.Location) bool { return l.Var.Owner == nil })
 	return p
 }
 
 // caller returns a procedure with the parameters of another that calls the callee, and knows only its contract.
-func caller(callee, like *logic.Procedure, at syntax.Span) *logic.Procedure {
+func caller(callee, like *spec.Procedure, at syntax.Span) *spec.Procedure {
 	contract := *callee
 	contract.Abstract, contract.Inline, contract.Body = true, false, nil
 	contract.Granted = true
-	call := &logic.Statement{Kind: logic.Call, Span: at, Callee: &contract, Target: logic.Location{Var: like.Result}}
+	call := &spec.Statement{Kind: spec.Call, Span: at, Callee: &contract, Target: spec.Location{Var: like.Result}}
 	for _, param := range like.Params {
 		if param.Keyed() {
-			call.Args = append(call.Args, logic.Argument{Var: param})
+			call.Args = append(call.Args, spec.Argument{Var: param})
 		} else {
-			call.Args = append(call.Args, logic.Argument{Value: logic.Ref(param.Value)})
+			call.Args = append(call.Args, spec.Argument{Value: logic.Ref(param.Value)})
 		}
 	}
-	p := &logic.Procedure{
+	p := &spec.Procedure{
 		Name: like.Name, Owner: callee.Owner, Params: like.Params, Result: like.Result,
-		Body: []*logic.Statement{call},
+		Body: []*spec.Statement{call},
 	}
-	for _, v := range logic.Written(p.Body) {
+	for _, v := range spec.Written(p.Body) {
 		if v.Shared() {
-			p.Assignable = append(p.Assignable, logic.Location{Var: v})
+			p.Assignable = append(p.Assignable, spec.Location{Var: v})
 		}
 	}
 	return p
@@ -122,7 +123,7 @@ func (c *context) checkNeeds(d *syntax.Link, links []*syntax.Link) {
 		fail(d.Required.Span, "`%s` is already linked, at %s", d.Required.Text, first.Span.Location())
 	}
 	provided := c.service(d.Server, d.Provided, syntax.Provided)
-	for _, need := range slices.Concat(needs(provided.Body, map[*logic.Procedure]bool{}), provided.Decl.Needs) {
+	for _, need := range slices.Concat(needs(provided.Body, map[*spec.Procedure]bool{}), provided.Decl.Needs) {
 		if from(d.Server.Text, need.Text) < 0 {
 			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …",
 				provided.Name, need.Text, d.Server.Text)
@@ -131,7 +132,7 @@ func (c *context) checkNeeds(d *syntax.Link, links []*syntax.Link) {
 }
 
 // needs returns the required services that a body calls, directly or not.
-func needs(body []*logic.Statement, seen map[*logic.Procedure]bool) (names []syntax.Ident) {
+func needs(body []*spec.Statement, seen map[*spec.Procedure]bool) (names []syntax.Ident) {
 	for _, s := range body {
 		names = slices.Concat(names, needs(s.Body, seen), needs(s.Else, seen))
 		if p := s.Callee; p != nil && !seen[p] {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -33,15 +34,15 @@ type Loader struct {
 }
 
 // Load reads the file at path from disk; see [Loader.LoadSource].
-func Load(path string) (*logic.Module, error) { return Loader{}.Load(path) }
+func Load(path string) (*spec.Module, error) { return Loader{}.Load(path) }
 
 // LoadText elaborates text as if it were the file at path; see [Loader.LoadSource].
-func LoadText(path, text string) (*logic.Module, error) {
+func LoadText(path, text string) (*spec.Module, error) {
 	return Loader{}.LoadSource(syntax.NewSource(path, text))
 }
 
 // Load reads the file at path; see [Loader.LoadSource].
-func (l Loader) Load(path string) (*logic.Module, error) {
+func (l Loader) Load(path string) (*spec.Module, error) {
 	source, err := l.read(path)
 	if err != nil {
 		return nil, err
@@ -52,7 +53,7 @@ func (l Loader) Load(path string) (*logic.Module, error) {
 // LoadSource elaborates a source and all that it imports. The error is a
 // [syntax.ErrorList]. With it comes a module of what was understood, which
 // may serve an editor but must not be judged.
-func (l Loader) LoadSource(source *syntax.Source) (*logic.Module, error) {
+func (l Loader) LoadSource(source *syntax.Source) (*spec.Module, error) {
 	if l.Parse == nil {
 		l.Parse = syntax.ParseFile
 	}
@@ -180,7 +181,7 @@ func (u *unit) errorf(at syntax.Span, format string, args ...any) {
 
 // elaborate first learns every name of the file, so that declarations may come in any order.
 func (u *unit) elaborate() {
-	u.scope = NewScope(&logic.Module{Source: u.file.Source, Decls: u.file.Decls, Semantics: u.Semantics})
+	u.scope = NewScope(&spec.Module{Source: u.file.Source, Decls: u.file.Decls, Semantics: u.Semantics})
 	u.scope.unit, u.scope.module.Party = u, u.party
 	u.scope.names[key{sorts, u.party.Name}] = &entity{sort: u.party}
 	for _, decl := range u.file.Decls {
@@ -205,7 +206,7 @@ func (u *unit) elaborate() {
 // include adds all that an imported file declares, or has itself imported.
 func (u *unit) include(from *Scope, at syntax.Span) {
 	m, other := u.scope.module, from.module
-	m.Imports = union(m.Imports, []*logic.Module{other})
+	m.Imports = union(m.Imports, []*spec.Module{other})
 	m.Defined, m.Sorts = union(m.Defined, other.Defined), union(m.Sorts, other.Sorts)
 	m.Symbols, m.Laws = union(m.Symbols, other.Symbols), union(m.Laws, other.Laws)
 	m.Kept, m.Defines = union(m.Kept, other.Kept), union(m.Defines, other.Defines)

@@ -3,13 +3,14 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 // In returns a scope that also has the names of a system, which may be nil. It is cheap.
-func (s *Scope) In(system *logic.System) *Scope {
+func (s *Scope) In(system *spec.System) *Scope {
 	in := *s
 	in.system = system
 	return &in
@@ -20,13 +21,13 @@ func (c *context) member(e *syntax.Expr) *logic.Expr {
 	switch e.Op {
 	case syntax.Index:
 		v, instance := c.keyed(e.Args[0])
-		if v.Shape == logic.Set {
+		if v.Shape == spec.Set {
 			fail(e.Span, "`%s` is a set; write x in %[1]s", e.Args[0])
 		}
 		return c.entry(e, v.Value, instance, e.Args[1])
 	case syntax.In:
 		v, instance := c.keyed(e.Args[1])
-		if v.Shape != logic.Set {
+		if v.Shape != spec.Set {
 			fail(e.Args[1].Span, "a set must stand after `in`")
 		}
 		return c.entry(e, v.Value, instance, e.Args[0])
@@ -47,7 +48,7 @@ func (c *context) member(e *syntax.Expr) *logic.Expr {
 	if c.system == nil || c.local(e.Text) != nil {
 		return nil
 	}
-	if i := slices.IndexFunc(c.system.Defines, func(d *logic.Define) bool { return d.Name == e.Text }); i >= 0 {
+	if i := slices.IndexFunc(c.system.Defines, func(d *spec.Define) bool { return d.Name == e.Text }); i >= 0 {
 		return c.expand(e, c.system.Defines[i])
 	}
 	switch {
@@ -76,16 +77,16 @@ func selection(e *syntax.Expr) (object *syntax.Expr, args []*syntax.Expr) {
 	return nil, nil
 }
 
-func field(m *logic.Machine, name string) *logic.Var {
+func field(m *spec.Machine, name string) *spec.Var {
 	if m != nil {
-		if i := slices.IndexFunc(m.Vars, func(v *logic.Var) bool { return v.Name == name && v != m.Control }); i >= 0 {
+		if i := slices.IndexFunc(m.Vars, func(v *spec.Var) bool { return v.Name == name && v != m.Control }); i >= 0 {
 			return m.Vars[i]
 		}
 	}
 	return nil
 }
 
-func fieldNames(m *logic.Machine) (names []string) {
+func fieldNames(m *spec.Machine) (names []string) {
 	if m != nil {
 		for _, v := range m.Vars {
 			names = append(names, v.Name)
@@ -95,7 +96,7 @@ func fieldNames(m *logic.Machine) (names []string) {
 }
 
 // ownMachine returns the part of the system that stands outside its named machines, or nil.
-func (c *context) ownMachine() *logic.Machine {
+func (c *context) ownMachine() *spec.Machine {
 	if c.system == nil || len(c.system.Machines) == 0 {
 		return nil
 	}
@@ -103,14 +104,14 @@ func (c *context) ownMachine() *logic.Machine {
 }
 
 // place returns the variable that e names and the instance that has it, or nil.
-func (c *context) place(e *syntax.Expr) (*logic.Var, []*logic.Expr) {
+func (c *context) place(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	if e.Op == syntax.TwoWays {
 		return c.place(e.Args[0])
 	}
 	if object, args := selection(e); object != nil {
 		if len(args) == 0 {
 			machines, instance := c.machinesOf(object)
-			if m := only(e, machines, func(m *logic.Machine) bool { return field(m, e.Text) != nil }); m != nil {
+			if m := only(e, machines, func(m *spec.Machine) bool { return field(m, e.Text) != nil }); m != nil {
 				return field(m, e.Text), instance
 			}
 		}
@@ -120,10 +121,10 @@ func (c *context) place(e *syntax.Expr) (*logic.Var, []*logic.Expr) {
 		return nil, nil
 	}
 	if l := c.local(e.Text); l != nil {
-		if l.symbol == nil || l.symbol.Var == nil || l.symbol.Var.Value != l.symbol { // such as a proof's x'1
+		if l.symbol == nil || spec.VarOf(l.symbol) == nil || spec.VarOf(l.symbol).Value != l.symbol { // such as a proof's x'1
 			return nil, nil
 		}
-		return l.symbol.Var, nil
+		return spec.VarOf(l.symbol), nil
 	}
 	if v := field(c.machine, e.Text); v != nil {
 		return v, v.Own()
@@ -132,7 +133,7 @@ func (c *context) place(e *syntax.Expr) (*logic.Var, []*logic.Expr) {
 }
 
 // only returns the one machine that has what e asks for, or nil.
-func only(e *syntax.Expr, machines []*logic.Machine, has func(*logic.Machine) bool) (found *logic.Machine) {
+func only(e *syntax.Expr, machines []*spec.Machine, has func(*spec.Machine) bool) (found *spec.Machine) {
 	for _, m := range machines {
 		if has(m) && found != nil {
 			fail(e.Span, "both `%s` and `%s` have a `%s`; rename one", found.Name, m.Name, e.Text)
@@ -144,7 +145,7 @@ func only(e *syntax.Expr, machines []*logic.Machine, has func(*logic.Machine) bo
 }
 
 // machinesOf returns the machine that e names, or those of which its value is an instance.
-func (c *context) machinesOf(e *syntax.Expr) (machines []*logic.Machine, instance []*logic.Expr) {
+func (c *context) machinesOf(e *syntax.Expr) (machines []*spec.Machine, instance []*logic.Expr) {
 	if c.system == nil {
 		return nil, nil
 	}
@@ -152,7 +153,7 @@ func (c *context) machinesOf(e *syntax.Expr) (machines []*logic.Machine, instanc
 	if bare := e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0; bare && v == nil && c.local(e.Text) == nil {
 		for _, m := range c.system.Machines {
 			if m.This == nil && (m.Name == e.Text || m.Name == "" && c.isSystemsName(e.Text)) {
-				return []*logic.Machine{m}, nil
+				return []*spec.Machine{m}, nil
 			}
 		}
 		if c.namesContractOrSemantics(e.Text) {
@@ -185,7 +186,7 @@ func (c *context) namesContractOrSemantics(name string) bool {
 	return c.entity(values, name).contract != nil || c.LookupSemantics(name) != nil
 }
 
-func (c *context) keyed(e *syntax.Expr) (*logic.Var, []*logic.Expr) {
+func (c *context) keyed(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	v, instance := c.place(e)
 	if v == nil || !v.Keyed() {
 		c.value(e, nil) // which has the better message for a misspelt name
@@ -201,9 +202,9 @@ func (c *context) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*logic.
 // attribute elaborates a.length, a.count(x) or s.size. It returns nil for a clause or an operator.
 func (c *context) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
 	switch v, instance := c.place(object); {
-	case v != nil && len(args) == 0 && (v.Shape == logic.Array && e.Text == "length" || v.Shape == logic.Set && e.Text == "size"):
+	case v != nil && len(args) == 0 && (v.Shape == spec.Array && e.Text == "length" || v.Shape == spec.Set && e.Text == "size"):
 		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Size}, instance...)
-	case v != nil && len(args) == 1 && v.Shape == logic.Array && e.Text == "count":
+	case v != nil && len(args) == 1 && v.Shape == spec.Array && e.Text == "count":
 		return c.entry(e, v.Count, instance, args[0])
 	case v != nil && v.Keyed():
 		fail(e.Span, "`%s` has no such `%s`; an array has a.length and a.count(x), and a set has s.size", object, e.Text)
@@ -219,7 +220,7 @@ func (c *context) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.
 	return nil
 }
 
-func (c *context) instanceOf(e *syntax.Expr) ([]*logic.Machine, []*logic.Expr) {
+func (c *context) instanceOf(e *syntax.Expr) ([]*spec.Machine, []*logic.Expr) {
 	machines, instance := c.machinesOf(e)
 	if len(machines) == 0 {
 		fail(e.Span, "`%s` is no machine, and no instance of one; states can be named only in a system, or after its |=", e)
@@ -230,7 +231,7 @@ func (c *context) instanceOf(e *syntax.Expr) ([]*logic.Machine, []*logic.Expr) {
 // atState elaborates x@State.
 func (c *context) atState(e *syntax.Expr) *logic.Expr {
 	machines, instance := c.instanceOf(e.Args[0])
-	m := only(e, machines, func(m *logic.Machine) bool {
+	m := only(e, machines, func(m *spec.Machine) bool {
 		return slices.ContainsFunc(states(m), func(s *logic.Symbol) bool { return s.Name == e.Text })
 	})
 	if m == nil {
@@ -261,7 +262,7 @@ func (c *context) localsStay(e *logic.Expr) *logic.Expr {
 	stay = func(e *logic.Expr) *logic.Expr {
 		if known[e] == nil {
 			known[e] = e.Map(stay)
-			if s := e.Symbol(); e.Op() == logic.OpOld && s.Var != nil && !s.Var.Shared() {
+			if s := e.Symbol(); e.Op() == logic.OpOld && spec.VarOf(s) != nil && !spec.VarOf(s).Shared() {
 				known[e] = logic.Ref(s)
 			}
 		}
@@ -282,19 +283,19 @@ func (c *context) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 		case s.Kind != logic.Variable:
 		case s == logic.Now:
 			fail(e.Span, "a system does not read `now`; give an automaton a timer")
-		case s.Var == nil && (c.system == nil || !slices.Contains(symbolic.StateSymbols(c.system), s)):
+		case spec.VarOf(s) == nil && (c.system == nil || !slices.Contains(symbolic.StateSymbols(c.system), s)):
 			fail(e.Span, "`%s` is a variable of the file; pass it as an argument, or declare it again in the system, outside its machines", s.Name)
-		case s.Var != nil && s.Var.Owner != nil && s.Var.Owner.Watches && !watching:
+		case spec.VarOf(s) != nil && spec.VarOf(s).Owner != nil && spec.VarOf(s).Owner.Watches && !watching:
 			fail(e.Span, "`%s` belongs to an automaton, which only watches; make that a machine, or state this in the automaton", s.Name)
 		}
 	}
 	return value
 }
 
-func (c *context) condition(e *syntax.Expr, mayReadPast bool) logic.Condition {
+func (c *context) condition(e *syntax.Expr, mayReadPast bool) spec.Condition {
 	formula := c.code(e, logic.Bool)
 	if !mayReadPast && formula.Has(logic.ReadsPast) {
 		fail(e.Span, "this is a condition on one state, so `old` cannot stand in it")
 	}
-	return logic.Condition{Formula: formula, Span: e.Span}
+	return spec.Condition{Formula: formula, Span: e.Span}
 }

@@ -4,12 +4,14 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 // model fills in a finite model. A fault in one state or step does not hide those in the others.
-func (c *context) model(d *syntax.ModelDecl, model *logic.FiniteModel) {
+func (c *context) model(d *syntax.ModelDecl, model *spec.FiniteModel) {
 	if len(d.States) == 0 && len(c.unit.file.Skipped) == 0 {
 		fail(d.Name.Span, "a model needs a state to start in; write `state start`")
 	}
@@ -20,7 +22,7 @@ func (c *context) model(d *syntax.ModelDecl, model *logic.FiniteModel) {
 				fail(state.Name.Span, "there are two states named `%s`; rename one", state.Name.Text)
 			}
 			positions[state.Name.Text] = i
-			model.States = append(model.States, logic.ModelState{Name: state.Name.Text, Values: c.assignments(state.Values)})
+			model.States = append(model.States, spec.ModelState{Name: state.Name.Text, Values: c.assignments(state.Values)})
 		})
 	}
 	position := func(name syntax.Ident) int {
@@ -37,7 +39,7 @@ func (c *context) model(d *syntax.ModelDecl, model *logic.FiniteModel) {
 		c.try(func() {
 			span := edge.From.Span
 			span.End = edge.Label.Span.End
-			model.Transitions = append(model.Transitions, logic.ModelTransition{
+			model.Transitions = append(model.Transitions, spec.ModelTransition{
 				From: position(edge.From), To: position(edge.To), Done: c.multiset(edge.Label), Violation: edge.Violation, Span: span,
 			})
 		})
@@ -50,13 +52,13 @@ func (c *context) assignments(written []*syntax.Expr) []logic.Assignment {
 	for _, e := range written {
 		a := c.assignment(e)
 		if given[a.Target] != nil {
-			fail(e.Span, "this state gives `%s` a value twice; drop one", a.Target)
+			fail(e.Span, "this state gives `%s` a value twice; drop one", notation.String(a.Target))
 		}
 		given[a.Target] = a.Value
 		if op := a.Target.Op(); op != logic.OpRef {
 			action := a.Target.Arg(0)
 			if given[logic.New(logic.OpMarkO, action)] == logic.True && given[logic.New(logic.OpMarkF, action)] == logic.True {
-				fail(e.Span, "no state has both O_%s and F_%[1]s; drop one", action)
+				fail(e.Span, "no state has both O_%s and F_%[1]s; drop one", notation.String(action))
 			}
 		}
 		all = append(all, a)

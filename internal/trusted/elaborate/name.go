@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -241,7 +242,7 @@ func (c *context) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logi
 		return inner.symbol // declared by one of its own arguments
 	}
 	c.names[keyOf(symbol)] = &entity{span: e.Span, symbol: symbol, implicit: true}
-	c.module.Symbols = append(c.module.Symbols, logic.Declared{Symbol: symbol, Span: e.Span})
+	c.module.Symbols = append(c.module.Symbols, spec.Declared{Symbol: symbol, Span: e.Span})
 	return symbol
 }
 

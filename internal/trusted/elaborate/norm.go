@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -19,7 +20,7 @@ func (c *context) semanticsOf(e *syntax.Expr) *logic.Semantics {
 
 // normHead returns the head of O(α), P(α) or F(α).
 func (c *context) normHead(norm *syntax.Expr) logic.Head {
-	in, op := c.semanticsOf(norm), logic.NormOp(norm.Text)
+	in, op := c.semanticsOf(norm), notation.NormOp(norm.Text)
 	if _, defined := in.Norms[op]; !defined {
 		fail(norm.Span, "semantics %s has not defined %s; a norm can use only those defined before it", in.Name, norm.Text)
 	}
@@ -91,7 +92,7 @@ func (c *context) deadline(e *syntax.Expr, norm, reparation *logic.Expr) *logic.
 	if e.Op != syntax.By && time.Op() == logic.OpNumber && time.Number().Sign() < 0 {
 		fail(limit.Span, "a duration cannot be negative")
 	}
-	return apply(e, logic.OpOf(e.Op), norm, time, reparation)
+	return apply(e, notation.OpOf(e.Op), norm, time, reparation)
 }
 
 // exclusiveChoice elaborates O(α) (+) O(β), which is O(α + β), and the same for P.

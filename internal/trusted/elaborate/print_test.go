@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -14,16 +15,16 @@ import (
 func checkPrinting(t *testing.T, s *elaborate.Scope, formula *logic.Expr, coreToo bool) {
 	t.Helper()
 	in := s.Module().Semantics
-	text := in.Print(formula)
+	text := notation.Print(in, formula)
 	if back := goal(t, s, text).Formula; back != formula {
-		t.Fatalf("%s reads back as %s", text, in.Print(back))
+		t.Fatalf("%s reads back as %s", text, notation.Print(in, back))
 	}
 	const largestWorthPrinting = 20_000
 	core, _ := logic.Translate(formula)
 	if size, _ := core.Extent(); coreToo && size < largestWorthPrinting {
-		text = in.PrintCore(core)
+		text = notation.PrintCore(in, core)
 		if back, _ := logic.Translate(goal(t, s, text).Formula); back != core {
-			t.Fatalf("the translation of %s is %s, which reads back as %s", in.Print(formula), text, in.PrintCore(back))
+			t.Fatalf("the translation of %s is %s, which reads back as %s", notation.Print(in, formula), text, notation.PrintCore(in, back))
 		}
 	}
 }
@@ -82,7 +83,7 @@ func TestCoreFormulasPrintReadably(t *testing.T) {
 		"F(pay(_))":        "[pay(_)]!ok",
 	} {
 		core, _ := logic.Translate(goal(t, s, written).Formula)
-		if got := s.Module().Semantics.PrintCore(core); got != want {
+		if got := notation.PrintCore(s.Module().Semantics, core); got != want {
 			t.Errorf("%s translates to %s, want %s", written, got, want)
 		}
 	}

@@ -4,19 +4,20 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 func (u *unit) declareProcedure(d *syntax.ProcedureDecl) {
-	p := &logic.Procedure{Name: d.Name.Text, Decl: d}
+	p := &spec.Procedure{Name: d.Name.Text, Decl: d}
 	u.add(procedures, d.Name, &entity{procedure: p, finish: func(c *context) { c.procedureBody(p) }},
-		func(m *logic.Module) { m.Procedures = append(m.Procedures, p) })
+		func(m *spec.Module) { m.Procedures = append(m.Procedures, p) })
 }
 
-func procedureOf(m *logic.Machine, name string) *logic.Procedure {
+func procedureOf(m *spec.Machine, name string) *spec.Procedure {
 	if m != nil {
-		if i := slices.IndexFunc(m.Procedures, func(p *logic.Procedure) bool { return p.Name == name }); i >= 0 {
+		if i := slices.IndexFunc(m.Procedures, func(p *spec.Procedure) bool { return p.Name == name }); i >= 0 {
 			return m.Procedures[i]
 		}
 	}
@@ -24,7 +25,7 @@ func procedureOf(m *logic.Machine, name string) *logic.Procedure {
 }
 
 // findProcedure returns the finished procedure of that name, of the machine or else of the file, or nil.
-func (c *context) findProcedure(name string, at syntax.Span) *logic.Procedure {
+func (c *context) findProcedure(name string, at syntax.Span) *spec.Procedure {
 	if p := procedureOf(c.machine, name); p != nil {
 		c.finishProcedure(p, at)
 		return p
@@ -53,11 +54,11 @@ func (c *context) unknownProcedure(name string, at syntax.Span) *syntax.Error {
 }
 
 // finishProcedure elaborates a procedure of the machine, unless that has been done.
-func (c *context) finishProcedure(p *logic.Procedure, at syntax.Span) {
+func (c *context) finishProcedure(p *spec.Procedure, at syntax.Span) {
 	switch finished, begun := c.finished[p]; {
 	case !begun:
 		if c.finished == nil {
-			c.finished = map[*logic.Procedure]bool{}
+			c.finished = map[*spec.Procedure]bool{}
 		}
 		locals, caller, loops := c.locals, c.procedure, c.loops
 		c.finished[p], c.locals, c.loops = false, nil, 0
@@ -85,7 +86,7 @@ func (c *context) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	return &whole
 }
 
-func (c *context) procedureBody(p *logic.Procedure) {
+func (c *context) procedureBody(p *spec.Procedure) {
 	d := c.like(p.Decl)
 	p.Decl, p.Abstract, c.procedure = d, !d.HasBody, p
 	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil
@@ -112,7 +113,7 @@ func (c *context) procedureBody(p *logic.Procedure) {
 		p.Params = append(p.Params, c.declareLocal(param.Name, c.variable(param, nil)))
 	}
 	for _, written := range d.Virtual {
-		v := c.variable(written, &logic.Machine{Name: p.Name})
+		v := c.variable(written, &spec.Machine{Name: p.Name})
 		p.Virtual = append(p.Virtual, c.declareLocal(written.Name, v))
 		if v.Keyed() {
 			fail(written.Name.Span, "a virtual variable holds one value")
@@ -129,13 +130,13 @@ func (c *context) procedureBody(p *logic.Procedure) {
 		p.Assignable = append(p.Assignable, l)
 	}
 	if d.Decreases != nil {
-		p.Decreases = &logic.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
+		p.Decreases = &spec.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
 		if p.Decreases.Formula.Has(logic.ReadsPast) {
 			fail(d.Decreases.Span, "`decreases` is read when the procedure is called, so it needs no `old`")
 		}
 	}
 	if d.Result.Text != "" {
-		p.Result = newVar("result", logic.Scalar, nil, nil, c.sort(d.Result))
+		p.Result = newVar("result", spec.Scalar, nil, nil, c.sort(d.Result))
 	}
 	c.scoped(func() {
 		if d.Entry != nil {
@@ -151,26 +152,26 @@ func (c *context) procedureBody(p *logic.Procedure) {
 			p.Keeping = append(p.Keeping, c.condition(a.Body, true))
 		}
 		if d.Entry != nil {
-			p.Exit = c.serviceEvent(d.Exit, slices.DeleteFunc([]*logic.Var{p.Result}, func(v *logic.Var) bool { return v == nil }))
+			p.Exit = c.serviceEvent(d.Exit, slices.DeleteFunc([]*spec.Var{p.Result}, func(v *spec.Var) bool { return v == nil }))
 		}
 	})
 	p.Body = c.statements(d.Body)
 	if p.Result != nil && d.HasBody && !returns(p.Body) {
 		fail(d.Name.Span, "`%s` may come to its end without a result; end it with `return`", p.Name)
 	}
-	written := logic.Written(p.Body)
+	written := spec.Written(p.Body)
 	if d.Entry != nil {
 		written = p.Owner.Vars
 	}
 	for _, v := range written {
 		if v.Shared() && !d.Framed {
-			p.Assignable = append(p.Assignable, logic.Location{Var: v})
+			p.Assignable = append(p.Assignable, spec.Location{Var: v})
 		}
 	}
 }
 
 // serviceEvent reads the event that starts or ends a service. Its arguments are exactly the variables.
-func (c *context) serviceEvent(e *syntax.Expr, vars []*logic.Var) *logic.Expr {
+func (c *context) serviceEvent(e *syntax.Expr, vars []*spec.Var) *logic.Expr {
 	var names []string
 	for _, v := range vars {
 		names = append(names, v.Name)
@@ -187,13 +188,13 @@ func (c *context) serviceEvent(e *syntax.Expr, vars []*logic.Var) *logic.Expr {
 	return event
 }
 
-func returns(body []*logic.Statement) bool {
-	return slices.ContainsFunc(body, func(s *logic.Statement) bool {
-		return s.Kind == logic.Return || s.Kind == logic.If && returns(s.Body) && returns(s.Else)
+func returns(body []*spec.Statement) bool {
+	return slices.ContainsFunc(body, func(s *spec.Statement) bool {
+		return s.Kind == spec.Return || s.Kind == spec.If && returns(s.Body) && returns(s.Else)
 	})
 }
 
-func (c *context) declareLocal(name syntax.Ident, v *logic.Var) *logic.Var {
+func (c *context) declareLocal(name syntax.Ident, v *spec.Var) *spec.Var {
 	if c.local(name.Text) != nil || field(c.machine, name.Text) != nil {
 		fail(name.Span, "`%s` is already a variable here; choose another name", name.Text)
 	}

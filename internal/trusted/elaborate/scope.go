@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -11,10 +12,10 @@ import (
 // A Scope is the names of a module, against which more text can be read. Unless
 // it is open, it never changes and is safe to share between goroutines.
 type Scope struct {
-	module *logic.Module
+	module *spec.Module
 	names  map[key]*entity
 	locals []local
-	system *logic.System
+	system *spec.System
 	open   bool
 	unit   *unit // while the module's file is being elaborated
 
@@ -43,13 +44,13 @@ type key struct {
 type entity struct {
 	span      syntax.Span
 	symbol    *logic.Symbol
-	define    *logic.Define
-	contract  *logic.Contract
-	clause    *logic.Clause
+	define    *spec.Define
+	contract  *spec.Contract
+	clause    *spec.Clause
 	sort      *logic.Sort
-	model     *logic.FiniteModel
-	system    *logic.System
-	procedure *logic.Procedure
+	model     *spec.FiniteModel
+	system    *spec.System
+	procedure *spec.Procedure
 	semantics *logic.Semantics
 
 	finish   func(*context) // fills in what the pointers lead to; nil once it has begun
@@ -67,9 +68,9 @@ const (
 
 // NewScope returns the scope of a module, which may have been built by hand. A
 // nil module has no declarations. One without a semantics gets `standard`.
-func NewScope(m *logic.Module) *Scope {
+func NewScope(m *spec.Module) *Scope {
 	if m == nil {
-		m = &logic.Module{}
+		m = &spec.Module{}
 	}
 	if m.Semantics == nil {
 		m.Semantics = Standard()
@@ -121,7 +122,7 @@ func keyOf(symbol *logic.Symbol) key {
 func clauseKey(contract, clause string) key { return key{values, contract + "." + clause} }
 
 // Module returns the scope's module. That of an open scope holds what has been read so far.
-func (s *Scope) Module() *logic.Module { return s.module }
+func (s *Scope) Module() *spec.Module { return s.module }
 
 // Open returns a scope for the command line, over a copy of the module. There
 // an undeclared name declares itself: as an action where an action stands, as a
@@ -183,7 +184,7 @@ func (s *Scope) entity(space namespace, name string) entity {
 }
 
 // Goal reads a formula, a sequent or a claim about a model as a theorem named "goal".
-func (s *Scope) Goal(source *syntax.Source) (*logic.Claim, error) {
+func (s *Scope) Goal(source *syntax.Source) (*spec.Claim, error) {
 	goal, err := syntax.ParseGoal(source)
 	if err != nil {
 		return nil, err
@@ -195,7 +196,7 @@ func (s *Scope) Goal(source *syntax.Source) (*logic.Claim, error) {
 
 // GoalOnModel is [Scope.Goal] for a formula that is read as the A of M |= A. The
 // model gives the kept variables their values, so the goal does not suppose the first.
-func (s *Scope) GoalOnModel(source *syntax.Source) (*logic.Claim, error) {
+func (s *Scope) GoalOnModel(source *syntax.Source) (*spec.Claim, error) {
 	on := *s
 	on.onModel = true
 	return on.Goal(source)
@@ -203,8 +204,8 @@ func (s *Scope) GoalOnModel(source *syntax.Source) (*logic.Claim, error) {
 
 // Claim elaborates a claim that is not among the module's own. Only an open
 // scope can add the law of `now` to a module that lacks it.
-func (s *Scope) Claim(decl *syntax.ClaimDecl) (*logic.Claim, error) {
-	return run(s, func(c *context) *logic.Claim {
+func (s *Scope) Claim(decl *syntax.ClaimDecl) (*spec.Claim, error) {
+	return run(s, func(c *context) *spec.Claim {
 		claim := c.claim(decl)
 		if c.lacksTime {
 			fail(decl.Span, "this claim speaks of time, and its file does not; state it in the file")

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/rules"
 	"github.com/clprove/clprove/syntax"
@@ -34,7 +36,7 @@ func readBuiltIn(name, text string) *logic.Semantics {
 	for _, decl := range file.Decls {
 		if block, ok := decl.(*syntax.SemanticsDecl); ok && block.Name.Text == name && err == nil {
 			found = newSemantics(block)
-			_, err = run(NewScope(&logic.Module{Semantics: found}), func(c *context) *logic.Semantics {
+			_, err = run(NewScope(&spec.Module{Semantics: found}), func(c *context) *logic.Semantics {
 				return c.definitions(block)
 			})
 		}
@@ -66,7 +68,7 @@ func (l Loader) FindSemantics(nameOrPath string) (*logic.Semantics, error) {
 
 const noBlock = "%s defines no semantics; it needs a block, as in `semantics mine { … }`"
 
-func definesSemantics(m *logic.Module) bool {
+func definesSemantics(m *spec.Module) bool {
 	for _, decl := range m.Decls {
 		if _, ok := decl.(*syntax.SemanticsDecl); ok {
 			return true
@@ -159,7 +161,7 @@ func (c *context) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
 		})
 	}
 	for _, n := range d.Norms {
-		op := logic.NormOp(n.Name.Text)
+		op := notation.NormOp(n.Name.Text)
 		if _, twice := s.Norms[op]; twice {
 			fail(n.Name.Span, "%s is defined twice; drop one", n.Name.Text)
 		}

@@ -3,18 +3,19 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 // atStart gives the kept variables their first values in a claim that takes a
 // whole contract as given, since that contract starts in the state it speaks of.
-func (c *context) atStart(kind logic.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
+func (c *context) atStart(kind spec.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
 	switch {
 	case len(c.module.Kept) == 0 || c.onModel:
-	case kind == logic.Satisfy && c.startsContract(goal):
+	case kind == spec.Satisfy && c.startsContract(goal):
 		return logic.Chain(logic.OpAnd, append(c.starts(formula), formula))
-	case kind != logic.Satisfy && c.supposesContract(goal):
+	case kind != spec.Satisfy && c.supposesContract(goal):
 		return formula.With(logic.Chain(logic.OpAnd, append(c.starts(formula), formula.Arg(0))), formula.Arg(1))
 	}
 	return formula
@@ -59,7 +60,7 @@ func (c *context) starts(formula *logic.Expr) (starts []*logic.Expr) {
 
 // afterLawfulPast adds to a claim that looks back from the state it speaks of
 // that the assumptions held there too. The laws bind only the states from here on.
-func (c *context) afterLawfulPast(kind logic.ClaimKind, formula *logic.Expr) *logic.Expr {
+func (c *context) afterLawfulPast(kind spec.ClaimKind, formula *logic.Expr) *logic.Expr {
 	symbols := logic.Symbols(lookingBack(translated(formula), map[*logic.Expr]bool{}, nil)...)
 	laws := slices.Clone(c.module.Laws)
 	var held []*logic.Expr
@@ -77,7 +78,7 @@ func (c *context) afterLawfulPast(kind logic.ClaimKind, formula *logic.Expr) *lo
 	switch {
 	case held == nil:
 		return formula
-	case kind == logic.Satisfy:
+	case kind == spec.Satisfy:
 		return logic.Chain(logic.OpAnd, append(held, formula))
 	}
 	return logic.New(logic.OpImplies, logic.Chain(logic.OpAnd, held), formula)

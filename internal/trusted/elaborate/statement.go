@@ -3,16 +3,17 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 // location reads what a statement writes, or an `assignable` lists. Only the latter may be a whole array, map or set.
-func (c *context) location(e *syntax.Expr, listed bool) (l logic.Location) {
+func (c *context) location(e *syntax.Expr, listed bool) (l spec.Location) {
 	var instance []*logic.Expr
 	if e.Op == syntax.Index {
 		l.Var, instance = c.keyed(e.Args[0])
-		if l.Var.Shape == logic.Set && !listed {
+		if l.Var.Shape == spec.Set && !listed {
 			fail(e.Span, "`%s` is a set; write %[1]s.add(x) or %[1]s.remove(x)", e.Args[0])
 		}
 		l.Key = c.code(e.Args[1], l.Var.Value.Params[len(instance)].Sort)
@@ -31,7 +32,7 @@ func (c *context) location(e *syntax.Expr, listed bool) (l logic.Location) {
 	return l
 }
 
-func (c *context) statements(written []*syntax.Statement) (body []*logic.Statement) {
+func (c *context) statements(written []*syntax.Statement) (body []*spec.Statement) {
 	c.scoped(func() {
 		for _, s := range written {
 			body = append(body, c.statement(s)...)
@@ -40,8 +41,8 @@ func (c *context) statements(written []*syntax.Statement) (body []*logic.Stateme
 	return body
 }
 
-func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
-	s := &logic.Statement{Span: d.Span}
+func (c *context) statement(d *syntax.Statement) (before []*spec.Statement) {
+	s := &spec.Statement{Span: d.Span}
 	switch d.Kind {
 	case syntax.VarStatement:
 		var sort *logic.Sort
@@ -54,23 +55,23 @@ func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
 		if sort == nil {
 			sort = s.Value.Sort()
 		}
-		s.Target.Var = c.declareLocal(d.Local.Name, newVar(d.Local.Name.Text, logic.Scalar, nil, nil, sort))
+		s.Target.Var = c.declareLocal(d.Local.Name, newVar(d.Local.Name.Text, spec.Scalar, nil, nil, sort))
 	case syntax.AssignStatement:
 		s.Target = c.location(d.Target, false)
-		if s.Target.Var.Shape == logic.Timer {
+		if s.Target.Var.Shape == spec.Timer {
 			fail(d.Span, "a timer only runs; write `reset %s`", d.Target)
 		}
 		before, s.Value = c.computed(d.Value, s.Target.Var.Value.Sort)
 	case syntax.ResetStatement:
 		s.Target, s.Value = c.location(d.Target, false), logic.Integer(0)
-		if s.Target.Var.Shape != logic.Timer {
+		if s.Target.Var.Shape != spec.Timer {
 			fail(d.Target.Span, "`%s` is not a timer", d.Target)
 		}
 	case syntax.CallStatement:
 		if object, args := selection(d.Value); object != nil && len(args) == 1 && (d.Value.Text == "add" || d.Value.Text == "remove") {
 			s.Target = c.location(&syntax.Expr{Op: syntax.Index, Args: []*syntax.Expr{object, args[0]}, Span: d.Span}, true)
 			s.Value = logic.True
-			if s.Target.Var.Shape != logic.Set {
+			if s.Target.Var.Shape != spec.Set {
 				fail(object.Span, "`%s` is not a set", object)
 			} else if d.Value.Text == "remove" {
 				s.Value = logic.False
@@ -82,25 +83,25 @@ func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
 		}
 	case syntax.IfStatement:
 		before, s.Value = c.computed(d.Value, logic.Bool)
-		s.Kind, s.Body, s.Else = logic.If, c.statements(d.Body), c.statements(d.Else)
+		s.Kind, s.Body, s.Else = spec.If, c.statements(d.Body), c.statements(d.Else)
 	case syntax.WhileStatement:
-		s.Kind, s.Value = logic.While, c.code(d.Value, logic.Bool)
+		s.Kind, s.Value = spec.While, c.code(d.Value, logic.Bool)
 		for _, a := range d.Invariants {
 			s.Invariants = append(s.Invariants, c.condition(a.Body, true))
 		}
 		if d.Decreases != nil {
-			s.Decreases = &logic.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
+			s.Decreases = &spec.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
 		}
 		c.loops++
 		s.Body = c.statements(d.Body)
 		c.loops--
 	case syntax.BreakStatement:
-		s.Kind = logic.Break
+		s.Kind = spec.Break
 		if c.loops == 0 {
 			fail(d.Span, "`break` stands in a loop")
 		}
 	case syntax.AssertStatement:
-		s.Kind, s.Value = logic.Assert, c.code(d.Value, logic.Bool)
+		s.Kind, s.Value = spec.Assert, c.code(d.Value, logic.Bool)
 	case syntax.ReturnStatement:
 		switch p := c.procedure; {
 		case p == nil:
@@ -114,13 +115,13 @@ func (c *context) statement(d *syntax.Statement) (before []*logic.Statement) {
 			s.Target.Var = p.Result
 			before = append(before, s)
 		}
-		s = &logic.Statement{Kind: logic.Return, Span: d.Span}
+		s = &spec.Statement{Kind: spec.Return, Span: d.Span}
 	}
 	return append(before, s)
 }
 
 // computed reads an expression, or a call and the local that then holds its result.
-func (c *context) computed(e *syntax.Expr, sort *logic.Sort) ([]*logic.Statement, *logic.Expr) {
+func (c *context) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Statement, *logic.Expr) {
 	call := c.procedureCall(e)
 	switch {
 	case call == nil:
@@ -130,12 +131,12 @@ func (c *context) computed(e *syntax.Expr, sort *logic.Sort) ([]*logic.Statement
 	case sort != nil && !sort.Accepts(call.Callee.Result.Value.Sort):
 		fail(e.Span, "expected %s, but this is %s", describe(sort), describe(call.Callee.Result.Value.Sort))
 	}
-	call.Target.Var = newVar(e.Text, logic.Scalar, nil, nil, call.Callee.Result.Value.Sort)
-	return []*logic.Statement{call}, logic.Ref(call.Target.Var.Value)
+	call.Target.Var = newVar(e.Text, spec.Scalar, nil, nil, call.Callee.Result.Value.Sort)
+	return []*spec.Statement{call}, logic.Ref(call.Target.Var.Value)
 }
 
 // procedureCall returns nil if e is not one.
-func (c *context) procedureCall(e *syntax.Expr) *logic.Statement {
+func (c *context) procedureCall(e *syntax.Expr) *spec.Statement {
 	if v, _ := c.place(e); v != nil || e.Op != syntax.Name || e.Qualifier != "" || c.local(e.Text) != nil {
 		return nil
 	}
@@ -156,10 +157,10 @@ func (c *context) procedureCall(e *syntax.Expr) *logic.Statement {
 		names = append(names, param.Name)
 	}
 	wantArgs(e, len(names), usage(e.Text, names))
-	s := &logic.Statement{Kind: logic.Call, Span: e.Span, Callee: callee}
+	s := &spec.Statement{Kind: spec.Call, Span: e.Span, Callee: callee}
 	for i, param := range callee.Params {
 		if !param.Keyed() {
-			s.Args = append(s.Args, logic.Argument{Value: c.code(e.Args[i], param.Value.Sort)})
+			s.Args = append(s.Args, spec.Argument{Value: c.code(e.Args[i], param.Value.Sort)})
 			continue
 		}
 		c.keyed(e.Args[i])
@@ -169,22 +170,22 @@ func (c *context) procedureCall(e *syntax.Expr) *logic.Statement {
 			fail(e.Args[i].Span, "expected %s, but this is %s", typeOf(param), typeOf(v))
 		case callee == c.procedure && v != param:
 			fail(e.Args[i].Span, "a procedure that calls itself passes on each array, map and set as it is; write `%s` here", param.Name)
-		case slices.Contains(s.Args, logic.Argument{Var: v}), v.Owner != nil && callee.Owner != nil:
+		case slices.Contains(s.Args, spec.Argument{Var: v}), v.Owner != nil && callee.Owner != nil:
 			fail(e.Args[i].Span, "`%s` would know `%s` by two names; pass it once, and only to a procedure outside its machine", e.Text, v.Name)
 		}
-		s.Args = append(s.Args, logic.Argument{Var: v})
+		s.Args = append(s.Args, spec.Argument{Var: v})
 	}
 	return s
 }
 
 // typeOf writes the type of a variable as it is declared.
-func typeOf(v *logic.Var) string {
+func typeOf(v *spec.Var) string {
 	switch params := v.Value.Params; v.Shape {
-	case logic.Array:
+	case spec.Array:
 		return "array of " + v.Value.Sort.Name
-	case logic.Set:
+	case spec.Set:
 		return "set of " + params[len(params)-1].Sort.Name
-	case logic.Map:
+	case spec.Map:
 		return "map " + params[len(params)-1].Sort.Name + " to " + v.Value.Sort.Name
 	}
 	return v.Value.Sort.Name

@@ -3,6 +3,7 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -12,17 +13,17 @@ import (
 const startState, endState = "start", "end"
 
 func (u *unit) declareSystem(d *syntax.SystemDecl) {
-	system := &logic.System{Name: d.Name.Text}
+	system := &spec.System{Name: d.Name.Text}
 	u.add(models, d.Name, &entity{system: system, finish: func(c *context) {
 		system.Decl, c.system = d, system
 		if d.Base.Text != "" {
 			system.Decl = extended(c.namedSystem(d.Base).Decl, d)
 		}
 		c.systemBody(system.Decl)
-	}}, func(m *logic.Module) { m.Systems = append(m.Systems, system) })
+	}}, func(m *spec.Module) { m.Systems = append(m.Systems, system) })
 }
 
-func (c *context) namedSystem(name syntax.Ident) *logic.System {
+func (c *context) namedSystem(name syntax.Ident) *spec.System {
 	found := c.lookup(key{models, name.Text}, name.Span)
 	if found == nil || found.system == nil {
 		panic(c.unknown(models, name.Text, name.Span, "system", "declare it with `system "+name.Text+" { … }`"))
@@ -112,7 +113,7 @@ func (c *context) systemBody(d *syntax.SystemDecl) {
 	s, names := c.system, nameSet{}
 	for _, name := range d.Signals {
 		names.add(name)
-		s.Signals = append(s.Signals, &logic.Event{Action: &logic.Symbol{
+		s.Signals = append(s.Signals, &spec.Event{Action: &logic.Symbol{
 			Name: name.Text, Kind: logic.ActionName, Sort: logic.Action,
 		}})
 	}
@@ -125,7 +126,7 @@ func (c *context) systemBody(d *syntax.SystemDecl) {
 	}
 	for _, written := range d.Defines {
 		names.add(written.Name)
-		define, inScope := &logic.Define{Name: written.Name.Text, Span: written.Name.Span}, len(c.locals)
+		define, inScope := &spec.Define{Name: written.Name.Text, Span: written.Name.Span}, len(c.locals)
 		c.defineBody(written, define)
 		s.Defines = append(s.Defines, define)
 		c.locals = c.locals[:inScope]
@@ -142,14 +143,14 @@ func (c *context) systemBody(d *syntax.SystemDecl) {
 	for _, l := range d.Links {
 		c.checkNeeds(l, d.Links)
 	}
-	if slices.ContainsFunc(s.Vars(), func(v *logic.Var) bool { return v.Shape == logic.Timer }) {
-		s.Events = append(s.Events, logic.Idle)
+	if slices.ContainsFunc(s.Vars(), func(v *spec.Var) bool { return v.Shape == spec.Timer }) {
+		s.Events = append(s.Events, spec.Idle)
 	}
 }
 
 // declareMachine makes the states and the variables of a machine.
-func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
-	m, names := &logic.Machine{Name: d.Name.Text, Watches: d.Keyword == syntax.Automaton}, nameSet{}
+func (c *context) declareMachine(d *syntax.Machine) *spec.Machine {
+	m, names := &spec.Machine{Name: d.Name.Text, Watches: d.Keyword == syntax.Automaton}, nameSet{}
 	if d.Each.Text != "" {
 		m.This = &logic.Symbol{Name: "this", Kind: logic.Constant, Sort: c.sort(d.Each)}
 		if m.This.Sort.Kind == logic.BuiltIn {
@@ -183,8 +184,8 @@ func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
 				m.Bad = append(m.Bad, member)
 			}
 		}
-		m.Control = newVar("state", logic.Scalar, m, nil, sort)
-		m.Control.Initial, m.Vars = logic.Ref(sort.Members[0]), []*logic.Var{m.Control}
+		m.Control = newVar("state", spec.Scalar, m, nil, sort)
+		m.Control.Initial, m.Vars = logic.Ref(sort.Members[0]), []*spec.Var{m.Control}
 	}
 	for _, written := range d.Vars {
 		names.add(written.Name)
@@ -194,13 +195,13 @@ func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
 		v := c.variable(written, m)
 		m.Vars = append(m.Vars, v)
 		switch {
-		case v.Shape == logic.Timer && !m.Watches:
+		case v.Shape == spec.Timer && !m.Watches:
 			fail(written.Name.Span, "only an automaton has timers; let an event such as `timeout` stand for the time here")
-		case v.Shape == logic.Timer:
+		case v.Shape == spec.Timer:
 			v.Initial = logic.Integer(0)
-		case v.Shape == logic.Set && written.Value != nil:
+		case v.Shape == spec.Set && written.Value != nil:
 			fail(written.Value.Span, "a set starts empty, and takes no value")
-		case v.Shape == logic.Set:
+		case v.Shape == spec.Set:
 			v.Initial = logic.False
 		case written.Value != nil:
 			v.Initial = c.translatable(c.ofSort(written.Value, v.Value.Sort), written.Value.Span)
@@ -212,23 +213,23 @@ func (c *context) declareMachine(d *syntax.Machine) *logic.Machine {
 	return m
 }
 
-func qualify(m *logic.Machine, name string) string {
+func qualify(m *spec.Machine, name string) string {
 	if m == nil || m.Name == "" {
 		return name
 	}
 	return m.Name + "." + name
 }
 
-var shapes = map[syntax.Shape]logic.Shape{
-	syntax.TimerShape: logic.Timer, syntax.ArrayShape: logic.Array, syntax.MapShape: logic.Map, syntax.SetShape: logic.Set,
+var shapes = map[syntax.Shape]spec.Shape{
+	syntax.TimerShape: spec.Timer, syntax.ArrayShape: spec.Array, syntax.MapShape: spec.Map, syntax.SetShape: spec.Set,
 }
 
 // variable makes the symbols of a variable. One outside the machines of a
 // system is the file's variable of that name, if there is one, so that contracts can read it.
-func (c *context) variable(d *syntax.Variable, owner *logic.Machine) *logic.Var {
+func (c *context) variable(d *syntax.Variable, owner *spec.Machine) *spec.Var {
 	shape, sort := shapes[d.Type.Shape], logic.Real
 	var keys *logic.Sort
-	if shape != logic.Timer {
+	if shape != spec.Timer {
 		sort = c.sort(d.Type.Sort)
 	}
 	if d.Type.Key.Text != "" {
@@ -237,7 +238,7 @@ func (c *context) variable(d *syntax.Variable, owner *logic.Machine) *logic.Var 
 	v := newVar(d.Name.Text, shape, owner, keys, sort)
 	if found := c.names[key{values, v.Name}]; found != nil && owner != nil && owner.Name == "" {
 		global := c.lookup(key{values, v.Name}, d.Name.Span).symbol
-		if global == nil || global.Kind != logic.Variable || shape != logic.Scalar || global.Sort != sort ||
+		if global == nil || global.Kind != logic.Variable || shape != spec.Scalar || global.Sort != sort ||
 			len(global.Params) > 0 {
 			fail(d.Name.Span, "`%s` is declared as something else at %s; choose another name", v.Name, found.span.Location())
 		}
@@ -246,10 +247,10 @@ func (c *context) variable(d *syntax.Variable, owner *logic.Machine) *logic.Var 
 	return v
 }
 
-func newVar(name string, shape logic.Shape, owner *logic.Machine, keys, sort *logic.Sort) *logic.Var {
-	v := &logic.Var{Name: name, Shape: shape, Owner: owner}
+func newVar(name string, shape spec.Shape, owner *spec.Machine, keys, sort *logic.Sort) *spec.Var {
+	v := &spec.Var{Name: name, Shape: shape, Owner: owner}
 	symbol := func(suffix string, argument, result *logic.Sort) *logic.Symbol {
-		s := &logic.Symbol{Name: qualify(owner, name) + suffix, Kind: logic.Variable, Sort: result, Var: v}
+		s := &logic.Symbol{Name: qualify(owner, name) + suffix, Kind: logic.Variable, Sort: result, Origin: v}
 		if owner != nil && owner.This != nil {
 			s.Params = []logic.Param{{Name: "x", Sort: owner.This.Sort}}
 		}
@@ -260,9 +261,9 @@ func newVar(name string, shape logic.Shape, owner *logic.Machine, keys, sort *lo
 	}
 	v.Value = symbol("", keys, sort)
 	switch shape {
-	case logic.Array:
+	case spec.Array:
 		v.Size, v.Count = symbol(".length", nil, logic.Int), symbol(".count", sort, logic.Int)
-	case logic.Set:
+	case spec.Set:
 		v.Size = symbol(".size", nil, logic.Int)
 	}
 	return v
@@ -273,7 +274,7 @@ func (c *context) machineBody(d *syntax.Machine, names nameSet) {
 	name := func(at syntax.Ident, body *logic.Expr) {
 		if at.Text != "" {
 			names.add(at)
-			s.Defines = append(s.Defines, &logic.Define{Name: at.Text, Span: at.Span, Body: body})
+			s.Defines = append(s.Defines, &spec.Define{Name: at.Text, Span: at.Span, Body: body})
 		}
 	}
 	for _, e := range d.Initially {
@@ -291,7 +292,7 @@ func (c *context) machineBody(d *syntax.Machine, names nameSet) {
 	}
 	for _, p := range d.Procedures {
 		procedures.add(p.Name)
-		m.Procedures = append(m.Procedures, &logic.Procedure{Name: p.Name.Text, Decl: p, Owner: m})
+		m.Procedures = append(m.Procedures, &spec.Procedure{Name: p.Name.Text, Decl: p, Owner: m})
 	}
 	for _, p := range m.Procedures {
 		c.finishProcedure(p, p.Decl.Name.Span)
@@ -308,8 +309,8 @@ func (c *context) machineBody(d *syntax.Machine, names nameSet) {
 	}
 }
 
-func (c *context) measure(terms []*syntax.Expr) logic.Measure {
-	m := logic.Measure{Span: terms[0].Span}
+func (c *context) measure(terms []*syntax.Expr) spec.Measure {
+	m := spec.Measure{Span: terms[0].Span}
 	for _, e := range terms {
 		term := c.code(e, logic.Int)
 		if !term.Present() {

@@ -3,18 +3,19 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
-func (c *context) transition(d *syntax.Transition) *logic.Transition {
+func (c *context) transition(d *syntax.Transition) *spec.Transition {
 	m, label := c.machine, d.Event
-	t := &logic.Transition{Span: d.Span, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
+	t := &spec.Transition{Span: d.Span, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
 	var matches *logic.Expr
 	if d.Limit == nil {
 		t.Event, t.Names, matches = c.event(label)
-	} else if timer, _ := c.place(label); timer != nil && timer.Shape == logic.Timer && timer.Owner == m {
-		t.Event, matches = logic.Timeout, logic.New(logic.OpAtLeast, logic.Ref(timer.Value, timer.Own()...), c.code(d.Limit, logic.Real))
+	} else if timer, _ := c.place(label); timer != nil && timer.Shape == spec.Timer && timer.Owner == m {
+		t.Event, matches = spec.Timeout, logic.New(logic.OpAtLeast, logic.Ref(timer.Value, timer.Own()...), c.code(d.Limit, logic.Real))
 	} else {
 		fail(label.Span, "a timer of this automaton must stand before `reaches`; declare it with `timer %s`", label)
 	}
@@ -37,20 +38,20 @@ func (c *context) transition(d *syntax.Transition) *logic.Transition {
 	t.Body = c.statements(d.Body)
 	if d.To.Text != "" {
 		t.To = c.controlState(m, d.To)
-		t.Body = append(t.Body, &logic.Statement{
-			Kind: logic.Assign, Span: d.Span, Target: logic.Location{Var: m.Control}, Value: logic.Ref(t.To),
+		t.Body = append(t.Body, &spec.Statement{
+			Kind: spec.Assign, Span: d.Span, Target: spec.Location{Var: m.Control}, Value: logic.Ref(t.To),
 		})
 	}
 	return t
 }
 
 func (c *context) signal(name string) int {
-	return slices.IndexFunc(c.system.Signals, func(e *logic.Event) bool { return e.Action.Name == name })
+	return slices.IndexFunc(c.system.Signals, func(e *spec.Event) bool { return e.Action.Name == name })
 }
 
 // event reads the label of a transition or a triple, and brings its ?x into
 // scope. It returns where `this` stands in it, and what its arguments must be.
-func (c *context) event(label *syntax.Expr) (event *logic.Event, names []int, matches *logic.Expr) {
+func (c *context) event(label *syntax.Expr) (event *spec.Event, names []int, matches *logic.Expr) {
 	if label.Op != syntax.Name {
 		fail(label.Span, "one event must stand here, such as pay(this, ?x); write a | b for either of two, and `when` for a condition")
 	}
@@ -89,16 +90,16 @@ func (c *context) event(label *syntax.Expr) (event *logic.Event, names []int, ma
 	return event, names, matches
 }
 
-func (c *context) eventNamed(label *syntax.Expr) *logic.Event {
+func (c *context) eventNamed(label *syntax.Expr) *spec.Event {
 	found := c.lookup(key{actions, label.Text}, label.Span)
 	if found == nil {
 		panic(c.unknown(actions, label.Text, label.Span, "action", "declare it with `action "+label.Text+"`"))
 	}
 	s := c.system
-	if i := slices.IndexFunc(s.Events, func(e *logic.Event) bool { return e.Action == found.symbol }); i >= 0 {
+	if i := slices.IndexFunc(s.Events, func(e *spec.Event) bool { return e.Action == found.symbol }); i >= 0 {
 		return s.Events[i]
 	}
-	event := &logic.Event{Action: found.symbol}
+	event := &spec.Event{Action: found.symbol}
 	for _, param := range found.symbol.Params {
 		event.Args = append(event.Args, &logic.Symbol{Name: param.Name, Kind: logic.Constant, Sort: param.Sort})
 	}
@@ -119,18 +120,18 @@ func (c *context) inStates(states []syntax.Ident) *logic.Expr {
 	return logic.Or(each...)
 }
 
-func inState(m *logic.Machine, instance []*logic.Expr, state *logic.Symbol) *logic.Expr {
+func inState(m *spec.Machine, instance []*logic.Expr, state *logic.Symbol) *logic.Expr {
 	return logic.New(logic.OpEqual, logic.Ref(m.Control.Value, instance...), logic.Ref(state))
 }
 
-func states(m *logic.Machine) []*logic.Symbol {
+func states(m *spec.Machine) []*logic.Symbol {
 	if m.Control == nil {
 		return nil
 	}
 	return m.Control.Value.Sort.Members
 }
 
-func (c *context) controlState(m *logic.Machine, name syntax.Ident) *logic.Symbol {
+func (c *context) controlState(m *spec.Machine, name syntax.Ident) *logic.Symbol {
 	var known []string
 	for _, state := range states(m) {
 		known = append(known, state.Name)
@@ -142,11 +143,11 @@ func (c *context) controlState(m *logic.Machine, name syntax.Ident) *logic.Symbo
 	return nil
 }
 
-func (c *context) triple(d *syntax.Triple) *logic.Triple {
+func (c *context) triple(d *syntax.Triple) *spec.Triple {
 	if !c.machine.Watches {
 		fail(d.Name.Span, "a triple stands in an automaton; write `requires` and `ensures` on a procedure here")
 	}
-	t := &logic.Triple{Name: d.Name.Text, Span: d.Span, Owner: c.machine}
+	t := &spec.Triple{Name: d.Name.Text, Span: d.Span, Owner: c.machine}
 	var matches *logic.Expr
 	t.Event, t.Names, matches = c.event(d.Event)
 	if slices.Contains(c.system.Signals, t.Event) {

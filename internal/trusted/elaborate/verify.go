@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -12,7 +13,7 @@ import (
 // systemClaim elaborates S |= A, S complies C, correct(p) or consistent(S.c), and
 // reports whether the goal is one of these. The formula for `complies` needs the
 // contract's network, and is left to package system.
-func (c *context) systemClaim(claim *logic.Claim, goal *syntax.Expr) bool {
+func (c *context) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 	switch {
 	case goal.Op == syntax.Satisfies || goal.Op == syntax.Complies:
 		subject := goal.Args[0]
@@ -21,7 +22,7 @@ func (c *context) systemClaim(claim *logic.Claim, goal *syntax.Expr) bool {
 			return false
 		}
 		c.system = c.namedSystem(syntax.Ident{Text: subject.Text, Span: subject.Span})
-		claim.System = (&logic.SystemClaim{System: c.system})
+		claim.System = (&spec.SystemClaim{System: c.system})
 		if goal.Op == syntax.Complies {
 			claim.Target = c.asContract(goal.Args[1])
 		} else {
@@ -36,7 +37,7 @@ func (c *context) systemClaim(claim *logic.Claim, goal *syntax.Expr) bool {
 	default:
 		return false
 	}
-	if len(claim.Params) > 0 || claim.Kind == logic.Satisfy || claim.Kind == logic.Axiom {
+	if len(claim.Params) > 0 || claim.Kind == spec.Satisfy || claim.Kind == spec.Axiom {
 		fail(goal.Span, "a claim about a system or a procedure is a `theorem` or a `refute` without parameters")
 	}
 	if claim.Target == nil {
@@ -54,7 +55,7 @@ func (c *context) systemClaim(claim *logic.Claim, goal *syntax.Expr) bool {
 }
 
 // checkLaws refuses a claim about a system that might break a law of the file, since proofs take the laws for true.
-func (c *context) checkLaws(claim *logic.Claim, at syntax.Span) {
+func (c *context) checkLaws(claim *spec.Claim, at syntax.Span) {
 	system := claim.System.System
 	if system == nil {
 		return
@@ -75,7 +76,7 @@ func (c *context) checkLaws(claim *logic.Claim, at syntax.Span) {
 	for _, law := range c.module.Laws {
 		restricts := law.Formula.Mentions(own...) || law.Kind != logic.Evolution && law.Formula.Mentions(moving...)
 		if law.Kind != logic.Evolution && symbolic.Core(law.Formula).Has(logic.ReadsStep) {
-			for _, event := range append(slices.Clip(system.Events), logic.Idle) {
+			for _, event := range append(slices.Clip(system.Events), spec.Idle) {
 				restricts = restricts || symbolic.View{Step: symbolic.Alone(event)}.Read(law.Formula) != logic.True
 			}
 		}
@@ -94,19 +95,19 @@ func path(e *syntax.Expr) (names []syntax.Ident) {
 	return names
 }
 
-func (c *context) correct(e *syntax.Expr) *logic.SystemClaim {
+func (c *context) correct(e *syntax.Expr) *spec.SystemClaim {
 	names := path(e)
-	last, claim := names[len(names)-1], &logic.SystemClaim{}
+	last, claim := names[len(names)-1], &spec.SystemClaim{}
 	if len(names) > 1 {
 		claim.System = c.namedSystem(names[0])
 		c.machine = claim.System.Machines[0]
 	}
-	var p *logic.Procedure
+	var p *spec.Procedure
 	switch len(names) {
 	case 1:
 		p = c.findProcedure(last.Text, last.Span)
 	case 2:
-		if i := slices.IndexFunc(claim.System.Links, func(l *logic.Procedure) bool { return l.Name == last.Text }); i >= 0 {
+		if i := slices.IndexFunc(claim.System.Links, func(l *spec.Procedure) bool { return l.Name == last.Text }); i >= 0 {
 			p = claim.System.Links[i]
 		} else {
 			p = procedureOf(c.machine, last.Text)
@@ -123,17 +124,17 @@ func (c *context) correct(e *syntax.Expr) *logic.SystemClaim {
 	case p.Abstract:
 		fail(e.Span, "`%s` has no body to verify; give it one, or claim that a link to it is correct", p.Name)
 	}
-	claim.Procedures = []*logic.Procedure{p}
+	claim.Procedures = []*spec.Procedure{p}
 	return claim
 }
 
 // consistent claims that the contract of each provided service keeps its component's invariants.
-func (c *context) consistent(e *syntax.Expr) *logic.SystemClaim {
+func (c *context) consistent(e *syntax.Expr) *spec.SystemClaim {
 	names := path(e)
 	if len(names) != 2 {
 		fail(e.Span, "a component must stand here; write consistent(system.component)")
 	}
-	claim := &logic.SystemClaim{System: c.namedSystem(names[0])}
+	claim := &spec.SystemClaim{System: c.namedSystem(names[0])}
 	component := machineNamed(claim.System, names[1])
 	for _, service := range component.Procedures {
 		if service.Decl.Keyword == syntax.Provided {

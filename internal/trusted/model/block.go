@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
@@ -12,7 +14,7 @@ import (
 
 // fromBlock returns the graph of a `model` block. Its states and transitions
 // keep their order. It starts as after an empty step that changed nothing.
-func fromBlock(ctx context.Context, block *logic.FiniteModel) (*Graph, error) {
+func fromBlock(ctx context.Context, block *spec.FiniteModel) (*Graph, error) {
 	var failure error
 	ground := func(e *logic.Expr, at syntax.Span) *logic.Expr {
 		grounded, err := Ground(ctx, e)
@@ -55,13 +57,13 @@ func Ground(ctx context.Context, e *logic.Expr) (*logic.Expr, error) {
 			return term
 		}
 		if !term.Rigid() {
-			err = fmt.Errorf("`%v` depends on a var; a model writes its values out", term)
+			err = fmt.Errorf("`%v` depends on a var; a model writes its values out", notation.String(term))
 			return term
 		}
 		r := Reader{World: &place{index: &index{graph: &Graph{OpenConstants: true}}}}
 		v, undefined := r.Value(ctx, term)
 		if undefined != nil {
-			err = fmt.Errorf("a model needs a definite value for `%v`, but %w", term, undefined)
+			err = fmt.Errorf("a model needs a definite value for `%v`, but %w", notation.String(term), undefined)
 			return term
 		}
 		return v
@@ -77,7 +79,7 @@ func Ground(ctx context.Context, e *logic.Expr) (*logic.Expr, error) {
 }
 
 // NewBlockChecker is [NewChecker] for a block. What is wrong with the block is a [*syntax.Error].
-func NewBlockChecker(ctx context.Context, block *logic.FiniteModel, laws []logic.Law, solver *smt.Session, formulas ...*logic.Expr) (*Checker, error) {
+func NewBlockChecker(ctx context.Context, block *spec.FiniteModel, laws []logic.Law, solver *smt.Session, formulas ...*logic.Expr) (*Checker, error) {
 	g, err := fromBlock(ctx, block)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -38,12 +39,12 @@ type BrokenLaw struct {
 
 func (b *BrokenLaw) Error() string {
 	if b.Law.Kind == logic.Assumption {
-		return fmt.Sprintf("state %s breaks the assumption %v", b.State, b.Law.Formula)
+		return fmt.Sprintf("state %s breaks the assumption %v", b.State, notation.String(b.Law.Formula))
 	}
 	if b.Law.Complete != nil {
 		return fmt.Sprintf("the step into state %s does not leave %s as its `on` updates do; write that value in the state", b.State, b.Law.Name)
 	}
-	return fmt.Sprintf("the step into state %s breaks the law %v", b.State, b.Law.Formula)
+	return fmt.Sprintf("the step into state %s breaks the law %v", b.State, notation.String(b.Law.Formula))
 }
 
 // Refutes returns s as a Countermodel if it is well-formed, obeys the laws, and

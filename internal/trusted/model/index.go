@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -98,7 +99,7 @@ func (x *index) addValues(g *Graph) error {
 	}
 	for _, a := range g.Constants {
 		if !x.isTarget(a.Target, logic.Constant, logic.Witness) || !x.isValueFor(a) || x.constants[a.Target] != nil {
-			return fmt.Errorf("the constants cannot hold %v = %v", a.Target, a.Value)
+			return fmt.Errorf("the constants cannot hold %v = %v", notation.String(a.Target), notation.String(a.Value))
 		}
 		x.constants[a.Target] = a.Value
 	}
@@ -113,7 +114,7 @@ func (x *index) addValues(g *Graph) error {
 	for _, step := range g.Steps {
 		for _, action := range step.Done {
 			if !x.isApplied(action, logic.ActionName) {
-				return fmt.Errorf("a step cannot hold %v, which is not an action with values for arguments", action)
+				return fmt.Errorf("a step cannot hold %v, which is not an action with values for arguments", notation.String(action))
 			}
 		}
 	}
@@ -129,9 +130,9 @@ func (x *index) addState(state int32, values Valuation) error {
 		}
 		switch {
 		case c == nil || !x.isValueFor(a):
-			return fmt.Errorf("cannot hold %v = %v", a.Target, a.Value)
+			return fmt.Errorf("cannot hold %v = %v", notation.String(a.Target), notation.String(a.Value))
 		case len(c.states) > 0 && c.states[len(c.states)-1] == state:
-			return fmt.Errorf("gives %v a value twice", a.Target)
+			return fmt.Errorf("gives %v a value twice", notation.String(a.Target))
 		}
 		if n := len(c.states); n == cap(c.states) { // append grows a long slice by only a quarter
 			c.states, c.values = slices.Grow(c.states, n), slices.Grow(c.values, n)
@@ -142,7 +143,7 @@ func (x *index) addState(state int32, values Valuation) error {
 	for _, a := range values {
 		if a.Target.Op() == logic.OpMarkO && a.Value == logic.True {
 			if forbidden := logic.New(logic.OpMarkF, a.Target.Arg(0)); x.columns[forbidden].at(state) == logic.True {
-				return fmt.Errorf("has both %v and %v", a.Target, forbidden)
+				return fmt.Errorf("has both %v and %v", notation.String(a.Target), notation.String(forbidden))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/testing/modeltest"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -136,13 +137,13 @@ func TestAgreesWithNaiveIteration(t *testing.T) {
 			}
 			verdict, err := checker.Check(t.Context(), formula)
 			if err != nil {
-				t.Fatalf("seed %d: %v: %v", seed, formula, err)
+				t.Fatalf("seed %d: %v: %v", seed, notation.String(formula), err)
 			}
 			verdicts[verdict.Holds]++
 			oracle := naive{g, append(slices.Clone(g.Transitions), model.Transition{From: -1})}
 			for i, want := range oracle.truth(core, nil) {
 				if got := verdict.Reason.HoldsAt(int32(i)) == verdict.Holds; got != want {
-					t.Fatalf("seed %d: %v is %t after transition %d of %+v", seed, formula, got, i, g)
+					t.Fatalf("seed %d: %v is %t after transition %d of %+v", seed, notation.String(formula), got, i, g)
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -173,7 +174,7 @@ func (r *Reader) evaluate(at reading) (value, error) {
 		logic.OpDiv, logic.OpMod, logic.OpNegate, logic.OpRound:
 		return r.operator(at)
 	}
-	return value{}, &Undefined{fmt.Sprintf("%v has no value in a single state", at.expr)}
+	return value{}, &Undefined{fmt.Sprintf("%v has no value in a single state", notation.String(at.expr))}
 }
 
 func (r *Reader) operator(at reading) (value, error) {
@@ -233,7 +234,7 @@ func (r *Reader) symbol(at reading) (value, error) {
 func (r *Reader) lookUp(target *logic.Expr, before bool) (value, error) {
 	v := r.World.Value(target, before)
 	if v == nil {
-		return value{}, &Undefined{fmt.Sprintf("%v has no value", target)}
+		return value{}, &Undefined{fmt.Sprintf("%v has no value", notation.String(target))}
 	}
 	return valueOf(v), nil
 }

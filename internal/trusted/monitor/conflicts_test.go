@@ -11,6 +11,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -18,7 +19,7 @@ import (
 // continuations returns the run with each step that can follow it, as far as a
 // contract without data can tell steps apart: any actions, either value of the
 // fact, and each time up to one that is past every deadline.
-func continuations(module *logic.Module, run []moment) (all [][]moment) {
+func continuations(module *spec.Module, run []moment) (all [][]moment) {
 	scope := elaborate.NewScope(module)
 	action := func(name string) *logic.Expr { return logic.Ref(scope.LookupAction(name)) }
 	a, b, c, other := action("a"), action("b"), action("c"), logic.Ref(scope.LookupAction("u"), logic.Text(scope.LookupSort("Id"), "x"))
@@ -48,7 +49,7 @@ func canGoOn(t *testing.T, network *contract.Network, run []moment) bool {
 	})
 }
 
-func momentsOf(module *logic.Module, run *analysis.Run) (moments []moment) {
+func momentsOf(module *spec.Module, run *analysis.Run) (moments []moment) {
 	p := logic.Ref(elaborate.NewScope(module).LookupValue("p"))
 	for _, step := range append([]analysis.Step{run.Start}, run.Transitions...) {
 		values := []logic.Assignment{{Target: p, Value: logic.False}, {Target: logic.Ref(logic.Now), Value: logic.Integer(0)}}

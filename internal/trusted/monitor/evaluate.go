@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -66,7 +67,7 @@ func (m *Monitor) compileCondition(e *logic.Expr) test {
 		value := m.reference(e)
 		return func() bool { return value().num != 0 }
 	}
-	fail("`%v` cannot be read from a log", e)
+	fail("`%v` cannot be read from a log", notation.String(e))
 	return nil
 }
 

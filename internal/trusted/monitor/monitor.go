@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -49,7 +50,7 @@ type Observer struct {
 // A Monitor follows one run. It is not safe for concurrent use, and must not be used after an error.
 type Monitor struct {
 	Observer
-	module *logic.Module
+	module *spec.Module
 
 	// What has been compiled.
 	tests       map[*logic.Expr]test

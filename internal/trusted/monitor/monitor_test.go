@@ -9,6 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -28,7 +29,7 @@ var isOpen(i: Id): Bool = false on open(i) := true on close(i) := false on d := 
 // A trial is a monitor, with the violations that it has found.
 type trial struct {
 	*monitor.Monitor
-	module *logic.Module
+	module *spec.Module
 	found  []*monitor.Violation
 }
 

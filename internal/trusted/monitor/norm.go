@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -190,7 +191,7 @@ func (m *Monitor) newSheet(n *node, violated bool) *sheet {
 		subject = n.Violation // where each ?x has a value
 	}
 	for _, a := range actionsOf(subject) {
-		i := slices.IndexFunc(m.module.Symbols, func(d logic.Declared) bool { return d.Symbol == a.Symbol() })
+		i := slices.IndexFunc(m.module.Symbols, func(d spec.Declared) bool { return d.Symbol == a.Symbol() })
 		if declared := m.module.Symbols[i]; declared.By != nil {
 			s.parties = append(s.parties, d.hole(logic.Ref(declared.By), true))
 		} else if declared.ByParam > 0 && d.readable(a.Arg(declared.ByParam-1)) {

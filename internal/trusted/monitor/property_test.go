@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -79,7 +80,7 @@ func obeys(t *testing.T, formula *logic.Expr, run []moment, violates []bool) boo
 		return false
 	}
 	if _, err := model.Refutes(t.Context(), s, logic.Not(formula), nil, nil); err != nil {
-		t.Fatalf("%v\n%v", err, formula)
+		t.Fatalf("%v\n%v", err, notation.String(formula))
 	}
 	return true
 }
@@ -146,7 +147,7 @@ func TestIndexesChangeNothing(t *testing.T) {
 					if instance.Suspended {
 						instance.Args, overridden = instance.Args[:len(instance.Args)-len(instance.Node.Deadlines)], overridden+1
 					}
-					lines = append(lines, fmt.Sprintln("after", m.Steps(), instance.Node.ID, instance.Args, instance.Suspended))
+					lines = append(lines, fmt.Sprintln("after", m.Steps(), instance.Node.ID, notation.Strings(instance.Args), instance.Suspended))
 				}
 				slices.Sort(lines)
 				if stories[i] = append(stories[i], slices.Compact(lines)...); i == 1 {

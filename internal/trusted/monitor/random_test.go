@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -146,7 +148,7 @@ func (g *generator) forEach(depth int) string {
 }
 
 // contract returns the text of a file with one contract, and its module.
-func (g *generator) contract(t *testing.T) (string, *logic.Module) {
+func (g *generator) contract(t *testing.T) (string, *spec.Module) {
 	return g.load(t, g.clauses())
 }
 
@@ -184,7 +186,7 @@ func (g *generator) clauses() (text string) {
 }
 
 // load returns the text of a file with a contract for each list of clauses, and its module.
-func (g *generator) load(t *testing.T, contracts ...string) (string, *logic.Module) {
+func (g *generator) load(t *testing.T, contracts ...string) (string, *spec.Module) {
 	text := randomDeclarations + "assume now >= 0\n"
 	if g.amounts {
 		text += amountDeclarations
@@ -205,10 +207,10 @@ type moment struct {
 	values []logic.Assignment
 }
 
-func (m moment) String() string { return fmt.Sprint(m.done, m.values, "\n") }
+func (m moment) String() string { return fmt.Sprint(notation.Strings(m.done), m.values, "\n") }
 
 // run returns a first state and so many steps after it.
-func (g *generator) run(module *logic.Module, steps int) []moment {
+func (g *generator) run(module *spec.Module, steps int) []moment {
 	scope := elaborate.NewScope(module)
 	id := scope.LookupSort("Id")
 	ids := []*logic.Expr{logic.Text(id, "x"), logic.Text(id, "y"), logic.Text(id, "z")}

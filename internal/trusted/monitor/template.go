@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -25,7 +26,7 @@ type hole struct {
 func (h *hole) text() (text string, known bool) {
 	var value Value
 	if attempt(func() { value = h.read() }) != nil {
-		return h.term.String(), false
+		return notation.String(h.term), false
 	}
 	if h.plain {
 		return value.Plain(h.term.Sort()), true
@@ -100,7 +101,7 @@ func (d drafter) template(formula *logic.Expr, imminent bool) template {
 		}
 		return memo[e]
 	}
-	printed := d.module.Semantics.Print(punch(formula, false))
+	printed := notation.Print(d.module.Semantics, punch(formula, false))
 	t := template{texts: []string{""}}
 	for i, part := range strings.Split(printed, holeMark) {
 		if number, err := strconv.Atoi(part); i%2 == 1 && err == nil && 0 <= number && number < len(holes) {

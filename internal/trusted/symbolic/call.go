@@ -3,17 +3,18 @@ package symbolic
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
 // A Frame is one running body. The zero Frame is that of a transition that reads no old(…).
 type Frame struct {
-	Procedure *logic.Procedure
+	Procedure *spec.Procedure
 
-	view             View                      // what its names stand for, and what old(…) reads
-	aliases          map[*logic.Var]*logic.Var // of its keyed parameters, its result, and the locals of a callee
-	caller           *Frame                    // or nil
-	call             *logic.Statement
+	view             View                    // what its names stand for, and what old(…) reads
+	aliases          map[*spec.Var]*spec.Var // of its keyed parameters, its result, and the locals of a callee
+	caller           *Frame                  // or nil
+	call             *spec.Statement
 	depth            int
 	broken, returned *logic.Expr // the flags of the innermost loop and of the body
 }
@@ -21,7 +22,7 @@ type Frame struct {
 // Read puts what its names stand for into a term or a condition of the body.
 func (f *Frame) Read(e *logic.Expr) *logic.Expr { return f.view.apply(e) }
 
-func (f *Frame) actual(v *logic.Var) *logic.Var {
+func (f *Frame) actual(v *spec.Var) *spec.Var {
 	if alias := f.aliases[v]; alias != nil {
 		return alias
 	}
@@ -42,7 +43,7 @@ func (f *Frame) naming(store logic.Store) logic.Store {
 }
 
 // remembering compiles what may change the variables, after an update that copies those that it reads with old(…).
-func (f *Frame) remembering(vars []*logic.Var, compile func() *logic.Expr) *logic.Expr {
+func (f *Frame) remembering(vars []*spec.Var, compile func() *logic.Expr) *logic.Expr {
 	var copies []*logic.Value
 	saving := logic.Skip
 	for _, v := range vars {
@@ -64,7 +65,7 @@ func (f *Frame) remembering(vars []*logic.Var, compile func() *logic.Expr) *logi
 
 // mayWrite says that the `assignable` of the frame, and those of its callers,
 // cover an entry of v, or all of v if the key is nil.
-func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
+func (f *Frame) mayWrite(v *spec.Var, key *logic.Expr) *logic.Expr {
 	if f.Procedure == nil || !v.Shared() {
 		return logic.True
 	}
@@ -84,9 +85,9 @@ func (f *Frame) mayWrite(v *logic.Var, key *logic.Expr) *logic.Expr {
 }
 
 // call checks the arguments and what the callee requires, and invokes it.
-func (c *Compiler) call(f *Frame, s *logic.Statement) *logic.Expr {
+func (c *Compiler) call(f *Frame, s *spec.Statement) *logic.Expr {
 	d, p := c.duty(), s.Callee
-	callee := &Frame{Procedure: p, caller: f, call: s, depth: f.depth + 1, aliases: map[*logic.Var]*logic.Var{}}
+	callee := &Frame{Procedure: p, caller: f, call: s, depth: f.depth + 1, aliases: map[*spec.Var]*spec.Var{}}
 	for i, param := range p.Params {
 		if arg := s.Args[i]; arg.Var == nil {
 			d.defined(f, s.Span, arg.Value)
@@ -100,20 +101,20 @@ func (c *Compiler) call(f *Frame, s *logic.Statement) *logic.Expr {
 		c.rename(callee, p.Result)
 	}
 	for _, condition := range p.Requires {
-		d.add(logic.Precondition, s.Span, View{Now: callee.called(nil)}.apply(condition.Formula))
+		d.add(spec.Precondition, s.Span, View{Now: callee.called(nil)}.apply(condition.Formula))
 	}
 	return logic.Sequence(d.asserted(), c.Invoke(callee))
 }
 
 // A slot is a scalar variable of the callees at one depth, or their flag for `return` if that is nil.
 type slot struct {
-	procedure *logic.Procedure
-	variable  *logic.Var
+	procedure *spec.Procedure
+	variable  *spec.Var
 	depth     int
 }
 
 // own returns a frame's copy of a variable. Calls that follow each other share it, which keeps stores small.
-func (c *Compiler) own(f *Frame, v *logic.Var, name string, sort *logic.Sort) *logic.Expr {
+func (c *Compiler) own(f *Frame, v *spec.Var, name string, sort *logic.Sort) *logic.Expr {
 	key := slot{f.Procedure, v, f.depth}
 	if c.slots[key] == nil {
 		c.slots[key] = local(name, sort)
@@ -121,8 +122,8 @@ func (c *Compiler) own(f *Frame, v *logic.Var, name string, sort *logic.Sort) *l
 	return c.slots[key]
 }
 
-func (c *Compiler) rename(f *Frame, v *logic.Var) {
-	f.aliases[v] = &logic.Var{Name: v.Name, Value: c.own(f, v, f.Procedure.Name+"'"+v.Name, v.Value.Sort).Symbol()}
+func (c *Compiler) rename(f *Frame, v *spec.Var) {
+	f.aliases[v] = &spec.Var{Name: v.Name, Value: c.own(f, v, f.Procedure.Name+"'"+v.Name, v.Value.Sort).Symbol()}
 }
 
 // called returns what a callee's names stand for in a store, with the arguments in place of its scalar parameters.
@@ -137,7 +138,7 @@ func (f *Frame) called(store logic.Store) logic.Store {
 }
 
 // Assigned returns the variables that a procedure's `assignable` names, each once.
-func Assigned(p *logic.Procedure) (vars []*logic.Var) {
+func Assigned(p *spec.Procedure) (vars []*spec.Var) {
 	for _, l := range p.Assignable {
 		if !slices.Contains(vars, l.Var) {
 			vars = append(vars, l.Var)
@@ -153,11 +154,11 @@ func (c *Compiler) invoke(f *Frame) *logic.Expr {
 	case callee.Inline:
 		return c.ByBody(f)
 	case callee.Abstract && !callee.Granted:
-		return logic.Sequence(c.duty().add(logic.Answerable, callee.Decl.Name.Span, c.answerable(f)).asserted(), c.ByContract(f))
+		return logic.Sequence(c.duty().add(spec.Answerable, callee.Decl.Name.Span, c.answerable(f)).asserted(), c.ByContract(f))
 	case callee == f.caller.Procedure:
 		measure := callee.Decreases.Formula
 		falls := falling(View{Now: f.caller.view.Before}.apply(measure), View{Now: f.called(nil)}.apply(measure))
-		return logic.Sequence(c.duty().add(logic.Decreases, callee.Decreases.Span, falls).asserted(), c.ByContract(f))
+		return logic.Sequence(c.duty().add(spec.Decreases, callee.Decreases.Span, falls).asserted(), c.ByContract(f))
 	case !callee.Abstract && !slices.Contains(c.Relied, callee):
 		c.Relied = append(c.Relied, callee)
 	}
@@ -200,7 +201,7 @@ func (c *Compiler) ByContract(f *Frame) *logic.Expr {
 		if l.Key != nil {
 			l.Key = alone.Read(l.Key)
 		}
-		d.add(logic.MayWrite, f.call.Span, f.caller.mayWrite(f.call.Actual(l.Var), l.Key))
+		d.add(spec.MayWrite, f.call.Span, f.caller.mayWrite(f.call.Actual(l.Var), l.Key))
 	}
 	if p.Result != nil {
 		changed = append(changed, p.Result)
@@ -212,7 +213,7 @@ func (c *Compiler) ByContract(f *Frame) *logic.Expr {
 // ByBody gives a callee its arguments, runs its body, and asserts what it ensures.
 func (c *Compiler) ByBody(f *Frame) *logic.Expr {
 	p, given, passing := f.Procedure, f.called(nil), logic.Skip
-	for _, v := range slices.Concat(p.Params, logic.Written(p.Body)) {
+	for _, v := range slices.Concat(p.Params, spec.Written(p.Body)) {
 		if !v.Shared() && f.aliases[v] == nil {
 			c.rename(f, v)
 		}
@@ -228,25 +229,25 @@ func (c *Compiler) ByBody(f *Frame) *logic.Expr {
 
 // body returns the statements of a frame's procedure, and what they must make true.
 func (c *Compiler) body(f *Frame) (statements, ensured *logic.Expr) {
-	var written []*logic.Var
+	var written []*spec.Var
 	body := f.Procedure.Body
-	for _, v := range logic.Written(body) {
+	for _, v := range spec.Written(body) {
 		written = append(written, f.actual(v))
 	}
-	if last := len(body) - 1; last >= 0 && body[last].Kind == logic.Return {
+	if last := len(body) - 1; last >= 0 && body[last].Kind == spec.Return {
 		body = body[:last]
 	}
 	f.returned = c.own(f, nil, "returned", logic.Bool)
 	statements = f.remembering(written, func() *logic.Expr {
 		block := c.Block(f, body)
-		ensured = c.duty().all(f, logic.Postcondition, f.Procedure.Ensures).named("ensures")
-		return logic.Sequence(lower(f.returned, body, logic.Return), block)
+		ensured = c.duty().all(f, spec.Postcondition, f.Procedure.Ensures).named("ensures")
+		return logic.Sequence(lower(f.returned, body, spec.Return), block)
 	})
 	return statements, ensured
 }
 
 // Verify returns the formula which says that a procedure meets its contract, in any state in which it may be called.
-func (c *Compiler) Verify(p *logic.Procedure) *logic.Expr {
+func (c *Compiler) Verify(p *spec.Procedure) *logic.Expr {
 	given := logic.True
 	for _, v := range Inputs(p) {
 		given = logic.And(given, Sized(v))
@@ -264,7 +265,7 @@ func Asserting(formula *logic.Expr) *logic.Expr {
 }
 
 // Inputs returns the parameters of a procedure, and the variables of its machine.
-func Inputs(p *logic.Procedure) []*logic.Var {
+func Inputs(p *spec.Procedure) []*spec.Var {
 	if p.Owner == nil {
 		return p.Params
 	}
@@ -272,7 +273,7 @@ func Inputs(p *logic.Procedure) []*logic.Var {
 }
 
 // Sized says that the length or the size of v, if it has one, is not negative.
-func Sized(v *logic.Var) *logic.Expr {
+func Sized(v *spec.Var) *logic.Expr {
 	if v.Size == nil {
 		return logic.True
 	}

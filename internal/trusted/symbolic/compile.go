@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -14,27 +15,27 @@ import (
 // as the values after a loop, gets new symbols: every real run that passes the
 // assertions gives those symbols values that make the assumptions true.
 type Compiler struct {
-	Relied   []*logic.Procedure // whose contracts are assumed
-	This     *logic.Symbol      // the instance that is moving, on which new symbols depend
-	Offering bool               // the claim needs every call to return
+	Relied   []*spec.Procedure // whose contracts are assumed
+	This     *logic.Symbol     // the instance that is moving, on which new symbols depend
+	Offering bool              // the claim needs every call to return
 
 	// Fresh returns any values for the symbols of a variable, and Loop and Invoke write a `while` and the
 	// call of a frame. Entering may return what is to begin an `if`. A search may set its own.
-	Fresh    func(v *logic.Var) []*logic.Value
-	Loop     func(f *Frame, loop *logic.Statement) *logic.Expr
+	Fresh    func(v *spec.Var) []*logic.Value
+	Loop     func(f *Frame, loop *spec.Statement) *logic.Expr
 	Invoke   func(callee *Frame) *logic.Expr
-	Entering func(branch *logic.Statement) *logic.Expr
+	Entering func(branch *spec.Statement) *logic.Expr
 
-	noted []logic.Check // by the index of their notes, from 1
+	noted []spec.Check // by the index of their notes, from 1
 	slots map[slot]*logic.Expr
 }
 
 // NewCompiler returns a compiler for proofs, whose new symbols are of the given kind.
 // It numbers them by how many of each name there have been.
 func NewCompiler(kind logic.SymbolKind, used map[string]int) *Compiler {
-	c := &Compiler{slots: map[slot]*logic.Expr{}, Entering: func(*logic.Statement) *logic.Expr { return logic.Skip }}
+	c := &Compiler{slots: map[slot]*logic.Expr{}, Entering: func(*spec.Statement) *logic.Expr { return logic.Skip }}
 	c.Loop, c.Invoke = c.byInvariant, c.invoke
-	c.Fresh = func(v *logic.Var) (values []*logic.Value) {
+	c.Fresh = func(v *spec.Var) (values []*logic.Value) {
 		used[v.Name]++
 		params, instance := c.Instance(v)
 		for i, fresh := range version(v, used[v.Name], kind, params).Symbols() {
@@ -49,7 +50,7 @@ func NewCompiler(kind logic.SymbolKind, used map[string]int) *Compiler {
 
 // Instance returns the parameter and the argument by which something new depends on the instance that
 // is moving. It has neither if there is none, or if it stands for a variable, which may be nil, that already does.
-func (c *Compiler) Instance(v *logic.Var) ([]logic.Param, []*logic.Expr) {
+func (c *Compiler) Instance(v *spec.Var) ([]logic.Param, []*logic.Expr) {
 	if c.This == nil || v != nil && v.Owner != nil {
 		return nil, nil
 	}
@@ -57,17 +58,17 @@ func (c *Compiler) Instance(v *logic.Var) ([]logic.Param, []*logic.Expr) {
 }
 
 // version returns a variable like v with new symbols, which take these parameters first.
-func version(v *logic.Var, number int, kind logic.SymbolKind, first []logic.Param) *logic.Var {
-	other := &logic.Var{Name: v.Name + "'" + strconv.Itoa(number), Shape: v.Shape}
+func version(v *spec.Var, number int, kind logic.SymbolKind, first []logic.Param) *spec.Var {
+	other := &spec.Var{Name: v.Name + "'" + strconv.Itoa(number), Shape: v.Shape}
 	like := func(s *logic.Symbol) *logic.Symbol {
 		if s == nil {
 			return nil
 		}
 		fresh := &logic.Symbol{
-			Name: other.Name + strings.TrimPrefix(s.Name, v.Value.Name), Kind: kind, Sort: s.Sort, Params: slices.Concat(first, s.Params), Var: other,
+			Name: other.Name + strings.TrimPrefix(s.Name, v.Value.Name), Kind: kind, Sort: s.Sort, Params: slices.Concat(first, s.Params), Origin: other,
 		}
 		if first != nil || v.Own() != nil {
-			fresh.Var = v // and so it is written as a function
+			fresh.Origin = v // and so it is written as a function
 		}
 		return fresh
 	}
@@ -76,13 +77,13 @@ func version(v *logic.Var, number int, kind logic.SymbolKind, first []logic.Para
 }
 
 // Checks says what each assertion of an execution is for.
-func (c *Compiler) Checks(x *logic.Execution) []logic.Check {
-	checks := make([]logic.Check, len(x.Assertions))
+func (c *Compiler) Checks(x *logic.Execution) []spec.Check {
+	checks := make([]spec.Check, len(x.Assertions))
 	for i, a := range x.Assertions {
 		checks[i] = c.noted[a.Note-1]
 		checks[i].Formula = a.Formula
-		if a.Entry && checks[i].Kind == logic.InvariantKept {
-			checks[i].Kind = logic.InvariantFirst
+		if a.Entry && checks[i].Kind == spec.InvariantKept {
+			checks[i].Kind = spec.InvariantFirst
 		}
 	}
 	return checks
@@ -97,15 +98,15 @@ type duty struct {
 
 func (c *Compiler) duty() *duty { return &duty{c, logic.True, nil} }
 
-func (d *duty) add(kind logic.CheckKind, at syntax.Span, condition *logic.Expr) *duty {
+func (d *duty) add(kind spec.CheckKind, at syntax.Span, condition *logic.Expr) *duty {
 	if condition != logic.True && condition != d.last {
-		d.last, d.noted = condition, append(d.noted, logic.Check{Kind: kind, Span: at})
+		d.last, d.noted = condition, append(d.noted, spec.Check{Kind: kind, Span: at})
 		d.formula = logic.And(d.formula, logic.Noted(len(d.noted), kind.String(), condition))
 	}
 	return d
 }
 
-func (d *duty) all(f *Frame, kind logic.CheckKind, conditions []logic.Condition) *duty {
+func (d *duty) all(f *Frame, kind spec.CheckKind, conditions []spec.Condition) *duty {
 	for _, c := range conditions {
 		d.add(kind, c.Span, f.Read(c.Formula))
 	}
@@ -114,7 +115,7 @@ func (d *duty) all(f *Frame, kind logic.CheckKind, conditions []logic.Condition)
 
 // defined adds that what a body computes has a value.
 func (d *duty) defined(f *Frame, at syntax.Span, e *logic.Expr) *duty {
-	return d.add(logic.InBounds, at, f.Read(Defined(e, logic.InBounds))).add(logic.NonZero, at, f.Read(Defined(e, logic.NonZero)))
+	return d.add(spec.InBounds, at, f.Read(Defined(e, spec.InBounds))).add(spec.NonZero, at, f.Read(Defined(e, spec.NonZero)))
 }
 
 // named returns the conjunction, for which a word stands until a proof reaches it.
@@ -158,7 +159,7 @@ func shownAs(text string, statements ...*logic.Expr) *logic.Expr {
 }
 
 // Block compiles statements. What follows a jump runs only while its flag is down.
-func (c *Compiler) Block(f *Frame, body []*logic.Statement) *logic.Expr {
+func (c *Compiler) Block(f *Frame, body []*spec.Statement) *logic.Expr {
 	if i := slices.IndexFunc(body, leavesEarly); i >= 0 { // then the rest is a part of its `else`, and needs no flag
 		branch := *body[i]
 		branch.Else = slices.Concat(branch.Else, body[i+1:])
@@ -178,54 +179,54 @@ func (c *Compiler) Block(f *Frame, body []*logic.Statement) *logic.Expr {
 }
 
 // leavesEarly reports whether s is an `if` whose first branch ends in a jump.
-func leavesEarly(s *logic.Statement) bool {
+func leavesEarly(s *spec.Statement) bool {
 	last := len(s.Body) - 1
-	return s.Kind == logic.If && last >= 0 && (s.Body[last].Kind == logic.Break || s.Body[last].Kind == logic.Return)
+	return s.Kind == spec.If && last >= 0 && (s.Body[last].Kind == spec.Break || s.Body[last].Kind == spec.Return)
 }
 
-func (c *Compiler) statement(f *Frame, s *logic.Statement) *logic.Expr {
+func (c *Compiler) statement(f *Frame, s *spec.Statement) *logic.Expr {
 	switch text := s.Span.Excerpt(); s.Kind {
-	case logic.Assign:
+	case spec.Assign:
 		return shownAs(text, c.write(f, s))
-	case logic.Call:
+	case spec.Call:
 		return shownAs(text, c.call(f, s))
-	case logic.If:
+	case spec.If:
 		return shownAs(text+" { … }", c.Computable(f, s.Span, s.Value),
 			logic.Conditional(f.Read(s.Value), logic.Sequence(c.Entering(s), c.Block(f, s.Body)), c.Block(f, s.Else)))
-	case logic.While:
+	case spec.While:
 		inner := *f
 		inner.broken = local("broken", logic.Bool)
-		return shownAs(text+" { … }", lower(inner.broken, s.Body, logic.Break), c.Loop(&inner, s))
-	case logic.Assert:
+		return shownAs(text+" { … }", lower(inner.broken, s.Body, spec.Break), c.Loop(&inner, s))
+	case spec.Assert:
 		fact := f.Read(s.Value)
-		return shownAs(text, c.duty().add(logic.Asserted, s.Span, fact).asserted(), assume(fact))
-	case logic.Break:
+		return shownAs(text, c.duty().add(spec.Asserted, s.Span, fact).asserted(), assume(fact))
+	case spec.Break:
 		return assign(f.broken, logic.True)
 	}
 	return assign(f.returned, logic.True)
 }
 
 // jumps reports whether a statement of that kind may end the body.
-func jumps(body []*logic.Statement, kind logic.StatementKind) bool {
-	return slices.ContainsFunc(body, func(s *logic.Statement) bool {
-		return s.Kind == kind || (s.Kind != logic.While || kind == logic.Return) && (jumps(s.Body, kind) || jumps(s.Else, kind))
+func jumps(body []*spec.Statement, kind spec.StatementKind) bool {
+	return slices.ContainsFunc(body, func(s *spec.Statement) bool {
+		return s.Kind == kind || (s.Kind != spec.While || kind == spec.Return) && (jumps(s.Body, kind) || jumps(s.Else, kind))
 	})
 }
 
 // jumped says, after the body, that a jump has ended it.
-func (f *Frame) jumped(body []*logic.Statement) *logic.Expr {
+func (f *Frame) jumped(body []*spec.Statement) *logic.Expr {
 	some := logic.Never
-	if jumps(body, logic.Break) {
+	if jumps(body, spec.Break) {
 		some = f.broken
 	}
-	if jumps(body, logic.Return) {
+	if jumps(body, spec.Return) {
 		some = logic.Or(some, f.returned)
 	}
 	return some
 }
 
 // lower takes down the flag of a jump, if the body has one.
-func lower(flag *logic.Expr, body []*logic.Statement, kind logic.StatementKind) *logic.Expr {
+func lower(flag *logic.Expr, body []*spec.Statement, kind spec.StatementKind) *logic.Expr {
 	if !jumps(body, kind) {
 		return logic.Skip
 	}
@@ -233,7 +234,7 @@ func lower(flag *logic.Expr, body []*logic.Statement, kind logic.StatementKind) 
 }
 
 // write changes one entry, and keeps the size of a set and the counts of an array in step with it.
-func (c *Compiler) write(f *Frame, s *logic.Statement) *logic.Expr {
+func (c *Compiler) write(f *Frame, s *spec.Statement) *logic.Expr {
 	d, v := c.duty(), f.actual(s.Target.Var)
 	var key *logic.Expr
 	place := v.Own()
@@ -242,7 +243,7 @@ func (c *Compiler) write(f *Frame, s *logic.Statement) *logic.Expr {
 		key = f.Read(s.Target.Key)
 		place = v.Own(key)
 	}
-	checked := d.defined(f, s.Span, s.Value).add(logic.MayWrite, s.Span, f.mayWrite(s.Target.Var, key)).asserted()
+	checked := d.defined(f, s.Span, s.Value).add(spec.MayWrite, s.Span, f.mayWrite(s.Target.Var, key)).asserted()
 	target, value := logic.Ref(v.Value, place...), f.Read(s.Value)
 	tally := func(symbol *logic.Symbol, counts func(entry *logic.Expr, args []*logic.Expr) *logic.Expr) *logic.Expr {
 		return logic.Parallel(assign(target, value), logic.AssignAll(symbol, v.Own(), func(args []*logic.Expr) *logic.Expr {
@@ -253,10 +254,10 @@ func (c *Compiler) write(f *Frame, s *logic.Statement) *logic.Expr {
 		}))
 	}
 	switch v.Shape {
-	case logic.Set:
+	case spec.Set:
 		return logic.Sequence(checked, tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry }),
 			assume(AtMost(logic.Integer(0), logic.Ref(v.Size, v.Own()...))))
-	case logic.Array:
+	case spec.Array:
 		return logic.Sequence(checked, tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr {
 			return logic.Equal(entry, args[len(args)-1])
 		}))
@@ -265,12 +266,12 @@ func (c *Compiler) write(f *Frame, s *logic.Statement) *logic.Expr {
 }
 
 // forget gives new values to those entries of the variables that the frame may write.
-func (c *Compiler) forget(f *Frame, vars []*logic.Var) *logic.Expr {
+func (c *Compiler) forget(f *Frame, vars []*spec.Var) *logic.Expr {
 	var updates []*logic.Expr
 	for _, v := range vars {
 		actual, fresh := f.actual(v), c.Fresh(v)
 		for i, symbol := range v.Symbols() {
-			if v.Shape == logic.Array && symbol == v.Size {
+			if v.Shape == spec.Array && symbol == v.Size {
 				continue
 			}
 			target := actual.Symbols()[i]
@@ -295,15 +296,15 @@ func falling(before, after *logic.Expr) *logic.Expr {
 }
 
 // byInvariant writes a loop with its invariants, among which is that its condition has a value.
-func (c *Compiler) byInvariant(f *Frame, loop *logic.Statement) *logic.Expr {
-	invariant := c.duty().all(f, logic.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
-	forget, progress := c.forget(f, logic.Written(loop.Body)), c.duty()
+func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
+	invariant := c.duty().all(f, spec.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
+	forget, progress := c.forget(f, spec.Written(loop.Body)), c.duty()
 	if d := loop.Decreases; d == nil {
-		progress.add(logic.Decreases, loop.Span, logic.Never)
+		progress.add(spec.Decreases, loop.Span, logic.Never)
 	} else {
 		first, measure := local("measure", logic.Int), f.Read(d.Formula)
 		forget = logic.Sequence(forget, assign(first, measure))
-		progress.add(logic.Decreases, d.Span, falling(first, measure))
+		progress.add(spec.Decreases, d.Span, falling(first, measure))
 	}
 	return logic.New(logic.OpWhile, f.Read(loop.Value), invariant, progress.named("decreases"), f.jumped(loop.Body), forget, c.Block(f, loop.Body))
 }

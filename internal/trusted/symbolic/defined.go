@@ -1,10 +1,13 @@
 package symbolic
 
-import "github.com/clprove/clprove/logic"
+import (
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+)
 
 // Defined says that computing e from left to right reads no array out of its
 // bounds, or that it divides by no zero, according to the kind. The result is core.
-func Defined(e *logic.Expr, kind logic.CheckKind) *logic.Expr {
+func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
 	known := map[*logic.Expr]*logic.Expr{}
 	var defined func(e *logic.Expr) *logic.Expr
 	defined = func(e *logic.Expr) *logic.Expr {
@@ -28,11 +31,11 @@ func Defined(e *logic.Expr, kind logic.CheckKind) *logic.Expr {
 			all = logic.Rebuild(all, all.Args())
 		case s != nil && s.Value != nil:
 			all = defined(s.Value)
-		case kind == logic.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
+		case kind == spec.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
 			all = logic.And(all, logic.Not(logic.Equal(Core(args[1]), logic.Integer(0))))
-		case kind == logic.InBounds && s != nil && s.Var != nil && s.Var.Shape == logic.Array && s == s.Var.Value:
+		case kind == spec.InBounds && s != nil && spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array && s == spec.VarOf(s).Value:
 			index := args[len(args)-1]
-			length, _ := logic.Make(logic.Head{Op: op, Symbol: s.Var.Size}, args[:len(args)-1]...)
+			length, _ := logic.Make(logic.Head{Op: op, Symbol: spec.VarOf(s).Size}, args[:len(args)-1]...)
 			all = logic.And(all, Core(logic.And(AtMost(logic.Integer(0), index), logic.New(logic.OpLess, index, length))))
 		}
 		known[e] = all

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -16,7 +17,7 @@ import (
 // on, and safe is the checks of the transitions. The system without the steps that
 // fail a check is a model of the first premise, so there is no such step. Then
 // every enabled event can happen, and the system is a model of the second.
-func Goal(c *logic.SystemClaim) *logic.Expr {
+func Goal(c *spec.SystemClaim) *logic.Expr {
 	used := map[string]int{}
 	pending, goal := slices.Clone(c.Procedures), logic.True
 	c.Checks, c.Programs, c.Steps, c.Offers = nil, nil, nil, nil
@@ -69,12 +70,12 @@ func Goal(c *logic.SystemClaim) *logic.Expr {
 	return goal
 }
 
-func history(h logic.History, value *logic.Expr) *logic.Expr {
+func history(h spec.History, value *logic.Expr) *logic.Expr {
 	return Forall(h.Params, logic.Iff(logic.Ref(h.Symbol, logic.Refs(h.Params)...), value))
 }
 
 // step says that the event led to this state.
-func step(c *logic.SystemClaim, event *logic.Event, statements *logic.Expr) *logic.Expr {
+func step(c *spec.SystemClaim, event *spec.Event, statements *logic.Expr) *logic.Expr {
 	symbols, before := StateSymbols(c.System), logic.Store{}
 	for _, symbol := range append(symbols, logic.Now) {
 		before[symbol] = logic.NewValue(symbol, func(args []*logic.Expr) *logic.Expr {
@@ -99,7 +100,7 @@ func step(c *logic.SystemClaim, event *logic.Event, statements *logic.Expr) *log
 }
 
 // StateSymbols returns the symbols of all the variables of a system.
-func StateSymbols(system *logic.System) (symbols []*logic.Symbol) {
+func StateSymbols(system *spec.System) (symbols []*logic.Symbol) {
 	for _, v := range system.Vars() {
 		symbols = append(symbols, v.Symbols()...)
 	}
@@ -107,12 +108,12 @@ func StateSymbols(system *logic.System) (symbols []*logic.Symbol) {
 }
 
 // Timed reports whether the time matters to a claim about runs.
-func Timed(c *logic.SystemClaim) bool {
+func Timed(c *spec.SystemClaim) bool {
 	formulas := []*logic.Expr{Core(c.Property)}
 	for _, h := range c.History {
 		formulas = append(formulas, h.First, h.Then)
 	}
-	return slices.Contains(c.System.Events, logic.Idle) || slices.Contains(logic.Symbols(formulas...), logic.Now)
+	return slices.Contains(c.System.Events, spec.Idle) || slices.Contains(logic.Symbols(formulas...), logic.Now)
 }
 
 // Denies reports whether a core formula has a modal operator under an odd number of negations.
@@ -140,7 +141,7 @@ func Denies(formula *logic.Expr, op logic.Op) bool {
 //	always (requires and saved => [entry][(!exit)*][exit] ensures)
 //
 // Free constants stand for its arguments, its result and the state that old(…) reads.
-func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
+func Service(system *spec.System, p *spec.Procedure) *spec.SystemClaim {
 	constant := func(s *logic.Symbol, name string) *logic.Value {
 		k := &logic.Symbol{Name: name, Kind: logic.Constant, Sort: s.Sort, Params: s.Params}
 		return logic.NewValue(s, func(args []*logic.Expr) *logic.Expr { return logic.Ref(k, args...) })
@@ -162,7 +163,7 @@ func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
 			}
 		}
 	}
-	all := func(conditions []logic.Condition) *logic.Expr {
+	all := func(conditions []spec.Condition) *logic.Expr {
 		conjunction := logic.True
 		for _, c := range conditions {
 			conjunction = logic.And(conjunction, view.Read(c.Formula))
@@ -175,21 +176,21 @@ func Service(system *logic.System, p *logic.Procedure) *logic.SystemClaim {
 	}))
 	running := Core(logic.New(logic.OpNu, logic.Next(logic.And(logic.Implies(exit, all(p.Ensures)), logic.Or(ended, logic.Recur(0))))))
 	property := logic.Always(logic.Implies(logic.And(all(p.Requires), called), logic.Next(logic.Implies(entry, running))))
-	return &logic.SystemClaim{
+	return &spec.SystemClaim{
 		System: system, Service: p, Property: property,
 		Hints: map[*logic.Expr]*logic.Expr{running: all(p.Keeping)},
 	}
 }
 
 // Triple returns the formula for a triple: always (pre => [event] post), for all instances and arguments.
-func Triple(t *logic.Triple) *logic.Expr {
+func Triple(t *spec.Triple) *logic.Expr {
 	done := logic.New(logic.OpContains, logic.Ref(t.Event.Action, logic.Refs(t.Event.Args)...))
 	holds := logic.Implies(Core(t.Pre), logic.Next(logic.Implies(done, Core(t.Post))))
 	return logic.Always(Forall(append([]*logic.Symbol{t.Owner.This}, t.Event.Args...), holds))
 }
 
 // Bad says that some instance is in a bad state.
-func Bad(system *logic.System) *logic.Expr {
+func Bad(system *spec.System) *logic.Expr {
 	bad := logic.Never
 	for _, m := range system.Machines {
 		for _, state := range m.Bad {
@@ -200,7 +201,7 @@ func Bad(system *logic.System) *logic.Expr {
 }
 
 // Remember returns the present store of a view, with the values that the claim's history has there.
-func Remember(c *logic.SystemClaim, v View, first bool) logic.Store {
+func Remember(c *spec.SystemClaim, v View, first bool) logic.Store {
 	var values []*logic.Value
 	for _, h := range c.History {
 		value := h.Then

@@ -3,6 +3,7 @@ package symbolic
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -17,10 +18,10 @@ func Step(event *logic.Expr, before logic.Store, time *logic.Expr) *logic.Execut
 
 // Event returns the statements of an event, which assume that it is enabled. First timers run,
 // then the machines move, then the automata, and then each signal that was sent is delivered.
-func (c *Compiler) Event(system *logic.System, event *logic.Event) *logic.Expr {
-	f, sent, running := &Frame{}, map[*logic.Event]*logic.Expr{}, logic.Skip
+func (c *Compiler) Event(system *spec.System, event *spec.Event) *logic.Expr {
+	f, sent, running := &Frame{}, map[*spec.Event]*logic.Expr{}, logic.Skip
 	for _, v := range system.Vars() {
-		if v.Shape == logic.Timer {
+		if v.Shape == spec.Timer {
 			running = logic.Parallel(running, logic.AssignAll(v.Value, nil, func(args []*logic.Expr) *logic.Expr {
 				return logic.New(logic.OpAdd, logic.Ref(v.Value, args...), logic.Ref(Elapsed))
 			}))
@@ -31,7 +32,7 @@ func (c *Compiler) Event(system *logic.System, event *logic.Event) *logic.Expr {
 		running = logic.Parallel(running, assign(sent[signal], logic.False))
 	}
 	// phase returns what must be done before the machines or the automata move, and how they move.
-	phase := func(e *logic.Event, watchers bool) (before, moves *logic.Expr) {
+	phase := func(e *spec.Event, watchers bool) (before, moves *logic.Expr) {
 		before, moves = logic.Skip, logic.Skip
 		for _, m := range system.Machines {
 			if on := transitionsOn(m, e); m.Watches == watchers {
@@ -41,7 +42,7 @@ func (c *Compiler) Event(system *logic.System, event *logic.Event) *logic.Expr {
 		return before, moves
 	}
 	return f.remembering(system.Vars(), func() *logic.Expr {
-		timeouts := logic.Sequence(phase(logic.Timeout, true))
+		timeouts := logic.Sequence(phase(spec.Timeout, true))
 		guarded, moves := phase(event, false)
 		all := []*logic.Expr{guarded, assume(Enabled(system, nil, event)), running, timeouts, moves, logic.Sequence(phase(event, true))}
 		for _, signal := range system.Signals {
@@ -51,14 +52,14 @@ func (c *Compiler) Event(system *logic.System, event *logic.Event) *logic.Expr {
 	})
 }
 
-func transitionsOn(m *logic.Machine, event *logic.Event) []*logic.Transition {
-	return slices.DeleteFunc(slices.Clone(m.Transitions), func(t *logic.Transition) bool { return t.Event != event })
+func transitionsOn(m *spec.Machine, event *spec.Event) []*spec.Transition {
+	return slices.DeleteFunc(slices.Clone(m.Transitions), func(t *spec.Transition) bool { return t.Event != event })
 }
 
 // Enabled says that every instance which an event concerns has a transition for
 // it. It concerns a single machine that has any transition on it, and of many
 // instances those that it names where some transition has `this`.
-func Enabled(system *logic.System, store logic.Store, event *logic.Event) *logic.Expr {
+func Enabled(system *spec.System, store logic.Store, event *spec.Event) *logic.Expr {
 	enabled := logic.True
 	for _, m := range system.Machines {
 		some, named, concerned := logic.Never, []int(nil), false
@@ -81,7 +82,7 @@ func Enabled(system *logic.System, store logic.Store, event *logic.Event) *logic
 }
 
 // trying asserts that the guards of some transitions have values, and raises the flags of the signals that they will send.
-func (c *Compiler) trying(f *Frame, m *logic.Machine, transitions []*logic.Transition, sent map[*logic.Event]*logic.Expr) *logic.Expr {
+func (c *Compiler) trying(f *Frame, m *spec.Machine, transitions []*spec.Transition, sent map[*spec.Event]*logic.Expr) *logic.Expr {
 	d := c.duty()
 	var sending []*logic.Expr
 	for _, t := range transitions {
@@ -94,7 +95,7 @@ func (c *Compiler) trying(f *Frame, m *logic.Machine, transitions []*logic.Trans
 }
 
 // move has each instance of a machine take the one of the transitions that it can, if any.
-func (c *Compiler) move(f *Frame, m *logic.Machine, transitions []*logic.Transition) *logic.Expr {
+func (c *Compiler) move(f *Frame, m *spec.Machine, transitions []*spec.Transition) *logic.Expr {
 	c.This = m.This
 	clear(c.slots) // machines move in parallel, so they share none
 	d, guards, bodies := c.duty(), make([]*logic.Expr, len(transitions)), make([]*logic.Expr, len(transitions))
@@ -102,7 +103,7 @@ func (c *Compiler) move(f *Frame, m *logic.Machine, transitions []*logic.Transit
 		guards[i], bodies[i] = f.Read(t.Guard), c.Block(f, t.Body)
 		for j, other := range transitions[:i] {
 			if !t.Agrees(other) && !apart(guards[i], guards[j]) {
-				d.add(logic.OneTransition, t.Span, logic.Not(logic.And(guards[i], guards[j])))
+				d.add(spec.OneTransition, t.Span, logic.Not(logic.And(guards[i], guards[j])))
 			}
 		}
 	}
@@ -115,7 +116,7 @@ func (c *Compiler) move(f *Frame, m *logic.Machine, transitions []*logic.Transit
 }
 
 // eachInstance runs statements for all the instances of a machine. None sees what another writes.
-func eachInstance(m *logic.Machine, statements *logic.Expr) *logic.Expr {
+func eachInstance(m *spec.Machine, statements *logic.Expr) *logic.Expr {
 	if m.This == nil {
 		return statements
 	}
@@ -136,7 +137,7 @@ func apart(a, b *logic.Expr) bool {
 }
 
 // Initial says that the variables of a system have their first values.
-func Initial(system *logic.System) *logic.Expr {
+func Initial(system *spec.System) *logic.Expr {
 	all := logic.True
 	for _, m := range system.Machines {
 		for _, v := range m.Vars {
@@ -149,7 +150,7 @@ func Initial(system *logic.System) *logic.Expr {
 			if v.Initial != nil {
 				all = logic.And(all, has(v.Value, v.Initial))
 			}
-			if v.Shape == logic.Set {
+			if v.Shape == spec.Set {
 				all = logic.And(all, has(v.Size, logic.Integer(0)))
 			}
 		}
@@ -161,7 +162,7 @@ func Initial(system *logic.System) *logic.Expr {
 }
 
 // Exactly says that the step into this state was the event, with its own constants for arguments.
-func Exactly(event *logic.Event) *logic.Expr {
+func Exactly(event *spec.Event) *logic.Expr {
 	if event.Action == nil {
 		return logic.New(logic.OpExactly)
 	}
@@ -169,6 +170,6 @@ func Exactly(event *logic.Event) *logic.Expr {
 }
 
 // Alone returns the step that is the event, with its own constants for arguments.
-func Alone(event *logic.Event) []Occurrence {
+func Alone(event *spec.Event) []Occurrence {
 	return []Occurrence{{logic.True, event.Action, logic.Refs(event.Args)}}
 }

@@ -4,11 +4,14 @@
 // A [Run] is plain data that anyone may make. Only a replay says what it violates.
 package trace
 
-import "github.com/clprove/clprove/logic"
+import (
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+)
 
 // A Run is a first state and the transitions that follow it.
 type Run struct {
-	Module      *logic.Module
+	Module      *spec.Module
 	Constants   []logic.Assignment
 	Start       State
 	Transitions []State
@@ -25,13 +28,13 @@ type State struct {
 
 	// The rest is what the monitor saw. A replay does not read it.
 
-	Violated []*logic.Clause
+	Violated []*spec.Clause
 	Begun    []Norm // the norms of the clauses in question that come into force
 }
 
 // A Norm is an obligation, a permission or a prohibition in force.
 type Norm struct {
-	Clause    *logic.Clause
+	Clause    *spec.Clause
 	Formula   *logic.Expr // with values for its variables, and without its period
 	End       *logic.Expr // the instant at which its period ends, or nil
 	LastDay   *logic.Expr // the day with which it ends, or nil

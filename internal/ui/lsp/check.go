@@ -13,8 +13,8 @@ import (
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/base/memory"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
 )
@@ -97,7 +97,7 @@ func (l *loaded) try(subjects []subject, timeout time.Duration, last bool) (agai
 			spent[s.key] = elapsed
 		}
 	}
-	only, options, byClaim := *l.file, l.options, map[*logic.Claim]subject{}
+	only, options, byClaim := *l.file, l.options, map[*spec.Claim]subject{}
 	only.Claims, options.Timeout = nil, timeout
 	for _, s := range subjects {
 		if s.claim != nil {

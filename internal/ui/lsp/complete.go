@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/calculus"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -24,7 +25,7 @@ func (l *loaded) completion(_ context.Context, p params) []completionItem {
 		before = append(before, text)
 	}
 	if n := len(before); n >= 2 && before[n-1] == "." {
-		if i := slices.IndexFunc(l.module.Contracts, func(c *logic.Contract) bool { return c.Name == before[n-2] }); i >= 0 {
+		if i := slices.IndexFunc(l.module.Contracts, func(c *spec.Contract) bool { return c.Name == before[n-2] }); i >= 0 {
 			return clauseItems(l.module.Contracts[i])
 		}
 	}
@@ -85,7 +86,7 @@ func (l *loaded) nameItems() (items []completionItem) {
 	return items
 }
 
-func clauseItems(c *logic.Contract) (items []completionItem) {
+func clauseItems(c *spec.Contract) (items []completionItem) {
 	for _, clause := range c.Clauses {
 		items = append(items, completionItem{clause.Name, completeField, "clause", clause.Text})
 	}

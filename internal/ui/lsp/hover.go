@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -80,7 +80,7 @@ func (l *loaded) storyAt(offset int) (story string) {
 }
 
 // scriptAt returns the claim in whose script the cursor is, or nil.
-func (l *loaded) scriptAt(offset int) *logic.Claim {
+func (l *loaded) scriptAt(offset int) *spec.Claim {
 	for _, s := range l.subjects {
 		if c := s.claim; c != nil && c.Decl != nil && c.Decl.Proof != nil && covers(c.Decl.Proof.Span, offset) {
 			return c
@@ -89,7 +89,7 @@ func (l *loaded) scriptAt(offset int) *logic.Claim {
 	return nil
 }
 
-func (l *loaded) goalsAt(ctx context.Context, claim *logic.Claim, offset int) string {
+func (l *loaded) goalsAt(ctx context.Context, claim *spec.Claim, offset int) string {
 	ctx, cancel := l.limit(ctx, cmp.Or(l.options.Timeout, clprove.DefaultTimeout))
 	defer cancel()
 	bench, err := clprove.NewWorkbench(ctx, l.file, claim, l.options)

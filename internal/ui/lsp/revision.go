@@ -10,7 +10,7 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/engine/system"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -30,7 +30,7 @@ type revision struct {
 // loaded is a revision that has been elaborated. It never changes.
 type loaded struct {
 	*revision
-	module   *logic.Module // of what was understood
+	module   *spec.Module  // of what was understood
 	file     *clprove.File // nil if there are errors
 	errors   []*syntax.Error
 	uses     []use
@@ -134,7 +134,7 @@ func (l *loaded) mistake(e *syntax.Error, grade severity) diagnostic {
 		d.Range = l.rangeOf(e.Span)
 	} else if there, found := l.locate(e.Span); found {
 		d.Message, d.Related = e.Span.Location()+": "+e.Message, []related{{there, e.Message}}
-		hasIt := func(m *logic.Module) bool { return m.Source == e.Span.Source }
+		hasIt := func(m *spec.Module) bool { return m.Source == e.Span.Source }
 		for _, decl := range l.module.Decls {
 			if imported := l.imported(decl); imported != nil && slices.ContainsFunc(withImports(imported), hasIt) {
 				d.Range = l.rangeOf(decl.Place())
@@ -146,7 +146,7 @@ func (l *loaded) mistake(e *syntax.Error, grade severity) diagnostic {
 }
 
 // imported returns the module that a declaration reads, or nil.
-func (l *loaded) imported(decl syntax.Decl) *logic.Module {
+func (l *loaded) imported(decl syntax.Decl) *spec.Module {
 	var path string
 	switch d := decl.(type) {
 	case *syntax.ImportDecl:
@@ -165,8 +165,8 @@ func (l *loaded) imported(decl syntax.Decl) *logic.Module {
 }
 
 // withImports lists a module and all that it imports, each once.
-func withImports(m *logic.Module) []*logic.Module {
-	all := []*logic.Module{m}
+func withImports(m *spec.Module) []*spec.Module {
+	all := []*spec.Module{m}
 	for i := 0; i < len(all); i++ {
 		for _, imported := range all[i].Imports {
 			if !slices.Contains(all, imported) {

@@ -4,14 +4,14 @@ import (
 	"hash/maphash"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
 // A subject is what gets a verdict: a claim, or else a contract.
 type subject struct {
-	claim    *logic.Claim
-	contract *logic.Contract
+	claim    *spec.Claim
+	contract *spec.Contract
 	span     syntax.Span
 	key      fingerprint
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -163,7 +164,7 @@ func ChangesJSON(w io.Writer, text string, changes []analysis.Change) error {
 			c.Redeclarations,
 		}
 		for _, clause := range c.Clauses {
-			none := &logic.Clause{}
+			none := &spec.Clause{}
 			one.Clauses = append(one.Clauses, clauseJSON{
 				cmp.Or(clause.Old, none).Name, cmp.Or(clause.New, none).Name, comparisonOf(clause.Comparison),
 			})

@@ -5,6 +5,8 @@ import (
 	"io"
 
 	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -77,7 +79,7 @@ func Clash(w io.Writer, c analysis.Conflict) {
 	}
 }
 
-func (s Style) clauseLine(c *logic.Clause) string {
+func (s Style) clauseLine(c *spec.Clause) string {
 	line := c.Name
 	if c.Text != "" {
 		line += ` "` + c.Text + `"`
@@ -89,7 +91,7 @@ func lawText(law logic.Law) string {
 	if law.Kind == logic.Conflict {
 		return syntax.Printable("conflict " + law.Name)
 	}
-	return syntax.Printable("assume " + law.Formula.String())
+	return syntax.Printable("assume " + notation.String(law.Formula))
 }
 
 func errorText(err error) string {

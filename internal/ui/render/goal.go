@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/calculus"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -87,7 +88,7 @@ func (s Style) FalseGoal(w io.Writer, in *logic.Semantics, which string, n *calc
 	var values []string
 	for _, symbol := range logic.Symbols(n.Goal().Formula()) {
 		if value := n.Instance[symbol]; value != nil {
-			values = append(values, symbol.Name+" = "+in.Print(value))
+			values = append(values, symbol.Name+" = "+notation.Print(in, value))
 		}
 	}
 	if values != nil {
@@ -118,7 +119,7 @@ func (s Style) figure(w io.Writer, r *calculus.Rule) {
 	case r.Claim.Decl.Taclet == nil:
 		conclusion = line(false, calculus.Item{Formula: r.Claim.Formula, Right: true})
 	case r.Rewrites():
-		premises, conclusion = []string{"… " + in.Print(r.Into) + " …"}, "… "+in.Print(r.Find.Formula)+" …"
+		premises, conclusion = []string{"… " + notation.Print(in, r.Into) + " …"}, "… "+notation.Print(in, r.Find.Formula)+" …"
 	}
 	for _, branch := range r.Branches {
 		var items []calculus.Item

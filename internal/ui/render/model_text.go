@@ -8,6 +8,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -63,9 +64,9 @@ func (t *teller) linef(format string, args ...any) {
 func (t *teller) print(e *logic.Expr) string {
 	if t.printed[e] == "" {
 		if t.Semantics == nil {
-			t.printed[e] = e.String()
+			t.printed[e] = notation.String(e)
 		} else {
-			t.printed[e] = t.Semantics.Print(e)
+			t.printed[e] = notation.Print(t.Semantics, e)
 		}
 	}
 	return t.printed[e]

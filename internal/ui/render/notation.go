@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"
@@ -17,8 +19,8 @@ const (
 	focusOpen, focusClose = "⟦", "⟧"
 )
 
-// A notation writes the core formulas of a proof in the words of its goal.
-type notation struct {
+// A formatter writes the core formulas of a proof in the words of its goal.
+type formatter struct {
 	semantics     *logic.Semantics
 	written       map[*logic.Expr]*logic.Expr // by its translation, a formula that the user wrote
 	restored      map[*logic.Expr]*logic.Expr
@@ -27,8 +29,8 @@ type notation struct {
 	abbreviations []Abbreviation
 }
 
-func newNotation(module *logic.Module, goal *logic.Expr) *notation {
-	n := &notation{
+func newNotation(module *spec.Module, goal *logic.Expr) *formatter {
+	n := &formatter{
 		semantics: module.Semantics, texts: map[*logic.Expr]string{},
 		written: map[*logic.Expr]*logic.Expr{}, restored: map[*logic.Expr]*logic.Expr{}, short: map[*logic.Expr]*logic.Expr{},
 	}
@@ -61,7 +63,7 @@ func translation(e *logic.Expr) *logic.Expr {
 }
 
 // name has e written as a name from now on. A bare norm stays, as `else` and `within` need it.
-func (n *notation) name(e *logic.Expr, name string) {
+func (n *formatter) name(e *logic.Expr, name string) {
 	if len(e.Args()) > 0 && !isNorm(e) {
 		n.short[e] = logic.Ref(&logic.Symbol{Name: name, Kind: logic.Variable, Sort: logic.Bool})
 	}
@@ -72,7 +74,7 @@ func isNorm(e *logic.Expr) bool {
 }
 
 // sequent writes each formula on the side where it needs no negation.
-func (n *notation) sequent(s sequent.Sequent) (left, right []string) {
+func (n *formatter) sequent(s sequent.Sequent) (left, right []string) {
 	sides := [2][]string{{}, {}}
 	for side, formulas := range [2][]sequent.Formula{s.Left, s.Right} {
 		for _, f := range formulas {
@@ -107,17 +109,17 @@ func levels(ranks sequent.Ranks) string {
 }
 
 // surface returns a readable formula with this translation.
-func (n *notation) surface(core *logic.Expr) *logic.Expr {
+func (n *formatter) surface(core *logic.Expr) *logic.Expr {
 	if e := n.asWritten(core); e != nil {
 		return e
 	}
 	if n.restored[core] == nil {
-		n.restored[core] = n.restore(n.semantics.Sugar(core), map[*logic.Expr]*logic.Expr{})
+		n.restored[core] = n.restore(notation.Sugar(n.semantics, core), map[*logic.Expr]*logic.Expr{})
 	}
 	return n.restored[core]
 }
 
-func (n *notation) asWritten(core *logic.Expr) *logic.Expr {
+func (n *formatter) asWritten(core *logic.Expr) *logic.Expr {
 	if core == nil || n.written[core] != nil {
 		return n.written[core]
 	}
@@ -128,7 +130,7 @@ func (n *notation) asWritten(core *logic.Expr) *logic.Expr {
 }
 
 // restore puts back each largest part of e that the user wrote.
-func (n *notation) restore(e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *logic.Expr {
+func (n *formatter) restore(e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *logic.Expr {
 	if memo[e] == nil {
 		memo[e] = n.asWritten(translation(e))
 		if memo[e] == nil || e.Sort() != logic.Bool || !e.Has(logic.Modal) {
@@ -151,7 +153,7 @@ func asAlways(e *logic.Expr) *logic.Expr {
 // tidy takes apart the conditions on a step that translation wraps around what
 // the user wrote: done(a) and !B, done(a) => A |- becomes done(a), A |- B. The
 // result follows from s by propositional logic, and s from it.
-func (n *notation) tidy(s sequent.Sequent) (tidied sequent.Sequent) {
+func (n *formatter) tidy(s sequent.Sequent) (tidied sequent.Sequent) {
 	var facts []*logic.Expr
 	known := map[*logic.Expr]bool{}
 	var assert func(e *logic.Expr)
@@ -195,7 +197,7 @@ func (n *notation) tidy(s sequent.Sequent) (tidied sequent.Sequent) {
 	return tidied
 }
 
-func (n *notation) print(e *logic.Expr) string {
+func (n *formatter) print(e *logic.Expr) string {
 	if n.texts[e] == "" {
 		n.texts[e] = n.text(n.shorten(e))
 	}
@@ -203,7 +205,7 @@ func (n *notation) print(e *logic.Expr) string {
 }
 
 // text prints e, with the name of a clause as contract.clause.
-func (n *notation) text(e *logic.Expr) string {
+func (n *formatter) text(e *logic.Expr) string {
 	var qualify func(tree *syntax.Expr)
 	qualify = func(tree *syntax.Expr) {
 		if contract, clause, dotted := strings.Cut(tree.Text, "."); dotted && tree.Op == syntax.Name {
@@ -213,13 +215,13 @@ func (n *notation) text(e *logic.Expr) string {
 			qualify(arg)
 		}
 	}
-	tree := n.semantics.Syntax(e)
+	tree := notation.Syntax(n.semantics, e)
 	qualify(tree)
 	return tree.String()
 }
 
 // shorten names the parts of e that are too long for a line, innermost first.
-func (n *notation) shorten(e *logic.Expr) *logic.Expr {
+func (n *formatter) shorten(e *logic.Expr) *logic.Expr {
 	if n.short[e] != nil {
 		return n.short[e]
 	}

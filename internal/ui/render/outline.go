@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"
@@ -34,7 +35,7 @@ type OutlineStep struct {
 }
 
 // NewOutline outlines a checked proof of a goal of the module.
-func NewOutline(module *logic.Module, goal *logic.Expr, proof sequent.Proof) Outline {
+func NewOutline(module *spec.Module, goal *logic.Expr, proof sequent.Proof) Outline {
 	shown := shownSteps(proof)
 	numbers, count := make([]int, len(proof)), 0
 	for i := range proof {
@@ -44,7 +45,7 @@ func NewOutline(module *logic.Module, goal *logic.Expr, proof sequent.Proof) Out
 		}
 	}
 	var outline Outline
-	notation := newNotation(module, goal)
+	formatter := newNotation(module, goal)
 	visited := make([]int, len(proof)) // the number of the step that last came by
 	for i, step := range proof {
 		if !shown[i] {
@@ -52,12 +53,12 @@ func NewOutline(module *logic.Module, goal *logic.Expr, proof sequent.Proof) Out
 		}
 		line := OutlineStep{Rule: step.Rule.String(), From: []int{}}
 		if propositional(step.Rule) {
-			line.Rule, step.Sequent = "propositional", notation.tidy(step.Sequent)
+			line.Rule, step.Sequent = "propositional", formatter.tidy(step.Sequent)
 		}
 		if i == len(proof)-1 {
-			line.Left, line.Right = []string{}, []string{notation.print(goal)}
+			line.Left, line.Right = []string{}, []string{formatter.print(goal)}
 		} else {
-			line.Left, line.Right = notation.sequent(step.Sequent)
+			line.Left, line.Right = formatter.sequent(step.Sequent)
 		}
 		for pending := slices.Clone(step.Premises); len(pending) > 0; {
 			p := pending[len(pending)-1]
@@ -74,7 +75,7 @@ func NewOutline(module *logic.Module, goal *logic.Expr, proof sequent.Proof) Out
 		slices.Sort(line.From)
 		outline.Steps = append(outline.Steps, line)
 	}
-	outline.Abbreviations = notation.abbreviations
+	outline.Abbreviations = formatter.abbreviations
 	return outline
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -104,7 +106,7 @@ func instanceOf(r clprove.Result) map[string]string {
 	}
 	values := map[string]string{}
 	for param, value := range r.Instance {
-		values[param.Name] = r.File.Module.Semantics.Print(value)
+		values[param.Name] = notation.Print(r.File.Module.Semantics, value)
 	}
 	return values
 }
@@ -114,7 +116,7 @@ func instanceText(r clprove.Result) string {
 	if err != nil {
 		return err.Error()
 	}
-	return r.File.Module.Semantics.Print(instance)
+	return notation.Print(r.File.Module.Semantics, instance)
 }
 
 // Trust is what a verdict rests on.
@@ -150,11 +152,11 @@ func TrustOf(r clprove.Result) *Trust {
 	return trust
 }
 
-func lawName(module *logic.Module, law logic.Law) string {
+func lawName(module *spec.Module, law logic.Law) string {
 	if law.Name != "" {
 		return law.Name
 	}
-	return module.Semantics.Print(law.Formula)
+	return notation.Print(module.Semantics, law.Formula)
 }
 
 func (t *Trust) String() string {

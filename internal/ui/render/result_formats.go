@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -34,7 +34,7 @@ type resultJSON struct {
 
 // ResultsJSON writes the results as one JSON object.
 func ResultsJSON(w io.Writer, results []clprove.Result, detail Detail) error {
-	kinds := [...]string{logic.Theorem: "theorem", logic.Refute: "refute", logic.Satisfy: "satisfy"}
+	kinds := [...]string{spec.Theorem: "theorem", spec.Refute: "refute", spec.Satisfy: "satisfy"}
 	list := make([]resultJSON, len(results))
 	for i, r := range results {
 		list[i] = resultJSON{

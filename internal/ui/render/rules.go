@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -65,12 +66,12 @@ func summary(r *calculus.Rule) string {
 		return OutlineStep{Left: onLeft, Right: onRight}.Sequent()
 	}
 	switch {
-	case r.Claim.Kind == logic.Axiom:
-		return "axiom: " + in.Print(r.Claim.Formula)
+	case r.Claim.Kind == spec.Axiom:
+		return "axiom: " + notation.Print(in, r.Claim.Formula)
 	case r.Claim.Decl.Taclet == nil:
-		return "theorem: " + in.Print(r.Claim.Formula)
+		return "theorem: " + notation.Print(in, r.Claim.Formula)
 	case r.Rewrites():
-		return in.Print(r.Find.Formula) + "  ~>  " + in.Print(r.Into)
+		return notation.Print(in, r.Find.Formula) + "  ~>  " + notation.Print(in, r.Into)
 	}
 	var found []calculus.Item
 	if r.Find.Formula != nil {

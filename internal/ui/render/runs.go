@@ -9,6 +9,8 @@ import (
 
 	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -75,7 +77,7 @@ func happening(step trace.State) string {
 func doneTexts(step trace.State) []string {
 	done := []string{}
 	for _, action := range step.Done {
-		done = append(done, action.String())
+		done = append(done, notation.String(action))
 	}
 	slices.Sort(done)
 	if step.Other {
@@ -96,11 +98,11 @@ func changedValues(before, after []logic.Assignment) string {
 		case target.Symbol() == logic.Now:
 			return "now = " + span(value)
 		case value == logic.True:
-			return target.String()
+			return notation.String(target)
 		case target.Sort() == logic.Bool:
-			return "!" + target.String()
+			return "!" + notation.String(target)
 		}
-		return fmt.Sprintf("%s = %s", target, value)
+		return fmt.Sprintf("%s = %s", notation.String(target), notation.String(value))
 	}
 	for _, a := range slices.Concat(after, before) {
 		if text := valueIn(after, a.Target); text != valueIn(before, a.Target) && !slices.Contains(texts, text) {
@@ -123,13 +125,13 @@ func span(seconds *logic.Expr) string {
 		}
 	}
 	if rest.Sign() != 0 || parts == nil {
-		parts = append(parts, logic.Number(rest).String()+" s")
+		parts = append(parts, notation.String(logic.Number(rest))+" s")
 	}
 	return strings.Join(parts, " ")
 }
 
 // normText writes a norm in force with the time that it has left.
-func normText(n trace.Norm) string { return n.Formula.String() + normLimit(n) }
+func normText(n trace.Norm) string { return notation.String(n.Formula) + normLimit(n) }
 
 func normLimit(n trace.Norm) string {
 	switch {
@@ -149,18 +151,18 @@ func normSentence(n trace.Norm) string {
 	if verb == "" {
 		return syntax.Printable(fmt.Sprintf("%s requires %s", clauseLabel(n.Clause), normText(n)))
 	}
-	return syntax.Printable(fmt.Sprintf("%s %s %s%s", clauseLabel(n.Clause), verb, n.Formula.Arg(0), normLimit(n)))
+	return syntax.Printable(fmt.Sprintf("%s %s %s%s", clauseLabel(n.Clause), verb, notation.String(n.Formula.Arg(0)), normLimit(n)))
 }
 
 // clauseLabel names a clause. A formula that stands for a contract has its text for a name.
-func clauseLabel(c *logic.Clause) string {
+func clauseLabel(c *spec.Clause) string {
 	if !syntax.IsName(c.Name) {
 		return "the formula"
 	}
 	return c.Name
 }
 
-func clauseNames(clauses []*logic.Clause) []string {
+func clauseNames(clauses []*spec.Clause) []string {
 	names := make([]string, len(clauses))
 	for i, c := range clauses {
 		names[i] = clauseLabel(c)
@@ -212,7 +214,7 @@ func runOf(run *trace.Run) *runJSON {
 	facts := func(values []logic.Assignment) stepFacts {
 		all := stepFacts{}
 		for _, a := range values {
-			all[a.Target.String()] = factJSON{a.Value}
+			all[notation.String(a.Target)] = factJSON{a.Value}
 		}
 		return all
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/trusted/concrete"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
 // witnessJSON is the part of a result that shows a formula false, or satisfiable.
@@ -26,7 +26,7 @@ func witnessOf(r clprove.Result) witnessJSON {
 		return witnessJSON{Breach: breachOf(r.Breach)}
 	case r.Judgement != nil:
 		return witnessJSON{judgementJSON: judgementOf(r.Judgement)}
-	case r.Claim.Kind == logic.Satisfy:
+	case r.Claim.Kind == spec.Satisfy:
 		return witnessJSON{Model: modelJSON(r.Story())}
 	}
 	return witnessJSON{Countermodel: modelJSON(r.Story())}

@@ -10,8 +10,8 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -109,7 +109,7 @@ func (s *Session) theorem(ctx context.Context, rest string) error {
 	return s.beginNew(ctx, scope, claim, written)
 }
 
-func (s *Session) beginNew(ctx context.Context, scope *elaborate.Scope, claim *logic.Claim, written string) error {
+func (s *Session) beginNew(ctx context.Context, scope *elaborate.Scope, claim *spec.Claim, written string) error {
 	file, err := clprove.NewFile(scope.Module())
 	if err == nil {
 		err = s.begin(file, claim, written)
@@ -122,7 +122,7 @@ func (s *Session) beginNew(ctx context.Context, scope *elaborate.Scope, claim *l
 
 func (s *Session) theorems() (names []string) {
 	for _, claim := range s.file.Claims {
-		if claim.Kind == logic.Theorem {
+		if claim.Kind == spec.Theorem {
 			names = append(names, claim.Name)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -133,8 +134,8 @@ func (s *Session) status(ctx context.Context) error {
 	return nil
 }
 
-func (s *Session) begin(file *clprove.File, claim *logic.Claim, written string) error {
-	if claim.Kind != logic.Theorem || claim.Model != nil || claim.Target != nil && claim.System == nil {
+func (s *Session) begin(file *clprove.File, claim *spec.Claim, written string) error {
+	if claim.Kind != spec.Theorem || claim.Model != nil || claim.Target != nil && claim.System == nil {
 		return errors.New("only a theorem about all models, or a taclet, has a proof by hand")
 	}
 	bench, err := clprove.NewWorkbench(s.ctx, file, claim, s.options)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 )
 
 // maxDetailed is how many claims get a proof or a drawing, those that do not hold first. More make a page slow to open.
@@ -94,7 +94,7 @@ func (view *claimView) detail(r clprove.Result) {
 		return
 	case r.Judgement != nil:
 		view.Witness = "Evidence"
-	case r.Claim.Kind == logic.Satisfy:
+	case r.Claim.Kind == spec.Satisfy:
 		view.Witness = "Model"
 	default:
 		view.Witness = "Countermodel"

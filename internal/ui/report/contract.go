@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 )
 
 type contractView struct {
@@ -25,7 +25,7 @@ type clauseView struct {
 type conflictView struct {
 	Number        int
 	Title, Anchor string
-	Clauses       []*logic.Clause
+	Clauses       []*spec.Clause
 	Clash         []clashLine
 	Picture       *picture
 }

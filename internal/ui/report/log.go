@@ -11,8 +11,8 @@ import (
 
 	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 )
 
 const (
@@ -27,7 +27,7 @@ type Log struct {
 	Name string
 
 	first    []*monitor.Violation
-	byClause map[*logic.Clause]int
+	byClause map[*spec.Clause]int
 	statuses [monitor.Unrepaired + 1]int
 	monitor  *monitor.Monitor
 	stopped  error
@@ -39,7 +39,7 @@ func (l *Log) Found(v *monitor.Violation) {
 		l.first = append(l.first, v)
 	}
 	if l.byClause == nil {
-		l.byClause = map[*logic.Clause]int{}
+		l.byClause = map[*spec.Clause]int{}
 	}
 	l.byClause[v.Clause.Clause]++
 	l.statuses[v.Status]++
@@ -78,7 +78,7 @@ func toneOfRepair(s monitor.Status) render.Tone {
 	return [...]render.Tone{monitor.Open: render.Doubt, monitor.Repaired: render.Good, monitor.Unrepaired: render.Bad}[s]
 }
 
-func (l *Log) view(anchors map[*logic.Clause]string) *logView {
+func (l *Log) view(anchors map[*spec.Clause]string) *logView {
 	view := &logView{Name: l.Name, Violations: l.Violations(), Summary: render.Count(l.monitor.Steps(), "step")}
 	if l.stopped != nil {
 		view.Stopped = l.stopped.Error()

@@ -12,8 +12,8 @@ import (
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 )
 
 var (
@@ -26,7 +26,7 @@ var (
 // Findings are what a page shows.
 type Findings struct {
 	Title     string // by default the name of the file
-	Module    *logic.Module
+	Module    *spec.Module
 	Contracts []Contract
 	Results   []clprove.Result // with their proofs
 	Log       *Log             // or nil
@@ -86,7 +86,7 @@ func newPage(f Findings) *page {
 		p.Title = strings.TrimSuffix(p.File, filepath.Ext(p.File))
 	}
 	p.Intro, p.Declarations = introOf(source), declarationsOf(f.Module)
-	anchors := map[*logic.Clause]string{}
+	anchors := map[*spec.Clause]string{}
 	for i, c := range f.Contracts {
 		view := contractOf(c, fmt.Sprint("contract-", i+1), f.Log)
 		for k, clause := range c.Contract.Clauses {

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -37,15 +38,15 @@ func afterColon(s syntax.Span) syntax.Span {
 }
 
 // bodyOf returns the formula of a clause as it was written, or as it is printed if that was in another notation.
-func bodyOf(clause *logic.Clause) string {
+func bodyOf(clause *spec.Clause) string {
 	if text := clause.Span.Excerpt(); strings.HasPrefix(text, "clause") || strings.HasPrefix(text, "initially") {
 		return quote(afterColon(clause.Span))
 	}
-	return shorten(clause.Formula.String(), maxQuoted)
+	return shorten(notation.String(clause.Formula), maxQuoted)
 }
 
 // statementOf returns a claim's keyword, and what follows its name up to its script.
-func statementOf(claim *logic.Claim) (keyword, statement string) {
+func statementOf(claim *spec.Claim) (keyword, statement string) {
 	d := claim.Decl
 	if d == nil || d.Name.Span.Source == nil {
 		return "claim", quote(claim.Span)
@@ -107,7 +108,7 @@ func paragraphs(comments []string) (all []string) {
 }
 
 // declarationsOf quotes all of a file that has no section of its own, up to a limit.
-func declarationsOf(module *logic.Module) string {
+func declarationsOf(module *spec.Module) string {
 	var quoted []string
 	for _, decl := range module.Decls {
 		switch d := decl.(type) {

@@ -1,6 +1,11 @@
-package logic
+// Package spec holds what a file declares, once it is elaborated: its symbols
+// and laws, contracts, models, systems, procedures and claims. It is trusted.
+package spec
 
-import "github.com/clprove/clprove/syntax"
+import (
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
 
 // A Module is an elaborated file, with the declarations of all that it imports.
 type Module struct {
@@ -8,14 +13,14 @@ type Module struct {
 	Decls     []syntax.Decl // this file's own; those that Module has no field for are left to their readers
 	Imports   []*Module
 	Warnings  syntax.ErrorList // about this file's own text
-	Semantics *Semantics
-	Defined   []*Semantics // by `semantics` blocks
+	Semantics *logic.Semantics
+	Defined   []*logic.Semantics // by `semantics` blocks
 
-	Sorts   []*Sort
-	Party   *Sort
+	Sorts   []*logic.Sort
+	Party   *logic.Sort
 	Symbols []Declared // constants, variables and actions, in the order of their declarations
-	Laws    []Law
-	Kept    []*Kept
+	Laws    []logic.Law
+	Kept    []*logic.Kept
 	Defines []*Define
 
 	Contracts  []*Contract
@@ -27,57 +32,20 @@ type Module struct {
 
 // Declared is a symbol with what its declaration says about it.
 type Declared struct {
-	*Symbol
+	*logic.Symbol
 	Span syntax.Span
 	// By is the party that answers for an action, or nil. ByParam is instead
 	// the position, from 1, of the argument that names the party.
-	By      *Symbol
+	By      *logic.Symbol
 	ByParam int
-}
-
-// LawKind says where a law comes from.
-type LawKind uint8
-
-// The kinds of law.
-const (
-	Conflict   LawKind = iota // conflict a # b, or one pair of an `exclusive`: !done(a) or !done(b), for all arguments
-	Assumption                // assume
-	Evolution                 // how `now` or a kept variable changes along a step; it reads the previous state
-)
-
-// A Law is a formula without modalities that holds in every state of every
-// model that counts. A goal is valid when it follows from the laws.
-type Law struct {
-	Name    string
-	Kind    LawKind
-	Formula *Expr
-	Span    syntax.Span
-	// Complete is nil if Formula says all there is to say. Otherwise Formula is
-	// still true, but a state at which Complete is false may obey it and yet not be real.
-	Complete *Expr
-}
-
-// Kept describes a variable that only its updates change.
-type Kept struct {
-	Variable *Symbol
-	Params   []*Symbol // witnesses for the variable's own arguments
-	Initial  *Expr
-	Updates  []Update
-}
-
-// An Update is `on Step := Value`. Value is read in the state that the step leaves.
-type Update struct {
-	Pattern []*Symbol // witnesses for the ?x of Step, free in Step and Value
-	Step    *Expr
-	Value   *Expr
 }
 
 // A Define is a macro. Its uses have been replaced by its body.
 type Define struct {
 	Name   string
 	Span   syntax.Span
-	Params []*Symbol
-	Body   *Expr
+	Params []*logic.Symbol
+	Body   *logic.Expr
 	Named  []*Contract // as for a Claim
 	Starts bool        // Body says that one of them, as a whole, holds here
 }
@@ -91,15 +59,15 @@ type Contract struct {
 
 // Formula returns the conjunction of the clauses. That is what the name of the
 // contract stands for, unless a clause overrides another.
-func (c *Contract) Formula() *Expr {
-	var formulas []*Expr
+func (c *Contract) Formula() *logic.Expr {
+	var formulas []*logic.Expr
 	for _, clause := range c.Clauses {
 		formulas = append(formulas, clause.Formula)
 	}
 	if len(formulas) == 0 {
-		return True
+		return logic.True
 	}
-	return Chain(OpAnd, formulas)
+	return logic.Chain(logic.OpAnd, formulas)
 }
 
 // A Clause is a named part of a contract.
@@ -107,7 +75,7 @@ type Clause struct {
 	Name      string
 	Text      string
 	Span      syntax.Span
-	Formula   *Expr
+	Formula   *logic.Expr
 	Written   *syntax.Expr // the formula as typed, for the names of its variables; may be nil
 	Initially bool
 	Overrides []*Clause
@@ -124,16 +92,13 @@ type FiniteModel struct {
 // A ModelState is a named state. What it leaves out is false or 0.
 type ModelState struct {
 	Name   string
-	Values []Assignment
+	Values []logic.Assignment
 }
-
-// An Assignment gives a variable, applied to its arguments, or a mark its value.
-type Assignment struct{ Target, Value *Expr }
 
 // A ModelTransition is a step between two states, by their positions.
 type ModelTransition struct {
 	From, To  int
-	Done      []*Expr // the multiset of basic actions
+	Done      []*logic.Expr // the multiset of basic actions
 	Violation bool
 	Span      syntax.Span
 }
@@ -160,10 +125,10 @@ type Claim struct {
 	Name   string
 	Kind   ClaimKind
 	Span   syntax.Span
-	Params []*Symbol         // of kind Parameter, after Narrow
+	Params []*logic.Symbol   // of kind Parameter, after Narrow
 	Decl   *syntax.ClaimDecl // nil for a goal that is in no file
 
-	Formula *Expr
+	Formula *logic.Expr
 	Model   *FiniteModel
 	System  *SystemClaim
 	// Where a formula stands for a contract, these hold it as its one clause.
@@ -172,4 +137,10 @@ type Claim struct {
 	// Named lists the contracts whose names, or whose clauses' names, Formula
 	// was written with; Assumed those among them on the left of its top =>.
 	Named, Assumed []*Contract
+}
+
+// SpanOf returns where a law is written, or the zero Span.
+func SpanOf(law logic.Law) syntax.Span {
+	span, _ := law.Span.(syntax.Span)
+	return span
 }

@@ -1,9 +1,10 @@
-package logic
+package notation
 
 import (
 	"slices"
 	"strconv"
 
+	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -23,22 +24,22 @@ type variable struct {
 }
 
 // bind names the variable of a binder, so that it hides nothing that e uses.
-func (p *printer) bind(binder *Expr) *variable {
+func (p *printer) bind(binder *logic.Expr) *variable {
 	n := &p.names
 	if n.taken == nil {
 		n.taken, n.inUse = map[string]bool{"ok": true, "now": true, "old": true, "round": true}, map[string]int{}
-		for e := range Subexprs(p.root) {
+		for e := range logic.Subexprs(p.root) {
 			if s := e.Symbol(); s != nil {
 				n.taken[s.Name] = true
-			} else if e.Op() == OpText {
-				n.taken[e.sort.Name] = true
+			} else if e.Op() == logic.OpText {
+				n.taken[e.Sort().Name] = true
 			}
 		}
 	}
-	hint := binder.hint
+	hint := binder.Hint()
 	if !syntax.IsName(hint) || syntax.IsReserved(hint) {
 		hint = "x"
-		if binder.Op() == OpMu || binder.Op() == OpNu {
+		if binder.Op() == logic.OpMu || binder.Op() == logic.OpNu {
 			hint = "Z"
 		}
 	}
@@ -86,7 +87,7 @@ func (p *printer) actionArgument(index int) *syntax.Expr {
 }
 
 // action prints an action that is not part of another.
-func (p *printer) action(α *Expr) *syntax.Expr {
+func (p *printer) action(α *logic.Expr) *syntax.Expr {
 	n := &p.names
 	picked := len(n.picked)
 	n.action++
@@ -99,10 +100,10 @@ func (p *printer) action(α *Expr) *syntax.Expr {
 	return tree
 }
 
-func (p *printer) pick(e *Expr) *syntax.Expr {
+func (p *printer) pick(e *logic.Expr) *syntax.Expr {
 	v := p.bind(e)
-	v.action, v.once = p.names.action, uses(e.args[0], 0) == 1
-	tree := p.tree(e.args[0])
+	v.action, v.once = p.names.action, uses(e.Arg(0), 0) == 1
+	tree := p.tree(e.Arg(0))
 	if v := p.names.unbind(); v.once {
 		p.names.release(v)
 	} else {
@@ -112,17 +113,17 @@ func (p *printer) pick(e *Expr) *syntax.Expr {
 }
 
 // uses counts the occurrences in e of the variable at index, up to two.
-func uses(e *Expr, index int) int {
+func uses(e *logic.Expr, index int) int {
 	switch {
-	case e.loose <= index:
+	case e.Loose() <= index:
 		return 0
-	case e.Op() == OpBound && e.head.Index == index:
+	case e.Op() == logic.OpBound && e.Head().Index == index:
 		return 1
 	case e.Op().Binds():
 		index++
 	}
 	count := 0
-	for _, arg := range e.args {
+	for _, arg := range e.Args() {
 		if count < 2 {
 			count += uses(arg, index)
 		}
@@ -130,31 +131,31 @@ func uses(e *Expr, index int) int {
 	return min(count, 2)
 }
 
-func (p *printer) binder(e *Expr) *syntax.Expr {
+func (p *printer) binder(e *logic.Expr) *syntax.Expr {
 	if n := patternLength(e); n > 0 {
 		return p.pattern(e, n)
 	}
-	tree := syntax.Named(notation[e.Op()], p.bind(e).name)
-	if e.head.Sort != nil {
-		tree.Args = append(tree.Args, syntax.Named(syntax.Name, e.head.Sort.Name))
+	tree := syntax.Named(written[e.Op()], p.bind(e).name)
+	if e.Head().Sort != nil {
+		tree.Args = append(tree.Args, syntax.Named(syntax.Name, e.Head().Sort.Name))
 	}
-	tree.Args = append(tree.Args, p.tree(e.args[0]))
+	tree.Args = append(tree.Args, p.tree(e.Arg(0)))
 	p.names.release(p.names.unbind())
 	return tree
 }
 
 // pattern prints n quantifiers and their modality as [pay(?x)]A or <pay(?x)>A.
-func (p *printer) pattern(e *Expr, n int) *syntax.Expr {
+func (p *printer) pattern(e *logic.Expr, n int) *syntax.Expr {
 	for range n {
 		p.bind(e).action = p.names.action + 1
-		e = e.args[0]
+		e = e.Arg(0)
 	}
-	α, asWritten := p.semantics.written(e.args[0])
+	α, asWritten := unmatched(p.semantics, e.Arg(0))
 	action := p.action(α)
 	for i := range n {
 		p.names.binders[len(p.names.binders)-1-i].action = 0
 	}
-	tree := qualify(syntax.New(notation[e.Op()], action, p.tree(e.args[1])), "standard", !asWritten)
+	tree := qualify(syntax.New(written[e.Op()], action, p.tree(e.Arg(1))), "standard", !asWritten)
 	for range n {
 		p.names.release(p.names.unbind())
 	}
@@ -163,25 +164,25 @@ func (p *printer) pattern(e *Expr, n int) *syntax.Expr {
 
 // patternLength returns the number of quantifiers at the top of e if they are
 // what the ?x of the first action of their modality elaborate to, and else 0.
-func patternLength(e *Expr) int {
+func patternLength(e *logic.Expr) int {
 	const longest = 8 // so that a long row of quantifiers is not walked once for each
 	quantifier, n := e.Op(), 0
 	for ; e.Op() == quantifier && n < longest; n++ {
-		e = e.args[0]
+		e = e.Arg(0)
 	}
-	if (quantifier != OpForall || e.Op() != OpBox) && (quantifier != OpExists || e.Op() != OpDiamond) {
+	if (quantifier != logic.OpForall || e.Op() != logic.OpBox) && (quantifier != logic.OpExists || e.Op() != logic.OpDiamond) {
 		return 0
 	}
-	first, picks := e.args[0], 0
-	for ; slices.Contains([]Op{OpWhere, OpSeq, OpBoth, OpExact, OpPick}, first.Op()); first = first.args[0] {
-		if first.Op() == OpPick {
+	first, picks := e.Arg(0), 0
+	for ; slices.Contains([]logic.Op{logic.OpWhere, logic.OpSeq, logic.OpBoth, logic.OpExact, logic.OpPick}, first.Op()); first = first.Arg(0) {
+		if first.Op() == logic.OpPick {
 			picks++
 		}
 	}
 	before := -1
 	for index := n - 1; index >= 0; index-- {
 		at := matches(first, index+picks)
-		if at <= before || uses(e.args[1], index) == 0 {
+		if at <= before || uses(e.Arg(1), index) == 0 {
 			return 0
 		}
 		before = at
@@ -190,9 +191,9 @@ func patternLength(e *Expr) int {
 }
 
 // matches returns the argument of an action that could be written as the ?x of the variable at index, or -1.
-func matches(action *Expr, index int) int {
-	at := slices.IndexFunc(action.args, func(arg *Expr) bool { return uses(arg, index) > 0 })
-	if action.Op() != OpRef || at < 0 || action.args[at] != Bound(index, action.Symbol().Params[at].Sort) {
+func matches(action *logic.Expr, index int) int {
+	at := slices.IndexFunc(action.Args(), func(arg *logic.Expr) bool { return uses(arg, index) > 0 })
+	if action.Op() != logic.OpRef || at < 0 || action.Arg(at) != logic.Bound(index, action.Symbol().Params[at].Sort) {
 		return -1
 	}
 	return at

@@ -1,0 +1,267 @@
+package notation
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// String prints e as a user would write it, in the semantics of its first norm
+// if it has one. Use [Print] for text that is to be read back.
+func String(e *logic.Expr) string {
+	in := &logic.Semantics{UsesOk: true, UsesMarks: true}
+	if e.Has(logic.Modal) {
+		for part := range logic.Subexprs(e) {
+			if s := part.Symbol(); s != nil && s.Semantics != nil {
+				in.Exact, in.Symbol = s.Semantics.Exact, s.Semantics.Symbol
+				break
+			}
+		}
+	}
+	return Print(in, e)
+}
+
+// Print writes e so that, read in the semantics, it is e again. Where no text
+// elaborates to e, as for Contains, it writes one with the same translation. An
+// action on its own is written as it stands under a norm.
+func Print(s *logic.Semantics, e *logic.Expr) string { return Syntax(s, e).String() }
+
+// PrintCore writes a core formula with or, =>, mu, [g] and <g> in place of their
+// encodings. Read in the semantics, the text translates to the formula.
+func PrintCore(s *logic.Semantics, core *logic.Expr) string { return Print(s, Sugar(s, core)) }
+
+// Syntax returns the tree that [Print] writes.
+func Syntax(s *logic.Semantics, e *logic.Expr) *syntax.Expr {
+	p := &printer{semantics: s, root: e}
+	return p.tree(e)
+}
+
+// MaxPrinted bounds the operators in one printed expression; "…" stands for the
+// rest. Sharing lets a small Expr be far too large to write out.
+const MaxPrinted = 2_000_000
+
+type printer struct {
+	semantics *logic.Semantics
+	root      *logic.Expr
+	printed   int
+	names     naming
+}
+
+func (p *printer) trees(args []*logic.Expr) []*syntax.Expr {
+	trees := make([]*syntax.Expr, len(args))
+	for i, arg := range args {
+		trees[i] = p.tree(arg)
+	}
+	return trees
+}
+
+func (p *printer) tree(e *logic.Expr) *syntax.Expr {
+	p.printed++
+	if p.printed > MaxPrinted {
+		return syntax.Named(syntax.Number, "…")
+	}
+	switch op := e.Op(); op {
+	case logic.OpRef:
+		if partOfVar(e.Symbol()) {
+			return varTree(e.Symbol(), p.arguments(e))
+		}
+		return syntax.Named(syntax.Name, e.Symbol().Name, p.arguments(e)...)
+	case logic.OpOld:
+		return syntax.Named(syntax.Name, "old", p.tree(logic.Present(e)))
+	case logic.OpBound, logic.OpRecur:
+		return p.variable(e.Head().Index)
+	case logic.OpNumber:
+		return numberTree(e.Number())
+	case logic.OpText:
+		return syntax.Named(syntax.Name, e.Sort().Name, syntax.Named(syntax.String, e.Head().Text))
+	case logic.OpEqual, logic.OpNotEqual:
+		if tree := p.stateTree(e); tree != nil {
+			return tree
+		}
+		if e.Arg(0).Op() != logic.OpText || e.Arg(1).Op() != logic.OpText {
+			return syntax.New(written[op], p.ofKnownSort(e.Arg(0)), p.ofKnownSort(e.Arg(1)))
+		}
+	case logic.OpRound:
+		return syntax.Named(syntax.Name, "round", p.trees(e.Args())...)
+	case logic.OpAnd, logic.OpOr, logic.OpChoice, logic.OpSeq, logic.OpEither, logic.OpBoth:
+		return syntax.New(written[op], p.chain(op, e)...)
+	case logic.OpForall, logic.OpExists, logic.OpMu, logic.OpNu:
+		return p.binder(e)
+	case logic.OpPick:
+		return p.pick(e)
+	case logic.OpOk:
+		return qualify(syntax.Named(syntax.Name, "ok"), "standard", !p.semantics.UsesOk)
+	case logic.OpMarkO, logic.OpMarkF:
+		return p.mark(e)
+	case logic.OpContains, logic.OpExactly:
+		return p.tree(logic.New(logic.OpDone, stepOf(e)))
+	case logic.OpDone:
+		g, asWritten := unmatched(p.semantics, e.Arg(0))
+		return qualify(syntax.New(syntax.Done, p.action(g)), "standard", !asWritten)
+	case logic.OpBox, logic.OpDiamond:
+		return p.modality(e)
+	case logic.OpEndsOn:
+		g, _ := unmatched(p.semantics, e.Arg(1))
+		return syntax.New(syntax.EndsOn, p.tree(e.Arg(0)), p.action(g))
+	case logic.OpApply:
+		α, _ := unmatched(e.Symbol().Semantics, e.Arg(0))
+		return p.ofSemantics(e, syntax.Named(syntax.Name, e.Symbol().Name, p.action(α), p.tree(e.Arg(1))))
+	case logic.OpObliged, logic.OpPermitted, logic.OpForbidden:
+		return p.ofSemantics(e, syntax.Named(syntax.Norm, normLetters[op-logic.OpObliged], p.action(e.Arg(0))))
+	case logic.OpWithinSteps, logic.OpWithinTime, logic.OpBy, logic.OpFor:
+		return p.deadline(e)
+	case logic.OpUpdated, logic.OpRun, logic.OpSkip, logic.OpThen, logic.OpParallel, logic.OpIf, logic.OpEach, logic.OpWhile, logic.OpNote:
+		return p.statement(e)
+	case logic.OpEmpty:
+		return syntax.New(syntax.Exact)
+	case logic.OpExact:
+		return syntax.New(syntax.Exact, p.chain(logic.OpBoth, e.Arg(0))...)
+	}
+	return syntax.New(written[e.Op()], p.trees(e.Args())...)
+}
+
+func qualify(tree *syntax.Expr, semantics string, needed bool) *syntax.Expr {
+	if needed {
+		tree.Qualifier = semantics
+	}
+	return tree
+}
+
+func (p *printer) ofSemantics(e *logic.Expr, tree *syntax.Expr) *syntax.Expr {
+	own := e.Symbol().Semantics
+	return qualify(tree, own.Name, own.Symbol != p.semantics.Symbol)
+}
+
+// chain lists the operands that [Chain] would join to give e.
+func (p *printer) chain(op logic.Op, e *logic.Expr) []*syntax.Expr {
+	var operands []*logic.Expr
+	for ; e.Op() == op && len(operands) < logic.LongestChain-1; e = e.Arg(0) {
+		operands = append(operands, e.Arg(1))
+	}
+	operands = append(operands, e)
+	slices.Reverse(operands)
+	return p.trees(operands)
+}
+
+// ofKnownSort prints a term whose place says its sort, so that a string need not.
+func (p *printer) ofKnownSort(e *logic.Expr) *syntax.Expr {
+	if e.Op() == logic.OpText {
+		return syntax.Named(syntax.String, e.Head().Text)
+	}
+	return p.tree(e)
+}
+
+// arguments prints those of a Ref.
+func (p *printer) arguments(e *logic.Expr) []*syntax.Expr {
+	var trees []*syntax.Expr
+	for _, arg := range e.Args() {
+		if e.Sort() == logic.Action && arg.Op() == logic.OpBound {
+			trees = append(trees, p.actionArgument(arg.Head().Index))
+		} else {
+			trees = append(trees, p.ofKnownSort(arg))
+		}
+	}
+	return trees
+}
+
+func numberTree(n *big.Rat) *syntax.Expr {
+	digits, terminates := n.FloatPrec()
+	switch {
+	case !terminates:
+		return syntax.New(syntax.Quo, numberTree(new(big.Rat).SetInt(n.Num())), syntax.Named(syntax.Number, n.Denom().String()))
+	case n.Sign() < 0:
+		return syntax.New(syntax.Neg, numberTree(new(big.Rat).Neg(n)))
+	}
+	return syntax.Named(syntax.Number, n.FloatString(digits))
+}
+
+func (p *printer) mark(e *logic.Expr) *syntax.Expr {
+	g := p.action(e.Arg(0))
+	tree := syntax.Named(syntax.Name, "O_", g)
+	if e.Op() == logic.OpMarkF {
+		tree.Text = "F_"
+	}
+	if g.Op == syntax.Name && syntax.IsName(g.Text) {
+		tree.Text, tree.Args = tree.Text+g.Text, g.Args
+	}
+	return qualify(tree, "cl2007", !p.semantics.UsesMarks)
+}
+
+// stepOf returns the step that a Contains or an Exactly is the condition for.
+func stepOf(e *logic.Expr) *logic.Expr {
+	switch {
+	case e.Op() == logic.OpContains && len(e.Args()) == 0:
+		return logic.Any
+	case e.Op() == logic.OpContains:
+		return logic.Chain(logic.OpBoth, e.Args())
+	case len(e.Args()) == 0:
+		return logic.Empty
+	}
+	return logic.New(logic.OpExact, logic.Chain(logic.OpBoth, e.Args()))
+}
+
+// unmatched undoes [Semantics.Matching], and reports whether that can be done.
+func unmatched(s *logic.Semantics, α *logic.Expr) (*logic.Expr, bool) {
+	if !s.Exact {
+		return α, true
+	}
+	if plain := logic.Inexact(α); s.Matching(plain) == α {
+		return plain, true
+	}
+	return α, false
+}
+
+func (p *printer) modality(e *logic.Expr) *syntax.Expr {
+	α, asWritten := unmatched(p.semantics, e.Arg(0))
+	return qualify(syntax.New(written[e.Op()], p.action(α), p.tree(e.Arg(1))), "standard", !asWritten)
+}
+
+func (p *printer) deadline(e *logic.Expr) *syntax.Expr {
+	var timed *syntax.Expr
+	switch norm, limit := p.tree(e.Arg(0)), e.Arg(1); e.Op() {
+	case logic.OpWithinSteps:
+		timed = syntax.New(syntax.Within, norm, p.count(limit, "step"))
+	case logic.OpBy:
+		timed = syntax.New(syntax.By, norm, p.tree(limit))
+	default:
+		timed = syntax.New(written[e.Op()], norm, p.duration(limit))
+	}
+	if e.Arg(2) == logic.True {
+		return timed
+	}
+	return syntax.New(syntax.Else, timed, p.tree(e.Arg(2)))
+}
+
+// duration prints seconds in the largest unit that fits. Few would write 14 days as 2 weeks.
+func (p *printer) duration(seconds *logic.Expr) *syntax.Expr {
+	for _, unit := range []string{"week", "day", "hour", "minute"} {
+		length := logic.Integer(syntax.UnitSeconds(unit))
+		if seconds.Op() == logic.OpMul && seconds.Arg(1) == length && seconds.Arg(0).Op() != logic.OpNumber {
+			return p.count(seconds.Arg(0), unit)
+		}
+		if seconds.Op() == logic.OpNumber && unit != "week" {
+			if amount := new(big.Rat).Quo(seconds.Number(), length.Number()); amount.IsInt() {
+				return p.count(logic.Number(amount), unit)
+			}
+		}
+	}
+	return p.count(seconds, "second")
+}
+
+func (p *printer) count(amount *logic.Expr, unit string) *syntax.Expr {
+	if amount != logic.Integer(1) {
+		unit += "s"
+	}
+	return syntax.Named(syntax.Duration, unit, p.tree(amount))
+}
+
+// Strings returns the [String] of each expression.
+func Strings(all []*logic.Expr) []string {
+	texts := make([]string, len(all))
+	for i, e := range all {
+		texts[i] = String(e)
+	}
+	return texts
+}

@@ -1,0 +1,201 @@
+package spec
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A System is some machines that move together on events, and the automata that watch them.
+type System struct {
+	Name       string
+	Decl       *syntax.SystemDecl // with all that it takes from the system it extends
+	Machines   []*Machine
+	Events     []*Event // with Idle last, if it has timers
+	Signals    []*Event // in the order in which they are delivered
+	Defines    []*Define
+	Invariants []Condition // hints for a proof: nothing assumes them
+	Triples    []*Triple
+	Links      []*Procedure // each calls the provided service under the contract of the required one
+}
+
+// An Event is an action or a signal, with a constant for each of its arguments.
+type Event struct {
+	Action *logic.Symbol // nil for Idle and Timeout
+	Args   []*logic.Symbol
+}
+
+var (
+	// Idle is the empty step, in which only time passes.
+	Idle = &Event{}
+	// Timeout is what the transitions that wait for a timer are on. It starts every step.
+	Timeout = &Event{}
+)
+
+// A Machine is a part of a system, with one instance or one for each value of a sort.
+type Machine struct {
+	Name        string
+	Watches     bool          // it is an automaton: it moves after the machines, and never stops an event
+	This        *logic.Symbol // a constant for the instance, or nil if there is only one
+	Control     *Var          // its sort has the states for members; nil if it has none
+	Bad         []*logic.Symbol
+	Vars        []*Var // Control among them
+	Initially   []Condition
+	Invariants  []Condition
+	Measures    []Measure
+	Procedures  []*Procedure
+	Transitions []*Transition
+}
+
+// A Measure is a hint for a proof that something comes about: core Int terms that fall, in dictionary order, until it does.
+type Measure struct {
+	Terms []*logic.Expr
+	Span  syntax.Span
+}
+
+// A Transition runs Body, which also sets the control state, on an event for which Guard holds.
+type Transition struct {
+	Span  syntax.Span
+	Event *Event
+	Names []int // the arguments of the event that the transition takes for its own instance
+	Guard *logic.Expr
+	Body  []*Statement
+	Sends []*Event
+	Plain bool          // it has no statements and sends nothing
+	To    *logic.Symbol // nil if it stays where it is
+}
+
+// Agrees reports whether it makes no difference which of two transitions is taken.
+func (t *Transition) Agrees(other *Transition) bool {
+	return t.Plain && other.Plain && t.To == other.To
+}
+
+// A Triple says that an event which starts where Pre holds ends where Post does.
+// Pre includes the automaton's state and what the event's arguments must be.
+type Triple struct {
+	Name      string
+	Span      syntax.Span
+	Owner     *Machine
+	Event     *Event
+	Names     []int // as for a Transition
+	Pre, Post *logic.Expr
+}
+
+// A Shape says how many values a [Var] holds.
+type Shape uint8
+
+// The shapes.
+const (
+	Scalar Shape = iota
+	Timer        // a Real that grows with the time
+	Array        // indexed from 0; its length never changes
+	Map          // total
+	Set          // finite; a map to Bool
+)
+
+// A Var is a variable of a machine or a procedure. Each of its symbols takes
+// first the instance, if its owner has many.
+type Var struct {
+	Name    string
+	Shape   Shape
+	Owner   *Machine      // nil for a parameter or a local
+	Value   *logic.Symbol // its last argument is the key, if it has one
+	Size    *logic.Symbol // the length of an array, or the number of members of a set
+	Count   *logic.Symbol // how often an array holds a value
+	Initial *logic.Expr   // of each of its entries; nil is any value
+}
+
+// Keyed reports whether v is an array, a map or a set.
+func (v *Var) Keyed() bool { return v.Shape >= Array }
+
+// Shared reports whether a write to v can be seen outside the procedure that makes it.
+func (v *Var) Shared() bool { return v.Owner != nil || v.Keyed() }
+
+// Symbols returns the symbols that v has.
+func (v *Var) Symbols() []*logic.Symbol {
+	return slices.DeleteFunc([]*logic.Symbol{v.Value, v.Size, v.Count}, func(s *logic.Symbol) bool { return s == nil })
+}
+
+// Own returns the arguments by which v's owner reads one of its symbols at the keys.
+func (v *Var) Own(keys ...*logic.Expr) []*logic.Expr {
+	if v.Owner == nil || v.Owner.This == nil {
+		return keys
+	}
+	return append([]*logic.Expr{logic.Ref(v.Owner.This)}, keys...)
+}
+
+// Vars returns the variables of all the machines.
+func (s *System) Vars() (all []*Var) {
+	for _, m := range s.Machines {
+		all = append(all, m.Vars...)
+	}
+	return all
+}
+
+// VarOf returns the variable that a symbol is a part or a version of, or nil.
+func VarOf(s *logic.Symbol) *Var {
+	v, _ := s.Origin.(*Var)
+	return v
+}
+
+// A SystemClaim says that procedures meet their contracts, or that a system has a property.
+type SystemClaim struct {
+	Procedures []*Procedure
+	System     *System
+	Service    *Procedure                  // the one that Property is the contract of, or nil
+	Property   *logic.Expr                 // of the first state; nil for a claim about procedures
+	History    []History                   // more variables that Property may read
+	Hints      map[*logic.Expr]*logic.Expr // for a greatest fixpoint in Property, a part of its invariant
+
+	// The parts of the claim's formula, core but for the statements. Package symbolic fills them in.
+	Checks   []Check
+	OfSteps  int           // how many of Checks are those of the transitions, which come first
+	Start    *logic.Expr   // what holds in the first state
+	Moves    *logic.Expr   // always: each step is one of Steps
+	Runs     *logic.Expr   // the same, and Offers always hold
+	Programs []*logic.Expr // for each event, its statements
+	Steps    []*logic.Expr // for each event, what holds in a state that it leads to
+	Offers   []*logic.Expr // for each event, that it can happen where it is enabled; nil unless Property has a diamond
+}
+
+// A History is a Boolean variable that a run determines, and that no machine reads.
+type History struct {
+	Symbol      *logic.Symbol
+	Params      []*logic.Symbol
+	Norm        string      // what it says is in force, for messages
+	First, Then *logic.Expr // its value in the first state, and in each later one
+}
+
+// A Check is something that must be shown for a body to be correct.
+type Check struct {
+	Kind    CheckKind
+	Span    syntax.Span
+	Formula *logic.Expr
+}
+
+// A CheckKind says what a [Check] is about.
+type CheckKind uint8
+
+// The kinds of check. The last four are about what a proof needs, not about what a run does.
+const (
+	InBounds CheckKind = iota
+	NonZero
+	MayWrite
+	Precondition
+	Postcondition
+	Asserted
+	OneTransition
+	Answerable
+	InvariantFirst
+	InvariantKept
+	Decreases
+)
+
+// String returns the label by which scripts know the goals of that kind.
+func (k CheckKind) String() string {
+	return [...]string{
+		InBounds: "bounds", NonZero: "divisor", MayWrite: "assignable", Precondition: "requires", Postcondition: "ensures", Asserted: "assert",
+		OneTransition: "overlap", Answerable: "answerable", InvariantFirst: "initially", InvariantKept: "kept", Decreases: "decreases",
+	}[k]
+}
