@@ -135,11 +135,11 @@ func TestDeclarations(t *testing.T) {
 	pay := m.Symbols[slices.IndexFunc(m.Symbols, func(d spec.Declared) bool { return d.Name == "pay" })]
 	for _, c := range [][2]string{
 		{fmt.Sprint(names(m.Claims[0].Assumed), names(m.Claims[0].Named)), "[isp other_one] [isp other_one third]"},
-		{fmt.Sprint(len(m.Claims[1].Refiner.Clauses), notation.String(m.Claims[1].Target.Clauses[0].Formula)), "3 O(pay(ann, 1))"},
+		{fmt.Sprint(len(m.Claims[1].Refiner.Clauses), " ", notation.String(m.Claims[1].Target.Clauses[0].Formula)), "3 O(pay(ann, 1))"},
 		{fmt.Sprint(m.Claims[2].Params[0].Range == logic.NormActions, m.Claims[2].Params[1].Range == logic.Actions), "true true"},
 		{fmt.Sprint(m.Claims[3].Model == m.Models[0], m.Claims[3].Target == isp), "true true"},
 		{fmt.Sprint(isp.Clauses[0].Text, isp.Clauses[1].Initially, isp.Clauses[1].Overrides[0] == isp.Clauses[0]), "Texttrue true"},
-		{fmt.Sprint(notation.String(debt.Initial), len(debt.Updates), len(debt.Updates[0].Pattern), notation.String(debt.Updates[0].Value)), "rate 2 2 debt - x"},
+		{fmt.Sprint(notation.String(debt.Initial), " ", len(debt.Updates), len(debt.Updates[0].Pattern), " ", notation.String(debt.Updates[0].Value)), "rate 2 2 debt - x"},
 		{fmt.Sprint(len(agreed.Updates[0].Pattern), agreed.Updates[0].Step.Arg(0).Symbol() == agreed.Params[0]), "0 true"},
 		{fmt.Sprint(pay.ByParam, m.Symbols[len(m.Symbols)-2].By.Name), "1ann"},
 		{fmt.Sprint(edge.From, edge.To, notation.Strings(edge.Done), edge.Violation), `0 1 [accept("x") accept("x")] true`},
