@@ -15,6 +15,7 @@ type Run struct {
 	Constants   []logic.Assignment
 	Start       State
 	Transitions []State
+	Repeats     int // how many of the last transitions go on for ever
 }
 
 // A State is a transition and the state that it reaches. All arguments and values are literals.
