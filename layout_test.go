@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"internal/base"},
 	{"internal/testing", "internal/format"},
 	{"calculus", "contract", "internal/engine"},
-	{"."},
+	{".", "model"},
 	{"internal/ui"},
 	{"cmd"},
 }

@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/model/evidence"
 	"github.com/clprove/clprove/syntax"
 )
 

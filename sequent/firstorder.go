@@ -10,6 +10,7 @@ import (
 )
 
 // A Solver decides side goals. The kernel takes its word; package smt gives one that asks Z3.
+// It must be comparable, since a theorem remembers it.
 type Solver interface {
 	// Contradictory reports whether no state makes all the formulas true. They have no modality.
 	Contradictory(ctx context.Context, formulas []*logic.Expr) (bool, error)
@@ -40,16 +41,16 @@ func (c *checker) firstOrder(*Line) error {
 	case !contradictory:
 		return ErrSideGoal
 	}
-	c.grounds.sideGoals[logic.And(denial...)] = c.Solver.Version()
+	c.grounds.sideGoals[logic.And(denial...)], c.grounds.solvers[c.Solver] = true, c.Solver.Version()
 	return nil
 }
 
 // SideGoals returns how many different side goals t takes on Z3's word, those
 // of its lemmas included, and the version of that Z3.
 func (t *Theorem) SideGoals() (count int, version string) {
-	versions := slices.Collect(maps.Values(t.grounds.sideGoals))
+	versions := slices.Collect(maps.Values(t.grounds.solvers))
 	if len(versions) == 0 {
 		return 0, ""
 	}
-	return len(versions), slices.Min(versions)
+	return len(t.grounds.sideGoals), slices.Min(versions)
 }

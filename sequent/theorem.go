@@ -19,12 +19,19 @@ type Theorem struct {
 // grounds is what a theorem rests on besides the rules.
 type grounds struct {
 	laws      map[*logic.Expr]bool
-	axioms    map[string]bool
-	sideGoals map[*logic.Expr]string // each with the version of the Z3 that settled it
+	axioms    map[Postulate]bool
+	sideGoals map[*logic.Expr]bool
+	solvers   map[Solver]string // those that settled them, each with its version
+}
+
+// A Postulate is a core formula that is taken on trust under a name.
+type Postulate struct {
+	Name      string
+	Statement *logic.Expr
 }
 
 func newGrounds() grounds {
-	return grounds{map[*logic.Expr]bool{}, map[string]bool{}, map[*logic.Expr]string{}}
+	return grounds{map[*logic.Expr]bool{}, map[Postulate]bool{}, map[*logic.Expr]bool{}, map[Solver]string{}}
 }
 
 // Axiom takes a formula on trust. Every theorem that rests on it gives its name.
@@ -33,7 +40,7 @@ func Axiom(name string, formula *logic.Expr) (*Theorem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Theorem{statement, grounds{axioms: map[string]bool{name: true}}}, nil
+	return &Theorem{statement, grounds{axioms: map[Postulate]bool{{name, statement}: true}}}, nil
 }
 
 // Statement returns the core formula that t proves, or nil.
@@ -55,7 +62,18 @@ func (t *Theorem) Axioms() []string {
 	if t == nil {
 		return nil
 	}
-	return slices.Sorted(maps.Keys(t.grounds.axioms))
+	var names []string
+	for axiom := range t.grounds.axioms {
+		names = append(names, axiom.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Grounds returns all that t rests on besides the rules, in no order.
+func (t *Theorem) Grounds() (laws []*logic.Expr, axioms []Postulate, solvers []Solver) {
+	g := t.grounds
+	return slices.Collect(maps.Keys(g.laws)), slices.Collect(maps.Keys(g.axioms)), slices.Collect(maps.Keys(g.solvers))
 }
 
 // RestsOn reports whether the proof of t, or of a lemma in it, uses the law.
@@ -134,5 +152,6 @@ func (c *checker) lemma(step *Line) error {
 	}
 	maps.Copy(c.grounds.axioms, step.Lemma.grounds.axioms)
 	maps.Copy(c.grounds.sideGoals, step.Lemma.grounds.sideGoals)
+	maps.Copy(c.grounds.solvers, step.Lemma.grounds.solvers)
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/clprove/clprove/internal/base/memory"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 )
 
 // commandLine is the table of commands. A command is a struct of flags with the method
@@ -59,16 +60,11 @@ func main() {
 }
 
 func run(args []string, term *terminal) (status exitStatus) {
-	defer func() {
-		switch fault := recover().(type) {
-		case nil:
-		case exitStatus: // from kong, after --help
-			status = fault
-		default:
-			term.warnf("internal error, so nothing is decided; please report it: %v", fault)
-			status = exitUndecided
-		}
-	}()
+	defer bailout.Contain(func(fault error) {
+		term.warnf("nothing is decided: %v", fault)
+		status = exitUndecided
+	})
+	defer bailout.CatchValue(&status) // from kong, after --help
 	if len(args) == 0 {
 		return run([]string{"--help"}, term).and(exitBadInput)
 	}

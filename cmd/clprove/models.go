@@ -131,7 +131,7 @@ func (c *mcCmd) Run(ctx context.Context, term *terminal) error {
 		}
 		if j := verdicts[i].Judgement; j == nil {
 			status = status.and(exitUndecided)
-		} else if !j.Holds {
+		} else if j.Sealed.Status() != clprove.Holds {
 			status = status.and(exitFalse)
 		}
 	}

@@ -88,6 +88,8 @@ func (c *proveCmd) Run(ctx context.Context, term *terminal) error {
 
 	result := results[0]
 	switch {
+	case result.Mistake != nil:
+		return result.Mistake
 	case c.JSON:
 		err = render.ResultsJSON(term.stdout, results, c.detail())
 	case c.Dot != "-" || !render.HasWitness(result):
@@ -167,7 +169,8 @@ func (c *replayCmd) Run(ctx context.Context, term *terminal) error {
 		return err
 	}
 	return c.settle(term, files, func(options clprove.Options) ([]clprove.Result, error) {
-		return clprove.Replay(ctx, files, options), nil
+		results := clprove.Replay(ctx, files, options)
+		return results, clprove.Mistakes(results)
 	})
 }
 

@@ -94,7 +94,7 @@ func (f libraryFlags) settle(term *terminal, files []*clprove.File, method func(
 func statusOf(results []clprove.Result) (status exitStatus) {
 	statuses := [...]exitStatus{clprove.Undecided: exitUndecided, clprove.Holds: exitHolds, clprove.Fails: exitFalse}
 	for _, r := range results {
-		status = status.and(statuses[r.Status])
+		status = status.and(statuses[r.Sealed.Status()])
 	}
 	return status
 }

@@ -13,11 +13,7 @@ import (
 
 func judge(t *testing.T, g *model.Graph, formula *logic.Expr, limit int) *Judgement {
 	t.Helper()
-	checker, err := model.NewChecker(t.Context(), g, nil, nil, formula)
-	if err != nil {
-		t.Fatal(err)
-	}
-	j, err := Judge(t.Context(), checker, &spec.Claim{Formula: formula}, Limits{limit, limit}, nil)
+	j, err := Judge(t.Context(), &spec.Module{}, &spec.Claim{Formula: formula}, g, Limits{limit, limit}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,13 +7,15 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
 
 // A Judgement is the evaluator's verdict on a claim about a model, with the evidence for it.
 type Judgement struct {
-	Holds   bool
+	Sealed  verdict.Sealed
+	Holds   bool     // the formula is true at the start; a copy, for reading
 	Failing []string // the clauses that the claim asks for at the start, and that fail
 
 	Story   *Story // nil if there is none to show
@@ -26,13 +28,14 @@ type Judgement struct {
 // Limits are the most states that evidence may have, for each verdict. With 0 none is looked for.
 type Limits struct{ Holds, Fails int }
 
-// Judge checks a claim's formula at the start of the checker's graph. The solver is the checker's, and may be nil.
-func Judge(ctx context.Context, checker *model.Checker, claim *spec.Claim, limits Limits, solver *smt.Session) (*Judgement, error) {
-	verdict, err := checker.Check(ctx, claim.Formula)
+// Judge checks a claim's formula at the start of its model, or of the graph if it names none. The solver may be nil.
+func Judge(ctx context.Context, module *spec.Module, claim *spec.Claim, graph *model.Graph, limits Limits, solver *smt.Session) (*Judgement, error) {
+	evaluation, err := verdict.ByEvaluation(ctx, module, claim, graph, solver)
 	if err != nil {
 		return nil, err
 	}
-	j := &Judgement{Holds: verdict.Holds, SolverQueries: checker.SolverQueries()}
+	checker := evaluation.Checker
+	j := &Judgement{Sealed: evaluation.Sealed, Holds: evaluation.Root.Holds, SolverQueries: checker.SolverQueries()}
 	if j.SolverQueries > 0 {
 		j.SolverVersion = solver.Version()
 	}
@@ -43,7 +46,7 @@ func Judge(ctx context.Context, checker *model.Checker, claim *spec.Claim, limit
 	if limit == 0 {
 		return j, nil
 	}
-	switch j.Story, err = find(ctx, checker, claim, verdict, limit, solver); {
+	switch j.Story, err = find(ctx, checker, claim, evaluation.Root, limit, solver); {
 	case errors.Is(err, errTooLarge):
 		j.NoStory = fmt.Sprintf("none was found within the limit of %d states, which `mc --evidence-limit` raises", limit)
 	case ctx.Err() != nil && err != nil:

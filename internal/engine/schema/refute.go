@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/search"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -42,7 +43,7 @@ func (r *refuter) refute(from, to int) (Outcome, bool) {
 		if position <= from {
 			continue
 		}
-		instance, err := Instantiate(r.goal, σ)
+		instance, err := verdict.Instantiate(r.goal, σ)
 		if err != nil || r.tried[instance] {
 			continue
 		}

@@ -9,14 +9,11 @@ package schema
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/sequent"
 )
 
 // The limits count work and not time, so that every machine finds the same proof.
@@ -80,27 +77,6 @@ func mayDivideByZero(core *logic.Expr) bool {
 		}
 	}
 	return false
-}
-
-// Instantiate returns the goal as σ makes it, provided that this is a
-// well-formed instance of it with no parameter left.
-func Instantiate(goal *logic.Expr, σ logic.Substitution) (*logic.Expr, error) {
-	if _, err := sequent.Instantiate(goal, σ); err != nil {
-		return nil, err
-	}
-	instance, err := σ.Apply(goal)
-	if err != nil {
-		return nil, err
-	}
-	for e := range logic.Subexprs(instance) {
-		switch s := e.Symbol(); {
-		case s != nil && s.Kind == logic.Parameter:
-			return nil, fmt.Errorf("the instance gives no value to %s", s.Name)
-		case e.Op() == logic.OpLeave && e.Arg(0).Op() == logic.OpTest:
-			return nil, errors.New("the instance puts ! directly on a test")
-		}
-	}
-	return instance, nil
 }
 
 // parametersOf returns the parameters in the roots, in the order of their first occurrences.

@@ -12,6 +12,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -59,7 +60,7 @@ func TestLaws(t *testing.T) {
 				if want == decide.Proved && !got.Theorem.Proves(goal) {
 					t.Error("the theorem is of another goal")
 				}
-				if instance, err := schema.Instantiate(goal, got.Instance); want == decide.Refuted && (err != nil || got.Countermodel.Goal() != instance) {
+				if instance, err := verdict.Instantiate(goal, got.Instance); want == decide.Refuted && (err != nil || got.Countermodel.Goal() != instance) {
 					t.Errorf("the countermodel is not of the instance: %v", err)
 				}
 			})
@@ -87,7 +88,7 @@ func TestInstantiateRefusesWhatIsNoInstance(t *testing.T) {
 		"! of a star":         {α: logic.New(logic.OpStar, logic.Any), g: logic.Any},
 		"not a step":          {α: logic.Any, g: logic.New(logic.OpSeq, logic.Any, logic.Any)},
 	} {
-		if _, err := schema.Instantiate(claim.Formula, σ); err == nil {
+		if _, err := verdict.Instantiate(claim.Formula, σ); err == nil {
 			t.Errorf("%s: accepted", name)
 		}
 	}
@@ -156,7 +157,7 @@ func TestProvedSchemasHoldOnRandomInstances(t *testing.T) {
 			byInduction++
 		}
 		for range 40 {
-			instance, err := schema.Instantiate(goal, g.Instance(g.Parameters))
+			instance, err := verdict.Instantiate(goal, g.Instance(g.Parameters))
 			if err == nil && g.Model().Truth(instance) != logictest.All {
 				t.Fatalf("%s is proved, but %s fails", notation.String(goal), notation.String(instance))
 			}

@@ -9,6 +9,6 @@ import (
 
 // Prove looks only for a proof, with the usual effort.
 func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) decide.Outcome {
-	found, _ := prove(ctx, decider, claim, newRanker(decider.Solver(), usable(decider.Laws()), byData), byInvariants, effortFor(claim.System))
+	found, _ := prove(ctx, decider, claim, newRanker(decider.Solver(), Usable(decider.Laws()), byData), byInvariants, effortFor(claim.System))
 	return found
 }

@@ -44,7 +44,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 			within(ctx, limit, search)
 		}
 	}
-	live, laws := concrete.Live(claim.System), usable(decider.Laws())
+	live, laws := concrete.Live(claim.System), Usable(decider.Laws())
 	rankers := [...]*ranker{newRanker(solver, laws, byControl), newRanker(solver, laws, byData), newRanker(solver, laws, nesting)}
 	usually := func(ctx context.Context) {
 		proved, gap = prove(ctx, decider, claim, rankers[byControl], byInvariants, usual)
@@ -175,8 +175,8 @@ func prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim, rank
 // generalLimit bounds the states and conflicts of the general search, which here asks Z3 about each.
 const generalLimit = 300
 
-// usable returns the laws that hold of every state alike, as core formulas.
-func usable(laws []logic.Law) (formulas []*logic.Expr) {
+// Usable returns the laws that hold of every state alike, as core formulas.
+func Usable(laws []logic.Law) (formulas []*logic.Expr) {
 	for _, law := range laws {
 		if core := symbolic.Core(law.Formula); law.Kind == logic.Assumption && core.Present() {
 			formulas = append(formulas, core)

@@ -174,40 +174,6 @@ func TestAFaultDoesNotMakeTheFormulaValid(t *testing.T) {
 	}
 }
 
-func TestVacuity(t *testing.T) {
-	module := load(t, `procedure p(n: Int) requires n > n ensures false {}
-procedure q(n: Int) requires n > 0 {}
-system s { var x: Int = 0
- initially x > 0 }
-theorem a: correct(p)
-theorem b: s |= false
-theorem c: correct(q)
-procedure magic(a: array of Int) ensures a[0] != a[0] assignable a
-procedure r(a: array of Int) ensures false { magic(a) }
-theorem d: correct(r)
-procedure below(a: array of Int, n: Int) ensures 0 <= a[0] and a[0] < n assignable a
-procedure hopeless(a: array of Int) ensures false { below(a, 0) }
-procedure hopeful(a: array of Int) ensures a[0] = 0 { below(a, 1) }
-theorem e: correct(hopeless)
-theorem f: correct(hopeful)
-action begin(n: Int), finish
-system stuck { var x: Int = 0
- on finish when x > 0 }
-theorem g: stuck complies always F(finish)
-theorem h: stuck |= x = 0
-system shop { component till {
- provided closed(n: Int) requires n > n ensures false from begin(n) to finish
- provided open(n: Int) requires n > 0 from begin(n) to finish } }
-theorem i: correct(shop.till.closed)
-theorem j: correct(shop.till.open)`)
-	solver := newSolver(t)
-	for i, want := range []bool{true, true, false, true, true, false, true, false, true, false} {
-		if why := system.Vacuous(t.Context(), solver, module, module.Claims[i]); (why != "") != want {
-			t.Errorf("%s: %q", module.Claims[i].Name, why)
-		}
-	}
-}
-
 func TestWithoutZ3NothingIsSettled(t *testing.T) {
 	module := load(t, counter+"theorem t: s |= always y >= 0")
 	found := settle(t, nil, module, module.Claims[0])

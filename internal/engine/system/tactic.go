@@ -86,7 +86,7 @@ func execute(c *calculus.Call) calculus.Inference {
 	if len(c.Step.Args) > 0 && claim.System.Property == nil {
 		c.Fail("the invariants of a procedure stand at its loops")
 	}
-	laws := usable(decider.Laws())
+	laws := Usable(decider.Laws())
 	invariants, _, err := infer(c.Context(), decider.Solver(), claim.System, laws)
 	if err != nil {
 		c.Fail("%v", err)

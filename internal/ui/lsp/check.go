@@ -110,7 +110,7 @@ func (l *loaded) try(subjects []subject, timeout time.Duration, last bool) (agai
 		cutShort := (r.VacuityOpen || r.Gap != nil) && (r.Elapsed >= timeout/2 || l.ctx.Err() != nil)
 		conclude(s, r.Verdict != clprove.Unknown && !cutShort, r.Elapsed, func() *verdict { return verdictOnClaim(s, r) })
 	}
-	clprove.Check(l.ctx, []*clprove.File{&only}, options) // it saves nothing, so it cannot fail
+	clprove.Check(l.ctx, []*clprove.File{&only}, options) // it saves nothing, and each mistake is in a result
 
 	z3 := smt.New(l.options.Solver)
 	defer z3.Close()

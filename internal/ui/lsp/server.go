@@ -5,13 +5,13 @@ package lsp
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"sync"
 
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 )
 
 // A server's messages arrive on one goroutine, which alone touches the fields above the mutexes.
@@ -156,11 +156,7 @@ func (s *server) answer(conn *jsonrpc2.Conn, id jsonrpc2.ID, r *revision, q quer
 
 // guarded keeps a fault on one text from ending the editor's session.
 func guarded(f func()) (err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("internal error, please report it: %v", fault)
-		}
-	}()
+	defer bailout.Contain(func(fault error) { err = fault })
 	f()
 	return nil
 }

@@ -126,11 +126,7 @@ func (s *Session) status(ctx context.Context) error {
 	if !s.proved {
 		return outcome.Reason
 	}
-	result := clprove.Result{
-		File: s.file, Claim: s.attempt.Claim, Verdict: clprove.Proved, Status: clprove.Holds,
-		Theorem: outcome.Theorem,
-	}
-	s.style.Verdict(s.out, result, render.Detail{})
+	s.style.Verdict(s.out, s.bench.Conclude(ctx, outcome.Theorem), render.Detail{})
 	return nil
 }
 

@@ -1,4 +1,5 @@
-package clprove
+// Package load reads files, lone goals and models, and makes their claims ready to be settled.
+package load
 
 import (
 	"errors"
@@ -11,9 +12,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clprove/clprove/calculus"
+	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/format/rcl"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
@@ -29,14 +32,14 @@ type File struct {
 	// ProofPath is where its proofs are saved. For a lone goal, set it before saving.
 	ProofPath string
 
-	question *prooffile.Question // of a lone goal
-	read     []*prooffile.Entry  // of a lone goal that came with its proof
-	ahead    chan proofsRead     // by LoadSaved, for the first run alone
+	Question *prooffile.Question // of a lone goal
+	Entries  []*prooffile.Entry  // of a lone goal that came with its proof
+	ahead    chan proofsRead     // by Saved, for the first run alone
 }
 
 // NewFile returns the file of a module that was elaborated without errors.
 func NewFile(module *spec.Module) (*File, error) {
-	if err := system.Prepare(module, module.Claims...); err != nil {
+	if err := Prepare(module, module.Claims...); err != nil {
 		return nil, err
 	}
 	library, err := calculus.Load(module, system.Tactics()...)
@@ -82,12 +85,12 @@ func NewLoader() elaborate.Loader {
 	}}
 }
 
-// Load reads the files that [Find] finds. The error lists the mistakes of all of them.
-func Load(paths ...string) ([]*File, error) { return loadAll(paths, loadSource) }
+// Files reads the files that [Find] finds. The error lists the mistakes of all of them.
+func Files(paths ...string) ([]*File, error) { return loadAll(paths, loadSource) }
 
-// LoadSaved is [Load] for [Replay]. A path may also name a file of saved
+// Saved is [Files] for a replay. A path may also name a file of saved
 // proofs: that of a lone goal, or one that stands beside its .cl file.
-func LoadSaved(paths ...string) ([]*File, error) {
+func Saved(paths ...string) ([]*File, error) {
 	return loadAll(paths, func(path string) (*File, error) {
 		if isSource(path) {
 			return loadWithProofs(path)
@@ -120,11 +123,7 @@ func loadAll(paths []string, load func(path string) (*File, error)) ([]*File, er
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range found {
 		group.Go(func() error {
-			defer func() {
-				if fault := recover(); fault != nil {
-					errs[i] = fmt.Errorf("%s: %s", path, internalError(fault))
-				}
-			}()
+			defer bailout.Contain(func(fault error) { errs[i] = fmt.Errorf("%s: %w", path, fault) })
 			files[i], errs[i] = load(path)
 			return nil
 		})
@@ -155,11 +154,57 @@ func loadSource(path string) (*File, error) {
 	return NewFile(module)
 }
 
-// LoadText reads text as if it were the file at path.
-func LoadText(path, text string) (*File, error) {
+// Text reads text as if it were the file at path.
+func Text(path, text string) (*File, error) {
 	module, err := NewLoader().LoadSource(syntax.NewSource(path, text))
 	if err != nil {
 		return nil, err
 	}
 	return NewFile(module)
+}
+
+// compileContracts refuses a `complies` or a `refines` about a clause that does not say which norms are in force.
+func compileContracts(module *spec.Module) (err error) {
+	seen := map[*spec.Contract]bool{nil: true}
+	for _, claim := range module.Claims {
+		for _, c := range []*spec.Contract{claim.Refiner, claim.Target} {
+			if !seen[c] {
+				_, failure := contract.Compile(module, c)
+				seen[c], err = true, errors.Join(err, failure)
+			}
+		}
+	}
+	return err
+}
+
+// proofsRead is what came of reading one file of saved proofs.
+type proofsRead struct {
+	path    string
+	entries []*prooffile.Entry
+	err     error
+}
+
+func readProofs(path string) proofsRead {
+	entries, err := prooffile.ReadFile(path)
+	return proofsRead{path, entries, err}
+}
+
+// ProofsAt reads a file of saved proofs, unless that has been done ahead.
+func (f *File) ProofsAt(path string) ([]*prooffile.Entry, error) {
+	if f.ahead != nil {
+		if read := <-f.ahead; read.path == path {
+			return read.entries, read.err
+		}
+	}
+	return prooffile.ReadFile(path)
+}
+
+// Imported returns the file of a module that another imports, whose claims are settled only where they are cited.
+func Imported(module *spec.Module) *File {
+	return &File{Path: module.Source.Name, Module: module, ProofPath: proofPath(module.Source.Name)}
+}
+
+// Prepare gives a formula to each claim that elaboration leaves without one.
+func Prepare(module *spec.Module, claims ...*spec.Claim) error {
+	return system.Prepare(module, claims...)
 }

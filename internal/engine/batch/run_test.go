@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"context"
@@ -6,18 +6,21 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/clprove/clprove/internal/engine/load"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 )
 
 func TestFaultyEngines(t *testing.T) { synctest.Test(t, faultyEngines) }
 
 // faultyEngines stands in for engines that panic, or that never notice their time is up.
 func faultyEngines(t *testing.T) {
-	file, err := LoadText("t.cl", "theorem hangs: true\ntheorem panics: true\ntheorem sound: true")
+	file, err := load.Text("t.cl", "theorem hangs: true\ntheorem panics: true\ntheorem sound: true")
 	if err != nil {
 		t.Fatal(err)
 	}
 	options := Options{Workers: 1, Timeout: 200 * time.Millisecond}
-	results, _ := newRun(t.Context(), []*File{file}, options, func(job *task, ctx context.Context, w *worker) outcome {
+	results, _ := newRun(t.Context(), []*load.File{file}, options, func(job *task, ctx context.Context, w *worker) outcome {
 		switch job.claim.Name {
 		case "hangs":
 			<-t.Context().Done()
@@ -27,14 +30,14 @@ func faultyEngines(t *testing.T) {
 		return job.check(ctx, w)
 	}).results()
 	for i, want := range []string{"unknown out of time after 200ms", "unknown internal error", "proved"} {
-		if got := results[i].Verdict.String() + " " + results[i].Reason; !strings.HasPrefix(got, want) {
+		if got := results[i].Sealed.Verdict().String() + " " + results[i].Reason; !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %q, want %q", results[i].Claim.Name, got, want)
 		}
 	}
 }
 
 func TestZeroResultIsUndecided(t *testing.T) {
-	if r := (Result{}); r.Verdict != Unknown || r.Status != Undecided {
-		t.Errorf("got %v, %v", r.Verdict, r.Status)
+	if r := (Result{}); r.decided() || r.Sealed.Status() != verdict.Undecided {
+		t.Errorf("got %v, %v", r.Sealed.Verdict(), r.Sealed.Status())
 	}
 }

@@ -1,12 +1,14 @@
-package clprove
+package batch
 
 import (
 	"context"
 	"fmt"
 
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/engine/schema"
 	"github.com/clprove/clprove/internal/engine/search"
+	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -17,8 +19,8 @@ import (
 func (t *task) check(ctx context.Context, w *worker) outcome {
 	if !aboutValidity(t.claim) {
 		o := t.evaluate(ctx, w)
-		if t.unit.question != nil && o.Verdict != Unknown {
-			o.evidence = &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.question}}
+		if t.unit.Question != nil && o.decided() {
+			o.evidence = &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.Question}}
 		}
 		return o
 	}
@@ -33,10 +35,10 @@ func (t *task) check(ctx context.Context, w *worker) outcome {
 		}
 		o = t.search(ctx, decider, &w.draft)
 	}
-	if o.Verdict == Proved && o.Status == Holds {
+	if o.Theorem != nil && o.holds() {
 		o.Vacuous = ""
 		t.settled.Store(new(o))
-		o.Vacuous, o.VacuityOpen = t.vacuity(ctx, w, o.Result)
+		o.Vacuous, o.VacuityOpen = t.unit.gate.Vacuous(ctx, decider, t.claim, o.Steps)
 		if o.Vacuous != o.evidence.Vacuous {
 			o.evidence.Vacuous, o.entry = o.Vacuous, nil
 		}
@@ -50,7 +52,7 @@ func (t *task) reuse(ctx context.Context, w *worker) (outcome, bool) {
 		return outcome{}, false
 	}
 	o := t.replay(ctx, w)
-	return o, o.Status == Holds
+	return o, o.holds()
 }
 
 func (t *task) savedNotes() (notes prooffile.Notes) {
@@ -66,7 +68,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		draft = nil // the proof outlives this turn of the worker
 	}
 	o := t.unknown("")
-	evidence := &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.question}}
+	evidence := &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.Question}}
 	var found decide.Outcome
 	var instance logic.Substitution
 	switch goal := o.Goal(); {
@@ -74,10 +76,12 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		script := t.runScript(ctx, decider, evidence)
 		found, instance, o.Gap, o.Tree = script.Outcome, script.Instance, script.Gap, script.Tree
 		if t.claim.System != nil && found.Theorem == nil {
-			t.refuteByRun(ctx, decider, &o, evidence)
+			o.acceptRun(ctx, decider, system.Refute(ctx, decider, t.unit.Module, t.claim).Run, evidence)
 		}
 	case t.claim.System != nil:
-		found = t.verify(ctx, decider, &o, evidence)
+		settled := system.Settle(ctx, decider, t.unit.Module, t.claim)
+		found = settled.Outcome
+		o.acceptRun(ctx, decider, settled.Run, evidence)
 	case goal.Has(logic.Schematic):
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance
@@ -100,7 +104,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		evidence.Model, evidence.Instance = o.Countermodel.Structure(), instance
 	}
 	// A lone goal is a question, so either answer is worth saving.
-	if o.Status == Holds || o.Verdict != Unknown && t.unit.question != nil {
+	if o.holds() || o.decided() && t.unit.Question != nil {
 		o.evidence = evidence
 	}
 	return o
@@ -119,8 +123,15 @@ func (t *task) encode(o *outcome) {
 // evaluate settles a claim about a model, or about two contracts. Such a claim
 // has no proof to save, so replay settles it in the same way.
 func (t *task) evaluate(ctx context.Context, w *worker) outcome {
-	if t.claim.Target == nil {
-		return t.judgeModel(ctx, w)
+	if t.claim.Target != nil {
+		return t.judgeConduct(ctx, w)
 	}
-	return t.judgeConduct(ctx, w)
+	limits := evidence.Limits{Holds: evidence.DefaultLimit, Fails: evidence.DefaultLimit}
+	judgement, err := evidence.Judge(ctx, t.unit.Module, t.claim, nil, limits, w.solver)
+	if err != nil {
+		return t.unknown(err.Error())
+	}
+	o := t.unknown("")
+	o.Sealed, o.Judgement = judgement.Sealed, judgement
+	return o
 }

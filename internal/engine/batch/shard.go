@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
@@ -18,7 +19,7 @@ type Shard struct{ Index, Count int }
 
 // Claims returns the claims of a file that are in the shard. That depends on
 // their names and the file's alone, so no other change to a library moves one.
-func (s Shard) Claims(file *File) []*spec.Claim {
+func (s Shard) Claims(file *load.File) []*spec.Claim {
 	if s.whole() {
 		return file.Claims
 	}

@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"cmp"
@@ -13,7 +13,9 @@ import (
 	"github.com/clprove/clprove/internal/base/memory"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/format/prooffile"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 )
 
 // stopGrace is how long work has to notice that its time is up. Its claim is
@@ -63,7 +65,7 @@ func (t *task) start() {
 
 	o := t.attempt(ctx)
 	disarm()
-	if o.Verdict == Unknown && o.Status != Fails && ctx.Err() != nil {
+	if !o.decided() && o.Sealed.Status() != verdict.Fails && ctx.Err() != nil {
 		o.Reason = t.whyStopped(ctx)
 	}
 	o.Reason = strings.Replace(o.Reason, decide.ErrOutOfTime.Error(), t.outOfTime(), 1)
@@ -77,19 +79,18 @@ func (t *task) start() {
 // attempt runs the method on a worker. A fault in an engine leaves this claim unknown, and the others unharmed.
 func (t *task) attempt(ctx context.Context) (o outcome) {
 	w := t.workers.take()
-	defer func() {
-		if fault := recover(); fault != nil {
-			w.solver.Close()
-			o = *cmp.Or(t.settled.Load(), new(t.unknown(internalError(fault))))
-		} else {
-			t.workers.put(w)
-		}
-	}()
-	return t.method(t, ctx, w)
-}
-
-func internalError(fault any) string {
-	return fmt.Sprintf("internal error, please report it: %v", fault)
+	defer bailout.Contain(func(fault error) {
+		w.solver.Close()
+		o = *cmp.Or(t.settled.Load(), new(t.unknown(fault.Error())))
+	})
+	if mistake := t.unit.gate.Admit(ctx, t.claim, w.solver); mistake != nil {
+		o = t.unknown(mistake.Message)
+		o.Mistake = mistake
+	} else {
+		o = t.method(t, ctx, w)
+	}
+	t.workers.put(w)
+	return o
 }
 
 // giveUp answers for work that has not stopped when told to, and replaces its worker.

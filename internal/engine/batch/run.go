@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/spec"
 )
@@ -17,7 +18,7 @@ type run struct {
 	Options
 	ctx     context.Context
 	method  func(*task, context.Context, *worker) outcome
-	files   []*File
+	files   []*load.File
 	tasks   map[*spec.Claim]*task // of the files and of all that they import
 	units   map[*spec.Module]*unit
 	queue   []*task // those to report, in order
@@ -28,7 +29,7 @@ type run struct {
 	waiting sync.Mutex // guards each task's waitsFor
 }
 
-func newRun(ctx context.Context, files []*File, options Options, method func(*task, context.Context, *worker) outcome) *run {
+func newRun(ctx context.Context, files []*load.File, options Options, method func(*task, context.Context, *worker) outcome) *run {
 	r := &run{
 		Options: options, ctx: ctx, method: method, files: files,
 		tasks: map[*spec.Claim]*task{}, units: map[*spec.Module]*unit{}, workers: workerPool{config: options.Solver},
@@ -45,7 +46,7 @@ func newRun(ctx context.Context, files []*File, options Options, method func(*ta
 	return r
 }
 
-func (r *run) add(file *File) {
+func (r *run) add(file *load.File) {
 	if r.units[file.Module] != nil {
 		return
 	}
@@ -55,7 +56,7 @@ func (r *run) add(file *File) {
 		r.tasks[claim] = &task{run: r, unit: u, claim: claim, done: make(chan struct{})}
 	}
 	for _, imported := range file.Module.Imports {
-		r.add(&File{Path: imported.Source.Name, Module: imported, ProofPath: proofPath(imported.Source.Name)})
+		r.add(load.Imported(imported))
 	}
 }
 

@@ -1,17 +1,18 @@
-package clprove
+package batch
 
 import (
 	"context"
 	"fmt"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/sequent"
 )
 
 // An unsettledLemma is the error for a cited claim that has no theorem.
 type unsettledLemma struct {
 	name   string
-	status Status
+	status verdict.Status
 }
 
 func (u *unsettledLemma) Error() string {
@@ -37,7 +38,7 @@ func (t *task) lemma(ctx context.Context, claim *spec.Claim) (*sequent.Theorem, 
 	case <-cited.done:
 	}
 	if cited.outcome.Theorem == nil {
-		return nil, &unsettledLemma{claim.Name, cited.outcome.Status}
+		return nil, &unsettledLemma{claim.Name, cited.outcome.Sealed.Status()}
 	}
 	return cited.outcome.Theorem, nil
 }

@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"context"
@@ -9,13 +9,14 @@ import (
 
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
 )
 
 // replay settles a claim by its saved evidence. The goal comes from the claim, never from the entry.
 func (t *task) replay(ctx context.Context, w *worker) outcome {
-	if !aboutValidity(t.claim) && t.unit.read == nil {
+	if !aboutValidity(t.claim) && t.unit.Entries == nil {
 		return t.evaluate(ctx, w)
 	}
 	o := t.unknown("")
@@ -25,7 +26,7 @@ func (t *task) replay(ctx context.Context, w *worker) outcome {
 	}
 	o = t.unknown(err.Error())
 	if ctx.Err() == nil && !leavesOpen(err) {
-		o.Status = Fails
+		o.Sealed = verdict.Unsupported(t.claim)
 	}
 	return o
 }
@@ -33,7 +34,7 @@ func (t *task) replay(ctx context.Context, w *worker) outcome {
 // leavesOpen reports whether an error says nothing against the evidence.
 func leavesOpen(err error) bool {
 	if lemma, ok := errors.AsType[*unsettledLemma](err); ok {
-		return lemma.status == Undecided
+		return lemma.status == verdict.Undecided
 	}
 	_, noAnswer := errors.AsType[*smt.Undecided](err)
 	return noAnswer
@@ -107,7 +108,7 @@ func (t *task) replayModel(ctx context.Context, w *worker, o *outcome) error {
 }
 
 func (t *task) refute(ctx context.Context, w *worker, r Result, evidence *prooffile.Evidence) (*model.Countermodel, error) {
-	goal, err := instantiate(r.Goal(), evidence.Instance)
+	goal, err := verdict.Instantiate(r.Goal(), evidence.Instance)
 	if err != nil {
 		return nil, err
 	}

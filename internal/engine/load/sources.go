@@ -1,4 +1,4 @@
-package clprove
+package load
 
 import (
 	"io/fs"

@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"sync"

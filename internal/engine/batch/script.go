@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"context"
@@ -6,7 +6,7 @@ import (
 
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/engine/decide"
-	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/sequent"
@@ -60,18 +60,18 @@ type Workbench struct {
 	Library *calculus.Library
 	Setting calculus.Setting
 
-	run    *run
+	task   *task
 	worker *worker
 }
 
 // NewWorkbench prepares for a proof of a claim, which need not be one of the
 // file's own. What the proof cites is settled on first need, until ctx ends.
-func NewWorkbench(ctx context.Context, file *File, claim *spec.Claim, options Options) (*Workbench, error) {
-	if err := system.Prepare(file.Module, claim); err != nil {
+func NewWorkbench(ctx context.Context, file *load.File, claim *spec.Claim, options Options) (*Workbench, error) {
+	if err := load.Prepare(file.Module, claim); err != nil {
 		return nil, err
 	}
 	options.Save = false
-	r := newRun(ctx, []*File{file}, options, (*task).check)
+	r := newRun(ctx, []*load.File{file}, options, (*task).check)
 	t := r.tasks[claim]
 	if t == nil {
 		t = &task{run: r, unit: r.units[file.Module], claim: claim}
@@ -82,14 +82,27 @@ func NewWorkbench(ctx context.Context, file *File, claim *spec.Claim, options Op
 	}
 	w := r.workers.take()
 	decider, err := w.deciderFor(t.unit)
+	if mistake := t.unit.gate.Admit(ctx, claim, w.solver); mistake != nil {
+		err = mistake
+	}
 	if err != nil {
+		w.solver.Close()
 		return nil, err
 	}
-	return &Workbench{library, calculus.Setting{Decider: decider, Lemma: t.lemma}, r, w}, nil
+	return &Workbench{library, calculus.Setting{Decider: decider, Lemma: t.lemma}, t, w}, nil
+}
+
+// Conclude returns the result that a theorem of the claim gives.
+func (b *Workbench) Conclude(ctx context.Context, theorem *sequent.Theorem) Result {
+	r := b.task.unknown("").Result
+	if r.accept(theorem, nil, nil); r.holds() {
+		r.Vacuous, r.VacuityOpen = b.task.unit.gate.Vacuous(ctx, b.Setting.Decider, r.Claim, 0)
+	}
+	return r
 }
 
 // Close ends the sessions with Z3.
 func (b *Workbench) Close() {
-	b.run.workers.put(b.worker)
-	b.run.workers.close()
+	b.task.workers.put(b.worker)
+	b.task.workers.close()
 }

@@ -1,4 +1,4 @@
-package clprove
+package load
 
 import (
 	"context"
@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/format/aut"
@@ -29,9 +28,9 @@ type Model struct {
 	block *spec.FiniteModel
 }
 
-// LoadModels returns the model of an .aut file, or those of a .cl file. The
+// Models returns the model of an .aut file, or those of a .cl file. The
 // setting is for an .aut file, whose labels may then name declared actions.
-func LoadModels(ctx context.Context, path string, setting Setting) ([]*Model, error) {
+func Models(ctx context.Context, path string, setting Setting) ([]*Model, error) {
 	loader := NewLoader()
 	if setting.Semantics != "" {
 		var err error
@@ -175,20 +174,24 @@ func (m *Model) Checker(ctx context.Context, solver *smt.Session, formulas ...*l
 		return model.NewBlockChecker(ctx, m.block, m.Module.Laws, solver, formulas...)
 	}
 	checker, err := model.NewChecker(ctx, m.Graph, m.Module.Laws, solver, formulas...)
+	return checker, m.named(err)
+}
+
+// named says in which model a law is broken.
+func (m *Model) named(err error) error {
 	if _, broken := errors.AsType[*model.BrokenLaw](err); broken {
-		err = fmt.Errorf("in model %s, %w", m.Name, err)
+		return fmt.Errorf("in model %s, %w", m.Name, err)
 	}
-	return checker, err
+	return err
 }
 
 // Check judges a claim's formula at the start of the model. If the
 // formula has no definite value, the error is a [*model.Undefined].
 func (m *Model) Check(ctx context.Context, claim *spec.Claim, limits evidence.Limits, solver *smt.Session) (*evidence.Judgement, error) {
-	checker, err := m.Checker(ctx, solver, claim.Formula)
-	if err != nil {
-		return nil, err
-	}
-	return evidence.Judge(ctx, checker, claim, limits, solver)
+	ofBlock := *claim
+	ofBlock.Model = m.block
+	judgement, err := evidence.Judge(ctx, m.Module, &ofBlock, m.Graph, limits, solver)
+	return judgement, m.named(err)
 }
 
 // Claims returns the claims `M |= A` that the model's own file makes of it.
@@ -206,39 +209,4 @@ func checkBlocks(module *spec.Module) error {
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
-}
-
-func (t *task) judgeModel(ctx context.Context, w *worker) outcome {
-	m := Model{Module: t.unit.Module, block: t.claim.Model}
-	judgement, err := m.Check(ctx, t.claim, evidence.Limits{Holds: evidence.DefaultLimit, Fails: evidence.DefaultLimit}, w.solver)
-	if err != nil {
-		return t.unknown(err.Error())
-	}
-	o := t.unknown("")
-	o.Judgement = judgement
-	o.conclude(judgement.Holds != (t.claim.Kind == spec.Satisfy))
-	return o
-}
-
-// maxTellingTime bounds the work on which parts of a claim fail where. Past it, a countermodel is told without them.
-const maxTellingTime = 2 * time.Second
-
-// Story returns the countermodel in the words of the claim, or the evidence for a claim about a model, or nil.
-func (r Result) Story() *evidence.Story {
-	switch {
-	case r.Judgement != nil:
-		return r.Judgement.Story
-	case r.Countermodel == nil:
-		return nil
-	}
-	claim := *r.Claim
-	if r.Instance != nil {
-		var err error
-		if claim.Formula, err = r.Instance.Apply(claim.Formula); err != nil {
-			claim.Formula = r.Countermodel.Goal()
-		}
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), maxTellingTime)
-	defer cancel()
-	return evidence.TellOf(ctx, r.Countermodel, &claim, nil)
 }

@@ -1,4 +1,4 @@
-package clprove
+package load
 
 import (
 	"errors"
@@ -8,15 +8,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
 
-// goalName is what messages call a goal that is in no file.
-const goalName = "<goal>"
+// GoalName is what messages call a goal that is in no file.
+const GoalName = "<goal>"
 
 // A Setting is what a lone goal is read in. The zero Setting has no declarations, and the standard semantics.
 type Setting struct {
@@ -24,9 +23,9 @@ type Setting struct {
 	Semantics string // a built-in one by its name, or the path of a file
 }
 
-// ReadGoal returns a file whose one claim is that the goal holds. Names that
+// Goal returns a file whose one claim is that the goal holds. Names that
 // the setting does not declare declare themselves.
-func ReadGoal(goal *syntax.Source, setting Setting) (*File, error) {
+func Goal(goal *syntax.Source, setting Setting) (*File, error) {
 	return readGoal(goal, setting, syntax.ReadFile)
 }
 
@@ -65,10 +64,10 @@ func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syn
 	}
 	module := scope.Module()
 	module.Source, module.Claims = goal, []*spec.Claim{claim}
-	if err := system.Prepare(module, claim); err != nil {
+	if err := Prepare(module, claim); err != nil {
 		return nil, err
 	}
-	return &File{Module: module, Claims: module.Claims, question: question}, nil
+	return &File{Module: module, Claims: module.Claims, Question: question}, nil
 }
 
 func plainLines(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
@@ -118,17 +117,17 @@ func askAgain(path string, q *prooffile.Question, entries []*prooffile.Entry) (*
 		sources = sources[1:]
 		return source, nil
 	}
-	file, err := readGoal(syntax.NewSource(goalName, q.Goal), Setting{With: q.With, Semantics: q.Semantics}, nextSaved)
+	file, err := readGoal(syntax.NewSource(GoalName, q.Goal), Setting{With: q.With, Semantics: q.Semantics}, nextSaved)
 	if err != nil {
 		return nil, ProofFileError{fmt.Errorf("%s: before step 1: the saved goal cannot be read: %w", entries[0].Place(), err)}
 	}
-	file.ProofPath, file.read = path, entries
+	file.ProofPath, file.Entries = path, entries
 	return file, nil
 }
 
 // Describe returns a lone goal as it was asked, with what it was read in. It returns a file's path.
 func (f *File) Describe() string {
-	q := f.question
+	q := f.Question
 	if q == nil {
 		return f.Path
 	}

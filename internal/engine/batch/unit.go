@@ -1,4 +1,4 @@
-package clprove
+package batch
 
 import (
 	"errors"
@@ -11,6 +11,8 @@ import (
 
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/base/atomicfile"
+	"github.com/clprove/clprove/internal/engine/gate"
+	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -19,17 +21,18 @@ import (
 
 // A unit is a file in a run, with what its claims share. Each part is made on first need.
 type unit struct {
-	*File
+	*load.File
 	names   func() *prooffile.Names
 	theory  func() (*sequent.Theory, error)
 	saved   func() savedProofs
 	library func() (*calculus.Library, error)
-	vacuity sync.Map // the answer to each test for vacuity that has had one
+	gate    *gate.Gate
 }
 
-func newUnit(file *File, folders *folders) *unit {
+func newUnit(file *load.File, folders *folders) *unit {
 	return &unit{
 		File:   file,
+		gate:   gate.New(file.Module),
 		names:  sync.OnceValue(func() *prooffile.Names { return prooffile.NewNames(file.Module) }),
 		theory: sync.OnceValues(func() (*sequent.Theory, error) { return sequent.NewTheory(file.Module.Laws) }),
 		saved:  sync.OnceValue(func() savedProofs { return readSaved(file, folders) }),
@@ -50,42 +53,20 @@ type savedProofs struct {
 	damage error    // of a file as a whole, or of an entry that no claim would read
 }
 
-// proofsRead is what came of reading one file of saved proofs.
-type proofsRead struct {
-	path    string
-	entries []*prooffile.Entry
-	err     error
-}
-
-func readProofs(path string) proofsRead {
-	entries, err := prooffile.ReadFile(path)
-	return proofsRead{path, entries, err}
-}
-
-// proofsAt reads a file of saved proofs, unless that has been done ahead.
-func (f *File) proofsAt(path string) proofsRead {
-	if f.ahead != nil {
-		if read := <-f.ahead; read.path == path {
-			return read
-		}
-	}
-	return readProofs(path)
-}
-
-func readSaved(file *File, folders *folders) savedProofs {
+func readSaved(file *load.File, folders *folders) savedProofs {
 	saved := savedProofs{byPath: map[string][]*prooffile.Entry{}, byName: map[string]*prooffile.Entry{}}
 	var all []*prooffile.Entry
-	if file.question != nil {
-		all = file.read
+	if file.Question != nil {
+		all = file.Entries
 	} else {
 		saved.shards = folders.shardsOf(file.ProofPath)
 		for _, path := range append([]string{file.ProofPath}, saved.shards...) {
-			read := file.proofsAt(path)
-			if read.err != nil && !errors.Is(read.err, fs.ErrNotExist) {
-				saved.damage = read.err
+			entries, err := file.ProofsAt(path)
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				saved.damage = err
 			}
-			saved.byPath[path] = read.entries
-			all = append(all, read.entries...)
+			saved.byPath[path] = entries
+			all = append(all, entries...)
 		}
 	}
 	for _, entry := range all {

@@ -1,22 +1,31 @@
-package system
+package gate
 
 import (
 	"context"
 
+	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
+	"github.com/clprove/clprove/syntax"
 )
 
-// Vacuous says why a proved claim says nothing, or returns "".
-func Vacuous(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim) string {
-	impossible := func(formulas ...*logic.Expr) bool {
-		never, _ := solver.Contradictory(ctx, append(usable(module.Laws), formulas...))
-		return never
+// firstState refuses a system that has none.
+func (g *Gate) firstState(ctx context.Context, s *spec.System, solver *smt.Session) *syntax.Error {
+	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
+	if never, _ := solver.Contradictory(ctx, append(system.Usable(g.module.Laws), symbolic.Initial(s))); never {
+		return syntax.Errorf(s.Decl.Span, "`%s` has no first state: its first values, `initially` conditions and the assumptions contradict each other", s.Name)
 	}
-	if c := claim.System; c.Property != nil && impossible(symbolic.Initial(c.System)) {
-		return "`" + c.System.Name + "` has no first state, so everything follows"
+	return nil
+}
+
+func (q *inquiry) aboutSystem() string {
+	claim := q.claim
+	impossible := func(formulas ...*logic.Expr) bool {
+		never, _ := q.decider.Solver().Contradictory(q.ctx, append(system.Usable(q.module.Laws), formulas...))
+		return never
 	}
 	// One with a diamond is not made true by the lack of steps.
 	if c := claim.System; c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil &&
@@ -70,7 +79,7 @@ func Vacuous(ctx context.Context, solver *smt.Session, module *spec.Module, clai
 
 // canStep says that some event is enabled.
 func canStep(system *spec.System) *logic.Expr {
-	var enabled formulas
+	var enabled []*logic.Expr
 	for _, event := range system.Events {
 		enabled = append(enabled, symbolic.Exists(event.Args, symbolic.Enabled(system, nil, event)))
 	}

@@ -1,0 +1,87 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+)
+
+// Vacuous says why a claim, whose proof has so many steps, would hold whatever its
+// conclusion said, or returns "". It is open if a test had no answer within its bounds.
+func (g *Gate) Vacuous(ctx context.Context, decider *decide.Decider, claim *spec.Claim, steps int) (why string, open bool) {
+	if claim.Decl != nil && claim.Decl.Taclet != nil {
+		return "", false
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
+	q := &inquiry{Gate: g, ctx: ctx, decider: decider, claim: claim, effort: effortFor(claim.Formula, steps)}
+	switch {
+	case claim.System != nil:
+		why = q.aboutSystem()
+	default:
+		why = q.aboutFormula()
+	}
+	return why, why == "" && q.open
+}
+
+// effortFor is how many states and conflicts one test may cost, which is the
+// same on every machine. A test may be far harder than the proof, and decides
+// only a warning. So it gets a few milliseconds' worth, at a cost for each that
+// grows with the goal, and a share of what the proof took.
+func effortFor(goal *logic.Expr, steps int) int {
+	const least, allowance, stepsPerEffort = 100, 500_000, 4
+	size, _ := goal.Extent()
+	return min(max(allowance/size, least), maxEffort) + steps/stepsPerEffort
+}
+
+// implication takes H1 => H2 => … => A apart.
+func implication(formula *logic.Expr) (hypothesis, conclusion *logic.Expr) {
+	hypothesis = logic.True
+	for ; formula.Op() == logic.OpImplies; formula = formula.Arg(1) {
+		hypothesis = logic.And(hypothesis, formula.Arg(0))
+	}
+	return hypothesis, formula
+}
+
+func (q *inquiry) aboutFormula() string {
+	given, conclusion := implication(q.claim.Formula)
+	impossible, innermost := withFalse(conclusion)
+	if isFalse(innermost) {
+		return ""
+	}
+	// This follows if the hypothesis cannot hold, so a sound theorem costs one search.
+	if q.valid(logic.Implies(given, impossible)) {
+		if q.valid(logic.Not(given)) {
+			return "its hypothesis cannot hold, so everything follows"
+		}
+		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", notation.Print(q.module.Semantics, impossible))
+	}
+	return q.conflict()
+}
+
+// withFalse puts false for what a formula says after its leading boxes, and returns that too.
+func withFalse(e *logic.Expr) (result, innermost *logic.Expr) {
+	switch e.Op() {
+	case logic.OpBox, logic.OpNext, logic.OpAlways, logic.OpForall:
+		args := e.Args()
+		last := &args[len(args)-1]
+		*last, innermost = withFalse(*last)
+		if *last == logic.False && e.Op() != logic.OpBox && e.Op() != logic.OpNext {
+			return logic.False, innermost
+		}
+		return e.With(args...), innermost
+	}
+	return logic.False, e
+}
+
+func isFalse(e *logic.Expr) bool {
+	if !e.Closed() {
+		return false
+	}
+	core, _ := logic.Translate(e)
+	return core == logic.Never
+}

@@ -1,0 +1,85 @@
+package verdict
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
+)
+
+// ByCountermodel seals that the claim's [Goal] is false, for these values of its parameters if it has any.
+func ByCountermodel(module *spec.Module, claim *spec.Claim, countermodel *model.Countermodel, instance logic.Substitution) (Sealed, error) {
+	goal := Goal(claim)
+	switch {
+	case claim.System != nil || claim.Target != nil:
+		return Sealed{}, errors.New("such a claim is refuted only by a run; a model of its formula may just show that an invariant is too weak")
+	case goal == nil || countermodel == nil:
+		return Sealed{}, errOtherGoal
+	}
+	goal, err := Instantiate(goal, instance)
+	switch {
+	case err != nil || core(goal) == nil || core(goal) != core(countermodel.Goal()):
+		return Sealed{}, errOtherGoal
+	case !slices.Equal(countermodel.Laws(), module.Laws):
+		return Sealed{}, errors.New("the countermodel was not checked against the laws of the file")
+	}
+	return seal(claim, false), nil
+}
+
+// Instantiate returns the goal as σ makes it, provided that this is a
+// well-formed instance of it with no parameter left. A nil σ leaves it as it is.
+func Instantiate(goal *logic.Expr, σ logic.Substitution) (*logic.Expr, error) {
+	if σ == nil && !goal.Has(logic.Schematic) {
+		return goal, nil
+	}
+	if _, err := sequent.Instantiate(goal, σ); err != nil {
+		return nil, err
+	}
+	instance, err := σ.Apply(goal)
+	if err != nil {
+		return nil, err
+	}
+	for e := range logic.Subexprs(instance) {
+		switch s := e.Symbol(); {
+		case s != nil && s.Kind == logic.Parameter:
+			return nil, fmt.Errorf("the instance gives no value to %s", s.Name)
+		case e.Op() == logic.OpLeave && e.Arg(0).Op() == logic.OpTest:
+			return nil, errors.New("the instance puts ! directly on a test")
+		}
+	}
+	return instance, nil
+}
+
+// An Evaluation is the verdict on a claim M |= A, with what it takes to explain it.
+type Evaluation struct {
+	Sealed  Sealed
+	Checker *model.Checker
+	Root    model.Verdict
+}
+
+// ByEvaluation judges the claim's formula at the start of its model, or of the
+// graph if it names none. The solver may be nil.
+func ByEvaluation(ctx context.Context, module *spec.Module, claim *spec.Claim, graph *model.Graph, solver *smt.Session) (e Evaluation, err error) {
+	switch {
+	case claim.Target != nil:
+		err = errOtherGoal
+	case claim.Model != nil:
+		e.Checker, err = model.NewBlockChecker(ctx, claim.Model, module.Laws, solver, claim.Formula)
+	default:
+		e.Checker, err = model.NewChecker(ctx, graph, module.Laws, solver, claim.Formula)
+	}
+	if err == nil {
+		e.Root, err = e.Checker.Check(ctx, claim.Formula)
+	}
+	if err != nil {
+		return Evaluation{}, err
+	}
+	e.Sealed = seal(claim, e.Root.Holds != (claim.Kind == spec.Satisfy))
+	return e, nil
+}
