@@ -20,7 +20,8 @@ type Answer struct {
 // one state, whatever the state before it was. Every error but a failure to
 // write the log is an [*Undecided].
 //
-// Z3 may satisfy a quantifier by a step that holds infinitely many actions.
+// Z3 may satisfy a quantifier by a step that holds infinitely many actions, and
+// a hard query by a calendar that is not quite the real one.
 // Only [Session.Solve] vouches for a model.
 func (s *Session) Check(ctx context.Context, formulas []*logic.Expr) (Answer, error) {
 	solution, err := s.CheckStates(ctx, []State{{Formulas: formulas}})
@@ -49,8 +50,8 @@ func (s *Session) settle(ctx context.Context, states []State, want want) (Soluti
 	return s.answer(ctx, states, want, rounds[:])
 }
 
-func (s *Session) prepare(states []State, want want, spare int, general *query) (*query, error) {
-	q, err := encode(states, want, spare, general)
+func (s *Session) prepare(states []State, want want, spare int, general *query, w window) (*query, error) {
+	q, err := encode(states, want, spare, general, w)
 	if err != nil {
 		return nil, err
 	}

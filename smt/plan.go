@@ -7,12 +7,8 @@ import (
 	"time"
 )
 
-// answer puts the query to Z3 by one plan after another.
-func (s *Session) answer(ctx context.Context, states []State, want want, limits []time.Duration) (Solution, error) {
-	general, err := s.prepare(states, want, anyModel, nil)
-	if err != nil {
-		return Solution{}, err
-	}
+// pursue puts the query to Z3 by one plan after another.
+func (s *Session) pursue(ctx context.Context, states []State, general *query, limits []time.Duration) (Solution, error) {
 	if !general.hard {
 		return s.follow(ctx, states, general, plan{anyModel, plainly}, 0)
 	}
@@ -21,8 +17,9 @@ func (s *Session) answer(ctx context.Context, states []State, want want, limits 
 		var slow []plan
 		for _, p := range plans {
 			var solution Solution
-			if err = nil; queries[p.spare] == nil {
-				queries[p.spare], err = s.prepare(states, want, p.spare, general)
+			var err error
+			if queries[p.spare] == nil {
+				queries[p.spare], err = s.prepare(states, general.want, p.spare, general, general.window)
 			}
 			if err == nil {
 				solution, err = s.follow(ctx, states, queries[p.spare], p, limit)
@@ -55,11 +52,13 @@ func (s *Session) follow(ctx context.Context, states []State, q *query, p plan, 
 		return Solution{}, err
 	case sat && q.want != wantModel:
 		return Solution{}, nil
+	case sat && q.approximate && !q.window.confined: // its dates are not real, so it will not be shown
+		return Solution{}, nil
 	case sat && (finite || !q.unbounded):
 		return s.solution(ctx, q, states)
-	case sat, finite && q.want == wantVerdict:
+	case sat, finite && (q.want == wantVerdict || q.window.confined):
 		return Solution{}, errNoFiniteModel
-	case q.want == wantVerdict:
+	case q.want == wantVerdict, q.window.confined:
 		return Solution{Unsat: true}, nil
 	}
 	// Z3's tactics do not all keep track of what they use. And what has no

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -65,7 +66,7 @@ func (s *Session) polish(ctx context.Context, q *query, model valuation) valuati
 // the next best to the one before: whole numbers, then few actions, then early members and small values.
 func (q *query) wishes() [][]wish {
 	var steps [][]wish
-	var constants, variables, witnesses []unknown
+	var constants, variables, witnesses, times []unknown
 	for _, f := range q.functions {
 		for _, key := range f.keys {
 			u := unknown{f.at(key), f.sort}
@@ -74,6 +75,8 @@ func (q *query) wishes() [][]wish {
 				steps = append(steps, []wish{u.is("false")})
 			case f.role == count:
 				steps = append(steps, []wish{u.between(0, 0, 1), u.between(0, 1, 1), u.between(0, 3, 1)})
+			case f.role == value && dated(f.symbol):
+				times = append(times, u)
 			case f.role == value && f.symbol.Kind == logic.Witness:
 				witnesses = append(witnesses, u)
 			case f.role == value && f.frame == rigid:
@@ -96,6 +99,7 @@ func (q *query) wishes() [][]wish {
 	}
 	unknowns = slices.DeleteFunc(unknowns, func(u unknown) bool { return !u.sort.Numeric() })
 	groups := append([][]wish{{allMultiples(unknowns, 1), allMultiples(unknowns, 100)}}, steps...)
+	groups = append(groups, q.timeWishes(times)...)
 	for _, u := range unknowns {
 		groups = append(groups, []wish{
 			u.between(0, 0, 1), u.between(1, 1, 1), u.between(-1, 3, 1), u.between(-10, 10, 1),
@@ -103,6 +107,53 @@ func (q *query) wishes() [][]wish {
 		})
 	}
 	return groups
+}
+
+// timeWishes wants days and instants soon after a morning before the dates that the query names, and on the hour.
+func (q *query) timeWishes(times []unknown) (groups [][]wish) {
+	if len(times) == 0 {
+		return nil
+	}
+	clocks, day := calendar.UTC, usualDay
+	if len(q.calendars) > 0 {
+		clocks = q.calendars[0].real
+	}
+	if len(q.dates) > 0 {
+		day = slices.Min(q.dates) - 1
+	}
+	// Each is so many days from that morning, and an instant is a whole number of units from it.
+	each := func(before, after, unit int64) wish {
+		wishes := make([]wish, len(times))
+		for i, u := range times {
+			wishes[i] = u.spaced(day-before, day+after, day, 1)
+			if u.sort == logic.Real {
+				at := func(day int64) int64 { return clocks.Instant(day, 9*3600) }
+				wishes[i] = u.spaced(at(day-before), at(day+after), at(day), unit)
+			}
+		}
+		return all(wishes...)
+	}
+	var stretches, units []wish
+	for _, days := range [][2]int64{{0, 0}, {0, 4}, {0, 14}, {0, 45}, {45, 45}, {0, year + 90}, {2 * year, 2 * year}, {30 * year, 30 * year}} {
+		stretches = append(stretches, each(days[0], days[1], 0))
+	}
+	for _, unit := range []int64{calendar.Day, 3600, 60, 1} {
+		units = append(units, each(300*year, 9000*year, unit))
+	}
+	return [][]wish{stretches, units}
+}
+
+// spaced wishes u to lie between two numbers and, unless the unit is 0, a whole number of units from a third.
+func (u unknown) spaced(least, most, origin, unit int64) wish {
+	number := func(n int64) string { return numeral(big.NewRat(n, 1), u.sort) }
+	text := apply("<=", number(least), u.term, number(most))
+	if unit > 0 && u.sort == logic.Real {
+		text = and(text, apply("is_int", apply("/", apply("-", u.term, number(origin)), number(unit))))
+	}
+	return u.such(text, func(n *big.Rat) bool {
+		return n.Cmp(big.NewRat(least, 1)) >= 0 && n.Cmp(big.NewRat(most, 1)) <= 0 &&
+			(unit == 0 || n.IsInt() && (n.Num().Int64()-origin)%unit == 0)
+	})
 }
 
 func (u unknown) is(value string) wish {

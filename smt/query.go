@@ -32,6 +32,11 @@ type query struct {
 	nested    bool // a quantifier stands in another
 	unbounded bool // a model of it may be infinite
 
+	window      window
+	approximate bool // outside the window, it leaves some of a calendar open
+	calendars   []*dates
+	dates       []int64 // the days that the formulas name
+
 	functions []*function
 	domains   []*domain
 	hidden    []*logic.Symbol // the constants of witnessed
@@ -131,8 +136,8 @@ type encoder struct {
 }
 
 // encode returns the query for the states. With spare rows it is the finite form of general.
-func encode(states []State, want want, spare int, general *query) (*query, error) {
-	c := &encoder{query: query{want: want}, states: states, spare: spare, scopes: []*scope{newScope("", 1)},
+func encode(states []State, want want, spare int, general *query, w window) (*query, error) {
+	c := &encoder{query: query{want: want, window: w}, states: states, spare: spare, scopes: []*scope{newScope("", 1)},
 		named: map[subject]*function{}, sorts: map[*logic.Sort]string{}, enums: map[int]bool{}}
 	if spare > 0 {
 		c.open = map[subject]bool{}
@@ -238,6 +243,7 @@ func (c *encoder) function(s subject, sort *logic.Sort) *function {
 		if s.role == count && c.open[s] {
 			c.limit(f)
 		}
+		c.confineNow(f)
 		c.named[s] = f
 		c.functions = append(c.functions, f)
 	}

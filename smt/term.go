@@ -61,19 +61,24 @@ func (c *encoder) read(r reading) string {
 	if known || c.refusal != nil {
 		return text
 	}
-	text = c.spell(r)
+	text = c.shorten(home, c.spell(r))
+	home.terms[key] = text
+	return text
+}
+
+// shorten returns a text, or a name for it if it is long.
+func (c *encoder) shorten(home *scope, text string) string {
 	c.size += len(text)
 	if c.size > maxQuery {
 		c.refusal = undecided(GaveUp, "the query for Z3 would be larger than %d MB", maxQuery>>20)
 	}
-	if len(text) > maxInline {
-		name := c.fresh("t")
-		home.lets.WriteString("(let ((" + name + " " + text + "))\n")
-		home.depth++
-		text = name
+	if len(text) <= maxInline {
+		return text
 	}
-	home.terms[key] = text
-	return text
+	name := c.fresh("t")
+	home.lets.WriteString("(let ((" + name + " " + text + "))\n")
+	home.depth++
+	return name
 }
 
 // as reads a part of whole as a value of the given sort: an Int may stand for a Real.
@@ -124,6 +129,8 @@ func (c *encoder) spell(r reading) string {
 		return c.contains(c.occurrences(e))
 	case logic.OpExactly:
 		return c.exactly(c.occurrences(e))
+	case logic.OpEqual, logic.OpLess:
+		c.compared(e)
 	case logic.OpMul:
 		c.hard = c.hard || !isNumeral(e.Arg(0)) && !isNumeral(e.Arg(1))
 	case logic.OpDivide, logic.OpDiv, logic.OpMod:
@@ -163,6 +170,8 @@ func (c *encoder) arguments(r reading) []string {
 func (c *encoder) reference(r reading) string {
 	e, s := r.expr, subject{value, r.expr.Symbol(), r.frame}
 	switch kind := s.symbol.Kind; {
+	case s.symbol.Calendar != nil:
+		return c.dated(r)
 	case kind == logic.Member:
 		c.sort(e.Sort())
 		return member(e.Sort(), slices.Index(e.Sort().Members, s.symbol))

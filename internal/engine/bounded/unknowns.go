@@ -227,7 +227,7 @@ func (w *world) ground(e *logic.Expr) *logic.Expr {
 		for _, arg := range e.Args() {
 			args = append(args, w.ground(arg))
 		}
-		if s := e.Symbol(); e.Op() == logic.OpRef && (s.Kind == logic.Constant || s.Kind == logic.Variable) && !w.unknowns[s] {
+		if s := e.Symbol(); e.Op() == logic.OpRef && (s.Kind == logic.Constant || s.Kind == logic.Variable) && s.Calendar == nil && !w.unknowns[s] {
 			result = w.input(s, args)
 		} else {
 			result = logic.Rebuild(e, args)

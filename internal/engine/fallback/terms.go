@@ -152,6 +152,12 @@ func (e *encoder) apply(r reading, args []*logic.Expr, when z.Lit, b *builder) {
 		return
 	}
 	c := cell{logic.Ref(r.expr.Symbol(), args...), r.point.state}
+	if r.expr.Symbol().Calendar != nil {
+		if value, err := new(model.Reader).Value(e.ctx, c.target); err == nil {
+			b.add(e, value, when)
+		}
+		return
+	}
 	if r.expr.Symbol().Kind != logic.Variable {
 		c.state = everywhere
 	} else if r.expr.Op() == logic.OpOld {

@@ -38,7 +38,7 @@ func (d *data) topicsOf(atom *logic.Expr) []topic {
 			topics = append(topics, everything)
 		case e.Op() == logic.OpOk:
 			topics = append(topics, topic{past: true}) // a topic of its own
-		case s != nil && s.Kind != logic.Member:
+		case s != nil && s.Kind != logic.Member && s.Calendar == nil:
 			topics = append(topics, topic{s, e.Op() == logic.OpOld})
 		}
 		for _, arg := range e.Args() {

@@ -62,7 +62,7 @@ func (b *lawBook) about(goal *logic.Expr, all bool) []*logic.Expr {
 	}
 	name = func(symbols []*logic.Symbol) {
 		for _, s := range symbols {
-			if !named[s] {
+			if !named[s] && s.Calendar == nil {
 				named[s] = true
 				for _, i := range b.bySymbol[s] {
 					consider(i)

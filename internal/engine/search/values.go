@@ -66,7 +66,7 @@ func (d *data) withoutWitnesses(m *model.Structure) *model.Structure {
 func (d *data) linked(query []smt.State) bool {
 	return len(d.past) > 0 || len(query) > 1 && slices.ContainsFunc(query, func(st smt.State) bool {
 		return slices.ContainsFunc(logic.Symbols(st.Formulas...), func(s *logic.Symbol) bool {
-			return s.Kind == logic.Constant || s.Kind == logic.Witness
+			return s.Kind == logic.Constant && s.Calendar == nil || s.Kind == logic.Witness
 		})
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"math/big"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/clprove/clprove/logic"
@@ -44,6 +45,7 @@ type Calendar struct {
 	clocks
 	week
 	hours
+	tables sync.Map // of the [Table]s that have been asked for
 }
 
 // New returns the calendar that a spec describes.
@@ -115,7 +117,7 @@ func (c *Calendar) Whole(f logic.CalendarFunction, x, y int64) (int64, error) {
 	case logic.Opening:
 		return c.Opening(x), nil
 	}
-	if span := c.closes - c.opens; max(x, -x)/span > Limit>>8 {
+	if max(x, -x)/c.BusinessDay() > Limit>>8 {
 		return 0, ErrRange
 	}
 	return c.OpenFor(x), nil

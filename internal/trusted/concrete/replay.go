@@ -345,7 +345,7 @@ func (r *replay) violation(states []*World) (found string) {
 	for i := 0; err == nil && i < len(states); i++ {
 		var facts []logic.Assignment
 		for _, s := range append(logic.Symbols(symbolic.Core(r.claim.Target.Formula())), logic.Now) {
-			if s.Kind == logic.Variable || s.Kind == logic.Constant && i == 0 {
+			if s.Kind == logic.Variable || s.Kind == logic.Constant && s.Calendar == nil && i == 0 {
 				for _, target := range states[i].everywhere(s) {
 					facts = append(facts, logic.Assignment{Target: target, Value: states[i].Value(target, false)})
 				}

@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/testing/modeltest"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -216,5 +218,31 @@ func BenchmarkTinyRefutation(b *testing.B) {
 	s, goal := sample(), modeltest.Formula("O(a) => always O(a + b)")
 	for b.Loop() {
 		model.Refutes(b.Context(), s, goal, nil, nil)
+	}
+}
+
+func TestNoModelHasASayInTheCalendar(t *testing.T) {
+	c, now := logic.NewCalendar(calendar.UTC, false), logic.Ref(logic.Now)
+	instant, day := logic.Integer(3*calendar.Day), &logic.Symbol{Name: "d", Kind: logic.Witness, Sort: logic.Int}
+	s := &model.Structure{States: []model.State{{Values: model.Valuation{{Target: now, Value: instant}}}}}
+	solver := smt.New(smt.Config{})
+	defer solver.Close()
+	everyMonthHas := func(days int64) *logic.Expr {
+		later := logic.New(logic.OpAdd, logic.Ref(day), logic.Integer(days))
+		return logic.Forall([]*logic.Symbol{day}, logic.New(logic.OpAtMost, later, c.Apply(logic.AddMonths, logic.Ref(day), logic.Integer(1))))
+	}
+	for goal, want := range map[*logic.Expr]error{
+		logic.Equal(c.Apply(logic.DayOf, now), logic.Integer(3)): model.ErrGoalHolds,
+		logic.Equal(c.Apply(logic.DayOf, now), logic.Integer(0)): nil,
+		everyMonthHas(28): model.ErrGoalHolds,
+		everyMonthHas(29): nil,
+	} {
+		if _, err := model.Refutes(t.Context(), s, goal, nil, solver); err != want {
+			t.Errorf("%s: got %v, want %v", notation.String(goal), err, want)
+		}
+	}
+	s.Constants = model.Valuation{{Target: c.Apply(logic.DayOf, instant), Value: logic.Integer(0)}}
+	if _, err := model.Refutes(t.Context(), s, logic.False, nil, nil); err == nil {
+		t.Error("a model gave the calendar a value")
 	}
 }

@@ -98,7 +98,7 @@ func (x *index) addValues(g *Graph) error {
 		return errors.New("the domain holds something that is not a value")
 	}
 	for _, a := range g.Constants {
-		if !x.isTarget(a.Target, logic.Constant, logic.Witness) || !x.isValueFor(a) || x.constants[a.Target] != nil {
+		if !x.isTarget(a.Target, logic.Constant, logic.Witness) || a.Target.Symbol().Calendar != nil || !x.isValueFor(a) || x.constants[a.Target] != nil {
 			return fmt.Errorf("the constants cannot hold %v = %v", notation.String(a.Target), notation.String(a.Value))
 		}
 		x.constants[a.Target] = a.Value

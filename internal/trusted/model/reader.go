@@ -219,6 +219,9 @@ func (r *Reader) symbol(at reading) (value, error) {
 	if err != nil {
 		return value{}, err
 	}
+	if s.Calendar != nil {
+		return dated(s, values)
+	}
 	if slices.ContainsFunc(values, isStranger) {
 		for _, target := range r.World.Targets(s) {
 			r.matches(values, target) // so that the stranger meets the arguments that are set

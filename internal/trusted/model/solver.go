@@ -1,6 +1,9 @@
 package model
 
-import "github.com/clprove/clprove/logic"
+import (
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+)
 
 // solve asks the solver about a quantifier, with all that the World says filled in.
 func (r *Reader) solve(at reading) (value, error) {
@@ -22,24 +25,46 @@ func (r *Reader) solve(at reading) (value, error) {
 	return got.value, got.err
 }
 
-// decide settles a sentence. Only a division by zero can leave both it and its negation satisfiable.
+// decide settles a sentence. Only a division by zero, or a calendar of which the
+// solver knows too little, can leave both it and its negation satisfiable.
 func (r *Reader) decide(sentence *logic.Expr) (value, error) {
 	r.asked++
 	core, err := logic.Translate(sentence)
 	if err != nil {
 		return value{}, err
 	}
-	valid, err := r.Solver.Contradictory(r.ctx, []*logic.Expr{logic.Not(core)})
-	if err == nil && !valid && core.Has(logic.Divides) {
+	denial, doubt := []*logic.Expr{logic.Not(core)}, ""
+	valid, err := r.Solver.Contradictory(r.ctx, denial)
+	switch {
+	case err != nil || valid:
+	case core.Has(logic.Divides):
+		doubt = "a divisor may be zero"
+	case !core.MentionsFunc(func(s *logic.Symbol) bool { return s.Calendar != nil }):
+	case universal(core): // then the dates of a solution are real
+		var solution smt.Solution
+		solution, err = r.Solver.SolveRoughly(r.ctx, []smt.State{{Formulas: denial}})
+		valid = solution.Unsat
+	default:
+		doubt = "a quantifier over dates was not settled"
+	}
+	if doubt != "" {
 		var refutable bool
 		if refutable, err = r.Solver.Contradictory(r.ctx, []*logic.Expr{core}); err == nil && !refutable {
-			return value{}, &Undefined{"a divisor may be zero"}
+			return value{}, &Undefined{doubt}
 		}
 	}
 	if err != nil {
 		return value{}, &Undefined{"a quantifier over numbers was not settled: " + err.Error()}
 	}
 	return truth(valid), nil
+}
+
+// universal reports whether all the quantifiers of a sentence stand at its head.
+func universal(sentence *logic.Expr) bool {
+	for sentence.Op() == logic.OpForall {
+		sentence = sentence.Arg(0)
+	}
+	return !sentence.Has(logic.Quantifies)
 }
 
 // A filler rewrites a formula to one that names nothing but values. Quantifiers
@@ -87,6 +112,9 @@ func (f *filler) rewrite(at filling) *logic.Expr {
 		f.err = errUnguarded // only a mark without a value comes this far
 		return standIn(e)
 	case logic.OpRef, logic.OpOld:
+		if e.Symbol().Calendar != nil {
+			break
+		}
 		return f.table(e.Map(operand), at.before || e.Op() == logic.OpOld)
 	case logic.OpContains, logic.OpExactly:
 		return f.step(e.Map(func(action *logic.Expr) *logic.Expr {

@@ -104,6 +104,21 @@ func compute(op logic.Op, x, y *big.Rat) (value, error) {
 	return value{number: z}, nil
 }
 
+// dated applies a function of the calendar. No model has a say in its value.
+func dated(function *logic.Symbol, values []value) (value, error) {
+	args := make([]*big.Rat, len(values))
+	for i, v := range values {
+		if args[i] = v.number; v.number == nil {
+			return value{}, errUnguarded
+		}
+	}
+	number, err := function.Calendar.Dates.Compute(function.Function, args...)
+	if err != nil {
+		return value{}, &Undefined{err.Error()}
+	}
+	return value{number: number}, nil
+}
+
 // compare is Cmp, without its allocations where both numbers are whole.
 func compare(x, y *big.Rat) int {
 	if x.IsInt() && y.IsInt() {
