@@ -76,6 +76,16 @@ type ImportDecl struct {
 	Path Ident
 }
 
+// CalendarDecl is `calendar { … }`.
+type CalendarDecl struct {
+	Span
+	Zone                Ident
+	Workdays            [][2]Ident // each from one day to another
+	Opens, Closes       Ident
+	Holidays, Countries []Ident
+	Rolls               bool
+}
+
 // PartyDecl is `party a, b`.
 type PartyDecl struct {
 	Span
@@ -110,9 +120,10 @@ type Update struct {
 	Step, Value *Expr
 }
 
-// ActionDecl is `action a, b(x: Int) by client`.
+// ActionDecl is `action a, b(x: Int) by client`, or the same with `power`.
 type ActionDecl struct {
 	Span
+	Power   bool
 	Actions []ActionSignature
 }
 

@@ -24,6 +24,7 @@ const (
 	Name     Op = iota + 1 // Text, or Text(Args); also ok, now, O_a, old(e), round(x, n)
 	Number                 // Text is digits, perhaps with a point
 	String                 // Text is the value
+	Date                   // Text is a date, perhaps with a time
 	Wildcard               // _
 	Bind                   // ?Text
 	TwoWays                // an argument such as a & b: Args are its readings as a formula or term, and as an action
@@ -35,6 +36,8 @@ const (
 	Quo      // x / y
 	Div      // x div y
 	Mod      // x mod y
+	Power    // x ^ y
+	Percent  // x%
 	If       // if A then x else y
 	Duration // x Text, as in 3 days or 2 steps
 	Eq       // x = y
@@ -43,6 +46,9 @@ const (
 	Le       // x <= y
 	Gt       // x > y
 	Ge       // x >= y
+
+	Aggregate // Text(g Window), as in count(…), or Text(x for g Window), where Args are g, Window, x
+	Window    // Text, or Text x: nothing, `in last` Duration, `in this month`, `since` g
 
 	Index   // x[y]
 	Field   // x.Text, or x.Text(Args); after a bare name it is read as a Name with a Qualifier
@@ -71,12 +77,17 @@ const (
 	Mu         // mu Text. A
 	Nu         // nu Text. A
 	Norm       // Text(α), where Text is O, P or F
-	Within     // Norm within Duration
-	By         // Norm by x
+	Within     // Norm within Duration Text, where Text is `separately` or empty
+	By         // Norm by x Text, likewise
 	For        // Norm for Duration
 	Sometime   // Norm eventually
 	Else       // N else A, where N is one of the five above; also written O_{A}(α)
 	EndsOn     // A ends on g
+	Pausing    // Duration while (A), which may stand for the Duration of a Within, For or After
+	At         // [at x]A, where A is the first of the Args, as in the next two
+	After      // [after Duration]A
+	Every      // [every Duration from x to y]A, perhaps without y
+	Let        // let Text = x in A
 
 	Choice   // α + β …
 	Sequence // α . β …
@@ -125,6 +136,7 @@ const (
 	levelSum
 	levelProduct
 	levelNeg
+	levelPower
 	levelDuration
 
 	levelChoice
@@ -163,6 +175,8 @@ var operators = [...]operator{
 	Add: {"+", levelSum, groupsLeft}, Sub: {"-", levelSum, groupsLeft},
 	Mul: {"*", levelProduct, groupsLeft}, Quo: {"/", levelProduct, groupsLeft},
 	Div: {"div", levelProduct, groupsLeft}, Mod: {"mod", levelProduct, groupsLeft},
+	Power: {"^", levelPower, groupsRight}, Percent: {level: levelDuration},
+	Date: {level: levelAtom}, Aggregate: {level: levelAtom}, Window: {level: levelAtom},
 	If: {level: levelIf}, Duration: {level: levelDuration},
 	Eq: {"=", levelCompare, groupsNot}, Ne: {"!=", levelCompare, groupsNot},
 	Lt: {"<", levelCompare, groupsNot}, Le: {"<=", levelCompare, groupsNot},
@@ -184,7 +198,9 @@ var operators = [...]operator{
 	Norm:   {level: levelPrefix},
 	Within: {"within", levelPrefix, notInfix}, By: {"by", levelPrefix, notInfix}, For: {"for", levelPrefix, notInfix},
 	Sometime: {level: levelPrefix}, Else: {level: levelPrefix},
-	EndsOn: {"ends on", levelEndsOn, groupsLeft},
+	EndsOn:  {"ends on", levelEndsOn, groupsLeft},
+	Pausing: {level: levelDuration}, Let: {level: levelPrefix},
+	At: {"at", levelPrefix, notInfix}, After: {"after", levelPrefix, notInfix}, Every: {"every", levelPrefix, notInfix},
 
 	Choice: {"+", levelChoice, chains}, Sequence: {".", levelSequence, chains},
 	Either: {"|", levelEither, chains}, Together: {"&", levelTogether, chains},
@@ -201,23 +217,3 @@ var operators = [...]operator{
 
 // IsAction reports whether op is one that only actions have.
 func (op Op) IsAction() bool { return Choice <= op && op <= Any }
-
-// UnitSeconds gives the length of a unit of time, or 0 for any other word.
-// Months and years are no units, since their lengths vary.
-func UnitSeconds(unit string) int64 {
-	switch unit {
-	case "second", "seconds":
-		return 1
-	case "minute", "minutes":
-		return 60
-	case "hour", "hours":
-		return 60 * 60
-	case "day", "days":
-		return 24 * 60 * 60
-	case "week", "weeks":
-		return 7 * 24 * 60 * 60
-	}
-	return 0
-}
-
-func isUnit(word string) bool { return word == "step" || word == "steps" || UnitSeconds(word) > 0 }

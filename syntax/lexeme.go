@@ -30,6 +30,7 @@ type Lexeme struct {
 const keywords = `action assume axiom clause conflict const contract define enum exclusive fact import model party
 	refute satisfy semantics sort state tactic taclet theorem var
 	by complies done ends for initially old on overrides refines violation where within div mod
+	calendar zone workdays holidays roll power after every from to let separately since business
 	always and any else eventually exists false forall if mu next not nu or then true unless until
 	proof qed all as at backwards case orelse repeat try with assumes find replacewith requires sets
 	system procedure machine component lifecycle automaton extends foreach signal timer link provided required
@@ -61,7 +62,7 @@ func Lexemes(text string) iter.Seq[Lexeme] {
 				return
 			case kind == tokNorm:
 				class = NormClass
-			case kind == tokNumber:
+			case kind == tokNumber || kind == tokDate || kind == tokClock:
 				class = NumberClass
 			case kind == tokString:
 				class = StringClass

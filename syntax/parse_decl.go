@@ -17,7 +17,9 @@ func declarationRule(keyword string) func(*parser) Decl {
 		return (*parser).varDecl
 	case "fact":
 		return (*parser).factDecl
-	case "action":
+	case "calendar":
+		return (*parser).calendarDecl
+	case "action", "power":
 		return (*parser).actionDecl
 	case "conflict":
 		return func(p *parser) Decl { return p.conflictDecl(tokHash, "`#`") }
@@ -82,7 +84,7 @@ func (p *parser) atHeading() bool {
 		return false
 	}
 	switch second := p.peek(1); p.text(second) {
-	case "div", "mod", "ends", "where", "in", "by", "on", "complies", "refines", "violation":
+	case "div", "mod", "ends", "where", "in", "by", "on", "complies", "refines", "violation", "for", "since", "to":
 		return false
 	default:
 		return !second.startsLine && (second.kind == tokName || second.kind == tokString)
@@ -153,9 +155,9 @@ func (p *parser) factDecl() Decl {
 	return &VarDecl{Names: commaList(p, p.newSignature), Sort: Ident{Text: "Bool"}}
 }
 
-// actionDecl = "action" signatures [ "by" name ] { "," signatures [ "by" name ] }
+// actionDecl = ( "action" | "power" ) signatures [ "by" name ] { "," signatures [ "by" name ] }
 func (p *parser) actionDecl() Decl {
-	d := &ActionDecl{}
+	d := &ActionDecl{Power: p.keyword() == "power"}
 	assigned := 0
 	for more := true; more; more = p.accept(tokComma) {
 		name := p.newName

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // goal = formula [ ( "|=" | "complies" | "refines" ) formula ] | [ formulas ] "|-" [ formulas ]
 func (p *parser) goal() *Expr {
 	first := p.peek(0)
@@ -82,7 +84,7 @@ var formulaOperators = [...]Op{
 	tokIff: Iff, tokImplies: Implies, tokUntil: Until, tokUnless: Unless,
 	tokOr: Or, tokBar: Or, tokAnd: And, tokAmp: And, tokXor: Xor,
 	tokEq: Eq, tokNe: Ne, tokLt: Lt, tokLe: Le, tokGt: Gt, tokGe: Ge,
-	tokPlus: Add, tokMinus: Sub, tokStar: Mul, tokSlash: Quo, tokNorm: 0,
+	tokPlus: Add, tokMinus: Sub, tokStar: Mul, tokSlash: Quo, tokCaret: Power, tokNorm: 0,
 }
 
 // formulaOperator returns the infix operator that the current token is, or 0.
@@ -109,9 +111,15 @@ var prefixOperators = [...]Op{
 }
 
 // operand = prefix operand | modality | updated | "[" statements "]" operand | binder
-// | "if" formula "then" term "else" term | norm | atom [ unit ]
+// | "if" formula "then" term "else" term | trigger | let | norm | atom [ unit | "%" ]
 func (p *parser) operand() *Expr {
 	first := p.peek(0)
+	if first.kind == tokLBracket && p.atTrigger() {
+		return p.trigger()
+	}
+	if p.peek(2).kind == tokEq && p.peek(1).kind == tokName && p.atWord("let") {
+		return p.let()
+	}
 	if first.kind == tokLBracket && p.atStatements() {
 		return p.running(first, p.node(first, Statements, ""))
 	}
@@ -141,8 +149,15 @@ func (p *parser) operand() *Expr {
 		return p.norm()
 	}
 	e := p.postfix()
-	if unit := p.peek(0); unit.kind == tokName && !unit.startsLine && isUnit(p.text(unit)) {
-		return p.node(first, Duration, p.text(p.next()), e)
+	switch {
+	case p.accept(tokPercent):
+		p.mark(roleSuffix)
+		if after := p.peek(0); after.kind == tokNumber && !after.startsLine {
+			p.fail(after, "%% makes a percentage; write `mod` for a remainder")
+		}
+		return p.node(first, Percent, "", e)
+	case !p.peek(0).startsLine && p.unitAt(0) != "":
+		return p.node(first, Duration, p.unit(), e)
 	}
 	return e
 }
@@ -193,13 +208,53 @@ func (p *parser) quantifier() *Expr {
 	return body
 }
 
+// let = "let" name "=" term "in" formula
+func (p *parser) let() *Expr {
+	first := p.next()
+	name := p.newName()
+	p.next()
+	p.mark(roleInfix)
+	value := p.infix(levelIf)
+	p.expectWord("in")
+	return p.node(first, Let, name.Text, value, p.formula())
+}
+
 func (p *parser) conditional() *Expr {
 	first := p.next()
 	condition := p.formula()
 	p.expect(tokThen, "`then`")
 	yes := p.infix(levelIf)
-	p.expect(tokElse, "`else` (`if` chooses between terms; for formulas write A => B)")
+	if !p.at(tokElse) {
+		if no := p.takeElse(&yes); no != nil {
+			return p.node(first, If, "", condition, yes, no)
+		}
+	}
+	p.expect(tokElse, "`else` (put a branch with `and`, `or` or a comparison in brackets; with no other branch, write A => B)")
 	return p.node(first, If, "", condition, yes, p.infix(levelIf))
+}
+
+// takeElse removes and returns the reparation with which a `then` has just ended, since that is the `else` of its `if`.
+func (p *parser) takeElse(e **Expr) *Expr {
+	for end := int(p.tokens[p.pos-1].end); (*e).Span.End == end; {
+		switch found := *e; found.Op {
+		case Else:
+			if found.Args[1].Span.End < found.Args[0].Span.End { // written O_{A}(α)
+				return nil
+			}
+			if rest := found.Args[1]; rest.Op == Else && rest.Span.End == end {
+				panic(Errorf(rest.Span, "either `else` could belong to the `if`; put each branch in brackets"))
+			}
+			*e = found.Args[0]
+			return found.Args[1]
+		case Box, Diamond:
+			e = &found.Args[1]
+		case Not, Always, Eventually, Next, At, After, Every:
+			e = &found.Args[0]
+		default:
+			return nil
+		}
+	}
+	return nil
 }
 
 // atNorm reports whether O, P, F, O_{ or F_{ comes next, perhaps after the name of a semantics.
@@ -209,19 +264,22 @@ func (p *parser) atNorm() bool {
 	return t.kind == tokNorm || p.peek(ahead+1).kind == tokLBrace && (p.text(t) == "O_" || p.text(t) == "F_")
 }
 
-// norm = bareNorm [ "within" duration | "for" duration | "by" term | "eventually" ] [ "else" operand ]
+// norm = bareNorm [ ( "within" period | "by" term ) [ "separately" ] | "for" period | "eventually" ] [ "else" operand ]
 func (p *parser) norm() *Expr {
 	first := p.peek(0)
 	e, reparation := p.bareNorm()
 	switch {
 	case p.acceptWord("within"):
-		e = p.node(first, Within, "", e, p.duration())
+		e = p.node(first, Within, "", e, p.period())
 	case p.acceptWord("for"):
-		e = p.node(first, For, "", e, p.duration())
+		e = p.node(first, For, "", e, p.period())
 	case p.acceptWord("by"):
 		e = p.node(first, By, "", e, p.infix(levelIf))
 	case p.accept(tokEventually):
 		e = p.node(first, Sometime, "", e)
+	}
+	if (e.Op == Within || e.Op == By) && p.acceptWord("separately") {
+		e = p.node(first, e.Op, "separately", e.Args...)
 	}
 	if reparation == nil && p.accept(tokElse) {
 		reparation = p.infix(levelPrefix)
@@ -262,20 +320,7 @@ func (p *parser) qualifier() string {
 	return name
 }
 
-// duration = atom unit
-func (p *parser) duration() *Expr {
-	first := p.peek(0)
-	amount := p.atom()
-	if p.atWord("month", "months", "year", "years") {
-		p.fail(p.peek(0), "months and years vary in length; write the time in days")
-	}
-	if !p.at(tokName) || !isUnit(p.text(p.peek(0))) {
-		p.expected("a unit (steps, seconds, minutes, hours, days or weeks), as in `3 days` or `(n + 1) steps`")
-	}
-	return p.node(first, Duration, p.text(p.next()), amount)
-}
-
-// atom = "true" | "false" | number | string | "_" | "?" name | "(" formula ")"
+// atom = "true" | "false" | number | date | string | history | "_" | "?" name | "(" formula ")"
 // | [ name "." ] ( "done" "(" action ")" | name [ arguments ] )
 func (p *parser) atom() *Expr {
 	first := p.peek(0)
@@ -284,6 +329,11 @@ func (p *parser) atom() *Expr {
 		return p.node(p.next(), prefixOperators[first.kind], "")
 	case tokNumber:
 		return p.node(p.next(), Number, p.text(first))
+	case tokDate:
+		if after := p.peek(1); after.kind == tokClock {
+			p.fail(after, "join a date and its time with T, as in %sT%s", p.text(first), p.text(after))
+		}
+		return p.node(p.next(), Date, p.text(first))
 	case tokString:
 		return p.node(first, String, p.quoted().Text)
 	case tokQuestion:
@@ -322,7 +372,9 @@ func (p *parser) reference() *Expr {
 	}
 	qualifier := p.qualifier()
 	var e *Expr
-	if name := p.label(); name.Text == "done" && p.accept(tokLParen) {
+	if name := p.label(); slices.Contains(aggregates, name.Text) && p.atHistory() {
+		e = p.history(first, name.Text)
+	} else if name.Text == "done" && p.accept(tokLParen) {
 		p.mark(roleJoins)
 		step := p.action()
 		p.closeAction(tokRParen, "`)`")

@@ -45,7 +45,7 @@ func (p *printer) joined(open string, list []*Expr, separator, closer string) {
 // operand prints e where the parser reads operators down to lowest. A binder
 // reaches as far right as it can, so it needs brackets unless it comes last.
 func (p *printer) operand(e *Expr, lowest level, last bool) {
-	isBinder := e.Op == Forall || e.Op == Exists || e.Op == Mu || e.Op == Nu
+	isBinder := e.Op == Forall || e.Op == Exists || e.Op == Mu || e.Op == Nu || e.Op == Let
 	if operators[e.Op].level < lowest || isBinder && !last {
 		p.between("(", e, ")")
 	} else {
@@ -87,7 +87,7 @@ func (p *printer) bare(e *Expr, last bool) {
 	case Absent:
 		p.atom(e.Args[0], false)
 		p.write("†")
-	case Number:
+	case Number, Date:
 		p.write(e.Text)
 	case String:
 		p.write(strconv.Quote(e.Text))
@@ -108,6 +108,15 @@ func (p *printer) bare(e *Expr, last bool) {
 	case Duration:
 		p.atom(e.Args[0], false)
 		p.write(" ", e.Text)
+	case Percent:
+		p.atom(e.Args[0], false)
+		p.write("%")
+	case Pausing, Window, Aggregate, At, After, Every:
+		p.timed(e, last)
+	case Let:
+		p.write("let ", e.Text, " = ")
+		p.operand(e.Args[0], levelIf, false)
+		p.between(" in ", e.Args[1], "")
 	case Box:
 		p.between("[", e.Args[0], "]")
 		p.operand(e.Args[1], levelPrefix, last)
@@ -125,6 +134,9 @@ func (p *printer) bare(e *Expr, last bool) {
 	case Within, By, For:
 		p.between("", e.Args[0], " "+info.text+" ")
 		p.operand(e.Args[1], levelIf, last)
+		if e.Text != "" {
+			p.write(" ", e.Text)
+		}
 	case Sometime:
 		p.between("", e.Args[0], " eventually")
 	case Else:
@@ -160,7 +172,7 @@ func (p *printer) atom(e *Expr, bracket bool) {
 
 func (p *printer) test(condition *Expr) {
 	op := condition.Op
-	p.atom(condition, condition.Qualifier != "" || op != Name && op != True && op != False && op != Done)
+	p.atom(condition, condition.Qualifier != "" || op != Name && op != True && op != False && op != Done && op != Aggregate)
 	p.write("?")
 }
 

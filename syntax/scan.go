@@ -84,6 +84,9 @@ func scanToken(text string) (kind tokenKind, size int) {
 		size = wordLength(text)
 		return wordKind(text[:size]), size
 	case isDigit(text[0]):
+		if kind, size := scanTime(text); size > 0 {
+			return kind, size
+		}
 		size = digits(text)
 		if strings.HasPrefix(text[size:], ".") {
 			fraction := digits(text[size+1:])

@@ -11,6 +11,8 @@ const (
 	tokName // also every keyword that is one only in its own place
 	tokNumber
 	tokString
+	tokDate  // 2027-03-31, or 2027-03-31T14:30
+	tokClock // 09:00
 
 	tokLParen
 	tokRParen
@@ -37,6 +39,8 @@ const (
 	tokMinus
 	tokStar
 	tokSlash
+	tokCaret
+	tokPercent
 	tokEq
 	tokNe
 	tokLt
@@ -195,6 +199,10 @@ func symbolKind(r rune) tokenKind {
 		return tokStar
 	case '/':
 		return tokSlash
+	case '^':
+		return tokCaret
+	case '%':
+		return tokPercent
 	case '=':
 		return tokEq
 	case '≠':
