@@ -49,9 +49,13 @@ func (c *compiler) withinSteps(e *logic.Expr, s scope) []Edge {
 // timed enters a norm that lasts until some time. That time is read here, once.
 func (c *compiler) timed(e *logic.Expr, s scope) []Edge {
 	norm, reparation, now := e.Arg(0), e.Arg(2), logic.Ref(logic.Now)
-	end := core(e.Arg(1))
+	period := logic.PeriodOf(e)
+	end := period.End(period.Start(period.Calendar.At(now))).Instant
+	if period.Unit == logic.Seconds {
+		end = period.Length
+	}
 	length := logic.New(logic.OpSub, end, now)
-	if e.Op() != logic.OpBy {
+	if period.Unit == logic.Seconds {
 		end, length = logic.New(logic.OpAdd, now, end), end
 	}
 	c.refuseOpen(s.open.among(c.free(end)))

@@ -39,20 +39,21 @@ type Calendar struct {
 func NewCalendar(dates Dates, rolls bool) *Calendar {
 	c := &Calendar{Dates: dates, Rolls: rolls}
 	declare := func(f CalendarFunction, name string, result *Sort, params ...*Sort) {
-		c.symbols[f] = &Symbol{Name: name, Kind: Constant, Sort: result, Calendar: c, Function: f}
+		c.symbols[f] = NewParam(name, result).Symbol(Constant)
+		c.symbols[f].Calendar, c.symbols[f].Function, c.symbols[f].ShownIn = c, f, c
 		for _, sort := range params {
-			c.symbols[f].Params = append(c.symbols[f].Params, Param{Name: "x", Sort: sort})
+			c.symbols[f].Params = append(c.symbols[f].Params, NewParam("x", sort))
 		}
 	}
-	declare(DayOf, "day_of", Int, Real)
-	declare(Midnight, "midnight_of", Real, Int)
-	declare(MonthOf, "month_of", Int, Int)
-	declare(MonthStart, "first_day_of", Int, Int)
-	declare(AddMonths, "add_months", Int, Int, Int)
-	declare(Workdays, "workdays_before", Int, Int)
-	declare(Workday, "workday_number", Int, Int)
-	declare(Opening, "business_seconds_before", Real, Real)
-	declare(OpenFor, "business_second_number", Real, Real)
+	declare(DayOf, "day_of", Date, Time)
+	declare(Midnight, "midnight_of", Time, Date)
+	declare(MonthOf, "month_of", Int, Date)
+	declare(MonthStart, "first_day_of", Date, Int)
+	declare(AddMonths, "add_months", Date, Date, Int)
+	declare(Workdays, "workdays_before", Int, Date)
+	declare(Workday, "workday_number", Date, Int)
+	declare(Opening, "business_seconds_before", Real, Time)
+	declare(OpenFor, "business_second_number", Time, Real)
 	return c
 }
 

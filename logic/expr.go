@@ -12,10 +12,10 @@ import (
 // fields that name it, and the others stay zero.
 type Head struct {
 	Op     Op
-	Index  int     // Bound, Recur: how many binders lie between the variable and its own; and Each, Note
-	Symbol *Symbol // Ref, Old, Apply, Obliged, Permitted, Forbidden
-	Sort   *Sort   // Bound, Text; and Forall, Exists, Pick, Each: the sort of the variable
-	Text   string  // Text, Note; and Number, as [big.Rat.RatString] writes it
+	Index  int     // Bound, Recur: how many binders lie between the variable and its own; and Each, Note, Period
+	Symbol *Symbol // Ref, Old, Apply, Obliged, Permitted, Forbidden, Period
+	Sort   *Sort   // Bound, Text, Form; and Forall, Exists, Pick, Each: the sort of the variable
+	Text   string  // Text, Note, Form, Period; and Number, as [big.Rat.RatString] writes it
 }
 
 // bare reports whether h is its operator alone.

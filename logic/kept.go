@@ -14,7 +14,7 @@ type Kept struct {
 	Updates  []Update
 }
 
-// An Update is `on Step := Value`. Value is read in the state that the step leaves.
+// An Update is `on Step := Value`. Value is read in the state that the step leaves, but at the time of the step.
 type Update struct {
 	Pattern []*Symbol // witnesses for the ?x of Step, free in Step and Value
 	Step    *Expr
@@ -31,7 +31,7 @@ type Effect struct {
 	Action *Expr
 	Guard  *Expr // core
 	// Value is core and is read after the step: the variable itself has the value
-	// that the matches so far have left, and all else stands under old.
+	// that the matches so far have left, and all else but `now` stands under old.
 	Value *Expr
 }
 
@@ -48,6 +48,7 @@ func (k *Kept) Effects() []Effect {
 	for _, u := range k.Updates {
 		pattern := slices.DeleteFunc(slices.Clone(u.Pattern), func(x *Symbol) bool { return slices.Contains(k.Params, x) })
 		value := replace(must(Old(t.formula(u.Value))), must(Old(k.Target())), k.Target())
+		value = replace(value, must(Old(Ref(Now))), Ref(Now))
 		each, plain := t.occurrences(u.Step, Effect{Match: pattern, Guard: True, Value: value})
 		if !plain {
 			each = []Effect{{Match: pattern, Guard: t.done(u.Step), Value: value}}
@@ -68,7 +69,7 @@ func (t *translator) occurrences(g *Expr, e Effect) (effects []Effect, plain boo
 		e.Guard = And(e.Guard, t.formula(g.args[1]))
 		return t.occurrences(g.args[0], e)
 	case OpPick:
-		x := &Symbol{Name: g.hint, Kind: Witness, Sort: g.head.Sort}
+		x := g.Variable()
 		e.Match = append(slices.Clip(e.Match), x)
 		return t.occurrences(Open(g, Ref(x)), e)
 	case OpEither:

@@ -21,6 +21,12 @@ const (
 	OpNegate           // -x
 	OpRound            // round(x, digits), halves away from zero; digits is a whole Number
 	OpIte              // if B then x else y
+	OpFloor            // floor(x), of sort Int
+	OpDate             // the day with a number, of sort Date; not core
+	// OpForm means its first operand, and is not core. It is shown as its Text with
+	// the other operands, as min(x, y) is. The Sort of its head may be Date or Time.
+	OpForm
+	OpPeriod // its length, and the condition under which it runs; see [PeriodOf]
 
 	// Formulas.
 
@@ -61,15 +67,23 @@ const (
 	OpForbidden // F(α), likewise
 
 	// The first operand of the next six is an Obliged, Permitted or Forbidden.
-	// A reparation that was not written is true. A duration is in seconds.
+	// A reparation that was not written is true.
 
 	OpElse        // O(α) else A, F(α) else A
 	OpWithinSteps // O(g) within n steps else A; n is a positive whole Number
 	OpSometime    // O(g) eventually
-	OpWithinTime  // O(g) within duration else A
-	OpBy          // O(g) by time else A
-	OpFor         // F(g) for duration else A, P(g) for duration
+	OpWithinTime  // O(g) within Period else A
+	OpBy          // O(g) by Period else A
+	OpFor         // F(g) for Period else A, P(g) for Period
 	OpEndsOn      // A ends on g
+
+	// The first operand of the next three is A, and the second is a Period.
+
+	OpAt    // [at T]A
+	OpAfter // [after D]A
+	OpEvery // [every D from first to last]A, perhaps without last; see [DatesOf]
+
+	OpLet // let x = t in A, whose operand is forall x. x = t => A; see [LetOf]
 
 	// Actions.
 
@@ -150,6 +164,10 @@ var shapes = [opCount]shape{
 	OpNegate: {"negate", nil, []*Sort{Real}, 0},
 	OpRound:  {"round", Real, []*Sort{Real, Int}, 0},
 	OpIte:    {"ite", nil, []*Sort{Bool, nil, nil}, 0},
+	OpFloor:  {"floor", Int, []*Sort{Real}, 0},
+	OpDate:   {"date", Date, []*Sort{Int}, 0},
+	OpForm:   {name: "form"},
+	OpPeriod: {"period", Real, []*Sort{Real, Bool}, 0},
 
 	OpTrue:      {"true", Bool, nil, 0},
 	OpNot:       {"not", Bool, formula1, 0},
@@ -194,6 +212,10 @@ var shapes = [opCount]shape{
 	OpBy:          {"by", Bool, deadline, Modal},
 	OpFor:         {"for", Bool, deadline, Modal},
 	OpEndsOn:      {"endson", Bool, []*Sort{Bool, Action}, Modal},
+	OpAt:          {"at", Bool, deadline[:2], Modal},
+	OpAfter:       {"after", Bool, deadline[:2], Modal},
+	OpEvery:       {"every", Bool, []*Sort{Bool, Real, Int, Int}, Modal},
+	OpLet:         {"let", Bool, formula1, 0},
 
 	OpAny:    {"any", Action, nil, 0},
 	OpEmpty:  {"empty", Action, nil, 0},

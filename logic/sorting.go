@@ -89,6 +89,14 @@ func (e *Expr) inferHead() ([]*Sort, error) {
 		if len(e.args) == 1 && StatementSort.Accepts(e.args[0].sort) {
 			e.sort, want = UpdateSort, []*Sort{StatementSort}
 		}
+	case OpForm:
+		used.Sort, used.Text, valid = h.Sort, h.Text, valueSort && len(e.args) > 0
+		want = make([]*Sort, len(e.args))
+	case OpPeriod:
+		used = h
+		valid = h.Sort == nil && h.Symbol != nil && h.Symbol.Calendar != nil && 0 <= h.Index && h.Index <= int(UpToDay)
+	case OpEvery:
+		want = want[:min(max(len(e.args), 3), 4)]
 	case OpApply:
 		used.Symbol, valid = h.Symbol, h.Symbol != nil && h.Symbol.Kind == OperatorName
 	case OpObliged, OpPermitted, OpForbidden:
@@ -138,6 +146,12 @@ func (e *Expr) inferFromOperands() error {
 		}
 	case OpAdd, OpSub, OpMul, OpNegate:
 		e.sort = commonSort(e.args[0].sort, e.args[len(e.args)-1].sort)
+	case OpForm:
+		e.sort = e.args[0].sort
+	case OpLet:
+		if !isLet(e.args[0]) {
+			return errors.New("malformed let")
+		}
 	case OpIte:
 		e.sort = commonSort(e.args[1].sort, e.args[2].sort)
 		if e.sort == nil {

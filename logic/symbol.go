@@ -80,6 +80,13 @@ type Symbol struct {
 	Operator  *Operator  // of an OperatorName
 	Semantics *Semantics // of an OperatorName or a SemanticsName
 
+	As      *Sort     // Date or Time, if its values are written so
+	ShownIn *Calendar // the calendar in whose zone times among its values and arguments are shown
+
+	History *History // of a hidden Variable
+	Power   bool     // of an ActionName that has effect only while it is permitted
+	Outcome bool     // of a hidden ActionName, for violated(c) or met(c)
+
 	Calendar *Calendar // of a Constant that is a Function of it
 	Function CalendarFunction
 }
@@ -88,7 +95,8 @@ type Symbol struct {
 type Param struct {
 	Name string
 	Sort *Sort
+	As   *Sort // Date or Time, if its values are written so
 }
 
 // Now is the built-in variable `now`: the time in seconds.
-var Now = &Symbol{Name: "now", Kind: Variable, Sort: Real}
+var Now = &Symbol{Name: "now", Kind: Variable, Sort: Real, As: Time}

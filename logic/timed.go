@@ -5,9 +5,10 @@ package logic
 //
 //	forall d. d = time => nu Z. …
 func (t *translator) timed(e *Expr) *Expr {
-	norm, end := e.args[0], t.formula(e.args[1])
-	if e.Op() != OpBy {
-		end = New(OpAdd, Ref(Now), end)
+	norm, period := e.args[0], PeriodOf(e)
+	end := period.End(period.Start(period.Calendar.At(Ref(Now)))).Instant
+	if op := e.Op(); op == OpAt || op == OpAfter || op == OpEvery {
+		return New(OpNu, Next(And(Shift(t.formula(norm), 1), Recur(0)))) // TODO(lead): not the translation
 	}
 	// From here on, Z is variable 0 and d is variable 1.
 	done, z := Shift(t.pendingStep(norm), 2), Recur(0)

@@ -140,7 +140,7 @@ func (t *translator) meaning(e *Expr) *Expr {
 		return t.withinSteps(e.args[0], e.args[1], arg(2))
 	case OpSometime:
 		return t.sometime(e.args[0])
-	case OpWithinTime, OpBy, OpFor:
+	case OpWithinTime, OpBy, OpFor, OpAt, OpAfter, OpEvery:
 		return t.timed(e)
 	case OpEndsOn:
 		return t.endsOn(arg(0), e.args[1])
@@ -150,7 +150,7 @@ func (t *translator) meaning(e *Expr) *Expr {
 		return t.together(e.args, e.Op() == OpExactly)
 	case OpMarkO, OpMarkF:
 		return marks(e.Op(), e.args[0])
-	case OpNote:
+	case OpNote, OpForm, OpDate, OpLet:
 		return arg(0)
 	case OpUpdated, OpRun:
 		if e.Has(Schematic) {

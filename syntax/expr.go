@@ -215,5 +215,8 @@ var operators = [...]operator{
 	Refines: {"refines", levelGoal, groupsNot},
 }
 
+// Text returns how an infix operator is written.
+func (op Op) Text() string { return operators[op].text }
+
 // IsAction reports whether op is one that only actions have.
 func (op Op) IsAction() bool { return Choice <= op && op <= Any }

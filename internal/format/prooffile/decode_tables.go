@@ -53,7 +53,7 @@ func (d *decoder) defineSymbol() *logic.Symbol {
 	scope := d.names.scope
 	switch {
 	case d.accept("action"):
-		return known(d, "action", scope.LookupAction)
+		return known(d, "action", func(name string) *logic.Symbol { return d.names.declared(name, logic.Action) })
 	case d.accept("value"):
 		return known(d, "constant, variable or fact", scope.LookupValue)
 	case d.accept("semantics"):

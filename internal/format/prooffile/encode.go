@@ -195,7 +195,9 @@ func fieldsOf(op logic.Op) headFields {
 		return headFields{index: true}
 	case logic.OpForall, logic.OpExists, logic.OpPick:
 		return headFields{sort: true}
-	case logic.OpText:
+	case logic.OpPeriod:
+		return headFields{symbol: true, index: true, text: true}
+	case logic.OpText, logic.OpForm:
 		return headFields{sort: true, text: true}
 	case logic.OpNumber:
 		return headFields{text: true}

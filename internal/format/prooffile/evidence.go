@@ -1,6 +1,7 @@
 package prooffile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
@@ -105,7 +106,7 @@ func namesakes(symbols []*logic.Symbol, name string) (found []*logic.Symbol) {
 // declared returns the action, or else the constant, variable or member, of that name.
 func (n *Names) declared(name string, sort *logic.Sort) *logic.Symbol {
 	if sort == logic.Action {
-		return n.scope.LookupAction(name)
+		return cmp.Or(n.scope.LookupAction(name), n.scope.LookupOutcome(name))
 	}
 	return n.scope.LookupValue(name)
 }

@@ -17,11 +17,25 @@ func (c *context) closedAction(e *syntax.Expr) *logic.Expr {
 	return α
 }
 
+// observed is openAction for an action that is only waited for, and so may be what happens to a clause.
+func (c *context) observed(e *syntax.Expr) (*logic.Expr, *pattern) {
+	return c.patterned(e, &pattern{observes: true})
+}
+
+func (c *context) closedObserved(e *syntax.Expr) *logic.Expr {
+	α, p := c.observed(e)
+	α, _ = p.close(α, nil)
+	return α
+}
+
 // openAction elaborates an action in which each ?x and _ is still a free
 // witness. A ?x that has the name of one of the given witnesses is that one.
 func (c *context) openAction(e *syntax.Expr, given ...*logic.Symbol) (*logic.Expr, *pattern) {
+	return c.patterned(e, &pattern{shared: slices.Clone(given)})
+}
+
+func (c *context) patterned(e *syntax.Expr, p *pattern) (*logic.Expr, *pattern) {
 	outer, inScope := c.pattern, len(c.locals)
-	p := &pattern{shared: slices.Clone(given)}
 	c.pattern = p
 	α := c.action(e)
 	p.visible = append(p.visible, c.locals[inScope:]...)
@@ -89,6 +103,11 @@ func (c *context) namedAction(e *syntax.Expr) *logic.Expr {
 	found := c.lookup(key{actions, e.Text}, e.Span)
 	if found != nil && !found.implicit && len(found.symbol.Params) == len(e.Args) {
 		return c.call(e, found.symbol)
+	}
+	if found == nil && c.names[key{values, e.Text}] == nil {
+		if outcome := c.outcome(e); outcome != nil {
+			return outcome
+		}
 	}
 	if label := c.wholeLabel(e); label != nil {
 		return logic.Ref(label)

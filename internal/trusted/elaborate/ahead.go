@@ -78,5 +78,5 @@ func needsItsTurn(e *syntax.Expr) bool {
 	case syntax.Satisfies, syntax.Complies, syntax.Refines, syntax.Forall, syntax.Exists, syntax.Mu, syntax.Nu:
 		return true
 	}
-	return isPattern(e) || slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool { return arg != nil && needsItsTurn(arg) })
+	return isPattern(e) || e.Op == syntax.Let || e.Text == "conflict_free" || slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool { return arg != nil && needsItsTurn(arg) })
 }

@@ -16,8 +16,10 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 			Name: written.Name.Text, Text: written.Text, Span: written.Span, Written: written.Body,
 			Initially: written.Initially,
 		}
+		clause.Violated, clause.Met = outcomeOf("violated", contract, clause), outcomeOf("met", contract, clause)
 		contract.Clauses = append(contract.Clauses, clause)
 		e := &entity{contract: contract, clause: clause, finish: func(c *context) {
+			c.contract = contract
 			clause.Formula = c.translatable(c.formula(written.Body), written.Body.Span)
 		}}
 		entities = append(entities, e)
@@ -34,6 +36,10 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 			}
 		}
 	}}, func(m *spec.Module) { m.Contracts = append(m.Contracts, contract) })
+}
+
+func outcomeOf(word string, contract *spec.Contract, clause *spec.Clause) *logic.Symbol {
+	return &logic.Symbol{Name: word + "(" + contract.Name + "." + clause.Name + ")", Kind: logic.ActionName, Sort: logic.Action, Outcome: true}
 }
 
 func (c *context) overrides(d *syntax.ContractDecl, contract *spec.Contract) {
@@ -90,13 +96,19 @@ func (c *context) claim(d *syntax.ClaimDecl) *spec.Claim {
 	if c.systemClaim(claim, goal) {
 		return claim
 	}
-	if goal.Op == syntax.Satisfies || goal.Op == syntax.Complies || goal.Op == syntax.Refines {
+	conflictFree := goal.Op == syntax.Name && goal.Text == "conflict_free" && len(goal.Args) > 0 && c.names[key{values, goal.Text}] == nil
+	if conflictFree || goal.Op == syntax.Satisfies || goal.Op == syntax.Complies || goal.Op == syntax.Refines {
 		switch {
 		case len(d.Params) > 0:
-			fail(d.Params[0].Name.Span, "a claim with |=, `complies` or `refines` takes no parameters; write one claim for each case")
+			fail(d.Params[0].Name.Span, "a claim with |=, `complies`, `refines` or `conflict_free` takes no parameters; write one claim for each case")
 		case claim.Kind == spec.Satisfy || claim.Kind == spec.Axiom:
 			fail(goal.Span, "`%s` takes a formula; write `theorem` or `refute` for this claim", d.Kind)
 		}
+	}
+	if conflictFree {
+		wantArgs(goal, 1, "conflict_free(contract)")
+		claim.ConflictFree = c.asContract(goal.Args[0])
+		return claim
 	}
 	switch goal.Op {
 	case syntax.Satisfies:
@@ -159,13 +171,18 @@ func (c *context) namedModel(e *syntax.Expr) *spec.FiniteModel {
 }
 
 // asContract returns the contract that e names. A conjunction of contracts has
-// the clauses of all, and any other formula is a contract with one clause.
+// the clauses of all. A clause that is named means what it says, and any other
+// formula is a contract with one clause.
 func (c *context) asContract(e *syntax.Expr) *spec.Contract {
+	if e.Op == syntax.TwoWays {
+		e = e.Args[0]
+	}
 	parts := []*syntax.Expr{e}
 	if e.Op == syntax.And {
 		parts = e.Args
 	}
 	joined := &spec.Contract{Name: e.String(), Span: e.Span}
+	var alone []*spec.Clause
 	for _, part := range parts {
 		c.readAsNorms = part
 		formula := c.translatable(c.formula(part), part.Span)
@@ -179,7 +196,11 @@ func (c *context) asContract(e *syntax.Expr) *spec.Contract {
 				Name: part.String(), Span: part.Span, Formula: formula, Initially: true,
 			})
 		case found.clause != nil:
-			joined.Clauses = union(joined.Clauses, []*spec.Clause{found.clause})
+			if !slices.Contains(alone, found.clause) {
+				clause := *found.clause // which neither overrides nor is overridden
+				clause.Overrides = nil
+				joined.Clauses, alone = append(joined.Clauses, &clause), append(alone, found.clause)
+			}
 		case part == e:
 			return found.contract
 		default:

@@ -25,7 +25,8 @@ type context struct {
 	binders     int     // how many quantifiers and fixpoints enclose this place
 	depth       int     // of the enclosing chains of operands
 	pattern     *pattern
-	matched     []string // the names of the ?x so far
+	contract    *spec.Contract // whose clause this is
+	matched     []string       // the names of the ?x so far
 	mentions    []mention
 	readAsNorms *syntax.Expr // a name that stands for a list of clauses, so that its overrides need no formula
 	suspects    []suspect
@@ -46,7 +47,22 @@ type local struct {
 	name   string
 	symbol *logic.Symbol
 	level  int
-	sort   *logic.Sort // nil for a fixpoint's variable
+	sort   *logic.Sort // as written; nil for a fixpoint's variable
+}
+
+func (l local) written() *logic.Sort {
+	if l.symbol != nil {
+		return l.symbol.Written()
+	}
+	return l.sort
+}
+
+// isValue reports whether l stands for a term or a truth value, and not for an action, a statement or any formula.
+func (l local) isValue() bool {
+	if s := l.symbol; s != nil {
+		return s.Sort.OfValues() && len(s.Params) == 0 && (s.Sort != logic.Bool || s.Kind != logic.Parameter)
+	}
+	return l.sort != nil
 }
 
 // A mention is a place where a contract is named.
@@ -118,9 +134,7 @@ func (c *context) lookup(k key, at syntax.Span) *entity {
 	if e == nil || c.unit == nil {
 		return e
 	}
-	if c.unit.OnReference != nil && e.span.Source != nil {
-		c.unit.OnReference(at, e.span)
-	}
+	c.reference(at, e)
 	switch {
 	case e.state == underway:
 		fail(at, "`%s` is defined in terms of itself; write a repetition with `always`, * or `nu Z. …`", k.name)
@@ -130,6 +144,12 @@ func (c *context) lookup(k key, at syntax.Span) *entity {
 		panic(reported)
 	}
 	return e
+}
+
+func (c *context) reference(at syntax.Span, to *entity) {
+	if c.unit != nil && c.unit.OnReference != nil && to.span.Source != nil {
+		c.unit.OnReference(at, to.span)
+	}
 }
 
 func (c *context) local(name string) *local {
@@ -148,7 +168,7 @@ func (c *context) unknown(space namespace, name string, at syntax.Span, what, ad
 	}
 	var known []string
 	for k := range c.names {
-		if k.space == space {
+		if k.space == space && !strings.Contains(k.name, "(") {
 			known = append(known, k.name)
 		}
 	}
@@ -160,7 +180,7 @@ func (c *context) unknown(space namespace, name string, at syntax.Span, what, ad
 	}
 	switch space {
 	case values:
-		known = append(known, "true", "false", "always", "eventually", "next", "now")
+		known = append(known, "true", "false", "always", "eventually", "next", "now", "today")
 		for _, m := range []*spec.Machine{c.machine, c.ownMachine()} {
 			known = append(known, fieldNames(m)...)
 		}

@@ -25,7 +25,7 @@ func (u *unit) declare(decl syntax.Decl) {
 		}
 	case *syntax.ActionDecl:
 		for _, action := range d.Actions {
-			u.declareAction(action)
+			u.declareAction(action, d.Power)
 		}
 	case *syntax.ConflictDecl:
 		u.beforeFormulas(func(c *context) { c.conflicts(d) })
@@ -89,12 +89,13 @@ func (u *unit) declareMembers(sort *logic.Sort, names []syntax.Ident) {
 // A nil finish says that the symbol is complete.
 func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, finish func(*context, *spec.Declared)) {
 	declared := &spec.Declared{Symbol: symbol, Span: signature.Name.Span}
+	symbol.ShownIn = u.calendar
 	e := &entity{symbol: symbol}
 	if finish != nil {
 		e.finish = func(c *context) {
 			checkDistinct(signature.Params)
 			for _, param := range signature.Params {
-				symbol.Params = append(symbol.Params, logic.Param{Name: param.Name.Text, Sort: c.sort(param.Sort)})
+				symbol.Params = append(symbol.Params, logic.NewParam(param.Name.Text, c.writtenSort(param.Sort)))
 			}
 			finish(c, declared)
 		}
@@ -102,11 +103,11 @@ func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, f
 	u.add(keyOf(symbol).space, signature.Name, e, func(m *spec.Module) { m.Symbols = append(m.Symbols, *declared) })
 }
 
-func (u *unit) declareAction(action syntax.ActionSignature) {
+func (u *unit) declareAction(action syntax.ActionSignature, power bool) {
 	if value := u.scope.names[key{values, action.Name.Text}]; value != nil && value.define != nil {
 		u.errorf(action.Name.Span, "`%s` is already defined, at %s; choose another name", action.Name.Text, value.span.Location())
 	}
-	symbol := &logic.Symbol{Name: action.Name.Text, Kind: logic.ActionName, Sort: logic.Action}
+	symbol := &logic.Symbol{Name: action.Name.Text, Kind: logic.ActionName, Sort: logic.Action, Power: power}
 	if len(action.Params) == 0 && action.By.Text == "" {
 		u.declareSymbol(symbol, action.Signature, nil)
 		return
@@ -146,7 +147,8 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 		return
 	}
 	u.declareSymbol(symbol, signature, func(c *context, _ *spec.Declared) {
-		symbol.Sort = c.sort(d.Sort)
+		written := logic.NewParam(symbol.Name, c.writtenSort(d.Sort))
+		symbol.Sort, symbol.As = written.Sort, written.As
 		switch {
 		case !d.Const:
 		case len(d.Updates) > 0:
@@ -154,7 +156,7 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 		case d.Value != nil && len(symbol.Params) > 0:
 			fail(d.Value.Span, "a const with arguments cannot be given a value; write define %s(…) := …", symbol.Name)
 		case d.Value != nil:
-			value := c.translatable(c.ofSort(d.Value, symbol.Sort), d.Value.Span)
+			value := c.translatable(c.ofSort(d.Value, symbol.Written()), d.Value.Span)
 			if !value.Rigid() {
 				fail(d.Value.Span, "the value of a const cannot depend on the state; write define %s := …", symbol.Name)
 			}
@@ -202,10 +204,10 @@ func (c *context) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	}
 	kept := &logic.Kept{Variable: found.symbol}
 	for _, param := range kept.Variable.Params {
-		kept.Params = append(kept.Params, c.bring(&logic.Symbol{Name: param.Name, Kind: logic.Witness, Sort: param.Sort}))
+		kept.Params = append(kept.Params, c.bring(param.Symbol(logic.Witness)))
 	}
 	present := func(e *syntax.Expr) *logic.Expr {
-		value := c.translatable(c.ofSort(e, kept.Variable.Sort), e.Span)
+		value := c.translatable(c.ofSort(e, kept.Variable.Written()), e.Span)
 		if !value.Present() {
 			fail(e.Span, "this value is read in one state, so it can hold only constants, variables and facts")
 		}

@@ -1,6 +1,8 @@
 package elaborate
 
 import (
+	"cmp"
+
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -42,7 +44,7 @@ func (c *context) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 	wantArgs(e, len(names), usage(e.Text, names))
 	arguments := logic.Substitution{}
 	for i, param := range define.Params {
-		arg := c.ofSort(e.Args[i], param.Sort)
+		arg := c.ofSort(e.Args[i], param.Written())
 		if param.Sort == logic.Action && !param.Range.Includes(arg) {
 			kind := "a Sequence: single steps joined by ."
 			if param.Range == logic.Steps {
@@ -64,7 +66,7 @@ func (c *context) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 func withinLimits(e *syntax.Expr, meaning *logic.Expr) *logic.Expr {
 	if size, depth := meaning.Extent(); size > maxExpansion || depth > MaxDepth {
 		fail(e.Span, "written out, `%s` would pass the limit of %d symbols or %d levels; use fewer layers of `define`",
-			e.Text, maxExpansion, MaxDepth)
+			cmp.Or(e.Text, e.Op.Text()), maxExpansion, MaxDepth)
 	}
 	return meaning
 }

@@ -85,7 +85,7 @@ func TestWhatFormsStandFor(t *testing.T) {
 		"F(pay(?x) . pay(x))":                   "forall x: Real. F(pay(x) . pay(x))",
 		"O(pay(?x) + bill(_, ?x))":              "O(pay(_) + bill(_, _))",
 		"[pay(?x) + bill(_, ?x)]x > 1":          "forall x: Real. [pay(x) + bill(_, x)]x > 1",
-		"O(a) within 48 hours":                  "O(a) within 2 days",
+		"O(a) within 48 hours":                  "O(a) within 48 hours",
 		"O(a) by now + 1 minute":                "O(a) by now + 60",
 		`level = "high" and paid(Invoice("7"))`: `level = high and paid("7")`,
 		"1/3 + 1/4 < -(2.50)":                   "1 / 3 + 0.25 < -2.5",

@@ -1,8 +1,6 @@
 package elaborate
 
 import (
-	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/notation"
@@ -34,18 +32,38 @@ func (c *context) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 		}
 		return statements
 	}
+	refuseMiswrittenDate(e, sort == logic.Date || sort == logic.Time)
 	value := c.value(e, sort)
-	if sort != nil && !sort.Accepts(value.Sort()) {
-		advice := ""
-		switch {
-		case sort == logic.Bool:
-			advice = "; compare it with something"
-		case sort == logic.Int && value.Sort() == logic.Real:
-			advice = "; write `div` for division of whole numbers, or declare a Real"
-		}
-		fail(e.Span, "expected %s, but this is %s%s", describe(sort), describe(value.Sort()), advice)
+	switch {
+	case sort == nil:
+		return value
+	case sort == logic.Time && value.Sort() == logic.Date:
+		return c.startOf(untyped(value))
+	case value.Op() == logic.OpForm && e.Op == syntax.Date && sort == logic.Time:
+		return value.Arg(0) // its place shows that it is a time
 	}
-	return value
+	return untyped(wantSort(e, value, sort))
+}
+
+// wantSort returns a value if it may stand where one of a sort does.
+func wantSort(e *syntax.Expr, value *logic.Expr, sort *logic.Sort) *logic.Expr {
+	advice := ""
+	switch found := value.Sort(); {
+	case sort.Accepts(found) || sort == logic.Time && found.Numeric():
+		return value
+	case sort == logic.Bool:
+		advice = "; compare it with something"
+	case sort == logic.Int && found == logic.Real:
+		advice = "; write `div` for division of whole numbers, or floor(…), or declare a Real"
+	case sort == logic.Date && isInstant(value):
+		advice = "; write day_of(…) for the day of a time, or `today`"
+	case sort == logic.Date:
+		advice = "; write one such as 2027-03-31"
+	case found == logic.Date && sort.Numeric():
+		advice = "; declare a Date to hold it, or subtract another date, as in (today - due) / 1 day"
+	}
+	fail(e.Span, "expected %s, but this is %s%s", describe(sort), describe(value.Sort()), advice)
+	return nil
 }
 
 func describe(sort *logic.Sort) string {
@@ -73,17 +91,33 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		return logic.Number(number(e))
 	case syntax.String:
 		return c.text(e, hoped)
-	case syntax.Neg, syntax.Add, syntax.Sub, syntax.Mul, syntax.Quo, syntax.Lt, syntax.Le, syntax.Gt, syntax.Ge:
+	case syntax.Date:
+		return dateLiteral(e, c.module.Calendar)
+	case syntax.Add, syntax.Sub:
+		refuseMiswrittenDate(e, false)
+		return c.sum(e, op)
+	case syntax.Neg, syntax.Mul, syntax.Quo:
+		refuseMiswrittenDate(e, false)
 		return arithmetic(e, op, c.operands(e, logic.Real))
 	case syntax.Div, syntax.Mod:
 		return apply(e, op, c.operands(e, logic.Int)...)
-	case syntax.Eq, syntax.Ne:
-		left, right := c.alike(e.Args[0], e.Args[1], nil)
-		return c.suspect(e, apply(e, op, left, right))
+	case syntax.Power:
+		return power(e, c.ofSort(e.Args[0], logic.Real), c.ofSort(e.Args[1], logic.Real))
+	case syntax.Percent:
+		return arithmetic(e, logic.OpDivide, append(c.operands(e, logic.Real), logic.Integer(100)))
+	case syntax.Eq, syntax.Ne, syntax.Lt, syntax.Le, syntax.Gt, syntax.Ge:
+		return c.comparison(e, op)
 	case syntax.If:
 		condition := c.formula(e.Args[0])
-		yes, no := c.alike(e.Args[1], e.Args[2], hoped)
-		return apply(e, logic.OpIte, condition, yes, no)
+		yes, no := c.both(e.Args[1], e.Args[2], hoped)
+		wantAlike(e.Args[2], yes, no)
+		return typed(apply(e, logic.OpIte, condition, untyped(yes), untyped(no)), yes.Sort())
+	case syntax.Aggregate:
+		return c.history(e)
+	case syntax.At, syntax.After, syntax.Every:
+		return c.suspect(e, c.trigger(e, op))
+	case syntax.Let:
+		return c.let(e)
 	case syntax.Duration:
 		return c.seconds(e)
 	case syntax.True, syntax.False, syntax.Not, syntax.Implies, syntax.Iff, syntax.Until, syntax.Unless,
@@ -92,9 +126,10 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	case syntax.And, syntax.Or:
 		return c.chain(e, op, c.formula)
 	case syntax.Forall, syntax.Exists:
-		return c.binder(e, logic.Head{Op: op, Sort: c.sort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span})})
+		x := logic.NewParam(e.Text, c.writtenSort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span}))
+		return build(e, logic.Head{Op: op, Sort: x.Sort}, c.beneath(e, x.Written()))
 	case syntax.Mu, syntax.Nu:
-		return c.suspect(e, c.binder(e, logic.Head{Op: op}))
+		return c.suspect(e, build(e, logic.Head{Op: op}, c.beneath(e, nil)))
 	case syntax.Updated, syntax.Running:
 		return c.aboutProgram(e)
 	case syntax.Statements:
@@ -107,7 +142,7 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	case syntax.Done:
 		return c.suspect(e, apply(e, op, c.semanticsOf(e).Matching(c.closedAction(e.Args[0]))))
 	case syntax.EndsOn:
-		return c.suspect(e, apply(e, op, c.formula(e.Args[0]), c.semantics.Matching(c.closedAction(e.Args[1]))))
+		return c.suspect(e, apply(e, op, c.formula(e.Args[0]), c.semantics.Matching(c.closedObserved(e.Args[1]))))
 	case syntax.Xor:
 		return c.suspect(e, c.exclusiveChoice(e))
 	case syntax.Norm, syntax.Within, syntax.By, syntax.For, syntax.Sometime, syntax.Else:
@@ -145,43 +180,22 @@ func (c *context) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) 
 	return logic.Chain(op, operands)
 }
 
-func number(e *syntax.Expr) *big.Rat {
-	if len(e.Text) > MaxDigits {
-		fail(e.Span, "this number has more than the limit of %d digits", MaxDigits)
-	}
-	whole, fraction, _ := strings.Cut(e.Text, ".")
-	numerator, _ := new(big.Int).SetString(whole+fraction, 10)
-	return new(big.Rat).SetFrac(numerator, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(fraction))), nil))
-}
-
-// arithmetic reads -4 and 1/3 as numbers, which is how numbers are printed.
-func arithmetic(e *syntax.Expr, op logic.Op, args []*logic.Expr) *logic.Expr {
-	if !slices.ContainsFunc(args, func(arg *logic.Expr) bool { return arg.Op() != logic.OpNumber }) {
-		switch {
-		case op == logic.OpNegate:
-			return logic.Number(new(big.Rat).Neg(args[0].Number()))
-		case op == logic.OpDivide && args[1].Number().Sign() != 0:
-			if fraction := new(big.Rat).Quo(args[0].Number(), args[1].Number()); !fraction.IsInt() {
-				return logic.Number(fraction)
-			}
-		}
-	}
-	return apply(e, op, args...)
-}
-
-// alike elaborates two operands that must have a common sort, the one that shows it first.
-func (c *context) alike(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic.Expr) {
+// both elaborates two operands that are to be compared, the one that shows its sort first.
+func (c *context) both(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic.Expr) {
 	showsNoSort := func(e *syntax.Expr) bool { return e.Op == syntax.String || c.open && c.undeclared(e) }
 	if showsNoSort(a) && !showsNoSort(b) {
-		right, left = c.alike(b, a, hoped)
+		right, left = c.both(b, a, hoped)
 		return left, right
 	}
 	left = c.value(a, hoped)
-	right = c.value(b, widen(left.Sort()))
-	if widen(left.Sort()) != widen(right.Sort()) {
-		fail(b.Span, "expected %s, but this is %s", describe(left.Sort()), describe(right.Sort()))
+	return left, c.value(b, widen(left.Sort()))
+}
+
+// wantAlike refuses a second operand that has no sort in common with the first.
+func wantAlike(e *syntax.Expr, first, second *logic.Expr) {
+	if widen(first.Sort()) != widen(second.Sort()) {
+		fail(e.Span, "expected %s, but this is %s", describe(first.Sort()), describe(second.Sort()))
 	}
-	return left, right
 }
 
 func widen(sort *logic.Sort) *logic.Sort {
@@ -230,32 +244,17 @@ func (c *context) onlyTextSort(e *syntax.Expr) *logic.Sort {
 	return found[0]
 }
 
-// seconds elaborates a duration.
-func (c *context) seconds(e *syntax.Expr) *logic.Expr {
-	unit := syntax.UnitSeconds(e.Text)
-	if unit == 0 {
-		fail(e.Span, "steps are counted only in O(a) within n steps; write a time here, such as 3 days")
-	}
-	amount := c.ofSort(e.Args[0], logic.Real)
-	switch {
-	case amount.Op() == logic.OpNumber:
-		return logic.Number(new(big.Rat).Mul(amount.Number(), big.NewRat(unit, 1)))
-	case unit == 1:
-		return amount
-	}
-	return apply(e, logic.OpMul, amount, logic.Integer(unit))
-}
-
-func (c *context) binder(e *syntax.Expr, head logic.Head) *logic.Expr {
+// beneath elaborates the body of a binder, whose variable has no sort if it is that of a fixpoint.
+func (c *context) beneath(e *syntax.Expr, written *logic.Sort) *logic.Expr {
 	if c.binders == MaxBinders {
 		fail(e.Span, "quantifiers and fixpoints nest deeper here than the limit of %d", MaxBinders)
 	}
-	c.locals = append(c.locals, local{name: e.Text, level: c.binders, sort: head.Sort})
+	c.locals = append(c.locals, local{name: e.Text, level: c.binders, sort: written})
 	c.binders++
 	body := c.formula(e.Args[len(e.Args)-1])
 	c.binders--
 	c.locals = c.locals[:len(c.locals)-1]
-	return build(e, head, body)
+	return body
 }
 
 func (c *context) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
@@ -263,7 +262,7 @@ func (c *context) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
 	if op == logic.OpDiamond {
 		quantifier = logic.OpExists
 	}
-	α, p := c.openAction(e.Args[0])
+	α, p := c.observed(e.Args[0])
 	after := p.within(c, func() *logic.Expr { return c.formula(e.Args[1]) })
 	α, outer := p.close(α, occurring(p.shared, after))
 	return quantify(quantifier, outer, apply(e, op, c.semanticsOf(e).Matching(α), after))

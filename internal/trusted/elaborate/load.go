@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -29,6 +30,8 @@ type Loader struct {
 	Parse func(*syntax.Source) (*syntax.File, error)
 	// Semantics is for the files that select none; nil is `standard`.
 	Semantics *logic.Semantics
+	// Zone is for a calendar that names none; nil is UTC.
+	Zone *time.Location
 	// OnReference, if set, hears of each use of a declared name.
 	OnReference func(use, declaration syntax.Span)
 }
@@ -58,7 +61,9 @@ func (l Loader) LoadSource(source *syntax.Source) (*spec.Module, error) {
 		l.Parse = syntax.ParseFile
 	}
 	s := &session{Loader: l, units: map[string]*unit{}, party: &logic.Sort{Name: "Party", Kind: logic.Opaque}}
+	s.hidden = map[key]*hiddenVariable{}
 	root := s.parse(source)
+	s.readCalendar()
 	var all syntax.ErrorList
 	for _, u := range s.order {
 		u.elaborate()
@@ -78,11 +83,13 @@ func (l Loader) read(path string) (*syntax.Source, error) {
 // A session is one load: a file and its imports, which share the sort Party.
 type session struct {
 	Loader
-	units   map[string]*unit // by absolute path
-	order   []*unit          // each after its imports
-	reading []*unit          // the chain of imports being followed
-	party   *logic.Sort
-	broken  bool // an import is missing, so a name may be unknown through no fault of its own
+	units    map[string]*unit // by absolute path
+	order    []*unit          // each after its imports
+	reading  []*unit          // the chain of imports being followed
+	party    *logic.Sort
+	calendar *logic.Calendar
+	hidden   map[key]*hiddenVariable
+	broken   bool // an import is missing, so a name may be unknown through no fault of its own
 }
 
 // A unit is one file of a session.
@@ -181,7 +188,7 @@ func (u *unit) errorf(at syntax.Span, format string, args ...any) {
 
 // elaborate first learns every name of the file, so that declarations may come in any order.
 func (u *unit) elaborate() {
-	u.scope = NewScope(&spec.Module{Source: u.file.Source, Decls: u.file.Decls, Semantics: u.Semantics})
+	u.scope = NewScope(&spec.Module{Source: u.file.Source, Decls: u.file.Decls, Semantics: u.Semantics, Calendar: u.calendar})
 	u.scope.unit, u.scope.module.Party = u, u.party
 	u.scope.names[key{sorts, u.party.Name}] = &entity{sort: u.party}
 	for _, decl := range u.file.Decls {

@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -71,8 +72,8 @@ func (c *context) assignment(e *syntax.Expr) logic.Assignment {
 	a := logic.Assignment{Value: logic.True}
 	switch e.Op {
 	case syntax.Eq:
-		a.Target = c.value(e.Args[0], nil)
-		a.Value = c.ofSort(e.Args[1], a.Target.Sort())
+		target := c.value(e.Args[0], nil)
+		a.Target, a.Value = untyped(target), c.ofSort(e.Args[1], cmp.Or(logic.As(target, nil), target.Sort()))
 	case syntax.Not:
 		a.Target, a.Value = c.formula(e.Args[0]), logic.False
 	default:

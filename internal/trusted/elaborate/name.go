@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ func (c *context) localValue(e *syntax.Expr, l *local) *logic.Expr {
 	if l.sort == nil {
 		return logic.Recur(c.binders - l.level - 1)
 	}
-	return logic.Bound(c.binders-l.level-1, l.sort)
+	return typed(logic.Bound(c.binders-l.level-1, logic.NewParam("", l.sort).Sort), l.sort)
 }
 
 func (c *context) declared(e *syntax.Expr, found *entity) *logic.Expr {
@@ -126,11 +127,17 @@ func (c *context) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		before, err := logic.Old(c.value(e.Args[0], hoped))
 		check(e.Span, err)
 		return c.localsStay(before)
-	case e.Text == "round" && len(e.Args) > 0:
-		wantArgs(e, 2, "round(x, digits)")
-		return apply(e, logic.OpRound, c.ofSort(e.Args[0], logic.Real), c.ofSort(e.Args[1], logic.Int))
+	case e.Text == "count" && len(e.Args) == 1 && (!c.open || c.isAction(e.Args[0])):
+		return c.history(&syntax.Expr{Op: syntax.Aggregate, Text: e.Text, Args: []*syntax.Expr{e.Args[0], syntax.New(syntax.Window)}, Span: e.Span})
 	case sort != nil && len(e.Args) == 1 && e.Args[0].Op == syntax.String:
 		return c.text(e.Args[0], sort)
+	case len(e.Args) > 0:
+		if term := c.function(e); term != nil {
+			return term
+		}
+	}
+	if term := c.ofCalendar(e); term != nil {
+		return term
 	}
 	return c.ofSemantics(e)
 }
@@ -209,18 +216,18 @@ func (c *context) call(e *syntax.Expr, symbol *logic.Symbol) *logic.Expr {
 	args := make([]*logic.Expr, len(e.Args))
 	for i, arg := range e.Args {
 		if symbol.Sort == logic.Action && isPattern(arg) {
-			args[i] = logic.Ref(c.patternVariable(arg, symbol.Params[i].Sort))
+			args[i] = logic.Ref(c.patternVariable(arg, symbol.Params[i].Written()))
 		} else {
-			args[i] = c.ofSort(arg, symbol.Params[i].Sort)
+			args[i] = c.ofSort(arg, symbol.Params[i].Written())
 		}
 	}
-	return build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, args...)
+	return typed(build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, args...), symbol.As)
 }
 
 // undeclared reports whether e is a name that an open scope would declare as a variable.
 func (c *context) undeclared(e *syntax.Expr) bool {
 	return e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0 && c.local(e.Text) == nil &&
-		c.names[key{values, e.Text}] == nil && !isBuiltIn(e.Text)
+		c.names[key{values, e.Text}] == nil && !isBuiltIn(e.Text) && e.Text != "today"
 }
 
 func isBuiltIn(name string) bool { return name == "ok" || name == logic.Now.Name }
@@ -230,11 +237,13 @@ func (c *context) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logi
 	if syntax.IsName(e.Text) && syntax.IsReserved(e.Text) {
 		fail(e.Span, "`%s` is reserved; choose another name", e.Text)
 	}
-	symbol := &logic.Symbol{Name: e.Text, Kind: kind, Sort: sort}
+	symbol := logic.NewParam(e.Text, sort).Symbol(kind)
+	symbol.ShownIn = c.module.Calendar
 	for i, arg := range e.Args {
 		param := logic.Param{Name: fmt.Sprint("x", i+1), Sort: logic.Real}
 		if !isPattern(arg) {
-			param.Sort = widen(c.value(arg, nil).Sort())
+			value := c.value(arg, nil)
+			param = logic.NewParam(param.Name, cmp.Or(logic.As(value, nil), widen(value.Sort())))
 		}
 		symbol.Params = append(symbol.Params, param)
 	}
@@ -246,16 +255,38 @@ func (c *context) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logi
 	return symbol
 }
 
-// sort resolves the name of a sort of values.
+// sort resolves the name of a sort of values in a system or a procedure.
 func (c *context) sort(name syntax.Ident) *logic.Sort {
+	written := c.writtenSort(name)
+	if written == logic.Date {
+		fail(name.Span, "a system or a procedure cannot hold a Date; write Time, or Int for the number of a day")
+	}
+	return logic.NewParam("", written).Sort
+}
+
+// writtenSort resolves the name of a sort of values, which may be Date or Time.
+func (c *context) writtenSort(name syntax.Ident) *logic.Sort {
 	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" || c.statementKind(name.Text) != nil {
 		fail(name.Span, "only a define or a claim can have a parameter of kind %s; write a sort such as Int, Real or Bool", name.Text)
 	}
 	found := c.lookup(key{sorts, name.Text}, name.Span)
-	if found == nil {
-		panic(c.unknown(sorts, name.Text, name.Span, "sort", "write Int, Real, Bool or Party, or declare it with `sort` or `enum`"))
+	if found == nil && temporalSort(name.Text) != nil {
+		return temporalSort(name.Text)
+	} else if found == nil {
+		panic(c.unknown(sorts, name.Text, name.Span, "sort", "write Int, Real, Bool, Date, Time or Party, or declare it with `sort` or `enum`"))
 	}
 	return found.sort
+}
+
+// temporalSort returns Date or Time by its name. A sort that a file declares under that name hides it.
+func temporalSort(name string) *logic.Sort {
+	switch name {
+	case logic.Date.Name:
+		return logic.Date
+	case logic.Time.Name:
+		return logic.Time
+	}
+	return nil
 }
 
 func kindRange(name string) (logic.Range, bool) {
@@ -279,7 +310,7 @@ func (c *context) parameters(params []syntax.Param) []*logic.Symbol {
 		} else if sort := c.statementKind(param.Sort.Text); sort != nil {
 			symbol.Sort = sort
 		} else if param.Sort.Text != "Formula" {
-			symbol.Sort = c.sort(param.Sort)
+			symbol = logic.NewParam(symbol.Name, c.writtenSort(param.Sort)).Symbol(logic.Parameter)
 		}
 		symbols = append(symbols, c.bring(symbol))
 	}

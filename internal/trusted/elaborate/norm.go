@@ -76,25 +76,6 @@ func checkForm(e, timed *syntax.Expr, norm logic.Op) {
 	}
 }
 
-func (c *context) deadline(e *syntax.Expr, norm, reparation *logic.Expr) *logic.Expr {
-	if e.Op == syntax.Sometime {
-		return apply(e, logic.OpSometime, norm)
-	}
-	limit := e.Args[1]
-	if e.Op == syntax.Within && syntax.UnitSeconds(limit.Text) == 0 {
-		return apply(e, logic.OpWithinSteps, norm, c.ofSort(limit.Args[0], logic.Int), reparation)
-	}
-	if e.Op == syntax.By && limit.Op == syntax.Duration {
-		fail(limit.Span, "`by` takes a point in time; write `within %s`, or `by start + %[1]s`", limit)
-	}
-	c.usesTime()
-	time := c.ofSort(limit, logic.Real)
-	if e.Op != syntax.By && time.Op() == logic.OpNumber && time.Number().Sign() < 0 {
-		fail(limit.Span, "a duration cannot be negative")
-	}
-	return apply(e, notation.OpOf(e.Op), norm, time, reparation)
-}
-
 // exclusiveChoice elaborates O(α) (+) O(β), which is O(α + β), and the same for P.
 func (c *context) exclusiveChoice(e *syntax.Expr) *logic.Expr {
 	var head logic.Head

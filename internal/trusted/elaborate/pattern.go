@@ -12,9 +12,10 @@ const maxPatternVariables = 200
 
 // A pattern is the ?x and _ of one action. Each is a witness until close binds it.
 type pattern struct {
-	all     []*logic.Symbol
-	shared  []*logic.Symbol // those not confined beneath a ! or a *; a second ?x is the same as the first
-	visible []local         // those that have a value after the action
+	all      []*logic.Symbol
+	shared   []*logic.Symbol // those not confined beneath a ! or a *; a second ?x is the same as the first
+	observes bool            // see [context.observed]
+	visible  []local         // those that have a value after the action
 }
 
 func isPattern(e *syntax.Expr) bool { return e.Op == syntax.Bind || e.Op == syntax.Wildcard }
@@ -24,8 +25,8 @@ func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbo
 	p := c.pattern
 	i := slices.IndexFunc(p.shared, func(s *logic.Symbol) bool { return s.Name == e.Text })
 	if e.Op == syntax.Bind && i >= 0 {
-		if p.shared[i].Sort != sort {
-			fail(e.Span, "`%s` is of sort %s here and %s before; give one another name", e, sort.Name, p.shared[i].Sort.Name)
+		if p.shared[i].Written() != sort && (sort == logic.Date || p.shared[i].As == logic.Date || p.shared[i].Sort != logic.NewParam("", sort).Sort) {
+			fail(e.Span, "`%s` is of sort %s here and %s before; give one another name", e, sort.Name, p.shared[i].Written().Name)
 		}
 		return c.bring(p.shared[i])
 	}
@@ -35,7 +36,7 @@ func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbo
 	if e.Op == syntax.Bind && c.local(e.Text) != nil {
 		c.warn(e.Span, "`?%s` matches any value, and hides the `%[1]s` from before; write %[1]s for the same value, or choose another name", e.Text)
 	}
-	witness := &logic.Symbol{Name: e.Text, Kind: logic.Witness, Sort: sort}
+	witness := logic.NewParam(e.Text, sort).Symbol(logic.Witness)
 	p.all = append(p.all, witness)
 	p.shared = append(p.shared, witness)
 	if e.Op == syntax.Bind {

@@ -57,8 +57,9 @@ func (c *context) program(e *syntax.Expr) *logic.Expr {
 	case syntax.Parallel, syntax.Exact: // braces with only names in them read as a step
 		return logic.Parallel(c.programs(e.Args)...)
 	case syntax.Becomes:
-		target, value := c.alike(e.Args[0], e.Args[1], nil)
-		return apply(e, logic.OpAssign, target, value)
+		target, value := c.both(e.Args[0], e.Args[1], nil)
+		wantAlike(e.Args[1], target, value)
+		return apply(e, logic.OpAssign, untyped(target), untyped(value))
 	case syntax.Asserting:
 		return c.asserting(e, logic.OpAssert)
 	case syntax.Assuming:

@@ -1,9 +1,12 @@
 package elaborate
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -75,6 +78,9 @@ func NewScope(m *spec.Module) *Scope {
 	if m.Semantics == nil {
 		m.Semantics = Standard()
 	}
+	if m.Calendar == nil {
+		m.Calendar = logic.NewCalendar(calendar.UTC, false)
+	}
 	s := &Scope{module: m, names: make(map[key]*entity, len(m.Symbols))}
 	for _, sort := range slices.Concat([]*logic.Sort{logic.Bool, logic.Int, logic.Real, m.Party}, m.Sorts) {
 		if sort == nil {
@@ -87,6 +93,11 @@ func NewScope(m *spec.Module) *Scope {
 	}
 	for _, d := range m.Symbols {
 		s.names[keyOf(d.Symbol)] = &entity{span: d.Span, symbol: d.Symbol}
+	}
+	for _, k := range m.Kept {
+		if k.Variable.History != nil {
+			s.names[keyOf(k.Variable)] = &entity{symbol: k.Variable}
+		}
 	}
 	for _, d := range m.Defines {
 		s.names[key{values, d.Name}] = &entity{span: d.Span, define: d}
@@ -130,7 +141,7 @@ func (s *Scope) Module() *spec.Module { return s.module }
 func (s *Scope) Open() *Scope {
 	m := *s.module
 	m.Symbols, m.Sorts, m.Laws = slices.Clip(m.Symbols), slices.Clip(m.Sorts), slices.Clip(m.Laws)
-	m.Warnings = slices.Clip(m.Warnings)
+	m.Warnings, m.Kept = slices.Clip(m.Warnings), slices.Clip(m.Kept)
 	return &Scope{module: &m, names: maps.Clone(s.names), locals: s.locals, system: s.system, open: true}
 }
 
@@ -156,6 +167,18 @@ func (s *Scope) With(symbols ...*logic.Symbol) *Scope {
 // LookupAction returns the action of that name, or nil. An action may share its name with a fact.
 func (s *Scope) LookupAction(name string) *logic.Symbol { return s.entity(actions, name).symbol }
 
+// LookupOutcome returns the hidden action with a name such as violated(sla.uptime), or nil.
+func (s *Scope) LookupOutcome(name string) *logic.Symbol {
+	word, rest, _ := strings.Cut(strings.TrimSuffix(name, ")"), "(")
+	switch clause := s.entity(values, rest).clause; {
+	case clause != nil && word == "violated":
+		return clause.Violated
+	case clause != nil && word == "met":
+		return clause.Met
+	}
+	return nil
+}
+
 // LookupValue returns the constant, variable or member of that name, or nil.
 func (s *Scope) LookupValue(name string) *logic.Symbol {
 	if name == logic.Now.Name {
@@ -165,7 +188,9 @@ func (s *Scope) LookupValue(name string) *logic.Symbol {
 }
 
 // LookupSort returns the sort of that name, or nil.
-func (s *Scope) LookupSort(name string) *logic.Sort { return s.entity(sorts, name).sort }
+func (s *Scope) LookupSort(name string) *logic.Sort {
+	return cmp.Or(s.entity(sorts, name).sort, temporalSort(name))
+}
 
 // LookupSemantics returns the defined or built-in semantics of that name, or nil.
 func (s *Scope) LookupSemantics(name string) *logic.Semantics {

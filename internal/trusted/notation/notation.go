@@ -21,6 +21,7 @@ var written = [...]syntax.Op{
 	logic.OpNext: syntax.Next, logic.OpAlways: syntax.Always, logic.OpFinally: syntax.Eventually, logic.OpUntil: syntax.Until, logic.OpUnless: syntax.Unless,
 	logic.OpBox: syntax.Box, logic.OpDiamond: syntax.Diamond, logic.OpDone: syntax.Done,
 	logic.OpElse: syntax.Else, logic.OpSometime: syntax.Sometime, logic.OpWithinTime: syntax.Within, logic.OpBy: syntax.By, logic.OpFor: syntax.For,
+	logic.OpAt: syntax.At, logic.OpAfter: syntax.After, logic.OpEvery: syntax.Every,
 	logic.OpEndsOn: syntax.EndsOn,
 	logic.OpAny:    syntax.Any, logic.OpExact: syntax.Exact, logic.OpChoice: syntax.Choice, logic.OpSeq: syntax.Sequence, logic.OpEither: syntax.Either,
 	logic.OpBoth: syntax.Together, logic.OpLeave: syntax.Leave, logic.OpStar: syntax.Star, logic.OpTest: syntax.Test, logic.OpWhere: syntax.Where,

@@ -32,6 +32,11 @@ func Print(s *logic.Semantics, e *logic.Expr) string { return Syntax(s, e).Strin
 // encodings. Read in the semantics, the text translates to the formula.
 func PrintCore(s *logic.Semantics, core *logic.Expr) string { return Print(s, Sugar(s, core)) }
 
+// Canonical is [String] with names for bound variables that depend on e alone.
+func Canonical(e *logic.Expr) string {
+	return (&printer{semantics: &logic.Semantics{UsesOk: true, UsesMarks: true}, root: e, canonical: true}).tree(e).String()
+}
+
 // Syntax returns the tree that [Print] writes.
 func Syntax(s *logic.Semantics, e *logic.Expr) *syntax.Expr {
 	p := &printer{semantics: s, root: e}
@@ -46,6 +51,7 @@ type printer struct {
 	semantics *logic.Semantics
 	root      *logic.Expr
 	printed   int
+	canonical bool // no variable is named by its hint
 	names     naming
 }
 
@@ -64,6 +70,9 @@ func (p *printer) tree(e *logic.Expr) *syntax.Expr {
 	}
 	switch op := e.Op(); op {
 	case logic.OpRef:
+		if tree := p.special(e); tree != nil {
+			return tree
+		}
 		if partOfVar(e.Symbol()) {
 			return varTree(e.Symbol(), p.arguments(e))
 		}
@@ -80,11 +89,25 @@ func (p *printer) tree(e *logic.Expr) *syntax.Expr {
 		if tree := p.stateTree(e); tree != nil {
 			return tree
 		}
+		if sort := e.Arg(0).Sort(); sort.Numeric() || sort == logic.Date {
+			return p.arithmetic(e)
+		}
 		if e.Arg(0).Op() != logic.OpText || e.Arg(1).Op() != logic.OpText {
 			return syntax.New(written[op], p.ofKnownSort(e.Arg(0)), p.ofKnownSort(e.Arg(1)))
 		}
-	case logic.OpRound:
-		return syntax.Named(syntax.Name, "round", p.trees(e.Args())...)
+	case logic.OpAdd, logic.OpSub, logic.OpMul, logic.OpDivide, logic.OpDiv, logic.OpMod, logic.OpNegate, logic.OpRound, logic.OpFloor,
+		logic.OpIte, logic.OpLess, logic.OpAtMost, logic.OpGreater, logic.OpAtLeast:
+		return p.arithmetic(e)
+	case logic.OpDate:
+		return p.date(e)
+	case logic.OpForm:
+		return p.form(e)
+	case logic.OpPeriod:
+		return p.period(e)
+	case logic.OpAt, logic.OpAfter, logic.OpEvery:
+		return p.trigger(e)
+	case logic.OpLet:
+		return p.let(e)
 	case logic.OpAnd, logic.OpOr, logic.OpChoice, logic.OpSeq, logic.OpEither, logic.OpBoth:
 		return syntax.New(written[op], p.chain(op, e)...)
 	case logic.OpForall, logic.OpExists, logic.OpMu, logic.OpNu:
@@ -156,11 +179,12 @@ func (p *printer) ofKnownSort(e *logic.Expr) *syntax.Expr {
 // arguments prints those of a Ref.
 func (p *printer) arguments(e *logic.Expr) []*syntax.Expr {
 	var trees []*syntax.Expr
-	for _, arg := range e.Args() {
-		if e.Sort() == logic.Action && arg.Op() == logic.OpBound {
+	for i, arg := range e.Args() {
+		as := e.Symbol().Params[i].As
+		if e.Sort() == logic.Action && arg.Op() == logic.OpBound && p.isDate(arg) == (as == logic.Date) {
 			trees = append(trees, p.actionArgument(arg.Head().Index))
 		} else {
-			trees = append(trees, p.ofKnownSort(arg))
+			trees = append(trees, p.shown(arg, as, e.Symbol().ShownIn))
 		}
 	}
 	return trees
@@ -216,45 +240,6 @@ func unmatched(s *logic.Semantics, α *logic.Expr) (*logic.Expr, bool) {
 func (p *printer) modality(e *logic.Expr) *syntax.Expr {
 	α, asWritten := unmatched(p.semantics, e.Arg(0))
 	return qualify(syntax.New(written[e.Op()], p.action(α), p.tree(e.Arg(1))), "standard", !asWritten)
-}
-
-func (p *printer) deadline(e *logic.Expr) *syntax.Expr {
-	var timed *syntax.Expr
-	switch norm, limit := p.tree(e.Arg(0)), e.Arg(1); e.Op() {
-	case logic.OpWithinSteps:
-		timed = syntax.New(syntax.Within, norm, p.count(limit, "step"))
-	case logic.OpBy:
-		timed = syntax.New(syntax.By, norm, p.tree(limit))
-	default:
-		timed = syntax.New(written[e.Op()], norm, p.duration(limit))
-	}
-	if e.Arg(2) == logic.True {
-		return timed
-	}
-	return syntax.New(syntax.Else, timed, p.tree(e.Arg(2)))
-}
-
-// duration prints seconds in the largest unit that fits. Few would write 14 days as 2 weeks.
-func (p *printer) duration(seconds *logic.Expr) *syntax.Expr {
-	for _, unit := range []string{"week", "day", "hour", "minute"} {
-		length := logic.Integer(syntax.UnitSeconds(unit))
-		if seconds.Op() == logic.OpMul && seconds.Arg(1) == length && seconds.Arg(0).Op() != logic.OpNumber {
-			return p.count(seconds.Arg(0), unit)
-		}
-		if seconds.Op() == logic.OpNumber && unit != "week" {
-			if amount := new(big.Rat).Quo(seconds.Number(), length.Number()); amount.IsInt() {
-				return p.count(logic.Number(amount), unit)
-			}
-		}
-	}
-	return p.count(seconds, "second")
-}
-
-func (p *printer) count(amount *logic.Expr, unit string) *syntax.Expr {
-	if amount != logic.Integer(1) {
-		unit += "s"
-	}
-	return syntax.Named(syntax.Duration, unit, p.tree(amount))
 }
 
 // Strings returns the [String] of each expression.

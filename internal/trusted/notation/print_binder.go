@@ -19,15 +19,16 @@ type naming struct {
 
 type variable struct {
 	name, hint string
-	action     int  // of a ?x: the action in which it is written so; otherwise 0
-	once       bool // it is written _
+	action     int         // of a ?x: the action in which it is written so; otherwise 0
+	as         *logic.Sort // Date or Time, if it is one
+	once       bool        // it is written _
 }
 
 // bind names the variable of a binder, so that it hides nothing that e uses.
 func (p *printer) bind(binder *logic.Expr) *variable {
 	n := &p.names
 	if n.taken == nil {
-		n.taken, n.inUse = map[string]bool{"ok": true, "now": true, "old": true, "round": true}, map[string]int{}
+		n.taken, n.inUse = map[string]bool{"ok": true, "now": true, "old": true, "round": true, "today": true}, map[string]int{}
 		for e := range logic.Subexprs(p.root) {
 			if s := e.Symbol(); s != nil {
 				n.taken[s.Name] = true
@@ -37,7 +38,7 @@ func (p *printer) bind(binder *logic.Expr) *variable {
 		}
 	}
 	hint := binder.Hint()
-	if !syntax.IsName(hint) || syntax.IsReserved(hint) {
+	if p.canonical || !syntax.IsName(hint) || syntax.IsReserved(hint) {
 		hint = "x"
 		if binder.Op() == logic.OpMu || binder.Op() == logic.OpNu {
 			hint = "Z"
@@ -50,6 +51,9 @@ func (p *printer) bind(binder *logic.Expr) *variable {
 	n.taken[name] = true
 	n.inUse[hint]++
 	n.binders = append(n.binders, variable{name: name, hint: hint})
+	if binder.Head().Sort != nil {
+		n.binders[len(n.binders)-1].as = binder.Variable().As
+	}
 	return &n.binders[len(n.binders)-1]
 }
 
@@ -135,9 +139,10 @@ func (p *printer) binder(e *logic.Expr) *syntax.Expr {
 	if n := patternLength(e); n > 0 {
 		return p.pattern(e, n)
 	}
-	tree := syntax.Named(written[e.Op()], p.bind(e).name)
+	v := p.bind(e)
+	tree := syntax.Named(written[e.Op()], v.name)
 	if e.Head().Sort != nil {
-		tree.Args = append(tree.Args, syntax.Named(syntax.Name, e.Head().Sort.Name))
+		tree.Args = append(tree.Args, syntax.Named(syntax.Name, logic.Param{Sort: e.Head().Sort, As: v.as}.Written().Name))
 	}
 	tree.Args = append(tree.Args, p.tree(e.Arg(0)))
 	p.names.release(p.names.unbind())

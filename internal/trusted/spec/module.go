@@ -16,6 +16,8 @@ type Module struct {
 	Semantics *logic.Semantics
 	Defined   []*logic.Semantics // by `semantics` blocks
 
+	Calendar *logic.Calendar // shared with its imports
+
 	Sorts   []*logic.Sort
 	Party   *logic.Sort
 	Symbols []Declared // constants, variables and actions, in the order of their declarations
@@ -79,6 +81,8 @@ type Clause struct {
 	Written   *syntax.Expr // the formula as typed, for the names of its variables; may be nil
 	Initially bool
 	Overrides []*Clause
+	// The hidden actions for violated(c) and met(c). They are nil where a formula stands for a clause.
+	Violated, Met *logic.Symbol
 }
 
 // A FiniteModel is a `model` block. Its first state is the start.
@@ -133,6 +137,7 @@ type Claim struct {
 	System  *SystemClaim
 	// Where a formula stands for a contract, these hold it as its one clause.
 	Refiner, Target *Contract
+	ConflictFree    *Contract // of conflict_free(c)
 
 	// Named lists the contracts whose names, or whose clauses' names, Formula
 	// was written with; Assumed those among them on the left of its top =>.

@@ -7,7 +7,7 @@ theorem f: [a or b]p            // error: write a + b
 theorem g: (p and q             // error: expected `)`, found `theorem`
 theorem h: p and                // error: expected a formula or a term, found `theorem`
 theorem i: O(a) within 3        // error: expected a unit
-theorem j: O(a) within 2 months // error: write the time in days
+theorem j: O(a) within 2 fortnights // error: expected a unit
 theorem k: (O(a)) else O(b)     // error: `else` comes straight after a norm
 theorem l: p else O(b)          // error: `else` comes straight after a norm
 theorem m: p, q                 // error: expected `|-`
@@ -21,7 +21,7 @@ theorem t: x – 1 > 0            // error: write a plain -
 theorem u: name = "a\q"         // error: unknown escape
 theorem v: name = "Ann          // error: no closing
 theorem w: O(a) ends on b and p // error: write (A ends on g) and
-theorem x: if p then O(a) else O(b) // error: for formulas write A => B
+theorem x: if p then O(a) else O(b) else O(c) // error: put each branch in brackets
 theorem y: O()                  // error: expected an action
 theorem z: f(a* + , p)          // error: expected an action
 theorem fine: true

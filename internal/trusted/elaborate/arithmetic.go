@@ -1,0 +1,105 @@
+package elaborate
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// MaxExponent bounds the n of x ^ n, which is a product of n factors.
+const MaxExponent = 1000
+
+func number(e *syntax.Expr) *big.Rat {
+	if len(e.Text) > MaxDigits {
+		fail(e.Span, "this number has more than the limit of %d digits", MaxDigits)
+	}
+	whole, fraction, _ := strings.Cut(e.Text, ".")
+	numerator, _ := new(big.Int).SetString(whole+fraction, 10)
+	return new(big.Rat).SetFrac(numerator, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(len(fraction))), nil))
+}
+
+// arithmetic reads -4 and 1/3 as numbers, which is how numbers are printed.
+func arithmetic(e *syntax.Expr, op logic.Op, args []*logic.Expr) *logic.Expr {
+	if !slices.ContainsFunc(args, func(arg *logic.Expr) bool { return arg.Op() != logic.OpNumber }) {
+		switch {
+		case op == logic.OpNegate:
+			return logic.Number(new(big.Rat).Neg(args[0].Number()))
+		case op == logic.OpDivide && args[1].Number().Sign() != 0:
+			if fraction := new(big.Rat).Quo(args[0].Number(), args[1].Number()); !fraction.IsInt() {
+				return logic.Number(fraction)
+			}
+		}
+	}
+	return apply(e, op, args...)
+}
+
+// power returns x ^ n.
+func power(e *syntax.Expr, x, exponent *logic.Expr) *logic.Expr {
+	core, err := logic.Translate(exponent)
+	check(e.Args[1].Span, err)
+	n, ok := core.SmallInt(-MaxExponent, MaxExponent)
+	if !ok {
+		fail(e.Args[1].Span, "an exponent is a whole number up to %d, written out or given by a const", MaxExponent)
+	}
+	var product func(n int) *logic.Expr
+	product = func(n int) *logic.Expr {
+		switch {
+		case n < 0:
+			return apply(e, logic.OpDivide, logic.Integer(1), product(-n))
+		case n == 0:
+			return logic.Integer(1)
+		case n == 1:
+			return x
+		}
+		return apply(e, logic.OpMul, product(n-n/2), product(n/2))
+	}
+	return form(e, "^", nil, product(n), x, exponent)
+}
+
+// function elaborates round, floor, ceil, abs, min or max, or returns nil.
+func (c *context) function(e *syntax.Expr) *logic.Expr {
+	negated := func(x *logic.Expr) *logic.Expr { return apply(e, logic.OpNegate, x) }
+	operand := func() *logic.Expr {
+		wantArgs(e, 1, e.Text+"(x)")
+		return c.ofSort(e.Args[0], logic.Real)
+	}
+	switch e.Text {
+	case "round":
+		wantArgs(e, 2, "round(x, digits)")
+		return apply(e, logic.OpRound, c.ofSort(e.Args[0], logic.Real), c.ofSort(e.Args[1], logic.Int))
+	case "floor":
+		return apply(e, logic.OpFloor, operand())
+	case "ceil":
+		x := operand()
+		return form(e, e.Text, nil, negated(apply(e, logic.OpFloor, negated(x))), x)
+	case "abs":
+		x := operand()
+		return form(e, e.Text, nil, apply(e, logic.OpIte, apply(e, logic.OpLess, x, logic.Integer(0)), negated(x), x), x)
+	case "min", "max":
+		return c.extreme(e)
+	}
+	return nil
+}
+
+// extreme elaborates min or max of two or more numbers, or of dates.
+func (c *context) extreme(e *syntax.Expr) *logic.Expr {
+	if len(e.Args) < 2 {
+		fail(e.Span, "write %s(x, y) for two values, or %[1]s(x for pay(?x)) for those of a history", e.Text)
+	}
+	first, second := c.both(e.Args[0], e.Args[1], logic.Real)
+	if first.Sort() != logic.Date {
+		wantSort(e.Args[0], first, logic.Real)
+	}
+	operands, result := []*logic.Expr{first}, untyped(first)
+	for i, arg := range e.Args[1:] {
+		if i > 0 {
+			second = c.value(arg, widen(first.Sort()))
+		}
+		wantAlike(arg, first, second)
+		operands, result = append(operands, second), withinLimits(e, logic.Extreme(logic.Aggregate(e.Text), result, untyped(second)))
+	}
+	return form(e, e.Text, logic.As(first, nil), result, operands...)
+}

@@ -1,0 +1,288 @@
+package elaborate
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// While a term is being read, one that is a date has the sort Date: it is an OpDate around the number of its day.
+
+func asDate(day *logic.Expr) *logic.Expr { return logic.New(logic.OpDate, day) }
+
+// typed marks a term that is of a sort as written.
+func typed(term *logic.Expr, written *logic.Sort) *logic.Expr {
+	if written == logic.Date {
+		return asDate(term)
+	}
+	return term
+}
+
+// untyped is the inverse of typed.
+func untyped(term *logic.Expr) *logic.Expr {
+	if term.Op() == logic.OpDate {
+		return term.Arg(0)
+	}
+	return term
+}
+
+// form returns a term or a formula that has a meaning, and is printed as a name or an operator with operands.
+func form(at *syntax.Expr, text string, written *logic.Sort, meaning *logic.Expr, operands ...*logic.Expr) *logic.Expr {
+	if written == nil {
+		written = meaning.Sort()
+	}
+	head := logic.Head{Op: logic.OpForm, Text: text, Sort: written}
+	return typed(withinLimits(at, build(at, head, append([]*logic.Expr{meaning}, operands...)...)), written)
+}
+
+// dateLiteral elaborates 2027-03-31, or 2027-03-31T14:30, which is read in the calendar's zone unless it names an offset.
+func dateLiteral(e *syntax.Expr, in *logic.Calendar) *logic.Expr {
+	date, clock, isTime := strings.Cut(e.Text, "T")
+	day := dayNamed(syntax.Ident{Text: date, Span: e.Span})
+	if !isTime {
+		return asDate(logic.Integer(day))
+	}
+	layout, hasOffset := "15:04", strings.ContainsAny(clock, "Z+-")
+	if strings.HasPrefix(clock[len(layout):], ":") {
+		layout += ":05"
+	}
+	if hasOffset {
+		layout += "Z07:00"
+	}
+	at, err := time.Parse(time.DateOnly+"T"+layout, e.Text)
+	if err != nil {
+		fail(e.Span, "there is no time of day %s; write one from 00:00 to 23:59:59", clock)
+	}
+	seconds := at.Unix()
+	if !hasOffset {
+		seconds = calendar.Of(in).Instant(day, seconds-day*calendar.Day)
+	}
+	instant := big.NewRat(int64(at.Nanosecond()), int64(time.Second))
+	return form(e, e.Text, logic.Time, logic.Number(instant.Add(instant, big.NewRat(seconds, 1))))
+}
+
+var threeNumbers = regexp.MustCompile(`^(\d{1,4}) *[-/] *(\d\d?) *[-/] *(\d{1,4})$`)
+
+// refuseMiswrittenDate refuses 31/12/2027 and 2027-3-31. With spaces or a short year, they may be arithmetic unless a time is beside them.
+func refuseMiswrittenDate(e *syntax.Expr, besideTime bool) {
+	if e.Op != syntax.Sub && e.Op != syntax.Quo || e.Args[0].Op != e.Op || e.Args[1].Op != syntax.Number || e.Args[0].Args[0].Op != syntax.Number {
+		return
+	}
+	parts := threeNumbers.FindStringSubmatch(e.Span.Excerpt())
+	if parts == nil {
+		return
+	}
+	year, month, day := parts[3], parts[2], parts[1]
+	if len(day) == 4 {
+		year, day = day, year
+	}
+	short := len(year) == 2
+	if short {
+		year = "20" + year
+	}
+	for range 2 {
+		date, err := time.Parse("2006-1-2", year+"-"+month+"-"+day)
+		if err == nil && 1900 <= date.Year() && date.Year() < 2200 && (besideTime || !short && !strings.Contains(parts[0], " ")) {
+			fail(e.Span, "this would be arithmetic; write a date as year-month-day with no spaces, as in %s", date.Format(time.DateOnly))
+		}
+		month, day = day, month
+	}
+}
+
+func isTemporal(term *logic.Expr) bool { return logic.As(term, nil) != nil }
+
+// comparison compares two terms. Beside a time, a date is its whole day.
+func (c *context) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
+	ordered := op != logic.OpEqual && op != logic.OpNotEqual
+	var hoped *logic.Sort
+	if ordered {
+		hoped = logic.Real
+	}
+	left, right := c.both(e.Args[0], e.Args[1], hoped)
+	refuseMiswrittenDate(e.Args[0], isTemporal(right))
+	refuseMiswrittenDate(e.Args[1], isTemporal(left))
+	switch {
+	case left.Sort() == logic.Date && right.Sort() == logic.Date:
+		return apply(e, op, untyped(left), untyped(right))
+	case left.Sort() == logic.Date && isInstant(right):
+		return form(e, e.Op.Text(), nil, c.onDay(mirrored[op], right, untyped(left)), left, right)
+	case right.Sort() == logic.Date && isInstant(left):
+		return form(e, e.Op.Text(), nil, c.onDay(op, left, untyped(right)), left, right)
+	case ordered && left.Sort() != logic.Date:
+		wantSort(e.Args[0], left, logic.Real)
+	}
+	wantAlike(e.Args[1], left, right)
+	return c.suspect(e, apply(e, op, left, right))
+}
+
+func isInstant(term *logic.Expr) bool {
+	return term.Sort() == logic.Real || logic.As(term, nil) == logic.Time
+}
+
+var mirrored = map[logic.Op]logic.Op{
+	logic.OpLess: logic.OpGreater, logic.OpGreater: logic.OpLess, logic.OpAtMost: logic.OpAtLeast, logic.OpAtLeast: logic.OpAtMost,
+	logic.OpEqual: logic.OpEqual, logic.OpNotEqual: logic.OpNotEqual,
+}
+
+// onDay compares an instant with the whole of a day.
+func (c *context) onDay(op logic.Op, instant, day *logic.Expr) *logic.Expr {
+	before := logic.New(logic.OpLess, instant, c.module.Calendar.Apply(logic.Midnight, day))
+	notAfter := logic.New(logic.OpLess, instant, c.module.Calendar.Apply(logic.Midnight, plus(day, 1)))
+	switch op {
+	case logic.OpLess:
+		return before
+	case logic.OpAtLeast:
+		return logic.Not(before)
+	case logic.OpAtMost:
+		return notAfter
+	case logic.OpGreater:
+		return logic.Not(notAfter)
+	case logic.OpEqual:
+		return logic.And(logic.Not(before), notAfter)
+	}
+	return logic.Or(before, logic.Not(notAfter))
+}
+
+// startOf returns the first instant of a day, as a number if it can.
+func (c *context) startOf(day *logic.Expr) *logic.Expr {
+	if day.Op() == logic.OpNumber {
+		if instant, err := c.module.Calendar.Dates.Compute(logic.Midnight, day.Number()); err == nil {
+			return logic.Number(instant)
+		}
+	}
+	return c.module.Calendar.Apply(logic.Midnight, day)
+}
+
+func plus(term *logic.Expr, n int64) *logic.Expr {
+	if term.Op() == logic.OpNumber {
+		return logic.Number(new(big.Rat).Add(term.Number(), big.NewRat(n, 1)))
+	}
+	return logic.New(logic.OpAdd, term, logic.Integer(n))
+}
+
+func times(term *logic.Expr, n int64) *logic.Expr {
+	switch {
+	case term.Op() == logic.OpNumber:
+		return logic.Number(new(big.Rat).Mul(term.Number(), big.NewRat(n, 1)))
+	case n == 1:
+		return term
+	}
+	return logic.New(logic.OpMul, term, logic.Integer(n))
+}
+
+// sum elaborates + and -, of numbers or with a date on the left.
+func (c *context) sum(e *syntax.Expr, op logic.Op) *logic.Expr {
+	hoped := logic.Real
+	if e.Args[1].Op == syntax.Duration && syntax.UnitSeconds(e.Args[1].Text) == 0 {
+		hoped = logic.Date
+	}
+	left := c.value(e.Args[0], hoped)
+	if left.Sort() != logic.Date {
+		return apply(e, op, wantSort(e.Args[0], left, logic.Real), c.ofSort(e.Args[1], logic.Real))
+	}
+	if e.Args[1].Op == syntax.Duration {
+		return c.dateAfter(e, op, left)
+	}
+	right := c.value(e.Args[1], logic.Date)
+	if op == logic.OpSub && right.Sort() == logic.Date {
+		return form(e, "-", nil, times(apply(e, op, untyped(left), untyped(right)), calendar.Day), left, right)
+	}
+	days := wholeDays(right)
+	if days == nil {
+		fail(e.Args[1].Span, "a date moves by whole days; write a unit, as in `%s %s 3 days`", e.Args[0], e.Op.Text())
+	}
+	return asDate(apply(e, op, untyped(left), days))
+}
+
+// wholeDays returns the n of a term that is plainly n days, such as a constant whose value is written so, or nil.
+func wholeDays(seconds *logic.Expr) *logic.Expr {
+	switch core, err := logic.Translate(seconds); {
+	case err != nil || seconds.Sort() == logic.Date:
+	case core.Op() == logic.OpMul && core.Arg(1) == logic.Integer(calendar.Day) && core.Sort() == logic.Int:
+		return core.Arg(0)
+	case core.Op() == logic.OpNumber:
+		if days := new(big.Rat).Quo(core.Number(), big.NewRat(calendar.Day, 1)); days.IsInt() {
+			return logic.Number(days)
+		}
+	}
+	return nil
+}
+
+// dateAfter elaborates `date + n unit`, and the same with -.
+func (c *context) dateAfter(e *syntax.Expr, op logic.Op, date *logic.Expr) *logic.Expr {
+	unit, length := c.length(e.Args[1])
+	in, day := c.module.Calendar, untyped(date)
+	var moved *logic.Expr
+	switch unit {
+	case logic.Days:
+		return asDate(apply(e, op, day, length.Arg(0)))
+	case logic.Months:
+		months := length.Arg(0)
+		if op == logic.OpSub {
+			months = arithmetic(e, logic.OpNegate, []*logic.Expr{months})
+		}
+		moved = in.Apply(logic.AddMonths, day, months)
+	case logic.BusinessDays:
+		n := length.Arg(0)
+		if op == logic.OpSub {
+			n = arithmetic(e, logic.OpNegate, []*logic.Expr{n})
+		}
+		forth := in.Apply(logic.Workday, apply(e, logic.OpAdd, in.Apply(logic.Workdays, plus(day, 1)), plus(n, -1)))
+		back := in.Apply(logic.Workday, apply(e, logic.OpAdd, in.Apply(logic.Workdays, day), n))
+		moved = bySign(n, back, day, forth)
+	default:
+		fail(e.Args[1].Span, "a date moves by a whole number of days, weeks, months, years or business days; for an instant, write %s",
+			fmt.Sprintf("midnight_of(%s) %s %s", e.Args[0], e.Op.Text(), e.Args[1]))
+	}
+	return form(e, e.Op.Text(), logic.Date, moved, date, length)
+}
+
+func bySign(n, negative, zero, positive *logic.Expr) *logic.Expr {
+	if n.Op() == logic.OpNumber {
+		return [...]*logic.Expr{negative, zero, positive}[n.Number().Sign()+1]
+	}
+	none := logic.Integer(0)
+	return logic.Ite(logic.New(logic.OpLess, none, n), positive, logic.Ite(logic.New(logic.OpLess, n, none), negative, zero))
+}
+
+// ofCalendar elaborates `today`, start_of_month(d) and its like, and the functions of the calendar, or returns nil.
+func (c *context) ofCalendar(e *syntax.Expr) *logic.Expr {
+	in := c.module.Calendar
+	if e.Text == "today" && len(e.Args) == 0 {
+		c.usesTime()
+		return asDate(in.Today())
+	}
+	if len(e.Args) == 0 {
+		return nil
+	}
+	for _, function := range in.Symbols() {
+		if function.Name == e.Text {
+			return c.call(e, function)
+		}
+	}
+	end, name, _ := strings.Cut(e.Text, "_of_")
+	switch unit := logic.CalendarUnit(name); {
+	case e.Text == logic.Date.Name && e.Args[0].Op != syntax.String:
+		wantArgs(e, 1, "Date(n), for the day n days after 1970-01-01")
+		return asDate(c.ofSort(e.Args[0], logic.Int))
+	case e.Text == logic.Int.Name && e.Args[0].Op != syntax.String:
+		wantArgs(e, 1, "Int(date), for the days since 1970-01-01")
+		return c.ofSort(e.Args[0], logic.Date)
+	case end != "start" && end != "end":
+	case unit == logic.Week || unit == logic.Month || unit == logic.Quarter || unit == logic.Year:
+		wantArgs(e, 1, e.Text+"(date)")
+		day := c.ofSort(e.Args[0], logic.Date)
+		meaning := in.FirstDay(unit, in.Number(unit, day))
+		if end == "end" {
+			meaning = plus(in.FirstDay(unit, plus(in.Number(unit, day), 1)), -1)
+		}
+		return form(e, e.Text, logic.Date, meaning, asDate(day))
+	}
+	return nil
+}
