@@ -44,6 +44,10 @@ func power(e *syntax.Expr, x, exponent *logic.Expr) *logic.Expr {
 	if !ok {
 		fail(e.Args[1].Span, "an exponent is a whole number up to %d, written out or given by a const", MaxExponent)
 	}
+	if base, _ := logic.Translate(x); base != nil && base.Op() == logic.OpNumber && n >= 0 && len(base.Head().Text)*n <= MaxDigits {
+		raised := func(part *big.Int) *big.Int { return new(big.Int).Exp(part, big.NewInt(int64(n)), nil) }
+		return form(e, "^", nil, logic.Number(new(big.Rat).SetFrac(raised(base.Number().Num()), raised(base.Number().Denom()))), x, exponent)
+	}
 	var product func(n int) *logic.Expr
 	product = func(n int) *logic.Expr {
 		switch {
@@ -61,7 +65,7 @@ func power(e *syntax.Expr, x, exponent *logic.Expr) *logic.Expr {
 
 // function elaborates round, floor, ceil, abs, min or max, or returns nil.
 func (c *context) function(e *syntax.Expr) *logic.Expr {
-	negated := func(x *logic.Expr) *logic.Expr { return apply(e, logic.OpNegate, x) }
+	negated := func(x *logic.Expr) *logic.Expr { return arithmetic(e, logic.OpNegate, []*logic.Expr{x}) }
 	operand := func() *logic.Expr {
 		wantArgs(e, 1, e.Text+"(x)")
 		return c.ofSort(e.Args[0], logic.Real)

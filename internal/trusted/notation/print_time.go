@@ -86,6 +86,10 @@ func (p *printer) arithmetic(e *logic.Expr) *syntax.Expr {
 	switch e.Op() {
 	case logic.OpRound, logic.OpFloor:
 		tree.Op, tree.Text = syntax.Name, e.Op().String()
+	case logic.OpDivide:
+		if operands[1] == logic.Integer(calendar.Day) {
+			tree.Args[1] = p.count(logic.Integer(1), "day")
+		}
 	}
 	return tree
 }
