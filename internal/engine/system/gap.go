@@ -37,7 +37,7 @@ var troubles = [...]string{
 	spec.Postcondition:  "the invariants and contracts are too weak to give `%s`",
 	spec.Asserted:       "the invariants and contracts are too weak to give `%s`",
 	spec.OneTransition:  "nothing shows that `%s` is never enabled together with an earlier transition",
-	spec.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called",
+	spec.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called; give it a `requires` or a body",
 	spec.InvariantFirst: "the loop invariant `%s` need not hold when the loop is reached",
 	spec.InvariantKept:  "the loop invariant `%s` is false or too weak: one round need not keep it",
 	spec.Decreases:      "nothing shows that this ends: at `%s`, a `decreases` must be at least 0, and fall in each round or call",

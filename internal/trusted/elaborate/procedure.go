@@ -155,6 +155,12 @@ func (c *context) procedureBody(p *spec.Procedure) {
 			p.Exit = c.serviceEvent(d.Exit, slices.DeleteFunc([]*spec.Var{p.Result}, func(v *spec.Var) bool { return v == nil }))
 		}
 	})
+	if d.Keyword == syntax.Provided {
+		p.Requires = slices.Concat(p.Owner.Invariants, p.Requires)
+		if d.HasBody || d.Entry != nil { // of any other, only `consistent` can show that it keeps them
+			p.Ensures = slices.Concat(p.Ensures, p.Owner.Invariants)
+		}
+	}
 	p.Body = c.statements(d.Body)
 	if p.Result != nil && d.HasBody && !returns(p.Body) {
 		fail(d.Name.Span, "`%s` may come to its end without a result; end it with `return`", p.Name)

@@ -137,6 +137,11 @@ func (f *Frame) called(store logic.Store) logic.Store {
 	return f.naming(store).With(arguments...)
 }
 
+// alone returns a callee's frame as it is at the call, without the limits of its callers.
+func (f *Frame) alone() *Frame {
+	return &Frame{Procedure: f.Procedure, aliases: f.aliases, view: View{Now: f.called(nil), Before: f.called(nil)}}
+}
+
 // Assigned returns the variables that a procedure's `assignable` names, each once.
 func Assigned(p *spec.Procedure) (vars []*spec.Var) {
 	for _, l := range p.Assignable {
@@ -154,7 +159,7 @@ func (c *Compiler) invoke(f *Frame) *logic.Expr {
 	case callee.Inline:
 		return c.ByBody(f)
 	case callee.Abstract && !callee.Granted:
-		return logic.Sequence(c.duty().add(spec.Answerable, callee.Decl.Name.Span, c.answerable(f)).asserted(), c.ByContract(f))
+		return logic.Sequence(c.duty().add(spec.Answerable, callee.Decl.Name.Span, f.answerable()).asserted(), c.ByContract(f))
 	case callee == f.caller.Procedure:
 		measure := callee.Decreases.Formula
 		falls := falling(View{Now: f.caller.view.Before}.apply(measure), View{Now: f.called(nil)}.apply(measure))
@@ -163,25 +168,6 @@ func (c *Compiler) invoke(f *Frame) *logic.Expr {
 		c.Relied = append(c.Relied, callee)
 	}
 	return c.ByContract(f)
-}
-
-// answerable says that a procedure without a body can meet its contract here.
-// No formula says "for some array", so arrays, maps and sets are tried as they
-// are, and only if the claim needs that.
-func (c *Compiler) answerable(f *Frame) *logic.Expr {
-	var chosen []*logic.Symbol
-	choosing := logic.Skip
-	for _, v := range append(Assigned(f.Procedure), f.Procedure.Result) {
-		switch {
-		case v == nil:
-		case v.Keyed() && !c.Offering:
-			return logic.True
-		case !v.Keyed():
-			value, actual := &logic.Symbol{Name: v.Name, Kind: logic.Constant, Sort: v.Value.Sort}, f.actual(v)
-			chosen, choosing = append(chosen, value), logic.Parallel(choosing, assign(logic.Ref(actual.Value, actual.Own()...), logic.Ref(value)))
-		}
-	}
-	return Exists(chosen, f.ensuredBy(choosing))
 }
 
 // ensuredBy says, before a call, that its callee's post-conditions hold after an update.
@@ -196,7 +182,7 @@ func (f *Frame) ensuredBy(update *logic.Expr) *logic.Expr {
 // ByContract lets a callee do whatever its contract allows, which its caller's must allow too.
 func (c *Compiler) ByContract(f *Frame) *logic.Expr {
 	d, p, changed := c.duty(), f.Procedure, Assigned(f.Procedure)
-	alone := &Frame{Procedure: p, aliases: f.aliases, view: View{Now: f.called(nil), Before: f.called(nil)}}
+	alone := f.alone()
 	for _, l := range p.Assignable {
 		if l.Key != nil {
 			l.Key = alone.Read(l.Key)

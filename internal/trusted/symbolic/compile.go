@@ -15,9 +15,8 @@ import (
 // as the values after a loop, gets new symbols: every real run that passes the
 // assertions gives those symbols values that make the assumptions true.
 type Compiler struct {
-	Relied   []*spec.Procedure // whose contracts are assumed
-	This     *logic.Symbol     // the instance that is moving, on which new symbols depend
-	Offering bool              // the claim needs every call to return
+	Relied []*spec.Procedure // whose contracts are assumed
+	This   *logic.Symbol     // the instance that is moving, on which new symbols depend
 
 	// Fresh returns any values for the symbols of a variable, and Loop and Invoke write a `while` and the
 	// call of a frame. Entering may return what is to begin an `if`. A search may set its own.
@@ -233,18 +232,24 @@ func lower(flag *logic.Expr, body []*spec.Statement, kind spec.StatementKind) *l
 	return assign(flag, logic.False)
 }
 
-// write changes one entry, and keeps the size of a set and the counts of an array in step with it.
+// write compiles an assignment, after its checks.
 func (c *Compiler) write(f *Frame, s *spec.Statement) *logic.Expr {
 	d, v := c.duty(), f.actual(s.Target.Var)
 	var key *logic.Expr
-	place := v.Own()
 	if s.Target.Key != nil {
 		d.defined(f, s.Span, logic.Ref(s.Target.Var.Value, s.Target.Var.Own(s.Target.Key)...))
 		key = f.Read(s.Target.Key)
-		place = v.Own(key)
 	}
 	checked := d.defined(f, s.Span, s.Value).add(spec.MayWrite, s.Span, f.mayWrite(s.Target.Var, key)).asserted()
-	target, value := logic.Ref(v.Value, place...), f.Read(s.Value)
+	return logic.Sequence(checked, put(v, key, f.Read(s.Value)))
+}
+
+// put changes one entry, or a scalar if the key is nil, and keeps the size of a set and the counts of an array in step with it.
+func put(v *spec.Var, key, value *logic.Expr) *logic.Expr {
+	if key == nil {
+		return assign(logic.Ref(v.Value, v.Own()...), value)
+	}
+	target := logic.Ref(v.Value, v.Own(key)...)
 	tally := func(symbol *logic.Symbol, counts func(entry *logic.Expr, args []*logic.Expr) *logic.Expr) *logic.Expr {
 		return logic.Parallel(assign(target, value), logic.AssignAll(symbol, v.Own(), func(args []*logic.Expr) *logic.Expr {
 			one := func(entry *logic.Expr) *logic.Expr {
@@ -255,14 +260,14 @@ func (c *Compiler) write(f *Frame, s *spec.Statement) *logic.Expr {
 	}
 	switch v.Shape {
 	case spec.Set:
-		return logic.Sequence(checked, tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry }),
+		return logic.Sequence(tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry }),
 			assume(AtMost(logic.Integer(0), logic.Ref(v.Size, v.Own()...))))
 	case spec.Array:
-		return logic.Sequence(checked, tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr {
+		return tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr {
 			return logic.Equal(entry, args[len(args)-1])
-		}))
+		})
 	}
-	return logic.Sequence(checked, assign(target, value))
+	return assign(target, value)
 }
 
 // forget gives new values to those entries of the variables that the frame may write.

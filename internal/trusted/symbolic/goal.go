@@ -36,7 +36,6 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 		for _, event := range c.System.Events {
 			// Free constants stand for all values, as the checks need.
 			k, later := NewCompiler(logic.Constant, used), &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
-			k.Offering = Denies(Core(c.Property), logic.OpNext)
 			statements := k.Event(c.System, event)
 			if Timed(c) {
 				statements = logic.Sequence(assume(AtMost(logic.Integer(0), logic.Ref(Elapsed))), statements)
@@ -48,7 +47,7 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 			rely(k)
 			statements = NewCompiler(logic.Variable, used).Event(c.System, event)
 			c.Programs, c.Steps = append(c.Programs, statements), append(c.Steps, step(c, event, statements))
-			if k.Offering {
+			if Denies(Core(c.Property), logic.OpNext) {
 				c.Offers = append(c.Offers, Forall(event.Args, logic.Implies(Enabled(c.System, nil, event), logic.Possibly(Exactly(event)))))
 			}
 		}
@@ -62,7 +61,6 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 	}
 	for i := 0; i < len(pending); i++ {
 		k := NewCompiler(logic.Constant, used)
-		k.Offering = c.Offers != nil
 		correct := k.Verify(pending[i])
 		goal, c.Checks = logic.And(goal, correct), append(c.Checks, k.Checks(logic.Execute(nil, Asserting(correct)))...)
 		rely(k)
