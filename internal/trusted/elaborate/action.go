@@ -11,40 +11,42 @@ import (
 )
 
 // closedAction elaborates an action whose ?x nothing after it can use.
-func (c *context) closedAction(e *syntax.Expr) *logic.Expr {
-	α, p := c.openAction(e)
-	α, _ = p.close(α, nil)
-	return α
-}
-
-// observed is openAction for an action that is only waited for, and so may be what happens to a clause.
-func (c *context) observed(e *syntax.Expr) (*logic.Expr, *pattern) {
-	return c.patterned(e, &pattern{observes: true})
-}
-
-func (c *context) closedObserved(e *syntax.Expr) *logic.Expr {
-	α, p := c.observed(e)
-	α, _ = p.close(α, nil)
-	return α
-}
+func (c *reader) closedAction(e *syntax.Expr) *logic.Expr { return (&pattern{reader: c}).closed(e) }
 
 // openAction elaborates an action in which each ?x and _ is still a free
 // witness. A ?x that has the name of one of the given witnesses is that one.
-func (c *context) openAction(e *syntax.Expr, given ...*logic.Symbol) (*logic.Expr, *pattern) {
-	return c.patterned(e, &pattern{shared: slices.Clone(given)})
+func (c *reader) openAction(e *syntax.Expr, given ...*logic.Symbol) (*logic.Expr, *pattern) {
+	p := &pattern{reader: c, shared: slices.Clone(given)}
+	return p.read(e), p
 }
 
-func (c *context) patterned(e *syntax.Expr, p *pattern) (*logic.Expr, *pattern) {
-	outer, inScope := c.pattern, len(c.locals)
-	c.pattern = p
-	α := c.action(e)
-	p.visible = append(p.visible, c.locals[inScope:]...)
-	c.pattern, c.locals = outer, c.locals[:inScope]
-	return α, p
+// observer returns the pattern for an action that is only waited for, and so may be what happens to a clause.
+func (c *reader) observer() *pattern { return &pattern{reader: c, observes: true} }
+
+func (c *pattern) read(e *syntax.Expr) (α *logic.Expr) {
+	inScope := len(c.locals)
+	α = c.action(e)
+	c.visible, c.locals = slices.Clone(c.locals[inScope:]), c.locals[:inScope]
+	return α
+}
+
+func (c *pattern) closed(e *syntax.Expr) *logic.Expr {
+	α, _ := c.close(c.read(e), nil)
+	return α
+}
+
+// basic applies an action to the arguments of e, which may be patterns.
+func (c *pattern) basic(e *syntax.Expr, action *logic.Symbol) *logic.Expr {
+	return call(e, action, func(arg *syntax.Expr, sort *logic.Sort) *logic.Expr {
+		if isPattern(arg) {
+			return logic.Ref(c.patternVariable(arg, sort))
+		}
+		return c.ofSort(arg, sort)
+	})
 }
 
 // action leaves in scope each ?x to which every run of the action gives a value.
-func (c *context) action(e *syntax.Expr) *logic.Expr {
+func (c *pattern) action(e *syntax.Expr) *logic.Expr {
 	op := notation.OpOf(e.Op)
 	switch e.Op {
 	case syntax.TwoWays:
@@ -88,7 +90,7 @@ func (c *context) action(e *syntax.Expr) *logic.Expr {
 }
 
 // step elaborates an action that must be a single step.
-func (c *context) step(e *syntax.Expr, otherwise string) *logic.Expr {
+func (c *pattern) step(e *syntax.Expr, otherwise string) *logic.Expr {
 	g := c.action(e)
 	if !g.IsStep() {
 		fail(e.Span, "%s", otherwise)
@@ -96,13 +98,13 @@ func (c *context) step(e *syntax.Expr, otherwise string) *logic.Expr {
 	return g
 }
 
-func (c *context) namedAction(e *syntax.Expr) *logic.Expr {
+func (c *pattern) namedAction(e *syntax.Expr) *logic.Expr {
 	if l := c.local(e.Text); l != nil && l.symbol != nil && l.symbol.Sort == logic.Action {
-		return c.call(e, l.symbol)
+		return c.basic(e, l.symbol)
 	}
 	found := c.lookup(key{actions, e.Text}, e.Span)
 	if found != nil && !found.implicit && len(found.symbol.Params) == len(e.Args) {
-		return c.call(e, found.symbol)
+		return c.basic(e, found.symbol)
 	}
 	if found == nil && c.names[key{values, e.Text}] == nil {
 		if outcome := c.outcome(e); outcome != nil {
@@ -113,7 +115,7 @@ func (c *context) namedAction(e *syntax.Expr) *logic.Expr {
 		return logic.Ref(label)
 	}
 	if found != nil {
-		return c.call(e, found.symbol)
+		return c.basic(e, found.symbol)
 	}
 	value := c.lookup(key{values, e.Text}, e.Span)
 	switch {
@@ -124,7 +126,7 @@ func (c *context) namedAction(e *syntax.Expr) *logic.Expr {
 	case (e.Text == "assert" || e.Text == "assume") && len(e.Args) == 1:
 		fail(e.Span, "this reads as an action, and none is declared; for the statement, put a space after `%s`", e.Text)
 	case c.open:
-		return c.call(e, c.declareByUse(e, logic.ActionName, logic.Action))
+		return c.basic(e, c.declareByUse(e, logic.ActionName, logic.Action))
 	}
 	err := c.unknown(actions, e.Text, e.Span, "action", fmt.Sprintf("declare it with `action %s`", syntax.Named(syntax.Name, e.Text)))
 	if len(e.Args) > 0 {
@@ -136,7 +138,7 @@ func (c *context) namedAction(e *syntax.Expr) *logic.Expr {
 }
 
 // wholeLabel returns the action, if any, whose name is all of e, as an imported model's r1(d1) is.
-func (c *context) wholeLabel(e *syntax.Expr) *logic.Symbol {
+func (c *pattern) wholeLabel(e *syntax.Expr) *logic.Symbol {
 	if len(e.Args) == 0 {
 		return nil
 	}
@@ -149,7 +151,7 @@ func (c *context) wholeLabel(e *syntax.Expr) *logic.Symbol {
 }
 
 // isAction reports whether e, which could be of any sort, is an action. Its first name decides.
-func (c *context) isAction(e *syntax.Expr) bool {
+func (c *resolver) isAction(e *syntax.Expr) bool {
 	if e.Op == syntax.TwoWays {
 		e = e.Args[1]
 		for e.Op != syntax.Name && len(e.Args) > 0 {
@@ -166,4 +168,35 @@ func (c *context) isAction(e *syntax.Expr) bool {
 		return value.define != nil && value.define.Body.Sort() == logic.Action
 	}
 	return c.names[key{actions, e.Text}] != nil
+}
+
+// outcome elaborates violated(c) or met(c), or returns nil.
+func (c *pattern) outcome(e *syntax.Expr) *logic.Expr {
+	if e.Text != "violated" && e.Text != "met" || len(e.Args) != 1 {
+		return nil
+	}
+	name := e.Args[0]
+	if name.Op == syntax.TwoWays {
+		name = name.Args[0]
+	}
+	k := clauseKey(name.Qualifier, name.Text)
+	if name.Qualifier == "" && c.contract != nil {
+		k = clauseKey(c.contract.Name, name.Text)
+	}
+	found := c.names[k]
+	switch {
+	case name.Op != syntax.Name || len(name.Args) > 0 || found == nil && c.open && name.Qualifier == "":
+		return nil
+	case found == nil || found.clause == nil:
+		panic(c.unknown(values, strings.TrimPrefix(k.name, "."), name.Span, "clause", "outside its contract, a clause is named as in sla.uptime"))
+	case c.contract != nil && found.contract != c.contract:
+		fail(name.Span, "this is a clause of another contract; `%s` takes one of its own", e.Text)
+	case !c.observes:
+		fail(e.Span, "`%s` is what happens to a clause, and nobody does it; it stands in [ ] and in count(…) or done(… in last …)", e)
+	}
+	c.reference(name.Span, found)
+	if e.Text == "met" {
+		return logic.Ref(found.clause.Met)
+	}
+	return logic.Ref(found.clause.Violated)
 }

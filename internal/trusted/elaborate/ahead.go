@@ -44,9 +44,9 @@ func (u *unit) readAhead() {
 	work := func() {
 		// Many misses mean that the rest would miss too.
 		for i := next.Add(1) - 1; i < int64(len(u.ahead.decls)) && misses.Load() < minAhead+i/2; i = next.Add(1) - 1 {
-			c := shared.newContext()
+			c := shared.newReader()
 			c.ahead = true
-			if u.ahead.read[i] = c.claimOutOfTurn(u.ahead.decls[i]); u.ahead.read[i] == nil {
+			if u.ahead.read[i] = (claimReader{c}).claimOutOfTurn(u.ahead.decls[i]); u.ahead.read[i] == nil {
 				misses.Add(1)
 			}
 		}
@@ -59,7 +59,7 @@ func (u *unit) readAhead() {
 	helpers.Wait()
 }
 
-func (c *context) claimOutOfTurn(d *syntax.ClaimDecl) (claim *spec.Claim) {
+func (c claimReader) claimOutOfTurn(d *syntax.ClaimDecl) (claim *spec.Claim) {
 	defer func() {
 		if recover() != nil || c.failed || c.lacksTime || claim != nil && claim.System != nil {
 			claim = nil

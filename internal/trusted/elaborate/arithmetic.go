@@ -9,6 +9,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// A termReader elaborates arithmetic, of numbers and of dates.
+type termReader struct{ *reader }
+
 // MaxExponent bounds the n of x ^ n, which is a product of n factors.
 const MaxExponent = 1000
 
@@ -64,7 +67,7 @@ func power(e *syntax.Expr, x, exponent *logic.Expr) *logic.Expr {
 }
 
 // function elaborates round, floor, ceil, abs, min or max, or returns nil.
-func (c *context) function(e *syntax.Expr) *logic.Expr {
+func (c termReader) function(e *syntax.Expr) *logic.Expr {
 	negated := func(x *logic.Expr) *logic.Expr { return arithmetic(e, logic.OpNegate, []*logic.Expr{x}) }
 	operand := func() *logic.Expr {
 		wantArgs(e, 1, e.Text+"(x)")
@@ -89,7 +92,7 @@ func (c *context) function(e *syntax.Expr) *logic.Expr {
 }
 
 // extreme elaborates min or max of two or more numbers, or of dates.
-func (c *context) extreme(e *syntax.Expr) *logic.Expr {
+func (c termReader) extreme(e *syntax.Expr) *logic.Expr {
 	if len(e.Args) < 2 {
 		fail(e.Span, "write %s(x, y) for two values, or %[1]s(x for pay(?x)) for those of a history", e.Text)
 	}

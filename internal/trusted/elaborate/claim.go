@@ -8,72 +8,16 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-func (u *unit) declareContract(d *syntax.ContractDecl) {
-	contract := &spec.Contract{Name: d.Name.Text, Span: d.Span}
-	var entities []*entity
-	for _, written := range d.Clauses {
-		clause := &spec.Clause{
-			Name: written.Name.Text, Text: written.Text, Span: written.Span, Written: written.Body,
-			Initially: written.Initially,
-		}
-		clause.Violated, clause.Met = outcomeOf("violated", contract, clause), outcomeOf("met", contract, clause)
-		contract.Clauses = append(contract.Clauses, clause)
-		e := &entity{contract: contract, clause: clause, finish: func(c *context) {
-			c.contract = contract
-			clause.Formula = c.translatable(c.formula(written.Body), written.Body.Span)
-		}}
-		entities = append(entities, e)
-		u.add(values, syntax.Ident{Text: clauseKey(contract.Name, clause.Name).name, Span: written.Name.Span}, e, nil)
-	}
-	u.add(values, d.Name, &entity{contract: contract, finish: func(c *context) {
-		c.overrides(d, contract)
-		for _, e := range entities {
-			if e.state == underway {
-				fail(e.span, "this clause names its own contract; name the other clauses that are meant, as in %s.name", contract.Name)
-			}
-			if !u.complete(e) {
-				c.report(reported)
-			}
-		}
-	}}, func(m *spec.Module) { m.Contracts = append(m.Contracts, contract) })
-}
-
-func outcomeOf(word string, contract *spec.Contract, clause *spec.Clause) *logic.Symbol {
-	return &logic.Symbol{Name: word + "(" + contract.Name + "." + clause.Name + ")", Kind: logic.ActionName, Sort: logic.Action, Outcome: true}
-}
-
-func (c *context) overrides(d *syntax.ContractDecl, contract *spec.Contract) {
-	for i, written := range d.Clauses {
-		for _, name := range written.Overrides {
-			k := clauseKey(contract.Name, name.Text)
-			switch other := c.names[k]; {
-			case other == nil:
-				c.report(c.unknown(values, k.name, name.Span, "clause", "a clause can override only one of its own contract"))
-			case overrides(other.clause, contract.Clauses[i], map[*spec.Clause]bool{}):
-				c.report(syntax.Errorf(name.Span, "clause `%s` would override itself; drop one `overrides`", written.Name.Text))
-			default:
-				contract.Clauses[i].Overrides = union(contract.Clauses[i].Overrides, []*spec.Clause{other.clause})
-			}
-		}
-	}
-}
-
-// overrides reports whether a is b, or overrides it through any chain of clauses.
-func overrides(a, b *spec.Clause, seen map[*spec.Clause]bool) bool {
-	if seen[a] {
-		return false
-	}
-	seen[a] = true
-	return a == b || slices.ContainsFunc(a.Overrides, func(next *spec.Clause) bool { return overrides(next, b, seen) })
-}
+// A claimReader elaborates a claim.
+type claimReader struct{ *reader }
 
 func (u *unit) declareClaim(d *syntax.ClaimDecl) {
 	var claim *spec.Claim
 	position := len(u.ahead.decls)
 	u.ahead.decls = append(u.ahead.decls, d)
-	u.add(claims, d.Name, &entity{finish: func(c *context) {
+	u.add(claims, d.Name, &entity{finish: func(c *reader) {
 		if claim = u.claimAhead(position); claim == nil {
-			claim = c.claim(d)
+			claim = claimReader{c}.claim(d)
 		}
 	}}, func(m *spec.Module) { m.Claims = append(m.Claims, claim) })
 }
@@ -90,7 +34,7 @@ func claimKind(kind syntax.ClaimKind) spec.ClaimKind {
 	return spec.Theorem
 }
 
-func (c *context) claim(d *syntax.ClaimDecl) *spec.Claim {
+func (c claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 	claim := &spec.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: c.parameters(d.Params)}
 	goal := d.Goal
 	if c.systemClaim(claim, goal) {
@@ -131,7 +75,7 @@ func (c *context) claim(d *syntax.ClaimDecl) *spec.Claim {
 }
 
 // sequent elaborates a formula, or A, B |- C, D as A and B => C or D.
-func (c *context) sequent(e *syntax.Expr) *logic.Expr {
+func (c claimReader) sequent(e *syntax.Expr) *logic.Expr {
 	if e.Op != syntax.Sequent {
 		return c.formula(e)
 	}
@@ -149,7 +93,7 @@ func (c *context) sequent(e *syntax.Expr) *logic.Expr {
 }
 
 // contractsIn returns the contracts that have been named within a stretch of the source.
-func (c *context) contractsIn(span syntax.Span) []*spec.Contract {
+func (c *reader) contractsIn(span syntax.Span) []*spec.Contract {
 	var found []*spec.Contract
 	for _, m := range c.mentions {
 		if span.Start <= m.span.Start && m.span.End <= span.End && !slices.Contains(found, m.contract) {
@@ -159,21 +103,10 @@ func (c *context) contractsIn(span syntax.Span) []*spec.Contract {
 	return found
 }
 
-func (c *context) namedModel(e *syntax.Expr) *spec.FiniteModel {
-	if e.Op != syntax.Name || e.Qualifier != "" || len(e.Args) > 0 {
-		fail(e.Span, "the name of a model must stand here; write |- between premises and a conclusion")
-	}
-	found := c.lookup(key{models, e.Text}, e.Span)
-	if found == nil {
-		panic(c.unknown(models, e.Text, e.Span, "model", "declare it with `model "+e.Text+" { … }`"))
-	}
-	return found.model
-}
-
 // asContract returns the contract that e names. A conjunction of contracts has
 // the clauses of all. A clause that is named means what it says, and any other
 // formula is a contract with one clause.
-func (c *context) asContract(e *syntax.Expr) *spec.Contract {
+func (c claimReader) asContract(e *syntax.Expr) *spec.Contract {
 	if e.Op == syntax.TwoWays {
 		e = e.Args[0]
 	}

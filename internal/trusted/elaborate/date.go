@@ -98,7 +98,7 @@ func refuseMiswrittenDate(e *syntax.Expr, besideTime bool) {
 func isTemporal(term *logic.Expr) bool { return logic.As(term, nil) != nil }
 
 // comparison compares two terms. Beside a time, a date is its whole day.
-func (c *context) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (c termReader) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
 	ordered := op != logic.OpEqual && op != logic.OpNotEqual
 	var hoped *logic.Sort
 	if ordered {
@@ -131,7 +131,7 @@ var mirrored = map[logic.Op]logic.Op{
 }
 
 // onDay compares an instant with the whole of a day.
-func (c *context) onDay(op logic.Op, instant, day *logic.Expr) *logic.Expr {
+func (c termReader) onDay(op logic.Op, instant, day *logic.Expr) *logic.Expr {
 	before := logic.New(logic.OpLess, instant, c.module.Calendar.Apply(logic.Midnight, day))
 	notAfter := logic.New(logic.OpLess, instant, c.module.Calendar.Apply(logic.Midnight, plus(day, 1)))
 	switch op {
@@ -150,7 +150,7 @@ func (c *context) onDay(op logic.Op, instant, day *logic.Expr) *logic.Expr {
 }
 
 // startOf returns the first instant of a day, as a number if it can.
-func (c *context) startOf(day *logic.Expr) *logic.Expr {
+func (c termReader) startOf(day *logic.Expr) *logic.Expr {
 	if day.Op() == logic.OpNumber {
 		if instant, err := c.module.Calendar.Dates.Compute(logic.Midnight, day.Number()); err == nil {
 			return logic.Number(instant)
@@ -177,7 +177,7 @@ func times(term *logic.Expr, n int64) *logic.Expr {
 }
 
 // sum elaborates + and -, of numbers or with a date on the left.
-func (c *context) sum(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (c termReader) sum(e *syntax.Expr, op logic.Op) *logic.Expr {
 	hoped := logic.Real
 	if e.Args[1].Op == syntax.Duration && syntax.UnitSeconds(e.Args[1].Text) == 0 {
 		hoped = logic.Date
@@ -215,7 +215,7 @@ func wholeDays(seconds *logic.Expr) *logic.Expr {
 }
 
 // dateAfter elaborates `date + n unit`, and the same with -.
-func (c *context) dateAfter(e *syntax.Expr, op logic.Op, date *logic.Expr) *logic.Expr {
+func (c termReader) dateAfter(e *syntax.Expr, op logic.Op, date *logic.Expr) *logic.Expr {
 	unit, length := c.length(e.Args[1])
 	in, day := c.module.Calendar, untyped(date)
 	var moved *logic.Expr
@@ -252,7 +252,7 @@ func bySign(n, negative, zero, positive *logic.Expr) *logic.Expr {
 }
 
 // ofCalendar elaborates `today`, start_of_month(d) and its like, and the functions of the calendar, or returns nil.
-func (c *context) ofCalendar(e *syntax.Expr) *logic.Expr {
+func (c termReader) ofCalendar(e *syntax.Expr) *logic.Expr {
 	in := c.module.Calendar
 	if e.Text == "today" && len(e.Args) == 0 {
 		c.usesTime()

@@ -17,11 +17,11 @@ func (u *unit) declareDefine(d *syntax.DefineDecl) {
 		u.errorf(d.Name.Span, "`%s` is already an action, at %s; choose another name", d.Name.Text, action.span.Location())
 	}
 	define := &spec.Define{Name: d.Name.Text, Span: d.Name.Span}
-	u.add(values, d.Name, &entity{define: define, finish: func(c *context) { c.defineBody(d, define) }},
+	u.add(values, d.Name, &entity{define: define, finish: func(c *reader) { c.defineBody(d, define) }},
 		func(m *spec.Module) { m.Defines = append(m.Defines, define) })
 }
 
-func (c *context) defineBody(d *syntax.DefineDecl, define *spec.Define) {
+func (c *reader) defineBody(d *syntax.DefineDecl, define *spec.Define) {
 	define.Params = c.parameters(d.Params)
 	for i, param := range d.Params {
 		if param.Sort.Text == logic.Bool.Name {
@@ -36,7 +36,7 @@ func (c *context) defineBody(d *syntax.DefineDecl, define *spec.Define) {
 }
 
 // expand puts the arguments of e into the body of a define. Binders are nameless, so nothing is captured.
-func (c *context) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
+func (c *reader) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 	var names []string
 	for _, param := range define.Params {
 		names = append(names, param.Name)

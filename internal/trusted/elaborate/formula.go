@@ -1,9 +1,11 @@
 package elaborate
 
 import (
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -18,15 +20,36 @@ const (
 	MaxBinders = 500
 )
 
-func (c *context) formula(e *syntax.Expr) *logic.Expr { return c.ofSort(e, logic.Bool) }
+// A reader elaborates the expressions of one declaration. It tells their kinds
+// apart, and leaves each to the reader for that kind, which embeds it.
+type reader struct {
+	resolver
+	depth       int      // of the enclosing chains of operands
+	matched     []string // the names of the ?x so far
+	mentions    []mention
+	readAsNorms *syntax.Expr // a name that stands for a list of clauses, so that its overrides need no formula
+}
+
+func (s *Scope) newReader() *reader {
+	return &reader{resolver: resolver{Scope: s, environment: environment{locals: slices.Clone(s.given)}, semantics: s.module.Semantics, system: s.system}}
+}
+
+// A mention is a place where a contract is named.
+type mention struct {
+	contract *spec.Contract
+	span     syntax.Span
+	whole    bool // and not one of its clauses
+}
+
+func (c *reader) formula(e *syntax.Expr) *logic.Expr { return c.ofSort(e, logic.Bool) }
 
 // ofSort elaborates what must be of a sort, or of any if that is nil.
-func (c *context) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
+func (c *reader) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	if sort == logic.Action || sort == nil && c.isAction(e) {
 		return c.closedAction(e)
 	}
 	if sort != nil && !sort.OfValues() {
-		statements := logic.Sequence(c.program(e))
+		statements := logic.Sequence(programReader{c}.program(e))
 		if !sort.Accepts(statements.Sort()) {
 			fail(e.Span, "expected an update, but this may assert or assume something")
 		}
@@ -38,47 +61,16 @@ func (c *context) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	case sort == nil:
 		return value
 	case sort == logic.Time && value.Sort() == logic.Date:
-		return c.startOf(untyped(value))
+		return termReader{c}.startOf(untyped(value))
 	case value.Op() == logic.OpForm && e.Op == syntax.Date && sort == logic.Time:
 		return value.Arg(0) // its place shows that it is a time
 	}
 	return untyped(wantSort(e, value, sort))
 }
 
-// wantSort returns a value if it may stand where one of a sort does.
-func wantSort(e *syntax.Expr, value *logic.Expr, sort *logic.Sort) *logic.Expr {
-	advice := ""
-	switch found := value.Sort(); {
-	case sort.Accepts(found) || sort == logic.Time && found.Numeric():
-		return value
-	case sort == logic.Bool:
-		advice = "; compare it with something"
-	case sort == logic.Int && found == logic.Real:
-		advice = "; write `div` for division of whole numbers, or floor(…), or declare a Real"
-	case sort == logic.Date && isInstant(value):
-		advice = "; write day_of(…) for the day of a time, or `today`"
-	case sort == logic.Date:
-		advice = "; write one such as 2027-03-31"
-	case found == logic.Date && sort.Numeric():
-		advice = "; declare a Date to hold it, or subtract another date, as in (today - due) / 1 day"
-	}
-	fail(e.Span, "expected %s, but this is %s%s", describe(sort), describe(value.Sort()), advice)
-	return nil
-}
-
-func describe(sort *logic.Sort) string {
-	switch sort {
-	case logic.Bool:
-		return "a formula"
-	case logic.Action:
-		return "an action"
-	}
-	return "a value of sort " + sort.Name
-}
-
 // value elaborates a formula or a term. The sort that is hoped for, if any,
 // only settles that of a string or an undeclared name.
-func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+func (c *reader) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	op := notation.OpOf(e.Op)
 	switch e.Op {
 	case syntax.TwoWays:
@@ -86,7 +78,7 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	case syntax.Name:
 		return c.name(e, hoped)
 	case syntax.Index, syntax.Field, syntax.InState, syntax.Absent, syntax.In:
-		return c.member(e)
+		return memberReader{c}.member(e)
 	case syntax.Number:
 		return logic.Number(number(e))
 	case syntax.String:
@@ -95,7 +87,7 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		return dateLiteral(e, c.module.Calendar)
 	case syntax.Add, syntax.Sub:
 		refuseMiswrittenDate(e, false)
-		return c.sum(e, op)
+		return termReader{c}.sum(e, op)
 	case syntax.Neg, syntax.Mul, syntax.Quo:
 		refuseMiswrittenDate(e, false)
 		return arithmetic(e, op, c.operands(e, logic.Real))
@@ -106,20 +98,20 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	case syntax.Percent:
 		return arithmetic(e, logic.OpDivide, append(c.operands(e, logic.Real), logic.Integer(100)))
 	case syntax.Eq, syntax.Ne, syntax.Lt, syntax.Le, syntax.Gt, syntax.Ge:
-		return c.comparison(e, op)
+		return termReader{c}.comparison(e, op)
 	case syntax.If:
 		condition := c.formula(e.Args[0])
 		yes, no := c.both(e.Args[1], e.Args[2], hoped)
 		wantAlike(e.Args[2], yes, no)
 		return typed(apply(e, logic.OpIte, condition, untyped(yes), untyped(no)), yes.Sort())
 	case syntax.Aggregate:
-		return c.history(e)
+		return historyReader{c}.history(e)
 	case syntax.At, syntax.After, syntax.Every:
-		return c.suspect(e, c.trigger(e, op))
+		return c.suspect(e, normReader{c}.trigger(e, op))
 	case syntax.Let:
 		return c.let(e)
 	case syntax.Duration:
-		return c.seconds(e)
+		return termReader{c}.seconds(e)
 	case syntax.True, syntax.False, syntax.Not, syntax.Implies, syntax.Iff, syntax.Until, syntax.Unless,
 		syntax.Always, syntax.Eventually, syntax.Next:
 		return apply(e, op, c.operands(e, logic.Bool)...)
@@ -131,22 +123,22 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	case syntax.Mu, syntax.Nu:
 		return c.suspect(e, build(e, logic.Head{Op: op}, c.beneath(e, nil)))
 	case syntax.Updated, syntax.Running:
-		return c.aboutProgram(e)
+		return programReader{c}.aboutProgram(e)
 	case syntax.Statements:
 		fail(e.Span, "a formula must follow an update, as in {x := 1} x > 0")
 	case syntax.Box, syntax.Diamond:
 		if e.Op == syntax.Box && c.isProgram(e.Args[0]) {
-			return c.aboutProgram(e)
+			return programReader{c}.aboutProgram(e)
 		}
 		return c.suspect(e, c.modality(e, op))
 	case syntax.Done:
 		return c.suspect(e, apply(e, op, c.semanticsOf(e).Matching(c.closedAction(e.Args[0]))))
 	case syntax.EndsOn:
-		return c.suspect(e, apply(e, op, c.formula(e.Args[0]), c.semantics.Matching(c.closedObserved(e.Args[1]))))
+		return c.suspect(e, apply(e, op, c.formula(e.Args[0]), c.semantics.Matching(c.observer().closed(e.Args[1]))))
 	case syntax.Xor:
-		return c.suspect(e, c.exclusiveChoice(e))
+		return c.suspect(e, normReader{c}.exclusiveChoice(e))
 	case syntax.Norm, syntax.Within, syntax.By, syntax.For, syntax.Sometime, syntax.Else:
-		return c.suspect(e, c.norm(e))
+		return c.suspect(e, normReader{c}.norm(e))
 	case syntax.Wildcard, syntax.Bind:
 		fail(e.Span, "`%s` can only be a whole argument of an action; write pay(?x) where (x > 5) to say more of it", e)
 	}
@@ -157,7 +149,7 @@ func (c *context) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	return nil
 }
 
-func (c *context) operands(e *syntax.Expr, sort *logic.Sort) []*logic.Expr {
+func (c *reader) operands(e *syntax.Expr, sort *logic.Sort) []*logic.Expr {
 	args := make([]*logic.Expr, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = c.ofSort(arg, sort)
@@ -166,7 +158,7 @@ func (c *context) operands(e *syntax.Expr, sort *logic.Sort) []*logic.Expr {
 }
 
 // chain joins the operands of e from the left.
-func (c *context) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) *logic.Expr) *logic.Expr {
+func (c *reader) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) *logic.Expr) *logic.Expr {
 	depth := min(len(e.Args), logic.LongestChain)
 	c.depth += depth
 	if c.depth > MaxDepth {
@@ -181,7 +173,7 @@ func (c *context) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) 
 }
 
 // both elaborates two operands that are to be compared, the one that shows its sort first.
-func (c *context) both(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic.Expr) {
+func (c *reader) both(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic.Expr) {
 	showsNoSort := func(e *syntax.Expr) bool { return e.Op == syntax.String || c.open && c.undeclared(e) }
 	if showsNoSort(a) && !showsNoSort(b) {
 		right, left = c.both(b, a, hoped)
@@ -191,61 +183,8 @@ func (c *context) both(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic
 	return left, c.value(b, widen(left.Sort()))
 }
 
-// wantAlike refuses a second operand that has no sort in common with the first.
-func wantAlike(e *syntax.Expr, first, second *logic.Expr) {
-	if widen(first.Sort()) != widen(second.Sort()) {
-		fail(e.Span, "expected %s, but this is %s", describe(first.Sort()), describe(second.Sort()))
-	}
-}
-
-func widen(sort *logic.Sort) *logic.Sort {
-	if sort == logic.Int {
-		return logic.Real
-	}
-	return sort
-}
-
-// text elaborates a string, whose sort comes from its place.
-func (c *context) text(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
-	if sort == nil {
-		sort = c.onlyTextSort(e)
-	}
-	switch sort.Kind {
-	case logic.BuiltIn:
-		fail(e.Span, "expected %s, but this is a string; strings are the values of a `sort`", describe(sort))
-	case logic.Enumerated:
-		var names []string
-		for _, member := range sort.Members {
-			if member.Name == e.Text {
-				return logic.Ref(member)
-			}
-			names = append(names, member.Name)
-		}
-		fail(e.Span, "%s is not a value of %s; %s", e, sort.Name, Suggest(e.Text, names, "it has "+strings.Join(names, ", ")))
-	}
-	return logic.Text(sort, e.Text)
-}
-
-func (c *context) onlyTextSort(e *syntax.Expr) *logic.Sort {
-	var found []*logic.Sort
-	for _, sort := range c.module.Sorts {
-		if sort.Kind == logic.Opaque {
-			found = append(found, sort)
-		}
-	}
-	if len(found) == 0 && c.open && c.LookupSort("Text") == nil {
-		found = append(found, &logic.Sort{Name: "Text", Kind: logic.Opaque})
-		c.names[key{sorts, "Text"}] = &entity{sort: found[0]}
-		c.module.Sorts = append(c.module.Sorts, found[0])
-	}
-	if len(found) != 1 {
-		fail(e.Span, "nothing here says of which sort this string is; write it as in Invoice(%s), for a declared `sort Invoice`", e)
-	}
-	return found[0]
-}
-
 // beneath elaborates the body of a binder, whose variable has no sort if it is that of a fixpoint.
-func (c *context) beneath(e *syntax.Expr, written *logic.Sort) *logic.Expr {
+func (c *reader) beneath(e *syntax.Expr, written *logic.Sort) *logic.Expr {
 	if c.binders == MaxBinders {
 		fail(e.Span, "quantifiers and fixpoints nest deeper here than the limit of %d", MaxBinders)
 	}
@@ -257,13 +196,45 @@ func (c *context) beneath(e *syntax.Expr, written *logic.Sort) *logic.Expr {
 	return body
 }
 
-func (c *context) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (c *reader) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
 	quantifier := logic.OpForall
 	if op == logic.OpDiamond {
 		quantifier = logic.OpExists
 	}
-	α, p := c.observed(e.Args[0])
-	after := p.within(c, func() *logic.Expr { return c.formula(e.Args[1]) })
+	p := c.observer()
+	α := p.read(e.Args[0])
+	after := p.within(func() *logic.Expr { return c.formula(e.Args[1]) })
 	α, outer := p.close(α, occurring(p.shared, after))
 	return quantify(quantifier, outer, apply(e, op, c.semanticsOf(e).Matching(α), after))
+}
+
+// let elaborates `let x = t in A`.
+func (c *reader) let(e *syntax.Expr) *logic.Expr {
+	value := c.value(e.Args[0], nil)
+	if value.Has(logic.Modal) {
+		fail(e.Args[0].Span, "`let` fixes a value, so this can hold no modality or norm; name a formula with `define`")
+	}
+	written := cmp.Or(logic.As(value, nil), value.Sort())
+	sort := logic.NewParam(e.Text, written).Sort
+	fixed := apply(e, logic.OpEqual, typed(logic.Bound(0, sort), written), logic.Shift(value, 1))
+	all := build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, c.beneath(e, written)))
+	return apply(e, logic.OpLet, all)
+}
+
+// build makes an expression, or fails at the syntax that it stands for.
+func build(at *syntax.Expr, head logic.Head, args ...*logic.Expr) *logic.Expr {
+	e, err := logic.MakeNamed(hint(at, head), head, args...)
+	check(at.Span, err)
+	return e
+}
+
+func hint(at *syntax.Expr, head logic.Head) string {
+	if head.Op.Binds() {
+		return at.Text
+	}
+	return ""
+}
+
+func apply(at *syntax.Expr, op logic.Op, args ...*logic.Expr) *logic.Expr {
+	return build(at, logic.Head{Op: op}, args...)
 }

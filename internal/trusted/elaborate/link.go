@@ -21,7 +21,7 @@ func machineNamed(system *spec.System, name syntax.Ident) *spec.Machine {
 	return nil
 }
 
-func (c *context) service(component, name syntax.Ident, keyword syntax.ProcedureKind) *spec.Procedure {
+func (c systemReader) service(component, name syntax.Ident, keyword syntax.ProcedureKind) *spec.Procedure {
 	var known []string
 	for _, p := range machineNamed(c.system, component).Procedures {
 		if p.Decl.Keyword == keyword {
@@ -49,7 +49,7 @@ func signatureOf(p *spec.Procedure) string {
 
 // link returns a procedure that has the contract of the required service, under
 // the link's mapping, and that calls the provided one.
-func (c *context) link(d *syntax.Link) *spec.Procedure {
+func (c systemReader) link(d *syntax.Link) *spec.Procedure {
 	required, provided := c.service(d.Client, d.Required, syntax.Required), c.service(d.Server, d.Provided, syntax.Provided)
 	if signatureOf(required) != signatureOf(provided) {
 		fail(d.Provided.Span, "the signatures do not match: `%s` requires %s%s, and `%s` provides %s%s",
@@ -113,7 +113,7 @@ func caller(callee, like *spec.Procedure, at syntax.Span) *spec.Procedure {
 }
 
 // checkNeeds refuses a link to a service that needs what no link gives it, and a second link from one service.
-func (c *context) checkNeeds(d *syntax.Link, links []*syntax.Link) {
+func (c systemReader) checkNeeds(d *syntax.Link, links []*syntax.Link) {
 	from := func(component, service string) int {
 		return slices.IndexFunc(links, func(l *syntax.Link) bool {
 			return l.Client.Text == component && l.Required.Text == service

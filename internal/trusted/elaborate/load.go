@@ -99,9 +99,9 @@ type unit struct {
 	imports       map[syntax.Decl]*unit
 	scope         *Scope
 	errors        syntax.ErrorList
-	sooner, later []func()         // what remains to do once every name is known, in the order of the file
-	pending       int              // how many declarations are waiting for a later one
-	last          []func(*context) // what needs all the laws of the file
+	sooner, later []func()        // what remains to do once every name is known, in the order of the file
+	pending       int             // how many declarations are waiting for a later one
+	last          []func(*reader) // what needs all the laws of the file
 	ahead         claimsAhead
 }
 
@@ -246,4 +246,36 @@ func union[T comparable](list, more []T) []T {
 		}
 	}
 	return list
+}
+
+// maxPending bounds a chain of declarations that each use a later one, and so the stack.
+const maxPending = 2000
+
+// try runs one part of a file's elaboration in a context of its own.
+func (u *unit) try(f func(*reader)) bool {
+	c := u.scope.newReader()
+	ok := c.try(func() { f(c) })
+	u.errors = append(u.errors, c.errors...)
+	return ok
+}
+
+// complete elaborates the declaration of an entity, unless that has been done, and reports whether it is sound.
+func (u *unit) complete(e *entity) bool {
+	if finish := e.finish; finish != nil {
+		e.finish, e.state = nil, underway
+		u.pending++
+		if u.try(finish) {
+			e.state = ready
+		} else {
+			e.state = failed
+		}
+		u.pending--
+	}
+	return e.state == ready
+}
+
+// skipped reports whether a declaration of name may have been lost to a syntax error.
+func (s *session) skipped(name string) bool {
+	name = name[strings.LastIndexByte(name, '.')+1:]
+	return slices.ContainsFunc(s.order, func(u *unit) bool { return u.file.Skipped[name] })
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// A memberReader elaborates the names of the variables and states of systems and procedures.
+type memberReader struct{ *reader }
+
 // In returns a scope that also has the names of a system, which may be nil. It is cheap.
 func (s *Scope) In(system *spec.System) *Scope {
 	in := *s
@@ -17,7 +20,7 @@ func (s *Scope) In(system *spec.System) *Scope {
 }
 
 // member elaborates what only systems and procedures have, or returns nil.
-func (c *context) member(e *syntax.Expr) *logic.Expr {
+func (c memberReader) member(e *syntax.Expr) *logic.Expr {
 	switch e.Op {
 	case syntax.Index:
 		v, instance := c.keyed(e.Args[0])
@@ -96,7 +99,7 @@ func fieldNames(m *spec.Machine) (names []string) {
 }
 
 // ownMachine returns the part of the system that stands outside its named machines, or nil.
-func (c *context) ownMachine() *spec.Machine {
+func (c *resolver) ownMachine() *spec.Machine {
 	if c.system == nil || len(c.system.Machines) == 0 {
 		return nil
 	}
@@ -104,7 +107,7 @@ func (c *context) ownMachine() *spec.Machine {
 }
 
 // place returns the variable that e names and the instance that has it, or nil.
-func (c *context) place(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
+func (c memberReader) place(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	if e.Op == syntax.TwoWays {
 		return c.place(e.Args[0])
 	}
@@ -145,7 +148,7 @@ func only(e *syntax.Expr, machines []*spec.Machine, has func(*spec.Machine) bool
 }
 
 // machinesOf returns the machine that e names, or those of which its value is an instance.
-func (c *context) machinesOf(e *syntax.Expr) (machines []*spec.Machine, instance []*logic.Expr) {
+func (c memberReader) machinesOf(e *syntax.Expr) (machines []*spec.Machine, instance []*logic.Expr) {
 	if c.system == nil {
 		return nil, nil
 	}
@@ -173,7 +176,7 @@ func (c *context) machinesOf(e *syntax.Expr) (machines []*spec.Machine, instance
 }
 
 // isSystemsName reports whether a name is that of the system, or of one that it extends.
-func (c *context) isSystemsName(name string) bool {
+func (c memberReader) isSystemsName(name string) bool {
 	for s := c.system; s.Name != name; s = c.names[key{models, s.Decl.Base.Text}].system {
 		if s.Decl.Base.Text == "" {
 			return false
@@ -182,11 +185,11 @@ func (c *context) isSystemsName(name string) bool {
 	return true
 }
 
-func (c *context) namesContractOrSemantics(name string) bool {
+func (c memberReader) namesContractOrSemantics(name string) bool {
 	return c.entity(values, name).contract != nil || c.LookupSemantics(name) != nil
 }
 
-func (c *context) keyed(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
+func (c memberReader) keyed(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	v, instance := c.place(e)
 	if v == nil || !v.Keyed() {
 		c.value(e, nil) // which has the better message for a misspelt name
@@ -195,12 +198,12 @@ func (c *context) keyed(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	return v, instance
 }
 
-func (c *context) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*logic.Expr, key *syntax.Expr) *logic.Expr {
+func (c memberReader) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*logic.Expr, key *syntax.Expr) *logic.Expr {
 	return build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, append(slices.Clip(instance), c.ofSort(key, symbol.Params[len(instance)].Sort))...)
 }
 
 // attribute elaborates a.length, a.count(x) or s.size. It returns nil for a clause or an operator.
-func (c *context) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
+func (c memberReader) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
 	switch v, instance := c.place(object); {
 	case v != nil && len(args) == 0 && (v.Shape == spec.Array && e.Text == "length" || v.Shape == spec.Set && e.Text == "size"):
 		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Size}, instance...)
@@ -220,7 +223,7 @@ func (c *context) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.
 	return nil
 }
 
-func (c *context) instanceOf(e *syntax.Expr) ([]*spec.Machine, []*logic.Expr) {
+func (c memberReader) instanceOf(e *syntax.Expr) ([]*spec.Machine, []*logic.Expr) {
 	machines, instance := c.machinesOf(e)
 	if len(machines) == 0 {
 		fail(e.Span, "`%s` is no machine, and no instance of one; states can be named only in a system, or after its |=", e)
@@ -229,7 +232,7 @@ func (c *context) instanceOf(e *syntax.Expr) ([]*spec.Machine, []*logic.Expr) {
 }
 
 // atState elaborates x@State.
-func (c *context) atState(e *syntax.Expr) *logic.Expr {
+func (c memberReader) atState(e *syntax.Expr) *logic.Expr {
 	machines, instance := c.instanceOf(e.Args[0])
 	m := only(e, machines, func(m *spec.Machine) bool {
 		return slices.ContainsFunc(states(m), func(s *logic.Symbol) bool { return s.Name == e.Text })
@@ -241,7 +244,7 @@ func (c *context) atState(e *syntax.Expr) *logic.Expr {
 }
 
 // alive says that an instance has left `start` and has not come to `end`, in the first machine that has it.
-func (c *context) alive(e *syntax.Expr) *logic.Expr {
+func (c memberReader) alive(e *syntax.Expr) *logic.Expr {
 	machines, instance := c.instanceOf(e)
 	alive := logic.True
 	for _, state := range states(machines[0]) {
@@ -253,7 +256,7 @@ func (c *context) alive(e *syntax.Expr) *logic.Expr {
 }
 
 // localsStay undoes old(…) on parameters and locals, which keep their present values beneath it.
-func (c *context) localsStay(e *logic.Expr) *logic.Expr {
+func (c memberReader) localsStay(e *logic.Expr) *logic.Expr {
 	if c.procedure == nil && c.machine == nil {
 		return e
 	}
@@ -272,7 +275,7 @@ func (c *context) localsStay(e *logic.Expr) *logic.Expr {
 }
 
 // code elaborates an expression of a body or a contract, which reads nothing but its own system.
-func (c *context) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
+func (c memberReader) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	value := c.ofSort(e, sort)
 	if value.Sort() == logic.Action || value.Has(logic.Modal|logic.ReadsStep|logic.ReadsMarks) {
 		fail(e.Span, "no action, modality, norm, `done` or `ok` can stand in a system or a procedure; state it in a theorem")
@@ -292,7 +295,7 @@ func (c *context) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	return value
 }
 
-func (c *context) condition(e *syntax.Expr, mayReadPast bool) spec.Condition {
+func (c memberReader) condition(e *syntax.Expr, mayReadPast bool) spec.Condition {
 	formula := c.code(e, logic.Bool)
 	if !mayReadPast && formula.Has(logic.ReadsPast) {
 		fail(e.Span, "this is a condition on one state, so `old` cannot stand in it")

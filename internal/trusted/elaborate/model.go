@@ -11,8 +11,11 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// A modelReader elaborates a finite model.
+type modelReader struct{ *reader }
+
 // model fills in a finite model. A fault in one state or step does not hide those in the others.
-func (c *context) model(d *syntax.ModelDecl, model *spec.FiniteModel) {
+func (c modelReader) model(d *syntax.ModelDecl, model *spec.FiniteModel) {
 	if len(d.States) == 0 && len(c.unit.file.Skipped) == 0 {
 		fail(d.Name.Span, "a model needs a state to start in; write `state start`")
 	}
@@ -47,7 +50,7 @@ func (c *context) model(d *syntax.ModelDecl, model *spec.FiniteModel) {
 	}
 }
 
-func (c *context) assignments(written []*syntax.Expr) []logic.Assignment {
+func (c modelReader) assignments(written []*syntax.Expr) []logic.Assignment {
 	var all []logic.Assignment
 	given := map[*logic.Expr]*logic.Expr{}
 	for _, e := range written {
@@ -68,7 +71,7 @@ func (c *context) assignments(written []*syntax.Expr) []logic.Assignment {
 }
 
 // assignment elaborates `busy`, `!busy` or `traffic = 150`.
-func (c *context) assignment(e *syntax.Expr) logic.Assignment {
+func (c modelReader) assignment(e *syntax.Expr) logic.Assignment {
 	a := logic.Assignment{Value: logic.True}
 	switch e.Op {
 	case syntax.Eq:
@@ -96,7 +99,7 @@ func (c *context) assignment(e *syntax.Expr) logic.Assignment {
 }
 
 // multiset returns the basic actions of a step's label.
-func (c *context) multiset(label *syntax.Expr) (to []*logic.Expr) {
+func (c modelReader) multiset(label *syntax.Expr) (to []*logic.Expr) {
 	var add func(g *logic.Expr)
 	add = func(g *logic.Expr) {
 		switch g.Op() {

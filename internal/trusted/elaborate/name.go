@@ -13,8 +13,8 @@ import (
 )
 
 // name elaborates a name, with its arguments, where a formula or a term stands.
-func (c *context) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
-	if member := c.member(e); member != nil {
+func (c *reader) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+	if member := (memberReader{c}).member(e); member != nil {
 		return member
 	}
 	if e.Qualifier != "" {
@@ -59,7 +59,7 @@ func (c *context) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	return logic.True
 }
 
-func (c *context) localValue(e *syntax.Expr, l *local) *logic.Expr {
+func (c *reader) localValue(e *syntax.Expr, l *local) *logic.Expr {
 	if l.symbol != nil {
 		return c.call(e, l.symbol)
 	}
@@ -70,7 +70,7 @@ func (c *context) localValue(e *syntax.Expr, l *local) *logic.Expr {
 	return typed(logic.Bound(c.binders-l.level-1, logic.NewParam("", l.sort).Sort), l.sort)
 }
 
-func (c *context) declared(e *syntax.Expr, found *entity) *logic.Expr {
+func (c *reader) declared(e *syntax.Expr, found *entity) *logic.Expr {
 	switch {
 	case found.symbol != nil:
 		return c.call(e, found.symbol)
@@ -97,7 +97,7 @@ func (c *context) declared(e *syntax.Expr, found *entity) *logic.Expr {
 }
 
 // qualified elaborates a clause of a contract, or a name of another semantics.
-func (c *context) qualified(e *syntax.Expr) *logic.Expr {
+func (c *reader) qualified(e *syntax.Expr) *logic.Expr {
 	k := clauseKey(e.Qualifier, e.Text)
 	if found := c.lookup(k, e.Span); found != nil {
 		return c.declared(e, found)
@@ -117,7 +117,7 @@ func (c *context) qualified(e *syntax.Expr) *logic.Expr {
 }
 
 // builtIn elaborates a name that needs no declaration, or returns nil.
-func (c *context) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+func (c *reader) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	switch sort := c.LookupSort(e.Text); {
 	case e.Text == logic.Now.Name:
 		c.usesTime()
@@ -126,24 +126,24 @@ func (c *context) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		wantArgs(e, 1, "old(x)")
 		before, err := logic.Old(c.value(e.Args[0], hoped))
 		check(e.Span, err)
-		return c.localsStay(before)
+		return memberReader{c}.localsStay(before)
 	case e.Text == "count" && len(e.Args) == 1 && (!c.open || c.isAction(e.Args[0])):
-		return c.history(&syntax.Expr{Op: syntax.Aggregate, Text: e.Text, Args: []*syntax.Expr{e.Args[0], syntax.New(syntax.Window)}, Span: e.Span})
+		return historyReader{c}.history(&syntax.Expr{Op: syntax.Aggregate, Text: e.Text, Args: []*syntax.Expr{e.Args[0], syntax.New(syntax.Window)}, Span: e.Span})
 	case sort != nil && len(e.Args) == 1 && e.Args[0].Op == syntax.String:
 		return c.text(e.Args[0], sort)
 	case len(e.Args) > 0:
-		if term := c.function(e); term != nil {
+		if term := (termReader{c}).function(e); term != nil {
 			return term
 		}
 	}
-	if term := c.ofCalendar(e); term != nil {
+	if term := (termReader{c}).ofCalendar(e); term != nil {
 		return term
 	}
 	return c.ofSemantics(e)
 }
 
 // ofSemantics elaborates ok, a mark or an operator such as offer, or returns nil.
-func (c *context) ofSemantics(e *syntax.Expr) *logic.Expr {
+func (c *reader) ofSemantics(e *syntax.Expr) *logic.Expr {
 	in := c.semanticsOf(e)
 	switch {
 	case e.Text == "ok":
@@ -167,7 +167,7 @@ func (c *context) ofSemantics(e *syntax.Expr) *logic.Expr {
 }
 
 // mark elaborates O_a or F_a, or O_(g) or F_(g) for any other step.
-func (c *context) mark(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (c *reader) mark(e *syntax.Expr, op logic.Op) *logic.Expr {
 	step := &syntax.Expr{Op: syntax.Name, Text: e.Text[len("O_"):], Args: e.Args, Span: e.Span}
 	if step.Text == "" {
 		wantArgs(e, 1, e.Text+"a")
@@ -200,8 +200,12 @@ func usage(name string, params []string) string {
 	return name + "(" + strings.Join(params, ", ") + ")"
 }
 
-// call applies a symbol to the arguments of e. Those of an action may be patterns.
-func (c *context) call(e *syntax.Expr, symbol *logic.Symbol) *logic.Expr {
+func (c *reader) call(e *syntax.Expr, symbol *logic.Symbol) *logic.Expr {
+	return call(e, symbol, c.ofSort)
+}
+
+// call applies a symbol to the arguments of e.
+func call(e *syntax.Expr, symbol *logic.Symbol, argument func(*syntax.Expr, *logic.Sort) *logic.Expr) *logic.Expr {
 	if len(e.Args) != len(symbol.Params) {
 		var names []string
 		for _, param := range symbol.Params {
@@ -215,25 +219,13 @@ func (c *context) call(e *syntax.Expr, symbol *logic.Symbol) *logic.Expr {
 	}
 	args := make([]*logic.Expr, len(e.Args))
 	for i, arg := range e.Args {
-		if symbol.Sort == logic.Action && isPattern(arg) {
-			args[i] = logic.Ref(c.patternVariable(arg, symbol.Params[i].Written()))
-		} else {
-			args[i] = c.ofSort(arg, symbol.Params[i].Written())
-		}
+		args[i] = argument(arg, symbol.Params[i].Written())
 	}
 	return typed(build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, args...), symbol.As)
 }
 
-// undeclared reports whether e is a name that an open scope would declare as a variable.
-func (c *context) undeclared(e *syntax.Expr) bool {
-	return e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0 && c.local(e.Text) == nil &&
-		c.names[key{values, e.Text}] == nil && !isBuiltIn(e.Text) && e.Text != "today"
-}
-
-func isBuiltIn(name string) bool { return name == "ok" || name == logic.Now.Name }
-
 // declareByUse declares the name of e in an open scope, with parameters that fit its arguments.
-func (c *context) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logic.Sort) *logic.Symbol {
+func (c *reader) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logic.Sort) *logic.Symbol {
 	if syntax.IsName(e.Text) && syntax.IsReserved(e.Text) {
 		fail(e.Span, "`%s` is reserved; choose another name", e.Text)
 	}
@@ -253,82 +245,4 @@ func (c *context) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logi
 	c.names[keyOf(symbol)] = &entity{span: e.Span, symbol: symbol, implicit: true}
 	c.module.Symbols = append(c.module.Symbols, spec.Declared{Symbol: symbol, Span: e.Span})
 	return symbol
-}
-
-// sort resolves the name of a sort of values in a system or a procedure.
-func (c *context) sort(name syntax.Ident) *logic.Sort {
-	written := c.writtenSort(name)
-	if written == logic.Date {
-		fail(name.Span, "a system or a procedure cannot hold a Date; write Time, or Int for the number of a day")
-	}
-	return logic.NewParam("", written).Sort
-}
-
-// writtenSort resolves the name of a sort of values, which may be Date or Time.
-func (c *context) writtenSort(name syntax.Ident) *logic.Sort {
-	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" || c.statementKind(name.Text) != nil {
-		fail(name.Span, "only a define or a claim can have a parameter of kind %s; write a sort such as Int, Real or Bool", name.Text)
-	}
-	found := c.lookup(key{sorts, name.Text}, name.Span)
-	if found == nil && temporalSort(name.Text) != nil {
-		return temporalSort(name.Text)
-	} else if found == nil {
-		panic(c.unknown(sorts, name.Text, name.Span, "sort", "write Int, Real, Bool, Date, Time or Party, or declare it with `sort` or `enum`"))
-	}
-	return found.sort
-}
-
-// temporalSort returns Date or Time by its name. A sort that a file declares under that name hides it.
-func temporalSort(name string) *logic.Sort {
-	switch name {
-	case logic.Date.Name:
-		return logic.Date
-	case logic.Time.Name:
-		return logic.Time
-	}
-	return nil
-}
-
-func kindRange(name string) (logic.Range, bool) {
-	switch name {
-	case "Step":
-		return logic.Steps, true
-	case "Sequence":
-		return logic.Sequences, true
-	}
-	return logic.Actions, name == "Action"
-}
-
-// parameters makes a Parameter for each of params, and brings them into scope.
-func (c *context) parameters(params []syntax.Param) []*logic.Symbol {
-	checkDistinct(params)
-	var symbols []*logic.Symbol
-	for _, param := range params {
-		symbol := &logic.Symbol{Name: param.Name.Text, Kind: logic.Parameter, Sort: logic.Bool}
-		if r, isKind := kindRange(param.Sort.Text); isKind {
-			symbol.Sort, symbol.Range = logic.Action, r
-		} else if sort := c.statementKind(param.Sort.Text); sort != nil {
-			symbol.Sort = sort
-		} else if param.Sort.Text != "Formula" {
-			symbol = logic.NewParam(symbol.Name, c.writtenSort(param.Sort)).Symbol(logic.Parameter)
-		}
-		symbols = append(symbols, c.bring(symbol))
-	}
-	return symbols
-}
-
-// bring brings a symbol into scope.
-func (c *context) bring(symbol *logic.Symbol) *logic.Symbol {
-	c.locals = append(c.locals, local{name: symbol.Name, symbol: symbol})
-	return symbol
-}
-
-func checkDistinct(params []syntax.Param) {
-	seen := map[string]bool{}
-	for _, param := range params {
-		if seen[param.Name.Text] {
-			fail(param.Name.Span, "there are two parameters named `%s`; rename one", param.Name.Text)
-		}
-		seen[param.Name.Text] = true
-	}
 }

@@ -6,20 +6,11 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// semanticsOf returns the semantics that e is qualified by, or else the one in force.
-func (c *context) semanticsOf(e *syntax.Expr) *logic.Semantics {
-	if e.Qualifier == "" {
-		return c.semantics
-	}
-	found := c.LookupSemantics(e.Qualifier)
-	if found == nil {
-		panic(c.unknown(semantics, e.Qualifier, e.Span, "semantics", "there are `standard` and `cl2007`; import the file of any other"))
-	}
-	return found
-}
+// A normReader elaborates norms, their periods, and the times that bring them into force.
+type normReader struct{ *reader }
 
 // normHead returns the head of O(α), P(α) or F(α).
-func (c *context) normHead(norm *syntax.Expr) logic.Head {
+func (c normReader) normHead(norm *syntax.Expr) logic.Head {
 	in, op := c.semanticsOf(norm), notation.NormOp(norm.Text)
 	if _, defined := in.Norms[op]; !defined {
 		fail(norm.Span, "semantics %s has not defined %s; a norm can use only those defined before it", in.Name, norm.Text)
@@ -28,7 +19,7 @@ func (c *context) normHead(norm *syntax.Expr) logic.Head {
 }
 
 // norm elaborates O, P or F with its deadline and its reparation, if it has them.
-func (c *context) norm(e *syntax.Expr) *logic.Expr {
+func (c normReader) norm(e *syntax.Expr) *logic.Expr {
 	timed := e
 	if e.Op == syntax.Else {
 		timed = e.Args[0]
@@ -45,7 +36,7 @@ func (c *context) norm(e *syntax.Expr) *logic.Expr {
 	var outer []*logic.Symbol
 	if head.Op == logic.OpForbidden {
 		if e.Op == syntax.Else {
-			reparation = p.within(c, func() *logic.Expr { return c.formula(e.Args[1]) })
+			reparation = p.within(func() *logic.Expr { return c.formula(e.Args[1]) })
 		}
 		outer = union(occurring(p.shared, reparation), p.spanningSteps(α))
 	} else if e.Op == syntax.Else {
@@ -77,7 +68,7 @@ func checkForm(e, timed *syntax.Expr, norm logic.Op) {
 }
 
 // exclusiveChoice elaborates O(α) (+) O(β), which is O(α + β), and the same for P.
-func (c *context) exclusiveChoice(e *syntax.Expr) *logic.Expr {
+func (c normReader) exclusiveChoice(e *syntax.Expr) *logic.Expr {
 	var head logic.Head
 	choice := c.chain(e, logic.OpChoice, func(operand *syntax.Expr) *logic.Expr {
 		if operand.Op == syntax.Else {

@@ -10,35 +10,35 @@ import (
 // maxPatternVariables bounds the ?x and _ of one action, since binding each walks all of it.
 const maxPatternVariables = 200
 
-// A pattern is the ?x and _ of one action. Each is a witness until close binds it.
+// A pattern elaborates one action, and holds its ?x and _. Each is a witness until close binds it.
 type pattern struct {
+	*reader
 	all      []*logic.Symbol
 	shared   []*logic.Symbol // those not confined beneath a ! or a *; a second ?x is the same as the first
-	observes bool            // see [context.observed]
+	observes bool            // see [reader.observer]
 	visible  []local         // those that have a value after the action
 }
 
 func isPattern(e *syntax.Expr) bool { return e.Op == syntax.Bind || e.Op == syntax.Wildcard }
 
 // patternVariable returns the witness for a ?x or a _.
-func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbol {
-	p := c.pattern
-	i := slices.IndexFunc(p.shared, func(s *logic.Symbol) bool { return s.Name == e.Text })
+func (c *pattern) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbol {
+	i := slices.IndexFunc(c.shared, func(s *logic.Symbol) bool { return s.Name == e.Text })
 	if e.Op == syntax.Bind && i >= 0 {
-		if p.shared[i].Written() != sort && (sort == logic.Date || p.shared[i].As == logic.Date || p.shared[i].Sort != logic.NewParam("", sort).Sort) {
-			fail(e.Span, "`%s` is of sort %s here and %s before; give one another name", e, sort.Name, p.shared[i].Written().Name)
+		if c.shared[i].Written() != sort && (sort == logic.Date || c.shared[i].As == logic.Date || c.shared[i].Sort != logic.NewParam("", sort).Sort) {
+			fail(e.Span, "`%s` is of sort %s here and %s before; give one another name", e, sort.Name, c.shared[i].Written().Name)
 		}
-		return c.bring(p.shared[i])
+		return c.bring(c.shared[i])
 	}
-	if len(p.all) == maxPatternVariables {
+	if len(c.all) == maxPatternVariables {
 		fail(e.Span, "one action has more than the limit of %d ?x and _; split it", maxPatternVariables)
 	}
 	if e.Op == syntax.Bind && c.local(e.Text) != nil {
 		c.warn(e.Span, "`?%s` matches any value, and hides the `%[1]s` from before; write %[1]s for the same value, or choose another name", e.Text)
 	}
 	witness := logic.NewParam(e.Text, sort).Symbol(logic.Witness)
-	p.all = append(p.all, witness)
-	p.shared = append(p.shared, witness)
+	c.all = append(c.all, witness)
+	c.shared = append(c.shared, witness)
 	if e.Op == syntax.Bind {
 		c.bring(witness)
 		c.matched = append(c.matched, witness.Name)
@@ -47,7 +47,7 @@ func (c *context) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbo
 }
 
 // branches elaborates a choice, after which a ?x has a value only if each branch gives it one.
-func (c *context) branches(e *syntax.Expr, op logic.Op, branch func(*syntax.Expr) *logic.Expr) *logic.Expr {
+func (c *pattern) branches(e *syntax.Expr, op logic.Op, branch func(*syntax.Expr) *logic.Expr) *logic.Expr {
 	inScope := len(c.locals)
 	var common []local
 	choice := c.chain(e, op, func(arg *syntax.Expr) *logic.Expr {
@@ -65,25 +65,25 @@ func (c *context) branches(e *syntax.Expr, op logic.Op, branch func(*syntax.Expr
 }
 
 // confined elaborates the operand of a ! or a *, outside which its new ?x mean nothing.
-func (c *context) confined(e *syntax.Expr) *logic.Expr {
-	inScope, shared := len(c.locals), len(c.pattern.shared)
+func (c *pattern) confined(e *syntax.Expr) *logic.Expr {
+	inScope, shared := len(c.locals), len(c.shared)
 	α := c.action(e)
-	c.locals, c.pattern.shared = c.locals[:inScope], c.pattern.shared[:shared]
+	c.locals, c.shared = c.locals[:inScope], c.shared[:shared]
 	return α
 }
 
 // within reads what comes after the action, with the pattern's variables in scope.
-func (p *pattern) within(c *context, read func() *logic.Expr) *logic.Expr {
+func (c *pattern) within(read func() *logic.Expr) *logic.Expr {
 	inScope := len(c.locals)
-	c.locals = append(c.locals, p.visible...)
+	c.locals = append(c.locals, c.visible...)
 	after := read()
 	c.locals = c.locals[:inScope]
 	return after
 }
 
 // spanningSteps returns the variables that link one step of α to another.
-func (p *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
-	atHomes(p.shared, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
+func (c *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
+	atHomes(c.shared, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
 		if len(variables) > 0 && !home.IsStep() {
 			spanning = union(spanning, variables)
 		}
@@ -94,8 +94,8 @@ func (p *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
 
 // close binds each variable inside α, as narrowly as can be, except for those
 // in outer. It returns these in the order of the pattern.
-func (p *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*logic.Symbol) {
-	free, inner := partition(p.all, outer)
+func (c *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*logic.Symbol) {
+	free, inner := partition(c.all, outer)
 	return atHomes(inner, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
 		return quantify(logic.OpPick, variables, home)
 	}), free

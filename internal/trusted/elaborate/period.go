@@ -1,14 +1,12 @@
 package elaborate
 
 import (
-	"cmp"
-
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
 // seconds elaborates a duration in a term.
-func (c *context) seconds(e *syntax.Expr) *logic.Expr {
+func (c termReader) seconds(e *syntax.Expr) *logic.Expr {
 	unit := syntax.UnitSeconds(e.Text)
 	if syntax.UnitNamed(e.Text).Steps > 0 {
 		failSteps(e)
@@ -31,7 +29,7 @@ func plural(unit string) string {
 }
 
 // length elaborates a duration that the calendar counts. It returns a Form, whose meaning is in the unit.
-func (c *context) length(e *syntax.Expr) (logic.Unit, *logic.Expr) {
+func (c termReader) length(e *syntax.Expr) (logic.Unit, *logic.Expr) {
 	written, hoped := syntax.UnitNamed(e.Text), logic.Int
 	if written.Steps > 0 {
 		failSteps(e)
@@ -64,7 +62,7 @@ func (c *context) length(e *syntax.Expr) (logic.Unit, *logic.Expr) {
 }
 
 // period elaborates what follows `within`, `for` or `after`.
-func (c *context) period(e *syntax.Expr, separately bool) *logic.Expr {
+func (c normReader) period(e *syntax.Expr, separately bool) *logic.Expr {
 	c.usesTime()
 	duration, while := e, logic.True
 	if e.Op == syntax.Pausing {
@@ -73,7 +71,7 @@ func (c *context) period(e *syntax.Expr, separately bool) *logic.Expr {
 			fail(e.Args[1].Span, "`while` takes a condition on one state, with no norm, `done`, `old` or `ok`; keep what it needs in a var")
 		}
 	}
-	unit, length := c.length(duration)
+	unit, length := termReader{c.reader}.length(duration)
 	switch n := length.Arg(0); {
 	case n.Op() == logic.OpNumber && n.Number().Sign() < 0:
 		fail(duration.Span, "a duration cannot be negative")
@@ -84,7 +82,7 @@ func (c *context) period(e *syntax.Expr, separately bool) *logic.Expr {
 }
 
 // pointInTime elaborates what follows `by` or `at`: a date, or else an instant.
-func (c *context) pointInTime(e *syntax.Expr, keyword, instead string) *logic.Expr {
+func (c normReader) pointInTime(e *syntax.Expr, keyword, instead string) *logic.Expr {
 	if e.Op == syntax.Duration {
 		fail(e.Span, "`%s` takes a point in time; write `%s %s`, or `%[1]s start + %[3]s`", keyword, instead, e)
 	}
@@ -97,7 +95,7 @@ func (c *context) pointInTime(e *syntax.Expr, keyword, instead string) *logic.Ex
 	return wantSort(e, point, logic.Real)
 }
 
-func (c *context) deadline(e *syntax.Expr, norm, reparation *logic.Expr) *logic.Expr {
+func (c normReader) deadline(e *syntax.Expr, norm, reparation *logic.Expr) *logic.Expr {
 	if e.Op == syntax.Sometime {
 		return apply(e, logic.OpSometime, norm)
 	}
@@ -120,7 +118,7 @@ func (c *context) deadline(e *syntax.Expr, norm, reparation *logic.Expr) *logic.
 }
 
 // trigger elaborates [at T]A, [after D]A and [every D from d to e]A.
-func (c *context) trigger(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (c normReader) trigger(e *syntax.Expr, op logic.Op) *logic.Expr {
 	in, when := c.module.Calendar, e.Args[1]
 	if op == logic.OpAt {
 		instant := c.pointInTime(when, "at", "after")
@@ -145,17 +143,4 @@ func (c *context) trigger(e *syntax.Expr, op logic.Op) *logic.Expr {
 	}
 	args[0] = c.formula(e.Args[0])
 	return apply(e, op, args...)
-}
-
-// let elaborates `let x = t in A`.
-func (c *context) let(e *syntax.Expr) *logic.Expr {
-	value := c.value(e.Args[0], nil)
-	if value.Has(logic.Modal) {
-		fail(e.Args[0].Span, "`let` fixes a value, so this can hold no modality or norm; name a formula with `define`")
-	}
-	written := cmp.Or(logic.As(value, nil), value.Sort())
-	sort := logic.NewParam(e.Text, written).Sort
-	fixed := apply(e, logic.OpEqual, typed(logic.Bound(0, sort), written), logic.Shift(value, 1))
-	all := build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, c.beneath(e, written)))
-	return apply(e, logic.OpLet, all)
 }

@@ -11,7 +11,7 @@ import (
 
 func (u *unit) declareProcedure(d *syntax.ProcedureDecl) {
 	p := &spec.Procedure{Name: d.Name.Text, Decl: d}
-	u.add(procedures, d.Name, &entity{procedure: p, finish: func(c *context) { c.procedureBody(p) }},
+	u.add(procedures, d.Name, &entity{procedure: p, finish: func(c *reader) { newCodeReader(c).procedureBody(p) }},
 		func(m *spec.Module) { m.Procedures = append(m.Procedures, p) })
 }
 
@@ -25,7 +25,7 @@ func procedureOf(m *spec.Machine, name string) *spec.Procedure {
 }
 
 // findProcedure returns the finished procedure of that name, of the machine or else of the file, or nil.
-func (c *context) findProcedure(name string, at syntax.Span) *spec.Procedure {
+func (c *codeReader) findProcedure(name string, at syntax.Span) *spec.Procedure {
 	if p := procedureOf(c.machine, name); p != nil {
 		c.finishProcedure(p, at)
 		return p
@@ -41,7 +41,7 @@ func (c *context) findProcedure(name string, at syntax.Span) *spec.Procedure {
 
 const recursion = "`%s` would call itself through another procedure; a procedure can call itself only directly"
 
-func (c *context) unknownProcedure(name string, at syntax.Span) *syntax.Error {
+func (c *codeReader) unknownProcedure(name string, at syntax.Span) *syntax.Error {
 	advice := "declare it with `procedure " + name + "(…) { … }`"
 	if c.machine != nil {
 		var known []string
@@ -54,12 +54,9 @@ func (c *context) unknownProcedure(name string, at syntax.Span) *syntax.Error {
 }
 
 // finishProcedure elaborates a procedure of the machine, unless that has been done.
-func (c *context) finishProcedure(p *spec.Procedure, at syntax.Span) {
+func (c *codeReader) finishProcedure(p *spec.Procedure, at syntax.Span) {
 	switch finished, begun := c.finished[p]; {
 	case !begun:
-		if c.finished == nil {
-			c.finished = map[*spec.Procedure]bool{}
-		}
 		locals, caller, loops := c.locals, c.procedure, c.loops
 		c.finished[p], c.locals, c.loops = false, nil, 0
 		c.procedureBody(p)
@@ -70,7 +67,7 @@ func (c *context) finishProcedure(p *spec.Procedure, at syntax.Span) {
 }
 
 // like returns a declaration with the signature and the contract that it borrows.
-func (c *context) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
+func (c *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	if d.Like.Text == "" {
 		return d
 	}
@@ -86,7 +83,7 @@ func (c *context) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	return &whole
 }
 
-func (c *context) procedureBody(p *spec.Procedure) {
+func (c *codeReader) procedureBody(p *spec.Procedure) {
 	d := c.like(p.Decl)
 	p.Decl, p.Abstract, c.procedure = d, !d.HasBody, p
 	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil
@@ -177,7 +174,7 @@ func (c *context) procedureBody(p *spec.Procedure) {
 }
 
 // serviceEvent reads the event that starts or ends a service. Its arguments are exactly the variables.
-func (c *context) serviceEvent(e *syntax.Expr, vars []*spec.Var) *logic.Expr {
+func (c *codeReader) serviceEvent(e *syntax.Expr, vars []*spec.Var) *logic.Expr {
 	var names []string
 	for _, v := range vars {
 		names = append(names, v.Name)
@@ -200,7 +197,7 @@ func returns(body []*spec.Statement) bool {
 	})
 }
 
-func (c *context) declareLocal(name syntax.Ident, v *spec.Var) *spec.Var {
+func (c *codeReader) declareLocal(name syntax.Ident, v *spec.Var) *spec.Var {
 	if c.local(name.Text) != nil || field(c.machine, name.Text) != nil {
 		fail(name.Span, "`%s` is already a variable here; choose another name", name.Text)
 	}

@@ -7,18 +7,11 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// statementKind returns the sort of a parameter that stands for statements, or nil. A sort of the file hides it.
-func (c *context) statementKind(name string) *logic.Sort {
-	for _, sort := range []*logic.Sort{logic.StatementSort, logic.UpdateSort} {
-		if name == sort.Name && c.names[key{sorts, name}] == nil {
-			return sort
-		}
-	}
-	return nil
-}
+// A programReader elaborates the statements in a formula.
+type programReader struct{ *reader }
 
 // isProgram reports whether what reads as an action begins with a parameter for statements.
-func (c *context) isProgram(e *syntax.Expr) bool {
+func (c *resolver) isProgram(e *syntax.Expr) bool {
 	if e.Op == syntax.Sequence {
 		e = e.Args[0]
 	}
@@ -27,7 +20,7 @@ func (c *context) isProgram(e *syntax.Expr) bool {
 }
 
 // aboutProgram elaborates {U} A, {U} [S]A or [S]A.
-func (c *context) aboutProgram(e *syntax.Expr) *logic.Expr {
+func (c programReader) aboutProgram(e *syntax.Expr) *logic.Expr {
 	last := len(e.Args) - 1
 	op, args := logic.OpRun, c.programs(e.Args[:last])
 	switch e.Op {
@@ -39,7 +32,7 @@ func (c *context) aboutProgram(e *syntax.Expr) *logic.Expr {
 	return c.suspect(e, apply(e, op, append(args, c.formula(e.Args[last]))...))
 }
 
-func (c *context) programs(written []*syntax.Expr) []*logic.Expr {
+func (c programReader) programs(written []*syntax.Expr) []*logic.Expr {
 	all := make([]*logic.Expr, len(written))
 	for i, e := range written {
 		all[i] = c.program(e)
@@ -48,7 +41,7 @@ func (c *context) programs(written []*syntax.Expr) []*logic.Expr {
 }
 
 // program elaborates a statement within a formula.
-func (c *context) program(e *syntax.Expr) *logic.Expr {
+func (c programReader) program(e *syntax.Expr) *logic.Expr {
 	switch e.Op {
 	case syntax.TwoWays:
 		return c.program(e.Args[0])
@@ -81,7 +74,7 @@ func (c *context) program(e *syntax.Expr) *logic.Expr {
 }
 
 // asserting elaborates an `assert` or an `assume`, unless it might as well be an action with its arguments.
-func (c *context) asserting(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (c programReader) asserting(e *syntax.Expr, op logic.Op) *logic.Expr {
 	rest := strings.TrimSpace(strings.TrimPrefix(e.Span.Excerpt(), op.String()))
 	if c.names[key{actions, op.String()}] != nil && strings.HasPrefix(rest, "(") {
 		fail(e.Span, "`%s` is also an action; write %[1]s(…) for that, or drop the brackets for the statement", op)

@@ -17,7 +17,7 @@ import (
 type Scope struct {
 	module *spec.Module
 	names  map[key]*entity
-	locals []local
+	given  []local // see [Scope.With]
 	system *spec.System
 	open   bool
 	unit   *unit // while the module's file is being elaborated
@@ -56,7 +56,7 @@ type entity struct {
 	procedure *spec.Procedure
 	semantics *logic.Semantics
 
-	finish   func(*context) // fills in what the pointers lead to; nil once it has begun
+	finish   func(*reader) // fills in what the pointers lead to; nil once it has begun
 	state    progress
 	implicit bool // declared by its use in an open scope
 }
@@ -142,7 +142,7 @@ func (s *Scope) Open() *Scope {
 	m := *s.module
 	m.Symbols, m.Sorts, m.Laws = slices.Clip(m.Symbols), slices.Clip(m.Sorts), slices.Clip(m.Laws)
 	m.Warnings, m.Kept = slices.Clip(m.Warnings), slices.Clip(m.Kept)
-	return &Scope{module: &m, names: maps.Clone(s.names), locals: s.locals, system: s.system, open: true}
+	return &Scope{module: &m, names: maps.Clone(s.names), given: s.given, system: s.system, open: true}
 }
 
 // Under returns a scope, over a copy of the module, that reads text in another semantics.
@@ -157,9 +157,9 @@ func (s *Scope) Under(other *logic.Semantics) *Scope {
 // or a proof's witnesses. They hide declarations of the same names. It is cheap.
 func (s *Scope) With(symbols ...*logic.Symbol) *Scope {
 	with := *s
-	with.locals = slices.Clip(with.locals)
+	with.given = slices.Clip(with.given)
 	for _, symbol := range symbols {
-		with.locals = append(with.locals, local{name: symbol.Name, symbol: symbol})
+		with.given = append(with.given, local{name: symbol.Name, symbol: symbol})
 	}
 	return &with
 }
@@ -230,8 +230,8 @@ func (s *Scope) GoalOnModel(source *syntax.Source) (*spec.Claim, error) {
 // Claim elaborates a claim that is not among the module's own. Only an open
 // scope can add the law of `now` to a module that lacks it.
 func (s *Scope) Claim(decl *syntax.ClaimDecl) (*spec.Claim, error) {
-	return run(s, func(c *context) *spec.Claim {
-		claim := c.claim(decl)
+	return run(s, func(c *reader) *spec.Claim {
+		claim := claimReader{c}.claim(decl)
 		if c.lacksTime {
 			fail(decl.Span, "this claim speaks of time, and its file does not; state it in the file")
 		}
@@ -241,14 +241,14 @@ func (s *Scope) Claim(decl *syntax.ClaimDecl) (*spec.Claim, error) {
 
 // Formula elaborates a formula, and checks that it has a translation.
 func (s *Scope) Formula(e *syntax.Expr) (*logic.Expr, error) {
-	return run(s, func(c *context) *logic.Expr { return c.translatable(c.formula(e), e.Span) })
+	return run(s, func(c *reader) *logic.Expr { return c.translatable(c.formula(e), e.Span) })
 }
 
 // Expr elaborates a term, action or formula of a sort; a nil sort is whatever it
 // turns out to be. It does not translate, so [logic.Narrow] may still be called.
 // An action is returned as written, without [logic.Semantics.Matching].
 func (s *Scope) Expr(e *syntax.Expr, sort *logic.Sort) (*logic.Expr, error) {
-	return run(s, func(c *context) *logic.Expr { return c.ofSort(e, sort) })
+	return run(s, func(c *reader) *logic.Expr { return c.ofSort(e, sort) })
 }
 
 // Parse is [Scope.Expr] for text. A formula is checked as by [Scope.Formula].
@@ -269,11 +269,11 @@ func (s *Scope) Parse(source *syntax.Source, sort *logic.Sort) (*logic.Expr, err
 
 // Parameters makes a Parameter for each of `α: Action, C: Formula, x: Int`.
 func (s *Scope) Parameters(params []syntax.Param) ([]*logic.Symbol, error) {
-	return run(s, func(c *context) []*logic.Symbol { return c.parameters(params) })
+	return run(s, func(c *reader) []*logic.Symbol { return c.parameters(params) })
 }
 
-func run[T any](s *Scope, read func(*context) T) (result T, err error) {
-	c := s.newContext()
+func run[T any](s *Scope, read func(*reader) T) (result T, err error) {
+	c := s.newReader()
 	if !c.try(func() { result = read(c) }) {
 		var zero T
 		return zero, c.errors

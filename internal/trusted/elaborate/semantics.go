@@ -11,6 +11,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// A semanticsReader elaborates a `semantics` declaration.
+type semanticsReader struct{ *reader }
+
 // builtIns maps the name of a rule file to a function that reads it once.
 var builtIns sync.Map
 
@@ -36,8 +39,8 @@ func readBuiltIn(name, text string) *logic.Semantics {
 	for _, decl := range file.Decls {
 		if block, ok := decl.(*syntax.SemanticsDecl); ok && block.Name.Text == name && err == nil {
 			found = newSemantics(block)
-			_, err = run(NewScope(&spec.Module{Semantics: found}), func(c *context) *logic.Semantics {
-				return c.definitions(block)
+			_, err = run(NewScope(&spec.Module{Semantics: found}), func(c *reader) *logic.Semantics {
+				return semanticsReader{c}.definitions(block)
 			})
 		}
 	}
@@ -81,12 +84,12 @@ func definesSemantics(m *spec.Module) bool {
 func (u *unit) selectSemantics() {
 	m := u.scope.module
 	for i, decl := range u.file.Decls {
-		var choose func(*context)
+		var choose func(*reader)
 		switch d := decl.(type) {
 		case *syntax.UseSemanticsDecl:
-			choose = func(c *context) { m.Semantics = c.selected(d) }
+			choose = func(c *reader) { m.Semantics = semanticsReader{c}.selected(d) }
 		case *syntax.SemanticsDecl:
-			choose = func(c *context) { m.Semantics = c.defined(d) }
+			choose = func(c *reader) { m.Semantics = semanticsReader{c}.defined(d) }
 		default:
 			continue
 		}
@@ -100,7 +103,7 @@ func (u *unit) selectSemantics() {
 	}
 }
 
-func (c *context) selected(d *syntax.UseSemanticsDecl) *logic.Semantics {
+func (c semanticsReader) selected(d *syntax.UseSemanticsDecl) *logic.Semantics {
 	if !d.IsPath {
 		return c.semanticsOf(&syntax.Expr{Qualifier: d.Name.Text, Span: d.Name.Span})
 	}
@@ -114,7 +117,7 @@ func (c *context) selected(d *syntax.UseSemanticsDecl) *logic.Semantics {
 	return imported.scope.module.Semantics
 }
 
-func (c *context) defined(d *syntax.SemanticsDecl) *logic.Semantics {
+func (c semanticsReader) defined(d *syntax.SemanticsDecl) *logic.Semantics {
 	if builtIn := BuiltIn(d.Name.Text); builtIn != nil {
 		if text, _ := rules.Files.ReadFile(d.Name.Text + ".cl"); string(text) != d.Source.Text {
 			fail(d.Name.Span, "`%s` is built in; choose another name", d.Name.Text)
@@ -137,7 +140,7 @@ func newSemantics(d *syntax.SemanticsDecl) *logic.Semantics {
 }
 
 // definitions fills in the semantics in force. Each definition sees only those before it, so none is circular.
-func (c *context) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
+func (c semanticsReader) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
 	s := c.semantics
 	define := func(name syntax.Ident, sort *logic.Sort, r logic.Range, body *syntax.Expr) logic.Definition {
 		param := c.bring(&logic.Symbol{Name: name.Text, Kind: logic.Parameter, Sort: sort, Range: r})

@@ -10,7 +10,7 @@ import (
 
 // atStart gives the kept variables their first values in a claim that takes a
 // whole contract as given, since that contract starts in the state it speaks of.
-func (c *context) atStart(kind spec.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
+func (c claimReader) atStart(kind spec.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
 	switch {
 	case len(c.module.Kept) == 0 || c.onModel:
 	case kind == spec.Satisfy && c.startsContract(goal):
@@ -22,7 +22,7 @@ func (c *context) atStart(kind spec.ClaimKind, goal *syntax.Expr, formula *logic
 }
 
 // supposesContract reports whether a hypothesis of A => B => …, or of a sequent, starts a contract.
-func (c *context) supposesContract(e *syntax.Expr) bool {
+func (c claimReader) supposesContract(e *syntax.Expr) bool {
 	if e.Op == syntax.List && len(e.Args) == 1 {
 		e = e.Args[0]
 	}
@@ -31,7 +31,7 @@ func (c *context) supposesContract(e *syntax.Expr) bool {
 
 // startsContract reports whether e says that a whole contract holds here.
 // Beneath a negation, an `or` or a step, the name of one does not.
-func (c *context) startsContract(e *syntax.Expr) bool {
+func (c *reader) startsContract(e *syntax.Expr) bool {
 	if e.Op == syntax.And || e.Op == syntax.List || e.Op == syntax.Always {
 		return slices.ContainsFunc(e.Args, c.startsContract)
 	}
@@ -40,7 +40,7 @@ func (c *context) startsContract(e *syntax.Expr) bool {
 
 // starts returns the first values of the kept variables that bear on a formula:
 // those in it, and those to which an assumption or another of them links it.
-func (c *context) starts(formula *logic.Expr) (starts []*logic.Expr) {
+func (c claimReader) starts(formula *logic.Expr) (starts []*logic.Expr) {
 	symbols := logic.Symbols(formula)
 	kept, laws := slices.Clone(c.module.Kept), slices.Clone(c.module.Laws)
 	links := func(law logic.Law) bool { return assumesOf(law, symbols) }
@@ -60,7 +60,7 @@ func (c *context) starts(formula *logic.Expr) (starts []*logic.Expr) {
 
 // afterLawfulPast adds to a claim that looks back from the state it speaks of
 // that the assumptions held there too. The laws bind only the states from here on.
-func (c *context) afterLawfulPast(kind spec.ClaimKind, formula *logic.Expr) *logic.Expr {
+func (c claimReader) afterLawfulPast(kind spec.ClaimKind, formula *logic.Expr) *logic.Expr {
 	symbols := logic.Symbols(lookingBack(translated(formula), map[*logic.Expr]bool{}, nil)...)
 	laws := slices.Clone(c.module.Laws)
 	var held []*logic.Expr

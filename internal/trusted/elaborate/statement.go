@@ -8,8 +8,19 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// A codeReader elaborates procedures, and the statements of their bodies and of transitions.
+type codeReader struct {
+	memberReader
+	loops    int                      // how many enclose this place
+	finished map[*spec.Procedure]bool // of the machines; false while one is underway
+}
+
+func newCodeReader(c *reader) *codeReader {
+	return &codeReader{memberReader: memberReader{c}, finished: map[*spec.Procedure]bool{}}
+}
+
 // location reads what a statement writes, or an `assignable` lists. Only the latter may be a whole array, map or set.
-func (c *context) location(e *syntax.Expr, listed bool) (l spec.Location) {
+func (c *codeReader) location(e *syntax.Expr, listed bool) (l spec.Location) {
 	var instance []*logic.Expr
 	if e.Op == syntax.Index {
 		l.Var, instance = c.keyed(e.Args[0])
@@ -32,7 +43,7 @@ func (c *context) location(e *syntax.Expr, listed bool) (l spec.Location) {
 	return l
 }
 
-func (c *context) statements(written []*syntax.Statement) (body []*spec.Statement) {
+func (c *codeReader) statements(written []*syntax.Statement) (body []*spec.Statement) {
 	c.scoped(func() {
 		for _, s := range written {
 			body = append(body, c.statement(s)...)
@@ -41,7 +52,7 @@ func (c *context) statements(written []*syntax.Statement) (body []*spec.Statemen
 	return body
 }
 
-func (c *context) statement(d *syntax.Statement) (before []*spec.Statement) {
+func (c *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 	s := &spec.Statement{Span: d.Span}
 	switch d.Kind {
 	case syntax.VarStatement:
@@ -121,7 +132,7 @@ func (c *context) statement(d *syntax.Statement) (before []*spec.Statement) {
 }
 
 // computed reads an expression, or a call and the local that then holds its result.
-func (c *context) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Statement, *logic.Expr) {
+func (c *codeReader) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Statement, *logic.Expr) {
 	call := c.procedureCall(e)
 	switch {
 	case call == nil:
@@ -136,7 +147,7 @@ func (c *context) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Statement,
 }
 
 // procedureCall returns nil if e is not one.
-func (c *context) procedureCall(e *syntax.Expr) *spec.Statement {
+func (c *codeReader) procedureCall(e *syntax.Expr) *spec.Statement {
 	if v, _ := c.place(e); v != nil || e.Op != syntax.Name || e.Qualifier != "" || c.local(e.Text) != nil {
 		return nil
 	}

@@ -9,26 +9,21 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
+// A systemReader elaborates a system: its machines, their transitions, and its links.
+type systemReader struct{ *codeReader }
+
 // The control states that need no declaration. An instance in one of them does not exist.
 const startState, endState = "start", "end"
 
 func (u *unit) declareSystem(d *syntax.SystemDecl) {
 	system := &spec.System{Name: d.Name.Text}
-	u.add(models, d.Name, &entity{system: system, finish: func(c *context) {
+	u.add(models, d.Name, &entity{system: system, finish: func(c *reader) {
 		system.Decl, c.system = d, system
 		if d.Base.Text != "" {
 			system.Decl = extended(c.namedSystem(d.Base).Decl, d)
 		}
-		c.systemBody(system.Decl)
+		systemReader{newCodeReader(c)}.systemBody(system.Decl)
 	}}, func(m *spec.Module) { m.Systems = append(m.Systems, system) })
-}
-
-func (c *context) namedSystem(name syntax.Ident) *spec.System {
-	found := c.lookup(key{models, name.Text}, name.Span)
-	if found == nil || found.system == nil {
-		panic(c.unknown(models, name.Text, name.Span, "system", "declare it with `system "+name.Text+" { … }`"))
-	}
-	return found.system
 }
 
 // extended returns a system with the members of its base. Each of its own
@@ -109,7 +104,7 @@ func (s nameSet) add(name syntax.Ident) {
 	s[name.Text] = name.Span
 }
 
-func (c *context) systemBody(d *syntax.SystemDecl) {
+func (c systemReader) systemBody(d *syntax.SystemDecl) {
 	s, names := c.system, nameSet{}
 	for _, name := range d.Signals {
 		names.add(name)
@@ -149,7 +144,7 @@ func (c *context) systemBody(d *syntax.SystemDecl) {
 }
 
 // declareMachine makes the states and the variables of a machine.
-func (c *context) declareMachine(d *syntax.Machine) *spec.Machine {
+func (c systemReader) declareMachine(d *syntax.Machine) *spec.Machine {
 	m, names := &spec.Machine{Name: d.Name.Text, Watches: d.Keyword == syntax.Automaton}, nameSet{}
 	if d.Each.Text != "" {
 		m.This = &logic.Symbol{Name: "this", Kind: logic.Constant, Sort: c.sort(d.Each)}
@@ -226,7 +221,7 @@ var shapes = map[syntax.Shape]spec.Shape{
 
 // variable makes the symbols of a variable. One outside the machines of a
 // system is the file's variable of that name, if there is one, so that contracts can read it.
-func (c *context) variable(d *syntax.Variable, owner *spec.Machine) *spec.Var {
+func (c *codeReader) variable(d *syntax.Variable, owner *spec.Machine) *spec.Var {
 	shape, sort := shapes[d.Type.Shape], logic.Real
 	var keys *logic.Sort
 	if shape != spec.Timer {
@@ -269,7 +264,7 @@ func newVar(name string, shape spec.Shape, owner *spec.Machine, keys, sort *logi
 	return v
 }
 
-func (c *context) machineBody(d *syntax.Machine, names nameSet) {
+func (c systemReader) machineBody(d *syntax.Machine, names nameSet) {
 	s, m, procedures := c.system, c.machine, nameSet{}
 	name := func(at syntax.Ident, body *logic.Expr) {
 		if at.Text != "" {
@@ -309,7 +304,7 @@ func (c *context) machineBody(d *syntax.Machine, names nameSet) {
 	}
 }
 
-func (c *context) measure(terms []*syntax.Expr) spec.Measure {
+func (c systemReader) measure(terms []*syntax.Expr) spec.Measure {
 	m := spec.Measure{Span: terms[0].Span}
 	for _, e := range terms {
 		term := c.code(e, logic.Int)
@@ -319,10 +314,4 @@ func (c *context) measure(terms []*syntax.Expr) spec.Measure {
 		m.Terms, m.Span.End = append(m.Terms, symbolic.Core(term)), e.Span.End
 	}
 	return m
-}
-
-func (c *context) scoped(read func()) {
-	inScope := len(c.locals)
-	read()
-	c.locals = c.locals[:inScope]
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-func (c *context) transition(d *syntax.Transition) *spec.Transition {
+func (c systemReader) transition(d *syntax.Transition) *spec.Transition {
 	m, label := c.machine, d.Event
 	t := &spec.Transition{Span: d.Span, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
 	var matches *logic.Expr
@@ -45,13 +45,13 @@ func (c *context) transition(d *syntax.Transition) *spec.Transition {
 	return t
 }
 
-func (c *context) signal(name string) int {
+func (c systemReader) signal(name string) int {
 	return slices.IndexFunc(c.system.Signals, func(e *spec.Event) bool { return e.Action.Name == name })
 }
 
 // event reads the label of a transition or a triple, and brings its ?x into
 // scope. It returns where `this` stands in it, and what its arguments must be.
-func (c *context) event(label *syntax.Expr) (event *spec.Event, names []int, matches *logic.Expr) {
+func (c systemReader) event(label *syntax.Expr) (event *spec.Event, names []int, matches *logic.Expr) {
 	if label.Op != syntax.Name {
 		fail(label.Span, "one event must stand here, such as pay(this, ?x); write a | b for either of two, and `when` for a condition")
 	}
@@ -90,7 +90,7 @@ func (c *context) event(label *syntax.Expr) (event *spec.Event, names []int, mat
 	return event, names, matches
 }
 
-func (c *context) eventNamed(label *syntax.Expr) *spec.Event {
+func (c *codeReader) eventNamed(label *syntax.Expr) *spec.Event {
 	found := c.lookup(key{actions, label.Text}, label.Span)
 	if found == nil {
 		panic(c.unknown(actions, label.Text, label.Span, "action", "declare it with `action "+label.Text+"`"))
@@ -108,7 +108,7 @@ func (c *context) eventNamed(label *syntax.Expr) *spec.Event {
 }
 
 // inStates says that the running instance is in one of the states, or in any if none is named.
-func (c *context) inStates(states []syntax.Ident) *logic.Expr {
+func (c systemReader) inStates(states []syntax.Ident) *logic.Expr {
 	if len(states) == 0 {
 		return logic.True
 	}
@@ -131,7 +131,7 @@ func states(m *spec.Machine) []*logic.Symbol {
 	return m.Control.Value.Sort.Members
 }
 
-func (c *context) controlState(m *spec.Machine, name syntax.Ident) *logic.Symbol {
+func (c memberReader) controlState(m *spec.Machine, name syntax.Ident) *logic.Symbol {
 	var known []string
 	for _, state := range states(m) {
 		known = append(known, state.Name)
@@ -143,7 +143,7 @@ func (c *context) controlState(m *spec.Machine, name syntax.Ident) *logic.Symbol
 	return nil
 }
 
-func (c *context) triple(d *syntax.Triple) *spec.Triple {
+func (c systemReader) triple(d *syntax.Triple) *spec.Triple {
 	if !c.machine.Watches {
 		fail(d.Name.Span, "a triple stands in an automaton; write `requires` and `ensures` on a procedure here")
 	}

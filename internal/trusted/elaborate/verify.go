@@ -13,7 +13,7 @@ import (
 // systemClaim elaborates S |= A, S complies C, correct(p) or consistent(S.c), and
 // reports whether the goal is one of these. The formula for `complies` needs the
 // contract's network, and is left to package system.
-func (c *context) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
+func (c claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 	switch {
 	case goal.Op == syntax.Satisfies || goal.Op == syntax.Complies:
 		subject := goal.Args[0]
@@ -49,13 +49,13 @@ func (c *context) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 	if c.unit == nil {
 		c.checkLaws(claim, goal.Span)
 	} else {
-		c.unit.last = append(c.unit.last, func(c *context) { c.checkLaws(claim, goal.Span) })
+		c.unit.last = append(c.unit.last, func(c *reader) { claimReader{c}.checkLaws(claim, goal.Span) })
 	}
 	return true
 }
 
 // checkLaws refuses a claim about a system that might break a law of the file, since proofs take the laws for true.
-func (c *context) checkLaws(claim *spec.Claim, at syntax.Span) {
+func (c claimReader) checkLaws(claim *spec.Claim, at syntax.Span) {
 	system := claim.System.System
 	if system == nil {
 		return
@@ -95,7 +95,7 @@ func path(e *syntax.Expr) (names []syntax.Ident) {
 	return names
 }
 
-func (c *context) correct(e *syntax.Expr) *spec.SystemClaim {
+func (c claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
 	names := path(e)
 	last, claim := names[len(names)-1], &spec.SystemClaim{}
 	if len(names) > 1 {
@@ -105,7 +105,7 @@ func (c *context) correct(e *syntax.Expr) *spec.SystemClaim {
 	var p *spec.Procedure
 	switch len(names) {
 	case 1:
-		p = c.findProcedure(last.Text, last.Span)
+		p = newCodeReader(c.reader).findProcedure(last.Text, last.Span)
 	case 2:
 		if i := slices.IndexFunc(claim.System.Links, func(l *spec.Procedure) bool { return l.Name == last.Text }); i >= 0 {
 			p = claim.System.Links[i]
@@ -118,7 +118,7 @@ func (c *context) correct(e *syntax.Expr) *spec.SystemClaim {
 	}
 	switch {
 	case p == nil:
-		panic(c.unknownProcedure(last.Text, e.Span))
+		panic(newCodeReader(c.reader).unknownProcedure(last.Text, e.Span))
 	case p.Entry != nil:
 		return symbolic.Service(claim.System, p)
 	case p.Abstract:
@@ -129,7 +129,7 @@ func (c *context) correct(e *syntax.Expr) *spec.SystemClaim {
 }
 
 // consistent claims that the contract of each provided service keeps its component's invariants.
-func (c *context) consistent(e *syntax.Expr) *spec.SystemClaim {
+func (c claimReader) consistent(e *syntax.Expr) *spec.SystemClaim {
 	names := path(e)
 	if len(names) != 2 {
 		fail(e.Span, "a component must stand here; write consistent(system.component)")

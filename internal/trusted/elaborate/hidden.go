@@ -1,0 +1,96 @@
+package elaborate
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A hiddenDeclarer gives the module the variables for terms of history.
+type hiddenDeclarer struct{ *resolver }
+
+// hidden returns the variable for a history, which equal ones share, and gives the module its law.
+func (c hiddenDeclarer) hidden(at syntax.Span, h *logic.History, written *logic.Sort) *logic.Symbol {
+	name := historyName(h)
+	if known := c.names[key{values, name}]; known != nil {
+		return known.symbol
+	}
+	if c.ahead {
+		panic(reported)
+	} else if !c.ownsModule() {
+		fail(at, "this term of history is not in the file; state it there")
+	}
+	h.Variable = logic.NewParam(name, written).Symbol(logic.Variable)
+	h.Variable.History, h.Variable.ShownIn = h, h.Calendar
+	for _, x := range h.Params {
+		h.Variable.Params = append(h.Variable.Params, logic.NewParam(x.Name, x.Written()))
+	}
+	return c.keepHidden(at, h.Variable, func() (*logic.Kept, logic.Law) { return h.Kept(c.companions(at, h, written)) })
+}
+
+func (c hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *logic.Sort) (with logic.Companions) {
+	variant := func(written *logic.Sort, change func(*logic.History)) *logic.Expr {
+		other := *h
+		change(&other)
+		other.Params = occurring(h.Params, partsOf(&other))
+		return logic.Ref(c.hidden(at, &other, written), logic.Refs(other.Params)...)
+	}
+	if h.Window == logic.InPrevious {
+		with.Present = variant(written, func(other *logic.History) { other.Window = logic.InThis })
+	} else if h.Window == logic.InLast || h.Aggregate == logic.Min || h.Aggregate == logic.Max {
+		with.Count = variant(logic.Int, func(other *logic.History) {
+			other.Step, _ = (&pattern{all: h.Pattern}).close(h.Step, nil)
+			other.Aggregate, other.Pattern, other.Value = logic.Count, nil, logic.Integer(1)
+		})
+	}
+	if h.Window == logic.InLast {
+		oldest := with.Count.Symbol().History.Oldest()
+		variable := c.keepHidden(at, oldest.Variable, func() (*logic.Kept, logic.Law) { return oldest, oldest.Law() })
+		with.Oldest = logic.Ref(variable, with.Count.Args()...)
+	}
+	return with
+}
+
+// A hiddenVariable is made once for all the files of a session, so that two which import the same names agree.
+type hiddenVariable struct {
+	entity *entity
+	kept   *logic.Kept
+	law    logic.Law
+}
+
+// keepHidden gives the module a hidden variable and its law, or its namesake if there is one.
+func (c hiddenDeclarer) keepHidden(at syntax.Span, variable *logic.Symbol, define func() (*logic.Kept, logic.Law)) *logic.Symbol {
+	k := keyOf(variable)
+	if known := c.names[k]; known != nil {
+		return known.symbol
+	}
+	made := &hiddenVariable{entity: &entity{symbol: variable}}
+	if c.unit != nil {
+		made = cmp.Or(c.unit.hidden[k], made)
+		c.unit.hidden[k] = made
+	}
+	c.names[k] = made.entity
+	if kept, law := define(); made.kept == nil {
+		made.kept, made.law = kept, law
+		made.law.Span = at
+	}
+	c.module.Kept = append(c.module.Kept, made.kept)
+	c.module.Laws = append(c.module.Laws, made.law)
+	return made.entity.symbol
+}
+
+// historyName is the same for equal terms, whatever their variables are called, and in every run.
+func historyName(h *logic.History) string {
+	plain := *h
+	plain.Variable = &logic.Symbol{Kind: logic.Variable, Sort: logic.Real, History: &plain}
+	var args []*logic.Expr
+	for i, x := range h.Params {
+		param := logic.NewParam(fmt.Sprintf("%s'%d", x.Written().Name, i+1), x.Written())
+		plain.Variable.Params = append(plain.Variable.Params, param)
+		args = append(args, logic.Ref(param.Symbol(logic.Witness)))
+	}
+	return notation.Canonical(logic.Ref(plain.Variable, args...))
+}
