@@ -44,9 +44,9 @@ func (u *unit) readAhead() {
 	work := func() {
 		// Many misses mean that the rest would miss too.
 		for i := next.Add(1) - 1; i < int64(len(u.ahead.decls)) && misses.Load() < minAhead+i/2; i = next.Add(1) - 1 {
-			c := shared.newReader()
-			c.ahead = true
-			if u.ahead.read[i] = (claimReader{c}).claimOutOfTurn(u.ahead.decls[i]); u.ahead.read[i] == nil {
+			r := shared.newReader()
+			r.ahead = true
+			if u.ahead.read[i] = (claimReader{r}).claimOutOfTurn(u.ahead.decls[i]); u.ahead.read[i] == nil {
 				misses.Add(1)
 			}
 		}
@@ -59,16 +59,16 @@ func (u *unit) readAhead() {
 	helpers.Wait()
 }
 
-func (c claimReader) claimOutOfTurn(d *syntax.ClaimDecl) (claim *spec.Claim) {
+func (r claimReader) claimOutOfTurn(d *syntax.ClaimDecl) (claim *spec.Claim) {
 	defer func() {
-		if recover() != nil || c.failed || c.lacksTime || claim != nil && claim.System != nil {
+		if recover() != nil || r.failed || r.lacksTime || claim != nil && claim.System != nil {
 			claim = nil
 		}
 	}()
 	if needsItsTurn(d.Goal) {
 		return nil
 	}
-	return c.claim(d)
+	return r.claim(d)
 }
 
 // needsItsTurn reports whether e is about a model or a system, or names a bound variable,

@@ -67,16 +67,16 @@ func power(e *syntax.Expr, x, exponent *logic.Expr) *logic.Expr {
 }
 
 // function elaborates round, floor, ceil, abs, min or max, or returns nil.
-func (c termReader) function(e *syntax.Expr) *logic.Expr {
+func (r termReader) function(e *syntax.Expr) *logic.Expr {
 	negated := func(x *logic.Expr) *logic.Expr { return arithmetic(e, logic.OpNegate, []*logic.Expr{x}) }
 	operand := func() *logic.Expr {
 		wantArgs(e, 1, e.Text+"(x)")
-		return c.ofSort(e.Args[0], logic.Real)
+		return r.ofSort(e.Args[0], logic.Real)
 	}
 	switch e.Text {
 	case "round":
 		wantArgs(e, 2, "round(x, digits)")
-		return apply(e, logic.OpRound, c.ofSort(e.Args[0], logic.Real), c.ofSort(e.Args[1], logic.Int))
+		return apply(e, logic.OpRound, r.ofSort(e.Args[0], logic.Real), r.ofSort(e.Args[1], logic.Int))
 	case "floor":
 		return apply(e, logic.OpFloor, operand())
 	case "ceil":
@@ -86,24 +86,24 @@ func (c termReader) function(e *syntax.Expr) *logic.Expr {
 		x := operand()
 		return form(e, e.Text, nil, apply(e, logic.OpIte, apply(e, logic.OpLess, x, logic.Integer(0)), negated(x), x), x)
 	case "min", "max":
-		return c.extreme(e)
+		return r.extreme(e)
 	}
 	return nil
 }
 
 // extreme elaborates min or max of two or more numbers, or of dates.
-func (c termReader) extreme(e *syntax.Expr) *logic.Expr {
+func (r termReader) extreme(e *syntax.Expr) *logic.Expr {
 	if len(e.Args) < 2 {
 		fail(e.Span, "write %s(x, y) for two values, or %[1]s(x for pay(?x)) for those of a history", e.Text)
 	}
-	first, second := c.both(e.Args[0], e.Args[1], logic.Real)
+	first, second := r.both(e.Args[0], e.Args[1], logic.Real)
 	if first.Sort() != logic.Date {
 		wantSort(e.Args[0], first, logic.Real)
 	}
 	operands, result := []*logic.Expr{first}, untyped(first)
 	for i, arg := range e.Args[1:] {
 		if i > 0 {
-			second = c.value(arg, widen(first.Sort()))
+			second = r.value(arg, widen(first.Sort()))
 		}
 		wantAlike(arg, first, second)
 		operands, result = append(operands, second), withinLimits(e, logic.Extreme(logic.Aggregate(e.Text), result, untyped(second)))

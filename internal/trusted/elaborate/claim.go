@@ -15,9 +15,9 @@ func (u *unit) declareClaim(d *syntax.ClaimDecl) {
 	var claim *spec.Claim
 	position := len(u.ahead.decls)
 	u.ahead.decls = append(u.ahead.decls, d)
-	u.add(claims, d.Name, &entity{finish: func(c *reader) {
+	u.add(claims, d.Name, &entity{finish: func(r *reader) {
 		if claim = u.claimAhead(position); claim == nil {
-			claim = claimReader{c}.claim(d)
+			claim = claimReader{r}.claim(d)
 		}
 	}}, func(m *spec.Module) { m.Claims = append(m.Claims, claim) })
 }
@@ -34,13 +34,13 @@ func claimKind(kind syntax.ClaimKind) spec.ClaimKind {
 	return spec.Theorem
 }
 
-func (c claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
-	claim := &spec.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: c.parameters(d.Params)}
+func (r claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
+	claim := &spec.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: r.parameters(d.Params)}
 	goal := d.Goal
-	if c.systemClaim(claim, goal) {
+	if r.systemClaim(claim, goal) {
 		return claim
 	}
-	conflictFree := goal.Op == syntax.Name && goal.Text == "conflict_free" && len(goal.Args) > 0 && c.names[key{values, goal.Text}] == nil
+	conflictFree := goal.Op == syntax.Name && goal.Text == "conflict_free" && len(goal.Args) > 0 && r.names[key{values, goal.Text}] == nil
 	if conflictFree || goal.Op == syntax.Satisfies || goal.Op == syntax.Complies || goal.Op == syntax.Refines {
 		switch {
 		case len(d.Params) > 0:
@@ -51,51 +51,51 @@ func (c claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 	}
 	if conflictFree {
 		wantArgs(goal, 1, "conflict_free(contract)")
-		claim.ConflictFree = c.asContract(goal.Args[0])
+		claim.ConflictFree = r.asContract(goal.Args[0])
 		return claim
 	}
 	switch goal.Op {
 	case syntax.Satisfies:
-		claim.Model = c.namedModel(goal.Args[0])
-		claim.Formula = c.translatable(c.formula(goal.Args[1]), goal.Span)
+		claim.Model = r.namedModel(goal.Args[0])
+		claim.Formula = r.translatable(r.formula(goal.Args[1]), goal.Span)
 	case syntax.Complies:
-		claim.Model, claim.Target = c.namedModel(goal.Args[0]), c.asContract(goal.Args[1])
+		claim.Model, claim.Target = r.namedModel(goal.Args[0]), r.asContract(goal.Args[1])
 	case syntax.Refines:
-		claim.Refiner, claim.Target = c.asContract(goal.Args[0]), c.asContract(goal.Args[1])
+		claim.Refiner, claim.Target = r.asContract(goal.Args[0]), r.asContract(goal.Args[1])
 	default:
-		claim.Formula = c.atStart(claim.Kind, goal, c.sequent(goal))
+		claim.Formula = r.atStart(claim.Kind, goal, r.sequent(goal))
 		logic.Narrow(claim.Formula)
-		claim.Formula = c.afterLawfulPast(claim.Kind, c.translatable(claim.Formula, goal.Span))
+		claim.Formula = r.afterLawfulPast(claim.Kind, r.translatable(claim.Formula, goal.Span))
 		for ; goal.Op == syntax.Implies || goal.Op == syntax.Sequent; goal = goal.Args[1] {
-			claim.Assumed = union(claim.Assumed, c.contractsIn(goal.Args[0].Span))
+			claim.Assumed = union(claim.Assumed, r.contractsIn(goal.Args[0].Span))
 		}
 	}
-	claim.Named = c.contractsIn(d.Goal.Span)
+	claim.Named = r.contractsIn(d.Goal.Span)
 	return claim
 }
 
 // sequent elaborates a formula, or A, B |- C, D as A and B => C or D.
-func (c claimReader) sequent(e *syntax.Expr) *logic.Expr {
+func (r claimReader) sequent(e *syntax.Expr) *logic.Expr {
 	if e.Op != syntax.Sequent {
-		return c.formula(e)
+		return r.formula(e)
 	}
 	left, right := e.Args[0], e.Args[1]
 	conclusion := func() *logic.Expr {
 		if len(right.Args) == 0 {
 			return logic.False
 		}
-		return c.chain(right, logic.OpOr, c.formula)
+		return r.chain(right, logic.OpOr, r.formula)
 	}
 	if len(left.Args) == 0 {
 		return conclusion()
 	}
-	return apply(e, logic.OpImplies, c.chain(left, logic.OpAnd, c.formula), conclusion())
+	return apply(e, logic.OpImplies, r.chain(left, logic.OpAnd, r.formula), conclusion())
 }
 
 // contractsIn returns the contracts that have been named within a stretch of the source.
-func (c *reader) contractsIn(span syntax.Span) []*spec.Contract {
+func (r *reader) contractsIn(span syntax.Span) []*spec.Contract {
 	var found []*spec.Contract
-	for _, m := range c.mentions {
+	for _, m := range r.mentions {
 		if span.Start <= m.span.Start && m.span.End <= span.End && !slices.Contains(found, m.contract) {
 			found = append(found, m.contract)
 		}
@@ -106,7 +106,7 @@ func (c *reader) contractsIn(span syntax.Span) []*spec.Contract {
 // asContract returns the contract that e names. A conjunction of contracts has
 // the clauses of all. A clause that is named means what it says, and any other
 // formula is a contract with one clause.
-func (c claimReader) asContract(e *syntax.Expr) *spec.Contract {
+func (r claimReader) asContract(e *syntax.Expr) *spec.Contract {
 	if e.Op == syntax.TwoWays {
 		e = e.Args[0]
 	}
@@ -117,13 +117,13 @@ func (c claimReader) asContract(e *syntax.Expr) *spec.Contract {
 	joined := &spec.Contract{Name: e.String(), Span: e.Span}
 	var alone []*spec.Clause
 	for _, part := range parts {
-		c.readAsNorms = part
-		formula := c.translatable(c.formula(part), part.Span)
+		r.readAsNorms = part
+		formula := r.translatable(r.formula(part), part.Span)
 		k := key{values, part.Text}
 		if part.Qualifier != "" {
 			k = clauseKey(part.Qualifier, part.Text)
 		}
-		switch found := c.names[k]; {
+		switch found := r.names[k]; {
 		case part.Op != syntax.Name || found == nil || found.contract == nil:
 			joined.Clauses = append(joined.Clauses, &spec.Clause{
 				Name: part.String(), Span: part.Span, Formula: formula, Initially: true,

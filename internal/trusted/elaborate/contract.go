@@ -18,21 +18,21 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 		}
 		clause.Violated, clause.Met = outcomeOf("violated", contract, clause), outcomeOf("met", contract, clause)
 		contract.Clauses = append(contract.Clauses, clause)
-		e := &entity{contract: contract, clause: clause, finish: func(c *reader) {
-			c.contract = contract
-			clause.Formula = c.translatable(c.formula(written.Body), written.Body.Span)
+		e := &entity{contract: contract, clause: clause, finish: func(r *reader) {
+			r.contract = contract
+			clause.Formula = r.translatable(r.formula(written.Body), written.Body.Span)
 		}}
 		entities = append(entities, e)
 		u.add(values, syntax.Ident{Text: clauseKey(contract.Name, clause.Name).name, Span: written.Name.Span}, e, nil)
 	}
-	u.add(values, d.Name, &entity{contract: contract, finish: func(c *reader) {
-		c.overrides(d, contract)
+	u.add(values, d.Name, &entity{contract: contract, finish: func(r *reader) {
+		r.overrides(d, contract)
 		for _, e := range entities {
 			if e.state == underway {
 				fail(e.span, "this clause names its own contract; name the other clauses that are meant, as in %s.name", contract.Name)
 			}
 			if !u.complete(e) {
-				c.report(reported)
+				r.report(reported)
 			}
 		}
 	}}, func(m *spec.Module) { m.Contracts = append(m.Contracts, contract) })
@@ -42,15 +42,15 @@ func outcomeOf(word string, contract *spec.Contract, clause *spec.Clause) *logic
 	return &logic.Symbol{Name: word + "(" + contract.Name + "." + clause.Name + ")", Kind: logic.ActionName, Sort: logic.Action, Outcome: true}
 }
 
-func (c *resolver) overrides(d *syntax.ContractDecl, contract *spec.Contract) {
+func (r *resolver) overrides(d *syntax.ContractDecl, contract *spec.Contract) {
 	for i, written := range d.Clauses {
 		for _, name := range written.Overrides {
 			k := clauseKey(contract.Name, name.Text)
-			switch other := c.names[k]; {
+			switch other := r.names[k]; {
 			case other == nil:
-				c.report(c.unknown(values, k.name, name.Span, "clause", "a clause can override only one of its own contract"))
+				r.report(r.unknown(values, k.name, name.Span, "clause", "a clause can override only one of its own contract"))
 			case overrides(other.clause, contract.Clauses[i], map[*spec.Clause]bool{}):
-				c.report(syntax.Errorf(name.Span, "clause `%s` would override itself; drop one `overrides`", written.Name.Text))
+				r.report(syntax.Errorf(name.Span, "clause `%s` would override itself; drop one `overrides`", written.Name.Text))
 			default:
 				contract.Clauses[i].Overrides = union(contract.Clauses[i].Overrides, []*spec.Clause{other.clause})
 			}

@@ -98,27 +98,27 @@ func refuseMiswrittenDate(e *syntax.Expr, besideTime bool) {
 func isTemporal(term *logic.Expr) bool { return logic.As(term, nil) != nil }
 
 // comparison compares two terms. Beside a time, a date is its whole day.
-func (c termReader) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (r termReader) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
 	ordered := op != logic.OpEqual && op != logic.OpNotEqual
 	var hoped *logic.Sort
 	if ordered {
 		hoped = logic.Real
 	}
-	left, right := c.both(e.Args[0], e.Args[1], hoped)
+	left, right := r.both(e.Args[0], e.Args[1], hoped)
 	refuseMiswrittenDate(e.Args[0], isTemporal(right))
 	refuseMiswrittenDate(e.Args[1], isTemporal(left))
 	switch {
 	case left.Sort() == logic.Date && right.Sort() == logic.Date:
 		return apply(e, op, untyped(left), untyped(right))
 	case left.Sort() == logic.Date && isInstant(right):
-		return form(e, e.Op.Text(), nil, c.onDay(mirrored[op], right, untyped(left)), left, right)
+		return form(e, e.Op.Text(), nil, r.onDay(mirrored[op], right, untyped(left)), left, right)
 	case right.Sort() == logic.Date && isInstant(left):
-		return form(e, e.Op.Text(), nil, c.onDay(op, left, untyped(right)), left, right)
+		return form(e, e.Op.Text(), nil, r.onDay(op, left, untyped(right)), left, right)
 	case ordered && left.Sort() != logic.Date:
 		wantSort(e.Args[0], left, logic.Real)
 	}
 	wantAlike(e.Args[1], left, right)
-	return c.suspect(e, apply(e, op, left, right))
+	return r.suspect(e, apply(e, op, left, right))
 }
 
 func isInstant(term *logic.Expr) bool {
@@ -131,9 +131,9 @@ var mirrored = map[logic.Op]logic.Op{
 }
 
 // onDay compares an instant with the whole of a day.
-func (c termReader) onDay(op logic.Op, instant, day *logic.Expr) *logic.Expr {
-	before := logic.New(logic.OpLess, instant, c.module.Calendar.Apply(logic.Midnight, day))
-	notAfter := logic.New(logic.OpLess, instant, c.module.Calendar.Apply(logic.Midnight, plus(day, 1)))
+func (r termReader) onDay(op logic.Op, instant, day *logic.Expr) *logic.Expr {
+	before := logic.New(logic.OpLess, instant, r.module.Calendar.Apply(logic.Midnight, day))
+	notAfter := logic.New(logic.OpLess, instant, r.module.Calendar.Apply(logic.Midnight, plus(day, 1)))
 	switch op {
 	case logic.OpLess:
 		return before
@@ -150,13 +150,13 @@ func (c termReader) onDay(op logic.Op, instant, day *logic.Expr) *logic.Expr {
 }
 
 // startOf returns the first instant of a day, as a number if it can.
-func (c termReader) startOf(day *logic.Expr) *logic.Expr {
+func (r termReader) startOf(day *logic.Expr) *logic.Expr {
 	if day.Op() == logic.OpNumber {
-		if instant, err := c.module.Calendar.Dates.Compute(logic.Midnight, day.Number()); err == nil {
+		if instant, err := r.module.Calendar.Dates.Compute(logic.Midnight, day.Number()); err == nil {
 			return logic.Number(instant)
 		}
 	}
-	return c.module.Calendar.Apply(logic.Midnight, day)
+	return r.module.Calendar.Apply(logic.Midnight, day)
 }
 
 func plus(term *logic.Expr, n int64) *logic.Expr {
@@ -177,19 +177,19 @@ func times(term *logic.Expr, n int64) *logic.Expr {
 }
 
 // sum elaborates + and -, of numbers or with a date on the left.
-func (c termReader) sum(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (r termReader) sum(e *syntax.Expr, op logic.Op) *logic.Expr {
 	hoped := logic.Real
 	if e.Args[1].Op == syntax.Duration && syntax.UnitSeconds(e.Args[1].Text) == 0 {
 		hoped = logic.Date
 	}
-	left := c.value(e.Args[0], hoped)
+	left := r.value(e.Args[0], hoped)
 	if left.Sort() != logic.Date {
-		return apply(e, op, wantSort(e.Args[0], left, logic.Real), c.ofSort(e.Args[1], logic.Real))
+		return apply(e, op, wantSort(e.Args[0], left, logic.Real), r.ofSort(e.Args[1], logic.Real))
 	}
 	if e.Args[1].Op == syntax.Duration {
-		return c.dateAfter(e, op, left)
+		return r.dateAfter(e, op, left)
 	}
-	right := c.value(e.Args[1], logic.Date)
+	right := r.value(e.Args[1], logic.Date)
 	if op == logic.OpSub && right.Sort() == logic.Date {
 		return form(e, "-", nil, times(apply(e, op, untyped(left), untyped(right)), calendar.Day), left, right)
 	}
@@ -215,9 +215,9 @@ func wholeDays(seconds *logic.Expr) *logic.Expr {
 }
 
 // dateAfter elaborates `date + n unit`, and the same with -.
-func (c termReader) dateAfter(e *syntax.Expr, op logic.Op, date *logic.Expr) *logic.Expr {
-	unit, length := c.length(e.Args[1])
-	in, day := c.module.Calendar, untyped(date)
+func (r termReader) dateAfter(e *syntax.Expr, op logic.Op, date *logic.Expr) *logic.Expr {
+	unit, length := r.length(e.Args[1])
+	in, day := r.module.Calendar, untyped(date)
 	var moved *logic.Expr
 	switch unit {
 	case logic.Days:
@@ -252,10 +252,10 @@ func bySign(n, negative, zero, positive *logic.Expr) *logic.Expr {
 }
 
 // ofCalendar elaborates `today`, start_of_month(d) and its like, and the functions of the calendar, or returns nil.
-func (c termReader) ofCalendar(e *syntax.Expr) *logic.Expr {
-	in := c.module.Calendar
+func (r termReader) ofCalendar(e *syntax.Expr) *logic.Expr {
+	in := r.module.Calendar
 	if e.Text == "today" && len(e.Args) == 0 {
-		c.usesTime()
+		r.usesTime()
 		return asDate(in.Today())
 	}
 	if len(e.Args) == 0 {
@@ -263,21 +263,21 @@ func (c termReader) ofCalendar(e *syntax.Expr) *logic.Expr {
 	}
 	for _, function := range in.Symbols() {
 		if function.Name == e.Text {
-			return c.call(e, function)
+			return r.call(e, function)
 		}
 	}
 	end, name, _ := strings.Cut(e.Text, "_of_")
 	switch unit := logic.CalendarUnit(name); {
 	case e.Text == logic.Date.Name && e.Args[0].Op != syntax.String:
 		wantArgs(e, 1, "Date(n), for the day n days after 1970-01-01")
-		return asDate(c.ofSort(e.Args[0], logic.Int))
+		return asDate(r.ofSort(e.Args[0], logic.Int))
 	case e.Text == logic.Int.Name && e.Args[0].Op != syntax.String:
 		wantArgs(e, 1, "Int(date), for the days since 1970-01-01")
-		return c.ofSort(e.Args[0], logic.Date)
+		return r.ofSort(e.Args[0], logic.Date)
 	case end != "start" && end != "end":
 	case unit == logic.Week || unit == logic.Month || unit == logic.Quarter || unit == logic.Year:
 		wantArgs(e, 1, e.Text+"(date)")
-		day := c.ofSort(e.Args[0], logic.Date)
+		day := r.ofSort(e.Args[0], logic.Date)
 		meaning := in.FirstDay(unit, in.Number(unit, day))
 		if end == "end" {
 			meaning = plus(in.FirstDay(unit, plus(in.Number(unit, day), 1)), -1)

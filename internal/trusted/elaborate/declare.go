@@ -28,16 +28,16 @@ func (u *unit) declare(decl syntax.Decl) {
 			u.declareAction(action, d.Power)
 		}
 	case *syntax.ConflictDecl:
-		u.beforeFormulas(func(c *reader) { lawReader{c}.conflicts(d) })
+		u.beforeFormulas(func(r *reader) { lawReader{r}.conflicts(d) })
 	case *syntax.AssumeDecl:
-		u.beforeFormulas(func(c *reader) { lawReader{c}.assumption(d) })
+		u.beforeFormulas(func(r *reader) { lawReader{r}.assumption(d) })
 	case *syntax.DefineDecl:
 		u.declareDefine(d)
 	case *syntax.ContractDecl:
 		u.declareContract(d)
 	case *syntax.ModelDecl:
 		model := &spec.FiniteModel{Name: d.Name.Text, Span: d.Span}
-		u.add(models, d.Name, &entity{model: model, finish: func(c *reader) { modelReader{c}.model(d, model) }},
+		u.add(models, d.Name, &entity{model: model, finish: func(r *reader) { modelReader{r}.model(d, model) }},
 			func(m *spec.Module) { m.Models = append(m.Models, model) })
 	case *syntax.SystemDecl:
 		u.declareSystem(d)
@@ -92,12 +92,12 @@ func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, f
 	symbol.ShownIn = u.calendar
 	e := &entity{symbol: symbol}
 	if finish != nil {
-		e.finish = func(c *reader) {
+		e.finish = func(r *reader) {
 			checkDistinct(signature.Params)
 			for _, param := range signature.Params {
-				symbol.Params = append(symbol.Params, logic.NewParam(param.Name.Text, c.writtenSort(param.Sort)))
+				symbol.Params = append(symbol.Params, logic.NewParam(param.Name.Text, r.writtenSort(param.Sort)))
 			}
-			finish(c, declared)
+			finish(r, declared)
 		}
 	}
 	u.add(keyOf(symbol).space, signature.Name, e, func(m *spec.Module) { m.Symbols = append(m.Symbols, *declared) })
@@ -112,7 +112,7 @@ func (u *unit) declareAction(action syntax.ActionSignature, power bool) {
 		u.declareSymbol(symbol, action.Signature, nil)
 		return
 	}
-	u.declareSymbol(symbol, action.Signature, func(c *reader, declared *spec.Declared) {
+	u.declareSymbol(symbol, action.Signature, func(r *reader, declared *spec.Declared) {
 		by := action.By
 		if by.Text == "" {
 			return
@@ -125,9 +125,9 @@ func (u *unit) declareAction(action syntax.ActionSignature, power bool) {
 			declared.ByParam = i + 1
 			return
 		}
-		found := c.lookup(key{values, by.Text}, by.Span)
+		found := r.lookup(key{values, by.Text}, by.Span)
 		if found == nil {
-			panic(c.unknown(values, by.Text, by.Span, "party", "declare it with `party "+by.Text+"`"))
+			panic(r.unknown(values, by.Text, by.Span, "party", "declare it with `party "+by.Text+"`"))
 		}
 		declared.By = found.symbol
 		if found.symbol == nil || found.symbol.Kind != logic.Member || found.symbol.Sort != u.party {
@@ -146,8 +146,8 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 		u.declareSymbol(symbol, signature, nil)
 		return
 	}
-	u.declareSymbol(symbol, signature, func(c *reader, _ *spec.Declared) {
-		written := logic.NewParam(symbol.Name, c.writtenSort(d.Sort))
+	u.declareSymbol(symbol, signature, func(r *reader, _ *spec.Declared) {
+		written := logic.NewParam(symbol.Name, r.writtenSort(d.Sort))
 		symbol.Sort, symbol.As = written.Sort, written.As
 		switch {
 		case !d.Const:
@@ -156,16 +156,16 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 		case d.Value != nil && len(symbol.Params) > 0:
 			fail(d.Value.Span, "a const with arguments cannot be given a value; write define %s(…) := …", symbol.Name)
 		case d.Value != nil:
-			value := c.translatable(c.ofSort(d.Value, symbol.Written()), d.Value.Span)
+			value := r.translatable(r.ofSort(d.Value, symbol.Written()), d.Value.Span)
 			if !value.Rigid() {
 				fail(d.Value.Span, "the value of a const cannot depend on the state; write define %s := …", symbol.Name)
 			}
 			symbol.Value = withinLimits(&syntax.Expr{Text: symbol.Name, Span: d.Value.Span}, translated(value))
-			lawReader{c}.quotedBy(symbol, d.Value.Span)
+			lawReader{r}.quotedBy(symbol, d.Value.Span)
 		}
 	})
 	if !d.Const && (d.Value != nil || len(d.Updates) > 0) {
-		u.beforeFormulas(func(c *reader) { lawReader{c}.kept(d, signature) })
+		u.beforeFormulas(func(r *reader) { lawReader{r}.kept(d, signature) })
 	}
 }
 

@@ -17,26 +17,26 @@ func (u *unit) declareDefine(d *syntax.DefineDecl) {
 		u.errorf(d.Name.Span, "`%s` is already an action, at %s; choose another name", d.Name.Text, action.span.Location())
 	}
 	define := &spec.Define{Name: d.Name.Text, Span: d.Name.Span}
-	u.add(values, d.Name, &entity{define: define, finish: func(c *reader) { c.defineBody(d, define) }},
+	u.add(values, d.Name, &entity{define: define, finish: func(r *reader) { r.defineBody(d, define) }},
 		func(m *spec.Module) { m.Defines = append(m.Defines, define) })
 }
 
-func (c *reader) defineBody(d *syntax.DefineDecl, define *spec.Define) {
-	define.Params = c.parameters(d.Params)
+func (r *reader) defineBody(d *syntax.DefineDecl, define *spec.Define) {
+	define.Params = r.parameters(d.Params)
 	for i, param := range d.Params {
 		if param.Sort.Text == logic.Bool.Name {
 			define.Params[i].Kind = logic.Variable // unlike a Formula, it may stand in a term
 		}
 	}
-	define.Body = c.ofSort(d.Body, nil)
+	define.Body = r.ofSort(d.Body, nil)
 	if len(d.Params) == 0 && define.Body.Sort() != logic.Action {
-		c.translatable(define.Body, d.Body.Span)
+		r.translatable(define.Body, d.Body.Span)
 	}
-	define.Named, define.Starts = c.contractsIn(d.Span), c.startsContract(d.Body)
+	define.Named, define.Starts = r.contractsIn(d.Span), r.startsContract(d.Body)
 }
 
 // expand puts the arguments of e into the body of a define. Binders are nameless, so nothing is captured.
-func (c *reader) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
+func (r *reader) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 	var names []string
 	for _, param := range define.Params {
 		names = append(names, param.Name)
@@ -44,7 +44,7 @@ func (c *reader) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 	wantArgs(e, len(names), usage(e.Text, names))
 	arguments := logic.Substitution{}
 	for i, param := range define.Params {
-		arg := c.ofSort(e.Args[i], param.Written())
+		arg := r.ofSort(e.Args[i], param.Written())
 		if param.Sort == logic.Action && !param.Range.Includes(arg) {
 			kind := "a Sequence: single steps joined by ."
 			if param.Range == logic.Steps {
@@ -55,7 +55,7 @@ func (c *reader) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 		arguments[param] = arg
 	}
 	for _, contract := range define.Named {
-		c.mentions = append(c.mentions, mention{contract, e.Span, define.Starts})
+		r.mentions = append(r.mentions, mention{contract, e.Span, define.Starts})
 	}
 	body, err := arguments.Apply(define.Body)
 	check(e.Span, err)

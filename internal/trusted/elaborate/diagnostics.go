@@ -30,17 +30,17 @@ type suspect struct {
 var reported = &syntax.Error{}
 
 // try runs f, and reports whether all has gone well so far.
-func (c *diagnostics) try(f func()) bool {
+func (r *diagnostics) try(f func()) bool {
 	if err := syntax.Catch(f); err != nil {
-		c.report(err)
+		r.report(err)
 	}
-	return !c.failed
+	return !r.failed
 }
 
-func (c *diagnostics) report(err *syntax.Error) {
-	c.failed = true
+func (r *diagnostics) report(err *syntax.Error) {
+	r.failed = true
 	if err != reported {
-		c.errors = append(c.errors, err)
+		r.errors = append(r.errors, err)
 	}
 }
 
@@ -53,18 +53,18 @@ func check(at syntax.Span, err error) {
 }
 
 // suspect notes a formula, so that a refusal of its translation can be placed.
-func (c *diagnostics) suspect(at *syntax.Expr, formula *logic.Expr) *logic.Expr {
-	c.suspects = append(c.suspects, suspect{formula, at.Span})
+func (r *diagnostics) suspect(at *syntax.Expr, formula *logic.Expr) *logic.Expr {
+	r.suspects = append(r.suspects, suspect{formula, at.Span})
 	return formula
 }
 
 // translatable returns e if it has a translation, and else blames the first part that has none.
-func (c *diagnostics) translatable(e *logic.Expr, at syntax.Span) *logic.Expr {
-	if c.failed {
+func (r *diagnostics) translatable(e *logic.Expr, at syntax.Span) *logic.Expr {
+	if r.failed {
 		panic(reported)
 	}
 	if _, err := logic.Translate(e); err != nil {
-		for _, s := range c.suspects {
+		for _, s := range r.suspects {
 			_, err := logic.Translate(s.formula)
 			check(s.span, err)
 		}

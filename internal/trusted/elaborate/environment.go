@@ -31,23 +31,23 @@ func (l local) isValue() bool {
 	return l.sort != nil
 }
 
-func (c *environment) local(name string) *local {
-	for i := len(c.locals) - 1; i >= 0; i-- {
-		if c.locals[i].name == name {
-			return &c.locals[i]
+func (r *environment) local(name string) *local {
+	for i := len(r.locals) - 1; i >= 0; i-- {
+		if r.locals[i].name == name {
+			return &r.locals[i]
 		}
 	}
 	return nil
 }
 
 // bring brings a symbol into scope.
-func (c *environment) bring(symbol *logic.Symbol) *logic.Symbol {
-	c.locals = append(c.locals, local{name: symbol.Name, symbol: symbol})
+func (r *environment) bring(symbol *logic.Symbol) *logic.Symbol {
+	r.locals = append(r.locals, local{name: symbol.Name, symbol: symbol})
 	return symbol
 }
 
-func (c *environment) scoped(read func()) {
-	inScope := len(c.locals)
+func (r *environment) scoped(read func()) {
+	inScope := len(r.locals)
 	read()
-	c.locals = c.locals[:inScope]
+	r.locals = r.locals[:inScope]
 }

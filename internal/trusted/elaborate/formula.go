@@ -41,27 +41,27 @@ type mention struct {
 	whole    bool // and not one of its clauses
 }
 
-func (c *reader) formula(e *syntax.Expr) *logic.Expr { return c.ofSort(e, logic.Bool) }
+func (r *reader) formula(e *syntax.Expr) *logic.Expr { return r.ofSort(e, logic.Bool) }
 
 // ofSort elaborates what must be of a sort, or of any if that is nil.
-func (c *reader) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
-	if sort == logic.Action || sort == nil && c.isAction(e) {
-		return c.closedAction(e)
+func (r *reader) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
+	if sort == logic.Action || sort == nil && r.isAction(e) {
+		return r.closedAction(e)
 	}
 	if sort != nil && !sort.OfValues() {
-		statements := logic.Sequence(programReader{c}.program(e))
+		statements := logic.Sequence(programReader{r}.program(e))
 		if !sort.Accepts(statements.Sort()) {
 			fail(e.Span, "expected an update, but this may assert or assume something")
 		}
 		return statements
 	}
 	refuseMiswrittenDate(e, sort == logic.Date || sort == logic.Time)
-	value := c.value(e, sort)
+	value := r.value(e, sort)
 	switch {
 	case sort == nil:
 		return value
 	case sort == logic.Time && value.Sort() == logic.Date:
-		return termReader{c}.startOf(untyped(value))
+		return termReader{r}.startOf(untyped(value))
 	case value.Op() == logic.OpForm && e.Op == syntax.Date && sort == logic.Time:
 		return value.Arg(0) // its place shows that it is a time
 	}
@@ -70,75 +70,75 @@ func (c *reader) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 
 // value elaborates a formula or a term. The sort that is hoped for, if any,
 // only settles that of a string or an undeclared name.
-func (c *reader) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+func (r *reader) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	op := notation.OpOf(e.Op)
 	switch e.Op {
 	case syntax.TwoWays:
-		return c.value(e.Args[0], hoped)
+		return r.value(e.Args[0], hoped)
 	case syntax.Name:
-		return c.name(e, hoped)
+		return r.name(e, hoped)
 	case syntax.Index, syntax.Field, syntax.InState, syntax.Absent, syntax.In:
-		return memberReader{c}.member(e)
+		return memberReader{r}.member(e)
 	case syntax.Number:
 		return logic.Number(number(e))
 	case syntax.String:
-		return c.text(e, hoped)
+		return r.text(e, hoped)
 	case syntax.Date:
-		return dateLiteral(e, c.module.Calendar)
+		return dateLiteral(e, r.module.Calendar)
 	case syntax.Add, syntax.Sub:
 		refuseMiswrittenDate(e, false)
-		return termReader{c}.sum(e, op)
+		return termReader{r}.sum(e, op)
 	case syntax.Neg, syntax.Mul, syntax.Quo:
 		refuseMiswrittenDate(e, false)
-		return arithmetic(e, op, c.operands(e, logic.Real))
+		return arithmetic(e, op, r.operands(e, logic.Real))
 	case syntax.Div, syntax.Mod:
-		return apply(e, op, c.operands(e, logic.Int)...)
+		return apply(e, op, r.operands(e, logic.Int)...)
 	case syntax.Power:
-		return power(e, c.ofSort(e.Args[0], logic.Real), c.ofSort(e.Args[1], logic.Real))
+		return power(e, r.ofSort(e.Args[0], logic.Real), r.ofSort(e.Args[1], logic.Real))
 	case syntax.Percent:
-		return arithmetic(e, logic.OpDivide, append(c.operands(e, logic.Real), logic.Integer(100)))
+		return arithmetic(e, logic.OpDivide, append(r.operands(e, logic.Real), logic.Integer(100)))
 	case syntax.Eq, syntax.Ne, syntax.Lt, syntax.Le, syntax.Gt, syntax.Ge:
-		return termReader{c}.comparison(e, op)
+		return termReader{r}.comparison(e, op)
 	case syntax.If:
-		condition := c.formula(e.Args[0])
-		yes, no := c.both(e.Args[1], e.Args[2], hoped)
+		condition := r.formula(e.Args[0])
+		yes, no := r.both(e.Args[1], e.Args[2], hoped)
 		wantAlike(e.Args[2], yes, no)
 		return typed(apply(e, logic.OpIte, condition, untyped(yes), untyped(no)), yes.Sort())
 	case syntax.Aggregate:
-		return historyReader{c}.history(e)
+		return historyReader{r}.history(e)
 	case syntax.At, syntax.After, syntax.Every:
-		return c.suspect(e, normReader{c}.trigger(e, op))
+		return r.suspect(e, normReader{r}.trigger(e, op))
 	case syntax.Let:
-		return c.let(e)
+		return r.let(e)
 	case syntax.Duration:
-		return termReader{c}.seconds(e)
+		return termReader{r}.seconds(e)
 	case syntax.True, syntax.False, syntax.Not, syntax.Implies, syntax.Iff, syntax.Until, syntax.Unless,
 		syntax.Always, syntax.Eventually, syntax.Next:
-		return apply(e, op, c.operands(e, logic.Bool)...)
+		return apply(e, op, r.operands(e, logic.Bool)...)
 	case syntax.And, syntax.Or:
-		return c.chain(e, op, c.formula)
+		return r.chain(e, op, r.formula)
 	case syntax.Forall, syntax.Exists:
-		x := logic.NewParam(e.Text, c.writtenSort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span}))
-		return build(e, logic.Head{Op: op, Sort: x.Sort}, c.beneath(e, x.Written()))
+		x := logic.NewParam(e.Text, r.writtenSort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span}))
+		return build(e, logic.Head{Op: op, Sort: x.Sort}, r.beneath(e, x.Written()))
 	case syntax.Mu, syntax.Nu:
-		return c.suspect(e, build(e, logic.Head{Op: op}, c.beneath(e, nil)))
+		return r.suspect(e, build(e, logic.Head{Op: op}, r.beneath(e, nil)))
 	case syntax.Updated, syntax.Running:
-		return programReader{c}.aboutProgram(e)
+		return programReader{r}.aboutProgram(e)
 	case syntax.Statements:
 		fail(e.Span, "a formula must follow an update, as in {x := 1} x > 0")
 	case syntax.Box, syntax.Diamond:
-		if e.Op == syntax.Box && c.isProgram(e.Args[0]) {
-			return programReader{c}.aboutProgram(e)
+		if e.Op == syntax.Box && r.isProgram(e.Args[0]) {
+			return programReader{r}.aboutProgram(e)
 		}
-		return c.suspect(e, c.modality(e, op))
+		return r.suspect(e, r.modality(e, op))
 	case syntax.Done:
-		return c.suspect(e, apply(e, op, c.semanticsOf(e).Matching(c.closedAction(e.Args[0]))))
+		return r.suspect(e, apply(e, op, r.semanticsOf(e).Matching(r.closedAction(e.Args[0]))))
 	case syntax.EndsOn:
-		return c.suspect(e, apply(e, op, c.formula(e.Args[0]), c.semantics.Matching(c.observer().closed(e.Args[1]))))
+		return r.suspect(e, apply(e, op, r.formula(e.Args[0]), r.semantics.Matching(r.observer().closed(e.Args[1]))))
 	case syntax.Xor:
-		return c.suspect(e, normReader{c}.exclusiveChoice(e))
+		return r.suspect(e, normReader{r}.exclusiveChoice(e))
 	case syntax.Norm, syntax.Within, syntax.By, syntax.For, syntax.Sometime, syntax.Else:
-		return c.suspect(e, normReader{c}.norm(e))
+		return r.suspect(e, normReader{r}.norm(e))
 	case syntax.Wildcard, syntax.Bind:
 		fail(e.Span, "`%s` can only be a whole argument of an action; write pay(?x) where (x > 5) to say more of it", e)
 	}
@@ -149,75 +149,75 @@ func (c *reader) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	return nil
 }
 
-func (c *reader) operands(e *syntax.Expr, sort *logic.Sort) []*logic.Expr {
+func (r *reader) operands(e *syntax.Expr, sort *logic.Sort) []*logic.Expr {
 	args := make([]*logic.Expr, len(e.Args))
 	for i, arg := range e.Args {
-		args[i] = c.ofSort(arg, sort)
+		args[i] = r.ofSort(arg, sort)
 	}
 	return args
 }
 
 // chain joins the operands of e from the left.
-func (c *reader) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) *logic.Expr) *logic.Expr {
+func (r *reader) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) *logic.Expr) *logic.Expr {
 	depth := min(len(e.Args), logic.LongestChain)
-	c.depth += depth
-	if c.depth > MaxDepth {
+	r.depth += depth
+	if r.depth > MaxDepth {
 		fail(e.Span, "chains inside chains make this deeper than the limit of %d; write them as one chain, without brackets", MaxDepth)
 	}
 	operands := make([]*logic.Expr, len(e.Args))
 	for i, arg := range e.Args {
 		operands[i] = operand(arg)
 	}
-	c.depth -= depth
+	r.depth -= depth
 	return logic.Chain(op, operands)
 }
 
 // both elaborates two operands that are to be compared, the one that shows its sort first.
-func (c *reader) both(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic.Expr) {
-	showsNoSort := func(e *syntax.Expr) bool { return e.Op == syntax.String || c.open && c.undeclared(e) }
+func (r *reader) both(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic.Expr) {
+	showsNoSort := func(e *syntax.Expr) bool { return e.Op == syntax.String || r.open && r.undeclared(e) }
 	if showsNoSort(a) && !showsNoSort(b) {
-		right, left = c.both(b, a, hoped)
+		right, left = r.both(b, a, hoped)
 		return left, right
 	}
-	left = c.value(a, hoped)
-	return left, c.value(b, widen(left.Sort()))
+	left = r.value(a, hoped)
+	return left, r.value(b, widen(left.Sort()))
 }
 
 // beneath elaborates the body of a binder, whose variable has no sort if it is that of a fixpoint.
-func (c *reader) beneath(e *syntax.Expr, written *logic.Sort) *logic.Expr {
-	if c.binders == MaxBinders {
+func (r *reader) beneath(e *syntax.Expr, written *logic.Sort) *logic.Expr {
+	if r.binders == MaxBinders {
 		fail(e.Span, "quantifiers and fixpoints nest deeper here than the limit of %d", MaxBinders)
 	}
-	c.locals = append(c.locals, local{name: e.Text, level: c.binders, sort: written})
-	c.binders++
-	body := c.formula(e.Args[len(e.Args)-1])
-	c.binders--
-	c.locals = c.locals[:len(c.locals)-1]
+	r.locals = append(r.locals, local{name: e.Text, level: r.binders, sort: written})
+	r.binders++
+	body := r.formula(e.Args[len(e.Args)-1])
+	r.binders--
+	r.locals = r.locals[:len(r.locals)-1]
 	return body
 }
 
-func (c *reader) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (r *reader) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
 	quantifier := logic.OpForall
 	if op == logic.OpDiamond {
 		quantifier = logic.OpExists
 	}
-	p := c.observer()
+	p := r.observer()
 	α := p.read(e.Args[0])
-	after := p.within(func() *logic.Expr { return c.formula(e.Args[1]) })
+	after := p.within(func() *logic.Expr { return r.formula(e.Args[1]) })
 	α, outer := p.close(α, occurring(p.shared, after))
-	return quantify(quantifier, outer, apply(e, op, c.semanticsOf(e).Matching(α), after))
+	return quantify(quantifier, outer, apply(e, op, r.semanticsOf(e).Matching(α), after))
 }
 
 // let elaborates `let x = t in A`.
-func (c *reader) let(e *syntax.Expr) *logic.Expr {
-	value := c.value(e.Args[0], nil)
+func (r *reader) let(e *syntax.Expr) *logic.Expr {
+	value := r.value(e.Args[0], nil)
 	if value.Has(logic.Modal) {
 		fail(e.Args[0].Span, "`let` fixes a value, so this can hold no modality or norm; name a formula with `define`")
 	}
 	written := cmp.Or(logic.As(value, nil), value.Sort())
 	sort := logic.NewParam(e.Text, written).Sort
 	fixed := apply(e, logic.OpEqual, typed(logic.Bound(0, sort), written), logic.Shift(value, 1))
-	all := build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, c.beneath(e, written)))
+	all := build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, r.beneath(e, written)))
 	return apply(e, logic.OpLet, all)
 }
 

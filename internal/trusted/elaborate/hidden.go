@@ -13,14 +13,14 @@ import (
 type hiddenDeclarer struct{ *resolver }
 
 // hidden returns the variable for a history, which equal ones share, and gives the module its law.
-func (c hiddenDeclarer) hidden(at syntax.Span, h *logic.History, written *logic.Sort) *logic.Symbol {
+func (r hiddenDeclarer) hidden(at syntax.Span, h *logic.History, written *logic.Sort) *logic.Symbol {
 	name := historyName(h)
-	if known := c.names[key{values, name}]; known != nil {
+	if known := r.names[key{values, name}]; known != nil {
 		return known.symbol
 	}
-	if c.ahead {
+	if r.ahead {
 		panic(reported)
-	} else if !c.ownsModule() {
+	} else if !r.ownsModule() {
 		fail(at, "this term of history is not in the file; state it there")
 	}
 	h.Variable = logic.NewParam(name, written).Symbol(logic.Variable)
@@ -28,15 +28,15 @@ func (c hiddenDeclarer) hidden(at syntax.Span, h *logic.History, written *logic.
 	for _, x := range h.Params {
 		h.Variable.Params = append(h.Variable.Params, logic.NewParam(x.Name, x.Written()))
 	}
-	return c.keepHidden(at, h.Variable, func() (*logic.Kept, logic.Law) { return h.Kept(c.companions(at, h, written)) })
+	return r.keepHidden(at, h.Variable, func() (*logic.Kept, logic.Law) { return h.Kept(r.companions(at, h, written)) })
 }
 
-func (c hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *logic.Sort) (with logic.Companions) {
+func (r hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *logic.Sort) (with logic.Companions) {
 	variant := func(written *logic.Sort, change func(*logic.History)) *logic.Expr {
 		other := *h
 		change(&other)
 		other.Params = occurring(h.Params, partsOf(&other))
-		return logic.Ref(c.hidden(at, &other, written), logic.Refs(other.Params)...)
+		return logic.Ref(r.hidden(at, &other, written), logic.Refs(other.Params)...)
 	}
 	if h.Window == logic.InPrevious {
 		with.Present = variant(written, func(other *logic.History) { other.Window = logic.InThis })
@@ -48,7 +48,7 @@ func (c hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *lo
 	}
 	if h.Window == logic.InLast {
 		oldest := with.Count.Symbol().History.Oldest()
-		variable := c.keepHidden(at, oldest.Variable, func() (*logic.Kept, logic.Law) { return oldest, oldest.Law() })
+		variable := r.keepHidden(at, oldest.Variable, func() (*logic.Kept, logic.Law) { return oldest, oldest.Law() })
 		with.Oldest = logic.Ref(variable, with.Count.Args()...)
 	}
 	return with
@@ -62,23 +62,23 @@ type hiddenVariable struct {
 }
 
 // keepHidden gives the module a hidden variable and its law, or its namesake if there is one.
-func (c hiddenDeclarer) keepHidden(at syntax.Span, variable *logic.Symbol, define func() (*logic.Kept, logic.Law)) *logic.Symbol {
+func (r hiddenDeclarer) keepHidden(at syntax.Span, variable *logic.Symbol, define func() (*logic.Kept, logic.Law)) *logic.Symbol {
 	k := keyOf(variable)
-	if known := c.names[k]; known != nil {
+	if known := r.names[k]; known != nil {
 		return known.symbol
 	}
 	made := &hiddenVariable{entity: &entity{symbol: variable}}
-	if c.unit != nil {
-		made = cmp.Or(c.unit.hidden[k], made)
-		c.unit.hidden[k] = made
+	if r.unit != nil {
+		made = cmp.Or(r.unit.hidden[k], made)
+		r.unit.hidden[k] = made
 	}
-	c.names[k] = made.entity
+	r.names[k] = made.entity
 	if kept, law := define(); made.kept == nil {
 		made.kept, made.law = kept, law
 		made.law.Span = at
 	}
-	c.module.Kept = append(c.module.Kept, made.kept)
-	c.module.Laws = append(c.module.Laws, made.law)
+	r.module.Kept = append(r.module.Kept, made.kept)
+	r.module.Laws = append(r.module.Laws, made.law)
 	return made.entity.symbol
 }
 

@@ -13,32 +13,32 @@ type historyReader struct{ *reader }
 
 // history elaborates count(g …), done(g …), sum(x for g …), min(…) and max(…) as
 // a hidden variable, whose arguments are the variables in scope that the term uses.
-func (c historyReader) history(e *syntax.Expr) *logic.Expr {
-	if c.machine != nil || c.procedure != nil {
+func (r historyReader) history(e *syntax.Expr) *logic.Expr {
+	if r.machine != nil || r.procedure != nil {
 		fail(e.Span, "`%s` is about the history of a contract; a system keeps what it needs in a var", e.Text)
 	}
-	outside, binders := c.locals, c.binders
+	outside, binders := r.locals, r.binders
 	var standIns []*logic.Symbol
-	c.locals, c.binders = slices.Clone(outside), 0
+	r.locals, r.binders = slices.Clone(outside), 0
 	for i, l := range outside {
 		if l.isValue() {
-			c.locals[i] = local{name: l.name, symbol: logic.NewParam(l.name, l.written()).Symbol(logic.Witness)}
-			standIns = append(standIns, c.locals[i].symbol)
+			r.locals[i] = local{name: l.name, symbol: logic.NewParam(l.name, l.written()).Symbol(logic.Witness)}
+			standIns = append(standIns, r.locals[i].symbol)
 		} else if l.symbol == nil {
-			c.locals[i].level -= binders
+			r.locals[i].level -= binders
 		}
 	}
-	h, written := c.readHistory(e)
-	inside := c.locals
-	c.locals, c.binders = outside, binders
+	h, written := r.readHistory(e)
+	inside := r.locals
+	r.locals, r.binders = outside, binders
 
 	var args []*logic.Expr
 	h.Params = occurring(standIns, partsOf(h))
 	for _, x := range h.Params {
 		i := slices.IndexFunc(inside, func(l local) bool { return l.symbol == x })
-		args = append(args, untyped(c.localValue(&syntax.Expr{Span: e.Span}, &outside[i])))
+		args = append(args, untyped(r.localValue(&syntax.Expr{Span: e.Span}, &outside[i])))
 	}
-	term := build(e, logic.Head{Op: logic.OpRef, Symbol: hiddenDeclarer{&c.resolver}.hidden(e.Span, h, written)}, args...)
+	term := build(e, logic.Head{Op: logic.OpRef, Symbol: hiddenDeclarer{&r.resolver}.hidden(e.Span, h, written)}, args...)
 	if e.Text == "done" {
 		return apply(e, logic.OpGreater, term, logic.Integer(0))
 	}
@@ -58,14 +58,14 @@ func partsOf(h *logic.History) *logic.Expr {
 }
 
 // readHistory returns a history that lacks its variable, and the sort of its value.
-func (c historyReader) readHistory(e *syntax.Expr) (*logic.History, *logic.Sort) {
-	h := &logic.History{Aggregate: logic.Count, Calendar: c.module.Calendar}
-	p := c.observer()
+func (r historyReader) readHistory(e *syntax.Expr) (*logic.History, *logic.Sort) {
+	h := &logic.History{Aggregate: logic.Count, Calendar: r.module.Calendar}
+	p := r.observer()
 	g := p.read(e.Args[0])
 	h.Value = logic.Integer(1)
 	written := logic.Int
 	if len(e.Args) > 2 {
-		term := p.within(func() *logic.Expr { return c.value(e.Args[2], logic.Real) })
+		term := p.within(func() *logic.Expr { return r.value(e.Args[2], logic.Real) })
 		if h.Aggregate = logic.Aggregate(e.Text); h.Aggregate == logic.Sum || term.Sort() != logic.Date {
 			wantSort(e.Args[2], term, logic.Real)
 		}
@@ -77,7 +77,7 @@ func (c historyReader) readHistory(e *syntax.Expr) (*logic.History, *logic.Sort)
 		}
 	}
 	h.Step, h.Pattern = p.close(g, occurring(p.shared, h.Value))
-	c.window(h, e.Args[1])
+	r.window(h, e.Args[1])
 	parts := partsOf(h)
 	for part := range logic.Subexprs(parts) {
 		if part == logic.Ok || part.Has(logic.Modal|logic.Schematic) {
@@ -89,23 +89,23 @@ func (c historyReader) readHistory(e *syntax.Expr) (*logic.History, *logic.Sort)
 			fail(e.Span, "`%s` is about single steps; write a | b for either of two", e.Text)
 		}
 	}
-	c.translatable(parts, e.Span)
+	r.translatable(parts, e.Span)
 	return h, written
 }
 
-func (c historyReader) window(h *logic.History, e *syntax.Expr) {
+func (r historyReader) window(h *logic.History, e *syntax.Expr) {
 	switch words := strings.Fields(e.Text); {
 	case len(words) == 0:
 	case words[0] == "since":
-		h.Window, h.Since = logic.Since, c.observer().closed(e.Args[0])
+		h.Window, h.Since = logic.Since, r.observer().closed(e.Args[0])
 	case words[1] == "last":
-		period := c.translatable(logic.New(logic.OpAfter, logic.True, normReader{c.reader}.period(e.Args[0], false)), e.Span)
+		period := r.translatable(logic.New(logic.OpAfter, logic.True, normReader{r.reader}.period(e.Args[0], false)), e.Span)
 		h.Window, h.Period = logic.InLast, logic.PeriodOf(period)
 		if !h.Period.Length.Rigid() {
 			fail(e.Args[0].Span, "the length of a window cannot depend on a var; write a number or a const")
 		}
 	default:
-		c.usesTime()
+		r.usesTime()
 		h.Window, h.Unit = logic.InThis, logic.CalendarUnit(words[2])
 		if words[1] == "previous" {
 			h.Window = logic.InPrevious

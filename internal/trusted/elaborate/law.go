@@ -12,10 +12,10 @@ type lawReader struct{ *reader }
 
 // quotedBy makes the value of a constant a law if it is a text, so that every
 // model has that value, whether or not a goal names the constant.
-func (c lawReader) quotedBy(constant *logic.Symbol, at syntax.Span) {
+func (r lawReader) quotedBy(constant *logic.Symbol, at syntax.Span) {
 	if constant.Sort.Kind == logic.Opaque {
 		given := logic.New(logic.OpEqual, logic.Ref(constant), constant.Value)
-		c.module.Laws = append(c.module.Laws, logic.Law{Name: constant.Name, Kind: logic.Assumption, Formula: given, Span: at})
+		r.module.Laws = append(r.module.Laws, logic.Law{Name: constant.Name, Kind: logic.Assumption, Formula: given, Span: at})
 	}
 }
 
@@ -23,9 +23,9 @@ func (c lawReader) quotedBy(constant *logic.Symbol, at syntax.Span) {
 const maxUpdates = 16
 
 // kept elaborates the first value and the updates of a variable that the contract keeps.
-func (c lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
+func (r lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	name := signature.Name
-	found := c.lookup(key{values, name.Text}, name.Span)
+	found := r.lookup(key{values, name.Text}, name.Span)
 	switch {
 	case found == nil || found.span != name.Span:
 		panic(reported) // its name was taken
@@ -39,10 +39,10 @@ func (c lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	}
 	kept := &logic.Kept{Variable: found.symbol}
 	for _, param := range kept.Variable.Params {
-		kept.Params = append(kept.Params, c.bring(param.Symbol(logic.Witness)))
+		kept.Params = append(kept.Params, r.bring(param.Symbol(logic.Witness)))
 	}
 	present := func(e *syntax.Expr) *logic.Expr {
-		value := c.translatable(c.ofSort(e, kept.Variable.Written()), e.Span)
+		value := r.translatable(r.ofSort(e, kept.Variable.Written()), e.Span)
 		if !value.Present() {
 			fail(e.Span, "this value is read in one state, so it can hold only constants, variables and facts")
 		}
@@ -50,7 +50,7 @@ func (c lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	}
 	kept.Initial = present(d.Value)
 	for _, update := range d.Updates {
-		g, p := c.openAction(update.Step, kept.Params...)
+		g, p := r.openAction(update.Step, kept.Params...)
 		refuseModal(g, update.Step.Span)
 		if !g.IsStep() {
 			fail(update.Step.Span, "`on` takes a single step; write a | b for either of two")
@@ -60,7 +60,7 @@ func (c lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 		if slices.ContainsFunc(free, func(x *logic.Symbol) bool { return !inEveryBranch(x, g) }) {
 			fail(update.Step.Span, "an update applies once for each match, so each side of | needs the same ?x and no _; write one `on` for each side")
 		}
-		c.translatable(logic.New(logic.OpDone, g), update.Step.Span)
+		r.translatable(logic.New(logic.OpDone, g), update.Step.Span)
 		kept.Updates = append(kept.Updates, logic.Update{Pattern: free, Step: g, Value: value})
 	}
 	for _, effect := range kept.Effects() {
@@ -72,8 +72,8 @@ func (c lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	}
 	law := kept.Law()
 	law.Span = name.Span
-	c.module.Kept = append(c.module.Kept, kept)
-	c.module.Laws = append(c.module.Laws, law)
+	r.module.Kept = append(r.module.Kept, kept)
+	r.module.Laws = append(r.module.Laws, law)
 }
 
 // refuseModal refuses a step that would put a modality into a law.
@@ -86,7 +86,7 @@ func refuseModal(g *logic.Expr, at syntax.Span) {
 // maxExclusive bounds an `exclusive`, which makes one law for each pair of its actions.
 const maxExclusive = 300
 
-func (c lawReader) conflicts(d *syntax.ConflictDecl) {
+func (r lawReader) conflicts(d *syntax.ConflictDecl) {
 	if len(d.Actions) > maxExclusive {
 		fail(d.Span, "more than %d actions exclude each other; make them one action with an argument", maxExclusive)
 	}
@@ -94,14 +94,14 @@ func (c lawReader) conflicts(d *syntax.ConflictDecl) {
 	var named []*logic.Symbol
 	steps := make([]*logic.Expr, len(d.Actions))
 	for i, action := range d.Actions {
-		g, p := c.openAction(action, named...)
+		g, p := r.openAction(action, named...)
 		refuseModal(g, action.Span)
 		if !g.IsStep() {
 			fail(action.Span, "a conflict is between single steps; write one `conflict` for each pair")
 		}
 		var free []*logic.Symbol
 		g, free = p.close(g, slices.DeleteFunc(p.shared, func(x *logic.Symbol) bool { return x.Name == "" }))
-		named, steps[i] = append(named, free...), c.translatable(logic.New(logic.OpDone, g), action.Span)
+		named, steps[i] = append(named, free...), r.translatable(logic.New(logic.OpDone, g), action.Span)
 	}
 	for i, a := range steps {
 		for j, b := range steps[:i] {
@@ -109,7 +109,7 @@ func (c lawReader) conflicts(d *syntax.ConflictDecl) {
 				fail(d.Actions[i].Span, "this would forbid `%s` altogether; write `assume !done(%[1]s & %[1]s)` for at most one in a step", d.Actions[i])
 			}
 			law := logic.New(logic.OpOr, logic.Not(b), logic.Not(a))
-			c.module.Laws = append(c.module.Laws, logic.Law{
+			r.module.Laws = append(r.module.Laws, logic.Law{
 				Name: d.Actions[j].String() + " # " + d.Actions[i].String(), Kind: logic.Conflict,
 				Formula: quantify(logic.OpForall, occurring(named, law), law), Span: d.Span,
 			})
@@ -117,8 +117,8 @@ func (c lawReader) conflicts(d *syntax.ConflictDecl) {
 	}
 }
 
-func (c lawReader) assumption(d *syntax.AssumeDecl) {
-	formula := c.translatable(c.formula(d.Body), d.Body.Span)
+func (r lawReader) assumption(d *syntax.AssumeDecl) {
+	formula := r.translatable(r.formula(d.Body), d.Body.Span)
 	for part := range logic.Subexprs(formula) {
 		if part == logic.Ok || part.Has(logic.Modal|logic.ReadsPast) {
 			fail(d.Body.Span, "an `assume` is a condition on one state, with no modality, norm, `old` or `ok`; make this a clause, or a premise of the theorem")
@@ -128,5 +128,5 @@ func (c lawReader) assumption(d *syntax.AssumeDecl) {
 	if name == "" {
 		name = d.Body.String()
 	}
-	c.module.Laws = append(c.module.Laws, logic.Law{Name: name, Kind: logic.Assumption, Formula: formula, Span: d.Span})
+	r.module.Laws = append(r.module.Laws, logic.Law{Name: name, Kind: logic.Assumption, Formula: formula, Span: d.Span})
 }

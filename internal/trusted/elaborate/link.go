@@ -21,9 +21,9 @@ func machineNamed(system *spec.System, name syntax.Ident) *spec.Machine {
 	return nil
 }
 
-func (c systemReader) service(component, name syntax.Ident, keyword syntax.ProcedureKind) *spec.Procedure {
+func (r systemReader) service(component, name syntax.Ident, keyword syntax.ProcedureKind) *spec.Procedure {
 	var known []string
-	for _, p := range machineNamed(c.system, component).Procedures {
+	for _, p := range machineNamed(r.system, component).Procedures {
 		if p.Decl.Keyword == keyword {
 			known = append(known, p.Name)
 			if p.Name == name.Text {
@@ -49,8 +49,8 @@ func signatureOf(p *spec.Procedure) string {
 
 // link returns a procedure that has the contract of the required service, under
 // the link's mapping, and that calls the provided one.
-func (c systemReader) link(d *syntax.Link) *spec.Procedure {
-	required, provided := c.service(d.Client, d.Required, syntax.Required), c.service(d.Server, d.Provided, syntax.Provided)
+func (r systemReader) link(d *syntax.Link) *spec.Procedure {
+	required, provided := r.service(d.Client, d.Required, syntax.Required), r.service(d.Server, d.Provided, syntax.Provided)
 	if signatureOf(required) != signatureOf(provided) {
 		fail(d.Provided.Span, "the signatures do not match: `%s` requires %s%s, and `%s` provides %s%s",
 			d.Client.Text, required.Name, signatureOf(required), d.Server.Text, provided.Name, signatureOf(provided))
@@ -63,7 +63,7 @@ func (c systemReader) link(d *syntax.Link) *spec.Procedure {
 			fail(b.Name.Span, "`%s` has no virtual variable `%s`", required.Name, b.Name.Text)
 		}
 		symbol := required.Virtual[i].Value
-		mapping[symbol] = c.code(b.Value, symbol.Sort)
+		mapping[symbol] = r.code(b.Value, symbol.Sort)
 		if !mapping[symbol].Present() {
 			fail(b.Value.Span, "a mapping is read in one state, so `old` cannot stand in it")
 		}
@@ -113,7 +113,7 @@ func caller(callee, like *spec.Procedure, at syntax.Span) *spec.Procedure {
 }
 
 // checkNeeds refuses a link to a service that needs what no link gives it, and a second link from one service.
-func (c systemReader) checkNeeds(d *syntax.Link, links []*syntax.Link) {
+func (r systemReader) checkNeeds(d *syntax.Link, links []*syntax.Link) {
 	from := func(component, service string) int {
 		return slices.IndexFunc(links, func(l *syntax.Link) bool {
 			return l.Client.Text == component && l.Required.Text == service
@@ -122,7 +122,7 @@ func (c systemReader) checkNeeds(d *syntax.Link, links []*syntax.Link) {
 	if first := links[from(d.Client.Text, d.Required.Text)]; first != d {
 		fail(d.Required.Span, "`%s` is already linked, at %s", d.Required.Text, first.Span.Location())
 	}
-	provided := c.service(d.Server, d.Provided, syntax.Provided)
+	provided := r.service(d.Server, d.Provided, syntax.Provided)
 	for _, need := range slices.Concat(needs(provided.Body, map[*spec.Procedure]bool{}), provided.Decl.Needs) {
 		if from(d.Server.Text, need.Text) < 0 {
 			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …",

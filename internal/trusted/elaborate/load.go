@@ -253,9 +253,9 @@ const maxPending = 2000
 
 // try runs one part of a file's elaboration in a context of its own.
 func (u *unit) try(f func(*reader)) bool {
-	c := u.scope.newReader()
-	ok := c.try(func() { f(c) })
-	u.errors = append(u.errors, c.errors...)
+	r := u.scope.newReader()
+	ok := r.try(func() { f(r) })
+	u.errors = append(u.errors, r.errors...)
 	return ok
 }
 

@@ -20,49 +20,49 @@ func (s *Scope) In(system *spec.System) *Scope {
 }
 
 // member elaborates what only systems and procedures have, or returns nil.
-func (c memberReader) member(e *syntax.Expr) *logic.Expr {
+func (r memberReader) member(e *syntax.Expr) *logic.Expr {
 	switch e.Op {
 	case syntax.Index:
-		v, instance := c.keyed(e.Args[0])
+		v, instance := r.keyed(e.Args[0])
 		if v.Shape == spec.Set {
 			fail(e.Span, "`%s` is a set; write x in %[1]s", e.Args[0])
 		}
-		return c.entry(e, v.Value, instance, e.Args[1])
+		return r.entry(e, v.Value, instance, e.Args[1])
 	case syntax.In:
-		v, instance := c.keyed(e.Args[1])
+		v, instance := r.keyed(e.Args[1])
 		if v.Shape != spec.Set {
 			fail(e.Args[1].Span, "a set must stand after `in`")
 		}
-		return c.entry(e, v.Value, instance, e.Args[0])
+		return r.entry(e, v.Value, instance, e.Args[0])
 	case syntax.InState:
-		return c.atState(e)
+		return r.atState(e)
 	case syntax.Absent:
-		return logic.Not(c.alive(e.Args[0]))
+		return logic.Not(r.alive(e.Args[0]))
 	}
-	if v, instance := c.place(e); v != nil {
+	if v, instance := r.place(e); v != nil {
 		if v.Keyed() {
 			fail(e.Span, "`%s` holds many values; write one entry, as in a[i] or x in s", e)
 		}
 		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Value}, instance...)
 	}
 	if object, args := selection(e); object != nil {
-		return c.attribute(e, object, args)
+		return r.attribute(e, object, args)
 	}
-	if c.system == nil || c.local(e.Text) != nil {
+	if r.system == nil || r.local(e.Text) != nil {
 		return nil
 	}
-	if i := slices.IndexFunc(c.system.Defines, func(d *spec.Define) bool { return d.Name == e.Text }); i >= 0 {
-		return c.expand(e, c.system.Defines[i])
+	if i := slices.IndexFunc(r.system.Defines, func(d *spec.Define) bool { return d.Name == e.Text }); i >= 0 {
+		return r.expand(e, r.system.Defines[i])
 	}
 	switch {
-	case c.names[key{values, e.Text}] != nil:
-	case e.Text == "this" && c.machine != nil && c.machine.This != nil:
-		return c.call(e, c.machine.This)
+	case r.names[key{values, e.Text}] != nil:
+	case e.Text == "this" && r.machine != nil && r.machine.This != nil:
+		return r.call(e, r.machine.This)
 	case e.Text == "alive":
 		wantArgs(e, 1, "alive(p)")
-		return c.alive(e.Args[0])
+		return r.alive(e.Args[0])
 	case e.Text == "bad" && len(e.Args) == 0:
-		return symbolic.Bad(c.system)
+		return symbolic.Bad(r.system)
 	}
 	return nil
 }
@@ -99,21 +99,21 @@ func fieldNames(m *spec.Machine) (names []string) {
 }
 
 // ownMachine returns the part of the system that stands outside its named machines, or nil.
-func (c *resolver) ownMachine() *spec.Machine {
-	if c.system == nil || len(c.system.Machines) == 0 {
+func (r *resolver) ownMachine() *spec.Machine {
+	if r.system == nil || len(r.system.Machines) == 0 {
 		return nil
 	}
-	return c.system.Machines[0]
+	return r.system.Machines[0]
 }
 
 // place returns the variable that e names and the instance that has it, or nil.
-func (c memberReader) place(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
+func (r memberReader) place(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	if e.Op == syntax.TwoWays {
-		return c.place(e.Args[0])
+		return r.place(e.Args[0])
 	}
 	if object, args := selection(e); object != nil {
 		if len(args) == 0 {
-			machines, instance := c.machinesOf(object)
+			machines, instance := r.machinesOf(object)
 			if m := only(e, machines, func(m *spec.Machine) bool { return field(m, e.Text) != nil }); m != nil {
 				return field(m, e.Text), instance
 			}
@@ -123,16 +123,16 @@ func (c memberReader) place(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	if e.Op != syntax.Name || len(e.Args) > 0 {
 		return nil, nil
 	}
-	if l := c.local(e.Text); l != nil {
+	if l := r.local(e.Text); l != nil {
 		if l.symbol == nil || spec.VarOf(l.symbol) == nil || spec.VarOf(l.symbol).Value != l.symbol { // such as a proof's x'1
 			return nil, nil
 		}
 		return spec.VarOf(l.symbol), nil
 	}
-	if v := field(c.machine, e.Text); v != nil {
+	if v := field(r.machine, e.Text); v != nil {
 		return v, v.Own()
 	}
-	return field(c.ownMachine(), e.Text), nil
+	return field(r.ownMachine(), e.Text), nil
 }
 
 // only returns the one machine that has what e asks for, or nil.
@@ -148,26 +148,26 @@ func only(e *syntax.Expr, machines []*spec.Machine, has func(*spec.Machine) bool
 }
 
 // machinesOf returns the machine that e names, or those of which its value is an instance.
-func (c memberReader) machinesOf(e *syntax.Expr) (machines []*spec.Machine, instance []*logic.Expr) {
-	if c.system == nil {
+func (r memberReader) machinesOf(e *syntax.Expr) (machines []*spec.Machine, instance []*logic.Expr) {
+	if r.system == nil {
 		return nil, nil
 	}
-	v, _ := c.place(e)
-	if bare := e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0; bare && v == nil && c.local(e.Text) == nil {
-		for _, m := range c.system.Machines {
-			if m.This == nil && (m.Name == e.Text || m.Name == "" && c.isSystemsName(e.Text)) {
+	v, _ := r.place(e)
+	if bare := e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0; bare && v == nil && r.local(e.Text) == nil {
+		for _, m := range r.system.Machines {
+			if m.This == nil && (m.Name == e.Text || m.Name == "" && r.isSystemsName(e.Text)) {
 				return []*spec.Machine{m}, nil
 			}
 		}
-		if c.namesContractOrSemantics(e.Text) {
+		if r.namesContractOrSemantics(e.Text) {
 			return nil, nil
 		}
 	}
 	if v != nil && v.Keyed() {
 		return nil, nil
 	}
-	value := c.value(e, nil)
-	for _, m := range c.system.Machines {
+	value := r.value(e, nil)
+	for _, m := range r.system.Machines {
 		if m.This != nil && m.This.Sort == value.Sort() {
 			machines = append(machines, m)
 		}
@@ -176,8 +176,8 @@ func (c memberReader) machinesOf(e *syntax.Expr) (machines []*spec.Machine, inst
 }
 
 // isSystemsName reports whether a name is that of the system, or of one that it extends.
-func (c memberReader) isSystemsName(name string) bool {
-	for s := c.system; s.Name != name; s = c.names[key{models, s.Decl.Base.Text}].system {
+func (r memberReader) isSystemsName(name string) bool {
+	for s := r.system; s.Name != name; s = r.names[key{models, s.Decl.Base.Text}].system {
 		if s.Decl.Base.Text == "" {
 			return false
 		}
@@ -185,37 +185,37 @@ func (c memberReader) isSystemsName(name string) bool {
 	return true
 }
 
-func (c memberReader) namesContractOrSemantics(name string) bool {
-	return c.entity(values, name).contract != nil || c.LookupSemantics(name) != nil
+func (r memberReader) namesContractOrSemantics(name string) bool {
+	return r.entity(values, name).contract != nil || r.LookupSemantics(name) != nil
 }
 
-func (c memberReader) keyed(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
-	v, instance := c.place(e)
+func (r memberReader) keyed(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
+	v, instance := r.place(e)
 	if v == nil || !v.Keyed() {
-		c.value(e, nil) // which has the better message for a misspelt name
+		r.value(e, nil) // which has the better message for a misspelt name
 		fail(e.Span, "`%s` is not an array, a map or a set", e)
 	}
 	return v, instance
 }
 
-func (c memberReader) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*logic.Expr, key *syntax.Expr) *logic.Expr {
-	return build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, append(slices.Clip(instance), c.ofSort(key, symbol.Params[len(instance)].Sort))...)
+func (r memberReader) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*logic.Expr, key *syntax.Expr) *logic.Expr {
+	return build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, append(slices.Clip(instance), r.ofSort(key, symbol.Params[len(instance)].Sort))...)
 }
 
 // attribute elaborates a.length, a.count(x) or s.size. It returns nil for a clause or an operator.
-func (c memberReader) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
-	switch v, instance := c.place(object); {
+func (r memberReader) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
+	switch v, instance := r.place(object); {
 	case v != nil && len(args) == 0 && (v.Shape == spec.Array && e.Text == "length" || v.Shape == spec.Set && e.Text == "size"):
 		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Size}, instance...)
 	case v != nil && len(args) == 1 && v.Shape == spec.Array && e.Text == "count":
-		return c.entry(e, v.Count, instance, args[0])
+		return r.entry(e, v.Count, instance, args[0])
 	case v != nil && v.Keyed():
 		fail(e.Span, "`%s` has no such `%s`; an array has a.length and a.count(x), and a set has s.size", object, e.Text)
-	case v == nil && e.Op == syntax.Name && (c.system == nil || c.namesContractOrSemantics(object.Text)):
+	case v == nil && e.Op == syntax.Name && (r.system == nil || r.namesContractOrSemantics(object.Text)):
 		return nil
 	}
 	var known []string
-	machines, _ := c.machinesOf(object)
+	machines, _ := r.machinesOf(object)
 	for _, m := range machines {
 		known = append(known, fieldNames(m)...)
 	}
@@ -223,8 +223,8 @@ func (c memberReader) attribute(e, object *syntax.Expr, args []*syntax.Expr) *lo
 	return nil
 }
 
-func (c memberReader) instanceOf(e *syntax.Expr) ([]*spec.Machine, []*logic.Expr) {
-	machines, instance := c.machinesOf(e)
+func (r memberReader) instanceOf(e *syntax.Expr) ([]*spec.Machine, []*logic.Expr) {
+	machines, instance := r.machinesOf(e)
 	if len(machines) == 0 {
 		fail(e.Span, "`%s` is no machine, and no instance of one; states can be named only in a system, or after its |=", e)
 	}
@@ -232,20 +232,20 @@ func (c memberReader) instanceOf(e *syntax.Expr) ([]*spec.Machine, []*logic.Expr
 }
 
 // atState elaborates x@State.
-func (c memberReader) atState(e *syntax.Expr) *logic.Expr {
-	machines, instance := c.instanceOf(e.Args[0])
+func (r memberReader) atState(e *syntax.Expr) *logic.Expr {
+	machines, instance := r.instanceOf(e.Args[0])
 	m := only(e, machines, func(m *spec.Machine) bool {
 		return slices.ContainsFunc(states(m), func(s *logic.Symbol) bool { return s.Name == e.Text })
 	})
 	if m == nil {
 		m = machines[0]
 	}
-	return inState(m, instance, c.controlState(m, syntax.Ident{Text: e.Text, Span: e.Span}))
+	return inState(m, instance, r.controlState(m, syntax.Ident{Text: e.Text, Span: e.Span}))
 }
 
 // alive says that an instance has left `start` and has not come to `end`, in the first machine that has it.
-func (c memberReader) alive(e *syntax.Expr) *logic.Expr {
-	machines, instance := c.instanceOf(e)
+func (r memberReader) alive(e *syntax.Expr) *logic.Expr {
+	machines, instance := r.instanceOf(e)
 	alive := logic.True
 	for _, state := range states(machines[0]) {
 		if state.Name == startState || state.Name == endState {
@@ -256,8 +256,8 @@ func (c memberReader) alive(e *syntax.Expr) *logic.Expr {
 }
 
 // localsStay undoes old(…) on parameters and locals, which keep their present values beneath it.
-func (c memberReader) localsStay(e *logic.Expr) *logic.Expr {
-	if c.procedure == nil && c.machine == nil {
+func (r memberReader) localsStay(e *logic.Expr) *logic.Expr {
+	if r.procedure == nil && r.machine == nil {
 		return e
 	}
 	known := map[*logic.Expr]*logic.Expr{}
@@ -275,18 +275,18 @@ func (c memberReader) localsStay(e *logic.Expr) *logic.Expr {
 }
 
 // code elaborates an expression of a body or a contract, which reads nothing but its own system.
-func (c memberReader) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
-	value := c.ofSort(e, sort)
+func (r memberReader) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
+	value := r.ofSort(e, sort)
 	if value.Sort() == logic.Action || value.Has(logic.Modal|logic.ReadsStep|logic.ReadsMarks) {
 		fail(e.Span, "no action, modality, norm, `done` or `ok` can stand in a system or a procedure; state it in a theorem")
 	}
-	watching := c.machine != nil && c.machine.Watches
-	for _, s := range logic.Symbols(c.translatable(value, e.Span)) {
+	watching := r.machine != nil && r.machine.Watches
+	for _, s := range logic.Symbols(r.translatable(value, e.Span)) {
 		switch {
 		case s.Kind != logic.Variable:
 		case s == logic.Now:
 			fail(e.Span, "a system does not read `now`; give an automaton a timer")
-		case spec.VarOf(s) == nil && (c.system == nil || !slices.Contains(symbolic.StateSymbols(c.system), s)):
+		case spec.VarOf(s) == nil && (r.system == nil || !slices.Contains(symbolic.StateSymbols(r.system), s)):
 			fail(e.Span, "`%s` is a variable of the file; pass it as an argument, or declare it again in the system, outside its machines", s.Name)
 		case spec.VarOf(s) != nil && spec.VarOf(s).Owner != nil && spec.VarOf(s).Owner.Watches && !watching:
 			fail(e.Span, "`%s` belongs to an automaton, which only watches; make that a machine, or state this in the automaton", s.Name)
@@ -295,8 +295,8 @@ func (c memberReader) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	return value
 }
 
-func (c memberReader) condition(e *syntax.Expr, mayReadPast bool) spec.Condition {
-	formula := c.code(e, logic.Bool)
+func (r memberReader) condition(e *syntax.Expr, mayReadPast bool) spec.Condition {
+	formula := r.code(e, logic.Bool)
 	if !mayReadPast && formula.Has(logic.ReadsPast) {
 		fail(e.Span, "this is a condition on one state, so `old` cannot stand in it")
 	}

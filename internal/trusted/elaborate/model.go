@@ -15,23 +15,23 @@ import (
 type modelReader struct{ *reader }
 
 // model fills in a finite model. A fault in one state or step does not hide those in the others.
-func (c modelReader) model(d *syntax.ModelDecl, model *spec.FiniteModel) {
-	if len(d.States) == 0 && len(c.unit.file.Skipped) == 0 {
+func (r modelReader) model(d *syntax.ModelDecl, model *spec.FiniteModel) {
+	if len(d.States) == 0 && len(r.unit.file.Skipped) == 0 {
 		fail(d.Name.Span, "a model needs a state to start in; write `state start`")
 	}
 	positions := map[string]int{}
 	for i, state := range d.States {
-		c.try(func() {
+		r.try(func() {
 			if _, taken := positions[state.Name.Text]; taken {
 				fail(state.Name.Span, "there are two states named `%s`; rename one", state.Name.Text)
 			}
 			positions[state.Name.Text] = i
-			model.States = append(model.States, spec.ModelState{Name: state.Name.Text, Values: c.assignments(state.Values)})
+			model.States = append(model.States, spec.ModelState{Name: state.Name.Text, Values: r.assignments(state.Values)})
 		})
 	}
 	position := func(name syntax.Ident) int {
 		i, known := positions[name.Text]
-		if !known && (c.unit.skipped(name.Text) || len(c.errors) > syntax.MaxErrors) {
+		if !known && (r.unit.skipped(name.Text) || len(r.errors) > syntax.MaxErrors) {
 			panic(reported)
 		} else if !known {
 			advice := Suggest(name.Text, slices.Collect(maps.Keys(positions)), "declare it with `state "+name.Text+"`")
@@ -40,21 +40,21 @@ func (c modelReader) model(d *syntax.ModelDecl, model *spec.FiniteModel) {
 		return i
 	}
 	for _, edge := range d.Edges {
-		c.try(func() {
+		r.try(func() {
 			span := edge.From.Span
 			span.End = edge.Label.Span.End
 			model.Transitions = append(model.Transitions, spec.ModelTransition{
-				From: position(edge.From), To: position(edge.To), Done: c.multiset(edge.Label), Violation: edge.Violation, Span: span,
+				From: position(edge.From), To: position(edge.To), Done: r.multiset(edge.Label), Violation: edge.Violation, Span: span,
 			})
 		})
 	}
 }
 
-func (c modelReader) assignments(written []*syntax.Expr) []logic.Assignment {
+func (r modelReader) assignments(written []*syntax.Expr) []logic.Assignment {
 	var all []logic.Assignment
 	given := map[*logic.Expr]*logic.Expr{}
 	for _, e := range written {
-		a := c.assignment(e)
+		a := r.assignment(e)
 		if given[a.Target] != nil {
 			fail(e.Span, "this state gives `%s` a value twice; drop one", notation.String(a.Target))
 		}
@@ -71,20 +71,20 @@ func (c modelReader) assignments(written []*syntax.Expr) []logic.Assignment {
 }
 
 // assignment elaborates `busy`, `!busy` or `traffic = 150`.
-func (c modelReader) assignment(e *syntax.Expr) logic.Assignment {
+func (r modelReader) assignment(e *syntax.Expr) logic.Assignment {
 	a := logic.Assignment{Value: logic.True}
 	switch e.Op {
 	case syntax.Eq:
-		target := c.value(e.Args[0], nil)
-		a.Target, a.Value = untyped(target), c.ofSort(e.Args[1], cmp.Or(logic.As(target, nil), target.Sort()))
+		target := r.value(e.Args[0], nil)
+		a.Target, a.Value = untyped(target), r.ofSort(e.Args[1], cmp.Or(logic.As(target, nil), target.Sort()))
 	case syntax.Not:
-		a.Target, a.Value = c.formula(e.Args[0]), logic.False
+		a.Target, a.Value = r.formula(e.Args[0]), logic.False
 	default:
-		a.Target = c.formula(e)
+		a.Target = r.formula(e)
 	}
 	varies := func(e *logic.Expr) bool { return !e.Rigid() }
 	switch op := a.Target.Op(); {
-	case a.Target == logic.True && c.failed:
+	case a.Target == logic.True && r.failed:
 		panic(reported)
 	case a.Target == logic.Ok:
 		fail(e.Span, "`ok` comes from the step into a state; mark that step `violation`")
@@ -99,7 +99,7 @@ func (c modelReader) assignment(e *syntax.Expr) logic.Assignment {
 }
 
 // multiset returns the basic actions of a step's label.
-func (c modelReader) multiset(label *syntax.Expr) (to []*logic.Expr) {
+func (r modelReader) multiset(label *syntax.Expr) (to []*logic.Expr) {
 	var add func(g *logic.Expr)
 	add = func(g *logic.Expr) {
 		switch g.Op() {
@@ -113,8 +113,8 @@ func (c modelReader) multiset(label *syntax.Expr) (to []*logic.Expr) {
 			fail(label.Span, "a label is the exact actions of one step; write a & pay(20), or {} for none, and one line for each step")
 		}
 	}
-	known := len(c.errors)
-	if g := c.closedAction(label); len(c.errors) == known {
+	known := len(r.errors)
+	if g := r.closedAction(label); len(r.errors) == known {
 		add(g)
 	}
 	return to

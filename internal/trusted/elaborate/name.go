@@ -13,82 +13,82 @@ import (
 )
 
 // name elaborates a name, with its arguments, where a formula or a term stands.
-func (c *reader) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
-	if member := (memberReader{c}).member(e); member != nil {
+func (r *reader) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+	if member := (memberReader{r}).member(e); member != nil {
 		return member
 	}
 	if e.Qualifier != "" {
-		return c.qualified(e)
+		return r.qualified(e)
 	}
-	if c.isProgram(e) {
+	if r.isProgram(e) {
 		fail(e.Span, "`%s` stands for statements; write [%[1]s]A or {%[1]s} A", e.Text)
 	}
-	if l := c.local(e.Text); l != nil && (l.symbol == nil || l.symbol.Sort != logic.Action) {
-		return c.localValue(e, l)
+	if l := r.local(e.Text); l != nil && (l.symbol == nil || l.symbol.Sort != logic.Action) {
+		return r.localValue(e, l)
 	}
-	if found := c.lookup(key{values, e.Text}, e.Span); found != nil {
-		return c.declared(e, found)
+	if found := r.lookup(key{values, e.Text}, e.Span); found != nil {
+		return r.declared(e, found)
 	}
-	if builtIn := c.builtIn(e, hoped); builtIn != nil {
+	if builtIn := r.builtIn(e, hoped); builtIn != nil {
 		return builtIn
 	}
-	if action := c.names[key{actions, e.Text}]; action != nil && !action.implicit || c.local(e.Text) != nil {
+	if action := r.names[key{actions, e.Text}]; action != nil && !action.implicit || r.local(e.Text) != nil {
 		fail(e.Span, "`%s` is an action; write done(%[1]s) for \"it has just happened\", or <%[1]s>true for \"it can happen\"", e.Text)
 	}
-	if c.names[key{models, e.Text}] != nil {
+	if r.names[key{models, e.Text}] != nil {
 		fail(e.Span, "`%s` is a model; write %[1]s |= A", e.Text)
 	}
-	if c.names[key{procedures, e.Text}] != nil || procedureOf(c.machine, e.Text) != nil {
+	if r.names[key{procedures, e.Text}] != nil || procedureOf(r.machine, e.Text) != nil {
 		fail(e.Span, "`%s` is a procedure; call it in a statement of its own, as in x := %[1]s(…), or claim correct(%[1]s)", e.Text)
 	}
-	if slices.Contains(c.matched, e.Text) {
+	if slices.Contains(r.matched, e.Text) {
 		fail(e.Span, "`%s` has no value here: a ?%[1]s holds after [ ], < > and in the `else` of F, if every branch has it outside ! and *; "+
 			"write `forall %[1]s` around both places", e.Text)
 	}
 	if hoped == nil {
 		hoped = logic.Real
 	}
-	if c.open {
-		return c.call(e, c.declareByUse(e, logic.Variable, hoped))
+	if r.open {
+		return r.call(e, r.declareByUse(e, logic.Variable, hoped))
 	}
 	if hoped != logic.Bool {
-		panic(c.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `const %s: %s`", e.Text, hoped.Name)))
+		panic(r.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `const %s: %s`", e.Text, hoped.Name)))
 	}
 	// Going on finds the other misspelt names of this formula.
-	c.report(c.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `fact %s`", e.Text)))
+	r.report(r.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `fact %s`", e.Text)))
 	return logic.True
 }
 
-func (c *reader) localValue(e *syntax.Expr, l *local) *logic.Expr {
+func (r *reader) localValue(e *syntax.Expr, l *local) *logic.Expr {
 	if l.symbol != nil {
-		return c.call(e, l.symbol)
+		return r.call(e, l.symbol)
 	}
 	wantArgs(e, 0, e.Text)
 	if l.sort == nil {
-		return logic.Recur(c.binders - l.level - 1)
+		return logic.Recur(r.binders - l.level - 1)
 	}
-	return typed(logic.Bound(c.binders-l.level-1, logic.NewParam("", l.sort).Sort), l.sort)
+	return typed(logic.Bound(r.binders-l.level-1, logic.NewParam("", l.sort).Sort), l.sort)
 }
 
-func (c *reader) declared(e *syntax.Expr, found *entity) *logic.Expr {
+func (r *reader) declared(e *syntax.Expr, found *entity) *logic.Expr {
 	switch {
 	case found.symbol != nil:
-		return c.call(e, found.symbol)
+		return r.call(e, found.symbol)
 	case found.define != nil:
 		if found.define.Body.Sort() == logic.Action {
 			fail(e.Span, "`%s` is an action; write O(…), <…>true or done(…) to say something of it", e.Text)
 		}
-		return c.suspect(e, c.expand(e, found.define))
+		return r.suspect(e, r.expand(e, found.define))
 	}
 	wantArgs(e, 0, e.Text)
-	c.mentions = append(c.mentions, mention{found.contract, e.Span, found.clause == nil})
+	r.mentions = append(r.mentions, mention{found.contract, e.Span, found.clause == nil})
 	if found.clause != nil {
 		return withinLimits(e, found.clause.Formula)
 	}
-	if e == c.readAsNorms {
+	if e == r.readAsNorms {
 		return withinLimits(e, found.contract.Formula())
 	}
-	formula, err := contract.Formula(c.module, found.contract)
+	formula, err := contract.Formula(r.module, found.contract)
 	if err != nil {
 		fail(e.Span, "`%s` cannot stand in a formula: %s; name the clauses that are meant, as in %[1]s.%[3]s, or use `conflicts`, `refines` and `complies`",
 			e.Text, strings.SplitN(err.Error(), "\n", 2)[0], found.contract.Clauses[0].Name)
@@ -97,18 +97,18 @@ func (c *reader) declared(e *syntax.Expr, found *entity) *logic.Expr {
 }
 
 // qualified elaborates a clause of a contract, or a name of another semantics.
-func (c *reader) qualified(e *syntax.Expr) *logic.Expr {
+func (r *reader) qualified(e *syntax.Expr) *logic.Expr {
 	k := clauseKey(e.Qualifier, e.Text)
-	if found := c.lookup(k, e.Span); found != nil {
-		return c.declared(e, found)
+	if found := r.lookup(k, e.Span); found != nil {
+		return r.declared(e, found)
 	}
-	if c.LookupSemantics(e.Qualifier) == nil {
-		panic(c.unknown(values, k.name, e.Span, "clause", "a clause is named after its contract, as in isp.delayed"))
+	if r.LookupSemantics(e.Qualifier) == nil {
+		panic(r.unknown(values, k.name, e.Span, "clause", "a clause is named after its contract, as in isp.delayed"))
 	}
-	found := c.ofSemantics(e)
+	found := r.ofSemantics(e)
 	if found == nil {
 		var known []string
-		for _, operator := range c.semanticsOf(e).Operators {
+		for _, operator := range r.semanticsOf(e).Operators {
 			known = append(known, operator.Name)
 		}
 		fail(e.Span, "semantics %s has no `%s`; %s", e.Qualifier, e.Text, Suggest(e.Text, known, "its operators are "+strings.Join(known, ", ")))
@@ -117,34 +117,34 @@ func (c *reader) qualified(e *syntax.Expr) *logic.Expr {
 }
 
 // builtIn elaborates a name that needs no declaration, or returns nil.
-func (c *reader) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
-	switch sort := c.LookupSort(e.Text); {
+func (r *reader) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+	switch sort := r.LookupSort(e.Text); {
 	case e.Text == logic.Now.Name:
-		c.usesTime()
-		return c.call(e, logic.Now)
+		r.usesTime()
+		return r.call(e, logic.Now)
 	case e.Text == "old" && len(e.Args) > 0:
 		wantArgs(e, 1, "old(x)")
-		before, err := logic.Old(c.value(e.Args[0], hoped))
+		before, err := logic.Old(r.value(e.Args[0], hoped))
 		check(e.Span, err)
-		return memberReader{c}.localsStay(before)
-	case e.Text == "count" && len(e.Args) == 1 && (!c.open || c.isAction(e.Args[0])):
-		return historyReader{c}.history(&syntax.Expr{Op: syntax.Aggregate, Text: e.Text, Args: []*syntax.Expr{e.Args[0], syntax.New(syntax.Window)}, Span: e.Span})
+		return memberReader{r}.localsStay(before)
+	case e.Text == "count" && len(e.Args) == 1 && (!r.open || r.isAction(e.Args[0])):
+		return historyReader{r}.history(&syntax.Expr{Op: syntax.Aggregate, Text: e.Text, Args: []*syntax.Expr{e.Args[0], syntax.New(syntax.Window)}, Span: e.Span})
 	case sort != nil && len(e.Args) == 1 && e.Args[0].Op == syntax.String:
-		return c.text(e.Args[0], sort)
+		return r.text(e.Args[0], sort)
 	case len(e.Args) > 0:
-		if term := (termReader{c}).function(e); term != nil {
+		if term := (termReader{r}).function(e); term != nil {
 			return term
 		}
 	}
-	if term := (termReader{c}).ofCalendar(e); term != nil {
+	if term := (termReader{r}).ofCalendar(e); term != nil {
 		return term
 	}
-	return c.ofSemantics(e)
+	return r.ofSemantics(e)
 }
 
 // ofSemantics elaborates ok, a mark or an operator such as offer, or returns nil.
-func (c *reader) ofSemantics(e *syntax.Expr) *logic.Expr {
-	in := c.semanticsOf(e)
+func (r *reader) ofSemantics(e *syntax.Expr) *logic.Expr {
+	in := r.semanticsOf(e)
 	switch {
 	case e.Text == "ok":
 		if !in.UsesOk {
@@ -153,31 +153,31 @@ func (c *reader) ofSemantics(e *syntax.Expr) *logic.Expr {
 		wantArgs(e, 0, "ok")
 		return logic.Ok
 	case strings.HasPrefix(e.Text, "O_"):
-		return c.mark(e, logic.OpMarkO)
+		return r.mark(e, logic.OpMarkO)
 	case strings.HasPrefix(e.Text, "F_"):
-		return c.mark(e, logic.OpMarkF)
+		return r.mark(e, logic.OpMarkF)
 	}
 	operator := in.Operator(e.Text)
-	if operator == nil || len(e.Args) == 0 && c.open {
+	if operator == nil || len(e.Args) == 0 && r.open {
 		return nil
 	}
 	wantArgs(e, 2, e.Text+"(α, K)")
-	α, after := in.Matching(c.closedAction(e.Args[0])), c.formula(e.Args[1])
-	return c.suspect(e, build(e, logic.Head{Op: logic.OpApply, Symbol: operator}, α, after))
+	α, after := in.Matching(r.closedAction(e.Args[0])), r.formula(e.Args[1])
+	return r.suspect(e, build(e, logic.Head{Op: logic.OpApply, Symbol: operator}, α, after))
 }
 
 // mark elaborates O_a or F_a, or O_(g) or F_(g) for any other step.
-func (c *reader) mark(e *syntax.Expr, op logic.Op) *logic.Expr {
+func (r *reader) mark(e *syntax.Expr, op logic.Op) *logic.Expr {
 	step := &syntax.Expr{Op: syntax.Name, Text: e.Text[len("O_"):], Args: e.Args, Span: e.Span}
 	if step.Text == "" {
 		wantArgs(e, 1, e.Text+"a")
 		step = e.Args[0]
 	}
-	if in := c.semanticsOf(e); !in.UsesMarks {
+	if in := r.semanticsOf(e); !in.UsesMarks {
 		fail(e.Span, "semantics %s has no marks; write %s(%s) for the norm, or cl2007.%s for the mark",
 			in.Name, e.Text[:1], step, e.Text)
 	}
-	return c.suspect(e, apply(e, op, c.closedAction(step)))
+	return r.suspect(e, apply(e, op, r.closedAction(step)))
 }
 
 func wantArgs(e *syntax.Expr, n int, usage string) {
@@ -200,8 +200,8 @@ func usage(name string, params []string) string {
 	return name + "(" + strings.Join(params, ", ") + ")"
 }
 
-func (c *reader) call(e *syntax.Expr, symbol *logic.Symbol) *logic.Expr {
-	return call(e, symbol, c.ofSort)
+func (r *reader) call(e *syntax.Expr, symbol *logic.Symbol) *logic.Expr {
+	return call(e, symbol, r.ofSort)
 }
 
 // call applies a symbol to the arguments of e.
@@ -225,24 +225,24 @@ func call(e *syntax.Expr, symbol *logic.Symbol, argument func(*syntax.Expr, *log
 }
 
 // declareByUse declares the name of e in an open scope, with parameters that fit its arguments.
-func (c *reader) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logic.Sort) *logic.Symbol {
+func (r *reader) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logic.Sort) *logic.Symbol {
 	if syntax.IsName(e.Text) && syntax.IsReserved(e.Text) {
 		fail(e.Span, "`%s` is reserved; choose another name", e.Text)
 	}
 	symbol := logic.NewParam(e.Text, sort).Symbol(kind)
-	symbol.ShownIn = c.module.Calendar
+	symbol.ShownIn = r.module.Calendar
 	for i, arg := range e.Args {
 		param := logic.Param{Name: fmt.Sprint("x", i+1), Sort: logic.Real}
 		if !isPattern(arg) {
-			value := c.value(arg, nil)
+			value := r.value(arg, nil)
 			param = logic.NewParam(param.Name, cmp.Or(logic.As(value, nil), widen(value.Sort())))
 		}
 		symbol.Params = append(symbol.Params, param)
 	}
-	if inner := c.names[keyOf(symbol)]; inner != nil {
+	if inner := r.names[keyOf(symbol)]; inner != nil {
 		return inner.symbol // declared by one of its own arguments
 	}
-	c.names[keyOf(symbol)] = &entity{span: e.Span, symbol: symbol, implicit: true}
-	c.module.Symbols = append(c.module.Symbols, spec.Declared{Symbol: symbol, Span: e.Span})
+	r.names[keyOf(symbol)] = &entity{span: e.Span, symbol: symbol, implicit: true}
+	r.module.Symbols = append(r.module.Symbols, spec.Declared{Symbol: symbol, Span: e.Span})
 	return symbol
 }

@@ -10,8 +10,8 @@ import (
 type normReader struct{ *reader }
 
 // normHead returns the head of O(α), P(α) or F(α).
-func (c normReader) normHead(norm *syntax.Expr) logic.Head {
-	in, op := c.semanticsOf(norm), notation.NormOp(norm.Text)
+func (r normReader) normHead(norm *syntax.Expr) logic.Head {
+	in, op := r.semanticsOf(norm), notation.NormOp(norm.Text)
 	if _, defined := in.Norms[op]; !defined {
 		fail(norm.Span, "semantics %s has not defined %s; a norm can use only those defined before it", in.Name, norm.Text)
 	}
@@ -19,7 +19,7 @@ func (c normReader) normHead(norm *syntax.Expr) logic.Head {
 }
 
 // norm elaborates O, P or F with its deadline and its reparation, if it has them.
-func (c normReader) norm(e *syntax.Expr) *logic.Expr {
+func (r normReader) norm(e *syntax.Expr) *logic.Expr {
 	timed := e
 	if e.Op == syntax.Else {
 		timed = e.Args[0]
@@ -28,25 +28,25 @@ func (c normReader) norm(e *syntax.Expr) *logic.Expr {
 	if timed.Op != syntax.Norm {
 		bare = timed.Args[0]
 	}
-	head := c.normHead(bare)
+	head := r.normHead(bare)
 	checkForm(e, timed, head.Op)
 
-	α, p := c.openAction(bare.Args[0])
+	α, p := r.openAction(bare.Args[0])
 	reparation := logic.True
 	var outer []*logic.Symbol
 	if head.Op == logic.OpForbidden {
 		if e.Op == syntax.Else {
-			reparation = p.within(func() *logic.Expr { return c.formula(e.Args[1]) })
+			reparation = p.within(func() *logic.Expr { return r.formula(e.Args[1]) })
 		}
 		outer = union(occurring(p.shared, reparation), p.spanningSteps(α))
 	} else if e.Op == syntax.Else {
-		reparation = c.formula(e.Args[1])
+		reparation = r.formula(e.Args[1])
 	}
 	α, outer = p.close(α, outer)
-	norm := c.suspect(bare, build(bare, head, α))
+	norm := r.suspect(bare, build(bare, head, α))
 	switch {
 	case timed != bare:
-		norm = c.deadline(timed, norm, reparation)
+		norm = r.deadline(timed, norm, reparation)
 	case e.Op == syntax.Else:
 		norm = apply(e, logic.OpElse, norm, reparation)
 	}
@@ -68,13 +68,13 @@ func checkForm(e, timed *syntax.Expr, norm logic.Op) {
 }
 
 // exclusiveChoice elaborates O(α) (+) O(β), which is O(α + β), and the same for P.
-func (c normReader) exclusiveChoice(e *syntax.Expr) *logic.Expr {
+func (r normReader) exclusiveChoice(e *syntax.Expr) *logic.Expr {
 	var head logic.Head
-	choice := c.chain(e, logic.OpChoice, func(operand *syntax.Expr) *logic.Expr {
+	choice := r.chain(e, logic.OpChoice, func(operand *syntax.Expr) *logic.Expr {
 		if operand.Op == syntax.Else {
 			fail(operand.Span, "(+) takes no `else`; write O(a + b) else A")
 		}
-		norm := c.formula(operand)
+		norm := r.formula(operand)
 		if head.Symbol == nil {
 			head = norm.Head()
 		}

@@ -22,68 +22,68 @@ type pattern struct {
 func isPattern(e *syntax.Expr) bool { return e.Op == syntax.Bind || e.Op == syntax.Wildcard }
 
 // patternVariable returns the witness for a ?x or a _.
-func (c *pattern) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbol {
-	i := slices.IndexFunc(c.shared, func(s *logic.Symbol) bool { return s.Name == e.Text })
+func (r *pattern) patternVariable(e *syntax.Expr, sort *logic.Sort) *logic.Symbol {
+	i := slices.IndexFunc(r.shared, func(s *logic.Symbol) bool { return s.Name == e.Text })
 	if e.Op == syntax.Bind && i >= 0 {
-		if c.shared[i].Written() != sort && (sort == logic.Date || c.shared[i].As == logic.Date || c.shared[i].Sort != logic.NewParam("", sort).Sort) {
-			fail(e.Span, "`%s` is of sort %s here and %s before; give one another name", e, sort.Name, c.shared[i].Written().Name)
+		if r.shared[i].Written() != sort && (sort == logic.Date || r.shared[i].As == logic.Date || r.shared[i].Sort != logic.NewParam("", sort).Sort) {
+			fail(e.Span, "`%s` is of sort %s here and %s before; give one another name", e, sort.Name, r.shared[i].Written().Name)
 		}
-		return c.bring(c.shared[i])
+		return r.bring(r.shared[i])
 	}
-	if len(c.all) == maxPatternVariables {
+	if len(r.all) == maxPatternVariables {
 		fail(e.Span, "one action has more than the limit of %d ?x and _; split it", maxPatternVariables)
 	}
-	if e.Op == syntax.Bind && c.local(e.Text) != nil {
-		c.warn(e.Span, "`?%s` matches any value, and hides the `%[1]s` from before; write %[1]s for the same value, or choose another name", e.Text)
+	if e.Op == syntax.Bind && r.local(e.Text) != nil {
+		r.warn(e.Span, "`?%s` matches any value, and hides the `%[1]s` from before; write %[1]s for the same value, or choose another name", e.Text)
 	}
 	witness := logic.NewParam(e.Text, sort).Symbol(logic.Witness)
-	c.all = append(c.all, witness)
-	c.shared = append(c.shared, witness)
+	r.all = append(r.all, witness)
+	r.shared = append(r.shared, witness)
 	if e.Op == syntax.Bind {
-		c.bring(witness)
-		c.matched = append(c.matched, witness.Name)
+		r.bring(witness)
+		r.matched = append(r.matched, witness.Name)
 	}
 	return witness
 }
 
 // branches elaborates a choice, after which a ?x has a value only if each branch gives it one.
-func (c *pattern) branches(e *syntax.Expr, op logic.Op, branch func(*syntax.Expr) *logic.Expr) *logic.Expr {
-	inScope := len(c.locals)
+func (r *pattern) branches(e *syntax.Expr, op logic.Op, branch func(*syntax.Expr) *logic.Expr) *logic.Expr {
+	inScope := len(r.locals)
 	var common []local
-	choice := c.chain(e, op, func(arg *syntax.Expr) *logic.Expr {
+	choice := r.chain(e, op, func(arg *syntax.Expr) *logic.Expr {
 		α := branch(arg)
-		bound := c.locals[inScope:]
+		bound := r.locals[inScope:]
 		if arg == e.Args[0] {
 			common = slices.Clone(bound)
 		}
 		common = slices.DeleteFunc(common, func(l local) bool { return !slices.Contains(bound, l) })
-		c.locals = c.locals[:inScope]
+		r.locals = r.locals[:inScope]
 		return α
 	})
-	c.locals = append(c.locals, common...)
+	r.locals = append(r.locals, common...)
 	return choice
 }
 
 // confined elaborates the operand of a ! or a *, outside which its new ?x mean nothing.
-func (c *pattern) confined(e *syntax.Expr) *logic.Expr {
-	inScope, shared := len(c.locals), len(c.shared)
-	α := c.action(e)
-	c.locals, c.shared = c.locals[:inScope], c.shared[:shared]
+func (r *pattern) confined(e *syntax.Expr) *logic.Expr {
+	inScope, shared := len(r.locals), len(r.shared)
+	α := r.action(e)
+	r.locals, r.shared = r.locals[:inScope], r.shared[:shared]
 	return α
 }
 
 // within reads what comes after the action, with the pattern's variables in scope.
-func (c *pattern) within(read func() *logic.Expr) *logic.Expr {
-	inScope := len(c.locals)
-	c.locals = append(c.locals, c.visible...)
+func (r *pattern) within(read func() *logic.Expr) *logic.Expr {
+	inScope := len(r.locals)
+	r.locals = append(r.locals, r.visible...)
 	after := read()
-	c.locals = c.locals[:inScope]
+	r.locals = r.locals[:inScope]
 	return after
 }
 
 // spanningSteps returns the variables that link one step of α to another.
-func (c *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
-	atHomes(c.shared, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
+func (r *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
+	atHomes(r.shared, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
 		if len(variables) > 0 && !home.IsStep() {
 			spanning = union(spanning, variables)
 		}
@@ -94,8 +94,8 @@ func (c *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
 
 // close binds each variable inside α, as narrowly as can be, except for those
 // in outer. It returns these in the order of the pattern.
-func (c *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*logic.Symbol) {
-	free, inner := partition(c.all, outer)
+func (r *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*logic.Symbol) {
+	free, inner := partition(r.all, outer)
 	return atHomes(inner, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
 		return quantify(logic.OpPick, variables, home)
 	}), free

@@ -11,7 +11,7 @@ import (
 
 func (u *unit) declareProcedure(d *syntax.ProcedureDecl) {
 	p := &spec.Procedure{Name: d.Name.Text, Decl: d}
-	u.add(procedures, d.Name, &entity{procedure: p, finish: func(c *reader) { newCodeReader(c).procedureBody(p) }},
+	u.add(procedures, d.Name, &entity{procedure: p, finish: func(r *reader) { newCodeReader(r).procedureBody(p) }},
 		func(m *spec.Module) { m.Procedures = append(m.Procedures, p) })
 }
 
@@ -25,15 +25,15 @@ func procedureOf(m *spec.Machine, name string) *spec.Procedure {
 }
 
 // findProcedure returns the finished procedure of that name, of the machine or else of the file, or nil.
-func (c *codeReader) findProcedure(name string, at syntax.Span) *spec.Procedure {
-	if p := procedureOf(c.machine, name); p != nil {
-		c.finishProcedure(p, at)
+func (r *codeReader) findProcedure(name string, at syntax.Span) *spec.Procedure {
+	if p := procedureOf(r.machine, name); p != nil {
+		r.finishProcedure(p, at)
 		return p
 	}
-	if e := c.names[key{procedures, name}]; e != nil && e.state == underway {
+	if e := r.names[key{procedures, name}]; e != nil && e.state == underway {
 		fail(at, recursion, name)
 	}
-	if found := c.lookup(key{procedures, name}, at); found != nil {
+	if found := r.lookup(key{procedures, name}, at); found != nil {
 		return found.procedure
 	}
 	return nil
@@ -41,39 +41,39 @@ func (c *codeReader) findProcedure(name string, at syntax.Span) *spec.Procedure 
 
 const recursion = "`%s` would call itself through another procedure; a procedure can call itself only directly"
 
-func (c *codeReader) unknownProcedure(name string, at syntax.Span) *syntax.Error {
+func (r *codeReader) unknownProcedure(name string, at syntax.Span) *syntax.Error {
 	advice := "declare it with `procedure " + name + "(…) { … }`"
-	if c.machine != nil {
+	if r.machine != nil {
 		var known []string
-		for _, p := range c.machine.Procedures {
+		for _, p := range r.machine.Procedures {
 			known = append(known, p.Name)
 		}
 		advice = Suggest(name, known, advice)
 	}
-	return c.unknown(procedures, name, at, "procedure", advice)
+	return r.unknown(procedures, name, at, "procedure", advice)
 }
 
 // finishProcedure elaborates a procedure of the machine, unless that has been done.
-func (c *codeReader) finishProcedure(p *spec.Procedure, at syntax.Span) {
-	switch finished, begun := c.finished[p]; {
+func (r *codeReader) finishProcedure(p *spec.Procedure, at syntax.Span) {
+	switch finished, begun := r.finished[p]; {
 	case !begun:
-		locals, caller, loops := c.locals, c.procedure, c.loops
-		c.finished[p], c.locals, c.loops = false, nil, 0
-		c.procedureBody(p)
-		c.finished[p], c.locals, c.procedure, c.loops = true, locals, caller, loops
+		locals, caller, loops := r.locals, r.procedure, r.loops
+		r.finished[p], r.locals, r.loops = false, nil, 0
+		r.procedureBody(p)
+		r.finished[p], r.locals, r.procedure, r.loops = true, locals, caller, loops
 	case !finished:
 		fail(at, recursion, p.Name)
 	}
 }
 
 // like returns a declaration with the signature and the contract that it borrows.
-func (c *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
+func (r *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	if d.Like.Text == "" {
 		return d
 	}
-	model := c.findProcedure(d.Like.Text, d.Like.Span)
+	model := r.findProcedure(d.Like.Text, d.Like.Span)
 	if model == nil {
-		panic(c.unknownProcedure(d.Like.Text, d.Like.Span))
+		panic(r.unknownProcedure(d.Like.Text, d.Like.Span))
 	}
 	whole, lent := *d, model.Decl
 	whole.Params, whole.Result, whole.Framed = lent.Params, lent.Result, d.Framed || lent.Framed
@@ -83,9 +83,9 @@ func (c *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	return &whole
 }
 
-func (c *codeReader) procedureBody(p *spec.Procedure) {
-	d := c.like(p.Decl)
-	p.Decl, p.Abstract, c.procedure = d, !d.HasBody, p
+func (r *codeReader) procedureBody(p *spec.Procedure) {
+	d := r.like(p.Decl)
+	p.Decl, p.Abstract, r.procedure = d, !d.HasBody, p
 	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil
 	switch required := d.Keyword == syntax.Required; {
 	case d.Keyword != syntax.PlainProcedure && (p.Owner.This != nil || p.Owner.Watches):
@@ -107,49 +107,49 @@ func (c *codeReader) procedureBody(p *spec.Procedure) {
 		}
 	}
 	for _, param := range d.Params {
-		p.Params = append(p.Params, c.declareLocal(param.Name, c.variable(param, nil)))
+		p.Params = append(p.Params, r.declareLocal(param.Name, r.variable(param, nil)))
 	}
 	for _, written := range d.Virtual {
-		v := c.variable(written, &spec.Machine{Name: p.Name})
-		p.Virtual = append(p.Virtual, c.declareLocal(written.Name, v))
+		v := r.variable(written, &spec.Machine{Name: p.Name})
+		p.Virtual = append(p.Virtual, r.declareLocal(written.Name, v))
 		if v.Keyed() {
 			fail(written.Name.Span, "a virtual variable holds one value")
 		}
 	}
 	for _, a := range d.Requires {
-		p.Requires = append(p.Requires, c.condition(a.Body, false))
+		p.Requires = append(p.Requires, r.condition(a.Body, false))
 	}
 	for _, e := range d.Assignable {
-		l := c.location(e, true)
+		l := r.location(e, true)
 		if l.Key != nil && l.Key.Has(logic.ReadsPast) {
 			fail(e.Span, "`assignable` is read when the procedure is called, so it needs no `old`")
 		}
 		p.Assignable = append(p.Assignable, l)
 	}
 	if d.Decreases != nil {
-		p.Decreases = &spec.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
+		p.Decreases = &spec.Condition{Formula: r.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
 		if p.Decreases.Formula.Has(logic.ReadsPast) {
 			fail(d.Decreases.Span, "`decreases` is read when the procedure is called, so it needs no `old`")
 		}
 	}
 	if d.Result.Text != "" {
-		p.Result = newVar("result", spec.Scalar, nil, nil, c.sort(d.Result))
+		p.Result = newVar("result", spec.Scalar, nil, nil, r.sort(d.Result))
 	}
-	c.scoped(func() {
+	r.scoped(func() {
 		if d.Entry != nil {
-			p.Entry = c.serviceEvent(d.Entry, p.Params)
+			p.Entry = r.serviceEvent(d.Entry, p.Params)
 		}
 		if p.Result != nil {
-			c.declareLocal(syntax.Ident{Text: p.Result.Name, Span: d.Result.Span}, p.Result)
+			r.declareLocal(syntax.Ident{Text: p.Result.Name, Span: d.Result.Span}, p.Result)
 		}
 		for _, a := range d.Ensures {
-			p.Ensures = append(p.Ensures, c.condition(a.Body, true))
+			p.Ensures = append(p.Ensures, r.condition(a.Body, true))
 		}
 		for _, a := range d.Invariants {
-			p.Keeping = append(p.Keeping, c.condition(a.Body, true))
+			p.Keeping = append(p.Keeping, r.condition(a.Body, true))
 		}
 		if d.Entry != nil {
-			p.Exit = c.serviceEvent(d.Exit, slices.DeleteFunc([]*spec.Var{p.Result}, func(v *spec.Var) bool { return v == nil }))
+			p.Exit = r.serviceEvent(d.Exit, slices.DeleteFunc([]*spec.Var{p.Result}, func(v *spec.Var) bool { return v == nil }))
 		}
 	})
 	if d.Keyword == syntax.Provided {
@@ -158,7 +158,7 @@ func (c *codeReader) procedureBody(p *spec.Procedure) {
 			p.Ensures = slices.Concat(p.Ensures, p.Owner.Invariants)
 		}
 	}
-	p.Body = c.statements(d.Body)
+	p.Body = r.statements(d.Body)
 	if p.Result != nil && d.HasBody && !returns(p.Body) {
 		fail(d.Name.Span, "`%s` may come to its end without a result; end it with `return`", p.Name)
 	}
@@ -174,7 +174,7 @@ func (c *codeReader) procedureBody(p *spec.Procedure) {
 }
 
 // serviceEvent reads the event that starts or ends a service. Its arguments are exactly the variables.
-func (c *codeReader) serviceEvent(e *syntax.Expr, vars []*spec.Var) *logic.Expr {
+func (r *codeReader) serviceEvent(e *syntax.Expr, vars []*spec.Var) *logic.Expr {
 	var names []string
 	for _, v := range vars {
 		names = append(names, v.Name)
@@ -182,7 +182,7 @@ func (c *codeReader) serviceEvent(e *syntax.Expr, vars []*spec.Var) *logic.Expr 
 	if want := usage(e.Text, names); e.Op != syntax.Name || e.String() != want {
 		fail(e.Span, "a service starts with an event that has its parameters, and ends with one that has its result; write %s", want)
 	}
-	event := c.call(e, c.eventNamed(e).Action)
+	event := r.call(e, r.eventNamed(e).Action)
 	for i, v := range vars {
 		if want := event.Symbol().Params[i].Sort; want != v.Value.Sort {
 			fail(e.Args[i].Span, "`%s` is of sort %s, and `%s` takes %s", v.Name, v.Value.Sort.Name, e.Text, want.Name)
@@ -197,10 +197,10 @@ func returns(body []*spec.Statement) bool {
 	})
 }
 
-func (c *codeReader) declareLocal(name syntax.Ident, v *spec.Var) *spec.Var {
-	if c.local(name.Text) != nil || field(c.machine, name.Text) != nil {
+func (r *codeReader) declareLocal(name syntax.Ident, v *spec.Var) *spec.Var {
+	if r.local(name.Text) != nil || field(r.machine, name.Text) != nil {
 		fail(name.Span, "`%s` is already a variable here; choose another name", name.Text)
 	}
-	c.locals = append(c.locals, local{name: name.Text, symbol: v.Value})
+	r.locals = append(r.locals, local{name: name.Text, symbol: v.Value})
 	return v
 }

@@ -24,44 +24,44 @@ type resolver struct {
 }
 
 // lookup returns the finished entity that a name stands for, or nil.
-func (c *resolver) lookup(k key, at syntax.Span) *entity {
-	e := c.names[k]
-	if c.ahead && e != nil && (e.finish != nil || e.state != ready || e.contract != nil) {
+func (r *resolver) lookup(k key, at syntax.Span) *entity {
+	e := r.names[k]
+	if r.ahead && e != nil && (e.finish != nil || e.state != ready || e.contract != nil) {
 		panic(reported)
 	}
-	if e == nil || c.unit == nil {
+	if e == nil || r.unit == nil {
 		return e
 	}
-	c.reference(at, e)
+	r.reference(at, e)
 	switch {
 	case e.state == underway:
 		fail(at, "`%s` is defined in terms of itself; write a repetition with `always`, * or `nu Z. …`", k.name)
-	case e.finish != nil && c.unit.pending >= maxPending:
+	case e.finish != nil && r.unit.pending >= maxPending:
 		fail(at, "more than %d declarations each use a later one; move `%s` up", maxPending, k.name)
-	case !c.unit.complete(e):
+	case !r.unit.complete(e):
 		panic(reported)
 	}
 	return e
 }
 
-func (c *resolver) reference(at syntax.Span, to *entity) {
-	if c.unit != nil && c.unit.OnReference != nil && to.span.Source != nil {
-		c.unit.OnReference(at, to.span)
+func (r *resolver) reference(at syntax.Span, to *entity) {
+	if r.unit != nil && r.unit.OnReference != nil && to.span.Source != nil {
+		r.unit.OnReference(at, to.span)
 	}
 }
 
 // unknown explains that a name is not declared. The advice is given if no known name is close to it.
-func (c *resolver) unknown(space namespace, name string, at syntax.Span, what, advice string) *syntax.Error {
-	if c.ahead || c.unit != nil && (c.unit.broken || c.unit.skipped(name)) || len(c.errors) > syntax.MaxErrors {
+func (r *resolver) unknown(space namespace, name string, at syntax.Span, what, advice string) *syntax.Error {
+	if r.ahead || r.unit != nil && (r.unit.broken || r.unit.skipped(name)) || len(r.errors) > syntax.MaxErrors {
 		return reported
 	}
 	var known []string
-	for k := range c.names {
+	for k := range r.names {
 		if k.space == space && !strings.Contains(k.name, "(") {
 			known = append(known, k.name)
 		}
 	}
-	for _, l := range c.locals {
+	for _, l := range r.locals {
 		isAction := l.symbol != nil && l.symbol.Sort == logic.Action
 		if space == actions && isAction || space == values && !isAction {
 			known = append(known, l.name)
@@ -70,7 +70,7 @@ func (c *resolver) unknown(space namespace, name string, at syntax.Span, what, a
 	switch space {
 	case values:
 		known = append(known, "true", "false", "always", "eventually", "next", "now", "today")
-		for _, m := range []*spec.Machine{c.machine, c.ownMachine()} {
+		for _, m := range []*spec.Machine{r.machine, r.ownMachine()} {
 			known = append(known, fieldNames(m)...)
 		}
 	case actions:
@@ -86,25 +86,25 @@ func (c *resolver) unknown(space namespace, name string, at syntax.Span, what, a
 // ownsModule reports whether the module may still be added to.
 func (s *Scope) ownsModule() bool { return s.unit != nil || s.open }
 
-func (c *resolver) warn(at syntax.Span, format string, args ...any) {
-	c.failed = c.failed || c.ahead
-	if c.ownsModule() && len(c.module.Warnings) < syntax.MaxErrors {
-		c.module.Warnings = append(c.module.Warnings, syntax.Errorf(at, format, args...))
+func (r *resolver) warn(at syntax.Span, format string, args ...any) {
+	r.failed = r.failed || r.ahead
+	if r.ownsModule() && len(r.module.Warnings) < syntax.MaxErrors {
+		r.module.Warnings = append(r.module.Warnings, syntax.Errorf(at, format, args...))
 	}
 }
 
 // usesTime adds, once, the law that time does not run backwards.
-func (c *resolver) usesTime() {
-	if slices.ContainsFunc(c.module.Laws, isTimeLaw) {
+func (r *resolver) usesTime() {
+	if slices.ContainsFunc(r.module.Laws, isTimeLaw) {
 		return
 	}
-	c.lacksTime = !c.ownsModule()
-	if c.lacksTime {
+	r.lacksTime = !r.ownsModule()
+	if r.lacksTime {
 		return
 	}
 	now := logic.Ref(logic.Now)
 	before, _ := logic.Old(now)
-	c.module.Laws = append(c.module.Laws, logic.Law{
+	r.module.Laws = append(r.module.Laws, logic.Law{
 		Name: logic.Now.Name, Kind: logic.Evolution, Formula: logic.New(logic.OpAtMost, before, now),
 	})
 }
@@ -112,40 +112,40 @@ func (c *resolver) usesTime() {
 func isTimeLaw(law logic.Law) bool { return law.Kind == logic.Evolution && law.Name == logic.Now.Name }
 
 // semanticsOf returns the semantics that e is qualified by, or else the one in force.
-func (c *resolver) semanticsOf(e *syntax.Expr) *logic.Semantics {
+func (r *resolver) semanticsOf(e *syntax.Expr) *logic.Semantics {
 	if e.Qualifier == "" {
-		return c.semantics
+		return r.semantics
 	}
-	found := c.LookupSemantics(e.Qualifier)
+	found := r.LookupSemantics(e.Qualifier)
 	if found == nil {
-		panic(c.unknown(semantics, e.Qualifier, e.Span, "semantics", "there are `standard` and `cl2007`; import the file of any other"))
+		panic(r.unknown(semantics, e.Qualifier, e.Span, "semantics", "there are `standard` and `cl2007`; import the file of any other"))
 	}
 	return found
 }
 
-func (c *resolver) namedModel(e *syntax.Expr) *spec.FiniteModel {
+func (r *resolver) namedModel(e *syntax.Expr) *spec.FiniteModel {
 	if e.Op != syntax.Name || e.Qualifier != "" || len(e.Args) > 0 {
 		fail(e.Span, "the name of a model must stand here; write |- between premises and a conclusion")
 	}
-	found := c.lookup(key{models, e.Text}, e.Span)
+	found := r.lookup(key{models, e.Text}, e.Span)
 	if found == nil {
-		panic(c.unknown(models, e.Text, e.Span, "model", "declare it with `model "+e.Text+" { … }`"))
+		panic(r.unknown(models, e.Text, e.Span, "model", "declare it with `model "+e.Text+" { … }`"))
 	}
 	return found.model
 }
 
-func (c *resolver) namedSystem(name syntax.Ident) *spec.System {
-	found := c.lookup(key{models, name.Text}, name.Span)
+func (r *resolver) namedSystem(name syntax.Ident) *spec.System {
+	found := r.lookup(key{models, name.Text}, name.Span)
 	if found == nil || found.system == nil {
-		panic(c.unknown(models, name.Text, name.Span, "system", "declare it with `system "+name.Text+" { … }`"))
+		panic(r.unknown(models, name.Text, name.Span, "system", "declare it with `system "+name.Text+" { … }`"))
 	}
 	return found.system
 }
 
 // undeclared reports whether e is a name that an open scope would declare as a variable.
-func (c *resolver) undeclared(e *syntax.Expr) bool {
-	return e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0 && c.local(e.Text) == nil &&
-		c.names[key{values, e.Text}] == nil && !isBuiltIn(e.Text) && e.Text != "today"
+func (r *resolver) undeclared(e *syntax.Expr) bool {
+	return e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0 && r.local(e.Text) == nil &&
+		r.names[key{values, e.Text}] == nil && !isBuiltIn(e.Text) && e.Text != "today"
 }
 
 func isBuiltIn(name string) bool { return name == "ok" || name == logic.Now.Name }

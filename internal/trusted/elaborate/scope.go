@@ -230,9 +230,9 @@ func (s *Scope) GoalOnModel(source *syntax.Source) (*spec.Claim, error) {
 // Claim elaborates a claim that is not among the module's own. Only an open
 // scope can add the law of `now` to a module that lacks it.
 func (s *Scope) Claim(decl *syntax.ClaimDecl) (*spec.Claim, error) {
-	return run(s, func(c *reader) *spec.Claim {
-		claim := claimReader{c}.claim(decl)
-		if c.lacksTime {
+	return run(s, func(r *reader) *spec.Claim {
+		claim := claimReader{r}.claim(decl)
+		if r.lacksTime {
 			fail(decl.Span, "this claim speaks of time, and its file does not; state it in the file")
 		}
 		return claim
@@ -241,14 +241,14 @@ func (s *Scope) Claim(decl *syntax.ClaimDecl) (*spec.Claim, error) {
 
 // Formula elaborates a formula, and checks that it has a translation.
 func (s *Scope) Formula(e *syntax.Expr) (*logic.Expr, error) {
-	return run(s, func(c *reader) *logic.Expr { return c.translatable(c.formula(e), e.Span) })
+	return run(s, func(r *reader) *logic.Expr { return r.translatable(r.formula(e), e.Span) })
 }
 
 // Expr elaborates a term, action or formula of a sort; a nil sort is whatever it
 // turns out to be. It does not translate, so [logic.Narrow] may still be called.
 // An action is returned as written, without [logic.Semantics.Matching].
 func (s *Scope) Expr(e *syntax.Expr, sort *logic.Sort) (*logic.Expr, error) {
-	return run(s, func(c *reader) *logic.Expr { return c.ofSort(e, sort) })
+	return run(s, func(r *reader) *logic.Expr { return r.ofSort(e, sort) })
 }
 
 // Parse is [Scope.Expr] for text. A formula is checked as by [Scope.Formula].
@@ -269,14 +269,14 @@ func (s *Scope) Parse(source *syntax.Source, sort *logic.Sort) (*logic.Expr, err
 
 // Parameters makes a Parameter for each of `α: Action, C: Formula, x: Int`.
 func (s *Scope) Parameters(params []syntax.Param) ([]*logic.Symbol, error) {
-	return run(s, func(c *reader) []*logic.Symbol { return c.parameters(params) })
+	return run(s, func(r *reader) []*logic.Symbol { return r.parameters(params) })
 }
 
 func run[T any](s *Scope, read func(*reader) T) (result T, err error) {
-	c := s.newReader()
-	if !c.try(func() { result = read(c) }) {
+	r := s.newReader()
+	if !r.try(func() { result = read(r) }) {
 		var zero T
-		return zero, c.errors
+		return zero, r.errors
 	}
 	return result, nil
 }

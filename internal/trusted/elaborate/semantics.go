@@ -39,8 +39,8 @@ func readBuiltIn(name, text string) *logic.Semantics {
 	for _, decl := range file.Decls {
 		if block, ok := decl.(*syntax.SemanticsDecl); ok && block.Name.Text == name && err == nil {
 			found = newSemantics(block)
-			_, err = run(NewScope(&spec.Module{Semantics: found}), func(c *reader) *logic.Semantics {
-				return semanticsReader{c}.definitions(block)
+			_, err = run(NewScope(&spec.Module{Semantics: found}), func(r *reader) *logic.Semantics {
+				return semanticsReader{r}.definitions(block)
 			})
 		}
 	}
@@ -87,9 +87,9 @@ func (u *unit) selectSemantics() {
 		var choose func(*reader)
 		switch d := decl.(type) {
 		case *syntax.UseSemanticsDecl:
-			choose = func(c *reader) { m.Semantics = semanticsReader{c}.selected(d) }
+			choose = func(r *reader) { m.Semantics = semanticsReader{r}.selected(d) }
 		case *syntax.SemanticsDecl:
-			choose = func(c *reader) { m.Semantics = semanticsReader{c}.defined(d) }
+			choose = func(r *reader) { m.Semantics = semanticsReader{r}.defined(d) }
 		default:
 			continue
 		}
@@ -103,11 +103,11 @@ func (u *unit) selectSemantics() {
 	}
 }
 
-func (c semanticsReader) selected(d *syntax.UseSemanticsDecl) *logic.Semantics {
+func (r semanticsReader) selected(d *syntax.UseSemanticsDecl) *logic.Semantics {
 	if !d.IsPath {
-		return c.semanticsOf(&syntax.Expr{Qualifier: d.Name.Text, Span: d.Name.Span})
+		return r.semanticsOf(&syntax.Expr{Qualifier: d.Name.Text, Span: d.Name.Span})
 	}
-	imported := c.unit.imports[d]
+	imported := r.unit.imports[d]
 	switch {
 	case imported == nil || len(imported.errors) > 0:
 		panic(reported)
@@ -117,17 +117,17 @@ func (c semanticsReader) selected(d *syntax.UseSemanticsDecl) *logic.Semantics {
 	return imported.scope.module.Semantics
 }
 
-func (c semanticsReader) defined(d *syntax.SemanticsDecl) *logic.Semantics {
+func (r semanticsReader) defined(d *syntax.SemanticsDecl) *logic.Semantics {
 	if builtIn := BuiltIn(d.Name.Text); builtIn != nil {
 		if text, _ := rules.Files.ReadFile(d.Name.Text + ".cl"); string(text) != d.Source.Text {
 			fail(d.Name.Span, "`%s` is built in; choose another name", d.Name.Text)
 		}
 		return builtIn
 	}
-	c.semantics = newSemantics(d)
-	c.unit.add(semantics, d.Name, &entity{semantics: c.semantics}, nil)
-	c.module.Defined = append(c.module.Defined, c.semantics)
-	return c.definitions(d)
+	r.semantics = newSemantics(d)
+	r.unit.add(semantics, d.Name, &entity{semantics: r.semantics}, nil)
+	r.module.Defined = append(r.module.Defined, r.semantics)
+	return r.definitions(d)
 }
 
 func newSemantics(d *syntax.SemanticsDecl) *logic.Semantics {
@@ -140,12 +140,12 @@ func newSemantics(d *syntax.SemanticsDecl) *logic.Semantics {
 }
 
 // definitions fills in the semantics in force. Each definition sees only those before it, so none is circular.
-func (c semanticsReader) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
-	s := c.semantics
-	define := func(name syntax.Ident, sort *logic.Sort, r logic.Range, body *syntax.Expr) logic.Definition {
-		param := c.bring(&logic.Symbol{Name: name.Text, Kind: logic.Parameter, Sort: sort, Range: r})
-		formula := c.formula(body)
-		c.locals = c.locals[:len(c.locals)-1]
+func (r semanticsReader) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
+	s := r.semantics
+	define := func(name syntax.Ident, sort *logic.Sort, kind logic.Range, body *syntax.Expr) logic.Definition {
+		param := r.bring(&logic.Symbol{Name: name.Text, Kind: logic.Parameter, Sort: sort, Range: kind})
+		formula := r.formula(body)
+		r.locals = r.locals[:len(r.locals)-1]
 		return logic.Definition{Param: param, Body: formula}
 	}
 	for _, o := range d.Operators {
@@ -155,10 +155,10 @@ func (c semanticsReader) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
 		checkDistinct([]syntax.Param{{Name: o.Rest}, {Name: o.StepVar}})
 		checkDistinct([]syntax.Param{{Name: o.Rest}, {Name: o.TestVar}})
 		operator := &logic.Operator{Either: o.Either}
-		operator.After = c.bring(&logic.Symbol{Name: o.Rest.Text, Kind: logic.Parameter, Sort: logic.Bool})
+		operator.After = r.bring(&logic.Symbol{Name: o.Rest.Text, Kind: logic.Parameter, Sort: logic.Bool})
 		operator.Step = define(o.StepVar, logic.Action, logic.Steps, o.Step)
 		operator.Test = define(o.TestVar, logic.Bool, logic.Actions, o.Test)
-		c.locals = nil
+		r.locals = nil
 		s.Operators = append(s.Operators, &logic.Symbol{
 			Name: o.Name.Text, Kind: logic.OperatorName, Sort: logic.Bool, Operator: operator, Semantics: s,
 		})

@@ -8,8 +8,8 @@ import (
 )
 
 // sort resolves the name of a sort of values in a system or a procedure.
-func (c *resolver) sort(name syntax.Ident) *logic.Sort {
-	written := c.writtenSort(name)
+func (r *resolver) sort(name syntax.Ident) *logic.Sort {
+	written := r.writtenSort(name)
 	if written == logic.Date {
 		fail(name.Span, "a system or a procedure cannot hold a Date; write Time, or Int for the number of a day")
 	}
@@ -17,15 +17,15 @@ func (c *resolver) sort(name syntax.Ident) *logic.Sort {
 }
 
 // writtenSort resolves the name of a sort of values, which may be Date or Time.
-func (c *resolver) writtenSort(name syntax.Ident) *logic.Sort {
-	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" || c.statementKind(name.Text) != nil {
+func (r *resolver) writtenSort(name syntax.Ident) *logic.Sort {
+	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" || r.statementKind(name.Text) != nil {
 		fail(name.Span, "only a define or a claim can have a parameter of kind %s; write a sort such as Int, Real or Bool", name.Text)
 	}
-	found := c.lookup(key{sorts, name.Text}, name.Span)
+	found := r.lookup(key{sorts, name.Text}, name.Span)
 	if found == nil && temporalSort(name.Text) != nil {
 		return temporalSort(name.Text)
 	} else if found == nil {
-		panic(c.unknown(sorts, name.Text, name.Span, "sort", "write Int, Real, Bool, Date, Time or Party, or declare it with `sort` or `enum`"))
+		panic(r.unknown(sorts, name.Text, name.Span, "sort", "write Int, Real, Bool, Date, Time or Party, or declare it with `sort` or `enum`"))
 	}
 	return found.sort
 }
@@ -52,19 +52,19 @@ func kindRange(name string) (logic.Range, bool) {
 }
 
 // parameters makes a Parameter for each of params, and brings them into scope.
-func (c *resolver) parameters(params []syntax.Param) []*logic.Symbol {
+func (r *resolver) parameters(params []syntax.Param) []*logic.Symbol {
 	checkDistinct(params)
 	var symbols []*logic.Symbol
 	for _, param := range params {
 		symbol := &logic.Symbol{Name: param.Name.Text, Kind: logic.Parameter, Sort: logic.Bool}
-		if r, isKind := kindRange(param.Sort.Text); isKind {
-			symbol.Sort, symbol.Range = logic.Action, r
-		} else if sort := c.statementKind(param.Sort.Text); sort != nil {
+		if kind, isKind := kindRange(param.Sort.Text); isKind {
+			symbol.Sort, symbol.Range = logic.Action, kind
+		} else if sort := r.statementKind(param.Sort.Text); sort != nil {
 			symbol.Sort = sort
 		} else if param.Sort.Text != "Formula" {
-			symbol = logic.NewParam(symbol.Name, c.writtenSort(param.Sort)).Symbol(logic.Parameter)
+			symbol = logic.NewParam(symbol.Name, r.writtenSort(param.Sort)).Symbol(logic.Parameter)
 		}
-		symbols = append(symbols, c.bring(symbol))
+		symbols = append(symbols, r.bring(symbol))
 	}
 	return symbols
 }
@@ -80,9 +80,9 @@ func checkDistinct(params []syntax.Param) {
 }
 
 // statementKind returns the sort of a parameter that stands for statements, or nil. A sort of the file hides it.
-func (c *resolver) statementKind(name string) *logic.Sort {
+func (r *resolver) statementKind(name string) *logic.Sort {
 	for _, sort := range []*logic.Sort{logic.StatementSort, logic.UpdateSort} {
-		if name == sort.Name && c.names[key{sorts, name}] == nil {
+		if name == sort.Name && r.names[key{sorts, name}] == nil {
 			return sort
 		}
 	}
@@ -135,9 +135,9 @@ func widen(sort *logic.Sort) *logic.Sort {
 }
 
 // text elaborates a string, whose sort comes from its place.
-func (c *resolver) text(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
+func (r *resolver) text(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	if sort == nil {
-		sort = c.onlyTextSort(e)
+		sort = r.onlyTextSort(e)
 	}
 	switch sort.Kind {
 	case logic.BuiltIn:
@@ -155,17 +155,17 @@ func (c *resolver) text(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	return logic.Text(sort, e.Text)
 }
 
-func (c *resolver) onlyTextSort(e *syntax.Expr) *logic.Sort {
+func (r *resolver) onlyTextSort(e *syntax.Expr) *logic.Sort {
 	var found []*logic.Sort
-	for _, sort := range c.module.Sorts {
+	for _, sort := range r.module.Sorts {
 		if sort.Kind == logic.Opaque {
 			found = append(found, sort)
 		}
 	}
-	if len(found) == 0 && c.open && c.LookupSort("Text") == nil {
+	if len(found) == 0 && r.open && r.LookupSort("Text") == nil {
 		found = append(found, &logic.Sort{Name: "Text", Kind: logic.Opaque})
-		c.names[key{sorts, "Text"}] = &entity{sort: found[0]}
-		c.module.Sorts = append(c.module.Sorts, found[0])
+		r.names[key{sorts, "Text"}] = &entity{sort: found[0]}
+		r.module.Sorts = append(r.module.Sorts, found[0])
 	}
 	if len(found) != 1 {
 		fail(e.Span, "nothing here says of which sort this string is; write it as in Invoice(%s), for a declared `sort Invoice`", e)

@@ -10,39 +10,39 @@ import (
 
 // atStart gives the kept variables their first values in a claim that takes a
 // whole contract as given, since that contract starts in the state it speaks of.
-func (c claimReader) atStart(kind spec.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
+func (r claimReader) atStart(kind spec.ClaimKind, goal *syntax.Expr, formula *logic.Expr) *logic.Expr {
 	switch {
-	case len(c.module.Kept) == 0 || c.onModel:
-	case kind == spec.Satisfy && c.startsContract(goal):
-		return logic.Chain(logic.OpAnd, append(c.starts(formula), formula))
-	case kind != spec.Satisfy && c.supposesContract(goal):
-		return formula.With(logic.Chain(logic.OpAnd, append(c.starts(formula), formula.Arg(0))), formula.Arg(1))
+	case len(r.module.Kept) == 0 || r.onModel:
+	case kind == spec.Satisfy && r.startsContract(goal):
+		return logic.Chain(logic.OpAnd, append(r.starts(formula), formula))
+	case kind != spec.Satisfy && r.supposesContract(goal):
+		return formula.With(logic.Chain(logic.OpAnd, append(r.starts(formula), formula.Arg(0))), formula.Arg(1))
 	}
 	return formula
 }
 
 // supposesContract reports whether a hypothesis of A => B => …, or of a sequent, starts a contract.
-func (c claimReader) supposesContract(e *syntax.Expr) bool {
+func (r claimReader) supposesContract(e *syntax.Expr) bool {
 	if e.Op == syntax.List && len(e.Args) == 1 {
 		e = e.Args[0]
 	}
-	return (e.Op == syntax.Implies || e.Op == syntax.Sequent) && (c.startsContract(e.Args[0]) || c.supposesContract(e.Args[1]))
+	return (e.Op == syntax.Implies || e.Op == syntax.Sequent) && (r.startsContract(e.Args[0]) || r.supposesContract(e.Args[1]))
 }
 
 // startsContract reports whether e says that a whole contract holds here.
 // Beneath a negation, an `or` or a step, the name of one does not.
-func (c *reader) startsContract(e *syntax.Expr) bool {
+func (r *reader) startsContract(e *syntax.Expr) bool {
 	if e.Op == syntax.And || e.Op == syntax.List || e.Op == syntax.Always {
-		return slices.ContainsFunc(e.Args, c.startsContract)
+		return slices.ContainsFunc(e.Args, r.startsContract)
 	}
-	return slices.ContainsFunc(c.mentions, func(m mention) bool { return m.whole && m.span == e.Span })
+	return slices.ContainsFunc(r.mentions, func(m mention) bool { return m.whole && m.span == e.Span })
 }
 
 // starts returns the first values of the kept variables that bear on a formula:
 // those in it, and those to which an assumption or another of them links it.
-func (c claimReader) starts(formula *logic.Expr) (starts []*logic.Expr) {
+func (r claimReader) starts(formula *logic.Expr) (starts []*logic.Expr) {
 	symbols := logic.Symbols(formula)
-	kept, laws := slices.Clone(c.module.Kept), slices.Clone(c.module.Laws)
+	kept, laws := slices.Clone(r.module.Kept), slices.Clone(r.module.Laws)
 	links := func(law logic.Law) bool { return assumesOf(law, symbols) }
 	for {
 		if i := slices.IndexFunc(kept, func(k *logic.Kept) bool { return slices.Contains(symbols, k.Variable) }); i >= 0 {
@@ -60,11 +60,11 @@ func (c claimReader) starts(formula *logic.Expr) (starts []*logic.Expr) {
 
 // afterLawfulPast adds to a claim that looks back from the state it speaks of
 // that the assumptions held there too. The laws bind only the states from here on.
-func (c claimReader) afterLawfulPast(kind spec.ClaimKind, formula *logic.Expr) *logic.Expr {
+func (r claimReader) afterLawfulPast(kind spec.ClaimKind, formula *logic.Expr) *logic.Expr {
 	symbols := logic.Symbols(lookingBack(translated(formula), map[*logic.Expr]bool{}, nil)...)
-	laws := slices.Clone(c.module.Laws)
+	laws := slices.Clone(r.module.Laws)
 	var held []*logic.Expr
-	for symbols != nil && !c.onModel {
+	for symbols != nil && !r.onModel {
 		i := slices.IndexFunc(laws, func(law logic.Law) bool { return assumesOf(law, symbols) })
 		if i < 0 {
 			break

@@ -15,44 +15,44 @@ type codeReader struct {
 	finished map[*spec.Procedure]bool // of the machines; false while one is underway
 }
 
-func newCodeReader(c *reader) *codeReader {
-	return &codeReader{memberReader: memberReader{c}, finished: map[*spec.Procedure]bool{}}
+func newCodeReader(r *reader) *codeReader {
+	return &codeReader{memberReader: memberReader{r}, finished: map[*spec.Procedure]bool{}}
 }
 
 // location reads what a statement writes, or an `assignable` lists. Only the latter may be a whole array, map or set.
-func (c *codeReader) location(e *syntax.Expr, listed bool) (l spec.Location) {
+func (r *codeReader) location(e *syntax.Expr, listed bool) (l spec.Location) {
 	var instance []*logic.Expr
 	if e.Op == syntax.Index {
-		l.Var, instance = c.keyed(e.Args[0])
+		l.Var, instance = r.keyed(e.Args[0])
 		if l.Var.Shape == spec.Set && !listed {
 			fail(e.Span, "`%s` is a set; write %[1]s.add(x) or %[1]s.remove(x)", e.Args[0])
 		}
-		l.Key = c.code(e.Args[1], l.Var.Value.Params[len(instance)].Sort)
-	} else if l.Var, instance = c.place(e); l.Var == nil {
-		c.value(e, nil)
+		l.Key = r.code(e.Args[1], l.Var.Value.Params[len(instance)].Sort)
+	} else if l.Var, instance = r.place(e); l.Var == nil {
+		r.value(e, nil)
 		fail(e.Span, "`%s` is not a variable that can be assigned", e)
 	}
 	switch v := l.Var; {
-	case v.Owner != nil && (v.Owner != c.machine || !slices.Equal(instance, v.Own())):
+	case v.Owner != nil && (v.Owner != r.machine || !slices.Equal(instance, v.Own())):
 		fail(e.Span, "only its owner changes `%s`; give the owner a transition on the same event", e)
 	case v.Keyed() && l.Key == nil && !listed:
 		fail(e.Span, "`%s` holds many values; assign one entry, as in a[i] := x", e)
-	case !v.Keyed() && c.procedure != nil && slices.Contains(c.procedure.Params, v):
+	case !v.Keyed() && r.procedure != nil && slices.Contains(r.procedure.Params, v):
 		fail(e.Span, "a parameter keeps its value; copy `%s` to a local with `var`", e)
 	}
 	return l
 }
 
-func (c *codeReader) statements(written []*syntax.Statement) (body []*spec.Statement) {
-	c.scoped(func() {
+func (r *codeReader) statements(written []*syntax.Statement) (body []*spec.Statement) {
+	r.scoped(func() {
 		for _, s := range written {
-			body = append(body, c.statement(s)...)
+			body = append(body, r.statement(s)...)
 		}
 	})
 	return body
 }
 
-func (c *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
+func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 	s := &spec.Statement{Span: d.Span}
 	switch d.Kind {
 	case syntax.VarStatement:
@@ -60,61 +60,61 @@ func (c *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 		if d.Local.Type.Shape != syntax.ScalarShape {
 			fail(d.Local.Name.Span, "a local holds one value; pass an array, a map or a set as a parameter")
 		} else if d.Local.Type.Sort.Text != "" {
-			sort = c.sort(d.Local.Type.Sort)
+			sort = r.sort(d.Local.Type.Sort)
 		}
-		before, s.Value = c.computed(d.Value, sort)
+		before, s.Value = r.computed(d.Value, sort)
 		if sort == nil {
 			sort = s.Value.Sort()
 		}
-		s.Target.Var = c.declareLocal(d.Local.Name, newVar(d.Local.Name.Text, spec.Scalar, nil, nil, sort))
+		s.Target.Var = r.declareLocal(d.Local.Name, newVar(d.Local.Name.Text, spec.Scalar, nil, nil, sort))
 	case syntax.AssignStatement:
-		s.Target = c.location(d.Target, false)
+		s.Target = r.location(d.Target, false)
 		if s.Target.Var.Shape == spec.Timer {
 			fail(d.Span, "a timer only runs; write `reset %s`", d.Target)
 		}
-		before, s.Value = c.computed(d.Value, s.Target.Var.Value.Sort)
+		before, s.Value = r.computed(d.Value, s.Target.Var.Value.Sort)
 	case syntax.ResetStatement:
-		s.Target, s.Value = c.location(d.Target, false), logic.Integer(0)
+		s.Target, s.Value = r.location(d.Target, false), logic.Integer(0)
 		if s.Target.Var.Shape != spec.Timer {
 			fail(d.Target.Span, "`%s` is not a timer", d.Target)
 		}
 	case syntax.CallStatement:
 		if object, args := selection(d.Value); object != nil && len(args) == 1 && (d.Value.Text == "add" || d.Value.Text == "remove") {
-			s.Target = c.location(&syntax.Expr{Op: syntax.Index, Args: []*syntax.Expr{object, args[0]}, Span: d.Span}, true)
+			s.Target = r.location(&syntax.Expr{Op: syntax.Index, Args: []*syntax.Expr{object, args[0]}, Span: d.Span}, true)
 			s.Value = logic.True
 			if s.Target.Var.Shape != spec.Set {
 				fail(object.Span, "`%s` is not a set", object)
 			} else if d.Value.Text == "remove" {
 				s.Value = logic.False
 			}
-		} else if s = c.procedureCall(d.Value); s == nil && d.Value.Op == syntax.Name && d.Value.Qualifier == "" {
-			panic(c.unknownProcedure(d.Value.Text, d.Span))
+		} else if s = r.procedureCall(d.Value); s == nil && d.Value.Op == syntax.Name && d.Value.Qualifier == "" {
+			panic(r.unknownProcedure(d.Value.Text, d.Span))
 		} else if s == nil {
 			fail(d.Span, "this is no statement; write x := …, or call a procedure of this machine or of the file")
 		}
 	case syntax.IfStatement:
-		before, s.Value = c.computed(d.Value, logic.Bool)
-		s.Kind, s.Body, s.Else = spec.If, c.statements(d.Body), c.statements(d.Else)
+		before, s.Value = r.computed(d.Value, logic.Bool)
+		s.Kind, s.Body, s.Else = spec.If, r.statements(d.Body), r.statements(d.Else)
 	case syntax.WhileStatement:
-		s.Kind, s.Value = spec.While, c.code(d.Value, logic.Bool)
+		s.Kind, s.Value = spec.While, r.code(d.Value, logic.Bool)
 		for _, a := range d.Invariants {
-			s.Invariants = append(s.Invariants, c.condition(a.Body, true))
+			s.Invariants = append(s.Invariants, r.condition(a.Body, true))
 		}
 		if d.Decreases != nil {
-			s.Decreases = &spec.Condition{Formula: c.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
+			s.Decreases = &spec.Condition{Formula: r.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
 		}
-		c.loops++
-		s.Body = c.statements(d.Body)
-		c.loops--
+		r.loops++
+		s.Body = r.statements(d.Body)
+		r.loops--
 	case syntax.BreakStatement:
 		s.Kind = spec.Break
-		if c.loops == 0 {
+		if r.loops == 0 {
 			fail(d.Span, "`break` stands in a loop")
 		}
 	case syntax.AssertStatement:
-		s.Kind, s.Value = spec.Assert, c.code(d.Value, logic.Bool)
+		s.Kind, s.Value = spec.Assert, r.code(d.Value, logic.Bool)
 	case syntax.ReturnStatement:
-		switch p := c.procedure; {
+		switch p := r.procedure; {
 		case p == nil:
 			fail(d.Span, "`return` stands in a procedure; put the rest of this transition under `else`")
 		case p.Result == nil && d.Value != nil:
@@ -122,7 +122,7 @@ func (c *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 		case p.Result != nil && d.Value == nil:
 			fail(d.Span, "`%s` has a result; write it after `return`, on the same line", p.Name)
 		case p.Result != nil:
-			before, s.Value = c.computed(d.Value, p.Result.Value.Sort)
+			before, s.Value = r.computed(d.Value, p.Result.Value.Sort)
 			s.Target.Var = p.Result
 			before = append(before, s)
 		}
@@ -132,11 +132,11 @@ func (c *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 }
 
 // computed reads an expression, or a call and the local that then holds its result.
-func (c *codeReader) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Statement, *logic.Expr) {
-	call := c.procedureCall(e)
+func (r *codeReader) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Statement, *logic.Expr) {
+	call := r.procedureCall(e)
 	switch {
 	case call == nil:
-		return nil, c.code(e, sort)
+		return nil, r.code(e, sort)
 	case call.Callee.Result == nil:
 		fail(e.Span, "`%s` has no result", e.Text)
 	case sort != nil && !sort.Accepts(call.Callee.Result.Value.Sort):
@@ -147,13 +147,13 @@ func (c *codeReader) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Stateme
 }
 
 // procedureCall returns nil if e is not one.
-func (c *codeReader) procedureCall(e *syntax.Expr) *spec.Statement {
-	if v, _ := c.place(e); v != nil || e.Op != syntax.Name || e.Qualifier != "" || c.local(e.Text) != nil {
+func (r *codeReader) procedureCall(e *syntax.Expr) *spec.Statement {
+	if v, _ := r.place(e); v != nil || e.Op != syntax.Name || e.Qualifier != "" || r.local(e.Text) != nil {
 		return nil
 	}
-	callee := c.procedure
+	callee := r.procedure
 	if callee == nil || callee.Name != e.Text {
-		callee = c.findProcedure(e.Text, e.Span)
+		callee = r.findProcedure(e.Text, e.Span)
 	} else if callee.Decreases == nil {
 		fail(e.Span, "`%s` calls itself; give it a contract with `decreases n`, where n is at least 0 and falls in each such call", e.Text)
 	}
@@ -171,15 +171,15 @@ func (c *codeReader) procedureCall(e *syntax.Expr) *spec.Statement {
 	s := &spec.Statement{Kind: spec.Call, Span: e.Span, Callee: callee}
 	for i, param := range callee.Params {
 		if !param.Keyed() {
-			s.Args = append(s.Args, spec.Argument{Value: c.code(e.Args[i], param.Value.Sort)})
+			s.Args = append(s.Args, spec.Argument{Value: r.code(e.Args[i], param.Value.Sort)})
 			continue
 		}
-		c.keyed(e.Args[i])
-		v := c.location(e.Args[i], true).Var
+		r.keyed(e.Args[i])
+		v := r.location(e.Args[i], true).Var
 		switch {
 		case typeOf(v) != typeOf(param):
 			fail(e.Args[i].Span, "expected %s, but this is %s", typeOf(param), typeOf(v))
-		case callee == c.procedure && v != param:
+		case callee == r.procedure && v != param:
 			fail(e.Args[i].Span, "a procedure that calls itself passes on each array, map and set as it is; write `%s` here", param.Name)
 		case slices.Contains(s.Args, spec.Argument{Var: v}), v.Owner != nil && callee.Owner != nil:
 			fail(e.Args[i].Span, "`%s` would know `%s` by two names; pass it once, and only to a procedure outside its machine", e.Text, v.Name)

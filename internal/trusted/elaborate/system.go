@@ -17,12 +17,12 @@ const startState, endState = "start", "end"
 
 func (u *unit) declareSystem(d *syntax.SystemDecl) {
 	system := &spec.System{Name: d.Name.Text}
-	u.add(models, d.Name, &entity{system: system, finish: func(c *reader) {
-		system.Decl, c.system = d, system
+	u.add(models, d.Name, &entity{system: system, finish: func(r *reader) {
+		system.Decl, r.system = d, system
 		if d.Base.Text != "" {
-			system.Decl = extended(c.namedSystem(d.Base).Decl, d)
+			system.Decl = extended(r.namedSystem(d.Base).Decl, d)
 		}
-		systemReader{newCodeReader(c)}.systemBody(system.Decl)
+		systemReader{newCodeReader(r)}.systemBody(system.Decl)
 	}}, func(m *spec.Module) { m.Systems = append(m.Systems, system) })
 }
 
@@ -104,8 +104,8 @@ func (s nameSet) add(name syntax.Ident) {
 	s[name.Text] = name.Span
 }
 
-func (c systemReader) systemBody(d *syntax.SystemDecl) {
-	s, names := c.system, nameSet{}
+func (r systemReader) systemBody(d *syntax.SystemDecl) {
+	s, names := r.system, nameSet{}
 	for _, name := range d.Signals {
 		names.add(name)
 		s.Signals = append(s.Signals, &spec.Event{Action: &logic.Symbol{
@@ -114,29 +114,29 @@ func (c systemReader) systemBody(d *syntax.SystemDecl) {
 	}
 	for _, m := range d.Machines {
 		names.add(m.Name)
-		s.Machines = append(s.Machines, c.declareMachine(m))
+		s.Machines = append(s.Machines, r.declareMachine(m))
 	}
 	for _, v := range d.Machines[0].Vars {
 		names.add(v.Name)
 	}
 	for _, written := range d.Defines {
 		names.add(written.Name)
-		define, inScope := &spec.Define{Name: written.Name.Text, Span: written.Name.Span}, len(c.locals)
-		c.defineBody(written, define)
+		define, inScope := &spec.Define{Name: written.Name.Text, Span: written.Name.Span}, len(r.locals)
+		r.defineBody(written, define)
 		s.Defines = append(s.Defines, define)
-		c.locals = c.locals[:inScope]
+		r.locals = r.locals[:inScope]
 	}
 	for i, m := range d.Machines {
-		c.machine = s.Machines[i]
-		c.machineBody(m, names)
+		r.machine = s.Machines[i]
+		r.machineBody(m, names)
 	}
-	c.machine = nil
+	r.machine = nil
 	for _, l := range d.Links {
 		names.add(l.Name)
-		s.Links = append(s.Links, c.link(l))
+		s.Links = append(s.Links, r.link(l))
 	}
 	for _, l := range d.Links {
-		c.checkNeeds(l, d.Links)
+		r.checkNeeds(l, d.Links)
 	}
 	if slices.ContainsFunc(s.Vars(), func(v *spec.Var) bool { return v.Shape == spec.Timer }) {
 		s.Events = append(s.Events, spec.Idle)
@@ -144,10 +144,10 @@ func (c systemReader) systemBody(d *syntax.SystemDecl) {
 }
 
 // declareMachine makes the states and the variables of a machine.
-func (c systemReader) declareMachine(d *syntax.Machine) *spec.Machine {
+func (r systemReader) declareMachine(d *syntax.Machine) *spec.Machine {
 	m, names := &spec.Machine{Name: d.Name.Text, Watches: d.Keyword == syntax.Automaton}, nameSet{}
 	if d.Each.Text != "" {
-		m.This = &logic.Symbol{Name: "this", Kind: logic.Constant, Sort: c.sort(d.Each)}
+		m.This = &logic.Symbol{Name: "this", Kind: logic.Constant, Sort: r.sort(d.Each)}
 		if m.This.Sort.Kind == logic.BuiltIn {
 			fail(d.Each.Span, "instances are the values of a `sort` or an `enum`; declare one for them")
 		}
@@ -187,7 +187,7 @@ func (c systemReader) declareMachine(d *syntax.Machine) *spec.Machine {
 		if written.Name.Text == "state" {
 			fail(written.Name.Span, "`state` is the machine's control state; choose another name")
 		}
-		v := c.variable(written, m)
+		v := r.variable(written, m)
 		m.Vars = append(m.Vars, v)
 		switch {
 		case v.Shape == spec.Timer && !m.Watches:
@@ -199,7 +199,7 @@ func (c systemReader) declareMachine(d *syntax.Machine) *spec.Machine {
 		case v.Shape == spec.Set:
 			v.Initial = logic.False
 		case written.Value != nil:
-			v.Initial = c.translatable(c.ofSort(written.Value, v.Value.Sort), written.Value.Span)
+			v.Initial = r.translatable(r.ofSort(written.Value, v.Value.Sort), written.Value.Span)
 			if !v.Initial.Rigid() {
 				fail(written.Value.Span, "a first value can hold only constants; write `initially` and a condition for more")
 			}
@@ -221,18 +221,18 @@ var shapes = map[syntax.Shape]spec.Shape{
 
 // variable makes the symbols of a variable. One outside the machines of a
 // system is the file's variable of that name, if there is one, so that contracts can read it.
-func (c *codeReader) variable(d *syntax.Variable, owner *spec.Machine) *spec.Var {
+func (r *codeReader) variable(d *syntax.Variable, owner *spec.Machine) *spec.Var {
 	shape, sort := shapes[d.Type.Shape], logic.Real
 	var keys *logic.Sort
 	if shape != spec.Timer {
-		sort = c.sort(d.Type.Sort)
+		sort = r.sort(d.Type.Sort)
 	}
 	if d.Type.Key.Text != "" {
-		keys = c.sort(d.Type.Key)
+		keys = r.sort(d.Type.Key)
 	}
 	v := newVar(d.Name.Text, shape, owner, keys, sort)
-	if found := c.names[key{values, v.Name}]; found != nil && owner != nil && owner.Name == "" {
-		global := c.lookup(key{values, v.Name}, d.Name.Span).symbol
+	if found := r.names[key{values, v.Name}]; found != nil && owner != nil && owner.Name == "" {
+		global := r.lookup(key{values, v.Name}, d.Name.Span).symbol
 		if global == nil || global.Kind != logic.Variable || shape != spec.Scalar || global.Sort != sort ||
 			len(global.Params) > 0 {
 			fail(d.Name.Span, "`%s` is declared as something else at %s; choose another name", v.Name, found.span.Location())
@@ -264,8 +264,8 @@ func newVar(name string, shape spec.Shape, owner *spec.Machine, keys, sort *logi
 	return v
 }
 
-func (c systemReader) machineBody(d *syntax.Machine, names nameSet) {
-	s, m, procedures := c.system, c.machine, nameSet{}
+func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
+	s, m, procedures := r.system, r.machine, nameSet{}
 	name := func(at syntax.Ident, body *logic.Expr) {
 		if at.Text != "" {
 			names.add(at)
@@ -273,41 +273,41 @@ func (c systemReader) machineBody(d *syntax.Machine, names nameSet) {
 		}
 	}
 	for _, e := range d.Initially {
-		m.Initially = append(m.Initially, c.condition(e, false))
+		m.Initially = append(m.Initially, r.condition(e, false))
 	}
 	for _, a := range d.Invariants {
-		invariant := c.condition(a.Body, false)
+		invariant := r.condition(a.Body, false)
 		m.Invariants = append(m.Invariants, invariant)
 		invariant.Formula = symbolic.Forall([]*logic.Symbol{m.This}, invariant.Formula)
 		s.Invariants = append(s.Invariants, invariant)
 		name(a.Name, invariant.Formula)
 	}
 	for _, terms := range d.Measures {
-		m.Measures = append(m.Measures, c.measure(terms))
+		m.Measures = append(m.Measures, r.measure(terms))
 	}
 	for _, p := range d.Procedures {
 		procedures.add(p.Name)
 		m.Procedures = append(m.Procedures, &spec.Procedure{Name: p.Name.Text, Decl: p, Owner: m})
 	}
 	for _, p := range m.Procedures {
-		c.finishProcedure(p, p.Decl.Name.Span)
+		r.finishProcedure(p, p.Decl.Name.Span)
 	}
 	for _, t := range byEvent(d.Transitions) {
-		c.scoped(func() { m.Transitions = append(m.Transitions, c.transition(t)) })
+		r.scoped(func() { m.Transitions = append(m.Transitions, r.transition(t)) })
 	}
 	for _, t := range d.Triples {
-		c.scoped(func() {
-			triple := c.triple(t)
+		r.scoped(func() {
+			triple := r.triple(t)
 			s.Triples = append(s.Triples, triple)
 			name(t.Name, symbolic.Triple(triple))
 		})
 	}
 }
 
-func (c systemReader) measure(terms []*syntax.Expr) spec.Measure {
+func (r systemReader) measure(terms []*syntax.Expr) spec.Measure {
 	m := spec.Measure{Span: terms[0].Span}
 	for _, e := range terms {
-		term := c.code(e, logic.Int)
+		term := r.code(e, logic.Int)
 		if !term.Present() {
 			fail(e.Span, "a measure is a number in one state, so `old` cannot stand in it")
 		}

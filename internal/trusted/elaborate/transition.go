@@ -8,36 +8,36 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-func (c systemReader) transition(d *syntax.Transition) *spec.Transition {
-	m, label := c.machine, d.Event
+func (r systemReader) transition(d *syntax.Transition) *spec.Transition {
+	m, label := r.machine, d.Event
 	t := &spec.Transition{Span: d.Span, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
 	var matches *logic.Expr
 	if d.Limit == nil {
-		t.Event, t.Names, matches = c.event(label)
-	} else if timer, _ := c.place(label); timer != nil && timer.Shape == spec.Timer && timer.Owner == m {
-		t.Event, matches = spec.Timeout, logic.New(logic.OpAtLeast, logic.Ref(timer.Value, timer.Own()...), c.code(d.Limit, logic.Real))
+		t.Event, t.Names, matches = r.event(label)
+	} else if timer, _ := r.place(label); timer != nil && timer.Shape == spec.Timer && timer.Owner == m {
+		t.Event, matches = spec.Timeout, logic.New(logic.OpAtLeast, logic.Ref(timer.Value, timer.Own()...), r.code(d.Limit, logic.Real))
 	} else {
 		fail(label.Span, "a timer of this automaton must stand before `reaches`; declare it with `timer %s`", label)
 	}
-	t.Guard = logic.And(c.inStates(d.From), matches)
+	t.Guard = logic.And(r.inStates(d.From), matches)
 	if d.Guard != nil {
-		t.Guard = logic.And(t.Guard, c.code(d.Guard, logic.Bool))
+		t.Guard = logic.And(t.Guard, r.code(d.Guard, logic.Bool))
 	}
 	for _, name := range d.Sends {
-		switch signal := c.signal(name.Text); {
+		switch signal := r.signal(name.Text); {
 		case signal < 0:
 			fail(name.Span, "unknown signal `%s`; declare it with `signal %[1]s`", name.Text)
 		case !m.Watches:
 			fail(name.Span, "only automata send signals; machines move together on the events that they share")
-		case signal <= slices.Index(c.system.Signals, t.Event):
+		case signal <= slices.Index(r.system.Signals, t.Event):
 			fail(name.Span, "signals are delivered in the order of their declarations; declare `%s` after `%s`", name.Text, label)
 		default:
-			t.Sends = append(t.Sends, c.system.Signals[signal])
+			t.Sends = append(t.Sends, r.system.Signals[signal])
 		}
 	}
-	t.Body = c.statements(d.Body)
+	t.Body = r.statements(d.Body)
 	if d.To.Text != "" {
-		t.To = c.controlState(m, d.To)
+		t.To = r.controlState(m, d.To)
 		t.Body = append(t.Body, &spec.Statement{
 			Kind: spec.Assign, Span: d.Span, Target: spec.Location{Var: m.Control}, Value: logic.Ref(t.To),
 		})
@@ -45,24 +45,24 @@ func (c systemReader) transition(d *syntax.Transition) *spec.Transition {
 	return t
 }
 
-func (c systemReader) signal(name string) int {
-	return slices.IndexFunc(c.system.Signals, func(e *spec.Event) bool { return e.Action.Name == name })
+func (r systemReader) signal(name string) int {
+	return slices.IndexFunc(r.system.Signals, func(e *spec.Event) bool { return e.Action.Name == name })
 }
 
 // event reads the label of a transition or a triple, and brings its ?x into
 // scope. It returns where `this` stands in it, and what its arguments must be.
-func (c systemReader) event(label *syntax.Expr) (event *spec.Event, names []int, matches *logic.Expr) {
+func (r systemReader) event(label *syntax.Expr) (event *spec.Event, names []int, matches *logic.Expr) {
 	if label.Op != syntax.Name {
 		fail(label.Span, "one event must stand here, such as pay(this, ?x); write a | b for either of two, and `when` for a condition")
 	}
-	if i := c.signal(label.Text); i >= 0 {
+	if i := r.signal(label.Text); i >= 0 {
 		wantArgs(label, 0, label.Text)
-		if !c.machine.Watches {
+		if !r.machine.Watches {
 			fail(label.Span, "only automata receive signals; declare an action for machines to share")
 		}
-		return c.system.Signals[i], nil, logic.True
+		return r.system.Signals[i], nil, logic.True
 	}
-	event, matches = c.eventNamed(label), logic.True
+	event, matches = r.eventNamed(label), logic.True
 	var usual []string
 	for _, param := range event.Action.Params {
 		usual = append(usual, "?"+param.Name)
@@ -71,18 +71,18 @@ func (c systemReader) event(label *syntax.Expr) (event *spec.Event, names []int,
 	for i, arg := range label.Args {
 		switch symbol := event.Args[i]; {
 		case arg.Op == syntax.Wildcard:
-		case arg.Op == syntax.Bind && c.local(arg.Text) == nil:
-			if field(c.machine, arg.Text) != nil {
+		case arg.Op == syntax.Bind && r.local(arg.Text) == nil:
+			if field(r.machine, arg.Text) != nil {
 				fail(arg.Span, "`%s` would hide the variable; write %s to match its value, or choose another name and assign it", arg, arg.Text)
 			}
-			c.locals = append(c.locals, local{name: arg.Text, symbol: symbol})
+			r.locals = append(r.locals, local{name: arg.Text, symbol: symbol})
 		default:
 			if arg.Op == syntax.Bind {
 				arg = &syntax.Expr{Op: syntax.Name, Text: arg.Text, Span: arg.Span}
 			}
-			value := c.code(arg, symbol.Sort)
+			value := r.code(arg, symbol.Sort)
 			matches = logic.And(matches, logic.New(logic.OpEqual, logic.Ref(symbol), value))
-			if c.machine.This != nil && value == logic.Ref(c.machine.This) {
+			if r.machine.This != nil && value == logic.Ref(r.machine.This) {
 				names = append(names, i)
 			}
 		}
@@ -90,12 +90,12 @@ func (c systemReader) event(label *syntax.Expr) (event *spec.Event, names []int,
 	return event, names, matches
 }
 
-func (c *codeReader) eventNamed(label *syntax.Expr) *spec.Event {
-	found := c.lookup(key{actions, label.Text}, label.Span)
+func (r *codeReader) eventNamed(label *syntax.Expr) *spec.Event {
+	found := r.lookup(key{actions, label.Text}, label.Span)
 	if found == nil {
-		panic(c.unknown(actions, label.Text, label.Span, "action", "declare it with `action "+label.Text+"`"))
+		panic(r.unknown(actions, label.Text, label.Span, "action", "declare it with `action "+label.Text+"`"))
 	}
-	s := c.system
+	s := r.system
 	if i := slices.IndexFunc(s.Events, func(e *spec.Event) bool { return e.Action == found.symbol }); i >= 0 {
 		return s.Events[i]
 	}
@@ -108,14 +108,14 @@ func (c *codeReader) eventNamed(label *syntax.Expr) *spec.Event {
 }
 
 // inStates says that the running instance is in one of the states, or in any if none is named.
-func (c systemReader) inStates(states []syntax.Ident) *logic.Expr {
+func (r systemReader) inStates(states []syntax.Ident) *logic.Expr {
 	if len(states) == 0 {
 		return logic.True
 	}
 	var each []*logic.Expr
 	for _, name := range states {
-		state := c.controlState(c.machine, name)
-		each = append(each, inState(c.machine, c.machine.Control.Own(), state))
+		state := r.controlState(r.machine, name)
+		each = append(each, inState(r.machine, r.machine.Control.Own(), state))
 	}
 	return logic.Or(each...)
 }
@@ -131,7 +131,7 @@ func states(m *spec.Machine) []*logic.Symbol {
 	return m.Control.Value.Sort.Members
 }
 
-func (c memberReader) controlState(m *spec.Machine, name syntax.Ident) *logic.Symbol {
+func (r memberReader) controlState(m *spec.Machine, name syntax.Ident) *logic.Symbol {
 	var known []string
 	for _, state := range states(m) {
 		known = append(known, state.Name)
@@ -143,17 +143,17 @@ func (c memberReader) controlState(m *spec.Machine, name syntax.Ident) *logic.Sy
 	return nil
 }
 
-func (c systemReader) triple(d *syntax.Triple) *spec.Triple {
-	if !c.machine.Watches {
+func (r systemReader) triple(d *syntax.Triple) *spec.Triple {
+	if !r.machine.Watches {
 		fail(d.Name.Span, "a triple stands in an automaton; write `requires` and `ensures` on a procedure here")
 	}
-	t := &spec.Triple{Name: d.Name.Text, Span: d.Span, Owner: c.machine}
+	t := &spec.Triple{Name: d.Name.Text, Span: d.Span, Owner: r.machine}
 	var matches *logic.Expr
-	t.Event, t.Names, matches = c.event(d.Event)
-	if slices.Contains(c.system.Signals, t.Event) {
+	t.Event, t.Names, matches = r.event(d.Event)
+	if slices.Contains(r.system.Signals, t.Event) {
 		fail(d.Event.Span, "a triple is about an action, and `%s` is a signal", d.Event)
 	}
-	t.Pre, t.Post = logic.And(c.inStates(d.States), matches, c.condition(d.Pre, false).Formula), c.condition(d.Post, true).Formula
+	t.Pre, t.Post = logic.And(r.inStates(d.States), matches, r.condition(d.Pre, false).Formula), r.condition(d.Post, true).Formula
 	if t.Pre.Has(logic.ReadsPast) {
 		fail(d.Event.Span, "the arguments here are read before the event, so they need no `old`")
 	}

@@ -13,27 +13,27 @@ import (
 // systemClaim elaborates S |= A, S complies C, correct(p) or consistent(S.c), and
 // reports whether the goal is one of these. The formula for `complies` needs the
 // contract's network, and is left to package system.
-func (c claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
+func (r claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 	switch {
 	case goal.Op == syntax.Satisfies || goal.Op == syntax.Complies:
 		subject := goal.Args[0]
 		if subject.Op != syntax.Name || subject.Qualifier != "" || len(subject.Args) > 0 ||
-			c.entity(models, subject.Text).system == nil {
+			r.entity(models, subject.Text).system == nil {
 			return false
 		}
-		c.system = c.namedSystem(syntax.Ident{Text: subject.Text, Span: subject.Span})
-		claim.System = (&spec.SystemClaim{System: c.system})
+		r.system = r.namedSystem(syntax.Ident{Text: subject.Text, Span: subject.Span})
+		claim.System = (&spec.SystemClaim{System: r.system})
 		if goal.Op == syntax.Complies {
-			claim.Target = c.asContract(goal.Args[1])
+			claim.Target = r.asContract(goal.Args[1])
 		} else {
-			claim.System.Property = c.translatable(c.formula(goal.Args[1]), goal.Span)
+			claim.System.Property = r.translatable(r.formula(goal.Args[1]), goal.Span)
 		}
-	case goal.Op != syntax.Name || len(goal.Args) != 1 || goal.Qualifier != "" || c.names[key{values, goal.Text}] != nil:
+	case goal.Op != syntax.Name || len(goal.Args) != 1 || goal.Qualifier != "" || r.names[key{values, goal.Text}] != nil:
 		return false
 	case goal.Text == "correct":
-		claim.System = c.correct(goal.Args[0])
+		claim.System = r.correct(goal.Args[0])
 	case goal.Text == "consistent":
-		claim.System = c.consistent(goal.Args[0])
+		claim.System = r.consistent(goal.Args[0])
 	default:
 		return false
 	}
@@ -46,16 +46,16 @@ func (c claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 			claim.Formula = logic.Noted(0, goal.String(), claim.Formula)
 		}
 	}
-	if c.unit == nil {
-		c.checkLaws(claim, goal.Span)
+	if r.unit == nil {
+		r.checkLaws(claim, goal.Span)
 	} else {
-		c.unit.last = append(c.unit.last, func(c *reader) { claimReader{c}.checkLaws(claim, goal.Span) })
+		r.unit.last = append(r.unit.last, func(r *reader) { claimReader{r}.checkLaws(claim, goal.Span) })
 	}
 	return true
 }
 
 // checkLaws refuses a claim about a system that might break a law of the file, since proofs take the laws for true.
-func (c claimReader) checkLaws(claim *spec.Claim, at syntax.Span) {
+func (r claimReader) checkLaws(claim *spec.Claim, at syntax.Span) {
 	system := claim.System.System
 	if system == nil {
 		return
@@ -66,14 +66,14 @@ func (c claimReader) checkLaws(claim *spec.Claim, at syntax.Span) {
 	}
 	own, symbols := symbolic.StateSymbols(system), logic.Symbols(read...)
 	moving := append(slices.Clip(own), logic.Now) // what an assumption must leave free
-	for _, kept := range c.module.Kept {
+	for _, kept := range r.module.Kept {
 		moving = append(moving, kept.Variable)
 		if slices.Contains(symbols, kept.Variable) || slices.Contains(own, kept.Variable) {
 			fail(at, "a claim about a system cannot read `%s`, which a contract keeps; let an automaton of the system keep it",
 				kept.Variable.Name)
 		}
 	}
-	for _, law := range c.module.Laws {
+	for _, law := range r.module.Laws {
 		restricts := law.Formula.Mentions(own...) || law.Kind != logic.Evolution && law.Formula.Mentions(moving...)
 		if law.Kind != logic.Evolution && symbolic.Core(law.Formula).Has(logic.ReadsStep) {
 			for _, event := range append(slices.Clip(system.Events), spec.Idle) {
@@ -95,30 +95,30 @@ func path(e *syntax.Expr) (names []syntax.Ident) {
 	return names
 }
 
-func (c claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
+func (r claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
 	names := path(e)
 	last, claim := names[len(names)-1], &spec.SystemClaim{}
 	if len(names) > 1 {
-		claim.System = c.namedSystem(names[0])
-		c.machine = claim.System.Machines[0]
+		claim.System = r.namedSystem(names[0])
+		r.machine = claim.System.Machines[0]
 	}
 	var p *spec.Procedure
 	switch len(names) {
 	case 1:
-		p = newCodeReader(c.reader).findProcedure(last.Text, last.Span)
+		p = newCodeReader(r.reader).findProcedure(last.Text, last.Span)
 	case 2:
 		if i := slices.IndexFunc(claim.System.Links, func(l *spec.Procedure) bool { return l.Name == last.Text }); i >= 0 {
 			p = claim.System.Links[i]
 		} else {
-			p = procedureOf(c.machine, last.Text)
+			p = procedureOf(r.machine, last.Text)
 		}
 	case 3:
-		c.machine = machineNamed(claim.System, names[1])
-		p = procedureOf(c.machine, last.Text)
+		r.machine = machineNamed(claim.System, names[1])
+		p = procedureOf(r.machine, last.Text)
 	}
 	switch {
 	case p == nil:
-		panic(newCodeReader(c.reader).unknownProcedure(last.Text, e.Span))
+		panic(newCodeReader(r.reader).unknownProcedure(last.Text, e.Span))
 	case p.Entry != nil:
 		return symbolic.Service(claim.System, p)
 	case p.Abstract:
@@ -129,12 +129,12 @@ func (c claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
 }
 
 // consistent claims that the contract of each provided service keeps its component's invariants.
-func (c claimReader) consistent(e *syntax.Expr) *spec.SystemClaim {
+func (r claimReader) consistent(e *syntax.Expr) *spec.SystemClaim {
 	names := path(e)
 	if len(names) != 2 {
 		fail(e.Span, "a component must stand here; write consistent(system.component)")
 	}
-	claim := &spec.SystemClaim{System: c.namedSystem(names[0])}
+	claim := &spec.SystemClaim{System: r.namedSystem(names[0])}
 	component := machineNamed(claim.System, names[1])
 	for _, service := range component.Procedures {
 		if service.Decl.Keyword == syntax.Provided {
