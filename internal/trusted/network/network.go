@@ -30,15 +30,29 @@ type Network struct {
 	Contract *spec.Contract
 	Clauses  []*Clause
 	Nodes    []*Node // of all clauses; a node's ID is its position
+	Powers   []Power // one for each `power` of the module
 }
+
+// A Power is an action that is void unless a norm in force offers it.
+type Power struct {
+	Action *logic.Symbol
+	Params []*logic.Symbol
+	// Effective says that the step's act with these arguments has effect. It is read like the
+	// guard of a step, and asks nothing of the acts of this name, nor of what they would update.
+	Effective *logic.Expr
+}
+
+// Transitions counts the transitions of the run so far. Only the Args of edges read it, to tell which duty is older.
+var Transitions = &logic.Symbol{Name: "transitions'", Kind: logic.Variable, Sort: logic.Int}
 
 // A Clause is a compiled clause. Its edges lead only to its own nodes.
 type Clause struct {
 	*spec.Clause
-	Index int    // its position in the contract
-	Start []Edge // read in the first state, where nothing is done and ok is true
-	Nodes []*Node
-	Notes []string // where the clause is not read as written, for the user to see
+	Index  int    // its position in the contract
+	Start  []Edge // read in the first state, where nothing is done and ok is true
+	Nodes  []*Node
+	Recurs bool     // time alone can put its norms in force again and again
+	Notes  []string // where the clause is not read as written, for the user to see
 }
 
 // Kind says what a node is to its reader. What it does lies in its other fields.
@@ -176,6 +190,9 @@ func (n *Node) Due() *logic.Expr {
 
 // InForce says that the instance with the values of the node's Vars is in the configuration.
 func (n *Node) InForce() *logic.Expr { return logic.Ref(n.Relation, logic.Refs(n.Vars)...) }
+
+// Active says that the instance is in force and not overridden.
+func (n *Node) Active() *logic.Expr { return logic.And(n.InForce(), logic.Not(n.Suspended)) }
 
 // An Option is one way to follow a norm.
 type Option struct {

@@ -1,0 +1,73 @@
+package conduct
+
+import (
+	"fmt"
+
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/logic"
+)
+
+// letTimePass says what steps and ticks may do to the time, and that a tick changes nothing else.
+func (m *Machine) letTimePass(closes bool) {
+	now, closed, wasClosed := logic.Ref(logic.Now), logic.Never, logic.Never
+	if closes {
+		closed, wasClosed = logic.Ref(network.Closed), old(logic.Ref(network.Closed))
+	}
+	instantly := logic.Instantly()
+	m.start = append(m.start, logic.Not(closed), logic.Not(m.tick))
+	m.step = append(m.step,
+		logic.Not(logic.New(logic.OpLess, now, old(now))),
+		logic.Or(m.tick, logic.And(instantly, logic.Not(wasClosed), logic.Not(closed))),
+		logic.And(logic.Implies(closed, instantly), logic.Implies(logic.And(wasClosed, instantly), closed)))
+	for n := range m.nodes {
+		if n.Due() == logic.Never {
+			continue
+		}
+		inTime := logic.True
+		for _, t := range n.Timers {
+			inTime = logic.And(inTime, logic.Not(logic.New(logic.OpLess, t.End, now)))
+		}
+		allowed := logic.Ite(old(n.Due()), logic.And(m.tick, instantly, logic.Iff(closed, wasClosed)), inTime)
+		m.step = append(m.step, logic.Not(network.Exists(n.Vars, logic.And(old(n.InForce()), logic.Not(allowed)))))
+	}
+	for _, declared := range m.Module.Symbols {
+		if v := declared.Symbol; v.Kind == logic.Variable && v != logic.Now && v.History == nil {
+			args := arguments(v)
+			value := logic.Ref(v, logic.Refs(args)...)
+			m.step = append(m.step, logic.Implies(m.tick, logic.Forall(args, logic.Equal(value, old(value)))))
+		}
+	}
+	m.updateNothingInTicks()
+}
+
+// updateNothingInTicks keeps the laws of kept variables, which hold in every state, from taking a tick for a step.
+func (m *Machine) updateNothingInTicks() {
+	var triggers []*logic.Expr
+	for _, k := range m.Module.Kept {
+		effects := k.Effects()
+		if h := k.Variable.History; h != nil { // its other updates move the window, which is right in a tick too
+			effects = append(h.Occurrences(), logic.Effect{Guard: h.Reset()})
+		}
+		for _, e := range effects {
+			if triggers = append(triggers, e.Guard); e.Action != nil {
+				triggers = append(triggers, e.Action)
+			} else if network.Idle(e.Guard) != logic.Never {
+				m.unsupported = fmt.Errorf("`%s` is updated by steps in which nothing is done, so it cannot be analysed beside deadlines; let its updates name an action", k.Variable.Name)
+			}
+		}
+	}
+	for _, action := range logic.Symbols(triggers...) {
+		if action.Kind == logic.ActionName && !action.Outcome {
+			args := arguments(action)
+			m.step = append(m.step, logic.Implies(m.tick, logic.Forall(args, logic.Not(logic.New(logic.OpContains, logic.Ref(action, logic.Refs(args)...))))))
+		}
+	}
+}
+
+// arguments returns a new variable for each parameter of a symbol.
+func arguments(s *logic.Symbol) (args []*logic.Symbol) {
+	for _, p := range s.Params {
+		args = append(args, &logic.Symbol{Name: p.Name, Kind: logic.Witness, Sort: p.Sort})
+	}
+	return args
+}

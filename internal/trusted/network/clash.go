@@ -1,0 +1,130 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// A stance is a norm taken alone: with time standing still, and nothing to end it.
+type stance struct {
+	*Node
+	violation *logic.Expr
+	options   []Option
+	standing  bool            // it lasts, or comes back step after step with nothing to trigger it
+	actions   []*logic.Symbol // with the variables, all that it speaks of; nil if it speaks of whole steps
+}
+
+func (c *compiler) stances() (all []stance) {
+	standing := map[*Node]bool{}
+	for _, n := range c.clause.Nodes {
+		if slices.ContainsFunc(n.OnStep.Edges, func(e Edge) bool { return e.To == n }) {
+			for _, edge := range n.OnStep.Edges {
+				standing[edge.To] = standing[edge.To] || edge.Cause != ByStep || edge.To == n
+			}
+		}
+	}
+	for _, n := range c.clause.Nodes {
+		d := c.details[n]
+		if n.Kind == Watcher || n.Waits == ByOverride {
+			continue
+		}
+		s := stance{Node: n, violation: d.violation, options: n.Options, standing: standing[n]}
+		if d.lifted != nil {
+			s.violation = logic.And(s.violation, logic.Not(d.lifted))
+		}
+		if n.StepsLeft > 1 {
+			s.options = []Option{{Duties: []Duty{{Met: d.goal}}}}
+		}
+		formulas := append(s.wishes(), d.violation)
+		if !slices.ContainsFunc(slices.Collect(logic.Subexprs(formulas...)), func(e *logic.Expr) bool { return e.Op() == logic.OpExactly }) {
+			s.actions = logic.Symbols(formulas...)
+		}
+		all = append(all, s)
+	}
+	return all
+}
+
+// wishes lists the steps that the norm offers or waits for.
+func (s stance) wishes() (steps []*logic.Expr) {
+	for _, o := range s.options {
+		steps = append(steps, o.Offers...)
+		for _, duty := range o.Duties {
+			steps = append(steps, duty.Met)
+		}
+	}
+	return steps
+}
+
+// demand is what a step must do to comply with the norm.
+func (s stance) demand() *logic.Expr { return logic.Not(Exists(s.OnStep.Match, s.violation)) }
+
+// clash returns the condition, on the present state and the variables of both, under which two norms
+// cannot be followed together although each can alone. Of a prohibition with a Match, only
+// those matches clash that are in a step made of what the winner wishes for in vain.
+func (b *builder) clash(loser, winner stance) *logic.Expr {
+	if !b.related(loser, winner) {
+		return logic.Never
+	}
+	theirs, ours := winner.demand(), loser.demand()
+	alone := logic.And(b.followable(loser, ours, logic.True), b.followable(winner, theirs, logic.True))
+	both := logic.And(ours, theirs)
+	together := logic.And(b.followable(loser, both, winner.holdsBack(loser, theirs)), b.followable(winner, both, loser.holdsBack(winner, ours)))
+	clashes := simplest(logic.And(alone, logic.Not(together)))
+	if loser.OnStep.Match == nil || clashes == logic.Never {
+		return clashes
+	}
+	needed := logic.Never
+	for _, wish := range append(winner.wishes(), logic.True) {
+		wish = logic.And(wish, theirs)
+		s := Sketch{Laws: b.Module.Laws}
+		s.Propose(wish)
+		needed = logic.Or(needed, logic.And(logic.Not(b.possible(logic.And(wish, ours))), s.Possible(s.Lawful(logic.And(wish, loser.violation)))))
+	}
+	return simplest(logic.And(clashes, needed))
+}
+
+// related is a quick test that most pairs fail: norms on unrelated actions never clash.
+func (b *builder) related(loser, winner stance) bool {
+	shares := func(these, those []*logic.Symbol) bool {
+		return slices.ContainsFunc(these, func(s *logic.Symbol) bool { return s.Kind != logic.Witness && slices.Contains(those, s) })
+	}
+	return loser.actions == nil || winner.actions == nil || shares(loser.actions, winner.actions) ||
+		slices.ContainsFunc(b.Module.Laws, func(law logic.Law) bool {
+			symbols := logic.Symbols(law.Formula)
+			return law.Kind == logic.Conflict && shares(symbols, loser.actions) && shares(symbols, winner.actions)
+		})
+}
+
+// holdsBack returns what s demands of the step, whenever that is, that meets the other's duty.
+func (s stance) holdsBack(other stance, demand *logic.Expr) *logic.Expr {
+	outlasted := s.Timers != nil && other.Timers == nil && other.StepsLeft == 0
+	if !s.standing || outlasted {
+		return logic.True
+	}
+	return demand
+}
+
+// followable says that a norm can be followed when the next step must make now
+// true, and the step that meets a duty must make later true.
+func (b *builder) followable(s stance, now, later *logic.Expr) *logic.Expr {
+	some := logic.Truth(s.options == nil)
+	for _, o := range s.options {
+		each := logic.True
+		for _, step := range o.Offers {
+			each = logic.And(each, b.possible(logic.And(step, now)))
+		}
+		for _, duty := range o.Duties {
+			each = logic.And(each, b.possible(logic.And(duty.Met, later)))
+		}
+		some = logic.Or(some, each)
+	}
+	return logic.And(b.possible(now), some)
+}
+
+// possible says that some step obeys the `conflict` declarations and makes a guard true, whatever it may do to the variables.
+func (b *builder) possible(guard *logic.Expr) *logic.Expr {
+	s := Sketch{Laws: b.Module.Laws}
+	s.Propose(guard)
+	return s.Possible(s.Lawful(guard))
+}

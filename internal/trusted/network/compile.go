@@ -1,0 +1,226 @@
+package network
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// maxClauseNodes bounds the nodes of one clause. It leaves room for the longest
+// `within n steps`; only `or` and overlapping alternatives grow beyond that.
+const maxClauseNodes = 3 * logic.MaxStepsWithin
+
+// Compile returns the network of a contract. A node has only the variables that
+// matter to what it does. The error, a [syntax.ErrorList], names each clause
+// that does not say which norms are in force, and what to write instead.
+func Compile(module *spec.Module, contract *spec.Contract) (*Network, error) {
+	return compile(module, contract, false)
+}
+
+// CompileWithBindings is [Compile] for reports on single instances: a node also
+// keeps each named ?x that was matched on the way to it.
+func CompileWithBindings(module *spec.Module, contract *spec.Contract) (*Network, error) {
+	return compile(module, contract, true)
+}
+
+// A builder holds what the clauses of one contract share.
+type builder struct {
+	*Network
+	keepBindings bool
+	compilers    []*compiler
+	of           map[*spec.Clause]*compiler
+	winners      map[*spec.Clause][]*spec.Clause
+	details      map[*Node]*detail
+	misses       map[*logic.Symbol]signals // by the hidden action for `violated`
+	errs         syntax.ErrorList
+}
+
+// A detail is what the later passes need to know of a node.
+type detail struct {
+	build     func()        // nil once it has run
+	violation *logic.Expr   // by a step, if no `ends on` cancels it and nothing overrides it
+	lifted    *logic.Expr   // the matches of a prohibition that are overridden, or nil
+	goal      *logic.Expr   // the step that meets a duty with a deadline, in time or in steps
+	grants    []*logic.Expr // the steps that it gives the power to take
+	timing    *timing
+	turn      *turn
+}
+
+func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*Network, error) {
+	b := &builder{
+		Network: &Network{Module: module, Contract: contract}, keepBindings: keepBindings,
+		of: map[*spec.Clause]*compiler{}, winners: map[*spec.Clause][]*spec.Clause{}, details: map[*Node]*detail{},
+		misses: map[*logic.Symbol]signals{},
+	}
+	for _, clause := range contract.Clauses {
+		for _, loser := range clause.Overrides {
+			b.winners[loser] = append(b.winners[loser], clause)
+		}
+	}
+	for i, source := range contract.Clauses {
+		c, err := b.compileClause(source)
+		b.report(source, err)
+		c.clause.Index, b.of[source] = i, c
+		b.compilers, b.Clauses = append(b.compilers, c), append(b.Clauses, c.clause)
+	}
+	for _, pass := range []func(*compiler){(*compiler).yield, (*compiler).signalMisses, (*compiler).takeTurns, (*compiler).grant} {
+		if b.errs != nil {
+			return nil, b.errs
+		}
+		for _, c := range b.compilers {
+			b.report(c.clause.Clause, attempt(func() { pass(c) }))
+		}
+	}
+	if b.errs != nil {
+		return nil, b.errs
+	}
+	for _, clause := range b.Clauses {
+		for i, n := range clause.Nodes {
+			n.ID, n.Relation.Name = len(b.Nodes), fmt.Sprintf("%s'%d", clause.Name, i+1)
+			b.Nodes = append(b.Nodes, n)
+		}
+	}
+	for _, declared := range module.Symbols {
+		if declared.Power {
+			b.power(declared.Symbol)
+		}
+	}
+	return b.Network, nil
+}
+
+func (b *builder) report(clause *spec.Clause, err error) {
+	if err != nil && len(b.errs) < syntax.MaxErrors {
+		b.errs = append(b.errs, syntax.Errorf(clause.Span, "in clause `%s`, %v", clause.Name, err))
+	}
+}
+
+// A compiler builds the nodes of one clause.
+type compiler struct {
+	*builder
+	variables
+	clause     *Clause
+	enumerated map[*logic.Expr]bool // the quantifiers that start an instance for each value of a finite sort
+	// overridden stands for "the node is suspended" in the guards of steps, until [compiler.yield] knows when that is.
+	overridden *logic.Expr
+	lapse      *Node // the signal that one of its prohibitions has ended with a day
+
+	count       int
+	nodes       map[nodeKey]*Node
+	timings     map[nodeKey]*timing
+	choices     map[nodeKey]*choice
+	repetitions map[*logic.Expr]bool // each [α*]A that has been entered
+}
+
+// A nodeKey is what a node stands for, and where.
+type nodeKey struct {
+	formula *logic.Expr
+	scope   scope
+}
+
+// compileClause leaves each quantified variable open until a step matches it.
+// Where none does and the sort is finite, it begins again and lists the values.
+func (b *builder) compileClause(source *spec.Clause) (*compiler, error) {
+	enumerated := map[*logic.Expr]bool{}
+	for {
+		c := &compiler{
+			builder: b, variables: newVariables(), clause: &Clause{Clause: source}, enumerated: enumerated, overridden: logic.Never,
+			nodes: map[nodeKey]*Node{}, timings: map[nodeKey]*timing{}, choices: map[nodeKey]*choice{}, repetitions: map[*logic.Expr]bool{},
+		}
+		if b.winners[source] != nil {
+			c.overridden = logic.Ref(witness(logic.Bool))
+		}
+		err := attempt(func() {
+			c.clause.Start = c.enter(source.Formula, scope{ended: logic.Never, given: logic.True})
+			c.collect()
+		})
+		open, is := err.(unmatched)
+		if !is || !open.variable.Sort.Finite() || open.binder.Op() != logic.OpForall || enumerated[open.binder] {
+			return c, err
+		}
+		enumerated[open.binder] = true
+	}
+}
+
+// collect builds and lists the nodes that the start of the clause leads to.
+func (c *compiler) collect() {
+	c.clause.Nodes = nil
+	seen := map[*Node]bool{}
+	visit := func(edges []Edge) {
+		for _, edge := range edges {
+			if !seen[edge.To] {
+				seen[edge.To] = true
+				c.clause.Nodes = append(c.clause.Nodes, edge.To)
+			}
+		}
+	}
+	visit(c.clause.Start)
+	for i := 0; i < len(c.clause.Nodes); i++ {
+		n := c.built(c.clause.Nodes[i])
+		visit(n.OnStep.Edges)
+		visit(n.OnTick.Edges)
+	}
+}
+
+// node returns the one node for a formula in a scope. Its behaviour is filled in
+// later, so that nodes can lead back to themselves.
+func (c *compiler) node(kind Kind, formula *logic.Expr, s scope, build func(n *Node, s scope)) *Node {
+	s, vars := c.narrow(s, formula)
+	key := nodeKey{formula, s}
+	if c.nodes[key] == nil {
+		c.nodes[key] = c.newNode(kind, vars, s.ended, func(n *Node) { build(n, s) })
+	}
+	return c.nodes[key]
+}
+
+func (c *compiler) newNode(kind Kind, vars []*logic.Symbol, ended *logic.Expr, build func(n *Node)) *Node {
+	if c.count++; c.count > maxClauseNodes {
+		refuse("the norms can be in more than the limit of %d different states; split the clause", maxClauseNodes)
+	}
+	n := &Node{
+		Clause: c.clause, Kind: kind, Vars: vars, Relation: &logic.Symbol{Kind: logic.Variable, Sort: logic.Bool},
+		OnStep: Reaction{Violation: logic.Never}, OnTick: Reaction{Violation: logic.Never},
+		Urgent: logic.Never, Suspended: logic.Never, Ended: ended,
+	}
+	for _, x := range vars {
+		n.Relation.Params = append(n.Relation.Params, logic.Param{Name: x.Name, Sort: x.Sort, As: x.As})
+	}
+	c.details[n] = &detail{build: func() { build(n) }, violation: logic.Never}
+	return n
+}
+
+func (c *compiler) built(n *Node) *Node {
+	if d := c.details[n]; d.build != nil {
+		build := d.build
+		d.build = nil
+		build()
+	}
+	return n
+}
+
+func witness(sort *logic.Sort) *logic.Symbol {
+	return &logic.Symbol{Name: anonymous, Kind: logic.Witness, Sort: sort}
+}
+
+func refuse(format string, args ...any) { bailout.Errorf(format, args...) }
+
+func attempt(work func()) (err error) {
+	defer bailout.Catch(&err)
+	work()
+	return nil
+}
+
+func core(e *logic.Expr) *logic.Expr { return bailout.Must(logic.Translate(e)) }
+func old(e *logic.Expr) *logic.Expr  { return bailout.Must(logic.Old(e)) }
+
+func union[T comparable](set, more []T) []T {
+	for _, item := range more {
+		if !slices.Contains(set, item) {
+			set = append(slices.Clip(set), item)
+		}
+	}
+	return set
+}

@@ -1,0 +1,127 @@
+package network
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// A renewal is how `always`, `unless`, `until` or a * puts a formula in force at
+// step after step. Unrelated steps must change nothing, so a period does not start with each.
+type renewal struct {
+	holds  *logic.Expr // the conditions on the way from the `always` to here; nil outside a renewal
+	goesOn *logic.Expr // the step leads to another round
+	again  bool        // this is not the first round
+	local  varSet      // bound by `let` on the way
+}
+
+// assuming notes one more condition on the way. One that reads the last step is an event, like a box.
+func (s scope) assuming(condition *logic.Expr) scope {
+	switch {
+	case s.holds == nil:
+	case condition.Present():
+		s.holds = logic.And(s.holds, condition)
+	default:
+		s.renewal = renewal{}
+	}
+	return s
+}
+
+// renew enters e, which puts body in force now and after each step that goes on, before the condition over holds.
+func (c *compiler) renew(e, goesOn, body, over *logic.Expr, s scope) []Edge {
+	done, kind := c.condition(over), Watcher
+	if done != logic.Never {
+		c.needValues(s, done)
+	}
+	if e.Op() == logic.OpUntil {
+		if kind = Obligation; s.given != logic.True {
+			return c.atOnce(e, s, c.enter)
+		}
+	}
+	// Time alone may make the condition true before the next step, which is then not judged.
+	drift, notYet := logic.Drift(done), logic.True
+	if drift&logic.Rises != 0 {
+		if drift != logic.Rises || !done.Present() {
+			refuse("time alone can make `%s` true and then false again; use [at …] for the instants that matter", c.quote(over))
+		}
+		notYet = logic.Not(old(done))
+	}
+	watcher := c.node(kind, e, s, func(n *Node, s scope) {
+		if kind == Obligation {
+			n.Norm, n.Options, n.OnStep.Fulfilled = e, []Option{{Duties: []Duty{{Met: done}}}}, done
+		}
+		c.on(n, s, logic.And(goesOn, notYet), Starts, Inherited, func(s scope) []Edge {
+			s.renewal = renewal{holds: logic.True, goesOn: goesOn, again: true}
+			return c.renew(e, goesOn, body, over, s)
+		})
+		for i, edge := range n.OnStep.Edges {
+			if edge.To == n && done != logic.Never {
+				n.OnStep.Edges[i].Role = Continues
+			}
+		}
+	})
+	if s.holds == nil {
+		s.renewal = renewal{holds: logic.True, goesOn: goesOn}
+	}
+	if done.Present() {
+		s = s.assuming(logic.Not(done))
+	}
+	inForce := func(s scope) []Edge { return c.enter(body, s) }
+	if notYet != logic.True {
+		return only(logic.Not(done), Inherited, append(c.when(logic.Not(over), s, inForce), into(watcher)...))
+	}
+	return only(logic.Not(done), Inherited, append(inForce(s), into(watcher)...))
+}
+
+// atOnce enters what outlasts the next step, and so cannot leave a condition on the time for that step to decide.
+func (c *compiler) atOnce(e *logic.Expr, s scope, enter func(*logic.Expr, scope) []Edge) []Edge {
+	given := core(s.given)
+	if drift := logic.Drift(given); drift&logic.Rises != 0 {
+		refuse("time alone can make `%s` true, and no step marks that instant; start the norm with [at …] or [after …]", c.quote(s.given))
+	} else if drift != logic.Steady && e.Op() == logic.OpFor {
+		refuse("time alone can make `%s` false, and no step marks the instant from which `for` would count; leave out `for`, or start the norm with a step", c.quote(s.given))
+	}
+	c.refuseOpen(s.open.among(c.free(given)))
+	s.given = logic.True
+	return only(given, ByCondition, enter(e, s.assuming(given)))
+}
+
+// anew says that a renewal starts a period in this round: its conditions have just become true, or the step meets its duty.
+func (c *compiler) anew(s scope, goal *logic.Expr) *logic.Expr {
+	if !s.again {
+		return logic.True
+	}
+	return logic.Or(logic.Not(old(s.holds)), Exists(c.list(s.local), goal))
+}
+
+// noneOpen says that no earlier round has left a duty that is still open after this step.
+func (c *compiler) noneOpen(s scope, t *timing) *logic.Expr {
+	open := logic.Never
+	for _, n := range t.phases() {
+		// The edge that this guards gives these variables their values.
+		σ := logic.Substitution{}
+		var others []*logic.Symbol
+		for _, x := range n.Vars {
+			if !slices.Contains(t.vars, x) || s.local.among(c.position[x]) != "" {
+				others = append(others, witness(x.Sort))
+				σ[x] = logic.Ref(others[len(others)-1])
+			}
+		}
+		open = logic.Or(open, Exists(others, substitute(logic.And(old(n.InForce()), logic.Not(t.step)), σ)))
+	}
+	return logic.Not(open)
+}
+
+// lingering enters F(g) for D or P(g) for D in a renewal: the norm holds while
+// it is renewed, and the period starts with the step that ends that.
+func (c *compiler) lingering(e *logic.Expr, s scope) []Edge {
+	c.needValues(s, s.holds, s.goesOn)
+	last := logic.Not(logic.And(s.goesOn, s.holds))
+	edges := c.norm(e.Arg(0), e.Arg(2), s)
+	if last == logic.Never {
+		return edges
+	}
+	return append(edges, into(c.node(Watcher, logic.New(logic.OpImplies, last, e), s, func(n *Node, s scope) {
+		c.on(n, s, last, Starts, Inherited, func(s scope) []Edge { return c.timed(e, s) })
+	}))...)
+}
