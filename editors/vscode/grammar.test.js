@@ -30,6 +30,8 @@ for (const [text, part, scope] of [
   ['always O(pay) within 3 days', 'O', 'support.function.norm'],
   ['always O(pay) within 3 days', 'within', 'keyword.control'],
   ['always O(pay) within 3 days', '3 days', 'constant.numeric'],
+  ['O(pay) within 5 business days', '5 business days', 'constant.numeric'],
+  ['O(pay) by 2027-03-31T14:30', '2027-03-31T14:30', 'constant.numeric.date'],
   ['[pay(?x)] x > 19.90', '?x', 'variable.parameter'],
   ['□(a ⇒ b)', '⇒', 'keyword.operator'],
   ['x: Real', 'Real', 'support.type'],

@@ -12,12 +12,14 @@ syntax keyword clproveKeyword component decreases div done else ends ensures eve
 syntax keyword clproveKeyword foreach if initially invariant lifecycle link machine mod mu next not nu old on or orelse
 syntax keyword clproveKeyword overrides proof provided qed refines repeat replacewith required requires return sends
 syntax keyword clproveKeyword sets signal then timer triple try unless until violation when where while with within U
+syntax keyword clproveKeyword calendar zone workdays holidays roll power after every from to let separately since business
 syntax keyword clproveNorm O P F
-syntax keyword clproveConstant true false any ok now
-syntax keyword clproveType Bool Int Real Party Formula Action Sequence Step
-syntax match clproveOperator /(+)\|[-+*\/=<>!~&|#?⊢⊨≠≤≥≡⇔↔⇒→⊕¬∧∨□◇♦◊○∀∃·]/
+syntax keyword clproveConstant true false any ok now today
+syntax keyword clproveType Bool Int Real Date Time Party Formula Action Sequence Step
+syntax match clproveOperator /(+)\|[-+*\/^%=<>!~&|#?⊢⊨≠≤≥≡⇔↔⇒→⊕¬∧∨□◇♦◊○∀∃·]/
 syntax match clproveBinding /?\k\+/
-syntax match clproveNumber /\v<\d+(\.\d+)?( +(step|second|minute|hour|day|week)s?)?>/
+syntax match clproveNumber /\v<\d+(\.\d+)?( +(business +)?(step|second|minute|hour|day|week|month|quarter|year)s?)?>/
+syntax match clproveNumber /\v<\d{4}-\d\d-\d\d(T[0-9:.]+(Z|[+-]\d\d:\d\d)?)?|<\d\d?:\d\d>/
 syntax region clproveString start=/"/ skip=/\\["\\]/ end=/"\|$/ contains=@Spell
 syntax match clproveComment ~//.*~ contains=@Spell
 syntax region clproveComment start=~/\*~ end=~\*/~ contains=@Spell

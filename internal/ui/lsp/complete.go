@@ -50,23 +50,28 @@ func (l *loaded) nameItems() (items []completionItem) {
 	for _, symbol := range m.Symbols {
 		var params []string
 		for _, param := range symbol.Params {
-			params = append(params, param.Name+": "+param.Sort.Name)
+			params = append(params, param.Name+": "+param.Written().Name)
 		}
 		signature := symbol.Name
 		if params != nil {
 			signature += "(" + strings.Join(params, ", ") + ")"
 		}
-		if symbol.Kind == logic.ActionName {
+		if symbol.Power {
+			add(completeEvent, symbol.Name, "power "+signature)
+		} else if symbol.Kind == logic.ActionName {
 			add(completeEvent, symbol.Name, "action "+signature)
 		} else {
-			add(completeVariable, symbol.Name, signature+": "+symbol.Sort.Name)
+			add(completeVariable, symbol.Name, signature+": "+symbol.Written().Name)
 		}
 	}
-	for _, sort := range slices.Concat([]*logic.Sort{logic.Bool, logic.Int, logic.Real, logic.Action, m.Party}, m.Sorts) {
+	for _, sort := range slices.Concat([]*logic.Sort{logic.Bool, logic.Int, logic.Real, logic.Date, logic.Time, logic.Action, m.Party}, m.Sorts) {
 		add(completeClass, sort.Name, "sort")
 		for _, member := range sort.Members {
 			add(completeMember, member.Name, sort.Name)
 		}
+	}
+	for _, form := range builtIns() {
+		items = append(items, completionItem{form.name, completeFunction, form.usage, form.doc})
 	}
 	for _, d := range m.Defines {
 		add(completeFunction, d.Name, "define")

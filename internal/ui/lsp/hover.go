@@ -28,7 +28,9 @@ func (l *loaded) hover(ctx context.Context, p params) *hover {
 			sections = append(sections, fenced(language, text))
 		}
 	}
-	if declaration, found := l.declarationAt(offset); found && !(declaration.Source == l.source && covers(declaration, offset)) {
+	if declaration, found := l.declarationAt(offset); !found {
+		add("text", l.describeBuiltIn(offset))
+	} else if declaration.Source != l.source || !covers(declaration, offset) {
 		add("clprove", l.quote(declaration))
 	}
 	if claim := l.scriptAt(offset); claim != nil {

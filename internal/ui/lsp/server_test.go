@@ -135,6 +135,15 @@ func TestConflictsAreMarkedAtTheirClauses(t *testing.T) {
 	}
 }
 
+func TestHoverExplainsBuiltInWords(t *testing.T) {
+	c := connect(t)
+	c.open("a.cl", "action a\ndefine often := count(a in this month) > 2\ndefine max := 3\ndefine twice := max * 2\n")
+	c.contains(ask[hover](c, "textDocument/hover", "a.cl", "count").Contents.Value, "count(g PERIOD)", "how often")
+	if text := ask[hover](c, "textDocument/hover", "a.cl", "max *").Contents.Value; strings.Contains(text, "greatest") {
+		t.Errorf("a name of the file is explained as %s", text)
+	}
+}
+
 func TestSystems(t *testing.T) {
 	c := connect(t)
 	c.open("a.cl", "action tick\nsystem clock {\n  var n: Int = 0\n  on tick { n := n + 1 }\n}\ntheorem small: clock |= always n < 2\n")
@@ -150,6 +159,7 @@ func TestCompletionInTextThatDoesNotParse(t *testing.T) {
 	for _, test := range []struct{ rest, has, lacks string }{
 		{"O(pa", "pay", "intro"},
 		{"k.", "rent", "pay"},
+		{"O(pay(1)) by end", "end_of_quarter", "intro"},
 		{"true\nproof\n  in", "intro", "pay"},
 		{"true\nproof\n  apply ", "lemma", "intro"},
 		{"true\nproof\n  rewrite pe", "permitted_step", "intro"},
