@@ -319,6 +319,9 @@ func (w *world) step(c *spec.SystemClaim, before logic.Store) (s step, possible,
 	for _, h := range c.History {
 		s.Now = w.tabulate(s.Now, []*logic.Symbol{h.Symbol})
 	}
+	if c.Obeys != nil {
+		possible = logic.And(possible, s.Read(c.Obeys))
+	}
 	return s, possible, faulty
 }
 

@@ -31,6 +31,9 @@ func Remembered(c *spec.SystemClaim) (symbols []*logic.Symbol) {
 	for _, v := range c.System.Vars() {
 		symbols = append(symbols, v.Value)
 	}
+	for _, h := range c.History {
+		symbols = append(symbols, h.Symbol)
+	}
 	if symbolic.Core(c.Property).Mentions(logic.Now) {
 		symbols = append(symbols, logic.Now)
 	}

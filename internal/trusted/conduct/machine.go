@@ -8,6 +8,7 @@ package conduct
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/network"
@@ -30,6 +31,7 @@ type Machine struct {
 	violated    map[*network.Network]*logic.Symbol
 	relations   map[*logic.Symbol]bool
 	afterStep   map[*logic.Symbol]safety.Definition // each relation after a compliant step
+	arrives     map[*network.Node]func(params []*logic.Symbol, from source) *logic.Expr
 	definitions []safety.Definition
 	start, step []*logic.Expr
 	unsupported error
@@ -41,6 +43,7 @@ func New(module *spec.Module, networks ...*network.Network) *Machine {
 	m := &Machine{
 		Module: module, Networks: networks, tick: logic.Never,
 		violated: map[*network.Network]*logic.Symbol{}, afterStep: map[*logic.Symbol]safety.Definition{}, relations: map[*logic.Symbol]bool{},
+		arrives: map[*network.Node]func([]*logic.Symbol, source) *logic.Expr{},
 	}
 	read := m.formulas()
 	symbols := logic.Symbols(read...)
@@ -111,7 +114,7 @@ func (m *Machine) formulas() (all []*logic.Expr) {
 
 // follow defines the relations of one network, and the variable that says that it is violated.
 func (m *Machine) follow(net *network.Network, outcomes map[*logic.Symbol][]*logic.Expr) {
-	violated := &logic.Symbol{Name: "violated'" + net.Contract.Name, Kind: logic.Variable, Sort: logic.Bool}
+	violated := &logic.Symbol{Name: "violated" + strings.Repeat("'", 1+len(m.violated)), Kind: logic.Variable, Sort: logic.Bool}
 	m.violated[net] = violated
 	var breaches []*logic.Expr
 	happens := map[*logic.Symbol]*logic.Expr{}
@@ -151,50 +154,66 @@ func (m *Machine) follow(net *network.Network, outcomes map[*logic.Symbol][]*log
 	}
 	first, byStep, byTick := arrivals{}, arrivals{}, arrivals{}
 	for _, clause := range net.Clauses {
-		first.add(nil, logic.True, clause.Start)
+		first.add(&network.Node{}, logic.True, clause.Start)
 	}
 	for _, n := range net.Nodes {
-		byStep.add(n.Vars, old(n.InForce()), n.OnStep.Edges)
+		byStep.add(n, logic.True, n.OnStep.Edges)
 		due := m.before(n.Due())
-		byTick.add(n.Vars, logic.And(old(n.InForce()), due), n.OnTick.Edges)
-		byTick.add(n.Vars, logic.And(old(n.InForce()), logic.Not(due)), []network.Edge{{Guard: logic.True, To: n, Args: logic.Refs(n.Vars)}})
+		byTick.add(n, due, n.OnTick.Edges)
+		byTick.add(n, logic.Not(due), []network.Edge{{Guard: logic.True, To: n, Args: logic.Refs(n.Vars), Role: network.Continues}})
 	}
 	for _, n := range net.Nodes {
-		params := make([]*logic.Symbol, len(n.Vars))
-		for i, x := range n.Vars {
-			params[i] = &logic.Symbol{Name: x.Name, Kind: logic.Witness, Sort: x.Sort, As: x.As}
+		m.arrives[n] = func(params []*logic.Symbol, from source) *logic.Expr {
+			then := logic.Or(logic.And(logic.Not(m.tick), byStep.of(n, params, from)), logic.And(m.tick, byTick.of(n, params, from)))
+			return settled(then, logic.Not(logic.Ref(violated)))
 		}
-		step := byStep.of(n, params)
-		then := logic.Or(logic.And(logic.Not(m.tick), step), logic.And(m.tick, byTick.of(n, params)))
+		params := paramsOf(n)
+		atStart := first.of(n, params, func(*network.Node, network.Edge) *logic.Expr { return logic.True })
 		m.definitions = append(m.definitions, safety.Definition{
-			Symbol: n.Relation, Params: params,
-			First: logic.Present(settled(network.Idle(first.of(n, params)), logic.True)), Then: settled(then, logic.Not(logic.Ref(violated))),
+			Symbol: n.Relation, Params: params, First: logic.Present(settled(network.Idle(atStart), logic.True)), Then: m.arrives[n](params, wasInForce),
 		})
-		m.afterStep[n.Relation] = safety.Definition{Params: params, Then: network.Replace(settled(step, logic.True), logic.Ref(Tick), logic.Never)}
+		m.afterStep[n.Relation] = safety.Definition{
+			Params: params, Then: network.Replace(settled(byStep.of(n, params, wasInForce), logic.True), logic.Ref(Tick), logic.Never),
+		}
 	}
 }
+
+// paramsOf returns a new variable for each of the node's own.
+func paramsOf(n *network.Node) []*logic.Symbol {
+	params := make([]*logic.Symbol, len(n.Vars))
+	for i, x := range n.Vars {
+		params[i] = &logic.Symbol{Name: x.Name, Kind: logic.Witness, Sort: x.Sort, As: x.As}
+	}
+	return params
+}
+
+// A source says which instances of a node take an edge, if its guard holds.
+type source func(*network.Node, network.Edge) *logic.Expr
+
+func wasInForce(n *network.Node, _ network.Edge) *logic.Expr { return old(n.InForce()) }
 
 // arrivals lists, for each node, the edges into it.
 type arrivals map[*network.Node][]arrival
 
-// An arrival is an edge, taken for the values of its source's variables that make from true.
+// An arrival is an edge that the instances of a node take when a condition holds.
 type arrival struct {
 	network.Edge
-	vars []*logic.Symbol
-	from *logic.Expr
+	from *network.Node
+	when *logic.Expr
 }
 
-func (a arrivals) add(vars []*logic.Symbol, from *logic.Expr, edges []network.Edge) {
+func (a arrivals) add(from *network.Node, when *logic.Expr, edges []network.Edge) {
 	for _, e := range edges {
-		a[e.To] = append(a[e.To], arrival{e, vars, from})
+		a[e.To] = append(a[e.To], arrival{e, from, when})
 	}
 }
 
 // of says that some edge puts n in force for the values of params.
-func (a arrivals) of(n *network.Node, params []*logic.Symbol) *logic.Expr {
+func (a arrivals) of(n *network.Node, params []*logic.Symbol, takes source) *logic.Expr {
 	var ways []*logic.Expr
 	for _, e := range a[n] {
-		ways = append(ways, network.Exists(slices.Concat(e.vars, e.Match), logic.And(logic.AllEqual(logic.Refs(params), e.Args), e.from, e.Guard)))
+		taken := logic.And(logic.AllEqual(logic.Refs(params), e.Args), takes(e.from, e.Edge), e.when, e.Guard)
+		ways = append(ways, network.Exists(slices.Concat(e.from.Vars, e.Match), taken))
 	}
 	return some(ways)
 }
@@ -210,9 +229,12 @@ func (m *Machine) before(condition *logic.Expr) *logic.Expr {
 }
 
 // Breach says that the transition violates an instance of n.
-func (m *Machine) Breach(n *network.Node) *logic.Expr {
+func (m *Machine) Breach(n *network.Node) *logic.Expr { return m.breach(n, n.InForce()) }
+
+// breach is [Machine.Breach] for the instances of which a condition held before the transition.
+func (m *Machine) breach(n *network.Node, among *logic.Expr) *logic.Expr {
 	by := func(r network.Reaction) *logic.Expr {
-		return network.Exists(slices.Concat(n.Vars, r.Match), logic.And(old(n.InForce()), r.Violation))
+		return network.Exists(slices.Concat(n.Vars, r.Match), logic.And(old(among), r.Violation))
 	}
 	return logic.Or(logic.And(logic.Not(m.tick), by(n.OnStep)), logic.And(m.tick, by(n.OnTick)))
 }
@@ -259,18 +281,16 @@ func (m *Machine) Problem(safe ...*logic.Expr) *safety.Problem {
 	return p
 }
 
-// anyPower says when an act has effect under some network.
+// anyPower says when an act has effect under some network. If none says, it always has.
 func (m *Machine) anyPower(action *logic.Symbol) network.Power {
-	joint := network.Power{Action: action, Effective: logic.Never}
+	joint := network.Power{Action: action, Params: arguments(action), Effective: logic.True}
+	var ways []*logic.Expr
 	for _, net := range m.Networks {
 		for _, p := range net.Powers {
-			if p.Action != action {
-				continue
+			if p.Action == action {
+				ways = append(ways, logic.Put(p.Effective, p.Params, logic.Refs(joint.Params)))
+				joint.Effective = some(ways)
 			}
-			if joint.Params == nil {
-				joint.Params = p.Params
-			}
-			joint.Effective = logic.Or(joint.Effective, logic.Put(p.Effective, p.Params, logic.Refs(joint.Params)))
 		}
 	}
 	return joint

@@ -138,6 +138,7 @@ type Claim struct {
 	// Where a formula stands for a contract, these hold it as its one clause.
 	Refiner, Target *Contract
 	ConflictFree    *Contract // of conflict_free(c)
+	Problem         any       // from which package conduct has made the Formula of a claim about contracts
 
 	// Named lists the contracts whose names, or whose clauses' names, Formula
 	// was written with; Assumed those among them on the left of its top =>.

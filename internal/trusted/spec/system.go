@@ -31,6 +31,11 @@ var (
 	Idle = &Event{}
 	// Timeout is what the transitions that wait for a timer are on. It starts every step.
 	Timeout = &Event{}
+	// Tick lets the time of a contract pass, up to an instant or past the steps at it, while the system stands still.
+	Tick = &Event{
+		Action: &logic.Symbol{Name: "wait'", Kind: logic.ActionName, Sort: logic.Action, Params: []logic.Param{{Name: "until", Sort: logic.Real}, {Name: "closes", Sort: logic.Bool}}},
+		Args:   []*logic.Symbol{{Name: "until", Kind: logic.Constant, Sort: logic.Real}, {Name: "closes", Kind: logic.Constant, Sort: logic.Bool}},
+	}
 )
 
 // A Machine is a part of a system, with one instance or one for each value of a sort.
@@ -145,6 +150,8 @@ type SystemClaim struct {
 	System     *System
 	Service    *Procedure                  // the one that Property is the contract of, or nil
 	Property   *logic.Expr                 // of the first state; nil for a claim about procedures
+	Written    *System                     // System without the event Tick and what keeps its time, or nil if it has none
+	Obeys      *logic.Expr                 // holds after each step, and may read History; or nil
 	History    []History                   // more variables that Property may read
 	Hints      map[*logic.Expr]*logic.Expr // for a greatest fixpoint in Property, a part of its invariant
 
@@ -159,7 +166,7 @@ type SystemClaim struct {
 	Offers   []*logic.Expr // for each event, that it can happen where it is enabled; nil unless Property has a diamond
 }
 
-// A History is a Boolean variable that a run determines, and that no machine reads.
+// A History is a variable that a run determines, and that no machine reads. It may read the present values of those before it.
 type History struct {
 	Symbol      *logic.Symbol
 	Params      []*logic.Symbol

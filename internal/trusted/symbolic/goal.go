@@ -1,6 +1,7 @@
 package symbolic
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -69,7 +70,7 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 }
 
 func history(h spec.History, value *logic.Expr) *logic.Expr {
-	return Forall(h.Params, logic.Iff(logic.Ref(h.Symbol, logic.Refs(h.Params)...), value))
+	return Forall(h.Params, logic.Equal(logic.Ref(h.Symbol, logic.Refs(h.Params)...), value))
 }
 
 // step says that the event led to this state.
@@ -94,6 +95,7 @@ func step(c *spec.SystemClaim, event *spec.Event, statements *logic.Expr) *logic
 	for _, h := range c.History {
 		all = logic.And(all, history(h, h.Then))
 	}
+	all = logic.And(all, cmp.Or(c.Obeys, logic.True))
 	return Exists(event.Args, all)
 }
 
@@ -107,11 +109,7 @@ func StateSymbols(system *spec.System) (symbols []*logic.Symbol) {
 
 // Timed reports whether the time matters to a claim about runs.
 func Timed(c *spec.SystemClaim) bool {
-	formulas := []*logic.Expr{Core(c.Property)}
-	for _, h := range c.History {
-		formulas = append(formulas, h.First, h.Then)
-	}
-	return slices.Contains(c.System.Events, spec.Idle) || slices.Contains(logic.Symbols(formulas...), logic.Now)
+	return c.Written != nil || slices.Contains(c.System.Events, spec.Idle) || Core(c.Property).Mentions(logic.Now)
 }
 
 // Denies reports whether a core formula has a modal operator under an odd number of negations.
@@ -200,14 +198,13 @@ func Bad(system *spec.System) *logic.Expr {
 
 // Remember returns the present store of a view, with the values that the claim's history has there.
 func Remember(c *spec.SystemClaim, v View, first bool) logic.Store {
-	var values []*logic.Value
 	for _, h := range c.History {
 		value := h.Then
 		if first {
 			value = h.First
 		}
 		value = v.Read(value)
-		values = append(values, logic.NewValue(h.Symbol, func(args []*logic.Expr) *logic.Expr { return logic.Put(value, h.Params, args) }))
+		v.Now = v.Now.With(logic.NewValue(h.Symbol, func(args []*logic.Expr) *logic.Expr { return logic.Put(value, h.Params, args) }))
 	}
-	return v.Now.With(values...)
+	return v.Now
 }

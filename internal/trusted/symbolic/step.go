@@ -42,6 +42,9 @@ func (c *Compiler) Event(system *spec.System, event *spec.Event) *logic.Expr {
 		return before, moves
 	}
 	return f.remembering(system.Vars(), func() *logic.Expr {
+		if event == spec.Tick {
+			return logic.Sequence(assume(logic.Equal(logic.Ref(Elapsed), logic.Integer(0))), logic.Sequence(phase(event, true)))
+		}
 		timeouts := logic.Sequence(phase(spec.Timeout, true))
 		guarded, moves := phase(event, false)
 		all := []*logic.Expr{guarded, assume(Enabled(system, nil, event)), running, timeouts, moves, logic.Sequence(phase(event, true))}
@@ -79,6 +82,20 @@ func Enabled(system *spec.System, store logic.Store, event *spec.Event) *logic.E
 		}
 	}
 	return View{Now: store, Before: store}.Read(enabled)
+}
+
+// Stuck says that the system can take no step at a time, or at any later one.
+func Stuck(system *spec.System, time *logic.Expr) *logic.Expr {
+	later, some := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}, logic.Never
+	for _, event := range system.Events {
+		if event != spec.Tick {
+			some = logic.Or(some, Exists(event.Args, Enabled(system, logic.Store{}.With(logic.Term(logic.Now, logic.Ref(later))), event)))
+		}
+	}
+	if some.Mentions(later) {
+		some = Exists([]*logic.Symbol{later}, logic.And(AtMost(time, logic.Ref(later)), some))
+	}
+	return logic.Not(some)
 }
 
 // trying asserts that the guards of some transitions have values, and raises the flags of the signals that they will send.

@@ -1,0 +1,93 @@
+package conduct
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/safety"
+	"github.com/clprove/clprove/logic"
+)
+
+// Optional reports whether a node offers a step that it does not demand.
+func Optional(n *network.Node) bool {
+	return slices.ContainsFunc(n.Options, func(o network.Option) bool {
+		return len(o.Offers) > 1 || len(o.Offers) == 1 && (n.Kind != network.Obligation)
+	})
+}
+
+// An Offering tells what the instances of some nodes offer.
+type Offering struct {
+	Nodes []*network.Node
+	// Some says that an instance of the node binds, and makes the condition true.
+	Some func(n *network.Node, condition *logic.Expr) *logic.Expr
+	// Same says that the same steps make two offers true.
+	Same func(a, b *logic.Expr) *logic.Expr
+}
+
+// Covers says that, whichever of their options are followed, the instances offer all that some option of a norm does.
+func (o Offering) Covers(wanted []network.Option) *logic.Expr {
+	has := func(option network.Option, offer *logic.Expr) *logic.Expr {
+		return anyOf(option.Offers, func(given *logic.Expr) *logic.Expr { return o.Same(given, offer) })
+	}
+	with := func(option network.Option) *logic.Expr {
+		return anyOf(wanted, func(w network.Option) *logic.Expr {
+			return allOf(w.Offers, func(offer *logic.Expr) *logic.Expr {
+				return logic.Or(has(option, offer), anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
+					if len(n.Options) != 1 {
+						return logic.Never
+					}
+					return o.Some(n, has(n.Options[0], offer))
+				}))
+			})
+		})
+	}
+	return logic.Or(with(network.Option{}), anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
+		if len(n.Options) < 2 {
+			return logic.Never
+		}
+		return o.Some(n, allOf(n.Options, with))
+	}))
+}
+
+// sameStep is a condition on the present state that is enough for two conditions on the next step to be one.
+func sameStep(a, b *logic.Expr) *logic.Expr { return same(a, b, false) }
+
+// same compares by form, up to the values of terms and the order of conjuncts. The arguments of an action are read before the step.
+func same(a, b *logic.Expr, before bool) *logic.Expr {
+	known := func(e *logic.Expr) bool {
+		return e.Closed() && e.Sort().OfValues() && (e.Rigid() || before && e.Present())
+	}
+	within := func(parts, others []*logic.Expr) *logic.Expr {
+		return allOf(parts, func(x *logic.Expr) *logic.Expr {
+			return anyOf(others, func(y *logic.Expr) *logic.Expr { return same(x, y, before) })
+		})
+	}
+	switch {
+	case a == b:
+		return logic.True
+	case known(a) && known(b) && (a.Sort().Accepts(b.Sort()) || b.Sort().Accepts(a.Sort())):
+		return logic.Equal(a, b)
+	case a.Head() != b.Head() || len(a.Args()) != len(b.Args()):
+		return logic.Never
+	case a.Op() == logic.OpAnd:
+		ours, theirs := logic.Operands(logic.OpAnd, a), logic.Operands(logic.OpAnd, b)
+		return logic.And(within(ours, theirs), within(theirs, ours))
+	}
+	all := logic.True
+	for i, arg := range a.Args() {
+		all = logic.And(all, same(arg, b.Arg(i), before || a.Sort() == logic.Action))
+	}
+	return all
+}
+
+func allOf[T any](items []T, condition func(T) *logic.Expr) *logic.Expr {
+	conditions := make([]*logic.Expr, len(items))
+	for i, item := range items {
+		conditions[i] = condition(item)
+	}
+	return safety.All(conditions)
+}
+
+func anyOf[T any](items []T, condition func(T) *logic.Expr) *logic.Expr {
+	return logic.Not(allOf(items, func(item T) *logic.Expr { return logic.Not(condition(item)) }))
+}

@@ -1,0 +1,129 @@
+package conduct
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/logic"
+)
+
+// A Side is the clauses of a network that count in a comparison, in their order.
+// The others still do to these what they do in the whole.
+type Side struct {
+	Network *network.Network
+	Clauses []*network.Clause
+
+	reads map[*network.Clause][]*network.Clause
+}
+
+// Whole returns the side on which every clause counts.
+func Whole(n *network.Network) Side { return Side{n, n.Clauses, dependencies(n)} }
+
+// Only returns the side on which just these clauses of the network count.
+func (s Side) Only(clauses ...*network.Clause) Side {
+	s.Clauses = slices.Compact(slices.SortedFunc(slices.Values(clauses), func(a, b *network.Clause) int { return a.Index - b.Index }))
+	return s
+}
+
+// Nodes returns the nodes of the clauses.
+func (s Side) Nodes() (nodes []*network.Node) {
+	for _, c := range s.Clauses {
+		nodes = append(nodes, c.Nodes...)
+	}
+	return nodes
+}
+
+// Part returns a network of the clauses and of all that they depend on. Each run of the whole is a run of it.
+func (s Side) Part() *network.Network {
+	all, seen := slices.Clone(s.Clauses), map[*network.Clause]bool{}
+	for i := 0; i < len(all); i++ {
+		if !seen[all[i]] {
+			seen[all[i]], all = true, append(all, s.reads[all[i]]...)
+		}
+	}
+	part, closed := *s.Network, s.Only(all...)
+	part.Clauses, part.Nodes = closed.Clauses, closed.Nodes()
+	// If other clauses give a power, then no clause of the part speaks of it.
+	part.Powers = slices.DeleteFunc(slices.Clone(part.Powers), func(p network.Power) bool {
+		read := logic.Symbols(p.Effective)
+		return slices.ContainsFunc(s.Network.Nodes, func(n *network.Node) bool { return !seen[n.Clause] && slices.Contains(read, n.Relation) })
+	})
+	return &part
+}
+
+// Unmatched returns the clauses of s that have no like on the other side. Both must be over one module.
+func (s Side) Unmatched(other Side) Side {
+	byFormula := map[*logic.Expr][]*network.Clause{}
+	for _, c := range other.Clauses {
+		byFormula[c.Formula] = append(byFormula[c.Formula], c)
+	}
+	return s.Only(slices.DeleteFunc(slices.Clone(s.Clauses), func(c *network.Clause) bool {
+		return slices.ContainsFunc(byFormula[c.Formula], func(d *network.Clause) bool { return alike(s.Only(c), other.Only(d)) })
+	})...)
+}
+
+// alike reports whether two clauses plainly do the same on every run: they, and all that they depend on, are written alike.
+func alike(a, b Side) bool {
+	ours, theirs := a.Part().Clauses, b.Part().Clauses
+	return slices.Index(ours, a.Clauses[0]) == slices.Index(theirs, b.Clauses[0]) &&
+		slices.EqualFunc(ours, theirs, func(c, d *network.Clause) bool {
+			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs))
+		})
+}
+
+// overridden returns the positions of the clauses that c overrides.
+func overridden(c *network.Clause, among []*network.Clause) (positions []int) {
+	for i, other := range among {
+		if slices.Contains(c.Overrides, other.Clause) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
+}
+
+// dependencies returns, for each clause, those whose norms or outcomes it reads, itself or through kept variables and powers.
+func dependencies(n *network.Network) map[*network.Clause][]*network.Clause {
+	owners, defining := map[*logic.Symbol]*network.Clause{}, map[*logic.Symbol][]*logic.Expr{}
+	for _, c := range n.Clauses {
+		owners[c.Violated], owners[c.Met] = c, c
+		for _, node := range c.Nodes {
+			owners[node.Relation] = c
+		}
+	}
+	delete(owners, nil)
+	for _, k := range n.Module.Kept {
+		defining[k.Variable] = []*logic.Expr{k.Law().Formula}
+	}
+	for _, p := range n.Powers {
+		defining[p.Action] = []*logic.Expr{p.Effective}
+	}
+	reads := map[*network.Clause][]*network.Clause{}
+	for _, c := range n.Clauses {
+		seen := map[*logic.Symbol]bool{}
+		for formulas := c.Formulas(); len(formulas) > 0; {
+			var more []*logic.Expr
+			for e := range logic.Subexprs(formulas...) {
+				if s := e.Symbol(); e == logic.Ok {
+					reads[c] = append(reads[c], n.Clauses...)
+				} else if !seen[s] {
+					if seen[s], more = true, append(more, defining[s]...); owners[s] != nil && owners[s] != c {
+						reads[c] = append(reads[c], owners[s])
+					}
+				}
+			}
+			formulas = more
+		}
+	}
+	return reads
+}
+
+// Read returns the clauses on which some other clause of the network depends.
+func (s Side) Read() map[*network.Clause]bool {
+	read := map[*network.Clause]bool{}
+	for reader, clauses := range s.reads {
+		for _, c := range clauses {
+			read[c] = read[c] || c != reader
+		}
+	}
+	return read
+}

@@ -1,0 +1,74 @@
+package conduct
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/safety"
+	"github.com/clprove/clprove/logic"
+)
+
+// Versions has the runs on which two versions have so far been violated by the same transitions.
+// Its sides are the clauses that have no like in the other version.
+type Versions struct {
+	*Comparison
+	Bounds [2]Bounds // of the old version, and of the new
+	// Compliant is a condition on a transition that keeps a run to those that have violated neither version before.
+	Compliant *logic.Expr
+}
+
+// Bounds are the conditions on a state for a version to be no stricter than the other.
+type Bounds struct {
+	Violations  *logic.Expr // it is not violated alone
+	Duties      *logic.Expr // no pending duty of it outlasts the other's duties
+	Permissions *logic.Expr // it offers what the other permits
+	Choices     *logic.Expr // and the choices that the other's duties leave
+}
+
+// Compare returns the runs of two versions. Of the clauses that both have, only the heeded ones of the old version
+// count, for both. That is enough for [Versions.Same]: what the others violate and offer, they do in both versions.
+// If paired, the changed clauses on their own must have been violated by the same transitions.
+func Compare(before, after Side, heeded []*network.Clause, paired bool) *Versions {
+	changed := [2]Side{before.Unmatched(after), after.Unmatched(before)}
+	shared := before.Only(slices.DeleteFunc(slices.Clone(before.Clauses), func(c *network.Clause) bool {
+		return !slices.Contains(heeded, c) || slices.Contains(changed[0].Clauses, c)
+	})...)
+	c := compare(before.Only(slices.Concat(changed[0].Clauses, shared.Clauses)...), changed[1])
+	both, own := c.violated("both", shared), [2]*logic.Expr{c.violated("old", changed[0]), c.violated("new", changed[1])}
+	c.Ours, c.Agreed = changed[0], logic.Iff(own[0], own[1])
+	if !paired {
+		c.Agreed = logic.Or(both, c.Agreed)
+	}
+	void := c.void()
+	c.Agreed = logic.And(c.Agreed, logic.Not(void))
+	c.Step = append(c.Step, old(c.Agreed))
+	v := &Versions{Comparison: c, Compliant: old(logic.Not(logic.Or(both, own[0], own[1])))}
+	for i, name := range []string{"old", "new"} {
+		nodes, others := changed[i].Nodes(), changed[1-i].Nodes()
+		offered := func(wanted func(*network.Node) bool) *logic.Expr {
+			return logic.Implies(c.Agreed, c.offered(Subset{Nodes: those(others, wanted)}, slices.Concat(nodes, shared.Nodes())))
+		}
+		v.Bounds[i] = Bounds{
+			Violations:  logic.Implies(own[i], logic.Or(both, own[1-i], void)),
+			Duties:      logic.Implies(c.Agreed, logic.Not(c.outlasts(name, Subset{Nodes: nodes}, slices.Concat(others, shared.Nodes())))),
+			Permissions: offered(func(n *network.Node) bool { return n.Kind == network.Permission }),
+			Choices:     offered(func(n *network.Node) bool { return n.Kind != network.Permission && Optional(n) }),
+		}
+	}
+	return v
+}
+
+// NoStricter states that a version is nowhere stricter than the other. Choices do not count, as a new duty offers what it demands.
+func (v *Versions) NoStricter(version int) *safety.Problem {
+	b := v.Bounds[version]
+	return v.With(b.Violations, b.Duties, b.Permissions)
+}
+
+// Same states that the versions differ in nothing.
+func (v *Versions) Same() *safety.Problem {
+	safe := []*logic.Expr{v.Agreed}
+	for _, b := range v.Bounds {
+		safe = append(safe, b.Duties, b.Permissions, b.Choices)
+	}
+	return v.With(safe...)
+}

@@ -1,0 +1,75 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+)
+
+// definitions gives the formulas that decide the value of a symbol: of a kept variable,
+// a constant, what happens to a clause, and whether a power has effect.
+type definitions map[*logic.Symbol][]*logic.Expr
+
+// ok stands among the definitions for the fact of that name, which every clause decides.
+var ok = &logic.Symbol{Name: "ok"}
+
+func definitionsOf(v Version) definitions {
+	d := definitions{}
+	for _, k := range v.Module.Kept {
+		d[k.Variable] = []*logic.Expr{k.Start(), k.Law().Formula}
+	}
+	for _, declared := range v.Module.Symbols {
+		if declared.Value != nil {
+			d[declared.Symbol] = []*logic.Expr{declared.Value}
+		}
+	}
+	for _, c := range v.Contract.Clauses {
+		// What happens to a clause stands for all that the clause does.
+		own := logic.Ref(c.Violated)
+		d[c.Violated], d[c.Met], d[ok] = append(d[c.Violated], c.Formula), []*logic.Expr{own}, append(d[ok], own)
+		for _, loser := range c.Overrides {
+			d[loser.Violated] = append(d[loser.Violated], own)
+		}
+		for e := range logic.Subexprs(c.Formula) {
+			if s := e.Symbol(); s != nil && s.Kind == logic.ActionName && (s.Power || sharesSteps(c)) {
+				d[s] = append(d[s], own)
+			}
+		}
+	}
+	return d
+}
+
+// sharesSteps reports whether a clause may have duties that each need a step of their own.
+func sharesSteps(c *spec.Clause) bool {
+	return slices.ContainsFunc(slices.Collect(logic.Subexprs(c.Formula)), func(e *logic.Expr) bool {
+		return e.Op() == logic.OpEvery || (e.Op() == logic.OpWithinTime || e.Op() == logic.OpBy) && logic.Separately(e)
+	})
+}
+
+// of writes out all that decides a kept variable, or what happens to a clause. For any other symbol it is "".
+func (d definitions) of(s *logic.Symbol) string {
+	if s.Kind != logic.Variable && !s.Outcome {
+		return ""
+	}
+	var text strings.Builder
+	seen := map[*logic.Symbol]bool{s: true}
+	for todo := []*logic.Symbol{s}; len(todo) > 0; todo = todo[1:] {
+		for _, formula := range d[todo[0]] {
+			text.WriteString(todo[0].Name + ": " + notation.String(formula) + "\n")
+			for e := range logic.Subexprs(formula) {
+				read := e.Symbol()
+				if e == logic.Ok {
+					read = ok
+				}
+				// Which duty gets an act matters only to a clause. That the act is done does not depend on it.
+				if read != nil && !seen[read] && (read.Kind != logic.ActionName || read.Power || read.Outcome || todo[0].Outcome) {
+					seen[read], todo = true, append(todo, read)
+				}
+			}
+		}
+	}
+	return text.String()
+}
