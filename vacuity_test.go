@@ -56,3 +56,12 @@ func TestDeclarationsThatAllowNoRunAreAMistake(t *testing.T) {
 		}
 	}
 }
+
+// TestVacuityByName expects each claim to hold, and to be vacuous just if its name says so.
+func TestVacuityByName(t *testing.T) {
+	for _, r := range check(t, "internal/engine/gate/testdata/vacuity.cl", clprove.Options{}) {
+		if r.Status != clprove.Holds || r.VacuityOpen || (r.Vacuous != "") != strings.HasPrefix(r.Claim.Name, "vacuous") {
+			t.Errorf("%s: %v %s, vacuous: %q, open: %t", r.Claim.Name, r.Verdict, r.Reason, r.Vacuous, r.VacuityOpen)
+		}
+	}
+}

@@ -126,7 +126,7 @@ func (c *mcCmd) Run(ctx context.Context, term *terminal) error {
 	defer solver.Close()
 	verdicts, status := make([]render.ModelVerdict, len(models)), exitHolds
 	for i, m := range models {
-		if verdicts[i], err = c.judge(ctx, m, claim, solver); err != nil {
+		if verdicts[i], err = c.judge(ctx, term, m, claim, solver); err != nil {
 			return err
 		}
 		if j := verdicts[i].Judgement; j == nil {
@@ -141,7 +141,7 @@ func (c *mcCmd) Run(ctx context.Context, term *terminal) error {
 	return status
 }
 
-func (c *mcCmd) judge(ctx context.Context, m *clprove.Model, claim *spec.Claim, solver *smt.Session) (render.ModelVerdict, error) {
+func (c *mcCmd) judge(ctx context.Context, term *terminal, m *clprove.Model, claim *spec.Claim, solver *smt.Session) (render.ModelVerdict, error) {
 	ctx, cancel := c.limit(ctx)
 	defer cancel()
 	limits := evidence.Limits{Fails: c.EvidenceLimit}
@@ -151,6 +151,10 @@ func (c *mcCmd) judge(ctx context.Context, m *clprove.Model, claim *spec.Claim, 
 	judgement, err := m.Check(ctx, claim, limits, solver)
 	verdict := render.ModelVerdict{Name: m.Name, Judgement: judgement}
 	switch _, undefined := errors.AsType[*model.Undefined](err); {
+	case err == nil && judgement.Holds:
+		if why := m.Vacuous(ctx, claim, solver); why != "" {
+			term.warnf("in %s the formula is vacuous: %s", m.Name, why)
+		}
 	case err == nil:
 	case context.Cause(ctx) == context.DeadlineExceeded:
 		verdict.Reason = decide.ErrOutOfTime.Error()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/internal/engine/gate"
 	"github.com/clprove/clprove/internal/engine/schema"
 	"github.com/clprove/clprove/internal/engine/search"
 	"github.com/clprove/clprove/internal/engine/system"
@@ -132,6 +133,8 @@ func (t *task) evaluate(ctx context.Context, w *worker) outcome {
 		return t.unknown(err.Error())
 	}
 	o := t.unknown("")
-	o.Sealed, o.Judgement = judgement.Sealed, judgement
+	if o.Sealed, o.Judgement = judgement.Sealed, judgement; o.holds() && judgement.Holds {
+		o.Vacuous = gate.FalsePremise(ctx, t.unit.Module, t.claim, nil, w.solver)
+	}
 	return o
 }

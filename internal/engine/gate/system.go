@@ -2,8 +2,11 @@ package gate
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
@@ -22,59 +25,95 @@ func (g *Gate) firstState(ctx context.Context, s *spec.System, solver *smt.Sessi
 }
 
 func (q *inquiry) aboutSystem() string {
-	claim := q.claim
-	impossible := func(formulas ...*logic.Expr) bool {
-		never, _ := q.decider.Solver().Contradictory(q.ctx, append(system.Usable(q.module.Laws), formulas...))
-		return never
-	}
-	// One with a diamond is not made true by the lack of steps.
-	if c := claim.System; c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil &&
-		impossible(symbolic.Initial(c.System), canStep(c.System)) {
+	c := q.claim.System
+	// A property with a diamond is not made true by the lack of steps.
+	if c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil && q.impossible(symbolic.Initial(c.System), canStep(c.System)) {
 		return "`" + c.System.Name + "` can take no step, so everything follows after one"
 	}
-	var bodies [][]*spec.Statement
-	for _, p := range claim.System.Procedures {
-		bodies = append(bodies, p.Body)
-	}
-	if c := claim.System; c.Property != nil {
-		for _, m := range c.System.Machines {
-			for _, t := range m.Transitions {
-				bodies = append(bodies, t.Body)
-			}
-		}
-	}
-	for seen := map[*spec.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
-		for _, s := range bodies[0] {
-			bodies = append(bodies, s.Body, s.Else)
-			if !seen[s.Callee] {
-				seen[s.Callee] = true
-				bodies = append(bodies, s.Callee.Body)
-			}
-			if s.Kind == spec.Call && s.Callee.Abstract {
-				call := symbolic.NewCompiler(logic.Constant, map[string]int{}).Block(&symbolic.Frame{}, []*spec.Statement{s})
-				if ensured := logic.Execute(nil, call).Known; ensured != logic.True && impossible(ensured) {
-					return "nothing could meet what `" + s.Callee.Name + "` ensures, at " + s.Span.Location()
-				}
-			}
-		}
-	}
-	called := claim.System.Procedures
-	if service := claim.System.Service; service != nil {
-		called = []*spec.Procedure{service}
+	called := c.Procedures
+	if c.Service != nil {
+		called = []*spec.Procedure{c.Service}
 	}
 	for _, p := range called {
-		var conditions []*logic.Expr
-		for _, c := range p.Requires {
-			conditions = append(conditions, symbolic.Core(c.Formula))
+		if why := q.aboutProcedure(p); why != "" {
+			return why
 		}
-		for _, v := range symbolic.Inputs(p) {
-			conditions = append(conditions, symbolic.Sized(v))
+	}
+	if c.Property == nil || c.Service != nil || q.claim.Target != nil {
+		return ""
+	}
+	if denial, premise := premiseDenied(c.Property); denial != nil && q.holdsOfSystem(denial) {
+		return fmt.Sprintf("its premise %s never holds where it is asked for, so everything follows", notation.Print(q.module.Semantics, premise))
+	}
+	return ""
+}
+
+// impossible reports whether no state that the assumptions allow meets all the conditions.
+func (q *inquiry) impossible(conditions ...*logic.Expr) bool {
+	never, err := q.decider.Solver().Contradictory(q.ctx, append(system.Usable(q.module.Laws), conditions...))
+	q.open = q.open || err != nil
+	return never
+}
+
+func (q *inquiry) aboutProcedure(p *spec.Procedure) string {
+	all := func(conditions []spec.Condition) (formulas []*logic.Expr) {
+		for _, c := range conditions {
+			formulas = append(formulas, symbolic.Core(c.Formula))
 		}
-		if len(p.Requires) > 0 && impossible(conditions...) {
-			return "no call of `" + p.Name + "` can meet what it requires"
+		return formulas
+	}
+	required := all(p.Requires)
+	for _, v := range symbolic.Inputs(p) {
+		required = append(required, symbolic.Sized(v))
+	}
+	if len(p.Requires) > 0 && q.impossible(required...) {
+		return "no call of `" + p.Name + "` can meet what it requires"
+	}
+	if m := p.Owner; m != nil && len(m.Invariants) > 0 && slices.Contains(p.Requires, m.Invariants[0]) &&
+		q.impossible(append(all(m.Invariants), symbolic.Initial(q.claim.System.System))...) {
+		return "`" + p.Name + "` assumes the invariants of `" + m.Name + "`, and the first state breaks them"
+	}
+	// A link or a `consistent` takes a service's contract as met. Every other call shows that it can be.
+	for _, s := range p.Body {
+		if s.Kind == spec.Call && s.Callee.Granted {
+			call := symbolic.NewCompiler(logic.Constant, map[string]int{}).Block(&symbolic.Frame{}, []*spec.Statement{s})
+			if ensured := logic.Execute(nil, call).Known; ensured != logic.True && q.impossible(append(required, ensured)...) {
+				return "nothing could meet what `" + s.Callee.Name + "` ensures, at " + s.Span.Location()
+			}
 		}
 	}
 	return ""
+}
+
+// premiseDenied returns the property with false for the conclusion of its first implication,
+// and that implication's premise. It looks beneath `always`, boxes and `forall`, and returns nil if there is none.
+func premiseDenied(property *logic.Expr) (denial, premise *logic.Expr) {
+	switch property.Op() {
+	case logic.OpImplies:
+		if given, conclusion := implication(property); !isFalse(conclusion) {
+			return logic.Not(given), given
+		}
+	case logic.OpBox, logic.OpNext, logic.OpAlways:
+		args := property.Args()
+		if args[len(args)-1], premise = premiseDenied(args[len(args)-1]); premise != nil {
+			return property.With(args...), premise
+		}
+	case logic.OpForall:
+		x := property.Variable()
+		if denial, premise = premiseDenied(logic.Open(property, logic.Ref(x))); premise != nil {
+			return logic.Bind(logic.OpForall, x, denial), premise
+		}
+	}
+	return nil, nil
+}
+
+// holdsOfSystem reports whether another property of the claim's system is proved.
+func (q *inquiry) holdsOfSystem(property *logic.Expr) bool {
+	other := &spec.Claim{System: &spec.SystemClaim{System: q.claim.System.System, Property: property}}
+	other.Formula = symbolic.Goal(other.System)
+	proved := system.ProveQuickly(q.ctx, q.decider, other).Theorem != nil
+	q.open = q.open || !proved && q.ctx.Err() != nil
+	return proved
 }
 
 // canStep says that some event is enabled.

@@ -5,9 +5,12 @@ import (
 	"fmt"
 
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
 )
 
 // Vacuous says why a claim, whose proof has so many steps, would hold whatever its
@@ -61,6 +64,19 @@ func (q *inquiry) aboutFormula() string {
 		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", notation.Print(q.module.Semantics, impossible))
 	}
 	return q.conflict()
+}
+
+// FalsePremise says why a claim H => A that holds of its model, or of the graph if it names none, is vacuous, or returns "".
+func FalsePremise(ctx context.Context, module *spec.Module, claim *spec.Claim, graph *model.Graph, solver *smt.Session) string {
+	given, conclusion := implication(claim.Formula)
+	if given == logic.True || isFalse(conclusion) {
+		return ""
+	}
+	premise := &spec.Claim{Model: claim.Model, Formula: given}
+	if found, _ := verdict.ByEvaluation(ctx, module, premise, graph, solver); found.Sealed.Verdict() == verdict.Refuted {
+		return "its premise is false in the model, so everything follows"
+	}
+	return ""
 }
 
 // withFalse puts false for what a formula says after its leading boxes, and returns that too.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/internal/engine/gate"
 	"github.com/clprove/clprove/internal/format/aut"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/model"
@@ -177,6 +178,18 @@ func (m *Model) Checker(ctx context.Context, solver *smt.Session, formulas ...*l
 	return checker, m.named(err)
 }
 
+// Vacuous says why a claim that holds of the model says nothing about it, or returns "".
+func (m *Model) Vacuous(ctx context.Context, claim *spec.Claim, solver *smt.Session) string {
+	return gate.FalsePremise(ctx, m.Module, m.own(claim), m.Graph, solver)
+}
+
+// own returns the claim as one about the model's block, if it has one.
+func (m *Model) own(claim *spec.Claim) *spec.Claim {
+	ofBlock := *claim
+	ofBlock.Model = m.block
+	return &ofBlock
+}
+
 // named says in which model a law is broken.
 func (m *Model) named(err error) error {
 	if _, broken := errors.AsType[*model.BrokenLaw](err); broken {
@@ -188,9 +201,7 @@ func (m *Model) named(err error) error {
 // Check judges a claim's formula at the start of the model. If the
 // formula has no definite value, the error is a [*model.Undefined].
 func (m *Model) Check(ctx context.Context, claim *spec.Claim, limits evidence.Limits, solver *smt.Session) (*evidence.Judgement, error) {
-	ofBlock := *claim
-	ofBlock.Model = m.block
-	judgement, err := evidence.Judge(ctx, m.Module, &ofBlock, m.Graph, limits, solver)
+	judgement, err := evidence.Judge(ctx, m.Module, m.own(claim), m.Graph, limits, solver)
 	return judgement, m.named(err)
 }
 

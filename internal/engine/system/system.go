@@ -109,6 +109,13 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	return Outcome{Outcome: decide.Outcome{Reason: errors.New(strings.Join(lines, "\n"))}}
 }
 
+// ProveQuickly makes the first of the attempts at a proof that [Settle] makes, and looks for no run.
+func ProveQuickly(ctx context.Context, decider *decide.Decider, claim *spec.Claim) decide.Outcome {
+	ranker := newRanker(decider.Solver(), Usable(decider.Laws()), byControl)
+	proved, _ := prove(ctx, decider, claim, ranker, byInvariants, effortFor(claim.System))
+	return proved
+}
+
 // Refute looks for a run against a claim that is expected to hold.
 func Refute(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) (found bounded.Result) {
 	within(ctx, 0, func(ctx context.Context) { found = bounded.Search(ctx, module, claim, decider.Solver()) })

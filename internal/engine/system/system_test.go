@@ -3,6 +3,7 @@ package system_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -179,5 +180,51 @@ func TestWithoutZ3NothingIsSettled(t *testing.T) {
 	found := settle(t, nil, module, module.Claims[0])
 	if u, _ := errors.AsType[*smt.Undecided](found.Reason); found.Verdict != decide.Unknown || u == nil || u.Cause != smt.Missing {
 		t.Errorf("%v: %v", found.Verdict, found.Reason)
+	}
+}
+
+func TestAProcedureWithoutABodyMustBeAbleToMeetItsContract(t *testing.T) {
+	const all = "forall i: Int. 0 <= i and i < a.length => "
+	for ensures, can := range map[string]bool{
+		"0 <= result and result < a.length":                                                       true,
+		"0 <= result and result < a.length - 2":                                                   false,
+		"a[0] != a[0]":                                                                            false,
+		"a[0] > old(a[0]) and a[1] = old(a[0])":                                                   true,
+		"0 <= result and result < a.length and a[result] = 7":                                     true,
+		"a[a.length] = old(a[a.length]) + 1":                                                      false,
+		"a[0] = 1 + old(a[0]) and a.count(a[0]) = old(a.count(a[0]))":                             false,
+		"a[0] = old(a[1]) and a[1] = old(a[0]) and (forall v: Int. a.count(v) = old(a.count(v)))": true,
+		all + "a[i] = 5":                   true,
+		"a[0] = 4 and " + all + "a[i] = 5": false,
+	} {
+		module := load(t, "procedure p(a: array of Int): Int requires a.length > 1 ensures "+ensures+` assignable a
+procedure q(a: array of Int) requires a.length > 1 { var i := p(a) }
+theorem t: correct(q)`)
+		found := settle(t, newSolver(t), module, module.Claims[0])
+		if (found.Theorem != nil) != can || !can && !strings.Contains(fmt.Sprint(found.Reason), "has no body") {
+			t.Errorf("%s: %v, %v", ensures, found.Verdict, found.Reason)
+		}
+	}
+}
+
+func TestAServiceAssumesAndKeepsItsInvariants(t *testing.T) {
+	module := load(t, `action spend
+system s { component account {
+  var balance: Int = 0
+  invariant balance >= 0
+  provided get(): Int ensures result >= 0 assignable nothing { return balance }
+  provided withdraw(n: Int) requires n <= balance { balance := balance - n }
+  provided overdraw(n: Int) { balance := balance - n }
+  provided peek(): Int assignable balance { balance := balance - 1; var seen := get(); balance := balance + 1; return seen }
+} }
+theorem assumes: correct(s.account.get)
+theorem keeps: correct(s.account.withdraw)
+refute breaks: correct(s.account.overdraw)
+refute calls_while_broken: correct(s.account.peek)
+refute contract_alone: consistent(s.account)`)
+	for _, claim := range module.Claims {
+		if found := settle(t, newSolver(t), module, claim); (found.Theorem != nil) != (claim.Kind == spec.Theorem) || found.Reason != nil {
+			t.Errorf("%s: %v, %v", claim.Name, found.Verdict, found.Reason)
+		}
 	}
 }
