@@ -160,6 +160,12 @@ func (d *dates) compare(a, b application) {
 			bounds = append(bounds, apply("*", integer(slope[1]), run))
 		}
 		d.assert("=>", apply("<=", a.arg, b.arg), apply(bounds[0], bounds[1:]...))
+		if f == logic.MonthStart {
+			for _, unit := range []struct{ months, least, most int64 }{{3, 89, 92}, {12, 365, 366}} {
+				d.assert("=>", apply("<=", run, integer(unit.months)), apply("<=", rise, integer(unit.most)))
+				d.assert("=>", apply(">=", run, integer(unit.months)), apply(">=", rise, integer(unit.least)))
+			}
+		}
 	case f == logic.MonthStart && g == logic.MonthOf:
 		d.assert("=", apply("<=", a.value, b.arg), apply("<=", a.arg, b.value))
 	case f == logic.Workdays && g == logic.Workday, f == logic.OpenFor && g == logic.Opening:

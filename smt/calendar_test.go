@@ -16,7 +16,7 @@ func calendars(t *testing.T) map[string]*logic.Calendar {
 	all, everyDay := map[string]*logic.Calendar{}, []time.Weekday{0, 1, 2, 3, 4, 5, 6}
 	for zone, spec := range map[string]calendar.Spec{
 		"UTC":                 {},
-		"Asia/Kolkata":        {Opens: 9 * 3600, Closes: 17 * 3600, Holidays: []int64{usualDay + 22, usualDay + 80, usualDay + 81}},
+		"Asia/Kolkata":        {Opens: 9 * 3600, Closes: 17 * 3600, Holidays: []int64{calendar.UsualDay + 22, calendar.UsualDay + 80, calendar.UsualDay + 81}},
 		"Europe/Oslo":         {Opens: 9 * 3600, Closes: 17 * 3600, Countries: []string{"NO"}},
 		"America/New_York":    {Opens: 9 * 3600, Closes: 17 * 3600},
 		"America/Santiago":    {Workdays: everyDay},
@@ -111,7 +111,7 @@ func TestZ3IsToldTheTruthOfTheCalendar(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				sat, err := s.attempt(t.Context(), 0, q.text, plainly, 2*time.Second)
+				sat, err := s.attempt(t.Context(), 0, q.text, plainly, time.Second)
 				if asked++; gaveUp(err) {
 					open++
 				} else if err != nil || sat != want {
@@ -120,6 +120,10 @@ func TestZ3IsToldTheTruthOfTheCalendar(t *testing.T) {
 			}
 			expect(true, window{}, given, truth)
 			expect(true, window{}, logic.Forall([]*logic.Symbol{instant.Symbol()}, logic.Implies(given, truth)), given)
+			if zone == "UTC" {
+				expect(true, window{whole: true}, given, truth)
+				expect(false, window{whole: true}, given, logic.Not(truth))
+			}
 			if day+2*year < calendar.TableEnd {
 				expect(true, near, given, truth)
 				expect(false, near, given, logic.Not(truth))

@@ -70,6 +70,9 @@ func (d *dates) define(f unary) string {
 		d.unknown[f] = d.undefined("Int")
 		return apply(d.unknown[f], "x")
 	}
+	if d.c.window.whole && monthly(f.function) {
+		return d.gregorian(f)
+	}
 	switch f.function {
 	case logic.Midnight:
 		return fmt.Sprintf("(to_real (- (* %d x) %s))", calendar.Day, d.quantity(calendar.Ahead))
@@ -110,6 +113,24 @@ func (d *dates) define(f unary) string {
 			clamp(before, apply("+", before, apply("-", "x", opens)), d.openBefore().at(at(logic.Workdays, "(+ day 1)"))))
 	}
 	return fmt.Sprintf("(let ((count %s)) (let ((day %s)) (+ %s (- x %s))))", d.openCount(), at(logic.Workday, "count"), opens, before)
+}
+
+func monthly(f logic.CalendarFunction) bool {
+	return f == logic.MonthOf || f == logic.MonthStart || f == logic.AddMonths
+}
+
+// gregorian defines a function of months for all arguments, which Z3 is slower with than with a table.
+func (d *dates) gregorian(f unary) string {
+	start := func(month string) string { return d.body(unary{function: logic.MonthStart}).at(month) }
+	switch f.function {
+	case logic.MonthStart: // years are counted from March of the year 0, so that a leap day comes last
+		return `(let ((y (div (+ x 23638) 12)) (m (mod (+ x 23638) 12)))
+			(+ (* 365 y) (div y 4) (- (div y 100)) (div y 400) (div (+ (* 153 m) 2) 5) (- 719468)))`
+	case logic.MonthOf: // 4800 months are 146097 days, and none starts as much as 15 days from its share
+		return fmt.Sprintf("(let ((latest (div (* 4800 (+ x 15)) 146097))) (ite (< x %s) (- latest 1) latest))", start("latest"))
+	}
+	return fmt.Sprintf("(let ((own %s)) (let ((same (+ %s (- x %s))) (last (- %s 1))) (ite (< last same) last same)))",
+		d.body(unary{function: logic.MonthOf}).at("x"), start(sum("own", f.months)), start("own"), start(sum("own", f.months+1)))
 }
 
 // openBefore takes a workday's count to the business seconds before it.

@@ -52,7 +52,7 @@ func (s *Session) follow(ctx context.Context, states []State, q *query, p plan, 
 		return Solution{}, err
 	case sat && q.want != wantModel:
 		return Solution{}, nil
-	case sat && q.approximate && !q.window.confined: // its dates are not real, so it will not be shown
+	case sat && q.approximate && !q.window.confined && !q.window.whole: // its dates are not real, so it will not be shown
 		return Solution{}, nil
 	case sat && (finite || !q.unbounded):
 		return s.solution(ctx, q, states)

@@ -75,7 +75,7 @@ func (q *query) wishes() [][]wish {
 				steps = append(steps, []wish{u.is("false")})
 			case f.role == count:
 				steps = append(steps, []wish{u.between(0, 0, 1), u.between(0, 1, 1), u.between(0, 3, 1)})
-			case f.role == value && dated(f.symbol):
+			case f.role == value && f.symbol.As != nil:
 				times = append(times, u)
 			case f.role == value && f.symbol.Kind == logic.Witness:
 				witnesses = append(witnesses, u)
@@ -85,7 +85,11 @@ func (q *query) wishes() [][]wish {
 				variables = append(variables, u)
 			}
 			for i, term := range key {
-				variables = append(variables, unknown{term, f.params[i]})
+				if f.symbol.Params[i].As != nil {
+					times = append(times, unknown{term, f.params[i]})
+				} else {
+					variables = append(variables, unknown{term, f.params[i]})
+				}
 			}
 		}
 	}
@@ -114,7 +118,12 @@ func (q *query) timeWishes(times []unknown) (groups [][]wish) {
 	if len(times) == 0 {
 		return nil
 	}
-	clocks, day := calendar.UTC, usualDay
+	clocks, day := calendar.UTC, calendar.UsualDay
+	for _, f := range q.functions {
+		if f.symbol != nil && f.symbol.ShownIn != nil {
+			clocks = calendar.Of(f.symbol.ShownIn)
+		}
+	}
 	if len(q.calendars) > 0 {
 		clocks = q.calendars[0].real
 	}

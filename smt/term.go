@@ -117,6 +117,9 @@ func (c *encoder) spell(r reading) string {
 		return c.conditional(r)
 	case logic.OpRound:
 		return c.round(r)
+	case logic.OpFloor:
+		c.hard = true
+		return apply("to_int", c.as(logic.Real, r, e.Arg(0)))
 	case logic.OpForall:
 		return c.forall(r)
 	case logic.OpOk:

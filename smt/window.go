@@ -13,18 +13,15 @@ import (
 // A window is the days for which a query holds the calendar's tables. The zero window has none.
 type window struct {
 	days     [][2]int64 // stretches, each from its first day to its last
-	whole    bool       // it also holds the whole of each table that has an end
+	whole    bool       // it is all days
 	confined bool       // only models count whose dates lie in it; so having none means nothing
-	present  [2]int64   // if not zero, the days in which `now` then lies
+	present  [2]int64   // the days in which `now` then lies
 }
 
 // margin is how far a table reaches beyond a stretch, since definitions look at the arguments beside their own.
 const margin = 3
 
 const year = 366
-
-// usualDay is where a model's dates lie if the query names none: a Monday.
-var usualDay = calendar.Date(2027, time.January, 4)
 
 // windows returns ever wider windows around the dates that a query names.
 func (q *query) windows() []window {
@@ -45,18 +42,22 @@ func (q *query) windows() []window {
 		return w
 	}
 	zero := [2]int64{-7, 2 * year} // a variable that is not in use is often 0
-	widest := around(10*year, 30*year, [2]int64{-year, usualDay})
-	widest.whole, widest.present = true, [2]int64{}
+	near, wide := around(60, year+90), around(3*year, 8*year, zero)
 	if len(q.dates) == 0 {
-		return []window{around(3, year+90), around(3, 12*year, zero), widest}
+		near, wide = around(3, year+90), around(3, 12*year, zero)
 	}
-	return []window{around(60, year+90), around(3*year, 8*year, zero), widest}
+	return []window{near.confining(), near, wide.confining(), wide, {whole: true}}
+}
+
+func (w window) confining() window {
+	w.confined = true
+	return w
 }
 
 // landmarks returns the days that a query names, or else the usual one.
 func (q *query) landmarks() []int64 {
 	if len(q.dates) == 0 {
-		return []int64{usualDay}
+		return []int64{calendar.UsualDay}
 	}
 	return q.dates
 }
@@ -85,26 +86,17 @@ func (q *query) compared(comparison *logic.Expr) {
 		if comparison.Arg(i).Op() != logic.OpNumber {
 			continue
 		}
-		if base, _ := linear(comparison.Arg(1 - i)); base != nil && base.Symbol() != nil && dated(base.Symbol()) {
-			q.name(comparison.Arg(i).Number(), base.Sort() == logic.Real)
+		if as := logic.As(comparison.Arg(1-i), nil); as != nil {
+			q.name(comparison.Arg(i).Number(), as == logic.Time)
 		}
 	}
-}
-
-// dated reports whether the values of a symbol are days or instants.
-func dated(s *logic.Symbol) bool {
-	if s.Calendar != nil {
-		return s.Function != logic.MonthOf && s.Function != logic.Workdays && s.Function != logic.Opening
-	}
-	return s == logic.Now
 }
 
 // confine keeps a closed argument of a calendar function in the window, if the query is confined.
 func (d *dates) confine(of call) {
 	w, f, at := d.c.window, of.function, func(day int64) int64 { return day }
-	monthly := f == logic.MonthOf || f == logic.MonthStart || f == logic.AddMonths
 	switch {
-	case !w.confined, w.whole && !monthly, f == logic.Opening, f == logic.OpenFor:
+	case !w.confined, f == logic.Opening, f == logic.OpenFor:
 		return
 	case f == logic.DayOf:
 		at = d.real.Midnight
@@ -122,7 +114,7 @@ func (d *dates) confine(of call) {
 
 // confineNow does the same for each `now`.
 func (c *encoder) confineNow(f *function) {
-	if w := c.window; w.confined && f.symbol == logic.Now && w.present != [2]int64{} {
+	if w := c.window; w.confined && f.symbol == logic.Now {
 		c.facts = append(c.facts, apply("<=", integer(w.present[0]*calendar.Day), f.name, integer(w.present[1]*calendar.Day)))
 	}
 }
@@ -136,28 +128,23 @@ func (s *Session) answer(ctx context.Context, states []State, want want, limits 
 	if err != nil {
 		return Solution{}, err
 	}
-	ask := func(w window) (Solution, error) {
-		q, err := s.prepare(states, want, anyModel, nil, w)
-		if err != nil {
-			return Solution{}, err
-		}
-		if w.whole { // too large to be quick, or to be left without a limit
-			q.hard, limits = true, limits[len(limits)-1:]
-		}
-		return s.pursue(ctx, states, q, limits)
-	}
 	solution, err := s.pursue(ctx, states, q, limits)
 	if !q.approximate || err != nil || solution.Unsat {
 		return solution, err
 	}
 	for _, w := range q.windows() {
-		for _, w.confined = range []bool{true, false} {
-			if solution, err = ask(w); err == nil && solution.Unsat != w.confined || err != nil && !gaveUp(err) {
-				return solution, err
-			}
+		if q, err = s.prepare(states, want, anyModel, nil, w); err != nil {
+			return Solution{}, err
 		}
-		if err != nil {
+		if w.whole { // too large to be quick, or to be left without a limit
+			q.hard, limits = true, limits[len(limits)-1:]
+		}
+		solution, err = s.pursue(ctx, states, q, limits)
+		if gaveUp(err) {
 			break
+		}
+		if err != nil || w.whole || solution.Unsat != w.confined {
+			return solution, err
 		}
 	}
 	if want == wantModel {

@@ -16,7 +16,9 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/clprove/clprove/internal/base/memory"
+	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 )
 
 // commandLine is the table of commands. A command is a struct of flags with the method
@@ -45,6 +47,7 @@ type toolCommands struct {
 
 // globalFlags apply to every command.
 type globalFlags struct {
+	Zone   string `placeholder:"ZONE" help:"The time zone, such as Europe/Oslo, of a file whose calendar names none, and of times in a log that name none (default: the calendar's, or UTC)."`
 	Memory uint32 `env:"CLPROVE_MEMORY" placeholder:"MIB" help:"Memory allowed, in MiB (default: what the machine, the container and ulimit allow)."`
 }
 
@@ -79,6 +82,12 @@ func run(args []string, term *terminal) (status exitStatus) {
 	if err != nil {
 		return term.report(usageError(err))
 	}
+	if line.Zone != "" {
+		if term.zone, err = calendar.LoadZone(line.Zone); err != nil {
+			return term.report(fmt.Errorf("--zone: %w", err))
+		}
+	}
+	load.DefaultZone.Store(term.zone)
 	ctx := memory.Watch(context.Background(), uint64(line.Memory)<<20, func(stopped bool) {
 		if !stopped {
 			term.complain("clprove: out of memory")

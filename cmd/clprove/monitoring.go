@@ -2,20 +2,19 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
-	_ "time/tzdata"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 )
-
-// for --zone, on machines that have no zones of their own
 
 // monitorCommands are the commands that follow a run of a contract.
 type monitorCommands struct {
@@ -40,7 +39,6 @@ type watchFlags struct {
 	Time   string   `group:"Log format" placeholder:"KEY" help:"The key or column of the time (default: time, timestamp or date)."`
 	Action string   `group:"Log format" placeholder:"KEY" help:"The key or column of the action (default: done, action or event)."`
 	Args   []string `group:"Log format" placeholder:"KEY" help:"The keys or columns of the arguments, in order or as PARAMETER=KEY (default: the parameters' names)."`
-	Zone   string   `group:"Log format" placeholder:"ZONE" help:"The zone of times that name none, such as Europe/Oslo (default: UTC)."`
 	Dates  string   `group:"Log format" placeholder:"ORDER" enum:",dmy,mdy,unix" default:"" help:"Read 01/02/2027 with the day first (dmy) or the month first (mdy), or any number as Unix seconds (unix)."`
 }
 
@@ -66,11 +64,7 @@ func (f watchFlags) watch(term *terminal, module *spec.Module, contracts []*spec
 	w.Module, w.Contracts = module, contracts
 	w.Warn = func(message string) { term.warnf("%s", message) }
 	w.Log.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}
-	if f.Zone != "" {
-		if w.Log.Zone, err = time.LoadLocation(f.Zone); err != nil {
-			return w, fmt.Errorf("--zone: %w; write a name such as Europe/Oslo", err)
-		}
-	}
+	w.Log.Zone = cmp.Or(term.zone, calendar.Of(module.Calendar).Zone())
 	if w.Facts, err = logs.ParseFacts(w.Module, f.Set); err != nil {
 		return w, fmt.Errorf("--set: %w", err)
 	}

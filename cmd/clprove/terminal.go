@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"time"
 
 	"github.com/clprove/clprove/internal/base/atomicfile"
 	"github.com/clprove/clprove/internal/engine/decide"
@@ -21,11 +22,12 @@ import (
 type terminal struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	style          render.Style // for stdout
+	style          render.Style   // for stdout
+	zone           *time.Location // of --zone, or nil
 }
 
 func newTerminal(stdin io.Reader, stdout, stderr io.Writer) *terminal {
-	return &terminal{stdin, stdout, stderr, render.StyleFor(stdout)}
+	return &terminal{stdin, stdout, stderr, render.StyleFor(stdout), nil}
 }
 
 // warnf prints one line on stderr.

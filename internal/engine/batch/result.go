@@ -96,5 +96,7 @@ func (r Result) Story() *evidence.Story {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), maxTellingTime)
 	defer cancel()
-	return evidence.TellOf(ctx, r.Countermodel, &claim, nil)
+	story := evidence.TellOf(ctx, r.Countermodel, &claim, nil)
+	story.Calendar = r.File.Module.Calendar
+	return story
 }

@@ -4,6 +4,7 @@
 package bounded
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -199,7 +200,10 @@ func (s *search) system(w *world) {
 			first.Now = first.Now.With(filled(v)...)
 		}
 	}
-	first.Now = first.Now.With(logic.Term(logic.Now, logic.Integer(0)))
+	if w.start = logic.Integer(0); dated(s.claim) {
+		w.start = w.unknown(logic.Time)
+	}
+	first.Now = first.Now.With(logic.Term(logic.Now, w.start))
 	first.Before = first.Now
 	first.Now = symbolic.Remember(c, first, true)
 	w.assume(first.Read(symbolic.Initial(c.System)))
@@ -225,7 +229,9 @@ func (s *search) system(w *world) {
 		}
 		broken := logic.Or(logic.And(possible, path.Fails(symbolic.Core(c.Property), 0)), faulty)
 		none := s.find(w, broken, func(values solution, run *concrete.Run) {
-			run.Numbers = values.texts(numbers)
+			if run.Numbers = values.texts(numbers); dated(s.claim) {
+				run.Start = concrete.Text(values.value(w.start))
+			}
 			if first, ok := values.value(from).SmallInt(0, depth-1); ok && values.value(same[[2]int{first, depth}]) == logic.True {
 				run.Repeats = depth - first
 			}
@@ -247,6 +253,16 @@ func (s *search) system(w *world) {
 		next, possible, faulty = w.step(c, steps[depth].Now)
 		steps = append(steps, next)
 	}
+}
+
+// dated reports whether it matters to a claim when a run starts. To a timer it does not.
+func dated(claim *spec.Claim) bool {
+	formulas := append([]*logic.Expr{claim.System.Property}, claim.System.Programs...)
+	if claim.Target != nil {
+		formulas[0] = claim.Target.Formula()
+	}
+	formulas[0] = symbolic.Core(formulas[0])
+	return slices.Contains(logic.Symbols(formulas...), logic.Now)
 }
 
 // returns lets the steps so far lead back to the position from, if that is one. It notes in same, for each earlier position, when that has the last one's state.
@@ -289,14 +305,14 @@ func (w *world) step(c *spec.SystemClaim, before logic.Store) (s step, possible,
 	choice, time := w.unknown(logic.Int), before.At(logic.Now)
 	w.choices = append(w.choices, choice)
 	if symbolic.Timed(c) {
-		s.time = w.unknown(logic.Real)
+		s.time = w.unknown(cmp.Or(logic.As(w.start, nil), logic.Real))
 		w.assume(symbolic.AtMost(time, s.time))
-		time, w.instant = s.time, logic.Equal(s.time, logic.Integer(0))
+		time, w.instant = s.time, logic.Equal(s.time, w.start)
 	}
 	for i, event := range c.System.Events {
 		o, given := symbolic.Occurrence{When: logic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before
-		for _, arg := range event.Args {
-			o.Args = append(o.Args, w.unknown(arg.Sort))
+		for k, arg := range event.Args {
+			o.Args = append(o.Args, w.unknown(event.Action.Params[k].Written()))
 			given = given.With(logic.Term(arg, o.Args[len(o.Args)-1]))
 		}
 		k := w.compiler()

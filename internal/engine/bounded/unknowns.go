@@ -18,6 +18,8 @@ type world struct {
 	bound
 	ctx        context.Context
 	population map[*logic.Sort][]*logic.Expr
+	calendar   *logic.Calendar
+	start      *logic.Expr // the time of the first state
 	facts      []*logic.Expr
 	unknowns   map[*logic.Symbol]bool
 	inputs     map[*logic.Symbol]*table
@@ -33,7 +35,7 @@ type world struct {
 }
 
 func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, b bound) *world {
-	w := &world{bound: b, ctx: ctx, instant: logic.True, empty: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
+	w := &world{bound: b, ctx: ctx, calendar: module.Calendar, instant: logic.True, empty: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
 		inputs: map[*logic.Symbol]*table{}, grounded: map[*logic.Expr]*logic.Expr{}}
 	for _, sort := range concrete.Sorts(module) {
 		members := concrete.Quoted(module, claim, sort)
@@ -66,7 +68,8 @@ func (w *world) members(sort *logic.Sort) []*logic.Expr {
 }
 
 func (w *world) name(sort *logic.Sort) *logic.Expr {
-	s := &logic.Symbol{Name: "k", Kind: logic.Constant, Sort: sort}
+	s := logic.NewParam("k", sort).Symbol(logic.Constant)
+	s.ShownIn = w.calendar
 	w.unknowns[s] = true
 	return logic.Ref(s)
 }
@@ -137,7 +140,7 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 		return keys
 	})
 	for i := range t.keys {
-		t.values = append(t.values, w.unknown(s.Sort))
+		t.values = append(t.values, w.unknown(s.Written()))
 		if spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Set {
 			w.empty = logic.And(w.empty, logic.Not(t.values[i]))
 		}

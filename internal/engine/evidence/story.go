@@ -34,6 +34,7 @@ type Story struct {
 	Modal     bool             // the formula speaks of steps
 	ReadsOk   bool             // violations are worth telling
 	Semantics *logic.Semantics // to print formulas in; nil if the formula has no norm
+	Calendar  *logic.Calendar  // to print times in; nil is UTC
 
 	// The rest is set only for evidence, which is a part of a larger model.
 
@@ -60,6 +61,9 @@ func newStory(g *model.Graph, formula *logic.Expr) *Story {
 	story.Modal = core.Has(logic.Modal)
 	for e := range logic.Subexprs(formula, core) {
 		story.ReadsOk = story.ReadsOk || e == logic.Ok
+		if s := e.Symbol(); s != nil && s.ShownIn != nil {
+			story.Calendar = s.ShownIn
+		}
 		if s := e.Symbol(); s != nil && s.Kind == logic.SemanticsName && story.Semantics == nil {
 			story.Semantics = s.Semantics
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -83,6 +84,8 @@ func (p *problem) pool(sort *logic.Sort, s size) (values []*logic.Expr) {
 	switch {
 	case sort.Finite():
 		return sort.Values()
+	case sort == logic.Date || sort == logic.Time:
+		return p.dates(sort, s)
 	case sort.Kind == logic.Opaque:
 		values = slices.Clone(p.texts[sort])
 		for i := 1; len(values) < len(p.texts[sort])+s.copies-min(len(p.texts[sort]), 1); i++ {
@@ -104,6 +107,23 @@ func (p *problem) pool(sort *logic.Sort, s size) (values []*logic.Expr) {
 	for _, numeral := range append([]*logic.Expr{logic.Integer(0), logic.Integer(1)}, p.numerals...) {
 		for _, offset := range []*big.Rat{new(big.Rat), big.NewRat(1, 1), big.NewRat(-1, 1), big.NewRat(1, 2), big.NewRat(-1, 2)} {
 			add(offset.Add(offset, numeral.Number()))
+		}
+	}
+	return values
+}
+
+// dates is pool for days and instants: the numbers that a round tries, as days or seconds after a usual day.
+func (p *problem) dates(sort *logic.Sort, s size) (values []*logic.Expr) {
+	origin, numbers := big.NewRat(calendar.UsualDay, 1), p.pool(logic.NewParam("", sort).Sort, s)
+	if sort == logic.Time {
+		origin.SetInt64(calendar.UsualDay*calendar.Day + 9*3600)
+	}
+	for _, n := range numbers {
+		if n.Number().Cmp(new(big.Rat).Quo(origin, big.NewRat(2, 1))) < 0 { // else it is a date already
+			n = logic.Number(new(big.Rat).Add(origin, n.Number()))
+		}
+		if !slices.Contains(values, n) {
+			values = append(values, n)
 		}
 	}
 	return values

@@ -79,7 +79,7 @@ func (e *encoder) choose(sort *logic.Sort) (t table) {
 
 func (e *encoder) cell(c cell) table {
 	if e.cells[c] == nil {
-		e.cells[c] = e.choose(c.target.Sort())
+		e.cells[c] = e.choose(cmp.Or(logic.As(c.target, nil), c.target.Sort()))
 		e.order = append(e.order, c)
 		if c.target.Op() == logic.OpMarkO {
 			forbidden := e.cell(cell{logic.New(logic.OpMarkF, c.target.Arg(0)), c.state})
@@ -133,7 +133,7 @@ func (e *encoder) encodeAtom(r reading) table {
 				b.add(e, row.value, e.And(when, row.when))
 			}
 		}
-	case x.Op() == logic.OpNegate:
+	case x.Op() == logic.OpNegate || x.Op() == logic.OpFloor:
 		return e.combine(x.Op(), e.term(r.operand(0)), table{{logic.Integer(0), e.T}})
 	default:
 		return e.combine(x.Op(), e.term(r.operand(0)), e.term(r.operand(1)))

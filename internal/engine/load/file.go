@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -75,9 +77,12 @@ func proofPath(path string) string {
 	return path + prooffile.Extension
 }
 
+// DefaultZone is the zone of each calendar that names none. Nil is UTC.
+var DefaultZone atomic.Pointer[time.Location]
+
 // NewLoader returns the loader of all commands. It reads a .rcl file in that notation.
 func NewLoader() elaborate.Loader {
-	return elaborate.Loader{Parse: func(source *syntax.Source) (*syntax.File, error) {
+	return elaborate.Loader{Zone: DefaultZone.Load(), Parse: func(source *syntax.Source) (*syntax.File, error) {
 		if strings.EqualFold(filepath.Ext(source.Name), ".rcl") {
 			return rcl.Parse(source)
 		}

@@ -50,6 +50,8 @@ func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syn
 		if with, err = loader.Load(setting.With); err == nil {
 			err = checkBlocks(with)
 		}
+	} else if loader.Zone != nil && err == nil {
+		with, err = loader.LoadSource(syntax.NewSource(GoalName, ""))
 	}
 	if err != nil {
 		return nil, err

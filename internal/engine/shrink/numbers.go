@@ -55,17 +55,27 @@ func plainerThan(n *logic.Expr) []*logic.Expr {
 	})
 }
 
+// mapNumbers leaves dates and times alone, since a small number is no plainer as a date.
 func mapNumbers(m *model.Structure, f func(*logic.Expr) *logic.Expr) {
-	var within func(e *logic.Expr) *logic.Expr
-	within = func(e *logic.Expr) *logic.Expr {
-		if e.Op() == logic.OpNumber {
+	number := func(e *logic.Expr, as *logic.Sort) *logic.Expr {
+		if e.Op() == logic.OpNumber && as == nil {
 			return f(e)
 		}
-		return e.Map(within)
+		return e
+	}
+	within := func(e *logic.Expr) *logic.Expr {
+		if e.Op() != logic.OpRef {
+			return e
+		}
+		args := slices.Clone(e.Args())
+		for i, arg := range args {
+			args[i] = number(arg, e.Symbol().Params[i].As)
+		}
+		return e.With(args...)
 	}
 	valuation := func(values model.Valuation) {
 		for i, a := range values {
-			values[i] = logic.Assignment{Target: within(a.Target), Value: within(a.Value)}
+			values[i] = logic.Assignment{Target: within(a.Target), Value: number(a.Value, logic.As(a.Target, nil))}
 		}
 	}
 	valuation(m.Constants)

@@ -164,17 +164,20 @@ func (s *shrinker) dropSteps() {
 	})
 }
 
-// dropDetails drops actions and values.
+// dropDetails drops actions and values. A date stays, since one that is left out lies in 1970.
 func (s *shrinker) dropDetails() {
 	s.thin(func(m *model.Structure, keep func() bool) {
+		drop := func(a logic.Assignment) bool {
+			return a.Target != logic.Ok && logic.As(a.Target, nil) == nil && !keep()
+		}
 		for i := range m.States {
 			state := &m.States[i]
 			keepSome(&state.Done, keep)
 			state.Other = state.Other && keep()
-			state.Values = slices.DeleteFunc(state.Values, func(a logic.Assignment) bool { return a.Target != logic.Ok && !keep() })
+			state.Values = slices.DeleteFunc(state.Values, drop)
 		}
 		keepSome(&m.Before, keep)
-		keepSome(&m.Constants, keep)
+		m.Constants = slices.DeleteFunc(m.Constants, drop)
 		keepSome(&m.Domain, keep)
 	})
 }

@@ -56,6 +56,12 @@ func (d *decoder) defineSymbol() *logic.Symbol {
 		return known(d, "action", func(name string) *logic.Symbol { return d.names.declared(name, logic.Action) })
 	case d.accept("value"):
 		return known(d, "constant, variable or fact", scope.LookupValue)
+	case d.accept("calendar"):
+		return known(d, "function of the calendar", func(name string) *logic.Symbol {
+			return append(namesakes(d.names.calendar.Symbols(), name), nil)[0]
+		})
+	case d.accept("outcome"):
+		return known(d, "outcome of a clause", scope.LookupOutcome)
 	case d.accept("semantics"):
 		return known(d, "semantics", scope.LookupSemantics).Symbol
 	case d.accept("operator"):

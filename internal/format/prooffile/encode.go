@@ -113,6 +113,10 @@ func (w *encoder) describe(s *logic.Symbol) string {
 			return "operator " + word(s.Semantics.Name) + " " + word(s.Name)
 		}
 		return "semantics " + word(s.Semantics.Name)
+	case s.Calendar != nil:
+		return "calendar " + s.Name
+	case s.Outcome:
+		return "outcome " + word(s.Name)
 	case owner != nil:
 		return "parameter " + word(owner.Name) + " " + word(s.Name)
 	case w.names.declared(s.Name, s.Sort) == s && s.Sort == logic.Action:

@@ -46,14 +46,16 @@ type Question struct {
 
 // Names are what the names in the entries of one module stand for. They are safe to share between goroutines.
 type Names struct {
-	scope  *elaborate.Scope
-	claims map[string]*spec.Claim
-	owners map[*logic.Symbol]*spec.Claim // of parameters
+	scope    *elaborate.Scope
+	calendar *logic.Calendar
+	claims   map[string]*spec.Claim
+	owners   map[*logic.Symbol]*spec.Claim // of parameters
 }
 
 // NewNames returns the names of a module and of all that it imports.
 func NewNames(m *spec.Module) *Names {
-	n := &Names{elaborate.NewScope(m), map[string]*spec.Claim{}, map[*logic.Symbol]*spec.Claim{}}
+	scope := elaborate.NewScope(m) // which gives m a calendar, if it has none
+	n := &Names{scope, m.Calendar, map[string]*spec.Claim{}, map[*logic.Symbol]*spec.Claim{}}
 	seen := map[*spec.Module]bool{}
 	var add func(m *spec.Module)
 	add = func(m *spec.Module) {

@@ -23,6 +23,9 @@ const FirstYear, LastYear = 1970, 2199
 // Day is the seconds of a day on which the clocks do not change.
 const Day = 86400
 
+// UsualDay is where an example lies if nothing names a date: a Monday.
+var UsualDay = Date(2027, time.January, 4)
+
 // Limit bounds the size of every argument, so that no result overflows.
 const Limit = 1 << 40
 

@@ -23,6 +23,7 @@ type Run struct {
 	Procedure  string              `json:"procedure,omitempty"`
 	Population map[string][]string `json:"population,omitempty"` // all the values of each `sort`
 	Inputs     []Entry             `json:"inputs,omitempty"`
+	Start      string              `json:"start,omitempty"` // the time of the first state, if dates matter
 	Steps      []Event             `json:"steps,omitempty"`
 	Repeats    int                 `json:"repeats,omitempty"` // how many of the last steps go on for ever
 	Answers    []Answer            `json:"answers,omitempty"`
@@ -126,6 +127,7 @@ var ErrHolds = errors.New("the run does not break the claim")
 func Replay(ctx context.Context, module *spec.Module, claim *spec.Claim, run *Run, solver *smt.Session) (*Story, error) {
 	r := &replay{World: NewWorld(ctx, claim.System.System, solver), module: module, claim: claim, run: run}
 	r.Input, r.Answer, r.answers = func(s *logic.Symbol) []logic.Assignment { return r.assignments(run.Inputs, s) }, r.nextAnswer, slices.Clone(run.Answers)
+	r.Calendar = module.Calendar
 	for _, sort := range Sorts(module) {
 		r.Population[sort] = Quoted(module, claim, sort)
 		for _, text := range run.Population[sort.Name] {
@@ -238,6 +240,11 @@ func (r *replay) procedure() {
 
 func (r *replay) steps() {
 	system := r.System
+	if r.run.Start != "" {
+		r.began = r.parse(r.run.Start, logic.Real)
+		r.values[logic.Ref(logic.Now)] = r.began
+		r.story.Given = []string{r.Describe(logic.Ref(logic.Now), r.began)}
+	}
 	if !r.Holds(symbolic.Initial(system)) {
 		stopf("it does not start in a first state of `%s`", system.Name)
 	}

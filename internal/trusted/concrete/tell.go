@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -28,7 +29,16 @@ type Story struct {
 type Scene struct {
 	Event   string   `json:"event"`
 	Time    string   `json:"time,omitempty"` // in seconds, if any has passed
+	Date    string   `json:"date,omitempty"` // the same for people, if dates matter
 	Changes []string `json:"changes"`
+}
+
+// When returns the time of the step for people, or "" if none has passed.
+func (s Scene) When() string {
+	if s.Date != "" || s.Time == "" {
+		return s.Date
+	}
+	return s.Time + " s"
 }
 
 // stopping is the end of a story whose last state makes the claim false.
@@ -70,9 +80,21 @@ func Written(value *logic.Expr) string {
 	case value.Op() == logic.OpText && syntax.IsName(value.Head().Text):
 		return value.Head().Text
 	case value.Op() == logic.OpRef && len(value.Args()) > 0:
-		return value.Symbol().Name + "(" + join(value.Args()) + ")"
+		var args []string
+		for i, param := range value.Symbol().Params {
+			args = append(args, shown(value.Arg(i), param.As, value.Symbol().ShownIn))
+		}
+		return value.Symbol().Name + "(" + strings.Join(args, ", ") + ")"
 	}
 	return notation.String(value)
+}
+
+// shown is Written for a value that may be a date or a time.
+func shown(value *logic.Expr, as *logic.Sort, in *logic.Calendar) string {
+	if as != nil {
+		return notation.Show(value, as, in)
+	}
+	return Written(value)
 }
 
 func join(values []*logic.Expr) string {
@@ -109,7 +131,7 @@ func name(v *spec.Var, args []*logic.Expr) (text string, keys []*logic.Expr) {
 func (w *World) Describe(target, value *logic.Expr) string {
 	s, v := target.Symbol(), spec.VarOf(target.Symbol())
 	if v == nil || !slices.Contains(v.Symbols(), s) {
-		return Written(target) + " = " + Written(value)
+		return Written(target) + " = " + shown(value, s.As, w.Calendar)
 	}
 	text, keys := name(v, target.Args())
 	switch {
@@ -130,7 +152,7 @@ func (w *World) Describe(target, value *logic.Expr) string {
 	case v.Keyed():
 		text += "[" + join(keys) + "]"
 	}
-	return text + " = " + Written(value)
+	return text + " = " + shown(value, s.As, w.Calendar)
 }
 
 // whole writes all of a variable, as it is now.
@@ -177,7 +199,9 @@ func (w *World) scene() Scene {
 		switch value, v := w.values[target], spec.VarOf(target.Symbol()); {
 		case value == w.undo[target] && w.first[target] == nil:
 		case target.Symbol() == logic.Now:
-			scene.Time = Written(value)
+			if scene.Time = Written(value); w.began != nil {
+				scene.Date = calendar.Of(w.Calendar).FormatInstant(value.Number())
+			}
 		case v == nil || v.Shape != spec.Timer:
 			scene.Changes = append(scene.Changes, w.Describe(target, value))
 		}

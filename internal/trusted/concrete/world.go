@@ -26,6 +26,7 @@ type layer = map[*logic.Expr]*logic.Expr
 type World struct {
 	System     *spec.System // or nil
 	Population map[*logic.Sort][]*logic.Expr
+	Calendar   *logic.Calendar // in whose zone times are told; nil is UTC
 	// Input gives the entries that a symbol starts with. The others have its
 	// first value, or else false, 0 or the first value of their sort.
 	Input func(*logic.Symbol) []logic.Assignment
@@ -36,10 +37,11 @@ type World struct {
 
 	ctx       context.Context
 	reader    model.Reader
-	values    layer // after the last phase of the step
-	undo      layer // what the step has changed, as it was before
-	work      layer // what the running body has written, its locals, `this` and the event's arguments
-	entry     layer // work, when the running procedure was called; nil in a transition
+	began     *logic.Expr // the time of the first state, or nil for 0
+	values    layer       // after the last phase of the step
+	undo      layer       // what the step has changed, as it was before
+	work      layer       // what the running body has written, its locals, `this` and the event's arguments
+	entry     layer       // work, when the running procedure was called; nil in a transition
 	step      model.Step
 	alias     map[*spec.Var]*spec.Var // what each keyed parameter stands for
 	targets   map[*logic.Symbol][]*logic.Expr
@@ -215,7 +217,7 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 	case value != nil:
 		return value
 	case v != nil && v.Shape == spec.Timer:
-		return logic.Integer(0)
+		return cmp.Or(w.began, logic.Integer(0))
 	case v != nil && s == v.Value && v.Initial != nil && model.IsValue(v.Initial):
 		return v.Initial
 	case v != nil && s == v.Value && v.Initial != nil:

@@ -231,6 +231,9 @@ func (r *codeReader) variable(d *syntax.Variable, owner *spec.Machine) *spec.Var
 		keys = r.sort(d.Type.Key)
 	}
 	v := newVar(d.Name.Text, shape, owner, keys, sort)
+	if shape != spec.Timer && sort == logic.Real && r.writtenSort(d.Type.Sort) == logic.Time {
+		v.Value.As = logic.Time
+	}
 	if found := r.names[key{values, v.Name}]; found != nil && owner != nil && owner.Name == "" {
 		global := r.lookup(key{values, v.Name}, d.Name.Span).symbol
 		if global == nil || global.Kind != logic.Variable || shape != spec.Scalar || global.Sort != sort ||

@@ -171,7 +171,7 @@ func (r *Reader) evaluate(at reading) (value, error) {
 		}
 		return r.read(at.operand(2 - int(bit(condition.isTrue()))))
 	case logic.OpEqual, logic.OpLess, logic.OpAdd, logic.OpSub, logic.OpMul, logic.OpDivide,
-		logic.OpDiv, logic.OpMod, logic.OpNegate, logic.OpRound:
+		logic.OpDiv, logic.OpMod, logic.OpNegate, logic.OpRound, logic.OpFloor:
 		return r.operator(at)
 	}
 	return value{}, &Undefined{fmt.Sprintf("%v has no value in a single state", notation.String(at.expr))}

@@ -59,7 +59,7 @@ func (v value) expr() *logic.Expr {
 	return v.written
 }
 
-// Compute applies an arithmetic operator, or Less, to two Numbers. Negate ignores y.
+// Compute applies an arithmetic operator, or Less, to two Numbers. Negate and Floor ignore y.
 func Compute(op logic.Op, x, y *logic.Expr) (*logic.Expr, error) {
 	v, err := compute(op, x.Number(), y.Number())
 	if err != nil {
@@ -95,6 +95,8 @@ func compute(op logic.Op, x, y *big.Rat) (value, error) {
 		z.Num().Mod(x.Num(), y.Num())
 	case op == logic.OpNegate:
 		z.Neg(x)
+	case op == logic.OpFloor:
+		z.Num().Div(x.Num(), x.Denom())
 	case op == logic.OpRound:
 		z = round(x, y.Num())
 	}

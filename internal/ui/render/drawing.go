@@ -180,8 +180,8 @@ func DrawSystemRun(story *concrete.Story) Drawing {
 		if i > 0 {
 			scene := story.Steps[i-1]
 			lines, into.Labels = scene.Changes, append(into.Labels, syntax.Printable(scene.Event))
-			if scene.Time != "" {
-				box.Title += ", at " + scene.Time + " s"
+			if scene.When() != "" {
+				box.Title += ", at " + scene.When()
 			}
 		}
 		for _, line := range lines {

@@ -98,6 +98,8 @@ func (t *teller) values(values model.Valuation) string {
 		case a.Target == logic.Ok || a.Value == logic.False:
 		case a.Value == logic.True:
 			parts = append(parts, t.print(a.Target))
+		case logic.As(a.Target, nil) != nil:
+			parts = append(parts, t.print(a.Target)+" = "+notation.Show(a.Value, logic.As(a.Target, nil), t.Calendar))
 		default:
 			parts = append(parts, t.print(a.Target)+" = "+t.print(a.Value))
 		}

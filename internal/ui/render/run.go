@@ -29,8 +29,8 @@ func (s Style) systemRun(w io.Writer, story *concrete.Story) {
 	events, width := make([]string, len(story.Steps)), 0
 	for i, scene := range story.Steps {
 		events[i] = scene.Event
-		if scene.Time != "" {
-			events[i] += " at " + scene.Time + " s"
+		if scene.When() != "" {
+			events[i] += " at " + scene.When()
 		}
 		width = max(width, len([]rune(events[i])))
 	}
