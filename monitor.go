@@ -22,7 +22,7 @@ type Watch struct {
 	Start *monitor.Value // when the contracts start; by default the first time in the log
 	Facts []monitor.Fact // at the start, in place of any that the log gives there
 
-	Log logs.Log // none if it has no Input; its Module and Warn are the watch's
+	Log logs.Log // none if it has no Inputs; its Module and Warn are the watch's
 
 	Steps []monitor.Step // taken after those of the log
 	Until *monitor.Value // deadlines that pass before this time are judged too
@@ -41,6 +41,7 @@ func Monitor(ctx context.Context, w Watch) (*monitor.Monitor, error) {
 			return nil, err
 		}
 		networks = append(networks, network)
+		w.Log.Timed = w.Log.Timed || slices.ContainsFunc(network.Nodes, func(n *contract.Node) bool { return n.Deadlines != nil })
 	}
 	if networks == nil {
 		return nil, errors.New("there is no contract to follow")
@@ -59,18 +60,18 @@ func Monitor(ctx context.Context, w Watch) (*monitor.Monitor, error) {
 			return nil, fmt.Errorf("step %d of the run: %w", i+1, err)
 		}
 	}
-	if err := w.finish(m, networks); err != nil {
+	if err := w.finish(m); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
 func (w Watch) followLog(ctx context.Context, m *monitor.Monitor) error {
-	if w.Log.Input == nil {
+	if w.Log.Inputs == nil {
 		return w.start(m, monitor.Step{})
 	}
-	w.Log.Module, w.Log.Warn = w.Module, w.Warn
-	started, acted := false, false
+	w.Log.Module, w.Log.Warn, w.Log.Doubt = w.Module, w.Warn, w.Warn
+	started := false
 	for entry, err := range w.Log.Entries(ctx) {
 		switch {
 		case err != nil:
@@ -83,10 +84,6 @@ func (w Watch) followLog(ctx context.Context, m *monitor.Monitor) error {
 		if err != nil {
 			return w.Log.Blame(entry, err)
 		}
-		acted = acted || len(entry.Done) > 0
-	}
-	if !acted {
-		w.warn(w.Log.Name + " holds no action that the contract declares")
 	}
 	if !started {
 		return w.start(m, monitor.Step{})
@@ -119,18 +116,12 @@ func (w Watch) start(m *monitor.Monitor, first monitor.Step) error {
 	return m.Start(&first)
 }
 
-func (w Watch) finish(m *monitor.Monitor, networks []*contract.Network) error {
+func (w Watch) finish(m *monitor.Monitor) error {
 	last, timed := m.Now()
-	hasDeadlines := slices.ContainsFunc(networks, func(network *contract.Network) bool {
-		return slices.ContainsFunc(network.Nodes, func(n *contract.Node) bool { return n.Deadlines != nil })
-	})
-	if !timed && hasDeadlines && w.Log.Input != nil && m.Steps() > 0 {
-		w.warn(w.Log.Name + " gives no time, so no deadline has passed in it; say with --time which key or column holds it")
-	}
 	if w.Until == nil {
 		return nil
 	}
-	if !timed && hasDeadlines {
+	if !timed && w.Log.Timed {
 		return errors.New("--at needs to know when the run happened; give the log times, or give --start")
 	}
 	err := m.Wait(*w.Until)
@@ -138,10 +129,4 @@ func (w Watch) finish(m *monitor.Monitor, networks []*contract.Network) error {
 		return fmt.Errorf("--at %s is before the last event, at %s", w.Until.AppendTime(nil), last.AppendTime(nil))
 	}
 	return err
-}
-
-func (w Watch) warn(message string) {
-	if w.Warn != nil {
-		w.Warn(message)
-	}
 }

@@ -39,7 +39,7 @@ func TestMonitorCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		var found []string
-		watch := clprove.Watch{Module: module, Contracts: module.Contracts, Log: logs.Log{Input: strings.NewReader(log)}}
+		watch := clprove.Watch{Module: module, Contracts: module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Reader: strings.NewReader(log)}}}}
 		watch.Found = func(v *monitor.Violation) { found = append(found, fmt.Sprintf("[%d %q]", v.At.Step, v.Clause.Name)) }
 		if _, err := clprove.Monitor(t.Context(), watch); err != nil || fmt.Sprint(found) != fmt.Sprintf("%s", c.Violations) {
 			t.Errorf("got %v, %v for %s", found, err, line)

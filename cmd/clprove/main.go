@@ -47,7 +47,7 @@ type toolCommands struct {
 
 // globalFlags apply to every command.
 type globalFlags struct {
-	Zone   string `placeholder:"ZONE" help:"The time zone, such as Europe/Oslo, of a file whose calendar names none, and of times in a log that name none (default: the calendar's, or UTC)."`
+	Zone   string `placeholder:"ZONE" help:"The time zone, such as Europe/Oslo, of a file whose calendar names none, and so of the times in its log (default: UTC)."`
 	Memory uint32 `env:"CLPROVE_MEMORY" placeholder:"MIB" help:"Memory allowed, in MiB (default: what the machine, the container and ulimit allow)."`
 }
 

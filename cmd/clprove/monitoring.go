@@ -2,15 +2,14 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/format/logs"
-	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
@@ -36,10 +35,7 @@ type watchFlags struct {
 	Start    string   `placeholder:"TIME" help:"When the contract starts (default: the first time in the log)."`
 	At       string   `placeholder:"TIME" help:"Also judge the deadlines that pass before this time, which may be 'now'."`
 
-	Time   string   `group:"Log format" placeholder:"KEY" help:"The key or column of the time (default: time, timestamp or date)."`
-	Action string   `group:"Log format" placeholder:"KEY" help:"The key or column of the action (default: done, action or event)."`
-	Args   []string `group:"Log format" placeholder:"KEY" help:"The keys or columns of the arguments, in order or as PARAMETER=KEY (default: the parameters' names)."`
-	Dates  string   `group:"Log format" placeholder:"ORDER" enum:",dmy,mdy,unix" default:"" help:"Read 01/02/2027 with the day first (dmy) or the month first (mdy), or any number as Unix seconds (unix)."`
+	logFlags
 }
 
 // outputSize is the buffer of a report, which can be long.
@@ -63,8 +59,9 @@ func (f runFlags) prepare(term *terminal, module *spec.Module, contracts []*spec
 func (f watchFlags) watch(term *terminal, module *spec.Module, contracts []*spec.Contract) (w clprove.Watch, err error) {
 	w.Module, w.Contracts = module, contracts
 	w.Warn = func(message string) { term.warnf("%s", message) }
-	w.Log.Format = logs.Format{Time: f.Time, Action: f.Action, Args: f.Args, Dates: logs.DateOrder(f.Dates)}
-	w.Log.Zone = cmp.Or(term.zone, calendar.Of(module.Calendar).Zone())
+	if w.Log, err = f.log(term, module); err != nil {
+		return w, err
+	}
 	if w.Facts, err = logs.ParseFacts(w.Module, f.Set); err != nil {
 		return w, fmt.Errorf("--set: %w", err)
 	}
@@ -91,26 +88,24 @@ func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
 	return &value, nil
 }
 
-// follow runs a watch on the log at path, which is "-" for standard input and "" for none.
-func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, path string, report *render.LogReport) (*monitor.Monitor, error) {
+// follow runs a watch on the logs at some paths, where "-" is standard input.
+func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, paths []string, report *render.LogReport) (*monitor.Monitor, error) {
 	ctx, cancel := f.Timeout.bound(ctx)
 	defer cancel()
 	// A failure to write stays with the buffer, and is reported at the end.
 	w.Log.Idle = func() { _ = report.Out.Flush() }
-	if path != "" {
-		name, input, err := term.open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer input.Close()
-		w.Log.Name, w.Log.Input = name, input
+	closeLogs, err := term.openLogs(&w.Log, paths...)
+	if err != nil {
+		return nil, err
 	}
+	defer closeLogs()
 	return clprove.Monitor(ctx, w)
 }
 
 type monitorCmd struct {
-	File string `arg:"" help:"The .cl file that holds the contract."`
-	Log  string `arg:"" help:"The log, in JSON Lines or CSV; - follows standard input."`
+	File   string   `arg:"" help:"The .cl file that holds the contract."`
+	Log    []string `arg:"" help:"The log, in JSON, CSV, XES, OCEL or .xlsx; - follows standard input. Several are merged by time."`
+	Follow bool     `help:"Wait at the end of the file for more, as tail -f does."`
 	runFlags
 	systemFlags
 }
@@ -131,7 +126,8 @@ func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	w.Found, w.Settled, report.Live = report.Found, report.Settled, c.Log == "-"
+	w.Found, w.Settled, report.Live = report.Found, report.Settled, c.Follow || slices.Contains(c.Log, "-")
+	w.Log.Follow = c.Follow
 	m, err := c.follow(ctx, term, w, c.Log, report)
 	if failed := report.Finish(m, err); failed != nil {
 		return failed
@@ -144,9 +140,9 @@ func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
 }
 
 type dutiesCmd struct {
-	File  string `arg:"" help:"The .cl file that holds the contract."`
-	Log   string `arg:"" optional:"" help:"A log of what has happened; - is standard input."`
-	After string `placeholder:"RUN" help:"Steps that happen after the log, such as 'order . pay(20) & notify'."`
+	File  string   `arg:"" help:"The .cl file that holds the contract."`
+	Log   []string `arg:"" optional:"" help:"A log of what has happened; - is standard input."`
+	After string   `placeholder:"RUN" help:"Steps that happen after the log, such as 'order . pay(20) & notify'."`
 	runFlags
 }
 

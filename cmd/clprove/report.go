@@ -25,10 +25,10 @@ import (
 const maxReported = 20
 
 type reportCmd struct {
-	File   string `arg:"" help:"A .cl or .rcl file."`
-	Log    string `arg:"" optional:"" help:"A log to check against its contracts; - is standard input."`
-	Output string `short:"o" placeholder:"FILE" help:"Where to write the page, or - for standard output (default: x.report.html beside x.cl)."`
-	Title  string `placeholder:"TEXT" help:"The heading of the page (default: the name of the file)."`
+	File   string   `arg:"" help:"A .cl or .rcl file."`
+	Log    []string `arg:"" optional:"" help:"A log to check against its contracts; - is standard input."`
+	Output string   `short:"o" placeholder:"FILE" help:"Where to write the page, or - for standard output (default: x.report.html beside x.cl)."`
+	Title  string   `placeholder:"TEXT" help:"The heading of the page (default: the name of the file)."`
 	judgeFlags
 	solverFlags
 	watchFlags
@@ -50,7 +50,7 @@ func (c *reportCmd) Run(ctx context.Context, term *terminal) error {
 	}
 	term.warnAll(file.Module)
 	contracts, err := analysisFlags{Contract: c.Contract}.choose(file.Module)
-	if err != nil && (c.Log != "" || c.Contract != "") {
+	if err != nil && (len(c.Log) > 0 || c.Contract != "") {
 		return err
 	} else if err != nil && len(file.Claims) == 0 {
 		return fmt.Errorf("there is nothing to report: %s has no contract and no claim", c.File)
@@ -60,7 +60,7 @@ func (c *reportCmd) Run(ctx context.Context, term *terminal) error {
 		return err
 	}
 	findings, status := report.Findings{Title: c.Title, Module: file.Module}, exitHolds
-	if c.Log != "" {
+	if len(c.Log) > 0 {
 		if findings.Log, status, err = c.follow(ctx, term, watch); err != nil {
 			return err
 		}
@@ -99,7 +99,7 @@ func (c *reportCmd) refuseOutput(output string) error {
 		return errors.New("--json and --output - both write to standard output; leave one out")
 	}
 	if written, err := os.Stat(output); err == nil {
-		for _, input := range []string{c.File, c.Log} {
+		for _, input := range append([]string{c.File}, c.Log...) {
 			if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
 				return fmt.Errorf("%s would be overwritten; name another file for the output", output)
 			}
@@ -110,13 +110,16 @@ func (c *reportCmd) refuseOutput(output string) error {
 
 // follow checks the log. If that is interrupted, the page has what was found by then.
 func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Watch) (*report.Log, exitStatus, error) {
-	name, input, err := term.open(c.Log)
+	closeLogs, err := term.openLogs(&watch.Log, c.Log...)
 	if err != nil {
 		return nil, exitBadInput, err
 	}
-	defer input.Close()
-	watch.Log.Name, watch.Log.Input = name, input
-	log := &report.Log{Name: filepath.Base(watch.Log.Name)}
+	defer closeLogs()
+	var names []string
+	for _, input := range watch.Log.Inputs {
+		names = append(names, filepath.Base(input.Name))
+	}
+	log := &report.Log{Name: strings.Join(names, ", ")}
 	watch.Found, watch.Settled = log.Found, log.Settled
 	m, err := clprove.Monitor(ctx, watch)
 	if m == nil {

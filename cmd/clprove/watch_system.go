@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/watch"
-	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/smt"
@@ -51,11 +50,12 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *sp
 	}
 	ctx, cancel := c.Timeout.bound(ctx)
 	defer cancel()
-	name, input, err := term.open(c.Log)
+	given.Log.Warn, given.Log.Doubt, given.Log.Follow = given.Warn, given.Warn, c.Follow
+	closeLogs, err := term.openLogs(&given.Log, c.Log...)
 	if err != nil {
 		return err
 	}
-	defer input.Close()
+	defer closeLogs()
 	report, solver := &render.SystemReport{Out: term.stdout, Style: term.style, JSON: c.JSON}, smt.New(c.solver())
 	defer solver.Close()
 	w := watch.Watch{
@@ -69,7 +69,7 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *sp
 		}
 		report.Trusting(w.Trusted)
 	}
-	steps, err := w.Run(ctx, logs.Log{Name: name, Input: input, Module: given.Module, Format: given.Log.Format, Warn: given.Warn})
+	steps, err := w.Run(ctx, given.Log)
 	if err != nil && ctx.Err() == nil {
 		return err
 	}

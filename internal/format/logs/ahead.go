@@ -22,12 +22,14 @@ type batch struct {
 	facts   []monitor.Fact
 	values  []monitor.Value
 
-	warning string
-	err     error
-	fault   any // a panic of the reader, which is the caller's to report
+	note  func() // tells the caller of something
+	err   error
+	fault any // a panic of the reader, which is the caller's to report
 }
 
-func (b *batch) add(e Entry) {
+func (b *batch) add(from *Entry) {
+	b.entries = append(b.entries, *from)
+	e := &b.entries[len(b.entries)-1]
 	keep := func(args []monitor.Value) []monitor.Value {
 		b.values = append(b.values, args...)
 		return b.values[len(b.values)-len(args):]
@@ -40,26 +42,43 @@ func (b *batch) add(e Entry) {
 		b.facts = append(b.facts, monitor.Fact{Name: f.Name, Args: keep(f.Args), Value: f.Value})
 	}
 	e.Done, e.Facts = b.actions[actions:], b.facts[facts:len(b.facts):len(b.facts)]
-	b.entries = append(b.entries, e)
 }
 
 // A feed reads a log on a goroutine of its own.
 type feed struct {
 	ctx         context.Context
-	input       io.Reader
 	filling     *batch
 	full, spare chan *batch
 }
 
+// A fedReader is an input of a feed.
+type fedReader struct {
+	*feed
+	input io.Reader
+}
+
 // Read hands over what has been parsed, since the input may now keep it waiting.
-func (f *feed) Read(buffer []byte) (int, error) {
+func (f fedReader) Read(buffer []byte) (n int, err error) {
 	if len(f.filling.entries) > 0 {
 		f.send()
 	}
-	if err := f.ctx.Err(); err != nil {
-		return 0, err
+	for n == 0 && err == nil {
+		if err = f.ctx.Err(); err == nil {
+			n, err = f.input.Read(buffer)
+		}
 	}
-	return f.input.Read(buffer)
+	return n, err
+}
+
+// relayed returns a listener that is called by the goroutine that judges, in its place among the entries.
+func (f *feed) relayed(listener func(string)) func(string) {
+	if listener == nil {
+		return nil
+	}
+	return func(message string) {
+		f.filling.note = func() { listener(message) }
+		f.send()
+	}
 }
 
 func (f *feed) send() {
@@ -81,21 +100,20 @@ func (f *feed) run(log Log) {
 		f.filling.fault = recover()
 		f.send()
 	}()
-	log.Input, log.Warn = f, func(message string) {
-		f.filling.warning = message
-		f.send()
-	}
-	for r := newReader(log); ; {
-		entry, err := r.read()
-		if err != nil {
-			f.filling.err = err
-			return
-		}
-		f.filling.add(*entry)
-		if len(f.filling.entries) == batchSize {
-			f.send()
+	log.Warn, log.Doubt, log.Explain = f.relayed(log.Warn), f.relayed(log.Doubt), f.relayed(log.Explain)
+	o := opener{Log: log, watched: func(input io.Reader) io.Reader { return fedReader{f, input} }}
+	defer o.close()
+	next, err := o.open()
+	for err == nil {
+		var entry *Entry
+		if entry, err = next(); err == nil {
+			if f.filling.add(entry); len(f.filling.entries) == batchSize {
+				f.send()
+				err = f.ctx.Err()
+			}
 		}
 	}
+	f.filling.err = err
 }
 
 // Entries yields the entries of the log as they arrive, each good until the
@@ -105,7 +123,7 @@ func (log Log) Entries(ctx context.Context) iter.Seq2[*Entry, error] {
 	return func(yield func(*Entry, error) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		f := &feed{ctx, log.Input, new(batch), make(chan *batch, batchesAhead), make(chan *batch, 2*batchesAhead)}
+		f := &feed{ctx, new(batch), make(chan *batch, batchesAhead), make(chan *batch, 2*batchesAhead)}
 		go f.run(log)
 		for {
 			if len(f.full) == 0 && log.Idle != nil {
@@ -116,7 +134,7 @@ func (log Log) Entries(ctx context.Context) iter.Seq2[*Entry, error] {
 				yield(nil, ctx.Err())
 				return
 			case b := <-f.full:
-				if !log.deliver(ctx, b, yield) {
+				if !b.deliver(ctx, yield) {
 					return
 				}
 				f.spare <- b
@@ -126,7 +144,7 @@ func (log Log) Entries(ctx context.Context) iter.Seq2[*Entry, error] {
 }
 
 // deliver yields a batch, and reports whether to go on.
-func (log Log) deliver(ctx context.Context, b *batch, yield func(*Entry, error) bool) bool {
+func (b *batch) deliver(ctx context.Context, yield func(*Entry, error) bool) bool {
 	for i := range b.entries {
 		if err := ctx.Err(); err != nil {
 			b.err = err
@@ -141,8 +159,8 @@ func (log Log) deliver(ctx context.Context, b *batch, yield func(*Entry, error) 
 		panic(b.fault)
 	case b.err != nil && b.err != io.EOF:
 		yield(nil, b.err)
-	case b.warning != "" && log.Warn != nil:
-		log.Warn(b.warning)
+	case b.note != nil:
+		b.note()
 	}
 	return b.err == nil
 }

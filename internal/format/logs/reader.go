@@ -1,140 +1,273 @@
-// Package logs reads the steps of a run from JSON Lines or CSV, as they arrive.
 package logs
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
 
-	"github.com/clprove/clprove/internal/base/lines"
 	"github.com/clprove/clprove/internal/trusted/monitor"
-	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
-// MaxLine bounds one entry of a log, in bytes, so that a file that is no log cannot fill the memory.
-const MaxLine = 16 << 20
+// maxActions bounds the actions that the lists of one row may stand for.
+const maxActions = 1 << 16
 
-// bufferSize makes reading cost little beside parsing.
-const bufferSize = 256 << 10
-
-// A Format says where a log keeps what. The zero Format is the defaults.
-type Format struct {
-	Time   string // the key or column of the time; by default time, timestamp or date
-	Action string // that of the action; by default done, action or event
-	// Args names the keys or columns that hold the arguments of an action that is
-	// written without them. `amount=total` gives a parameter its own, and bare
-	// names are taken in order. By default a parameter has the one of its name.
-	Args  []string
-	Zone  *time.Location // of times that name none; nil is UTC
-	Dates DateOrder
-}
-
-// An Entry is one line or row of a log.
-type Entry struct {
-	monitor.Step
-	// Acts is false if the entry has no place for an action. The first entry then sets the starting facts.
-	Acts bool
-}
-
-// A Log is a log about a module, with how to read it.
-type Log struct {
-	Name   string // for messages; its extension tells CSV from JSON Lines
-	Input  io.Reader
-	Module *spec.Module
-	Format
-
-	Warn func(string) // hears once of each name that the module does not declare; may be nil
-	Idle func()       // is called before waiting for more input; may be nil
-}
-
-// A reader reads one log.
+// A reader turns the rows of one input into entries, in the order in which they are written.
 type reader struct {
-	vocabulary
-	name   string
-	format Format
-	times  timeReader
-	input  *bufio.Reader
-	source entries
+	*keys
+	name  string
+	input io.Reader
+	file  *io.SectionReader // the same input, if it is a file
 
-	renamed    map[string]string // the key or column of a parameter
-	positional []string
-	fields     []field
-}
+	source    source
+	unordered bool // the format says nothing of order, or costs too much to be read twice
+	tabular   bool // all rows have the same keys
+	cells     []cell
+	fields    []field
+	choices   [][]field
 
-// entries is one kind of log.
-type entries interface {
-	// next reads an entry into the reader, or returns [io.EOF].
-	next() error
-	// field finds a key or a column of that entry, unless it is missing or empty.
-	field(name string, to []field) []field
-	// line returns the entry as it is written.
-	line() string
-}
+	times timeColumn
+	// skim lets a source end a row at this key, when only times are wanted.
+	skim *key
 
-func newReader(log Log) *reader {
-	format := log.Format
-	r := &reader{
-		vocabulary: newVocabulary(log.Module, log.Warn), name: log.Name, format: format,
-		times: newTimeReader(format), renamed: map[string]string{},
-	}
-	r.input = bufio.NewReaderSize(lines.NewReader(bufio.NewReaderSize(log.Input, bufferSize)), bufferSize)
-	for _, arg := range format.Args {
-		if param, key, renamed := strings.Cut(arg, "="); renamed {
-			r.renamed[param] = key
-		} else {
-			r.positional = append(r.positional, arg)
-		}
-	}
-	return r
+	rows, understood int
+	untimed          int // the first line that does something at no time
 }
 
 // read returns the next entry, which lasts until the next call, or [io.EOF].
 func (r *reader) read() (*Entry, error) {
-	r.reset()
-	if r.source == nil {
-		if err := r.open(); err != nil {
-			return nil, err
-		}
+	err := r.nextRow()
+	if err == nil {
+		err = r.interpret()
 	}
-	if err := r.source.next(); err != nil {
+	if err == io.EOF {
+		r.doubtWhole()
+		return nil, err
+	} else if err != nil {
 		return nil, r.placed(err)
+	}
+	r.rows++
+	r.understood += len(r.entry.Done)
+	if r.explain != nil && r.rows <= explainedRows {
+		r.explain(r.explanation())
 	}
 	return &r.entry, nil
 }
 
-// open tells the kind of the log by its name, or else by its first character.
-func (r *reader) open() error {
-	var first byte
+func (r *reader) nextRow() error {
+	if r.source == nil {
+		if err := r.open(); err != nil {
+			return err
+		}
+	}
 	for {
-		start, err := r.input.Peek(1)
+		r.reset()
+		r.cells = r.cells[:0]
+		if err := r.source.next(); err != nil || r.format.Only == nil || !slices.ContainsFunc(r.cells, cell.excludes) {
+			return err
+		}
+	}
+}
+
+func (c cell) excludes() bool {
+	return slices.ContainsFunc(c.key.only, func(value string) bool { return !strings.EqualFold(value, string(c.text)) })
+}
+
+// add gives the row a cell.
+func (r *reader) add(k *key, f field, element bool) {
+	r.cells = append(r.cells, cell{field: f, key: k, element: element})
+}
+
+func (r *reader) interpret() error {
+	if err := r.readTime(); err != nil {
+		return err
+	}
+	if err := r.readActions(); err != nil {
+		return err
+	}
+	if err := r.readFacts(); err != nil {
+		return err
+	}
+	if !r.entry.Timed && r.untimed == 0 && (len(r.entry.Done) > 0 || len(r.entry.Facts) > 0 && r.rows > 0) {
+		if r.untimed = r.entry.Line; r.timed {
+			r.doubtUntimed()
+		}
+	}
+	if !r.entry.Acts {
+		return r.checkIdle()
+	}
+	return nil
+}
+
+// take appends the values under the key that ranks best, and notes their use.
+func (r *reader) take(to []field, as use, rank func(*key) uint8) ([]field, error) {
+	var best *cell
+	least := uint8(0)
+	for i := range r.cells {
+		if n := rank(r.cells[i].key); n > 0 && (best == nil || n < least) {
+			best, least = &r.cells[i], n
+		}
+	}
+	for i := 0; best != nil && i < len(r.cells); i++ {
+		switch c := &r.cells[i]; {
+		case rank(c.key) != least:
+		case c == best || c.element:
+			c.use, to = as, append(to, c.field)
+		case bytes.Equal(c.text, best.text) && as != forAction:
+		default:
+			return nil, twice(best, c)
+		}
+	}
+	return to, nil
+}
+
+func twice(first, second *cell) error {
+	if first.key.name != second.key.name {
+		return mistakef(second.text, "`%s` and `%s` stand for the same; leave one out with --ignore", first.key.name, second.key.name)
+	}
+	return mistakef(second.text, "`%s` is given twice", first.key.name)
+}
+
+func (r *reader) readActions() (err error) {
+	if r.fields, err = r.take(r.fields[:0], forAction, func(k *key) uint8 { return k.action }); err != nil {
+		return err
+	}
+	r.entry.Acts = len(r.fields) > 0
+	for _, f := range r.fields {
+		if f.form != loose && (f.form != number || !r.tabular && r.format.Map == nil) {
+			return mistakef(f.text, `an action must be a string, such as "pay(20)"`)
+		}
+		for rest, more := f.text, true; more; {
+			event := rest
+			if more = r.tabular && bytes.IndexByte(rest, '&') >= 0 && !r.isOneName(rest); more {
+				event, rest, more = cut(rest, '&', '&')
+			}
+			if err := r.event(event); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// event adds an action, and takes its arguments from the rest of the row if it is written without them.
+func (r *reader) event(text []byte) error {
+	if len(text) == 0 {
+		return nil
+	}
+	name, list, err := r.action(text)
+	switch {
+	case err != nil:
+		return err
+	case name == nil:
+		r.entry.Other++
+		return nil
+	case list != nil || len(name.Params) == 0:
+		return r.addAction(name, text, list)
+	}
+	return r.eachArguments(name, text, forAction, func(args []monitor.Value) {
+		r.entry.Done = append(r.entry.Done, monitor.Action{Name: name, Args: args})
+	})
+}
+
+// eachArguments yields the arguments that the row has for a symbol: once, or once for each choice from its lists.
+func (r *reader) eachArguments(name *logic.Symbol, text []byte, as use, yield func([]monitor.Value)) error {
+	combinations, err := r.findArguments(name, text, as)
+	for i := 0; i < combinations && err == nil; i++ {
+		r.written = r.written[:0]
+		for p, rest := 0, i; p < len(name.Params); p, rest = p+1, rest/len(r.choices[p]) {
+			r.written = append(r.written, r.choices[p][rest%len(r.choices[p])])
+		}
+		var args []monitor.Value
+		if args, err = r.arguments(name, r.written); err == nil {
+			yield(args)
+		}
+	}
+	return err
+}
+
+// findArguments fills in the choices for each parameter, and returns how many combinations they have.
+func (r *reader) findArguments(name *logic.Symbol, text []byte, as use) (combinations int, err error) {
+	for len(r.choices) < len(name.Params) {
+		r.choices = append(r.choices, nil)
+	}
+	combinations, missing := 1, ""
+	for p, s := range r.params[name] {
+		if r.choices[p], err = r.take(r.choices[p][:0], as, func(k *key) uint8 { return k.fits[s] }); err != nil {
+			return 0, err
+		}
+		if combinations *= len(r.choices[p]); combinations > maxActions {
+			return 0, mistakef(text, "the lists of this entry stand for more than the limit of %d actions", maxActions)
+		} else if combinations == 0 && missing == "" {
+			missing = name.Params[p].Name
+		}
+	}
+	if combinations > 0 {
+		return combinations, nil
+	}
+	inOrder := r.written[:0]
+	for _, s := range r.positional {
+		if inOrder, err = r.take(inOrder, as, func(k *key) uint8 { return k.fits[s] }); err != nil {
+			return 0, err
+		}
+	}
+	if r.written = inOrder; len(inOrder) < len(name.Params) {
+		return 0, mistakef(text, "%s lacks its `%s`; give it in a column or key of that name, or say where it is with --args %[2]s=KEY", signature(name), missing)
+	}
+	for p := range name.Params {
+		r.choices[p] = append(r.choices[p][:0], inOrder[p])
+	}
+	return 1, nil
+}
+
+// readFacts takes each cell that is named after a var or a const, and gave no action an argument.
+func (r *reader) readFacts() error {
+	for i := range r.cells {
+		c := &r.cells[i]
+		if c.key.fact == nil {
+			if c.key.target != nil || !r.tabular && c.use == unused {
+				r.noteKey(c.key)
+			}
+			continue
+		}
+		if c.use == forAction {
+			continue
+		}
+		c.use = forFact
+		start, name := len(r.entry.Facts), c.key.fact
+		var err error
+		if len(name.Params) == 0 || bytes.IndexByte(c.key.target, '(') >= 0 {
+			err = r.addFact(c.key.target, c.field)
+		} else {
+			err = r.addFacts(c)
+		}
 		if err != nil {
 			return err
 		}
-		first = start[0]
-		if !strings.ContainsRune(" \n", rune(first)) {
-			break
-		}
-		_, _ = r.input.Discard(1)
-		if first == '\n' { // it has been peeked at, so it is there
-			r.entry.Line++
+		for _, added := range r.entry.Facts[start:] {
+			if slices.ContainsFunc(r.entry.Facts[:start], func(f monitor.Fact) bool {
+				return f.Name == name && slices.Equal(f.Args, added.Args) && f.Value != added.Value
+			}) {
+				return twice(c, c)
+			}
 		}
 	}
-	switch extension := strings.ToLower(filepath.Ext(r.name)); {
-	case extension == ".csv" || extension == ".tsv":
-	case extension == ".jsonl" || extension == ".ndjson" || extension == ".json" || first == '{' || first == '[':
-		r.source = newJSONLines(r)
-		return nil
+	return nil
+}
+
+// addFacts sets a var whose arguments are in the rest of the row.
+func (r *reader) addFacts(c *cell) error {
+	value, err := r.factValue(c.key.fact, c.field)
+	if err != nil {
+		return err
 	}
-	table := &table{reader: r, skipped: r.entry.Line}
-	r.source = table
-	return r.placed(table.readHeader())
+	return r.eachArguments(c.key.fact, c.text, forFact, func(args []monitor.Value) {
+		r.entry.Facts = append(r.entry.Facts, monitor.Fact{Name: c.key.fact, Args: args, Value: value})
+	})
 }
 
 // A mistake is an error in an entry, with the text that it is about.
@@ -149,104 +282,21 @@ func mistakef(about []byte, format string, args ...any) error {
 	return &mistake{string(about), fmt.Sprintf(format, args...)}
 }
 
+// placed gives an error the place of the present row.
 func (r *reader) placed(err error) error {
-	if m, is := errors.AsType[*mistake](err); is {
-		return r.errorAt(m.about, m.message)
-	}
-	return err
-}
-
-// Blame gives an error the place of an entry.
-func (log Log) Blame(entry *Entry, err error) error {
-	source := &syntax.Source{Name: log.Name, LinesBefore: entry.Line - 1}
-	return entryError{syntax.Errorf(syntax.Span{Source: source}, "%v", err)}
-}
-
-// An entryError has a place, but no excerpt: the text of its entry is gone.
-type entryError struct{ placed *syntax.Error }
-
-func (e entryError) Error() string { return e.placed.Span.Location() + ": " + e.placed.Message }
-func (e entryError) Unwrap() error { return e.placed }
-
-func (r *reader) errorAt(about, message string) error {
-	line := r.source.line()
-	start := max(strings.Index(line, about), 0)
-	source := &syntax.Source{Name: r.name, Text: strings.ReplaceAll(line, "\n", " "), LinesBefore: r.entry.Line - 1}
-	return syntax.Errorf(syntax.Span{Source: source, Start: start, End: start}, "%s", message)
-}
-
-func checkEncoding(text []byte) error {
-	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-		return mistakef(nil, "this is not UTF-8 text; save the log as UTF-8, or as UTF-16 with a byte-order mark")
-	}
-	return nil
-}
-
-func tooLong() error {
-	return mistakef(nil, "this entry is longer than the limit of %d MiB; is a line break or a closing quote missing?", MaxLine>>20)
-}
-
-// timeNames and actionNames are where a log is expected to keep these, best first.
-func (r *reader) timeNames() []string { return r.usual(r.format.Time, "time", "timestamp", "date") }
-
-func (r *reader) actionNames() []string { return r.usual(r.format.Action, "done", "action", "event") }
-
-func (r *reader) usual(given string, names ...string) []string {
-	if given != "" {
-		return []string{given}
-	}
-	free := names[:1]
-	for _, name := range names[1:] {
-		if r.values[name] == nil {
-			free = append(free, name)
-		}
-	}
-	return free
-}
-
-func (r *reader) setTime(text []byte) (err error) {
-	before, wasTimed := r.times.value, len(r.times.text) > 0
-	if r.entry.Time, err = r.times.read(text); err == nil && wasTimed && r.entry.Time.Compare(before) < 0 {
-		return mistakef(text, "the time goes backwards, from %s to %s; sort the log by time", short(r.times.previous), short(text))
-	}
-	r.entry.Timed = true
-	return err
-}
-
-// event adds one action, and takes its arguments from the rest of the entry if it is written without them.
-func (r *reader) event(text []byte) error {
-	name, list, err := r.lookup(r.actions, text)
+	m, is := errors.AsType[*mistake](err)
 	switch {
-	case err != nil:
+	case is:
+	case isDamage(err):
+		m = &mistake{message: "the file is damaged or cut off: " + err.Error()}
+	default:
 		return err
-	case name == nil:
-		r.undeclaredAction(text)
-		return nil
-	case list != nil || len(name.Params) == 0:
-		return r.addAction(name, text, list)
 	}
-	r.fields = r.fields[:0]
-	for _, param := range name.Params {
-		key, renamed := r.renamed[param.Name]
-		if !renamed {
-			key = param.Name
-		}
-		r.fields = r.source.field(key, r.fields)
+	row := ""
+	if r.source != nil {
+		row = strings.ToValidUTF8(strings.ReplaceAll(r.source.written(), "\n", " "), "\uFFFD")
 	}
-	if len(r.fields) != len(name.Params) {
-		r.fields = r.fields[:0]
-		for _, key := range r.positional {
-			r.fields = r.source.field(key, r.fields)
-		}
-		if r.positional == nil {
-			r.fields = r.source.field("args", r.fields)
-		}
-	}
-	if len(r.fields) < len(name.Params) {
-		return mistakef(text, "%s lacks an argument; give each in a column or key of its name, or say with --args where they are",
-			signature(name))
-	}
-	args, err := r.arguments(name, r.fields[:len(name.Params)])
-	r.entry.Done = append(r.entry.Done, monitor.Action{Name: name, Args: args})
-	return err
+	start := max(strings.Index(row, m.about), 0)
+	source := &syntax.Source{Name: r.name, Text: row, LinesBefore: max(r.entry.Line-1, 0)}
+	return syntax.Errorf(syntax.Span{Source: source, Start: start, End: start}, "%s", m.message)
 }

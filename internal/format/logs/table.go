@@ -1,208 +1,190 @@
 package logs
 
 import (
-	"bufio"
-	"encoding/csv"
-	"errors"
+	"bytes"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/clprove/clprove/syntax"
 )
 
-// separators are what may stand between cells. The one that the header has most of does.
-const separators = ",;\t|"
+// maxTitleRows is how many rows may stand above the header.
+const maxTitleRows = 50
 
-// A table reads CSV: a header, and then one event on each row.
+// rows are those of CSV or of a worksheet.
+type rows interface {
+	// next returns the cells of a row, or [io.EOF], and gives the reader its line.
+	next() ([]field, error)
+	written() string
+	String() string
+}
+
+// A table reads a header, and then one step from each row.
 type table struct {
 	*reader
-	rows    *csv.Reader
-	limit   io.LimitedReader // what is left for the present row
-	skipped int              // the lines before the header
-	record  []string
-	cells   [][]byte
-	buffer  []byte
-	taken   []int // the columns that gave this row an argument, and so give no fact
-
-	header       []string
-	columns      map[string]int // by any name that has been asked for; -1 if there is none
-	time, action int
-	facts        []factColumn
+	rows    rows
+	columns []*key
+	header  int // its line
+	known   int // how many of its names mean something
+	begun   bool
 }
 
-type factColumn struct {
-	position int
-	target   []byte
+func (t *table) written() string { return t.rows.written() }
+
+func (t *table) String() string {
+	return fmt.Sprintf("%s, with its header in line %d", t.rows, t.header)
 }
 
-func (t *table) line() string {
-	if t.rows == nil {
-		return strings.Join(t.record, "")
-	}
-	return strings.Join(t.record, string(t.rows.Comma))
-}
-
-func (t *table) readHeader() error {
-	t.limit = io.LimitedReader{R: t.input, N: MaxLine}
-	rest := bufio.NewReader(&t.limit)
-	first, err := rest.ReadString('\n')
-	separator := ','
-	if declared, is := strings.CutPrefix(strings.TrimSpace(first), "sep="); is && len(declared) == 1 && strings.Contains(separators, declared) { // as Excel writes it
-		separator, first, t.skipped = rune(declared[0]), "", t.skipped+1
-	}
-	t.record, t.entry.Line = []string{first}, t.skipped+1
-	if t.limit.N == 0 {
-		return tooLong()
-	} else if err != nil && err != io.EOF {
-		return err
-	}
-	for _, other := range separators {
-		if strings.Count(first, string(other)) > strings.Count(first, string(separator)) {
-			separator = other
-		}
-	}
-	t.rows = csv.NewReader(io.MultiReader(strings.NewReader(first), rest))
-	t.rows.Comma, t.rows.TrimLeadingSpace, t.rows.ReuseRecord, t.rows.FieldsPerRecord = separator, separator != '\t', true, -1
-	if err := t.readRow(); err != nil {
-		return err
-	}
-	t.columns = map[string]int{}
-	for _, name := range t.cells {
-		t.header = append(t.header, syntax.Plain(string(name)))
-	}
-	return t.findColumns()
-}
-
-func (t *table) findColumns() error {
-	seen := map[string]bool{}
-	for _, name := range t.header {
-		if seen[name] {
-			return mistakef([]byte(name), "two columns are named `%s`", short([]byte(name)))
-		}
-		seen[name] = name != ""
-	}
-	t.time, t.action = t.firstColumn(t.timeNames()), t.firstColumn(t.actionNames())
-	if t.action < 0 {
-		return mistakef(nil, "the header has no column `%s`; say with --action which column holds the action",
-			strings.Join(t.actionNames(), "` or `"))
-	}
-	for _, name := range slices.Concat([]string{t.format.Time}, t.positional, slices.Sorted(maps.Values(t.renamed))) {
-		if name != "" && t.column(name) < 0 {
-			return mistakef(nil, "the header has no column `%s`", name)
-		}
-	}
-	for i, name := range t.header {
-		if symbol, _, _ := t.lookup(t.values, []byte(name)); symbol != nil && i != t.time && i != t.action {
-			t.facts = append(t.facts, factColumn{i, []byte(name)})
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(t.values)) {
-		if i := t.column(name); i >= 0 && t.values[t.header[i]] == nil && i != t.time && i != t.action {
-			t.facts = append(t.facts, factColumn{i, []byte(name)})
-		}
-	}
-	return nil
-}
-
-func (t *table) firstColumn(names []string) int {
-	for _, name := range names {
-		if i := t.column(name); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
-// column finds a column by its name, in any case if none has just that name.
-func (t *table) column(name string) int {
-	i, known := t.columns[name]
-	if !known {
-		i = slices.Index(t.header, name)
-		if i < 0 {
-			i = slices.IndexFunc(t.header, func(h string) bool { return strings.EqualFold(h, name) })
-		}
-		t.columns[name] = i
-	}
-	return i
-}
-
-// readRow reads the next row that is not blank into cells.
-func (t *table) readRow() (err error) {
-	for t.buffer = t.buffer[:0]; len(t.buffer) == 0; {
-		t.limit.N = MaxLine
-		t.record, err = t.rows.Read()
-		if wrong, is := errors.AsType[*csv.ParseError](err); is {
-			t.entry.Line, err = t.skipped+wrong.StartLine, mistakef(nil, `this row is not valid CSV: %v; put a cell that holds a quote in quotes, and write "" for the quote`, wrong.Err)
-		} else if err == nil {
-			line, _ := t.rows.FieldPos(0)
-			t.entry.Line = t.skipped + line
-		}
-		if t.limit.N == 0 {
-			return tooLong()
+// findHeader passes over titles to the first row that names the column of the action, or those of values.
+func (t *table) findHeader() error {
+	var widest error = io.EOF
+	for tried, width := 0, 0; tried < maxTitleRows; tried++ {
+		row, err := t.rows.next()
+		if err == io.EOF {
+			break
 		} else if err != nil {
 			return err
 		}
-		t.cells = t.cells[:0]
-		for _, text := range t.record {
-			start := len(t.buffer)
-			t.buffer = append(t.buffer, strings.TrimSpace(text)...)
-			t.cells = append(t.cells, t.buffer[start:])
+		if t.tryHeader(row) {
+			return nil
+		}
+		if slices.ContainsFunc(row, func(f field) bool { return t.actions.find(string(f.text)) != nil }) && width > 0 {
+			break // the data has begun
+		}
+		if n := filled(row); n > width {
+			wanted := "`action`, `event` or `done`"
+			if t.format.Action != "" {
+				wanted = "`" + t.format.Action + "`"
+			}
+			width, widest = n, t.placed(mistakef(nil, "the header has no column %s; say with --action which column holds the action", wanted))
 		}
 	}
-	return checkEncoding(t.buffer)
+	return widest
 }
 
-func (t *table) next() error {
-	if err := t.readRow(); err != nil {
-		return err
-	}
-	if len(t.cells) != len(t.header) {
-		return mistakef(nil, "the header has %d cells, but this row has %d; put a cell that holds `%c` in quotes",
-			len(t.header), len(t.cells), t.rows.Comma)
-	}
-	if t.time >= 0 && len(t.cells[t.time]) > 0 {
-		first := len(t.times.text) == 0
-		if err := t.setTime(t.cells[t.time]); err != nil {
-			return err
-		}
-		if first && t.times.mayBeDayNumber() {
-			return mistakef(t.times.text, "`%s` is ambiguous: it could be a spreadsheet's number for a day, or Unix seconds; format the column as year-month-day, or give --dates unix", t.times.text)
+func filled(row []field) (n int) {
+	for _, f := range row {
+		if len(f.text) > 0 {
+			n++
 		}
 	}
-	t.taken = t.taken[:0]
-	for rest, more := t.cells[t.action], true; more; {
-		var event []byte
-		event, rest, more = cut(rest, "&")
-		if len(event) > 0 {
-			t.entry.Acts = true
-			if err := t.event(event); err != nil {
-				return err
+	return n
+}
+
+// tryHeader takes a row for the header if it can be one, and is a better one than there is.
+func (t *table) tryHeader(row []field) bool {
+	columns := make([]*key, len(row))
+	known, facts, acts, timed := 0, 0, false, false
+	for i, f := range row {
+		k := *t.key(f.text)
+		if columns[i] = &k; k.isKnown() {
+			known++
+		}
+		if k.fact != nil {
+			facts++
+		}
+		acts, timed = acts || k.action > 0, timed || k.time > 0
+	}
+	ofValues := t.format.Action == "" && facts > 0 && (timed || known == filled(row))
+	if known <= t.known || !acts && !ofValues {
+		return false
+	}
+	t.columns, t.header, t.known, t.tabular = columns, t.entry.Line, known, true
+	return true
+}
+
+// begin settles the header, when the first row of data has come.
+func (t *table) begin() error {
+	t.begun = true
+	line := t.entry.Line
+	t.entry.Line = t.header
+	named := slices.Concat(strings.Split(t.format.Time, ","), t.format.Args, slices.Sorted(maps.Keys(t.format.Only)))
+	for _, name := range named {
+		name = name[strings.IndexByte(name, '=')+1:]
+		if name != "" && !slices.ContainsFunc(t.columns, func(k *key) bool { return fit(name, t.mapped(k.name)) > 0 }) {
+			t.source = nil // the row at hand is not the header
+			return mistakef(nil, "the header has no column `%s`", name)
+		}
+	}
+	for _, k := range t.columns {
+		for _, other := range t.columns { // an empty cell does not leave the word to a lesser column
+			if 0 < other.time && other.time < k.time {
+				k.time = 0
+			}
+			if 0 < other.action && other.action < k.action {
+				k.action = 0
 			}
 		}
-	}
-	for _, column := range t.facts {
-		if text := t.cells[column.position]; len(text) > 0 && !slices.Contains(t.taken, column.position) {
-			if _, err := t.addFact(column.target, t.cell(column.position)); err != nil {
-				return err
-			}
+		if k.fact == nil {
+			t.noteKey(k)
 		}
 	}
+	t.entry.Line = line
 	return nil
 }
 
-func (t *table) cell(column int) field {
-	if t.rows.Comma == ';' {
-		return field{t.cells[column], localCell}
+func (t *table) next() error {
+	for {
+		row, err := t.rows.next()
+		if err != nil {
+			return err
+		}
+		if t.isNoData(row) || !t.begun && t.tryHeader(row) {
+			continue
+		}
+		if !t.begun {
+			if err := t.begin(); err != nil {
+				return err
+			}
+		}
+		for i, f := range row {
+			switch {
+			case len(f.text) == 0:
+			case i < len(t.columns):
+				t.addCell(t.columns[i], f)
+			default:
+				if text, is := t.rows.(*csvRows); is {
+					return mistakef(nil, "the header has %d cells, but this row has %d; put a cell that holds `%c` in quotes", len(t.columns), len(row), text.separator)
+				}
+			}
+		}
+		return nil
 	}
-	return field{t.cells[column], cell}
 }
 
-func (t *table) field(name string, to []field) []field {
-	if i := t.column(name); i >= 0 && len(t.cells[i]) > 0 {
-		t.taken = append(t.taken, i)
-		return append(to, t.cell(i))
+// addCell also takes apart the lists of objects in OCEL's CSV: ['a', 'b'].
+func (t *table) addCell(k *key, f field) {
+	if f.text[0] != '[' || !strings.HasPrefix(k.name, "ocel:type:") {
+		t.add(k, f, false)
+		return
 	}
-	return to
+	for i, id := range bytes.Split(bytes.Trim(f.text, "[]"), []byte(",")) {
+		if id = bytes.Trim(id, ` '"`); len(id) > 0 {
+			t.add(k, field{id, loose}, i > 0)
+		}
+	}
+}
+
+// isNoData reports whether a row is empty, a remark, a row of totals, or the header once more.
+func (t *table) isNoData(row []field) bool {
+	first := slices.IndexFunc(row, func(f field) bool { return len(f.text) > 0 })
+	if first < 0 {
+		return true
+	}
+	text := row[first].text
+	switch c := text[0] | 0x20; {
+	case first < len(t.columns) && t.columns[first].name == string(text) && len(row) == len(t.columns):
+		return slices.EqualFunc(row, t.columns, func(f field, k *key) bool { return string(f.text) == k.name })
+	case (c < '0' || c == '`') && isRemark(text):
+		return filled(row) == 1 || !t.begun && bytes.HasPrefix(text, []byte("# "))
+	case c != 't' && c != 's' && c != 'g' || len(text) > len("grand total:"):
+		return false
+	}
+	for i, k := range t.columns[:min(len(row), len(t.columns))] {
+		if i != first && len(row[i].text) > 0 && (k.time > 0 || k.action > 0 || k.date) {
+			return false
+		}
+	}
+	return slices.Contains([]string{"total", "totals", "sum", "subtotal", "grandtotal"}, fold(string(text))) && t.actions.find(t.mapped(string(text))) == nil
 }

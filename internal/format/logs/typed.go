@@ -11,10 +11,11 @@ import (
 // ParseRun reads a run as it is typed: steps joined by a dot, each `a & pay(20)`, `{a, b}` or `{}`.
 func ParseRun(module *spec.Module, run string) ([]monitor.Step, error) {
 	var steps []monitor.Step
+	v := newVocabulary(module, Format{})
 	for rest, more := []byte(run), len(bytes.TrimSpace([]byte(run))) > 0; more; {
 		var step []byte
-		step, rest, more = cut(rest, ".;")
-		v := newVocabulary(module, nil)
+		step, rest, more = cut(rest, '.', ';')
+		v.entry = Entry{}
 		if err := v.typedStep(step); err != nil {
 			return nil, fmt.Errorf("step %d of the run: %w", len(steps)+1, err)
 		}
@@ -34,8 +35,8 @@ func (v *vocabulary) typedStep(step []byte) error {
 	}
 	for more := true; more; {
 		var event []byte
-		event, step, more = cut(step, "&,")
-		name, list, err := v.lookup(v.actions, event)
+		event, step, more = cut(step, '&', ',')
+		name, list, err := v.actions.split(event)
 		switch {
 		case err != nil:
 		case name != nil:
@@ -45,7 +46,7 @@ func (v *vocabulary) typedStep(step []byte) error {
 		case len(event) == 0:
 			err = fmt.Errorf("an action is missing; write {} for a step in which nothing happens")
 		default:
-			err = fmt.Errorf("`%s` is not a declared action; %s", short(event), suggest(event, v.actions))
+			err = fmt.Errorf("`%s` is not a declared action; %s", short(event), v.actions.suggest(event))
 		}
 		if err != nil {
 			return err
@@ -56,9 +57,9 @@ func (v *vocabulary) typedStep(step []byte) error {
 
 // ParseFacts reads values that are typed as `traffic=120`, `consent("Ann")=true`, or `busy` for `busy=true`.
 func ParseFacts(module *spec.Module, settings []string) ([]monitor.Fact, error) {
-	v := newVocabulary(module, nil)
+	v := newVocabulary(module, Format{})
 	for _, setting := range settings {
-		target, text, given := cut([]byte(setting), "=")
+		target, text, given := cut([]byte(setting), '=', '=')
 		if !given {
 			text = []byte("true")
 		}
@@ -67,13 +68,18 @@ func ParseFacts(module *spec.Module, settings []string) ([]monitor.Fact, error) 
 			return nil, err
 		}
 		if value.form == bare {
-			value.form = cell // a shell takes the quotes away
+			value.form = loose // a shell takes the quotes away
 		}
-		if declared, err := v.addFact(target, value); err != nil {
+		if name, _, _ := v.values.split(target); name == nil {
+			return nil, fmt.Errorf("`%s` is not a declared var or const; %s", short(target), v.values.suggest(target))
+		} else if err := v.addFact(target, value); err != nil {
 			return nil, err
-		} else if !declared {
-			return nil, fmt.Errorf("`%s` is not a declared var or const; %s", short(target), suggest(target, v.values))
 		}
 	}
 	return v.entry.Facts, nil
+}
+
+func (n *names) suggest(text []byte) string {
+	name, _, _ := bytes.Cut(text, []byte("("))
+	return advice(n.nearest(string(name)))
 }

@@ -2,116 +2,129 @@ package logs
 
 import (
 	"bytes"
-	"fmt"
+	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/syntax"
 )
 
-// maxUndeclared is how many undeclared names are warned of. A log can hold any number.
-const maxUndeclared = 20
-
-// A vocabulary builds entries from the names that a module declares.
+// A vocabulary builds an entry from the names that a module declares.
 type vocabulary struct {
-	actions, values map[string]*logic.Symbol
-	warn            func(string)
-	undeclared      map[string]bool
+	format          Format
+	actions, values *names
+	renamed         map[string]string // Format.Map, by folded names
+	punctuated      bool              // some name has a bracket or an ampersand in it
+	notes
+	conventions
+	texts texts
+
+	met        map[string]*logic.Symbol // the names of actions in the log; nil for `other`
+	undeclared string                   // the first of them that is not declared
 
 	entry   Entry
 	scratch []monitor.Value
 	written []field
 }
 
-func newVocabulary(module *spec.Module, warn func(string)) vocabulary {
-	v := vocabulary{
-		actions: map[string]*logic.Symbol{}, values: map[string]*logic.Symbol{}, warn: warn,
-		undeclared: map[string]bool{},
-	}
+func newVocabulary(module *spec.Module, format Format) *vocabulary {
+	var actions, values []*logic.Symbol
+	format.Zone = cmp.Or(format.Zone, calendar.Of(module.Calendar).Zone())
+	words := slices.Concat(format.Ignore, slices.Collect(maps.Keys(format.Map)))
 	for _, declared := range module.Symbols {
 		switch declared.Kind {
 		case logic.ActionName:
-			v.actions[declared.Name] = declared.Symbol
+			actions, words = append(actions, declared.Symbol), append(words, declared.Name)
 		case logic.Variable, logic.Constant:
-			v.values[declared.Name] = declared.Symbol
+			values = append(values, declared.Symbol)
 		}
+	}
+	v := &vocabulary{
+		format: format, actions: newNames(actions), values: newNames(values), renamed: map[string]string{},
+		punctuated: strings.ContainsAny(strings.Join(words, ""), "(&"), conventions: newConventions(format),
+		texts: texts{module: module}, met: map[string]*logic.Symbol{},
+	}
+	for _, from := range slices.Sorted(maps.Keys(format.Map)) {
+		v.renamed[fold(from)] = format.Map[from]
 	}
 	return v
 }
 
+// reset starts an entry. It keeps the time of the one before, by which it is ordered if it gets none.
 func (v *vocabulary) reset() {
-	v.entry = Entry{Step: monitor.Step{Done: v.entry.Done[:0], Facts: v.entry.Facts[:0], Line: v.entry.Line}}
+	e := &v.entry
+	e.Done, e.Facts, e.Other, e.Timed, e.Acts = e.Done[:0], e.Facts[:0], 0, false, false
 	v.scratch = v.scratch[:0]
 }
 
-// lookup splits name(a, b) into the symbol, nil if there is none, and what is between the brackets, nil if there are none.
-func (v *vocabulary) lookup(names map[string]*logic.Symbol, text []byte) (*logic.Symbol, []byte, error) {
-	name, rest, bracket := bytes.Cut(text, []byte("("))
-	symbol := names[string(name)]
-	if symbol == nil {
-		symbol = names[syntax.Plain(string(bytes.TrimSpace(name)))]
+// mapped returns the module's name for one of the log.
+func (v *vocabulary) mapped(name string) string {
+	if len(v.renamed) == 0 {
+		return name
 	}
-	if symbol == nil && bracket {
-		return names[syntax.Plain(string(text))], nil, nil // a name in quotes, such as "r1(d1)"
+	return cmp.Or(v.format.Map[name], v.renamed[fold(name)], name)
+}
+
+// ignores reports whether --ignore has the name. Only if it means nothing will a pattern do.
+func (v *vocabulary) ignores(name string, meaningful bool) bool {
+	return slices.ContainsFunc(v.format.Ignore, func(pattern string) bool {
+		matches, _ := path.Match(strings.ToLower(strings.ReplaceAll(pattern, "/", " ")), strings.ToLower(strings.ReplaceAll(name, "/", " ")))
+		return pattern == name || !meaningful && matches
+	})
+}
+
+// isOneName reports whether a text is the name of one action, whatever brackets and ampersands it has.
+func (v *vocabulary) isOneName(text []byte) bool {
+	if !v.punctuated {
+		return false
 	}
-	if symbol == nil || !bracket {
+	name := string(text)
+	return v.mapped(name) != name || v.ignores(name, true) || v.actions.find(name) != nil
+}
+
+// action takes an action of the log apart, as [names.split] does. The symbol is nil for `other`.
+func (v *vocabulary) action(text []byte) (*logic.Symbol, []byte, error) {
+	name, open := text, bytes.IndexByte(text, '(')
+	if open >= 0 && !v.isOneName(text) {
+		name = text[:open]
+	}
+	symbol, known := v.met[string(name)]
+	if !known {
+		if len(v.met) > maxKeys+len(v.actions.all) {
+			clear(v.met)
+		}
+		symbol = v.resolve(string(bytes.TrimSpace(name)))
+		v.met[string(name)] = symbol
+	}
+	if symbol == nil || len(name) == len(text) {
 		return symbol, nil, nil
 	}
-	list, closed := bytes.CutSuffix(bytes.TrimSpace(rest), []byte(")"))
-	if !closed {
-		return nil, nil, mistakef(name, "the bracket after `%s` is not closed; write %s", symbol.Name, signature(symbol))
-	}
-	return symbol, list, nil
+	list, err := bracketed(symbol, name, text[open+1:])
+	return symbol, list, err
 }
 
-func (v *vocabulary) undeclaredAction(text []byte) {
-	v.entry.Other++
-	if name, _, _ := bytes.Cut(text, []byte("(")); string(name) != "other" {
-		v.warnOf(name, v.actions, "is not a declared action, so it counts as `other`")
+// resolve finds the action that the log means by a name, and reports one that is not declared.
+func (v *vocabulary) resolve(name string) *logic.Symbol {
+	meant := v.mapped(name)
+	symbol := v.actions.find(meant)
+	if v.ignores(name, symbol != nil) || symbol == nil && meant == "other" {
+		return nil
 	}
-}
-
-func (v *vocabulary) warnOf(name []byte, known map[string]*logic.Symbol, what string) {
-	if len(v.undeclared) > maxUndeclared || v.undeclared[string(name)] || v.warn == nil {
-		return
+	if symbol == nil {
+		near := v.actions.nearest(meant)
+		v.undeclared = cmp.Or(v.undeclared, short(name))
+		v.warnings.tell(name, "`%s`, in %s, is not a declared action, so it counts as `other`; %s", short(meant), v.here(), advice(near))
+		if near != "" {
+			v.doubtName(name, near)
+		}
 	}
-	v.undeclared[string(name)] = true
-	if len(v.undeclared) > maxUndeclared {
-		v.warn("the log has further undeclared names, which are not listed")
-		return
-	}
-	v.warn(fmt.Sprintf("`%s`, in line %d of the log, %s; %s", short(name), v.entry.Line, what, suggest(name, known)))
-}
-
-func suggest(name []byte, known map[string]*logic.Symbol) string {
-	return elaborate.Suggest(short(name), slices.Sorted(maps.Keys(known)), "declare it if it matters")
-}
-
-// maxShown is how many characters of a piece of the log a message quotes.
-const maxShown = 60
-
-func short(text []byte) string {
-	if runes := bytes.Runes(text[:min(len(text), 4*maxShown+1)]); len(runes) > maxShown {
-		return string(runes[:maxShown]) + "…"
-	}
-	return string(text)
-}
-
-func signature(s *logic.Symbol) string {
-	if len(s.Params) == 0 {
-		return s.Name
-	}
-	params := make([]string, len(s.Params))
-	for i, param := range s.Params {
-		params[i] = param.Name + ": " + param.Sort.Name
-	}
-	return s.Name + "(" + strings.Join(params, ", ") + ")"
+	return symbol
 }
 
 // addAction adds an action whose arguments are written as in a contract.
@@ -121,28 +134,34 @@ func (v *vocabulary) addAction(name *logic.Symbol, text, list []byte) error {
 	return err
 }
 
-// addFact adds a value for `traffic` or `consent("Ann")`. It reports whether that is declared.
-func (v *vocabulary) addFact(target []byte, value field) (bool, error) {
-	name, list, err := v.lookup(v.values, target)
-	if name == nil {
-		return false, err
+// addFact adds a value for `traffic` or `consent("Ann")`, which must be declared.
+func (v *vocabulary) addFact(target []byte, value field) error {
+	name, list, err := v.values.split(target)
+	if err != nil {
+		return err
 	}
 	fact := monitor.Fact{Name: name}
 	if fact.Args, err = v.writtenArguments(name, target, list); err != nil {
-		return true, err
+		return err
 	}
-	if fact.Value, err = value.as(name.Sort); err != nil {
-		return true, mistakef(value.text, "`%s` is of sort %s, but %v", name.Name, name.Sort.Name, err)
-	}
+	fact.Value, err = v.factValue(name, value)
 	v.entry.Facts = append(v.entry.Facts, fact)
-	return true, nil
+	return err
+}
+
+func (v *vocabulary) factValue(name *logic.Symbol, f field) (monitor.Value, error) {
+	value, err := v.value(f, name.Written())
+	if err != nil {
+		err = mistakef(f.text, "`%s` is of sort %s, but %v", name.Name, name.Written().Name, err)
+	}
+	return value, err
 }
 
 func (v *vocabulary) writtenArguments(name *logic.Symbol, text, list []byte) ([]monitor.Value, error) {
 	v.written = v.written[:0]
 	for rest, more := list, len(bytes.TrimSpace(list)) > 0; more; {
 		var arg []byte
-		arg, rest, more = cut(rest, ",")
+		arg, rest, more = cut(rest, ',', ',')
 		f, err := writtenField(arg)
 		if err != nil {
 			return nil, err
@@ -161,43 +180,45 @@ func writtenField(text []byte) (field, error) {
 	if len(text) == 0 || text[0] != '"' {
 		return field{text, bare}, nil
 	}
-	if inner := text[1:]; bytes.IndexAny(inner, `"\`) == len(inner)-1 && bytes.HasSuffix(inner, []byte(`"`)) {
-		return field{inner[:len(inner)-1], quoted}, nil
+	if inner := text[1:]; len(inner) > 0 && bytes.IndexByte(inner, '"') == len(inner)-1 && bytes.IndexByte(inner, '\\') < 0 {
+		return field{bytes.TrimSpace(inner[:len(inner)-1]), quoted}, nil
 	}
 	value, err := strconv.Unquote(string(text))
 	if err != nil {
 		return field{}, mistakef(text, `%s is not a well-formed string; close it, and write \\ for a backslash and \" for a quote`, short(text))
 	}
-	return field{[]byte(value), quoted}, nil
+	return field{bytes.TrimSpace([]byte(value)), quoted}, nil
 }
 
 func (v *vocabulary) arguments(name *logic.Symbol, fields []field) ([]monitor.Value, error) {
 	start := len(v.scratch)
-	for i, param := range name.Params {
-		value, err := fields[i].as(param.Sort)
+	for i := range name.Params {
+		param := &name.Params[i]
+		value, err := v.value(fields[i], param.Written())
 		if err != nil {
-			return nil, mistakef(fields[i].text, "`%s` of `%s` is of sort %s, but %v", param.Name, name.Name, param.Sort.Name, err)
+			return nil, mistakef(fields[i].text, "`%s` of `%s` is of sort %s, but %v", param.Name, name.Name, param.Written().Name, err)
 		}
 		v.scratch = append(v.scratch, value)
 	}
 	return v.scratch[start:], nil
 }
 
-// cut splits text at the first of the separators that is outside quotes and brackets, and trims the first part.
-func cut(text []byte, separators string) (first, rest []byte, found bool) {
+// cut splits text at the first of two separators that is outside quotes and brackets, and trims the first part.
+func cut(text []byte, one, other byte) (first, rest []byte, found bool) {
 	depth, inQuotes := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '"':
 			inQuotes = !inQuotes
-		case inQuotes && c == '\\':
-			i++
 		case inQuotes:
+			if c == '\\' {
+				i++
+			}
 		case c == '(':
 			depth++
 		case c == ')':
 			depth--
-		case depth == 0 && strings.IndexByte(separators, c) >= 0:
+		case depth == 0 && (c == one || c == other):
 			return bytes.TrimSpace(text[:i]), text[i+1:], true
 		}
 	}

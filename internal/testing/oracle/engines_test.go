@@ -101,7 +101,7 @@ func TestMonitor(t *testing.T) {
 					rows.Encode(map[string]any{"time": noon, "done": g.actions(next.move), "facts": map[string]bool{"p": s.p}})
 				}
 			}
-			watch := clprove.Watch{Module: module, Contracts: module.Contracts, Log: logs.Log{Name: "log.jsonl", Input: strings.NewReader(log.String())}}
+			watch := clprove.Watch{Module: module, Contracts: module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: "log.jsonl", Reader: strings.NewReader(log.String())}}}}
 			watch.Found = func(v *monitor.Violation) { got = append(got, fmt.Sprintf("%d:%s", v.At.Step, v.Clause.Name)) }
 			if _, err := clprove.Monitor(t.Context(), watch); err != nil {
 				t.Fatal(err)

@@ -39,7 +39,7 @@ func pageOf(t *testing.T, text, log string) string {
 	}
 	if log != "" {
 		f.Log = &Log{Name: "shop.jsonl"}
-		watch := clprove.Watch{Module: file.Module, Contracts: file.Module.Contracts, Log: logs.Log{Name: f.Log.Name, Input: strings.NewReader(log)}}
+		watch := clprove.Watch{Module: file.Module, Contracts: file.Module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: f.Log.Name, Reader: strings.NewReader(log)}}}}
 		watch.Found, watch.Settled = f.Log.Found, f.Log.Settled
 		m, err := clprove.Monitor(t.Context(), watch)
 		must(t, err)
