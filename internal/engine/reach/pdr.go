@@ -1,0 +1,311 @@
+package reach
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/logic"
+)
+
+// A search decides one condition by property-directed reachability (IC3). A lemma
+// of level k holds in every run of at most k steps, with any number of free transitions.
+// Lemmas are universally quantified over the witnesses of their cubes.
+type search struct {
+	*Engine
+	scope  *scope
+	safe   *logic.Expr
+	lemmas index
+	top    int // no run of fewer steps breaks the condition
+	step   *solver
+	start  *solver
+	seen   map[placed]int // how often each cube has come up at each level
+
+	stuck  bool // only a run can settle the question now
+	length int  // of the next run to try by unrolling
+}
+
+// An obligation is a cube from which the condition can be broken.
+type obligation struct {
+	cube
+	next *obligation
+	free bool // the transition to next is
+}
+
+// errStuck says that the same states keep coming up, which only a quantifier that is not fully instantiated can cause.
+var errStuck = errors.New("no progress")
+
+func (e *Engine) newSearch(within *scope, safe *logic.Expr) *search {
+	q := &search{Engine: e, scope: within, safe: safe}
+	q.step = e.anyStep(within, &q.lemmas)
+	return q
+}
+
+func (q *search) release() {
+	q.step.release()
+	q.start.release()
+}
+
+// broken reports whether a state of a level breaks the condition.
+func (q *search) broken(level int) bool {
+	q.step.level = level
+	q.step.stepping(false)
+	return q.step.solve(q.step.lit(q.safe, 0).Not())
+}
+
+// induct goes on until it has an invariant, or else a run.
+func (q *search) induct() *Run {
+	q.seen = map[placed]int{}
+	for {
+		for q.broken(q.top) {
+			first := q.block(&obligation{cube: q.step.preimage(q.step.lit(q.safe, 0).Not())}, q.top)
+			if first == nil {
+				continue
+			}
+			if run := q.realise(first); run != nil {
+				return run
+			}
+			clear(q.seen)
+		}
+		if !slices.ContainsFunc(q.step.blamed(), isProvisional) || q.propagate() {
+			return nil
+		}
+		q.top++
+	}
+}
+
+func isProvisional(p premise) bool { return p.level < forever }
+
+// block shows that no run of k steps ends in a cube, or returns a path to it from the first state.
+func (q *search) block(goal *obligation, k int) *obligation {
+	const mostRepeats, mostFree = 3, 64
+	at := placed{logic.And(goal.cube...), k}
+	if q.seen[at]++; q.seen[at] > mostRepeats {
+		bailout.With(errStuck)
+	}
+	if q.learn(goal.cube, forever) {
+		return nil
+	}
+	// Free transitions stay within a level, so the cubes that they link are blocked together.
+	linked, denials := []*obligation{goal}, []sat.Lit{q.step.lit(goal.denial(), 0)}
+	for i := 0; i < len(linked); i++ {
+		o := linked[i]
+		if q.initial(o.cube) {
+			return o
+		}
+		for k > 0 && q.enters(o.cube, k-1, logic.Not(q.free), denials[i]) {
+			if first := q.block(&obligation{q.predecessor(o.cube, logic.Not(q.free)), o, false}, k-1); first != nil {
+				return first
+			}
+		}
+		for q.free != logic.Never && q.enters(o.cube, k, q.free, denials...) {
+			if before := q.predecessor(o.cube, q.free); !q.learn(before, k) {
+				linked, denials = append(linked, &obligation{before, o, true}), append(denials, q.step.lit(before.denial(), 0))
+			}
+			if q.seen[at]++; len(linked) > mostFree || q.seen[at] > mostFree*mostFree {
+				bailout.With(errStuck)
+			}
+		}
+	}
+	q.seen[at] = min(q.seen[at], mostRepeats-1)
+	if len(linked) > 1 {
+		for _, o := range linked {
+			q.add(o.cube, k)
+		}
+	}
+	for _, o := range slices.Backward(linked) {
+		if !q.learn(o.cube, k) {
+			q.add(o.cube, k)
+		}
+	}
+	return nil
+}
+
+// initial reports whether the first state can be in a cube.
+func (q *search) initial(c cube) bool {
+	if q.start == nil {
+		q.start = q.firstState()
+	}
+	return q.start.solve(q.start.all(c, 0)...)
+}
+
+func (s *solver) all(c cube, frame int) []sat.Lit {
+	lits := make([]sat.Lit, len(c), len(c)+2)
+	for i, l := range c {
+		lits[i] = s.lit(l, frame)
+	}
+	return lits
+}
+
+// enters reports whether a transition of some kind leads into a cube from a state of a level.
+func (q *search) enters(c cube, level int, kind *logic.Expr, outside ...sat.Lit) bool {
+	q.step.level = level
+	q.step.stepping(true)
+	return q.step.solve(append(append(q.step.all(c, 1), q.step.lit(kind, 1)), outside...)...)
+}
+
+func (q *search) predecessor(c cube, kind *logic.Expr) cube {
+	return q.step.preimage(append(q.step.all(c, 1), q.step.lit(kind, 1))...)
+}
+
+// excluded returns the part of a cube that the lemmas already keep out of level k. It is final if it rests on none of them.
+func (q *search) excluded(c cube, k int) (part cube, final, ok bool) {
+	if q.initial(c) {
+		return nil, false, false
+	}
+	needed := make([]bool, len(c))
+	note := func(s *solver, frame int) {
+		for i, l := range c {
+			needed[i] = needed[i] || s.blames(s.lit(l, frame))
+		}
+	}
+	note(q.start, 0)
+	outside := q.step.lit(c.denial(), 0)
+	closed := func(level int, kind *logic.Expr) bool {
+		if q.enters(c, level, kind, outside) {
+			return false
+		}
+		note(q.step, 1)
+		final = final && !slices.ContainsFunc(q.step.blamed(), isProvisional)
+		return true
+	}
+	final = k > 0
+	if k == forever && !closed(k, logic.True) || k < forever && (k > 0 && !closed(k-1, logic.Not(q.free)) || q.free != logic.Never && !closed(k, q.free)) {
+		return nil, false, false
+	}
+	for i, l := range c {
+		if needed[i] {
+			part = append(part, l)
+		}
+	}
+	// A lemma is found by its relations, so one stays for each witness.
+	for _, x := range logic.Refs(part.variables()) {
+		if i := slices.IndexFunc(c, func(l *logic.Expr) bool { return anchors(l, x) }); i >= 0 && !part.anchors(x) {
+			part = append(cube{c[i]}, part...)
+		}
+	}
+	return part, final, true
+}
+
+// learn adds a lemma that excludes a cube from level k, and as much else as it can, if that needs no new lemma below.
+func (q *search) learn(c cube, k int) bool {
+	c, final, ok := q.excluded(c, k)
+	if !ok {
+		return false
+	}
+	try := func(smaller cube) bool {
+		part, isFinal, ok := q.excluded(smaller, k)
+		if ok {
+			c, final = part, isFinal
+		}
+		return ok
+	}
+	for _, l := range byPromise(c) {
+		if len(c) == 1 && l.Op() != logic.OpEqual || !slices.Contains(c, l) || try(c.without(l)) {
+			continue
+		}
+		if l.Op() == logic.OpEqual && l.Arg(0).Sort().Numeric() {
+			rest := slices.DeleteFunc(slices.Clone(c), func(other *logic.Expr) bool { return other == l })
+			_ = try(append(slices.Clip(rest), logic.Not(logic.New(logic.OpLess, l.Arg(0), l.Arg(1))))) ||
+				try(append(rest, logic.Not(logic.New(logic.OpLess, l.Arg(1), l.Arg(0)))))
+		}
+	}
+	for ; !final && k < q.top; k++ {
+		if _, final, ok = q.excluded(c, k+1); !ok {
+			break
+		}
+	}
+	if final {
+		k = forever
+	}
+	q.add(c, k)
+	return true
+}
+
+// byPromise orders literals by how much more general a lemma is without them.
+func byPromise(c cube) cube {
+	rank := func(l *logic.Expr) int {
+		switch {
+		case l.Has(logic.Quantifies):
+			return 0
+		case l.Op() == logic.OpRef:
+			return 2
+		}
+		return 1
+	}
+	return slices.SortedStableFunc(slices.Values(c), func(a, b *logic.Expr) int { return rank(a) - rank(b) })
+}
+
+// without drops a literal, and those about the witnesses that it alone anchors.
+func (c cube) without(literal *logic.Expr) cube {
+	rest := slices.DeleteFunc(slices.Clone(c), func(l *logic.Expr) bool { return l == literal })
+	for _, x := range logic.Refs(cube{literal}.variables()) {
+		if anchors(literal, x) && !rest.anchors(x) {
+			rest = slices.DeleteFunc(rest, func(l *logic.Expr) bool { return contains(l, x) })
+		}
+	}
+	return rest
+}
+
+// add records a lemma, and forgets those that it makes needless.
+func (q *search) add(c cube, level int) {
+	for _, f := range q.lemmas.all {
+		if f.level <= level && f.level >= 0 && !slices.ContainsFunc(c, func(l *logic.Expr) bool { return !slices.Contains(f.cube, l) }) {
+			f.level = -1
+		}
+	}
+	if level == forever {
+		q.establish(q.scope, c.denial())
+	} else {
+		q.file(&q.lemmas, &fact{formula: c.denial(), cube: c, level: level})
+	}
+}
+
+// propagate moves lemmas up, and reports whether that leaves a level empty. Those above it are then invariants.
+func (q *search) propagate() bool {
+	for k := 0; k <= q.top; k++ {
+		var staying, moving []*fact
+		for _, f := range q.lemmas.all {
+			if f.level == k && q.enters(f.cube, k, logic.Not(q.free)) {
+				staying = append(staying, f)
+			} else if f.level == k {
+				moving = append(moving, f)
+			}
+		}
+		if q.raise(moving, k) && staying == nil {
+			for _, f := range q.lemmas.all {
+				if f.level > k {
+					f.level = -1
+					q.establish(q.scope, f.formula)
+				}
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// raise moves up those lemmas of level k that free transitions keep together, and reports whether they all are.
+func (q *search) raise(lemmas []*fact, k int) bool {
+	finished := false
+	defer func() {
+		for i := 0; !finished && i < len(lemmas); i++ { // the work has run out
+			lemmas[i].level = k
+		}
+	}()
+	for _, f := range lemmas {
+		f.level = k + 1
+	}
+	count := len(lemmas)
+	for changed := q.free != logic.Never; changed; {
+		changed = false
+		for _, f := range lemmas {
+			if f.level > k && q.enters(f.cube, k+1, q.free) {
+				f.level, changed, count = k, true, count-1
+			}
+		}
+	}
+	finished = true
+	return count == len(lemmas)
+}

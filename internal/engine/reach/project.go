@@ -1,0 +1,311 @@
+package reach
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+
+	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/logic"
+)
+
+// A cube is a set of states: those in which its literals hold for some values of its witnesses.
+type cube []*logic.Expr
+
+func (c cube) variables() []*logic.Symbol {
+	if !slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Witnessed) }) {
+		return nil
+	}
+	return slices.DeleteFunc(logic.Symbols(c...), func(s *logic.Symbol) bool { return s.Kind != logic.Witness })
+}
+
+// denial says that a state is not in the cube.
+func (c cube) denial() *logic.Expr { return logic.Forall(c.variables(), logic.Not(logic.And(c...))) }
+
+// preimage returns states like frame 0 of the last solution, from each of which the goals can be reached in the same way.
+//
+// That is so, except that the states may hold more instances of the relations that are not tracked.
+func (s *solver) preimage(goals ...sat.Lit) (c cube) {
+	for _, l := range s.needed {
+		if n := s.node(l); n.kind == flag && l&1 == 0 && n.cell.frame == 0 && slices.Contains(s.tracked, n.cell.symbol) {
+			goals = append(slices.Clip(goals), l)
+		}
+	}
+	s.narrow(goals...)
+	for _, l := range s.needed {
+		switch n := s.node(l); {
+		case n.kind == comparison:
+			c = append(c, s.oriented(s.statement(l)))
+		case n.kind != flag || !n.expr.Present() || n.cell.frame > 0 || n.cell.symbol.Kind == logic.Witness:
+		case l&1 == 1:
+			c = append(c, logic.Not(n.expr))
+		default:
+			c = append(c, n.expr.Map(func(arg *logic.Expr) *logic.Expr {
+				if symbol := arg.Symbol(); arg.Sort().Finite() || symbol != nil && symbol.Kind == logic.Witness {
+					return arg
+				}
+				w := s.standIn(arg)
+				c = append(c, logic.Equal(w, arg))
+				return w
+			}))
+		}
+	}
+	if slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Data) }) {
+		c = s.project(c)
+	}
+	return s.renamed(s.closed(c))
+}
+
+// standIn returns a new witness with the value of a term.
+func (s *solver) standIn(term *logic.Expr) *logic.Expr {
+	s.standIns++
+	w := s.witness(label{"v'", term.Sort(), s.standIns})
+	s.model[entry{symbol: w.Symbol()}] = s.value(term)
+	return w
+}
+
+// oriented says, of two numbers that differ, which is less.
+func (s *solver) oriented(literal *logic.Expr) *logic.Expr {
+	same := literal.Negated(logic.OpEqual)
+	if same == nil || !same.Arg(0).Sort().Numeric() {
+		return literal
+	}
+	if less := logic.New(logic.OpLess, same.Args()...); s.holds(less) {
+		return less
+	}
+	return logic.New(logic.OpLess, same.Arg(1), same.Arg(0))
+}
+
+// project rids a cube of the variables of frame 1, and of as many witnesses as it can. What is left holds in the model.
+func (s *solver) project(c cube) cube {
+	for e := range logic.Subexprs(c...) {
+		if symbol := e.Symbol(); s.isCopy[symbol] && len(symbol.Params) > 0 {
+			return s.project(c.put(e, s.standIn(e)))
+		}
+	}
+	c = c.put(nil, nil)
+	foreign := slices.DeleteFunc(logic.Symbols(c...), func(x *logic.Symbol) bool { return x.Kind != logic.Witness && !s.isCopy[x] })
+	for _, x := range foreign { // equations first, which lose nothing
+		if value := c.solve(logic.Ref(x)); value != nil {
+			c = c.put(logic.Ref(x), value)
+		}
+	}
+	for _, x := range foreign {
+		c = s.eliminate(c, logic.Ref(x))
+	}
+	return c
+}
+
+// put replaces a term, and tidies the literals that hold it. For nil it tidies them all.
+func (c cube) put(x, value *logic.Expr) (result cube) {
+	for _, l := range c {
+		if x == nil {
+			l = normal(l)
+		} else if contains(l, x) {
+			l = normal(replace(l, x, value))
+		}
+		if l != logic.True {
+			result = with(result, l)
+		}
+	}
+	return result
+}
+
+// anchors reports whether x is an argument of a relation that holds, or of a function of the state.
+func anchors(literal, x *logic.Expr) (found bool) {
+	walk(literal, func(e *logic.Expr) bool {
+		counts := e == literal || e.Sort() != logic.Bool || !x.Sort().Numeric()
+		found = found || counts && unknown(e.Symbol()) && slices.Contains(e.Args(), x)
+		return !found
+	})
+	return found
+}
+
+func (c cube) anchors(x *logic.Expr) bool {
+	return slices.ContainsFunc(c, func(l *logic.Expr) bool { return anchors(l, x) })
+}
+
+// solve returns a term that an equation gives for x, or nil. An argument of a relation stays a witness.
+func (c cube) solve(x *logic.Expr) *logic.Expr {
+	anchored := slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Op() == logic.OpRef && slices.Contains(l.Args(), x) })
+	for _, l := range c {
+		if l.Op() != logic.OpEqual || !contains(l, x) {
+			continue
+		}
+		value := l.Arg(0)
+		if equation, numeric := constraintOf(l); numeric {
+			solution, ok := equation.solve(x)
+			if !ok {
+				continue
+			}
+			value = solution.term()
+		} else if value == x {
+			value = l.Arg(1)
+		} else if l.Arg(1) != x {
+			continue
+		}
+		bare := value.Op() == logic.OpRef && value.Symbol().Kind == logic.Witness && value.Sort() == x.Sort()
+		if x.Sort().Accepts(value.Sort()) && !contains(value, x) && (bare || !anchored) {
+			return value
+		}
+	}
+	return nil
+}
+
+func (s *solver) eliminate(c cube, x *logic.Expr) cube {
+	var about, rest cube
+	for _, l := range c {
+		if contains(l, x) {
+			about = append(about, l)
+		} else {
+			rest = append(rest, l)
+		}
+	}
+	switch value := about.solve(x); {
+	case about == nil:
+		return c
+	case value != nil:
+		return c.put(x, value)
+	case x.Sort() == logic.Bool:
+		return c.put(x, logic.Truth(s.holds(x)))
+	case about.anchors(x):
+		return c
+	case x.Sort().Finite():
+		return c.put(x, s.literal(x.Sort(), s.value(x)))
+	case !x.Sort().Numeric():
+		return rest // it only differs from others
+	}
+	if resolvents, ok := s.resolve(about, x); ok {
+		return append(rest, resolvents...).put(nil, nil)
+	}
+	for _, point := range around(boundaries(x, about), x.Sort()) {
+		if !slices.ContainsFunc(about.put(x, point), func(l *logic.Expr) bool { return !l.Has(logic.Quantifies) && isComparison(l) && !s.holds(l) }) {
+			return c.put(x, point)
+		}
+	}
+	return c.put(x, logic.Number(s.value(x)))
+}
+
+func isComparison(literal *logic.Expr) bool {
+	return literal.Op() != logic.OpRef && literal.Negated(logic.OpRef) == nil
+}
+
+// resolve eliminates a number that has only linear bounds. It compares the greatest lower one in the model with all others.
+func (s *solver) resolve(about cube, x *logic.Expr) (resolvents cube, ok bool) {
+	type bound struct {
+		linear
+		strict bool
+		value  *big.Rat
+	}
+	var lower, upper []bound
+	for _, l := range about {
+		c, numeric := constraintOf(l)
+		if !numeric || c.relation == logic.OpEqual || c.relation == logic.OpNotEqual {
+			return nil, false
+		}
+		at, ok := c.solve(x)
+		if !ok {
+			return nil, false
+		}
+		if b := (bound{at, c.relation == logic.OpLess, s.value(at.term())}); c.factor(x).Sign() < 0 {
+			lower = append(lower, b)
+		} else {
+			upper = append(upper, b)
+		}
+	}
+	if lower == nil || upper == nil {
+		return nil, true
+	}
+	best := slices.MaxFunc(lower, func(a, b bound) int {
+		return cmp.Or(a.value.Cmp(b.value), truthValue(a.strict).Cmp(truthValue(b.strict)))
+	})
+	if !x.Sort().Accepts(best.term().Sort()) || x.Sort() == logic.Int && best.strict {
+		return nil, false
+	}
+	order := func(a, b bound, strict bool) {
+		c := constraint{a.plus(minusOne, b.linear), logic.OpAtMost}
+		if strict {
+			c.relation = logic.OpLess
+		}
+		resolvents = append(resolvents, c.formula())
+	}
+	for _, b := range lower {
+		order(b, best, b.strict && !best.strict)
+	}
+	for _, b := range upper {
+		order(best, b, b.strict || best.strict)
+	}
+	return resolvents, true
+}
+
+// closed adds to a cube what the tracked relations are not true of: first single lists of its witnesses, and then all other values.
+func (s *solver) closed(c cube) cube {
+	const mostLists = 8
+	variables := logic.Refs(c.variables())
+	for _, relation := range s.tracked {
+		if s.cell(key{symbol: relation}, 0, 1).definition != nil {
+			continue
+		}
+		params := witnesses(relation.Params)
+		held, listed := []entry{}, logic.Never
+		for _, l := range c {
+			if l.Symbol() == relation {
+				held, listed = append(held, s.entry(l)), logic.Or(listed, logic.AllEqual(logic.Refs(params), l.Args()))
+			}
+		}
+		lists := [][]*logic.Expr{nil}
+		for _, p := range params {
+			var longer [][]*logic.Expr
+			for _, list := range lists {
+				for _, x := range variables {
+					if x.Sort() == p.Sort && !slices.Contains(list, x) && len(longer) < mostLists {
+						longer = append(longer, append(slices.Clip(list), x))
+					}
+				}
+			}
+			lists = longer
+		}
+		for _, list := range lists {
+			if atom := logic.Ref(relation, list...); !slices.Contains(held, s.entry(atom)) {
+				c = with(c, logic.Not(atom))
+			}
+		}
+		if only := logic.Forall(params, logic.Implies(logic.Ref(relation, logic.Refs(params)...), listed)); only != logic.True {
+			c = with(c, only)
+		}
+	}
+	return c
+}
+
+// renamed gives the witnesses of a cube the names of the parameters for which they stand. No solver uses those for its own.
+func (s *solver) renamed(c cube) cube {
+	s.standIns = 0
+	var from []*logic.Symbol
+	var to []*logic.Expr
+	rename := func(x *logic.Symbol, name string) {
+		if x == nil || x.Kind != logic.Witness && !s.isCopy[x] || slices.Contains(from, x) {
+			return
+		}
+		l := label{name, x.Sort, 0}
+		for ; slices.Contains(to, s.witness(l)); l.number++ {
+		}
+		from, to = append(from, x), append(to, s.witness(l))
+	}
+	if !slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Data) }) {
+		return c
+	}
+	for e := range logic.Subexprs(c...) {
+		for i, arg := range e.Args() {
+			if unknown(e.Symbol()) && !slices.Contains([]string{"", "_"}, e.Symbol().Params[i].Name) {
+				rename(arg.Symbol(), e.Symbol().Params[i].Name)
+			}
+		}
+	}
+	for _, x := range logic.Symbols(c...) {
+		rename(x, "x")
+	}
+	for i, l := range c {
+		c[i] = logic.Put(l, from, to)
+	}
+	return c
+}

@@ -1,0 +1,318 @@
+package reach
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/safety"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+)
+
+// A Proof shows that a problem's formula is valid. Only the kernel can tell whether it does.
+type Proof struct {
+	Invariant []*logic.Expr // conditions on one state that hold in all, and together imply the safe ones
+	Packed    *sequent.Packed
+}
+
+// Steps returns the proof in the form in which it is saved.
+func (p *Proof) Steps() sequent.Proof {
+	steps := make(sequent.Proof, len(p.Packed.Lines))
+	for i, line := range p.Packed.Lines {
+		step := &steps[i]
+		step.Rule, step.Premises = line.Rule, line.Premises
+		for _, l := range line.Literals {
+			if l&1 == 0 {
+				step.Left = append(step.Left, p.Packed.Subject(l))
+			} else {
+				step.Right = append(step.Right, p.Packed.Subject(l))
+			}
+		}
+		if line.Details != nil {
+			step.Args = line.Args
+		}
+	}
+	return steps
+}
+
+// errUnproved says that Prove was asked for more than Check has found.
+var errUnproved = errors.New("the invariants that were found do not give a proof")
+
+// Prove returns a proof of a problem that has the engine's system, perhaps with more
+// constraints on its steps. Each of its conditions must have been found to hold.
+func (e *Engine) Prove(ctx context.Context, problem *safety.Problem) (proof *Proof, err error) {
+	err = e.attempt(ctx, math.MaxInt, func() { proof = e.prove(problem) })
+	return proof, err
+}
+
+// A prover collects the invariants that a proof needs, and a line for each of its goals.
+type prover struct {
+	*Engine
+	*writer
+	start, step *logic.Expr
+	invariant   []*logic.Expr
+	included    map[*logic.Expr]bool
+}
+
+func (e *Engine) prove(problem *safety.Problem) *Proof {
+	starts, steps := problem.Conjuncts()
+	p := &prover{Engine: e, writer: newWriter(), start: safety.All(starts), step: safety.All(steps), included: map[*logic.Expr]bool{}}
+	goal, safe := problem.Formula(), safety.All(problem.Safe)
+	if goal == logic.True {
+		p.truth()
+		return &Proof{Packed: p.Packed}
+	}
+	var scopes []*scope
+	for _, in := range e.scopes {
+		if !slices.ContainsFunc(in.constraints, func(c *logic.Expr) bool { return !p.within(p.step, c) }) {
+			scopes = append(scopes, in)
+		}
+	}
+	later := func(top int) func() *solver {
+		return func() *solver {
+			s := e.newSolver()
+			for _, in := range scopes {
+				s.layers = append(s.layers, &layer{index: &in.invariants})
+				if top == 1 {
+					s.layers = append(s.layers, &layer{index: &in.step, frame: 1, ofSteps: true})
+				}
+			}
+			if top == 1 {
+				s.layers = append(s.layers, &layer{index: &e.laws, frame: 1, ofSteps: true})
+			}
+			return s
+		}
+	}
+	implied, initial, kept := p.newReader(later(0), 0), p.newReader(e.firstState, 0), p.newReader(later(1), 1)
+	for _, condition := range logic.Operands(logic.OpAnd, safe) {
+		implied.show(condition)
+	}
+	for i := 0; i < len(p.invariant); i++ {
+		initial.show(p.invariant[i])
+		kept.show(p.invariant[i])
+	}
+
+	invariant, always := safety.All(p.invariant), logic.Always(logic.Next(p.step))
+	before, _ := logic.Old(invariant)
+	lasting, claim := logic.And(invariant, always), logic.Always(safe)
+
+	// The invariant and the steps to come last from one state to the next.
+	next := []*logic.Expr{logic.Next(p.step), logic.Next(before), logic.Next(always)}
+	onward := p.derive([]*logic.Expr{p.step, before, always}, lasting, kept.conclude(invariant, p.step, before), p.conjoin(lasting))
+	unfolded, body := logic.Unfold(always), logic.And(safe, logic.Next(lasting))
+	inductive := p.derive([]*logic.Expr{lasting}, body,
+		p.conjunct(lasting, invariant), p.conjunct(lasting, always), implied.conclude(safe, invariant),
+		p.line(sequent.UnfoldLeft, p.sequent([]*logic.Expr{always}, unfolded)), p.conjunct(unfolded, next[0]), p.conjunct(unfolded, next[2]),
+		p.carry(invariant, next[1]), p.line(sequent.Modal, p.sequent(next, logic.Next(lasting)), onward), p.conjoin(body))
+	induction := p.line(sequent.Invariant, p.sequent([]*logic.Expr{lasting}, claim), inductive)
+	p.Lines[induction].Details = &sequent.Details{Args: []*logic.Expr{lasting, claim}}
+
+	denial := logic.Not(goal)
+	p.derive(nil, goal, p.conjunct(denial, p.start), p.conjunct(denial, always), p.conjunct(denial, logic.Not(claim)),
+		initial.conclude(invariant, p.start), p.conjoin(lasting), induction)
+	return &Proof{p.invariant, p.Packed}
+}
+
+func (p *prover) carry(present, next *logic.Expr) int {
+	if present == logic.True {
+		return p.truth()
+	}
+	return p.line(sequent.Carry, p.sequent([]*logic.Expr{present}, next))
+}
+
+func (p *prover) include(invariant *logic.Expr) {
+	if !p.included[invariant] {
+		p.included[invariant], p.invariant = true, append(p.invariant, invariant)
+	}
+}
+
+// A reader turns the refutations of a solver into lines. Besides the literals of its clause, a line may assume
+// that some definitions hold, and that some witnesses are such that the bodies of their quantifiers are false if any are.
+type reader struct {
+	*prover
+	newSolver func() *solver
+	top       int // the frame of the state of which the lines speak
+	shown     map[*logic.Expr]int
+
+	s        *solver
+	literals []sequent.Literal // by variable
+	lines    map[sat.ID]reading
+	seen     map[sat.ID]bool
+	witness  map[sequent.Literal]sat.ID // the clause for each assumption about witnesses
+}
+
+type reading struct {
+	line    int
+	assumed []sequent.Literal
+}
+
+func (p *prover) newReader(newSolver func() *solver, top int) *reader {
+	return &reader{prover: p, newSolver: newSolver, top: top, shown: map[*logic.Expr]int{}}
+}
+
+// show writes a line that derives a formula from facts.
+func (r *reader) show(goal *logic.Expr) {
+	const mostNodes = 300 // of a solver that serves another goal
+	if r.top == 1 && r.within(r.step, goal) || r.lawOf[goal] != nil {
+		r.shown[goal] = r.derive([]*logic.Expr{goal}, goal)
+		return
+	}
+	if r.s == nil || len(r.s.nodes) > mostNodes || len(r.s.births) > 0 {
+		r.s.release()
+		r.s, r.literals = r.newSolver(), r.literals[:0]
+		r.lines, r.seen, r.witness = map[sat.ID]reading{}, map[sat.ID]bool{}, map[sequent.Literal]sat.ID{}
+	}
+	s := r.s
+	for denied := s.lit(goal, r.top).Not(); s.solve(denied); s.deepest++ {
+		if s.deepest > 2*usualDepth {
+			bailout.With(errUnproved)
+		}
+		s.tracked, s.exact = r.everTracked, s.deepest > usualDepth
+	}
+	s.derivation(s.core, r.seen, r.read)
+	for _, used := range s.blamed() {
+		if !used.layer.ofSteps && !s.started {
+			r.include(used.formula)
+		}
+	}
+	r.shown[goal] = r.discharge(r.lines[s.core].line)
+}
+
+// conclude derives a conjunction of formulas that have been shown, from conjunctions that hold the facts which they use.
+func (r *reader) conclude(goal *logic.Expr, given ...*logic.Expr) int {
+	r.s.release()
+	r.s = nil
+	var prove func(goal *logic.Expr) int
+	prove = func(goal *logic.Expr) int {
+		line, shown := r.shown[goal]
+		switch {
+		case goal == logic.True:
+			return r.truth()
+		case !shown:
+			return r.derive(given, goal, prove(goal.Arg(0)), prove(goal.Arg(1)), r.conjoin(goal))
+		}
+		var premises []int
+		for _, l := range r.Lines[line].Literals {
+			fact := r.formulaOf(l)
+			if i := slices.IndexFunc(given, func(whole *logic.Expr) bool { return r.within(whole, fact) }); i >= 0 {
+				premises = append(premises, r.conjunct(given[i], fact))
+			} else if law := r.lawOf[fact]; law != nil {
+				premises = append(premises, r.line(sequent.Law, r.sequent(nil, law)), r.conjunct(law, fact))
+			}
+		}
+		return r.derive(given, goal, append(premises, line)...)
+	}
+	return prove(goal)
+}
+
+// formula is what a literal of the solver says.
+func (r *reader) formula(l sat.Lit) *logic.Expr { return r.formulaOf(r.literal(l)) }
+
+func (r *reader) literal(l sat.Lit) sequent.Literal {
+	for int(l>>1) >= len(r.literals) {
+		r.literals = append(r.literals, 0)
+	}
+	if r.literals[l>>1] == 0 {
+		n := r.s.node(l)
+		r.literals[l>>1] = r.add(r.inFrame(n.expr, n.frame))
+	}
+	return r.literals[l>>1] ^ sequent.Literal(l&1)
+}
+
+func (r *reader) inFrame(e *logic.Expr, frame int) *logic.Expr {
+	if frame < r.top {
+		return bailout.Must(logic.Old(e))
+	}
+	return e
+}
+
+// read writes the line for a clause.
+func (r *reader) read(id sat.ID) {
+	clause := r.s.sat.Log.Lits(id)
+	denied := make([]sequent.Literal, len(clause))
+	for i, l := range clause {
+		denied[i] = r.literal(l.Not())
+	}
+	why := derived
+	if int(id) < len(r.s.origins) {
+		why = r.s.origins[id]
+	}
+	var premises []int
+	var assumed []sequent.Literal
+	switch why {
+	case byTruth, byAndLeft, byAndRight, byTheory:
+		r.lines[id] = reading{line: r.axiom(axioms[why], denied)}
+		return
+	case byConjunct:
+		premises = []int{r.conjunct(r.formula(clause[0].Not()), r.formula(clause[1]))}
+	case byInstance:
+		premises, _ = r.instantiate(r.formula(clause[0].Not()), r.s.arguments[id])
+	case byWitness:
+		some := logic.New(logic.OpAnd, r.formula(clause[0].Not()), r.formula(clause[1].Not()))
+		assumed, premises = []sequent.Literal{r.add(some) ^ 1}, []int{r.conjoin(some)}
+		r.witness[assumed[0]] = id
+	case byDefinition:
+		assumed, premises = r.unfold(r.s.node(clause[0]))
+	default:
+		for _, premise := range r.s.sat.Log.Premises(id) {
+			premises = append(premises, r.lines[premise].line)
+			for _, l := range r.lines[premise].assumed {
+				assumed = with(assumed, l)
+			}
+		}
+	}
+	r.lines[id] = reading{r.line(sequent.Propagate, append(denied, assumed...), premises...), assumed}
+}
+
+var axioms = [...]sequent.Rule{byTruth: sequent.Truth, byAndLeft: sequent.AndLeft, byAndRight: sequent.AndRight, byTheory: sequent.FirstOrder}
+
+// unfold returns lines by which a defined atom and its value imply each other.
+func (r *reader) unfold(n *node) (assumed []sequent.Literal, premises []int) {
+	definition, whole := n.cell.definition.Is(n.cell.value), r.step
+	if r.s.started {
+		whole = r.start
+	} else if n.frame == 0 {
+		r.include(definition)
+		definition = r.inFrame(definition, 0)
+		whole = definition
+	}
+	if whole == logic.Never {
+		return []sequent.Literal{r.add(whole)}, []int{r.truth()}
+	}
+	premises, same := r.instantiate(definition, n.args)
+	premises = append([]int{r.conjunct(whole, definition)}, premises...)
+	for _, half := range logic.Operands(logic.OpAnd, same) {
+		premises = append(premises, r.conjunct(same, half), r.conjoin(logic.Not(half)))
+	}
+	return []sequent.Literal{r.add(whole)}, append(premises, r.conjoin(same), r.truth())
+}
+
+// discharge derives a line without its assumptions about witnesses, the latest first.
+func (r *reader) discharge(line int) int {
+	born := func(l sequent.Literal) int {
+		if id, ok := r.witness[l]; ok {
+			return r.s.births[r.s.arguments[id][0].Symbol()].serial
+		}
+		return -1
+	}
+	rest := slices.SortedStableFunc(slices.Values(r.Lines[line].Literals), func(a, b sequent.Literal) int { return born(a) - born(b) })
+	for len(rest) > 0 && born(rest[len(rest)-1]) >= 0 {
+		assumption := rest[len(rest)-1]
+		rest = slices.Clip(rest[:len(rest)-1])
+		some, at := r.formulaOf(assumption^1), r.s.arguments[r.witness[assumption]]
+		all := logic.Not(some.Arg(0))
+		falseOf := func(e *logic.Expr) []sequent.Literal { return append(rest, r.add(e)^1) }
+		general := r.line(sequent.Propagate, falseOf(some.Arg(1)), line, r.conjunct(some, some.Arg(1)))
+		for i := len(at) - 1; i >= 0; i-- {
+			outer := instance(all, at[:i])
+			general = r.line(sequent.ForallRight, falseOf(outer), general)
+			r.Lines[general].Details = &sequent.Details{Args: []*logic.Expr{outer, at[i]}}
+		}
+		line = r.line(sequent.Propagate, rest, general, line, r.conjunct(some, some.Arg(0)))
+	}
+	return line
+}
