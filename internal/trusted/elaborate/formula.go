@@ -134,7 +134,7 @@ func (r *reader) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	case syntax.Done:
 		return r.suspect(e, apply(e, op, r.semanticsOf(e).Matching(r.closedAction(e.Args[0]))))
 	case syntax.EndsOn:
-		return r.suspect(e, apply(e, op, r.formula(e.Args[0]), r.semantics.Matching(r.observer().closed(e.Args[1]))))
+		return r.suspect(e, apply(e, op, r.formula(e.Args[0]), r.semantics.Matching(r.closedAction(e.Args[1]))))
 	case syntax.Xor:
 		return r.suspect(e, normReader{r}.exclusiveChoice(e))
 	case syntax.Norm, syntax.Within, syntax.By, syntax.For, syntax.Sometime, syntax.Else:

@@ -36,6 +36,7 @@ theorem v5: 2 ^ n > 1 // error: an exponent is a whole number
 theorem v6: min(1) > 1 // error: write min(x, y)
 theorem v7: max(due, 1) > 1 // error: expected a value of sort Date
 satisfy v8: conflict_free(k) // error: takes a formula
+theorem v9: violated(k.one) => true // error: count(violated(k.one)) > 0
 contract other_one { clause c: always F(a) }
 contract k {
   clause one: always [violated(two)]O(a)
