@@ -97,7 +97,7 @@ func (h *History) Kept(with Companions) (*Kept, Law) {
 			for _, e := range h.Occurrences() {
 				none = And(none, e.fewerThan(1))
 			}
-			bounds = And(bounds, Implies(none, Not(New(OpLess, must(Old(value)), value))))
+			bounds = And(bounds, Implies(none, Not(New(OpLess, must(Old(value)), value))), Or(Equal(value, k.Initial), Not(New(OpLess, Ref(Now), with.Oldest))))
 		}
 		law.Formula = forEach(h.Params, Implies(all, h.opened(law.Formula)))
 		law.Complete = And(law.Complete, forEach(h.Params, all))

@@ -192,7 +192,7 @@ func (r *pattern) outcome(e *syntax.Expr) *logic.Expr {
 	case r.contract != nil && found.contract != r.contract:
 		fail(name.Span, "this is a clause of another contract; `%s` takes one of its own", e.Text)
 	case !r.observes:
-		fail(e.Span, "`%s` is what happens to a clause, and nobody does it; it stands in [ ] and in count(…) or done(… in last …)", e)
+		fail(e.Span, "`%s` is what happens to a clause, and nobody does it; it stands in [ ] and in count(…) or done(… in last …)", e.Span.Excerpt())
 	}
 	r.reference(name.Span, found)
 	if e.Text == "met" {

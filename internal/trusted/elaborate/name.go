@@ -42,7 +42,7 @@ func (r *reader) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		fail(e.Span, "`%s` is a procedure; call it in a statement of its own, as in x := %[1]s(…), or claim correct(%[1]s)", e.Text)
 	}
 	if (e.Text == "violated" || e.Text == "met") && len(e.Args) == 1 && !r.open {
-		fail(e.Span, "`%s` is what happens to a clause; write [%[1]s]A, or count(%[1]s) > 0", e)
+		fail(e.Span, "`%s` is what happens to a clause; write [%[1]s]A, or count(%[1]s) > 0", e.Span.Excerpt())
 	}
 	if slices.Contains(r.matched, e.Text) {
 		fail(e.Span, "`%s` has no value here: a ?%[1]s holds after [ ], < > and in the `else` of F, if every branch has it outside ! and *; "+
