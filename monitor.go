@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
@@ -34,14 +34,14 @@ type Watch struct {
 // happens. It returns the monitor at the end of the run, which knows what is
 // then in force. If ctx ends it returns the monitor so far, with that error.
 func Monitor(ctx context.Context, w Watch) (*monitor.Monitor, error) {
-	var networks []*contract.Network
+	var networks []*network.Network
 	for _, source := range w.Contracts {
-		network, err := contract.CompileWithBindings(w.Module, source)
+		compiled, err := network.CompileWithBindings(w.Module, source)
 		if err != nil {
 			return nil, err
 		}
-		networks = append(networks, network)
-		w.Log.Timed = w.Log.Timed || slices.ContainsFunc(network.Nodes, func(n *contract.Node) bool { return n.Deadlines != nil })
+		networks = append(networks, compiled)
+		w.Log.Timed = w.Log.Timed || slices.ContainsFunc(compiled.Nodes, func(n *network.Node) bool { return n.Timers != nil })
 	}
 	if networks == nil {
 		return nil, errors.New("there is no contract to follow")
@@ -70,7 +70,7 @@ func (w Watch) followLog(ctx context.Context, m *monitor.Monitor) error {
 	if w.Log.Inputs == nil {
 		return w.start(m, monitor.Step{})
 	}
-	w.Log.Module, w.Log.Warn, w.Log.Doubt = w.Module, w.Warn, w.Warn
+	w.Log.Module, w.Log.Warn, w.Log.Doubt = w.Module, w.Warn, w.Doubt
 	started := false
 	for entry, err := range w.Log.Entries(ctx) {
 		switch {
@@ -124,9 +124,9 @@ func (w Watch) finish(m *monitor.Monitor) error {
 	if !timed && w.Log.Timed {
 		return errors.New("--at needs to know when the run happened; give the log times, or give --start")
 	}
-	err := m.Wait(*w.Until)
+	err := m.Wait(*w.Until, false)
 	if errors.Is(err, monitor.ErrBackwards) {
-		return fmt.Errorf("--at %s is before the last event, at %s", w.Until.AppendTime(nil), last.AppendTime(nil))
+		return fmt.Errorf("--at %s is before the last event, at %s", w.Until.Shown(logic.Time, m.Calendar()), last.Shown(logic.Time, m.Calendar()))
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
@@ -51,7 +52,7 @@ func (f runFlags) prepare(term *terminal, module *spec.Module, contracts []*spec
 	w, err = f.watch(term, module, contracts)
 	return w, &render.LogReport{
 		Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON,
-		Qualify: len(w.Contracts) > 1,
+		Qualify: len(w.Contracts) > 1, Dates: calendar.Of(module.Calendar),
 	}, err
 }
 
@@ -126,17 +127,29 @@ func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	w.Found, w.Settled, report.Live = report.Found, report.Settled, c.Follow || slices.Contains(c.Log, "-")
+	report.Observe(&w.Observer)
+	report.Live = c.Follow || slices.Contains(c.Log, "-")
 	w.Log.Follow = c.Follow
 	m, err := c.follow(ctx, term, w, c.Log, report)
 	if failed := report.Finish(m, err); failed != nil {
 		return failed
 	}
 	stopped := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-	if report.Violations() == 0 || err != nil && !stopped {
+	if err != nil && !stopped {
 		return err
 	}
-	return exitFalse.and(term.report(err))
+	return statusOfRun(term, report, err)
+}
+
+// statusOfRun returns what ends a command that has followed a run, up to where it was stopped if it was.
+func statusOfRun(term *terminal, report *render.LogReport, stopped error) error {
+	switch {
+	case report.Faults() > 0:
+		return exitFalse.and(term.report(stopped))
+	case report.Doubts() != nil:
+		return exitBadInput.and(term.report(stopped))
+	}
+	return stopped
 }
 
 type dutiesCmd struct {
@@ -162,14 +175,13 @@ func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
 	if w.Steps, err = logs.ParseRun(w.Module, c.After); err != nil {
 		return err
 	}
-	violations := 0
-	w.Found = func(*monitor.Violation) { violations++ }
+	report.Count(&w.Observer)
 	m, err := c.follow(ctx, term, w, c.Log, report)
 	if err != nil {
 		return err
 	}
-	if err := report.Duties(m, violations); err != nil || violations == 0 {
+	if err := report.Duties(m); err != nil {
 		return err
 	}
-	return exitFalse
+	return statusOfRun(term, report, nil)
 }

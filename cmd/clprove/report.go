@@ -120,15 +120,17 @@ func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Wa
 		names = append(names, filepath.Base(input.Name))
 	}
 	log := &report.Log{Name: strings.Join(names, ", ")}
-	watch.Found, watch.Settled = log.Found, log.Settled
+	log.Observe(&watch.Observer)
 	m, err := clprove.Monitor(ctx, watch)
 	if m == nil {
 		return nil, exitBadInput, err
 	}
 	log.Finish(m, err)
 	switch {
-	case log.Violations() > 0:
+	case log.Violations()+log.Voids > 0:
 		return log, exitFalse, nil
+	case log.Doubts != nil:
+		return log, exitBadInput, nil
 	case err != nil:
 		return log, exitUndecided, nil
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/contract"
+	monitor "github.com/clprove/clprove/contract/internal/oldmonitor"
 	"github.com/clprove/clprove/contract/internal/symbolic"
 	"github.com/clprove/clprove/internal/trusted/model"
-	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )

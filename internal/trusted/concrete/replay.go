@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -340,7 +340,7 @@ func (r *replay) falsifies(states []*World, returns *Returns) bool {
 
 // violation has the monitor follow the run, and says which clause it finds violated, if any.
 func (r *replay) violation(states []*World) (found string) {
-	network, err := contract.Compile(r.module, r.claim.Target)
+	compiled, err := network.Compile(r.module, r.claim.Target)
 	if err != nil {
 		panic(stop{err})
 	}
@@ -348,7 +348,7 @@ func (r *replay) violation(states []*World) (found string) {
 		if found == "" {
 			found = fmt.Sprintf("step %d violates clause %s: %s", v.At.Step, v.Clause.Name, v.Text)
 		}
-	}}, network)
+	}}, compiled)
 	for i := 0; err == nil && i < len(states); i++ {
 		var facts []logic.Assignment
 		for _, s := range append(logic.Symbols(symbolic.Core(r.claim.Target.Formula())), logic.Now) {

@@ -1,24 +1,37 @@
 package monitor
 
-import (
-	"container/heap"
-	"slices"
-)
+import "slices"
 
-// A cell holds the instances of one class that have the same values.
+// A configuration is the instances in force.
+type configuration struct {
+	*state
+	cells map[uint64]*cell
+	spare []*cell // instances mostly come as fast as they go
+
+	awake  []*cell // those that react to the next step
+	alarms []*cell // those that may have become due
+	due    []*cell
+}
+
+// A cell holds the instances of one clause that have the same values. A loop among
+// them, such as an `always` and the norm that it renews, is thus seen to change nothing.
 type cell struct {
-	class   *class
+	reader  // wakes it for a step
+	alarm   alarm
+	listing *reader // never woken: its links list the cell for the searches through its nodes
+
+	clause  *clause
 	values  []Value
 	members []member // empty once the cell is removed
-	links   []link   // one for each watch of the class
 
 	hash uint64
 	twin *cell // another cell with the same hash
+}
 
-	awake   bool   // it is judged on the next step, or is being judged on this one
-	touched bool   // something that it waits for has happened
-	changed bool   // its members are not those that it waits for
-	life    uint32 // how often it has been removed, and kept for other values
+// An alarm wakes a cell when an instance in it may have become due.
+type alarm struct {
+	reader
+	due bool
 }
 
 // A member is an instance of a node.
@@ -26,65 +39,110 @@ type member struct {
 	node   *node
 	origin *Origin
 	debt   *debt // the violations that it is part of the reparation for
+	due    bool
 }
 
+// alarmed is a cell as the owner of its alarm.
+type alarmed cell
+
+func (c *cell) wake()    { c.clause.in.awake = append(c.clause.in.awake, c) }
+func (c *alarmed) wake() { c.clause.in.alarms = append(c.clause.in.alarms, (*cell)(c)) }
+
+func (c *cell) holds(n *node) bool { return holds(c.members, n) }
+
+func holds(members []member, n *node) bool {
+	return slices.ContainsFunc(members, func(m member) bool { return m.node == n })
+}
+
+// listed returns the key under which the instances are listed whose arrival fires another.
+func listed(key uint64) uint64 { return ^key }
+
+// leaving returns the key that is fired when a node leaves a cell.
+func (n *node) leaving(c *cell) uint64 { return mix(c.hash, uint64(n.ID)) }
+
 // cellFor returns the cell with these values, which it makes if there is none.
-func (m *Monitor) cellFor(class *class, values []Value) *cell {
-	hash := mix(0, class.id)
-	for _, v := range values {
-		hash = m.hash(hash, v)
-	}
-	first := m.cells[hash]
+func (g *configuration) cellFor(clause *clause, values []Value) *cell {
+	hash := g.withAll(clause.key, values)
+	first := g.cells[hash]
 	for c := first; c != nil; c = c.twin {
-		if c.class == class && slices.Equal(c.values, values) {
+		if c.clause == clause && slices.Equal(c.values, values) {
 			return c
 		}
 	}
-	c := class.newCell()
-	c.hash, c.twin, m.cells[hash] = hash, first, c
-	copy(c.values, values)
-	for _, i := range class.deadlines {
-		m.timers.add(timerFor(c, i))
+	var c *cell
+	if last := len(g.spare) - 1; last >= 0 {
+		c, g.spare = g.spare[last], g.spare[:last]
+	} else {
+		c = new(cell)
+		c.owner, c.alarm.owner = c, (*alarmed)(c)
 	}
+	c.clause, c.values, c.hash, c.twin = clause, append(c.values[:0], values...), hash, first
+	g.cells[hash] = c
 	return c
 }
 
-// maxSpare is how many removed cells a class keeps. Instances mostly come as
-// fast as they go, and each collection must look at all that are open.
+// replace gives a cell other members, and wakes it and whatever reads their relations.
+func (g *configuration) replace(c *cell, members []member) {
+	relist, timed := false, false
+	for _, old := range c.members {
+		if old.node.projections != nil && !holds(members, old.node) {
+			relist = true
+			g.fire(old.node.leaving(c))
+		}
+	}
+	first := len(g.reads)
+	for _, m := range members {
+		timed = timed || m.node.due != nil
+		for _, p := range m.node.projections {
+			key := p.of(&g.index, c.values)
+			if g.read(listed(key)); !c.holds(m.node) {
+				relist = true
+				g.fire(key)
+			}
+		}
+	}
+	if relist {
+		if c.listing == nil {
+			c.listing = &reader{owner: c, awake: true}
+		}
+		g.subscribe(c.listing, g.reads[first:])
+	}
+	g.reads, c.members = g.reads[:first], append(c.members[:0], members...)
+	g.version++
+	if timed {
+		c.alarm.rouse()
+	} else if len(c.alarm.links) > 0 {
+		g.subscribe(&c.alarm.reader, nil)
+	}
+	if len(members) > 0 {
+		c.rouse()
+	}
+}
+
+// maxSpare is how many removed cells are kept to be used again.
 const maxSpare = 1024
 
-func (k *class) newCell() *cell {
-	if len(k.spare) == 0 {
-		return &cell{class: k, values: make([]Value, len(k.slots)), links: make([]link, len(k.watches))}
-	}
-	c := k.spare[len(k.spare)-1]
-	k.spare = k.spare[:len(k.spare)-1]
-	return c
-}
-
-func (m *Monitor) remove(c *cell) {
-	switch first := m.cells[c.hash]; {
+// remove takes away a cell that has no members. It may still be in a queue, which passes over it.
+func (g *configuration) remove(c *cell) {
+	switch first := g.cells[c.hash]; {
 	case first != c:
 		for first.twin != c {
 			first = first.twin
 		}
 		first.twin = c.twin
 	case c.twin != nil:
-		m.cells[c.hash] = c.twin
+		g.cells[c.hash] = c.twin
 	default:
-		delete(m.cells, c.hash)
+		delete(g.cells, c.hash)
 	}
-	m.timers.cancelled += len(c.class.deadlines)
-	c.life, c.awake, c.twin = c.life+1, false, nil
-	if len(c.class.spare) < maxSpare {
-		c.class.spare = append(c.class.spare, c)
-	} else {
-		*c = cell{life: c.life} // a timer may still point to it
+	g.subscribe(&c.reader, nil)
+	if c.twin = nil; len(g.spare) < maxSpare {
+		g.spare = append(g.spare, c)
 	}
 }
 
-func (m *Monitor) allCells(yield func(*cell) bool) {
-	for _, c := range m.cells {
+func (g *configuration) allCells(yield func(*cell) bool) {
+	for _, c := range g.cells {
 		for ; c != nil; c = c.twin {
 			if !yield(c) {
 				return
@@ -93,86 +151,40 @@ func (m *Monitor) allCells(yield func(*cell) bool) {
 	}
 }
 
-// resubscribe makes a cell wait for just what its members do.
-func (m *Monitor) resubscribe(c *cell) {
-	c.changed = false
-	m.wanted = append(m.wanted[:0], make([]bool, len(c.links))...)
-	for _, member := range c.members {
-		for _, i := range member.node.watches {
-			m.wanted[i] = true
+// checkAlarms finds the instances that have become due. Those that were due stay so.
+func (g *configuration) checkAlarms() {
+	g.propagate()
+	for i := 0; i < len(g.alarms); i++ {
+		c, first, due := g.alarms[i], len(g.reads), false
+		for j := range c.members {
+			if m := &c.members[j]; m.node.due != nil {
+				load(m.node.slots, c.values)
+				m.due = m.due || m.node.due()
+				due = due || m.due
+			}
 		}
-	}
-	load(c.class.slots, c.values)
-	for i, wanted := range m.wanted {
-		if l, w := &c.links[i], &c.class.watches[i]; wanted && l.cell == nil {
-			m.subscribe(l, c, m.key(w.source, w.mask, c.class.keys[i]()))
-		} else if !wanted && l.cell != nil {
-			m.unsubscribe(l)
-		}
-	}
-}
-
-// A timer is small, since there can be millions: it has its deadline only to the microsecond below.
-type timer struct {
-	due  int64
-	cell *cell
-	life uint32
-}
-
-func (t timer) cancelled() bool { return t.life != t.cell.life }
-
-// timers is a heap, earliest first. The timers of cells that are gone stay in it
-// until they are half of it, which is cheaper than taking each out.
-type timers struct {
-	all       []timer
-	cancelled int // at most this many
-}
-
-func (t *timers) Len() int           { return len(t.all) }
-func (t *timers) Less(i, j int) bool { return t.all[i].due < t.all[j].due }
-func (t *timers) Swap(i, j int)      { t.all[i], t.all[j] = t.all[j], t.all[i] }
-func (t *timers) Push(x any)         { t.all = append(t.all, x.(timer)) }
-
-func (t *timers) Pop() any {
-	last := len(t.all) - 1
-	c := t.all[last].cell
-	t.all[last], t.all = timer{}, t.all[:last]
-	return c
-}
-
-func (t *timers) add(new timer) {
-	if t.cancelled > len(t.all)/2 {
-		t.all, t.cancelled = slices.DeleteFunc(t.all, timer.cancelled), 0
-		heap.Init(t)
-	}
-	t.all = append(t.all, new) // as Push does, without putting it in an interface
-	heap.Fix(t, len(t.all)-1)
-}
-
-func timerFor(c *cell, deadline int) timer {
-	due, _ := c.values[deadline].microseconds()
-	return timer{due, c, c.life}
-}
-
-// ring wakes the cells whose deadlines have passed.
-func (m *Monitor) ring() {
-	if len(m.timers.all) == 0 {
-		return
-	}
-	now, exact := m.now.value.microseconds()
-	var early []timer
-	for len(m.timers.all) > 0 && (m.timers.all[0].due < now || m.timers.all[0].due == now && !exact) {
-		first := m.timers.all[0]
-		heap.Pop(&m.timers)
-		if first.cancelled() {
+		if !due {
+			g.sleep(&c.alarm.reader, first)
 			continue
 		}
-		m.touch(first.cell)
-		if first.due == now {
-			early = append(early, first) // its deadline may lie later in this microsecond
+		g.reads, c.alarm.awake = g.reads[:first], false
+		if !c.alarm.due {
+			c.alarm.due, g.due = true, append(g.due, c)
 		}
 	}
-	for _, t := range early {
-		m.timers.add(t)
+	g.alarms = g.alarms[:0]
+}
+
+// resetAlarms has the instances that are due checked again, since that was for another state.
+func (g *configuration) resetAlarms() {
+	for _, c := range g.due {
+		c.alarm.due = false
+		for j := range c.members {
+			c.members[j].due = false
+		}
+		if len(c.members) > 0 {
+			c.alarm.rouse()
+		}
 	}
+	g.due = g.due[:0]
 }

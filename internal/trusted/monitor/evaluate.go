@@ -1,95 +1,189 @@
 package monitor
 
 import (
+	"math/big"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
 
-// Conditions and terms are compiled once, into functions that read the monitor's state.
+// Conditions and terms are compiled once, into functions that read the state and record what they read.
 type (
 	test    func() bool
 	reading func() Value
 )
 
-// slot returns the place that holds the value of a witness while an instance is being judged.
-func (m *Monitor) slot(x *logic.Symbol) *Value {
-	if m.slots[x] == nil {
-		m.slots[x] = new(Value)
-	}
-	return m.slots[x]
+// A compiler compiles core formulas without modalities, and core terms.
+type compiler struct {
+	*state
+	*names
+	tests     map[*logic.Expr]test
+	readings  map[*logic.Expr]reading
+	functions map[*logic.Expr]*function
+
+	// The compiler for instances computes once, for all of them, each part that reads
+	// none of their values. It has the plain compiler, which does not, for those parts.
+	plain  *compiler
+	shared map[*logic.Expr]*shared
 }
 
-func (m *Monitor) slotsOf(variables []*logic.Symbol) []*Value {
+// names is what the symbols of a formula stand for, besides the state.
+type names struct {
+	slots      map[*logic.Symbol]*Value
+	relations  map[*logic.Symbol]*node
+	parameters map[*logic.Sort][]*logic.Symbol // of functions
+	unnamed    int64
+	uses       func(variable *logic.Symbol) // is told of each variable that is read
+}
+
+func newCompiler(s *state, n *names, plain *compiler) *compiler {
+	return &compiler{
+		state: s, names: n, plain: plain, tests: map[*logic.Expr]test{}, readings: map[*logic.Expr]reading{},
+		functions: map[*logic.Expr]*function{}, shared: map[*logic.Expr]*shared{},
+	}
+}
+
+// slot returns the place that holds the value of a witness during an evaluation.
+func (n *names) slot(x *logic.Symbol) *Value {
+	if n.slots[x] == nil {
+		n.slots[x] = new(Value)
+	}
+	return n.slots[x]
+}
+
+func (n *names) slotsOf(variables []*logic.Symbol) []*Value {
 	slots := make([]*Value, len(variables))
 	for i, x := range variables {
-		slots[i] = m.slot(x)
+		slots[i] = n.slot(x)
 	}
 	return slots
 }
 
-// condition compiles a core formula without modalities.
-func (m *Monitor) condition(e *logic.Expr) test {
-	if m.tests[e] == nil {
-		m.tests[e] = m.compileCondition(e)
+func load(slots []*Value, values []Value) {
+	for i, slot := range slots {
+		*slot = values[i]
 	}
-	return m.tests[e]
 }
 
-func (m *Monitor) compileCondition(e *logic.Expr) test {
+// unnamedValue returns a value of an opaque sort that differs from every text, and from every other that it returns.
+func (n *names) unnamedValue() Value {
+	n.unnamed++
+	return Value{num: n.unnamed}
+}
+
+func (c *compiler) condition(e *logic.Expr) test {
+	if c.tests[e] == nil {
+		switch size, _ := e.Extent(); {
+		case e.Op() != logic.OpNot && c.shares(e):
+			value := c.share(e)
+			c.tests[e] = func() bool { return value.get().num != 0 }
+		case e.Op() != logic.OpNot && size > maxInlined:
+			c.tests[e] = c.call(e)
+		default:
+			c.tests[e] = c.compileCondition(e)
+		}
+	}
+	return c.tests[e]
+}
+
+func (c *compiler) compileCondition(e *logic.Expr) test {
 	switch e.Op() {
 	case logic.OpTrue:
 		return func() bool { return true }
 	case logic.OpOk:
-		return func() bool { return m.ok }
+		return func() bool { return c.usually(c.ok, c.violation) }
 	case logic.OpNot:
-		a := m.condition(e.Arg(0))
+		a := c.condition(e.Arg(0))
 		return func() bool { return !a() }
 	case logic.OpAnd:
-		a, b := m.condition(e.Arg(0)), m.condition(e.Arg(1))
-		return func() bool { return a() && b() }
+		return c.all(logic.Operands(logic.OpAnd, e))
 	case logic.OpEqual:
-		x, y := m.term(e.Arg(0)), m.term(e.Arg(1))
+		x, y := c.term(e.Arg(0)), c.term(e.Arg(1))
 		return func() bool { return x() == y() }
 	case logic.OpLess:
-		x, y := m.term(e.Arg(0)), m.term(e.Arg(1))
+		if less := c.threshold(e); less != nil {
+			return less
+		}
+		x, y := c.term(e.Arg(0)), c.term(e.Arg(1))
 		return func() bool { return x().Compare(y()) < 0 }
 	case logic.OpContains:
-		return m.contains(e.Args())
+		return c.contains(e.Args())
 	case logic.OpExactly:
-		contains := m.contains(e.Args())
-		return func() bool { return m.size == len(e.Args()) && contains() }
+		if len(e.Args()) == 0 {
+			return func() bool { return !c.usually(c.size > 0, c.emptyStep) }
+		}
+		contains := c.contains(e.Args())
+		return func() bool { return contains() && c.size == len(e.Args()) }
 	case logic.OpForall:
-		return m.forall(e)
+		x := e.Variable()
+		return test(c.search([]*logic.Symbol{x}, logic.Not(logic.Open(e, logic.Ref(x))), stop))
 	case logic.OpRef, logic.OpOld:
-		value := m.reference(e)
+		if n := c.relations[e.Symbol()]; n != nil {
+			absent, _ := c.instances(n, e.Args(), nil, stop)
+			return func() bool { return !absent() }
+		}
+		value := c.reference(e)
 		return func() bool { return value().num != 0 }
 	}
-	fail("`%v` cannot be read from a log", notation.String(e))
+	bailout.Errorf("`%v` cannot be read from a log", notation.String(e))
 	return nil
 }
 
+// usually returns something that is true of a transition unless the key is fired.
+func (s *state) usually(holds bool, key uint64) bool {
+	if !holds {
+		key = transient
+	}
+	s.read(key)
+	return holds
+}
+
+// all compiles a conjunction. While it is false, it depends only on the conjunct that is.
+func (c *compiler) all(conjuncts []*logic.Expr) test {
+	tests := make([]test, len(conjuncts))
+	for i, e := range conjuncts {
+		tests[i] = c.condition(e)
+	}
+	if len(tests) == 1 {
+		return tests[0]
+	}
+	x := &c.index
+	return func() bool {
+		first := len(x.reads)
+		for _, holds := range tests {
+			if own := len(x.reads); !holds() {
+				x.discard(first, own)
+				return false
+			}
+		}
+		return true
+	}
+}
+
 // contains compiles the test that the step holds the actions, each as often as it is listed.
-func (m *Monitor) contains(actions []*logic.Expr) test {
+func (c *compiler) contains(actions []*logic.Expr) test {
 	type wanted struct {
 		*action
-		args func() []Value
-		last []Value
+		absent search
+		args   func() []Value
+		last   []Value
 	}
 	all := make([]wanted, len(actions))
 	for i, a := range actions {
-		all[i] = wanted{action: m.action(a.Symbol()), args: m.terms(before(a.Args()))}
-	}
-	if len(all) == 1 && len(actions[0].Args()) == 0 {
-		only := all[0].action
-		return func() bool { return len(only.occurrences) > 0 }
+		absent, exact := c.occurrences(a, nil, stop)
+		if exact && len(actions) == 1 {
+			return func() bool { return !absent() }
+		}
+		all[i] = wanted{action: c.action(a.Symbol()), absent: absent, args: c.terms(before(a.Args()))}
 	}
 	return func() bool {
 		for i := range all {
 			w := &all[i]
-			if len(w.occurrences) == 0 {
+			if w.absent() {
 				return false
 			}
 			w.last = w.args()
@@ -99,7 +193,12 @@ func (m *Monitor) contains(actions []*logic.Expr) test {
 					missing++
 				}
 			}
-			if w.count(w.last) < missing {
+			for _, args := range w.occurrences {
+				if slices.Equal(args, w.last) {
+					missing--
+				}
+			}
+			if missing > 0 {
 				return false
 			}
 		}
@@ -111,16 +210,16 @@ func (m *Monitor) contains(actions []*logic.Expr) test {
 func before(args []*logic.Expr) []*logic.Expr {
 	olds := make([]*logic.Expr, len(args))
 	for i, arg := range args {
-		olds[i] = must(logic.Old(arg))
+		olds[i] = bailout.Must(logic.Old(arg))
 	}
 	return olds
 }
 
 // terms compiles a list of terms. The result lasts until the function is called again.
-func (m *Monitor) terms(terms []*logic.Expr) func() []Value {
+func (c *compiler) terms(terms []*logic.Expr) func() []Value {
 	readings, values := make([]reading, len(terms)), make([]Value, len(terms))
 	for i, term := range terms {
-		readings[i] = m.term(term)
+		readings[i] = c.term(term)
 	}
 	return func() []Value {
 		for i, read := range readings {
@@ -130,27 +229,29 @@ func (m *Monitor) terms(terms []*logic.Expr) func() []Value {
 	}
 }
 
-// term compiles a core term, or a condition that stands as one.
-func (m *Monitor) term(e *logic.Expr) reading {
-	if m.readings[e] == nil {
-		m.readings[e] = m.compileTerm(e)
+// term compiles a term, or a condition that stands as one.
+func (c *compiler) term(e *logic.Expr) reading {
+	if c.readings[e] == nil {
+		c.readings[e] = c.compileTerm(e)
 	}
-	return m.readings[e]
+	return c.readings[e]
 }
 
-func (m *Monitor) compileTerm(e *logic.Expr) reading {
+func (c *compiler) compileTerm(e *logic.Expr) reading {
 	op := e.Op()
 	switch {
 	case model.IsValue(e):
 		value := valueOf(e)
 		return func() Value { return value }
-	case op == logic.OpRef || op == logic.OpOld:
-		return m.reference(e)
+	case c.shares(e):
+		return c.share(e).get
+	case (op == logic.OpRef || op == logic.OpOld) && c.relations[e.Symbol()] == nil:
+		return c.reference(e)
 	case e.Sort() == logic.Bool:
-		holds := m.condition(e)
+		holds := c.condition(e)
 		return func() Value { return Truth(holds()) }
 	case op == logic.OpIte:
-		holds, x, y := m.condition(e.Arg(0)), m.term(e.Arg(1)), m.term(e.Arg(2))
+		holds, x, y := c.condition(e.Arg(0)), c.term(e.Arg(1)), c.term(e.Arg(2))
 		return func() Value {
 			if holds() {
 				return x()
@@ -158,7 +259,7 @@ func (m *Monitor) compileTerm(e *logic.Expr) reading {
 			return y()
 		}
 	}
-	x, y := m.term(e.Arg(0)), m.term(e.Arg(len(e.Args())-1))
+	x, y := c.term(e.Arg(0)), c.term(e.Arg(len(e.Args())-1))
 	switch op {
 	case logic.OpAdd:
 		return func() Value { return x().plus(y()) }
@@ -166,15 +267,55 @@ func (m *Monitor) compileTerm(e *logic.Expr) reading {
 		return func() Value { return x().plus(y().negated()) }
 	case logic.OpMul:
 		return func() Value { return x().times(y()) }
+	case logic.OpFloor:
+		return func() Value { return x().floor() }
+	case logic.OpNegate:
+		return func() Value { return x().negated() }
 	}
 	return func() Value { return compute(op, x(), y()) }
 }
 
-func (m *Monitor) reference(e *logic.Expr) reading {
-	if e.Symbol().Kind == logic.Witness {
-		slot := m.slot(e.Symbol())
+func (c *compiler) reference(e *logic.Expr) reading {
+	symbol := e.Symbol()
+	if symbol.Kind == logic.Witness {
+		slot := c.slot(symbol)
 		return func() Value { return *slot }
 	}
-	v, args, old := m.variable(e.Symbol()), m.terms(e.Args()), e.Op() == logic.OpOld
-	return func() Value { return v.get(args(), old) }
+	args := c.terms(e.Args())
+	if symbol.Calendar != nil {
+		dates := calendar.Of(symbol.Calendar)
+		return func() Value { return dated(dates, symbol.Function, args()) }
+	}
+	v, old := c.variable(symbol), e.Op() == logic.OpOld
+	if symbol.Kind == logic.Constant && v.table == nil {
+		return func() Value {
+			if v.unset {
+				return c.lookup(v, nil, false) // which fails, until the log gives it
+			}
+			return v.value
+		}
+	}
+	c.uses(symbol)
+	return func() Value { return c.lookup(v, args(), old) }
+}
+
+// dated computes a function of the calendar, without big numbers if it can.
+func dated(dates *calendar.Calendar, f logic.CalendarFunction, args []Value) Value {
+	x, y := args[0], args[len(args)-1]
+	switch {
+	case f == logic.DayOf && x.den != 1:
+		x = x.floor()
+		y = x
+	case f == logic.Opening && x.den > 1:
+		whole := x.floor()
+		before, after := dated(dates, f, []Value{whole}), dated(dates, f, []Value{whole.plus(Integer(1))})
+		if before == after {
+			return before
+		}
+		return before.plus(x.plus(whole.negated()))
+	}
+	if x.den == 1 && y.den == 1 {
+		return Integer(bailout.Must(dates.Whole(f, x.num, y.num)))
+	}
+	return Number(bailout.Must(dates.Compute(f, []*big.Rat{x.Rat(), y.Rat()}[:len(args)]...)))
 }

@@ -1,8 +1,9 @@
-// Package monitor follows one run of some contracts, step by step, and says what
-// is violated and what is in force.
+// Package monitor follows one run of some contracts, and says what is violated
+// and what is in force. It is trusted.
 //
-// It interprets a [contract.Network]. Instances are indexed by their bindings
-// and their deadlines, so that a step costs what it changes, however many are open.
+// It runs a [network.Network], and knows nothing of what the guards stand for. Each
+// evaluation records what it read, and an instance that a step leaves as it is sleeps until some
+// of that changes. So a step costs what it changes, however many instances are open.
 package monitor
 
 import (
@@ -11,10 +12,11 @@ import (
 	"hash/maphash"
 	"slices"
 
-	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/syntax"
 )
 
 // A Step is one entry of a log. The monitor keeps none of its slices.
@@ -24,7 +26,8 @@ type Step struct {
 	Done  []Action
 	Other int // how many undeclared actions it also holds
 	Facts []Fact
-	Line  int // where the log has it, or 0
+	Line  int    // where the log has it, or 0
+	File  string // which log has it, if there are several
 }
 
 // An Action is an occurrence of a declared action, with arguments of the right sorts.
@@ -42,162 +45,197 @@ type Fact struct {
 
 // An Observer is told what a monitor finds. Any of its functions may be nil.
 type Observer struct {
-	Found   func(*Violation) // at the end of the step that violates
+	Found   func(*Violation) // at the end of the transition that violates
 	Settled func(*Violation) // when one that was found Open is no longer so
+	Void    func(VoidAct)
 	Warn    func(message string)
+	Doubt   func(message string) // the verdict may be wrong for this reason
+}
+
+// A VoidAct is the use of a power at a time when no norm gave it effect.
+type VoidAct struct {
+	At     *Origin
+	Action string
 }
 
 // A Monitor follows one run. It is not safe for concurrent use, and must not be used after an error.
 type Monitor struct {
-	Observer
-	module *spec.Module
-
-	// What has been compiled.
-	tests       map[*logic.Expr]test
-	readings    map[*logic.Expr]reading
-	slots       map[*logic.Symbol]*Value
-	order       map[*contract.Clause]int
-	starts      []*edge
-	firstValues []func()
-	updates     []search
-	laws        []law
-	sources     uint64
-	strangers   int64
-	readsOk     bool
-
-	// The state, and the step into it.
-	actions   map[*logic.Symbol]*action
-	variables map[*logic.Symbol]*variable
-	now       *variable
-	done      []*action
-	changed   []*variable
-	size      int
-	ok        bool
-	steps     int
-	timed     bool // some time has been given
-
-	// The instances.
-	seed     maphash.Seed
-	cells    map[uint64]*cell
-	waiting  map[uint64]*link
-	timers   timers
-	awake    []*cell
-	anything source // fires on a step that is not empty
-	breach   source // fires on a step that is not ok
-
-	judgement
-	warned map[string]bool
+	transition
+	program
+	keeper *keeper
+	laws   []law
+	count  *variable // of the transitions, if a formula reads it
+	told   map[string]bool
 }
 
 // New prepares a run of one or more networks of a module. Call [Monitor.Start] next.
-func New(observer Observer, networks ...*contract.Network) (m *Monitor, err error) {
-	defer catch(&err)
+func New(observer Observer, networks ...*network.Network) (m *Monitor, err error) {
+	defer bailout.Catch(&err)
 	module := networks[0].Module
-	m = &Monitor{
-		Observer: observer, module: module, ok: true, seed: maphash.MakeSeed(),
-		tests: map[*logic.Expr]test{}, readings: map[*logic.Expr]reading{}, slots: map[*logic.Symbol]*Value{},
-		order: map[*contract.Clause]int{}, actions: map[*logic.Symbol]*action{}, variables: map[*logic.Symbol]*variable{},
-		cells: map[uint64]*cell{}, waiting: map[uint64]*link{}, warned: map[string]bool{},
+	s := &state{
+		index:   index{seed: maphash.MakeSeed(), waiting: map[uint64]*link{}},
+		actions: map[*logic.Symbol]*action{}, variables: map[*logic.Symbol]*variable{}, ok: true, version: 1,
 	}
-	m.now, m.anything, m.breach = m.variable(logic.Now), m.newSource(), m.newSource()
-	m.keep(module.Kept)
-	for _, network := range networks {
-		m.compile(network)
-		for _, clause := range network.Clauses {
-			for _, note := range clause.Notes {
-				m.warnOnce(fmt.Sprintf("%s: in clause `%s`, %s", clause.Span.Location(), clause.Name, note))
-			}
+	s.now, s.closed = s.variable(logic.Now), s.variable(network.Closed)
+	s.early.key, s.late.key, s.emptyStep, s.violation = s.newKey(), s.newKey(), s.newKey(), s.newKey()
+	n := &names{slots: map[*logic.Symbol]*Value{}, relations: map[*logic.Symbol]*node{}, parameters: map[*logic.Sort][]*logic.Symbol{}}
+	plain := newCompiler(s, n, nil)
+	m = &Monitor{keeper: newKeeper(plain, module.Kept), told: map[string]bool{}}
+	m.configuration = &configuration{state: s, cells: map[uint64]*cell{}}
+	m.ledger = &ledger{Observer: observer, reporter: reporter{module: module, dates: calendar.Of(module.Calendar), compiler: plain}}
+
+	l := linker{transition: &m.transition, plain: plain, steps: newCompiler(s, n, plain), nodes: map[*network.Node]*node{}}
+	l.powers = map[*logic.Symbol]*power{}
+	l.link(networks)
+	m.laws = lawsOf(module, plain)
+	m.keeper.finish()
+	l.linkOutcomes()
+	m.keeper.finish()
+	m.program, m.count = l.program, s.variables[network.Transitions]
+	for _, c := range m.clauses {
+		for _, note := range c.Notes {
+			m.once(m.Warn, fmt.Sprintf("%s: in clause `%s`, %s", c.Span.Location(), c.Name, note))
 		}
 	}
-	m.compileLaws()
 	return m, nil
 }
 
 // Start puts the contracts in force, at the time and with the facts of first.
 func (m *Monitor) Start(first *Step) (err error) {
-	defer catch(&err)
-	m.timed = first.Timed
-	if first.Timed {
-		m.now.value, m.now.before = first.Time, first.Time
+	defer bailout.Catch(&err)
+	if m.timed = first.Timed; first.Timed {
+		m.set(m.now, nil, first.Time)
 	}
 	for _, fact := range first.Facts {
 		m.give(fact)
 	}
-	for _, give := range m.firstValues {
+	for _, give := range m.keeper.firstValues {
 		give()
 	}
-	m.forgetStep()
-	m.begin(&Step{Line: first.Line})
+	for _, h := range m.keeper.histories {
+		h.expire()
+	}
+	m.begin(onStep)
+	m.open(Origin{Line: first.Line, File: first.File}, nil)
 	m.checkLaws(true)
 	m.source = member{origin: m.origin()}
-	for _, e := range m.starts {
-		e.take()
+	for _, take := range m.starts {
+		take()
 	}
-	m.commit()
+	m.commit(nil)
+	m.settle()
 	return nil
 }
 
 // ErrBackwards is the error for a time that is earlier than the one before.
 var ErrBackwards = errors.New("the time goes backwards from the start or the step before")
 
-// Step takes one step.
+// Step lets time pass up to that of a step, and takes it.
 func (m *Monitor) Step(step *Step) (err error) {
-	defer catch(&err)
-	m.advance(step)
-	m.size = len(step.Done) + step.Other
-	for _, a := range step.Done {
-		if known := m.actions[a.Name]; known != nil {
-			if len(known.occurrences) == 0 {
-				m.done = append(m.done, known)
-			}
-			known.occurrences = append(known.occurrences, a.Args)
-			m.fire(&known.source, a.Args)
-		}
+	defer bailout.Catch(&err)
+	place := Origin{Step: m.steps + 1, Line: step.Line, File: step.File}
+	if step.Timed {
+		m.advance(step.Time, false, place)
 	}
-	if m.size > 0 {
-		m.fire(&m.anything, nil)
+	if m.closed.value.num != 0 {
+		return ErrBackwards
 	}
+	m.steps++
+	m.proceed(onStep)
 	for _, fact := range step.Facts {
 		m.give(fact)
 	}
-	for _, update := range m.updates {
+	m.open(place, step.Done)
+	m.perform(step.Done, step.Other)
+	if len(m.powers) > 0 {
+		m.dropVoid(step)
+	}
+	for _, update := range m.keeper.updates {
 		update()
 	}
 	m.checkLaws(false)
-	m.judge()
-	return nil
-}
+	m.propagate()
+	m.judge(&m.awake)
+	m.conclude()
+	m.follow(&m.awake)
 
-// Wait lets time pass without a step. Only the deadlines that run out are
-// judged, and they count as violated by the step after the last. It ends the run.
-func (m *Monitor) Wait(until Value) (err error) {
-	defer catch(&err)
-	for _, c := range m.awake {
-		c.awake, c.touched = false, false
+	reacted := m.awake
+	m.awake, m.reacted = m.reacted[:0], reacted
+	for _, c := range reacted {
+		if c.awake {
+			m.awake = append(m.awake, c)
+		}
 	}
-	m.awake, m.waitingOnly = m.awake[:0], true
-	m.advance(&Step{Time: until, Timed: true})
-	m.judge()
-	m.steps--
+	m.commit(reacted)
+	m.announce()
+	m.settle()
 	return nil
 }
 
-func (m *Monitor) advance(step *Step) {
-	m.forgetStep()
-	m.steps++
-	m.begin(step)
-	if !step.Timed {
+func (m *Monitor) perform(done []Action, others int) {
+	for _, a := range done {
+		if known := m.actions[a.Name]; known != nil {
+			m.occur(known, a.Args)
+		}
+	}
+	if m.size = len(done) + others; m.size == 0 {
+		m.fire(m.emptyStep)
+	}
+}
+
+// dropVoid takes out of the step each use of a power that has no effect.
+func (m *Monitor) dropVoid(step *Step) {
+	void := func(a Action) bool {
+		p := m.powers[a.Name]
+		for i := 0; p != nil && i < len(p.effective); i++ {
+			if load(p.slots[i], a.Args); p.effective[i]() {
+				return false
+			}
+		}
+		if p != nil && m.Void != nil && m.shard.hasAct(a) {
+			m.Void(VoidAct{m.origin(), a.String()})
+		}
+		return p != nil
+	}
+	if !slices.ContainsFunc(step.Done, func(a Action) bool { return a.Name.Power }) {
 		return
 	}
-	if m.timed && step.Time.Compare(m.now.value) < 0 {
-		panic(failure{ErrBackwards})
+	if left := slices.DeleteFunc(slices.Clone(step.Done), void); len(left) < len(step.Done) {
+		m.undo()
+		m.perform(left, step.Other)
 	}
-	if !m.timed && len(m.timers.all) > 0 {
-		m.warnOnce("deadlines began before the log gave a time, so they are counted from 1970-01-01; give the first line a time")
+}
+
+// conclude makes known what the transition has done to the clauses.
+func (m *Monitor) conclude() {
+	for _, b := range m.breaches {
+		if a := b.node.clause.violated; a != nil && len(a.occurrences) == 0 {
+			m.occur(a, nil)
+		}
 	}
-	m.timed = true
-	m.set(m.now, nil, step.Time)
-	m.ring()
+	for _, c := range m.met {
+		if len(c.met.occurrences) == 0 {
+			m.occur(c.met, nil)
+		}
+	}
+	if m.kind == onStep || len(m.done) > 0 {
+		for _, update := range m.keeper.lateUpdates {
+			update()
+		}
+	}
+	m.propagate()
+}
+
+// give takes a fact from the log.
+func (m *Monitor) give(fact Fact) {
+	switch v := m.variable(fact.Name); {
+	case v.kept:
+		m.once(m.Warn, "the log gives a value to `"+fact.Name.Name+"`, which the contract keeps itself; that value is ignored")
+	case fact.Name.Kind == logic.Constant:
+		m.keeper.fix(v, fact)
+	default:
+		m.set(v, fact.Args, fact.Value)
+	}
 }
 
 // Steps returns how many steps have been taken.
@@ -206,75 +244,50 @@ func (m *Monitor) Steps() int { return m.steps }
 // Now returns the present time, and whether the run has given one.
 func (m *Monitor) Now() (Value, bool) { return m.now.value, m.timed }
 
+// Calendar returns the calendar of the contracts.
+func (m *Monitor) Calendar() *calendar.Calendar { return m.dates }
+
 // A law is a `conflict` or an `assume` that the log has kept to so far.
 type law struct {
 	logic.Law
 	holds test
 }
 
-func (m *Monitor) compileLaws() {
-	for _, l := range m.module.Laws {
+func lawsOf(module *spec.Module, c *compiler) (laws []law) {
+	for _, l := range module.Laws {
 		// What the log cannot settle is taken on trust, as it is everywhere else.
 		if l.Kind != logic.Evolution {
-			_ = attempt(func() { m.laws = append(m.laws, law{l, m.condition(must(logic.Translate(l.Formula)))}) })
+			_ = attempt(func() { laws = append(laws, law{l, c.condition(bailout.Must(logic.Translate(l.Formula)))}) })
 		}
 	}
+	return laws
 }
 
-// checkLaws warns, once for each, when the log does what the declarations rule out.
+// checkLaws says, once for each, when the log does what the declarations rule out.
 func (m *Monitor) checkLaws(first bool) {
-	timeOnly := len(m.changed) == 0 || len(m.changed) == 1 && m.changed[0] == m.now
-	if !first && timeOnly && m.size < 2 {
+	changed := slices.ContainsFunc(m.changed, func(v *variable) bool { return v != m.count })
+	if !first && !changed && m.size < 2 {
 		return
 	}
 	m.laws = slices.DeleteFunc(m.laws, func(l law) bool {
 		holds := true
 		if attempt(func() { holds = l.holds() }) == nil && !holds {
-			m.warnOnce(fmt.Sprintf("%s: the log breaks this declaration at step %d, so what is proved from it may not hold of the log",
-				l.Span.Location(), m.steps))
+			m.once(m.Doubt, fmt.Sprintf("%s: the log breaks this declaration at step %d, so what is proved from it may not hold of the log",
+				spec.SpanOf(l.Law).Location(), m.steps))
 		}
 		return !holds
 	})
 }
 
-func (m *Monitor) warnOnce(message string) {
-	if !m.warned[message] && m.Warn != nil {
-		m.warned[message] = true
-		m.Warn(message)
-	}
-}
-
-// within gives the failures of work the place of a clause.
-func (m *Monitor) within(span syntax.Span, clause string, work func()) {
-	if err := attempt(work); err != nil {
-		panic(failure{syntax.Errorf(span, "in clause `%s`, %v", clause, err)})
-	}
-}
-
-// A failure carries an error in the contract or the log up to an exported function.
-type failure struct{ error }
-
-func fail(format string, args ...any) { panic(failure{fmt.Errorf(format, args...)}) }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(failure{err})
-	}
-	return value
-}
-
-func catch(err *error) {
-	switch r := recover().(type) {
-	case nil:
-	case failure:
-		*err = r.error
-	default:
-		panic(r)
+func (m *Monitor) once(tell func(string), message string) {
+	if !m.told[message] && tell != nil {
+		m.told[message] = true
+		tell(message)
 	}
 }
 
 func attempt(work func()) (err error) {
-	defer catch(&err)
+	defer bailout.Catch(&err)
 	work()
 	return nil
 }

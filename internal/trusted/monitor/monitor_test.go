@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
@@ -22,7 +22,7 @@ action a, b, c, d
 action open(i: Id), close(i: Id), hold(i: Id), free(i: Id), pay(x: Real)
 action greet(who: Party) by who
 var debt: Real = 100 on pay(?x) := debt - x
-var count: Int = 0 on a | c := 2 * count + 1 on open(_) := 2 * count + 1
+var tally: Int = 0 on a | c := 2 * tally + 1 on open(_) := 2 * tally + 1
 var isOpen(i: Id): Bool = false on open(i) := true on close(i) := false on d := false
 `
 
@@ -39,12 +39,12 @@ func start(t testing.TB, clauses string) *trial {
 	if err != nil {
 		t.Fatal(err)
 	}
-	network, err := contract.CompileWithBindings(module, module.Contracts[0])
+	compiled, err := network.CompileWithBindings(module, module.Contracts[0])
 	if err != nil {
 		t.Fatal(err)
 	}
 	r := &trial{module: module}
-	if r.Monitor, err = monitor.New(monitor.Observer{Found: func(v *monitor.Violation) { r.found = append(r.found, v) }}, network); err == nil {
+	if r.Monitor, err = monitor.New(monitor.Observer{Found: func(v *monitor.Violation) { r.found = append(r.found, v) }}, compiled); err == nil {
 		err = r.Start(&monitor.Step{Time: monitor.Integer(0), Timed: true})
 	}
 	if err != nil {
@@ -67,7 +67,7 @@ func (r *trial) play(steps ...string) error {
 			return err
 		}
 		if run == nil {
-			return r.Wait(time)
+			return r.Wait(time, false)
 		}
 		if run[0].Time, run[0].Timed = time, true; sets {
 			if run[0].Facts, err = logs.ParseFacts(r.module, []string{fact}); err != nil {
@@ -91,7 +91,7 @@ func (r *trial) story() string {
 		}
 		parts = append(parts, fmt.Sprintf("%s <%d %v", strings.Join(append([]string{text}, v.Parties...), " @"), v.Trigger.Step, v.Status))
 	}
-	for n := range r.InForce(contract.Obligation) {
+	for n := range r.InForce(network.Obligation) {
 		switch {
 		case n.Suspended:
 			n.Text += " suspended"
@@ -113,12 +113,12 @@ func TestStories(t *testing.T) {
 	)
 	for _, c := range []struct{ name, clauses, run, want string }{
 		{"on the deadline is in time", fine, `0: open("A"); 10: close("A")`, ""},
-		{"late is violated once", fine, `0: open("A"); 10.000000001: close("A"); 11: {}`, "2 x i=A <1 open; O(pay(5)) by 15.000000001"},
-		{"a deadline within a microsecond", fine, `0.0000005: open("A"); 10.0000002: {}; 10.0000005: {}; 10.0000006: {}`, "4 x i=A <1 open; O(pay(5)) by 15.0000006"},
+		{"late is violated once", fine, `0: open("A"); 10.000000001: close("A"); 11: {}`, "2 x i=A <1 open; O(pay(5)) by 15"},
+		{"a deadline within a microsecond", fine, `0.0000005: open("A"); 10.0000002: {}; 10.0000005: {}; 10.0000006: {}`, "4 x i=A <1 open; O(pay(5)) by 15.0000005"},
 		{"repaired", fine, `0: open("A"); 11: {}; 12: pay(5)`, "2 x i=A <1 repaired"},
 		{"unrepaired", fine, `0: open("A"); 11: {}; 20: pay(5)`, "2 x i=A <1 unrepaired; 3 x i=A <2 unrepaired"},
 		{"each match", fine, `0: open("B") & open("A") & open("C"); 1: close("C"); 11: {}; 12: pay(5)`, "3 x i=A <1 repaired; 3 x i=B <1 repaired"},
-		{"one entry for a binding", fine, `0: open("A"); 1: open("A"); 50:`, "3 x i=A <1 open; O(pay(5)) by 55"},
+		{"each miss is a violation", fine, `0: open("A"); 1: open("A"); 15:`, "3 x i=A <1 open; 3 x i=A <2 open; O(pay(5)) by 15; O(pay(5)) by 16"},
 		{"waiting is no step", "clause x: always O(a)\nclause y: O(b) by 5", "1: a; 9:", "2 y <0 unrepaired; O(a)"},
 		{"merged reparations", "clause x: always (F(a) else O(b) eventually)", "1: a; 2: a; 3: b; 4: a", "1 x <0 repaired; 2 x <0 repaired; 4 x <0 open; O(b) eventually"},
 		{"a permission repairs nothing", "clause x: O(a) else P(b)", "1: {}; 2: b", "1 x <0 unrepaired"},
@@ -141,7 +141,7 @@ func TestStories(t *testing.T) {
 		{"forall with a condition first", "clause x: forall i: Id. always (!isOpen(i) => F(close(i)))", `1: open("A"); 2: close("A") & close("B")`, "2 x i=B <0 unrepaired"},
 		{"a ?x across steps", "clause x: always F(open(?i) . close(i))", `1: open("A"); 2: close("B") & open("C"); 3: close("C")`, "3 x i=C <0 unrepaired"},
 		{"a quantified condition", "clause x: always ((exists i: Id. isOpen(i)) => F(a))", `1: a & open("A"); 2: a & d; 3: a`, "2 x <1 unrepaired"},
-		{"matches apply in turn", "clause x: [b] O(pay(debt + count))", `1: pay(10) & pay(10) & pay(0.5) & a & a & open("A") & b`, "O(pay(86.5))"},
+		{"matches apply in turn", "clause x: [b] O(pay(debt + tally))", `1: pay(10) & pay(10) & pay(0.5) & a & a & open("A") & b`, "O(pay(86.5))"},
 		{"an argument is read before the step", "clause x: always O(pay(debt))", "1: pay(100); 2: pay(0)", "O(pay(0))"},
 		{"overridden", retention, `0: hold("A"); 1: open("A") & open("B"); 50: {}`, `3 x i=B <2 unrepaired; O(close("A")) suspended`},
 		{"afresh when the time is over", retention, `0: hold("A"); 1: open("A"); 2: {}; 3: {}; 105: {}`, `O(close("A")) by 110`},

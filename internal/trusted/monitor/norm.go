@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
@@ -14,65 +15,70 @@ import (
 // A Norm is an instance of a norm, as it is told to people.
 type Norm struct {
 	Contract string
-	Clause   *contract.Clause
-	Kind     contract.Kind // Obligation, Permission or Prohibition
-	Text     string        // such as O(pay("INV-7", 20))
-	Else     string        // what follows a violation, or ""
-	Parties  []string      // who answers for its actions
+	Clause   *network.Clause
+	Node     *network.Node
+	Kind     network.Kind // Obligation, Permission or Prohibition
+	Text     string       // such as O(pay("INV-7", 20))
+	Else     string       // what follows a violation, or ""
+	Parties  []string     // who answers for its actions
 	Bindings []Binding
 	Trigger  *Origin
 
 	Due       Value // when it falls due, or is over
 	HasDue    bool
+	EndsDay   bool // Due is the midnight after its last day
 	DueStep   int  // the last step at which it can be met, if it has one
-	Suspended bool // it is overridden for now, and any deadline will start afresh
+	Suspended bool // it is overridden for now
+	Paused    bool // its `while` does not hold
+
+	order int // of its clause
 }
 
 // A Binding is the value of a ?x.
 type Binding struct {
 	Name  string
-	Sort  *logic.Sort
+	Sort  *logic.Sort // as it is written
 	Value Value
 }
 
 // InForce yields the norms that are in force for the next step and are of the
 // given kinds: by clause, and then oldest first.
-func (m *Monitor) InForce(kinds ...contract.Kind) iter.Seq[Norm] {
+func (m *Monitor) InForce(kinds ...network.Kind) iter.Seq[Norm] {
 	return func(yield func(Norm) bool) {
-		for _, member := range m.sorted(func(n *node) bool { return slices.Contains(kinds, n.kind) }) {
-			norm := m.describe(member, false)
-			norm.Suspended = m.suspendedNow(member.node)
-			if norm.Suspended && member.node.paused != nil {
-				norm.HasDue, norm.DueStep = false, 0
+		for c, member := range m.sorted(func(n *node) bool { return slices.Contains(kinds, n.kind) }) {
+			if !m.shard.hasInstance(member.node, c.values) {
+				continue
 			}
-			if !yield(norm) {
+			norm := m.describe(member, inForce)
+			norm.Suspended = member.node.isSuspended()
+			if m.reads = m.reads[:0]; !yield(norm) {
 				return
 			}
 		}
 	}
 }
 
-// suspendedNow reports whether the instance whose values are loaded is overridden for the next step.
-func (m *Monitor) suspendedNow(n *node) (suspended bool) {
-	if n.overrides != nil {
+// isSuspended reports whether the instance whose values are loaded is overridden for the next step.
+func (n *node) isSuspended() (suspended bool) {
+	if n.suspended != nil {
 		// An override that needs a value the log never gave is not known to hold.
-		_ = attempt(func() { suspended = m.suspended(n, reached, true) })
+		_ = attempt(func() { suspended = n.suspended() })
 	}
 	return suspended
 }
 
 // sorted yields the instances of the wanted nodes, each with its values loaded.
-func (m *Monitor) sorted(wanted func(*node) bool) iter.Seq2[*cell, member] {
+func (g *configuration) sorted(wanted func(*node) bool) iter.Seq2[*cell, member] {
 	type instance struct {
 		order, step int
 		cell        *cell
 		member      *member
 	}
-	all := make([]instance, 0, len(m.cells))
-	for c := range m.allCells {
+	all := make([]instance, 0, len(g.cells))
+	for c := range g.allCells {
 		for i, member := range c.members {
 			if wanted(member.node) {
-				all = append(all, instance{member.node.order, member.origin.Step, c, &c.members[i]})
+				all = append(all, instance{c.clause.order, member.origin.Step, c, &c.members[i]})
 			}
 		}
 	}
@@ -80,11 +86,11 @@ func (m *Monitor) sorted(wanted func(*node) bool) iter.Seq2[*cell, member] {
 		if order := cmp.Or(a.order-b.order, a.step-b.step); order != 0 {
 			return order
 		}
-		return cmp.Or(slices.CompareFunc(a.cell.values, b.cell.values, order), a.member.node.ID-b.member.node.ID)
+		return cmp.Or(a.member.origin.compare(b.member.origin), slices.CompareFunc(a.cell.values, b.cell.values, order), a.member.node.ID-b.member.node.ID)
 	})
 	return func(yield func(*cell, member) bool) {
 		for _, i := range all {
-			load(i.cell.class.slots, i.cell.values)
+			load(i.member.node.slots, i.cell.values)
 			if !yield(i.cell, *i.member) {
 				return
 			}
@@ -93,17 +99,17 @@ func (m *Monitor) sorted(wanted func(*node) bool) iter.Seq2[*cell, member] {
 }
 
 // kindOf tells alternatives as the most demanding kind of norm among them.
-func kindOf(n *contract.Node) contract.Kind {
-	if n.Kind != contract.Alternatives {
+func kindOf(n *network.Node) network.Kind {
+	if n.Kind != network.Alternatives {
 		return n.Kind
 	}
-	kind := contract.Permission
+	kind := network.Permission
 	for part := range logic.Subexprs(n.Norm) {
 		switch part.Op() {
 		case logic.OpObliged, logic.OpUntil:
-			return contract.Obligation
+			return network.Obligation
 		case logic.OpForbidden:
-			kind = contract.Prohibition
+			kind = network.Prohibition
 		}
 	}
 	return kind
@@ -117,91 +123,96 @@ func order(v, w Value) int {
 	return strings.Compare(v.text, w.text)
 }
 
-func (m *Monitor) compare(a, b *Norm) int {
-	if order := cmp.Or(m.order[a.Clause]-m.order[b.Clause], a.Trigger.Step-b.Trigger.Step); order != 0 {
-		return order
-	}
-	return cmp.Or(slices.CompareFunc(a.Bindings, b.Bindings, func(x, y Binding) int { return order(x.Value, y.Value) }), strings.Compare(a.Text, b.Text))
+// A reporter tells instances to people.
+type reporter struct {
+	module   *spec.Module
+	dates    *calendar.Calendar
+	compiler *compiler
+	steps    int
+	timed    bool // some time has been given
 }
 
-// describe tells an instance whose values are loaded: as the present step has
-// violated it, with the values of its Match, or else as it awaits the next step.
-func (m *Monitor) describe(instance member, violated bool) Norm {
+// An occasion is why an instance is told: a kind of transition has violated it, or else it awaits the next.
+type occasion uint8
+
+const inForce = occasion(onTick + 1)
+
+// describe tells an instance whose values are loaded, with those of its Match if it is violated.
+func (r *reporter) describe(instance member, why occasion) Norm {
 	n := instance.node
-	form := &n.inForce
-	if violated {
-		form = &n.violated
+	if n.descriptions[why] == nil {
+		n.descriptions[why] = r.newDescription(n, why)
 	}
-	if *form == nil {
-		*form = m.newSheet(n, violated)
-	}
-	s := *form
+	d := n.descriptions[why]
 	norm := Norm{
-		Contract: n.contract, Clause: n.Clause, Kind: n.kind, Text: s.norm.fill(), Else: s.reparation.fill(),
-		Trigger: instance.origin,
+		Contract: n.clause.contract, Clause: n.Clause, Node: n.Node, Kind: n.kind, Text: d.norm.fill(), Else: d.reparation.fill(),
+		Trigger: instance.origin, Bindings: slices.Clone(d.bindings), Paused: n.Waits == network.ByWhile, order: n.clause.order,
 	}
-	for _, party := range s.parties {
+	for _, party := range d.parties {
 		if name, known := party.text(); known && !slices.Contains(norm.Parties, name) {
 			norm.Parties = append(norm.Parties, name)
 		}
 	}
-	norm.Bindings = slices.Clone(s.bindings)
-	for i, slot := range s.slots {
+	for i, slot := range d.slots {
 		norm.Bindings[i].Value = *slot
 	}
-	for _, i := range n.class.deadlines {
-		if due := *n.class.slots[i]; !norm.HasDue || norm.Due.Compare(due) < 0 {
-			norm.Due, norm.HasDue = due, true
+	for i, end := range d.ends {
+		if due := end(); !norm.HasDue || norm.Due.Compare(due) < 0 {
+			norm.Due, norm.HasDue, norm.EndsDay = due, true, n.Timers[i].LastDay != nil
 		}
 	}
-	if !violated && n.Kind == contract.Obligation && n.Met == nil {
-		norm.DueStep = m.steps + max(n.StepsLeft, 1)
+	lasts := slices.ContainsFunc(n.Options, func(o network.Option) bool { return o.Duties != nil })
+	if why == inForce && n.Kind == network.Obligation && n.Waits == network.Running && (n.StepsLeft > 0 || !lasts) {
+		norm.DueStep = r.steps + max(n.StepsLeft, 1)
 	}
 	return norm
 }
 
-// A sheet is what the reports on all instances of a node have in common.
-type sheet struct {
+// A description is what the reports on all instances of a node have in common.
+type description struct {
 	norm, reparation template
 	parties          []hole
 	bindings         []Binding
 	slots            []*Value
+	ends             []reading
 }
 
-func (m *Monitor) newSheet(n *node, violated bool) *sheet {
-	d := drafter{Monitor: m, known: n.Vars, past: violated}
-	if violated {
-		d.known = slices.Concat(n.Vars, n.Match)
+func (r *reporter) newDescription(n *node, why occasion) *description {
+	w, subject := templateWriter{reporter: r, known: n.Vars, past: why == occasion(onStep)}, n.Norm
+	if w.past && len(n.OnStep.Match) > 0 {
+		w.known, subject = slices.Concat(n.Vars, n.OnStep.Match), n.OnStep.Violation // where each ?x has a value
 	}
-	s := &sheet{norm: d.template(n.Norm, true)}
+	d := &description{norm: w.template(n.Norm, true)}
 	if n.Else != nil {
-		s.reparation = d.template(n.Else, false)
+		d.reparation = w.template(n.Else, false)
 	}
-	for _, x := range d.known {
-		if contract.Named(x) {
+	for _, timer := range n.Timers {
+		d.ends = append(d.ends, r.compiler.term(timer.End))
+	}
+	for _, x := range w.known {
+		if network.Named(x) {
 			// An inner ?x hides an outer one of the same name.
-			if i := slices.IndexFunc(s.bindings, func(b Binding) bool { return b.Name == x.Name }); i >= 0 {
-				s.bindings, s.slots = slices.Delete(s.bindings, i, i+1), slices.Delete(s.slots, i, i+1)
+			if i := slices.IndexFunc(d.bindings, func(b Binding) bool { return b.Name == x.Name }); i >= 0 {
+				d.bindings, d.slots = slices.Delete(d.bindings, i, i+1), slices.Delete(d.slots, i, i+1)
 			}
-			s.bindings, s.slots = append(s.bindings, Binding{Name: x.Name, Sort: x.Sort}), append(s.slots, m.slot(x))
+			d.bindings, d.slots = append(d.bindings, Binding{Name: x.Name, Sort: x.Written()}), append(d.slots, r.compiler.slot(x))
 		}
-	}
-	subject := n.Norm
-	if violated && len(n.Match) > 0 {
-		subject = n.Violation // where each ?x has a value
 	}
 	for _, a := range actionsOf(subject) {
-		i := slices.IndexFunc(m.module.Symbols, func(d spec.Declared) bool { return d.Symbol == a.Symbol() })
-		if declared := m.module.Symbols[i]; declared.By != nil {
-			s.parties = append(s.parties, d.hole(logic.Ref(declared.By), true))
-		} else if declared.ByParam > 0 && d.readable(a.Arg(declared.ByParam-1)) {
-			s.parties = append(s.parties, d.hole(a.Arg(declared.ByParam-1), true))
+		i := slices.IndexFunc(r.module.Symbols, func(d spec.Declared) bool { return d.Symbol == a.Symbol() })
+		if i < 0 {
+			continue
+		}
+		if declared := r.module.Symbols[i]; declared.By != nil {
+			d.parties = append(d.parties, w.hole(logic.Ref(declared.By), declared.By.Sort))
+		} else if party := declared.ByParam - 1; party >= 0 && w.readable(a.Arg(party)) {
+			d.parties = append(d.parties, w.hole(a.Arg(party), a.Arg(party).Sort()))
 		}
 	}
-	for i := range s.parties {
-		s.parties[i].plain = true
+	for i := range d.parties {
+		d.parties[i].plain = true
 	}
-	return s
+	return d
 }
 
 // actionsOf lists the actions that a norm is about: not those of its

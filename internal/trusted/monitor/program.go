@@ -1,187 +1,220 @@
 package monitor
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
-	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
 )
 
-// A class is the nodes of a clause that have the same variables. Their instances
-// with equal values share a cell, so that a loop among them, such as an `always`
-// and the norm that it renews, is seen to change nothing.
-type class struct {
-	id        uint64
-	slots     []*Value
-	deadlines []int // positions among the variables
-	watches   []watch
-	keys      []func() []Value // the arguments of each watch
-	spare     []*cell
-}
-
-// A node is a [contract.Node], compiled.
-type node struct {
-	*contract.Node
+// A clause is a [network.Clause] that is being monitored.
+type clause struct {
+	*network.Clause
 	contract string
-	kind     contract.Kind // as it is told
-	order    int           // that of its clause, among all that are monitored
-	class    *class
-	watches  []int // positions in the class
+	order    int // among all that are monitored
+	key      uint64
+	in       *configuration
+	nodes    []*node
 
-	violations search // reports to Monitor.violated
-	match      []*Value
-	edges      []*edge
-	repairs    []*edge
-	cancelled  test // an `ends on` takes a duty away before it is met
-	binding    bool // something can be owed from here on
-
-	overrides []*override // of this node
-	wins      []*override // by this node
-	paused    *node
-
-	inForce, violated *sheet // made when the node is first reported
-	place             int    // where it was last put in a list of members
+	violated, met *action // the hidden actions for what happens to it, if anything waits for them
 }
 
-// An edge is a [contract.Edge], compiled.
-type edge struct {
-	to     *node
-	cause  contract.Cause
-	within bool // it stays in the cell
-	guard  test // of an edge that matches nothing
-	take   search
+// A node is a [network.Node], compiled.
+type node struct {
+	*network.Node
+	clause *clause
+	kind   network.Kind // as it is told
+	slots  []*Value
+
+	on          [onTick + 1]reaction
+	due         test // nil if it never is
+	suspended   test // likewise
+	projections      // by which formulas read its relation
+
+	judged      bool // a transition can violate it, or meet it where that matters
+	binding     bool // something can be owed from here on
+	endsWithDay bool
+	splitting
+
+	descriptions [inForce + 1]*description // made when the node is first reported
+	place        int                       // where it was last put in a list of members
 }
 
-func (m *Monitor) compile(network *contract.Network) {
-	nodes := make([]*node, len(network.Nodes))
-	classes := map[string]*class{}
-	for i, n := range network.Nodes {
-		key := fmt.Append(nil, n.Clause.Index)
-		for _, x := range n.Vars {
-			key = fmt.Appendf(key, " %p", x)
-		}
-		if classes[string(key)] == nil {
-			classes[string(key)] = m.newClass(n)
-		}
-		nodes[i] = &node{Node: n, contract: network.Contract.Name, kind: kindOf(n), class: classes[string(key)]}
-	}
-	for _, clause := range network.Clauses {
-		m.within(clause.Span, clause.Name, func() {
-			m.order[clause] = len(m.order)
-			for _, e := range clause.Start {
-				m.starts = append(m.starts, m.edge(e, nil, nodes, 0))
+// A reaction is a [network.Reaction], compiled.
+type reaction struct {
+	violations     search // reports to transition.violated
+	match          []*Value
+	fulfilled      test
+	cancelled      test // an `ends on` takes a duty away before it is met
+	edges, repairs []search
+}
+
+// A program is the networks, compiled.
+type program struct {
+	clauses []*clause
+	starts  []search
+	powers  map[*logic.Symbol]*power
+}
+
+// A power says which acts of an action have effect: those that any of the contracts gives it.
+type power struct {
+	slots     [][]*Value
+	effective []test
+}
+
+// A linker compiles networks.
+type linker struct {
+	program
+	*transition
+	steps, plain *compiler
+	nodes        map[*network.Node]*node
+}
+
+func (l *linker) link(networks []*network.Network) {
+	for _, net := range networks {
+		for _, source := range net.Clauses {
+			c := &clause{Clause: source, contract: net.Contract.Name, order: len(l.clauses), key: l.newKey(), in: l.configuration}
+			for _, n := range source.Nodes {
+				compiled := &node{Node: n, clause: c, kind: kindOf(n), slots: l.plain.slotsOf(n.Vars)}
+				c.nodes, l.nodes[n], l.plain.relations[n.Relation] = append(c.nodes, compiled), compiled, compiled
 			}
-			for _, n := range clause.Nodes {
-				nodes[n.ID].order = m.order[clause]
-				m.compileNode(nodes[n.ID], nodes)
-				m.compileOverrides(nodes[n.ID], nodes)
+			l.clauses = append(l.clauses, c)
+		}
+	}
+	for _, c := range l.clauses {
+		c.blame(func() {
+			for _, e := range c.Start {
+				l.starts = append(l.starts, l.edge(l.plain, e, 0))
+			}
+			for _, n := range c.nodes {
+				l.node(n)
 			}
 		})
+		markBinding(c, l.nodes)
 	}
-	markBinding(nodes)
+	for _, net := range networks {
+		for _, source := range net.Powers {
+			p := cmp.Or(l.powers[source.Action], new(power))
+			p.slots, p.effective = append(p.slots, l.plain.slotsOf(source.Params)), append(p.effective, l.plain.condition(source.Effective))
+			l.powers[source.Action] = p
+		}
+	}
 }
 
-func (m *Monitor) newClass(n *contract.Node) *class {
-	c := &class{id: m.newSource().id, slots: m.slotsOf(n.Vars)}
-	for _, deadline := range n.Deadlines {
-		c.deadlines = append(c.deadlines, slices.Index(n.Vars, deadline))
+// linkOutcomes has the transitions say what happens to those clauses of which some formula asks.
+func (l *linker) linkOutcomes() {
+	for _, c := range l.clauses {
+		c.violated, c.met = l.actions[c.Violated], l.actions[c.Met]
+		for _, n := range c.nodes {
+			for k, source := range [...]*network.Reaction{onStep: &n.OnStep, onTick: &n.OnTick} {
+				if c.met != nil && source.Fulfilled != nil {
+					n.on[k].fulfilled, n.judged = l.steps.condition(source.Fulfilled), true
+				}
+			}
+		}
 	}
-	return c
 }
 
-func (m *Monitor) compileNode(n *node, nodes []*node) {
-	guards := []*logic.Expr{n.Violation}
-	if n.Violation != logic.Never {
-		n.match = m.slotsOf(n.Match)
-		n.violations = m.matches(n.Match, n.Violation, m.violated)
+// blame gives the failures of work the place of the clause.
+func (c *clause) blame(work func()) {
+	if err := attempt(work); err != nil {
+		bailout.With(syntax.Errorf(c.Span, "in clause `%s`, %v", c.Name, err))
 	}
-	for _, e := range n.Edges {
-		guards = append(guards, e.Guard)
-		if e.Role == contract.Repairs {
-			n.repairs = append(n.repairs, m.edge(e, n, nodes, len(n.Match)))
+}
+
+func (l *linker) node(n *node) {
+	n.on = [...]reaction{onStep: l.reaction(l.steps, &n.OnStep), onTick: l.reaction(l.plain, &n.OnTick)}
+	n.judged = n.on[onStep].violations != nil || n.on[onTick].violations != nil
+	if n.Ended != logic.Never && n.Kind == network.Obligation {
+		met := n.OnStep.Fulfilled
+		if met == nil {
+			met = logic.Not(n.OnStep.Violation)
+		}
+		n.on[onStep].cancelled = l.steps.condition(logic.And(n.Ended, logic.Not(met)))
+	}
+	if n.Suspended != logic.Never {
+		n.suspended = l.plain.condition(n.Suspended)
+	}
+	var causes []test
+	for _, timer := range n.Timers {
+		causes = append(causes, l.timer(timer))
+		n.endsWithDay = n.endsWithDay || timer.LastDay != nil
+	}
+	if n.Urgent != logic.Never {
+		causes = append(causes, l.steps.condition(n.Urgent))
+	}
+	if causes != nil {
+		n.due = func() bool { return slices.ContainsFunc(causes, func(holds test) bool { return holds() }) }
+	}
+}
+
+// timer compiles [network.Timer.Expired], so that time stops where it comes true.
+func (l *linker) timer(timer network.Timer) test {
+	end, s, instants := l.plain.term(timer.End), l.state, &l.late
+	if timer.Early {
+		instants = &l.early
+	}
+	return func() bool {
+		at := end()
+		if order := at.Compare(s.now.value); order < 0 || order == 0 && (timer.Early || s.closed.value.num != 0) {
+			return true
+		}
+		instants.await(&s.index, at)
+		return false
+	}
+}
+
+func (l *linker) reaction(c *compiler, source *network.Reaction) (r reaction) {
+	if source.Violation != logic.Never && source.Violation != nil {
+		r.match, r.violations = c.slotsOf(source.Match), c.search(source.Match, source.Violation, l.violated)
+	}
+	for _, e := range source.Edges {
+		if e.Role == network.Repairs {
+			r.repairs = append(r.repairs, l.edge(c, e, len(source.Match)))
 		} else {
-			n.edges = append(n.edges, m.edge(e, n, nodes, 0))
+			r.edges = append(r.edges, l.edge(c, e, 0))
 		}
 	}
-	if n.Ended != logic.Never && n.Kind == contract.Obligation {
-		met := logic.Or(slices.Concat(n.Offers...)...)
-		if n.Met != nil {
-			met = n.Met
-		}
-		guards = append(guards, logic.And(n.Ended, logic.Not(met)))
-		n.cancelled = m.condition(guards[len(guards)-1])
-	}
-	if n.Paused != nil {
-		n.paused = &node{Node: n.Paused, contract: n.contract, class: n.class}
-		m.compileNode(n.paused, nodes)
-	}
-	if !slices.Contains(n.Vars, contract.Held) { // a pause reads no more of the step than its node does
-		m.watchAll(n, guards...)
-	}
-}
-
-func (m *Monitor) watchAll(n *node, formulas ...*logic.Expr) {
-	known := map[*logic.Expr]cover{}
-	for _, e := range formulas {
-		for _, w := range m.cover(e, n.Node, known).watches {
-			m.watch(n, w)
-		}
-	}
-}
-
-// watch has the instances of n wait for w.
-func (m *Monitor) watch(n *node, w watch) {
-	c := n.class
-	i := slices.IndexFunc(c.watches, w.equal)
-	if i < 0 {
-		i, c.watches, c.keys = len(c.watches), append(c.watches, w), append(c.keys, m.terms(w.args))
-	}
-	if !slices.Contains(n.watches, i) {
-		n.watches = append(n.watches, i)
-	}
-	if !slices.Contains(w.source.masks, w.mask) {
-		w.source.masks = append(w.source.masks, w.mask)
-	}
+	return r
 }
 
 // edge compiles an edge, of whose Match the first few already have values when it is taken.
-func (m *Monitor) edge(e contract.Edge, from *node, nodes []*node, given int) *edge {
-	compiled := &edge{to: nodes[e.To.ID], cause: e.Cause}
-	if len(e.Match) == 0 {
-		compiled.guard = m.condition(e.Guard)
-	}
-	if from != nil && from.class == compiled.to.class && len(e.Match) == 0 && slices.Equal(e.Args, logic.Refs(e.To.Vars)) {
-		compiled.within = true
-		return compiled
-	}
-	args := m.terms(e.Args)
-	compiled.take = m.matches(e.Match[given:], e.Guard, func() bool {
-		m.spawn(compiled, args())
+func (l *linker) edge(c *compiler, e network.Edge, given int) search {
+	t, to, args := l.transition, l.nodes[e.To], l.plain.terms(e.Args)
+	return c.search(e.Match[given:], e.Guard, func() bool {
+		t.enter(to, e.Cause, args())
 		return true
 	})
-	return compiled
 }
 
+func edgesOf(n *node) []network.Edge { return slices.Concat(n.OnStep.Edges, n.OnTick.Edges) }
+
 // markBinding finds the nodes from which a duty or a prohibition can be reached.
-func markBinding(nodes []*node) {
-	sources := map[*node][]*node{}
-	var found []*node
-	for _, n := range nodes {
-		for _, e := range n.edges {
-			sources[e.to] = append(sources[e.to], n)
+func markBinding(c *clause, nodes map[*network.Node]*node) {
+	for n := range leadingTo(c, nodes, func(n *node) bool { return n.judged || n.kind == network.Obligation }) {
+		n.binding = true
+	}
+}
+
+// leadingTo returns the nodes of a clause that are wanted, or from which one that is can be reached.
+func leadingTo(c *clause, nodes map[*network.Node]*node, wanted func(*node) bool) map[*node]bool {
+	sources, found := map[*node][]*node{}, map[*node]bool{}
+	var queue []*node
+	for _, n := range c.nodes {
+		for _, e := range edgesOf(n) {
+			sources[nodes[e.To]] = append(sources[nodes[e.To]], n)
 		}
-		n.binding = n.violations != nil || n.Met != nil
-		if n.binding {
-			found = append(found, n)
+		if wanted(n) {
+			queue = append(queue, n)
 		}
 	}
-	for i := 0; i < len(found); i++ {
-		for _, source := range sources[found[i]] {
-			if !source.binding {
-				source.binding = true
-				found = append(found, source)
-			}
+	for i := 0; i < len(queue); i++ {
+		if n := queue[i]; !found[n] {
+			found[n], queue = true, append(queue, sources[n]...)
 		}
 	}
+	return found
 }

@@ -23,7 +23,7 @@ conflict a # c
 // amountDeclarations add numbers, and variables that the contract keeps.
 const amountDeclarations = `
 action pay(n: Int)
-var sum: Int = 0 on pay(?n) := sum + n on c := 0
+var owed: Int = 0 on pay(?n) := owed + n on c := 0
 var seen(i: Id): Bool = false on u(i) := true on v(i) := false
 `
 
@@ -34,11 +34,8 @@ type generator struct {
 	amounts   bool // those of amountDeclarations
 	overrides bool
 	periodic  bool // the clauses are those of periods
-	// exact leaves out `or` and sequences under F. After a violation, norms in
-	// force read those differently from the logic.
-	exact bool
-	bound []string
-	names int // how many amounts have been named
+	bound     []string
+	names     int // how many amounts have been named
 }
 
 func (g *generator) pick(options ...string) string { return options[g.IntN(len(options))] }
@@ -53,8 +50,8 @@ func (g *generator) id() string {
 func (g *generator) step() string {
 	if g.amounts && g.IntN(3) == 0 {
 		g.names++
-		return strings.ReplaceAll(g.pick("pay(1)", "pay(2)", "pay(_)", "pay(sum)", "(pay(?#) where (# > 1))",
-			"(pay(?#) where (# > old(sum)))", "(pay(_) where (sum > 2))", "(pay(_) & pay(_))"), "#", fmt.Sprint("n", g.names))
+		return strings.ReplaceAll(g.pick("pay(1)", "pay(2)", "pay(_)", "pay(owed)", "(pay(?#) where (# > 1))",
+			"(pay(?#) where (# > old(owed)))", "(pay(_) where (owed > 2))", "(pay(_) & pay(_))"), "#", fmt.Sprint("n", g.names))
 	}
 	if g.data && g.IntN(4) > 0 {
 		return strings.ReplaceAll(g.pick("u(#)", "v(#)", "v(#)", "u(#)", "v(_)", "(!u(#))", "(u(#) & b)", "(v(#) where (flag(#)))"), "#", g.id())
@@ -76,7 +73,8 @@ func (g *generator) action(sequences bool) string {
 
 func (g *generator) condition() string {
 	if g.amounts && g.IntN(2) == 0 {
-		return g.pick("sum > 1", "sum = 0", "seen("+g.id()+")", "!seen("+g.id()+")")
+		return g.pick("owed > 1", "owed = 0", "count(u("+g.id()+") in last 4 seconds) > 1", "(exists j: Id. seen(j) and j != "+g.id()+")",
+			"(forall j: Id. !flag(j) or seen(j))", "owed > count(v("+g.id()+")) + 1", "now > 3 * count(u("+g.id()+"))", "seen("+g.id()+")", "!seen("+g.id()+")")
 	}
 	if g.data && g.IntN(2) == 0 {
 		return g.pick("flag", "!flag") + "(" + g.id() + ")"
@@ -96,7 +94,7 @@ func (g *generator) norm(depth int) string {
 	case 2:
 		norm = "O(" + g.action(true) + ")"
 	case 3, 4:
-		norm = "F(" + g.action(!g.exact) + ")"
+		norm = "F(" + g.action(true) + ")"
 	case 5:
 		norm = fmt.Sprintf("O(%s) %s", g.step(), g.pick("within 2 steps", "within 3 steps", "by 7"))
 	case 6, 7:
@@ -118,7 +116,7 @@ func (g *generator) formula(depth int) string {
 	switch n := g.IntN(13); {
 	case n == 0:
 		text = g.formula(depth-1) + " and " + g.formula(depth-1)
-	case n == 1 && !g.exact:
+	case n == 1:
 		text = g.formula(depth-1) + " or " + g.formula(depth-1)
 	case n == 2:
 		text = g.condition() + " => " + g.formula(depth-1)

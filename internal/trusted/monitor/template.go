@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
@@ -18,6 +20,8 @@ type template struct {
 type hole struct {
 	term    *logic.Expr
 	read    reading
+	sort    *logic.Sort // as it is written
+	dates   *calendar.Calendar
 	plain   bool // a text goes without quotes
 	operand bool // a fraction needs brackets
 }
@@ -29,9 +33,9 @@ func (h *hole) text() (text string, known bool) {
 		return notation.String(h.term), false
 	}
 	if h.plain {
-		return value.Plain(h.term.Sort()), true
+		return value.Plain(h.sort), true
 	}
-	text = value.Written(h.term.Sort())
+	text = value.Shown(h.sort, h.dates)
 	if h.operand && h.term.Sort().Numeric() && strings.Contains(text, "/") {
 		text = "(" + text + ")"
 	}
@@ -57,26 +61,26 @@ func (t *template) fill() string {
 	return text.String()
 }
 
-// A drafter makes the templates of one node.
-type drafter struct {
-	*Monitor
+// A templateWriter makes the templates of one node.
+type templateWriter struct {
+	*reporter
 	known []*logic.Symbol
 	past  bool // the arguments of actions are read in the state that the present step leaves
 }
 
 // readable reports whether a term has a value in an instance.
-func (d drafter) readable(term *logic.Expr) bool {
+func (w templateWriter) readable(term *logic.Expr) bool {
 	return term.Closed() && term.Present() && !term.Has(logic.Quantifies) && !term.MentionsFunc(func(s *logic.Symbol) bool {
-		return s.Kind == logic.Witness && !slices.Contains(d.known, s)
+		return s.Kind == logic.Witness && !slices.Contains(w.known, s)
 	})
 }
 
-func (d drafter) hole(term *logic.Expr, argument bool) hole {
-	core := must(logic.Translate(term))
-	if d.past {
-		core = must(logic.Old(core))
+func (w templateWriter) hole(term *logic.Expr, sort *logic.Sort) hole {
+	core := bailout.Must(logic.Translate(term))
+	if w.past {
+		core = bailout.Must(logic.Old(core))
 	}
-	return hole{term: term, read: d.term(core), operand: !argument}
+	return hole{term: term, read: w.compiler.term(core), sort: sort, dates: w.dates}
 }
 
 // holeMark brackets the number of a hole in a printed formula. It is a letter, so the printer takes it for a name.
@@ -84,24 +88,38 @@ const holeMark = "\u01c2"
 
 // template makes holes of the known variables, and of each argument of an action
 // that has a value: now, if the formula is about the next step, or else at any time.
-func (d drafter) template(formula *logic.Expr, imminent bool) template {
+func (w templateWriter) template(formula *logic.Expr, imminent bool) template {
 	var holes []hole
 	memo := map[*logic.Expr]*logic.Expr{}
-	var punch func(e *logic.Expr, argument bool) *logic.Expr
-	punch = func(e *logic.Expr, argument bool) *logic.Expr {
-		switch {
-		case argument && d.readable(e) && (imminent || e.Rigid()), e.Op() == logic.OpRef && slices.Contains(d.known, e.Symbol()):
-			holes = append(holes, d.hole(e, argument))
-			return logic.Ref(&logic.Symbol{
-				Name: holeMark + strconv.Itoa(len(holes)-1) + holeMark, Kind: logic.Witness, Sort: e.Sort(),
+	// An argument of an action comes with the sort of its parameter.
+	var mark func(e *logic.Expr, argument *logic.Sort) *logic.Expr
+	mark = func(e *logic.Expr, argument *logic.Sort) *logic.Expr {
+		known := e.Op() == logic.OpRef && slices.Contains(w.known, e.Symbol())
+		if known || argument != nil && w.readable(e) && (imminent || e.Rigid()) {
+			x := &logic.Symbol{Name: holeMark + strconv.Itoa(len(holes)) + holeMark, Kind: logic.Witness, Sort: e.Sort()}
+			sort := argument
+			if sort == nil {
+				sort = e.Symbol().Written()
+			}
+			if sort == logic.Date || sort == logic.Time {
+				x.As = sort
+			}
+			holes = append(holes, w.hole(e, sort))
+			holes[len(holes)-1].operand = argument == nil
+			return logic.Ref(x)
+		}
+		if memo[e] == nil {
+			position := -1
+			memo[e] = e.Map(func(arg *logic.Expr) *logic.Expr {
+				if position++; e.Op() == logic.OpRef && e.Sort() == logic.Action {
+					return mark(arg, e.Symbol().Params[position].Written())
+				}
+				return mark(arg, nil)
 			})
-		case memo[e] == nil:
-			isAction := e.Op() == logic.OpRef && e.Sort() == logic.Action
-			memo[e] = e.Map(func(arg *logic.Expr) *logic.Expr { return punch(arg, isAction) })
 		}
 		return memo[e]
 	}
-	printed := notation.Print(d.module.Semantics, punch(formula, false))
+	printed := notation.Print(w.module.Semantics, mark(formula, nil))
 	t := template{texts: []string{""}}
 	for i, part := range strings.Split(printed, holeMark) {
 		if number, err := strconv.Atoi(part); i%2 == 1 && err == nil && 0 <= number && number < len(holes) {

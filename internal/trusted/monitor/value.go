@@ -5,9 +5,10 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"strconv"
 	"strings"
+	"time"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/logic"
 )
@@ -57,6 +58,11 @@ func Truth(holds bool) Value {
 // Text returns a value of an opaque sort, or the member of an enum that has this name.
 func Text(text string) Value { return Value{text: text} }
 
+// Instant returns a time as the value of `now`: seconds since 1970 began in UTC.
+func Instant(t time.Time) Value {
+	return Integer(t.Unix()).plus(Fraction(int64(t.Nanosecond()), int64(time.Second)))
+}
+
 // valueOf converts what [model.IsValue] accepts.
 func valueOf(e *logic.Expr) Value {
 	switch e.Op() {
@@ -82,45 +88,6 @@ func (v Value) Rat() *big.Rat {
 // IsWhole reports whether a number is an integer.
 func (v Value) IsWhole() bool { return v.den == 1 || v.den == 0 && !strings.Contains(v.text, "/") }
 
-// Plain writes a value of the given sort without quotes: a number as a decimal if it has one, and else as a fraction.
-func (v Value) Plain(sort *logic.Sort) string {
-	switch {
-	case sort == logic.Bool:
-		return strconv.FormatBool(v.num != 0)
-	case !sort.Numeric():
-		return v.text
-	case v.den == 1:
-		return strconv.FormatInt(v.num, 10)
-	}
-	// Most fractions are sums of money, which need no big arithmetic.
-	for scale, digits := int64(10), 1; v.den != 0 && digits <= smallDigits; scale, digits = scale*10, digits+1 {
-		if scale%v.den == 0 {
-			size := max(v.num, -v.num)
-			text := strconv.FormatInt(size/v.den, 10) + "." + strconv.FormatInt(scale+size%v.den*(scale/v.den), 10)[1:]
-			if v.num < 0 {
-				return "-" + text
-			}
-			return text
-		}
-	}
-	r := v.Rat()
-	if digits, exact := r.FloatPrec(); exact {
-		return r.FloatString(digits)
-	}
-	return r.RatString()
-}
-
-// smallDigits is how many decimals leave room in an int64 for a leading 1.
-const smallDigits = 18
-
-// Written writes a value of the given sort as a contract would.
-func (v Value) Written(sort *logic.Sort) string {
-	if sort.Kind == logic.Opaque {
-		return string(appendQuoted(nil, v.text))
-	}
-	return v.Plain(sort)
-}
-
 // Compare orders two numbers.
 func (v Value) Compare(w Value) int {
 	switch {
@@ -137,6 +104,9 @@ func (v Value) Compare(w Value) int {
 }
 
 func (v Value) plus(w Value) Value {
+	if sum := v.num + w.num; v.den == 1 && w.den == 1 && sum > v.num == (w.num > 0) {
+		return Integer(sum)
+	}
 	if v.den != 0 && w.den != 0 {
 		common := gcd(v.den, w.den)
 		left, right, den := product(v.num, w.den/common), product(w.num, v.den/common), product(v.den, w.den/common)
@@ -154,6 +124,18 @@ func (v Value) negated() Value {
 	return compute(logic.OpNegate, v, v)
 }
 
+// floor returns the greatest integer that is not above a number.
+func (v Value) floor() Value {
+	if v.den == 0 {
+		r := v.Rat()
+		return Number(new(big.Rat).SetInt(new(big.Int).Div(r.Num(), r.Denom())))
+	}
+	if v.num%v.den < 0 {
+		return Integer(v.num/v.den - 1)
+	}
+	return Integer(v.num / v.den)
+}
+
 func (v Value) times(w Value) Value {
 	if w == Integer(1) {
 		return v
@@ -168,7 +150,7 @@ func (v Value) times(w Value) Value {
 func compute(op logic.Op, v, w Value) Value {
 	result, err := model.Compute(op, logic.Number(v.Rat()), logic.Number(w.Rat()))
 	if err != nil {
-		panic(failure{err})
+		bailout.With(err)
 	}
 	return valueOf(result)
 }

@@ -23,8 +23,8 @@ func TestArithmeticIsExactAtTheEdgesOfInt64(t *testing.T) {
 			v.negated() != Number(new(big.Rat).Neg(x)) || v.Compare(w) != x.Cmp(y) || Number(printed) != v {
 			t.Fatalf("wrong for %v and %v", x, y)
 		}
-		if count, _ := v.microseconds(); x.Cmp(big.NewRat(1e10, 1)) < 0 && x.Cmp(big.NewRat(-1e10, 1)) > 0 && count != v.floor(1e6).Int64() {
-			t.Fatalf("%v is not %d microseconds", x, count)
+		if floor := new(big.Int).Div(x.Num(), x.Denom()); v.floor() != Number(new(big.Rat).SetInt(floor)) {
+			t.Fatalf("%v is not the floor of %v", v.floor().Rat(), x)
 		}
 	}
 }

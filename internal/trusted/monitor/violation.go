@@ -5,38 +5,81 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/clprove/clprove/contract"
 )
 
-// An Origin is a step of the run, or its start, which is step 0.
+// An Origin is a transition of the run, or its start, which is step 0.
 type Origin struct {
-	Step, Line int
+	Step, Line int // for a tick, those of the step that comes next
+	File       string
 	Time       Value
 	Timed      bool
-	Waited     bool   // it is no step: time passed after the last one
+	Tick       bool   // it is no step: time passed
+	EndsDay    bool   // the tick ended a period with its last day
+	Waited     bool   // the tick came with no step after it
 	Done       string // the declared actions of the step, as a contract writes them, up to maxDone bytes
+}
+
+// compare puts origins in the order of the run.
+func (o *Origin) compare(p *Origin) int {
+	switch {
+	case o.Step != p.Step:
+		return o.Step - p.Step
+	case o.Time != p.Time:
+		return o.Time.Compare(p.Time)
+	case o.Tick == p.Tick:
+		return 0
+	case o.Tick:
+		return -1
+	}
+	return 1
 }
 
 // maxDone is about how much of a step is remembered for each instance that it triggers.
 const maxDone = 200
 
-func (m *Monitor) origin() *Origin {
-	if m.here == nil {
-		m.text = m.text[:0]
-		for i, a := range m.step.Done {
+// A ledger knows where the run is, and follows each violation until its reparation is settled.
+type ledger struct {
+	Observer
+	reporter
+	shard Shard
+
+	place   Origin
+	acts    []Action
+	endsDay bool       // the instance that is reacting has a last day, and this is a tick
+	origins [2]*Origin // made of place when first needed, without and with EndsDay
+	text    []byte
+
+	found, settled []*Violation
+	same           map[string]*debt // the violations of this step, by clause and bindings
+}
+
+// open says where the transitions from now on belong.
+func (l *ledger) open(place Origin, acts []Action) {
+	place.Time, place.Timed = l.compiler.now.value, l.timed
+	l.place, l.acts, l.origins, l.endsDay = place, acts, [2]*Origin{}, false
+}
+
+func (l *ledger) origin() *Origin {
+	endsDay, made := l.endsDay && l.place.Tick, &l.origins[0]
+	if endsDay {
+		made = &l.origins[1]
+	}
+	if *made == nil {
+		l.text = l.text[:0]
+		for i, a := range l.acts {
 			if i > 0 {
-				m.text = append(m.text, " & "...)
+				l.text = append(l.text, " & "...)
 			}
-			if len(m.text) > maxDone {
-				m.text = append(m.text, "…"...)
+			if len(l.text) > maxDone {
+				l.text = append(l.text, "…"...)
 				break
 			}
-			m.text = appendCall(m.text, a.Name, a.Args)
+			l.text = appendCall(l.text, a.Name, a.Args)
 		}
-		m.here = &Origin{m.steps, m.step.Line, m.now.value, m.timed, m.waitingOnly, string(m.text)}
+		*made = new(l.place)
+		(*made).Done, (*made).EndsDay = string(l.text), endsDay
 	}
-	return m.here
+	return *made
 }
 
 // Status says what has become of the reparation of a violation.
@@ -51,41 +94,41 @@ const (
 
 func (s Status) String() string { return [...]string{"open", "repaired", "unrepaired"}[s] }
 
-// A Violation is what one step does to one clause with one set of bindings.
+// A Violation is one missed deadline, or what one step does to one clause with one set of bindings.
 type Violation struct {
 	Norm
 	At      *Origin
+	Missed  bool // a deadline passed
 	Status  Status
-	Settled *Origin // the later step that changed the status, if one did
+	Settled *Origin // the later transition that changed the status, if one did
 
 	debt *debt
 	also []Norm // the others that the step violates, until they are gathered
 }
 
-// record returns the debt for a violation of the instance being judged.
-func (m *Monitor) record() *debt {
-	n := m.source.node
-	norm := m.describe(m.source, true)
-	if m.acting != n && n.Deadlines != nil {
-		norm.Due = m.slot(contract.Held).plus(*n.class.slots[len(n.class.slots)-2])
+// record returns the debt for a violation of an instance whose values are loaded.
+func (l *ledger) record(instance member, k kind) *debt {
+	if !l.shard.hasViolation(instance.node) {
+		return nil
 	}
-	key := strconv.Itoa(n.order)
-	for _, b := range norm.Bindings {
-		key += " " + b.Name + "=" + b.Value.Written(b.Sort)
+	v := &Violation{Norm: l.describe(instance, occasion(k)), At: l.origin(), Missed: k == onTick}
+	v.debt = &debt{violation: v}
+	if k == onStep {
+		key := strconv.Itoa(instance.node.clause.order)
+		for _, b := range v.Bindings {
+			key += " " + b.Name + "=" + b.Value.Written(b.Sort)
+		}
+		if d := l.same[key]; d != nil {
+			d.violation.also = append(d.violation.also, v.Norm)
+			return d
+		}
+		if l.same == nil {
+			l.same = map[string]*debt{}
+		}
+		l.same[key] = v.debt
 	}
-	if m.same == nil {
-		m.same = map[string]*debt{}
-	}
-	d := m.same[key]
-	if d == nil {
-		d = &debt{violation: &Violation{Norm: norm, At: m.origin()}}
-		d.violation.debt = d
-		m.same[key] = d
-		m.found = append(m.found, d.violation)
-	} else {
-		d.violation.also = append(d.violation.also, norm)
-	}
-	return d
+	l.found = append(l.found, v)
+	return v.debt
 }
 
 // gather makes one of the norms that share a violation, so that none of them, and no party, goes untold.
@@ -95,7 +138,7 @@ func (v *Violation) gather() {
 	}
 	all := append(v.also, v.Norm)
 	slices.SortFunc(all, func(a, b Norm) int {
-		return cmp.Or(a.Trigger.Step-b.Trigger.Step, cmp.Compare(a.Text, b.Text), slices.Compare(a.Parties, b.Parties), cmp.Compare(a.Else, b.Else))
+		return cmp.Or(a.Trigger.compare(b.Trigger), cmp.Compare(a.Text, b.Text), slices.Compare(a.Parties, b.Parties), cmp.Compare(a.Else, b.Else))
 	})
 	var texts, reparations, parties []string
 	for _, n := range all {
@@ -124,91 +167,36 @@ func conjunction(formulas []string) string {
 	return "(" + strings.Join(formulas, ") and (") + ")"
 }
 
-// announce tells the observer what the step did, in an order that does not depend on the indexes.
-func (m *Monitor) announce() {
-	if len(m.found)+len(m.settled) == 0 {
+// announce tells the observer what the transition did, in an order that does not depend on the index.
+func (l *ledger) announce() {
+	if len(l.found)+len(l.settled) == 0 {
 		return
 	}
-	for _, v := range m.found {
+	for _, v := range l.found {
 		v.gather()
 	}
-	byPlace := func(v, w *Violation) int { return cmp.Or(v.At.Step-w.At.Step, m.compare(&v.Norm, &w.Norm)) }
-	slices.SortFunc(m.settled, byPlace)
-	slices.SortFunc(m.found, byPlace)
-	for _, v := range m.settled {
-		if m.Settled != nil {
-			m.Settled(v)
+	slices.SortFunc(l.settled, (*Violation).compare)
+	slices.SortFunc(l.found, (*Violation).compare)
+	for _, v := range l.settled {
+		if l.Settled != nil {
+			l.Settled(v)
 		}
 	}
-	for _, v := range m.found {
+	for _, v := range l.found {
 		if v.debt.holders == 0 {
 			v.Status = Unrepaired
 		}
-		if m.Found != nil {
-			m.Found(v)
+		if l.Found != nil {
+			l.Found(v)
 		}
 	}
+	l.found, l.settled, l.same = l.found[:0], l.settled[:0], nil
 }
 
-// A debt is a violation, or the union of two debts. The instances that make up
-// its reparation hold it, and it is repaired when the last of them has gone.
-// The nil debt is none.
-type debt struct {
-	violation *Violation
-	parts     [2]*debt
-	holders   int
-	spoilt    bool
-}
-
-func (d *debt) hold() {
-	if d != nil {
-		d.holders++
+func (v *Violation) compare(w *Violation) int {
+	if order := cmp.Or(v.At.compare(w.At), v.order-w.order, v.Trigger.compare(w.Trigger)); order != 0 {
+		return order
 	}
-}
-
-// with returns the union of a debt that is held with another, and holds that instead.
-func (d *debt) with(e *debt) *debt {
-	if e == nil || e == d || d != nil && slices.Contains(d.parts[:], e) {
-		return d
-	}
-	e.hold()
-	if d == nil {
-		return e
-	}
-	return &debt{parts: [2]*debt{d, e}, holders: 1}
-}
-
-func (d *debt) release(m *Monitor) {
-	d.settle(m, Repaired, func(d *debt) bool {
-		d.holders--
-		return d.holders == 0
-	})
-}
-
-func (d *debt) spoil(m *Monitor) {
-	d.settle(m, Unrepaired, func(d *debt) bool {
-		first := !d.spoilt
-		d.spoilt = true
-		return first
-	})
-}
-
-// settle gives a status to the open violations that it reaches through debts that pass the test.
-func (d *debt) settle(m *Monitor, status Status, passes func(*debt) bool) {
-	var later []*debt
-	for d != nil {
-		next := (*debt)(nil)
-		switch v := d.violation; {
-		case !passes(d):
-		case v == nil:
-			next = d.parts[0]
-			later = append(later, d.parts[1])
-		case v.Status == Open:
-			v.Status, v.Settled, m.settled = status, m.origin(), append(m.settled, v)
-		}
-		d = next
-		if d == nil && len(later) > 0 {
-			d, later = later[len(later)-1], later[:len(later)-1]
-		}
-	}
+	byValue := func(x, y Binding) int { return order(x.Value, y.Value) }
+	return cmp.Or(slices.CompareFunc(v.Bindings, w.Bindings, byValue), strings.Compare(v.Text, w.Text))
 }

@@ -3,12 +3,10 @@ package render
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
-	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/syntax"
 )
@@ -194,28 +192,4 @@ func DrawSystemRun(story *concrete.Story) Drawing {
 	}
 	d.note("At the end: ", syntax.Printable(story.End))
 	return d
-}
-
-// NormWords are the parts of what is said of a norm in force, or of its violation.
-type NormWords struct {
-	Parties, Limit, Trigger string
-	Step, Time              string // of a violation
-}
-
-// WordsOfNorm describes a norm that is in force after so many steps.
-func WordsOfNorm(n *monitor.Norm, timed bool, steps int) NormWords {
-	return NormWords{
-		Parties: strings.Join(n.Parties, ", "), Limit: strings.TrimPrefix(limit(n, timed, steps), ", "),
-		Trigger: trigger(n.Trigger),
-	}
-}
-
-// WordsOfViolation describes a violation.
-func WordsOfViolation(v *monitor.Violation) NormWords {
-	words := WordsOfNorm(&v.Norm, v.At.Timed, 0)
-	words.Step, words.Time, _ = strings.Cut(place(v.At), ", ")
-	if v.At.Waited {
-		words.Step = "by"
-	}
-	return words
 }

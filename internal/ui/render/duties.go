@@ -6,30 +6,36 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/syntax"
 )
 
 // allNorms are the kinds of norm, in the order in which a party's are listed.
-var allNorms = []contract.Kind{contract.Obligation, contract.Permission, contract.Prohibition}
+var allNorms = []network.Kind{network.Obligation, network.Permission, network.Prohibition}
 
-func modality(kind contract.Kind) string {
+func modality(kind network.Kind) string {
 	switch kind {
-	case contract.Permission:
+	case network.Permission:
 		return "may"
-	case contract.Prohibition:
+	case network.Prohibition:
 		return "must not"
 	}
 	return "must"
 }
 
-// Duties prints the norms in force at the end of a run, by party. The run had so many violations.
-func (r *LogReport) Duties(m *monitor.Monitor, violations int) error {
+// Count has a monitor tell the report how much it finds, which is all that [LogReport.Duties] says of that.
+func (r *LogReport) Count(o *monitor.Observer) {
+	o.Found, o.Void, o.Doubt = func(*monitor.Violation) { r.printed++ }, func(monitor.VoidAct) { r.voids++ }, r.doubt
+}
+
+// Duties prints the norms in force at the end of a run, by party.
+func (r *LogReport) Duties(m *monitor.Monitor) error {
 	if r.JSON {
 		r.Out.WriteString(`{"duties":[`)
 		r.listJSON(m, allNorms, func(o jsonObject, n *monitor.Norm) jsonObject { return o.text("kind", modality(n.Kind)) })
-		r.Out.Write(append(jsonObject("]").number("steps", m.Steps()).number("violations", violations), "}\n"...))
+		end := jsonObject("]").number("steps", m.Steps()).number("violations", r.printed).number("void_acts", r.voids)
+		r.Out.Write(append(end.doubts(r.doubts), "}\n"...))
 		return r.Out.Flush()
 	}
 	const nobody = "" // no party has this name
@@ -42,7 +48,10 @@ func (r *LogReport) Duties(m *monitor.Monitor, violations int) error {
 			byParty[party] = append(byParty[party], &n)
 		}
 	}
-	r.dutiesHeading(m, violations, len(byParty) == 0)
+	for _, doubt := range r.doubts {
+		r.printDoubt(doubt)
+	}
+	r.dutiesHeading(m, len(byParty) == 0)
 	parties := slices.Sorted(maps.Keys(byParty))
 	if byParty[nobody] != nil {
 		parties = append(parties[1:], nobody)
@@ -60,16 +69,20 @@ func (r *LogReport) Duties(m *monitor.Monitor, violations int) error {
 	return r.Out.Flush()
 }
 
-func (r *LogReport) dutiesHeading(m *monitor.Monitor, violations int, empty bool) {
+func (r *LogReport) dutiesHeading(m *monitor.Monitor, empty bool) {
 	heading := "At the start"
 	if m.Steps() > 0 {
 		heading = "After " + Count(m.Steps(), "step")
 	}
-	if violations > 0 {
-		heading += " with " + r.Style.Bad(Count(violations, "violation"))
+	word := " with "
+	if r.printed > 0 {
+		heading, word = heading+word+r.Style.Bad(Count(r.printed, "violation")), " and "
+	}
+	if r.voids > 0 {
+		heading += word + r.Style.Bad(Count(r.voids, "void act"))
 	}
 	if now, timed := m.Now(); timed {
-		heading += ", at " + timeText(now)
+		heading += ", at " + instantText(now, r.Dates)
 	}
 	heading += ":"
 	if empty {
@@ -81,13 +94,13 @@ func (r *LogReport) dutiesHeading(m *monitor.Monitor, violations int, empty bool
 func (r *LogReport) duty(m *monitor.Monitor, n *monitor.Norm) {
 	const indent = "            "
 	_, timed := m.Now()
-	fmt.Fprintf(r.Out, "  %-9s %s%s\n", modality(n.Kind), n.Text, limit(n, timed, m.Steps()))
+	fmt.Fprintf(r.Out, "  %-9s %s%s\n", modality(n.Kind), n.Text, limit(n, r.Dates, timed, m.Steps()))
 	if n.Else != "" {
 		fmt.Fprintf(r.Out, "%selse %s\n", indent, n.Else)
 	}
 	source := "by " + clauseName(n, r.Qualify)
-	if n.Trigger.Step > 0 && !n.Trigger.Waited {
-		source += fmt.Sprint(" since step ", n.Trigger.Step)
+	if n.Trigger.Step > 0 {
+		source += " since " + briefly(n.Trigger, r.Dates)
 	}
 	if n.Clause.Text != "" {
 		source += ": " + syntax.Printable(n.Clause.Text)

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -21,55 +21,84 @@ type LogReport struct {
 	Out   *bufio.Writer
 	Style Style
 	JSON  bool
+	Dates *calendar.Calendar
 	// Live prints text for a violation at once, and again when its reparation
 	// is settled. Otherwise each is printed once, with its last status.
 	Live bool
 	// Qualify names each clause with its contract, in text.
 	Qualify bool
 
-	held     []*monitor.Violation
+	held     []finding
 	stuck    int // how many of those were open when the rest last went ahead
 	printed  int
 	statuses [monitor.Unrepaired + 1]int
 	buffer   jsonObject
+	voids    int
+	voidJSON jsonObject // comes after all the violations
+	doubts   []string
 }
 
-// Violations returns how many have been found.
-func (r *LogReport) Violations() int { return r.printed + len(r.held) }
+// A finding is a violation, or else a void act.
+type finding struct {
+	*monitor.Violation
+	void monitor.VoidAct
+}
 
-// Found is for [monitor.Observer].
-func (r *LogReport) Found(v *monitor.Violation) {
+func (f finding) open() bool { return f.Violation != nil && f.Status == monitor.Open }
+
+// Observe has a monitor tell the report what it finds.
+func (r *LogReport) Observe(o *monitor.Observer) {
+	o.Found, o.Settled = func(v *monitor.Violation) { r.found(finding{Violation: v}) }, r.settled
+	o.Void, o.Doubt = func(act monitor.VoidAct) { r.found(finding{void: act}) }, r.doubt
+}
+
+// Faults returns how many violations and void acts have been found.
+func (r *LogReport) Faults() int { return r.printed + r.voids + len(r.held) }
+
+// Doubts returns the reasons for which the verdict may be wrong.
+func (r *LogReport) Doubts() []string { return r.doubts }
+
+func (r *LogReport) doubt(message string) {
+	if r.doubts = append(r.doubts, message); r.Live && !r.JSON {
+		r.printDoubt(message)
+	}
+}
+
+func (r *LogReport) printDoubt(message string) {
+	fmt.Fprintf(r.Out, "%s %s\n", r.Style.Doubt("doubt:"), syntax.Printable(message))
+}
+
+func (r *LogReport) found(f finding) {
 	if r.Live && !r.JSON {
-		r.violation(v)
+		r.print(f)
 		return
 	}
-	r.held = append(r.held, v)
+	r.held = append(r.held, f)
 	r.release()
 }
 
-// Settled is for [monitor.Observer].
-func (r *LogReport) Settled(v *monitor.Violation) {
+func (r *LogReport) settled(v *monitor.Violation) {
 	if !r.Live || r.JSON {
 		r.release()
 		return
 	}
 	r.statuses[monitor.Open]--
 	r.statuses[v.Status]++
-	fmt.Fprintf(r.Out, "%s: the violation of %s at step %d is %s\n",
-		place(v.Settled), r.heading(&v.Norm), v.At.Step, r.status(v.Status))
+	fmt.Fprintf(r.Out, "%s: the violation of %s at %s is %s\n",
+		place(v.Settled, r.Dates), r.heading(&v.Norm), briefly(v.At, r.Dates), r.status(v.Status))
 }
 
 func (r *LogReport) release() {
-	for len(r.held) > 0 && r.held[0].Status != monitor.Open {
-		r.violation(r.held[0])
-		r.held[0], r.held = nil, r.held[1:]
+	for len(r.held) > 0 && !r.held[0].open() {
+		r.print(r.held[0])
+		r.held[0], r.held = finding{}, r.held[1:]
 	}
 	if len(r.held) > maxHeld+2*r.stuck {
-		r.held = slices.DeleteFunc(r.held, func(v *monitor.Violation) bool {
-			if v.Status != monitor.Open {
-				r.violation(v)
+		r.held = slices.DeleteFunc(r.held, func(f finding) bool {
+			if !f.open() {
+				r.print(f)
 			}
-			return v.Status != monitor.Open
+			return !f.open()
 		})
 		r.stuck = len(r.held)
 	}
@@ -77,8 +106,8 @@ func (r *LogReport) release() {
 
 // Finish prints the rest. The monitor is nil if the run broke off, and cause then says why.
 func (r *LogReport) Finish(m *monitor.Monitor, cause error) error {
-	for _, v := range r.held {
-		r.violation(v)
+	for _, f := range r.held {
+		r.print(f)
 	}
 	r.held = nil
 	if r.JSON {
@@ -89,6 +118,17 @@ func (r *LogReport) Finish(m *monitor.Monitor, cause error) error {
 	return r.Out.Flush()
 }
 
+func (r *LogReport) print(f finding) {
+	if f.Violation != nil {
+		r.violation(f.Violation)
+	} else if r.voids++; r.JSON {
+		r.voidActJSON(f.void)
+	} else {
+		fmt.Fprintf(r.Out, "%s: %s is %s, since no norm in force gives it effect\n",
+			place(f.void.At, r.Dates), r.Style.Strong(f.void.Action), r.Style.Bad("void"))
+	}
+}
+
 func (r *LogReport) violation(v *monitor.Violation) {
 	r.statuses[v.Status]++
 	r.printed++
@@ -96,11 +136,7 @@ func (r *LogReport) violation(v *monitor.Violation) {
 		r.violationJSON(v)
 		return
 	}
-	where := place(v.At)
-	if v.At.Waited {
-		where = "by " + timeText(v.At.Time)
-	}
-	fmt.Fprintf(r.Out, "%s: %s %s\n", where, r.Style.Bad("violation of"), r.heading(&v.Norm))
+	fmt.Fprintf(r.Out, "%s: %s %s\n", place(v.At, r.Dates), r.Style.Bad("violation of"), r.heading(&v.Norm))
 	detail := func(label, text string) {
 		if text != "" {
 			fmt.Fprintf(r.Out, "  %s %s\n", r.Style.Faint(fmt.Sprintf("%-10s", label)), text)
@@ -108,17 +144,17 @@ func (r *LogReport) violation(v *monitor.Violation) {
 	}
 	detail("clause", syntax.Printable(v.Clause.Text))
 	detail("party", syntax.Printable(strings.Join(v.Parties, ", ")))
-	detail("norm", v.Text+limit(&v.Norm, v.At.Timed, 0))
-	detail("trigger", trigger(v.Trigger))
-	if !v.HasDue || v.Kind != contract.Obligation {
+	detail("norm", v.Text+limit(&v.Norm, r.Dates, v.At.Timed, 0))
+	detail("trigger", trigger(v.Trigger, r.Dates))
+	if !v.Missed {
 		detail("done", v.At.Done)
 	}
 	if v.Else == "" {
 		return
 	}
 	outcome := r.status(v.Status)
-	if v.Settled != nil && !v.Settled.Waited {
-		outcome += fmt.Sprintf(" at step %d", v.Settled.Step)
+	if v.Settled != nil {
+		outcome += " at " + briefly(v.Settled, r.Dates)
 	}
 	detail("reparation", v.Else+": "+outcome)
 }
@@ -136,7 +172,7 @@ func (r *LogReport) heading(n *monitor.Norm) string {
 		if i == 0 {
 			separator = " with "
 		}
-		text += separator + b.Name + " = " + b.Value.Written(b.Sort)
+		text += separator + b.Name + " = " + b.Value.Shown(b.Sort, r.Dates)
 	}
 	return text
 }
@@ -144,20 +180,23 @@ func (r *LogReport) heading(n *monitor.Norm) string {
 func (r *LogReport) finishText(m *monitor.Monitor) {
 	_, timed := m.Now()
 	pending := 0
-	for n := range m.InForce(contract.Obligation) {
+	for n := range m.InForce(network.Obligation) {
 		pending++
-		if pending == 1 && r.printed > 0 {
+		if pending == 1 && r.printed+r.voids > 0 {
 			fmt.Fprintln(r.Out)
 		}
 		party := ""
 		if n.Parties != nil {
 			party = syntax.Printable(strings.Join(n.Parties, ", ")) + ": "
 		}
-		for _, part := range []string{r.Style.Doubt("pending"), " ", clauseName(&n, r.Qualify), ": ", party, n.Text, limit(&n, timed, m.Steps()), "\n"} {
+		for _, part := range []string{r.Style.Doubt("pending"), " ", clauseName(&n, r.Qualify), ": ", party, n.Text, limit(&n, r.Dates, timed, m.Steps()), "\n"} {
 			r.Out.WriteString(part)
 		}
 	}
 	verdict := r.Style.Good("no violations")
+	if r.doubts != nil {
+		verdict = r.Style.Doubt("no violations found")
+	}
 	if r.printed > 0 {
 		var parts []string
 		for _, s := range []monitor.Status{monitor.Repaired, monitor.Open, monitor.Unrepaired} {
@@ -167,7 +206,17 @@ func (r *LogReport) finishText(m *monitor.Monitor) {
 		}
 		verdict = r.Style.Bad(Count(r.printed, "violation")) + " (" + strings.Join(parts, ", ") + ")"
 	}
-	fmt.Fprintf(r.Out, "%s: %s, %d pending\n", Count(m.Steps(), "step"), verdict, pending)
+	if r.voids > 0 {
+		verdict += ", " + r.Style.Bad(Count(r.voids, "void act"))
+	}
+	verdict += fmt.Sprintf(", %d pending", pending)
+	if r.doubts != nil {
+		verdict += ", " + r.Style.Doubt(Count(len(r.doubts), "doubt"))
+	}
+	for i := 0; i < len(r.doubts) && !r.Live; i++ {
+		r.printDoubt(r.doubts[i])
+	}
+	fmt.Fprintf(r.Out, "%s: %s\n", Count(m.Steps(), "step"), verdict)
 }
 
 func clauseName(n *monitor.Norm, qualify bool) string {
@@ -175,62 +224,4 @@ func clauseName(n *monitor.Norm, qualify bool) string {
 		return n.Contract + "." + n.Clause.Name
 	}
 	return n.Clause.Name
-}
-
-func timeText(t monitor.Value) string { return string(t.AppendTime(nil)) }
-
-func place(at *monitor.Origin) string {
-	text := fmt.Sprint("step ", at.Step)
-	if at.Line > 0 && at.Line != at.Step {
-		text += fmt.Sprintf(" (line %d)", at.Line)
-	}
-	if at.Timed {
-		text += ", " + timeText(at.Time)
-	}
-	return text
-}
-
-func trigger(at *monitor.Origin) string {
-	switch {
-	case at.Step == 0:
-		return "the start"
-	case at.Waited:
-		return "a deadline that had passed by " + timeText(at.Time)
-	case at.Done == "":
-		return place(at)
-	}
-	return place(at) + ": " + at.Done
-}
-
-// limit says until when a norm lasts, after so many steps. In a run without times, no time has passed since the start.
-func limit(n *monitor.Norm, timed bool, steps int) string {
-	word := ", until "
-	if n.Kind == contract.Obligation {
-		word = ", due "
-	}
-	switch {
-	case n.Suspended:
-		return ", overridden for now"
-	case n.HasDue && timed:
-		return word + timeText(n.Due)
-	case n.HasDue:
-		return word + duration(n.Due) + " after the start"
-	case n.DueStep == steps+1:
-		return ", due in the next step"
-	case n.DueStep > 0:
-		return ", due within " + Count(n.DueStep-steps, "step")
-	}
-	return ""
-}
-
-// duration writes seconds in the largest unit that divides them.
-func duration(seconds monitor.Value) string {
-	if r := seconds.Rat(); r.IsInt() && r.Num().IsInt64() {
-		for _, unit := range []string{"day", "hour", "minute", "second"} {
-			if n, size := r.Num().Int64(), int64(syntax.UnitSeconds(unit)); n%size == 0 {
-				return Count(int(n/size), unit)
-			}
-		}
-	}
-	return seconds.Plain(logic.Real) + " seconds"
 }

@@ -5,8 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -44,20 +45,23 @@ func (o jsonObject) number(name string, value int) jsonObject {
 	return strconv.AppendInt(o.key(name), int64(value), 10)
 }
 
-func (o jsonObject) time(name string, value monitor.Value) jsonObject {
-	return append(value.AppendTime(append(o.key(name), '"')), '"')
+func (o jsonObject) time(name string, value monitor.Value, dates *calendar.Calendar) jsonObject {
+	return append(value.AppendTime(append(o.key(name), '"'), dates), '"')
 }
 
 // value writes a number as one if it has a decimal form, and else as a fraction in quotes.
-func (o jsonObject) value(name string, value monitor.Value, sort *logic.Sort) jsonObject {
+func (o jsonObject) value(name string, value monitor.Value, sort *logic.Sort, dates *calendar.Calendar) jsonObject {
+	if sort == logic.Time {
+		return o.time(name, value, dates)
+	}
 	text := value.Plain(sort)
-	if sort.Kind != logic.BuiltIn || strings.Contains(text, "/") {
+	if sort.Kind != logic.BuiltIn || sort == logic.Date || strings.Contains(text, "/") {
 		return o.text(name, text)
 	}
 	return append(o.key(name), text...)
 }
 
-func (o jsonObject) norm(n *monitor.Norm, timed bool) jsonObject {
+func (o jsonObject) norm(n *monitor.Norm, dates *calendar.Calendar, timed bool) jsonObject {
 	o = o.text("clause", n.Clause.Name).text("contract", n.Contract).key("party")
 	if n.Parties == nil {
 		o = append(o, "null"...)
@@ -66,13 +70,15 @@ func (o jsonObject) norm(n *monitor.Norm, timed bool) jsonObject {
 	}
 	o = append(o.key("bindings"), '{')
 	for _, b := range n.Bindings {
-		o = o.value(b.Name, b.Value, b.Sort)
+		o = o.value(b.Name, b.Value, b.Sort, dates)
 	}
 	o = append(o, '}').number("triggered_at", n.Trigger.Step).text("norm", n.Text)
-	if n.HasDue && timed {
-		o = o.time("due", n.Due)
+	if n.HasDue && !timed && isRelative(n) {
+		o = o.value("due_after", n.Due, logic.Real, dates)
 	} else if n.HasDue {
-		o = o.value("due_after", n.Due, logic.Real)
+		if o = o.time("due", n.Due, dates); n.EndsDay {
+			o = o.text("last_day", dayBefore(n.Due, dates))
+		}
 	}
 	if n.DueStep > 0 {
 		o = o.number("due_step", n.DueStep)
@@ -80,10 +86,48 @@ func (o jsonObject) norm(n *monitor.Norm, timed bool) jsonObject {
 	if n.Suspended {
 		o = append(o.key("overridden"), "true"...)
 	}
+	if n.Paused {
+		o = append(o.key("paused"), "true"...)
+	}
 	if n.Else != "" {
 		o = o.text("else", n.Else)
 	}
 	return o
+}
+
+func (o jsonObject) origin(at *monitor.Origin, dates *calendar.Calendar) jsonObject {
+	if at.Timed {
+		o = o.time("time", at.Time, dates)
+	}
+	if at.Line > 0 {
+		o = o.number("line", at.Line)
+	}
+	if at.File != "" {
+		o = o.text("file", at.File)
+	}
+	if at.Waited {
+		o = append(o.key("after_log"), "true"...)
+	}
+	return o
+}
+
+// doubts lists them, if there are any.
+func (o jsonObject) doubts(all []string) jsonObject {
+	if all == nil {
+		return o
+	}
+	o = append(o.key("doubts"), '[')
+	for _, doubt := range all {
+		o = append(o.quote(doubt), ',')
+	}
+	return append(o[:len(o)-1], ']')
+}
+
+func (r *LogReport) voidActJSON(act monitor.VoidAct) {
+	if r.voidJSON != nil {
+		r.voidJSON = append(r.voidJSON, ',')
+	}
+	r.voidJSON = append(append(r.voidJSON, "\n{"...).number("step", act.At.Step).text("action", act.Action).origin(act.At, r.Dates), '}')
 }
 
 func (r *LogReport) violationJSON(v *monitor.Violation) {
@@ -91,16 +135,8 @@ func (r *LogReport) violationJSON(v *monitor.Violation) {
 	if r.printed == 1 {
 		opening = "{\"violations\":[\n{"
 	}
-	o := append(r.buffer[:0], opening...).number("step", v.At.Step).norm(&v.Norm, v.At.Timed).text("status", v.Status.String())
-	if v.At.Timed {
-		o = o.time("time", v.At.Time)
-	}
-	if v.At.Line > 0 {
-		o = o.number("line", v.At.Line)
-	}
-	if v.At.Waited {
-		o = append(o.key("after_log"), "true"...)
-	}
+	o := append(r.buffer[:0], opening...).number("step", v.At.Step).norm(&v.Norm, r.Dates, v.At.Timed).text("status", v.Status.String())
+	o = o.origin(v.At, r.Dates)
 	if v.Trigger.Done != "" {
 		o = o.text("trigger", v.Trigger.Done)
 	}
@@ -117,9 +153,9 @@ func (r *LogReport) finishJSON(m *monitor.Monitor, cause error) {
 	}
 	r.Out.WriteString(`],"pending":[`)
 	if m != nil {
-		r.listJSON(m, []contract.Kind{contract.Obligation}, func(o jsonObject, _ *monitor.Norm) jsonObject { return o })
+		r.listJSON(m, []network.Kind{network.Obligation}, func(o jsonObject, _ *monitor.Norm) jsonObject { return o })
 	}
-	end := jsonObject("]")
+	end := append(append(jsonObject(`],"void":[`), r.voidJSON...), ']').doubts(r.doubts)
 	if m != nil {
 		end = end.number("steps", m.Steps())
 	}
@@ -130,12 +166,12 @@ func (r *LogReport) finishJSON(m *monitor.Monitor, cause error) {
 }
 
 // listJSON writes the norms in force as the elements of an array.
-func (r *LogReport) listJSON(m *monitor.Monitor, kinds []contract.Kind, more func(jsonObject, *monitor.Norm) jsonObject) {
+func (r *LogReport) listJSON(m *monitor.Monitor, kinds []network.Kind, more func(jsonObject, *monitor.Norm) jsonObject) {
 	_, timed := m.Now()
 	opening := "\n{"
 	var n monitor.Norm
 	for n = range m.InForce(kinds...) {
-		r.buffer = append(more(append(r.buffer[:0], opening...).norm(&n, timed), &n), '}')
+		r.buffer = append(more(append(r.buffer[:0], opening...).norm(&n, r.Dates, timed), &n), '}')
 		opening = ",\n{"
 		r.Out.Write(r.buffer)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/trusted/monitor"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 )
@@ -24,8 +24,11 @@ const (
 
 // A Log gathers what a monitor finds. Its memory is bounded, however long the log.
 type Log struct {
-	Name string
+	Name   string
+	Voids  int // how many void acts it holds
+	Doubts []string
 
+	void     []monitor.VoidAct
 	first    []*monitor.Violation
 	byClause map[*spec.Clause]int
 	statuses [monitor.Unrepaired + 1]int
@@ -33,8 +36,17 @@ type Log struct {
 	stopped  error
 }
 
-// Found is for [monitor.Observer].
-func (l *Log) Found(v *monitor.Violation) {
+// Observe has a monitor tell the log what it finds.
+func (l *Log) Observe(o *monitor.Observer) {
+	o.Found, o.Settled, o.Doubt = l.found, l.settled, func(message string) { l.Doubts = append(l.Doubts, message) }
+	o.Void = func(act monitor.VoidAct) {
+		if l.Voids++; l.Voids <= maxListed {
+			l.void = append(l.void, act)
+		}
+	}
+}
+
+func (l *Log) found(v *monitor.Violation) {
 	if len(l.first) < maxListed {
 		l.first = append(l.first, v)
 	}
@@ -45,8 +57,7 @@ func (l *Log) Found(v *monitor.Violation) {
 	l.statuses[v.Status]++
 }
 
-// Settled is for [monitor.Observer].
-func (l *Log) Settled(v *monitor.Violation) {
+func (l *Log) settled(v *monitor.Violation) {
 	l.statuses[monitor.Open]--
 	l.statuses[v.Status]++
 }
@@ -60,10 +71,11 @@ func (l *Log) Violations() int {
 }
 
 type logView struct {
-	Name, Summary, Stopped string
-	Violations, Pending    int
-	Timeline               *timeline
-	Rows, Duties           []normRow
+	Name, Summary, Stopped     string
+	Violations, Voids, Pending int
+	Doubts                     []string
+	Timeline                   *timeline
+	Rows, Void, Duties         []normRow
 }
 
 type normRow struct {
@@ -79,7 +91,7 @@ func toneOfRepair(s monitor.Status) render.Tone {
 }
 
 func (l *Log) view(anchors map[*spec.Clause]string) *logView {
-	view := &logView{Name: l.Name, Violations: l.Violations(), Summary: render.Count(l.monitor.Steps(), "step")}
+	view := &logView{Name: l.Name, Violations: l.Violations(), Voids: l.Voids, Doubts: l.Doubts, Summary: render.Count(l.monitor.Steps(), "step")}
 	if l.stopped != nil {
 		view.Stopped = l.stopped.Error()
 	}
@@ -88,19 +100,23 @@ func (l *Log) view(anchors map[*spec.Clause]string) *logView {
 			view.Summary += fmt.Sprint(" · ", l.statuses[s], " ", s)
 		}
 	}
+	dates := l.monitor.Calendar()
+	for _, act := range l.void {
+		view.Void = append(view.Void, normRow{NormWords: render.NormWords{}.At(act.At, dates), Norm: act.Action})
+	}
 	row := func(n *monitor.Norm, words render.NormWords) normRow {
 		return normRow{NormWords: words, Clause: n.Clause.Name, Anchor: anchors[n.Clause.Clause], Norm: n.Text, Else: n.Else}
 	}
 	for i, v := range l.first {
-		r := row(&v.Norm, render.WordsOfViolation(v))
+		r := row(&v.Norm, render.WordsOfNorm(&v.Norm, dates, v.At.Timed, 0).At(v.At, dates))
 		r.Number, r.Status, r.Tone = i+1, v.Status.String(), toneOfRepair(v.Status)
 		view.Rows = append(view.Rows, r)
 	}
 	_, timed := l.monitor.Now()
-	for n := range l.monitor.InForce(contract.Obligation) {
+	for n := range l.monitor.InForce(network.Obligation) {
 		view.Pending++
 		if view.Pending <= maxListed {
-			view.Duties = append(view.Duties, row(&n, render.WordsOfNorm(&n, timed, l.monitor.Steps())))
+			view.Duties = append(view.Duties, row(&n, render.WordsOfNorm(&n, dates, timed, l.monitor.Steps())))
 		}
 	}
 	if l.first != nil {
@@ -167,8 +183,8 @@ func (l *Log) timeline(rows []normRow) *timeline {
 	span := max(end-start, 1)
 	x := func(at float64) int { return laneNames + round(axisLength*min((at-start)/span, 1)) }
 
-	t, byClause := &timeline{Height: axisHeight}, map[*contract.Clause][]mark{}
-	var clauses []*contract.Clause
+	t, byClause := &timeline{Height: axisHeight}, map[*network.Clause][]mark{}
+	var clauses []*network.Clause
 	for i, v := range l.first {
 		m := mark{normRow: rows[i], From: x(moment(trigger(v))), At: x(moment(v.At))}
 		m.To = m.At
@@ -182,13 +198,19 @@ func (l *Log) timeline(rows []normRow) *timeline {
 		}
 		byClause[v.Clause] = append(byClause[v.Clause], m)
 	}
-	slices.SortStableFunc(clauses, func(a, b *contract.Clause) int { return cmp.Compare(a.Index, b.Index) })
+	slices.SortStableFunc(clauses, func(a, b *network.Clause) int { return cmp.Compare(a.Index, b.Index) })
 	for _, clause := range clauses {
 		t.addLane(clause.Name, byClause[clause])
 	}
 	unit, label := scale(span, timed)
-	for i, first := 0.0, math.Ceil(start/unit); i <= maxTicks && (first+i)*unit <= start+span; i++ {
-		t.Ticks = append(t.Ticks, tick{x((first + i) * unit), label((first + i) * unit)})
+	// The ticks stand at round readings of the calendar's clocks.
+	dates, instant, from := l.monitor.Calendar(), func(reading float64) float64 { return reading }, start
+	if timed && max(-start, end) < monitor.LastSecond {
+		from += float64(dates.Offset(int64(start)))
+		instant = func(reading float64) float64 { return float64(dates.Instant(0, int64(reading))) }
+	}
+	for i, first := 0.0, math.Ceil(from/unit); i <= maxTicks && instant((first+i)*unit) <= start+span; i++ {
+		t.Ticks = append(t.Ticks, tick{x(instant((first + i) * unit)), label((first + i) * unit)})
 	}
 	return t
 }

@@ -98,9 +98,15 @@ func newPage(f Findings) *page {
 	if f.Log != nil {
 		p.Log = f.Log.view(anchors)
 		total := Total{"log " + p.Log.Name, render.Count(p.Log.Violations, "violation"), render.Bad, "log"}
-		if p.Log.Violations == 0 && p.Log.Stopped != "" {
+		switch {
+		case p.Log.Voids > 0:
+			total.Finding += ", " + render.Count(p.Log.Voids, "void act")
+		case p.Log.Violations > 0:
+		case p.Log.Stopped != "":
 			total.Finding, total.Tone = "not read to its end", render.Doubt
-		} else if p.Log.Violations == 0 {
+		case p.Log.Doubts != nil:
+			total.Finding, total.Tone = "not understood", render.Doubt
+		default:
 			total.Finding, total.Tone = "no violations", render.Good
 		}
 		p.Totals = append(p.Totals, total)

@@ -40,7 +40,7 @@ func pageOf(t *testing.T, text, log string) string {
 	if log != "" {
 		f.Log = &Log{Name: "shop.jsonl"}
 		watch := clprove.Watch{Module: file.Module, Contracts: file.Module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: f.Log.Name, Reader: strings.NewReader(log)}}}}
-		watch.Found, watch.Settled = f.Log.Found, f.Log.Settled
+		f.Log.Observe(&watch.Observer)
 		m, err := clprove.Monitor(t.Context(), watch)
 		must(t, err)
 		f.Log.Finish(m, nil)

@@ -1,4 +1,4 @@
-package monitor
+package oldmonitor
 
 import (
 	"math/big"

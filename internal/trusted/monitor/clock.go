@@ -1,0 +1,97 @@
+package monitor
+
+import "github.com/clprove/clprove/internal/trusted/bailout"
+
+// Wait lets time pass with no step, up to where the steps at an instant could be taken.
+// With closed it goes on past them, so that no step can be taken at that instant.
+func (m *Monitor) Wait(until Value, closed bool) (err error) {
+	defer bailout.Catch(&err)
+	m.advance(until, closed, Origin{Step: m.steps + 1, Waited: true})
+	return nil
+}
+
+// Deadline returns the next instant at which something may happen with no step, if there is one.
+// It has happened once [Monitor.Wait] has been given a later time.
+func (m *Monitor) Deadline() (Value, bool) {
+	at, _, found := m.nextStop(Integer(LastSecond), true)
+	return at, found
+}
+
+// nextStop returns where the first timer expires, if that is no later than a given end of the wait.
+func (m *Monitor) nextStop(until Value, closed bool) (at Value, late, found bool) {
+	first, isEarly := m.early.lowest(&m.index, until)
+	at, late = m.late.lowest(&m.index, until)
+	if late && (closed || at != until) && (!isEarly || at.Compare(first) < 0) {
+		return at, true, true
+	}
+	return first, false, isEarly
+}
+
+// advance takes the ticks up to an instant. They count as part of the step at place.
+func (m *Monitor) advance(until Value, closed bool, place Origin) {
+	if !m.timed && len(m.early.values)+len(m.late.values) > 0 {
+		m.once(m.Doubt, "deadlines began before the log gave a time, so they are counted from 1970-01-01; give the first line a time")
+	} else if m.timed && until.Compare(m.now.value) < 0 {
+		bailout.With(ErrBackwards)
+	}
+	m.timed, place.Tick = true, true
+	for until != m.now.value || closed && m.closed.value.num == 0 {
+		at, late, found := m.nextStop(until, closed)
+		if !found {
+			at, late = until, closed
+		}
+		// An instant is reached by one tick, and closed by the next.
+		m.tick(at, late && at == m.now.value, &place)
+		m.settle()
+	}
+}
+
+// maxUrgent bounds the ticks at one instant, which only norms that take no time and renew each other can exceed.
+const maxUrgent = 1 << 20
+
+// settle lets due instances react until there are none.
+func (m *Monitor) settle() {
+	m.checkAlarms()
+	for ticks := 0; len(m.due) > 0; ticks++ {
+		if ticks == maxUrgent {
+			m.due[0].clause.blame(func() {
+				bailout.Errorf("norms keep following each other while no time passes; give each period a length")
+			})
+		}
+		m.tick(m.now.value, m.closed.value.num != 0, nil)
+		m.checkAlarms()
+	}
+}
+
+// proceed begins the next transition.
+func (m *Monitor) proceed(k kind) {
+	if m.begin(k); m.count != nil {
+		m.set(m.count, nil, m.count.value.plus(Integer(1)))
+	}
+}
+
+// tick sets the time, and lets the instances react that are then due. Without a place, it is part of the transition before.
+func (m *Monitor) tick(at Value, closed bool, place *Origin) {
+	m.proceed(onTick)
+	m.resetAlarms()
+	if place != nil {
+		m.set(m.now, nil, at)
+		m.set(m.closed, nil, Truth(closed))
+		m.open(*place, nil)
+		for _, h := range m.keeper.histories {
+			h.expire()
+		}
+		m.early.pass(&m.index, at, true)
+		m.late.pass(&m.index, at, closed)
+	}
+	if m.checkAlarms(); len(m.due) == 0 {
+		return
+	}
+	m.judge(&m.due)
+	m.conclude()
+	m.checkAlarms()
+	m.follow(&m.due)
+	m.commit(m.due)
+	m.resetAlarms()
+	m.announce()
+}

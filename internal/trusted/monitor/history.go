@@ -1,0 +1,183 @@
+package monitor
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/logic"
+)
+
+// A history computes a term such as sum(x for pay(i, ?x) in last 12 months). An
+// occurrence is added to its entry when it happens and taken off when it leaves
+// the window, so it costs the same however long that is.
+type history struct {
+	*logic.History
+	*state
+	v *variable
+
+	window queue[occurrence] // InLast, oldest first
+	leaves reading           // when an occurrence of this instant will
+	number reading           // of the present unit, InThis and InPrevious
+	unit   Value             // the one that the tallies are for
+}
+
+// A tally is what an entry knows of its occurrences. InPrevious, those are the ones of the present unit.
+type tally struct {
+	count int
+	total Value
+	// The amounts that are or may become the minimum or maximum, oldest first.
+	extremes *queue[Value]
+}
+
+type occurrence struct {
+	entry          *entry
+	amount, leaves Value
+}
+
+// A queue is a slice that loses items at its front without moving the others each time.
+type queue[T any] struct {
+	all   []T
+	first int
+}
+
+func (q *queue[T]) items() []T  { return q.all[q.first:] }
+func (q *queue[T]) push(item T) { q.all = append(q.all, item) }
+
+func (q *queue[T]) pop() {
+	if q.first++; q.first > len(q.all)/2 {
+		q.all, q.first = slices.Delete(q.all, 0, q.first), 0
+	}
+}
+
+// history compiles the updates of a term of history.
+func (k *keeper) history(source *logic.History, effects []logic.Effect) (updates []search) {
+	h := &history{History: source, state: k.state, v: k.variable(source.Variable)}
+	h.v.kept, k.histories = true, append(k.histories, h)
+	switch now := source.Calendar.At(logic.Ref(logic.Now)); h.Window {
+	case logic.InLast:
+		h.leaves = k.term(h.Period.End(h.Period.Start(now)).Instant)
+	case logic.InThis, logic.InPrevious:
+		h.number = k.term(h.Number(now.Day))
+	}
+	args := k.terms(logic.Refs(h.Params))
+	for _, e := range effects {
+		for _, x := range k.open(h.Params, e) {
+			bailout.Errorf("`%s` would have to be kept for every value of `%s`; let its step have `%[2]s` as an argument", h.Variable.Name, x.Name)
+		}
+		amount := k.term(e.Value)
+		updates = append(updates, k.matches(h.Params, e, func() bool {
+			value := amount()
+			h.add(k.entry(h.v, args()), value)
+			return true
+		}))
+	}
+	if h.Window == logic.Since {
+		updates = append(updates, k.reset(h))
+	}
+	return updates
+}
+
+// reset compiles what empties the entries whose `since` the step matches.
+func (k *keeper) reset(h *history) search {
+	step, args, slots := h.Reset(), k.terms(logic.Refs(h.Params)), k.slotsOf(h.Params)
+	named := slices.DeleteFunc(slices.Clone(h.Params), func(x *logic.Symbol) bool { return !step.Mentions(x) })
+	if len(k.open(h.Params, logic.Effect{Guard: step})) == 0 {
+		return k.search(h.Params, step, func() bool {
+			h.restart(k.entry(h.v, args()), Integer(0))
+			return true
+		})
+	}
+	holds := k.condition(step)
+	all := func() bool {
+		for e := range h.v.entries {
+			if load(slots, e.args); holds() {
+				h.restart(e, Integer(0))
+			}
+		}
+		return false
+	}
+	if len(k.open(named, logic.Effect{Guard: step})) > 0 {
+		return all
+	}
+	return k.search(named, step, all)
+}
+
+func (h *history) restart(e *entry, value Value) {
+	e.tally = tally{}
+	h.assign(h.v, e, value)
+}
+
+// outranks reports whether an amount is a better minimum or maximum than another.
+func (h *history) outranks(a, b Value) bool {
+	return a != b && a.Compare(b) < 0 == (h.Aggregate == logic.Min)
+}
+
+func (h *history) add(e *entry, amount Value) {
+	t := &e.tally
+	switch t.count++; {
+	case t.count == 1:
+		t.total = amount
+	case h.Aggregate == logic.Count || h.Aggregate == logic.Sum:
+		t.total = t.total.plus(amount)
+	case h.outranks(amount, t.total):
+		t.total = amount
+	}
+	if h.Window == logic.InLast {
+		h.remember(occurrence{e, amount, h.leaves()})
+	}
+	if h.Window == logic.InPrevious {
+		h.assign(h.v, e, e.value)
+	} else {
+		h.assign(h.v, e, t.total)
+	}
+}
+
+func (h *history) remember(o occurrence) {
+	h.window.push(o)
+	if h.Aggregate == logic.Count || h.Aggregate == logic.Sum {
+		return
+	}
+	t := &o.entry.tally
+	if t.extremes == nil {
+		t.extremes = new(queue[Value])
+	}
+	for q := t.extremes; len(q.items()) > 0 && h.outranks(o.amount, q.all[len(q.all)-1]); {
+		q.all = q.all[:len(q.all)-1]
+	}
+	t.extremes.push(o.amount)
+}
+
+// expire moves the window to the present time.
+func (h *history) expire() {
+	for len(h.window.items()) > 0 {
+		o := h.window.items()[0]
+		if order := o.leaves.Compare(h.now.value); order > 0 || order == 0 && !h.Period.EndsWithDay() {
+			break
+		}
+		h.window.pop()
+		t := &o.entry.tally
+		switch t.count--; {
+		case t.count == 0:
+			*t = tally{total: Integer(0)}
+		case t.extremes == nil:
+			t.total = t.total.plus(o.amount.negated())
+		case t.total == o.amount:
+			t.extremes.pop()
+			t.total = t.extremes.items()[0]
+		}
+		h.assign(h.v, o.entry, t.total)
+	}
+	if h.number == nil {
+		return
+	}
+	if unit := h.number(); unit != h.unit {
+		for e := range h.v.entries {
+			if h.Window == logic.InPrevious && e.tally.count > 0 && unit == h.unit.plus(Integer(1)) {
+				h.restart(e, e.tally.total)
+			} else {
+				h.restart(e, Integer(0))
+			}
+		}
+		h.unit = unit
+	}
+}

@@ -1,0 +1,240 @@
+package monitor
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/network"
+)
+
+// A transition is the work on one step or tick. Every instance reacts to the
+// configuration as it was, and only then is anything changed.
+type transition struct {
+	*configuration
+	*ledger
+	kind kind
+
+	cell   *cell  // the one that is reacting
+	source member // the instance in it that is
+
+	reacted  []*cell   // the list that was last awake, for its room
+	outcomes []outcome // one for each cell that reacts
+	breaches []breach
+	met      []*clause
+	next     []member // the new members of those cells, one after another
+	first    int      // where those of the reacting cell begin
+	spawns   []spawn
+	scratch  []Value // what the spawns and the breaches point into
+}
+
+// A kind of transition picks a node's reaction.
+type kind uint8
+
+const (
+	onStep kind = iota
+	onTick
+)
+
+// An outcome says where the parts that belong to one cell end in the lists of a transition.
+type outcome struct {
+	reads, breaches, next int
+	eventful              bool // something was violated or met
+}
+
+// A breach is one violation of one instance.
+type breach struct {
+	node  *node
+	match []Value
+	debt  *debt
+}
+
+// A spawn is an instance that an edge puts in a cell other than its own.
+type spawn struct {
+	member
+	values []Value
+}
+
+func (t *transition) begin(k kind) {
+	t.leave()
+	t.kind, t.outcomes, t.breaches, t.met = k, t.outcomes[:0], t.breaches[:0], t.met[:0]
+	t.next, t.spawns, t.scratch = t.next[:0], t.spawns[:0], t.scratch[:0]
+}
+
+// reaction makes a member the instance that is reacting. It returns nil if the transition passes it by.
+func (t *transition) reaction(c *cell, m member) *reaction {
+	if t.kind == onTick && !m.due {
+		return nil
+	}
+	t.cell, t.source, t.endsDay = c, m, m.node.endsWithDay
+	load(m.node.slots, c.values)
+	return &m.node.on[t.kind]
+}
+
+// judge finds what the cells violate and meet, and so settles ok.
+func (t *transition) judge(cells *[]*cell) {
+	t.reads = t.reads[:0]
+	for i := 0; i < len(*cells); i++ {
+		c, events := (*cells)[i], len(t.breaches)+len(t.met)
+		for _, m := range c.members {
+			if !m.node.judged {
+				continue
+			}
+			r := t.reaction(c, m)
+			if r != nil && r.violations != nil {
+				r.violations()
+			}
+			if r != nil && r.fulfilled != nil && r.fulfilled() {
+				t.met = append(t.met, c.clause)
+			}
+		}
+		t.outcomes = append(t.outcomes, outcome{reads: len(t.reads), breaches: len(t.breaches), eventful: len(t.breaches)+len(t.met) > events})
+	}
+	if t.ok = len(t.breaches) == 0; !t.ok {
+		t.fire(t.violation)
+		t.version++
+	}
+}
+
+// violated records a violation of the instance that is reacting.
+func (t *transition) violated() bool {
+	start := len(t.scratch)
+	for _, slot := range t.source.node.on[t.kind].match {
+		t.scratch = append(t.scratch, *slot)
+	}
+	first := len(t.reads)
+	t.breaches = append(t.breaches, breach{t.source.node, t.scratch[start:], t.record(t.source, t.kind)})
+	t.reads = t.reads[:first]
+	t.source.debt.spoil(t.ledger)
+	return true
+}
+
+// follow works out what each cell leaves in force. In a step, a cell goes to sleep if it stays as
+// it is for reasons that outlast the step: every step will leave it so until one of them changes.
+func (t *transition) follow(cells *[]*cell) {
+	var previous outcome
+	for i := 0; i < len(*cells); i++ {
+		if i == len(t.outcomes) { // it was woken by what the others did
+			t.outcomes = append(t.outcomes, outcome{reads: previous.reads, breaches: previous.breaches, eventful: true})
+		}
+		c, o, spawned, first := (*cells)[i], &t.outcomes[i], len(t.spawns), len(t.reads)
+		t.first = len(t.next)
+		for _, m := range c.members {
+			t.react(c, m, t.breaches[previous.breaches:o.breaches])
+		}
+		o.next = len(t.next)
+		if t.kind == onStep && !o.eventful && len(t.spawns) == spawned && sameMembers(c.members, t.next[t.first:]) {
+			if t.reads = append(t.reads, t.reads[previous.reads:o.reads]...); !slices.Contains(t.reads[first:], transient) {
+				t.sleep(&c.reader, first)
+			}
+		}
+		t.reads, previous = t.reads[:first], *o
+	}
+}
+
+func (t *transition) react(c *cell, m member, breaches []breach) {
+	r := t.reaction(c, m)
+	if r == nil {
+		t.next = merge(t.next, t.first, m)
+		return
+	}
+	for _, take := range r.edges {
+		take()
+	}
+	if m.debt != nil && r.cancelled != nil && r.cancelled() {
+		m.debt.spoil(t.ledger)
+	}
+	for _, b := range breaches {
+		if b.node == m.node {
+			load(r.match, b.match)
+			t.source.debt = b.debt
+			for _, take := range r.repairs {
+				take()
+			}
+		}
+	}
+}
+
+// enter puts in force the instance that an edge leads to.
+func (t *transition) enter(to *node, cause network.Cause, values []Value) {
+	if !to.replicated && !t.shard.hasInstance(to, values) {
+		return
+	}
+	made, within := member{node: to, origin: t.source.origin}, t.cell != nil && slices.Equal(values, t.cell.values)
+	if to.binding {
+		made.debt = t.source.debt
+	}
+	if cause != network.Inherited {
+		made.origin = nil
+		for i := 0; within && cause == network.ByCondition && i < len(t.cell.members); i++ {
+			if t.cell.members[i].node == to {
+				made.origin = t.cell.members[i].origin
+			}
+		}
+		if made.origin == nil {
+			made.origin = t.origin()
+		}
+	}
+	if within {
+		t.next = merge(t.next, t.first, made)
+		return
+	}
+	start := len(t.scratch)
+	t.scratch = append(t.scratch, values...)
+	made.debt.hold()
+	t.spawns = append(t.spawns, spawn{made, t.scratch[start:]})
+}
+
+// merge adds an instance to the members from first on. Two of one node are one, with the earlier trigger.
+func merge(members []member, first int, added member) []member {
+	i := added.node.place
+	if i < first || i >= len(members) || members[i].node != added.node {
+		added.node.place = len(members)
+		added.debt.hold()
+		return append(members, added)
+	}
+	if added.origin.compare(members[i].origin) < 0 {
+		members[i].origin = added.origin
+	}
+	members[i].debt = members[i].debt.with(added.debt)
+	return members
+}
+
+// commit makes the changes.
+func (t *transition) commit(cells []*cell) {
+	first := 0
+	for i, o := range t.outcomes {
+		c, next := cells[i], t.next[first:o.next]
+		for _, old := range c.members {
+			old.debt.release(t.ledger)
+		}
+		if !sameMembers(c.members, next) {
+			t.replace(c, next)
+			if len(next) == 0 {
+				t.remove(c)
+			}
+		}
+		first = o.next
+	}
+	for _, s := range t.spawns {
+		c := t.cellFor(s.node.clause, s.values)
+		for i, old := range c.members {
+			old.node.place = i
+		}
+		t.next = merge(append(t.next[:0], c.members...), 0, s.member)
+		s.debt.release(t.ledger)
+		t.replace(c, t.next)
+	}
+}
+
+// sameMembers reports whether two lists hold the same instances. It is quick when they are in the same order.
+func sameMembers(old, next []member) bool {
+	const maxSearched = 64
+	if len(old) != len(next) {
+		return false
+	}
+	for i, m := range next {
+		if old[i] != m && (len(old) > maxSearched || !slices.Contains(old, m)) {
+			return false
+		}
+	}
+	return true
+}
