@@ -138,10 +138,10 @@ func (b *builder) compileClause(source *spec.Clause) (*compiler, error) {
 			c.collect()
 		})
 		open, is := err.(unmatched)
-		if !is || !open.variable.Sort.Finite() || open.binder.Op() != logic.OpForall || enumerated[open.binder] {
+		if !is || !open.variable.Sort.Finite() || open.binder.Op() != logic.OpForall || enumerated[c.closed(open.binder)] {
 			return c, err
 		}
-		enumerated[open.binder] = true
+		enumerated[c.closed(open.binder)] = true
 	}
 }
 

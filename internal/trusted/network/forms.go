@@ -143,7 +143,7 @@ func (c *compiler) when(b *logic.Expr, s scope, then func(scope) []Edge) []Edge 
 // each enters a forall.
 func (c *compiler) each(e *logic.Expr, s scope) []Edge {
 	x, body, s := c.openBinder(e, s, true)
-	if !c.enumerated[e] {
+	if !c.enumerated[c.closed(e)] {
 		return c.enter(body, s)
 	}
 	s.open = s.open.without(c.position[x])
@@ -153,6 +153,9 @@ func (c *compiler) each(e *logic.Expr, s scope) []Edge {
 	}
 	return edges
 }
+
+// closed binds the variables of a formula, which are new each time that the clause is begun again.
+func (c *compiler) closed(e *logic.Expr) *logic.Expr { return logic.Forall(c.list(c.free(e)), e) }
 
 // let enters `let x = t in A`.
 func (c *compiler) let(e *logic.Expr, s scope) []Edge {
