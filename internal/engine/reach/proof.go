@@ -244,7 +244,10 @@ func (r *reader) read(id sat.ID) {
 	var premises []int
 	var assumed []sequent.Literal
 	switch why {
-	case byTruth, byAndLeft, byAndRight, byTheory:
+	case byTheory:
+		r.lines[id] = reading{line: r.theory(clause, denied)}
+		return
+	case byTruth, byAndLeft, byAndRight:
 		r.lines[id] = reading{line: r.axiom(axioms[why], denied)}
 		return
 	case byConjunct:
@@ -268,7 +271,28 @@ func (r *reader) read(id sat.ID) {
 	r.lines[id] = reading{r.line(sequent.Propagate, append(denied, assumed...), premises...), assumed}
 }
 
-var axioms = [...]sequent.Rule{byTruth: sequent.Truth, byAndLeft: sequent.AndLeft, byAndRight: sequent.AndRight, byTheory: sequent.FirstOrder}
+var axioms = [...]sequent.Rule{byTruth: sequent.Truth, byAndLeft: sequent.AndLeft, byAndRight: sequent.AndRight}
+
+// theory writes the side goals for a clause that holds by the meaning of its atoms.
+func (r *reader) theory(clause []sat.Lit, denied []sequent.Literal) int {
+	var literals []*logic.Expr
+	for _, l := range clause {
+		if r.s.node(l).kind != comparison {
+			return r.axiom(sequent.FirstOrder, denied)
+		}
+		literals = append(literals, r.formula(l.Not()))
+	}
+	goals, err := r.sideGoals(literals)
+	if err != nil || len(goals) == 1 {
+		return r.axiom(sequent.FirstOrder, denied)
+	}
+	var premises []int
+	for _, goal := range goals {
+		last := len(goal) - 1
+		premises = append(premises, r.axiom(sequent.FirstOrder, r.sequent(goal[:last], logic.Not(goal[last]))))
+	}
+	return r.line(sequent.Propagate, denied, premises...)
+}
 
 // unfold returns lines by which a defined atom and its value imply each other.
 func (r *reader) unfold(n *node) (assumed []sequent.Literal, premises []int) {

@@ -70,6 +70,8 @@ type Engine struct {
 	isCopy    map[*logic.Symbol]bool
 	numbers   map[*logic.Expr]*big.Rat
 	literals  map[*logic.Sort][]*logic.Expr
+	rows      map[*logic.Expr]*row
+	columns   map[*logic.Expr]*column
 	spare     []*solver
 }
 
@@ -91,6 +93,7 @@ func New(problem *safety.Problem, laws []logic.Law, session *smt.Session, option
 		definitions: map[*logic.Symbol]*safety.Definition{}, lawOf: map[*logic.Expr]*logic.Expr{},
 		wide: map[*logic.Expr]*index{}, steps: map[*logic.Expr]*logic.Expr{}, witnesses: map[label]*logic.Expr{},
 		copies: map[slot]*logic.Symbol{}, isCopy: map[*logic.Symbol]bool{},
+		rows: map[*logic.Expr]*row{}, columns: map[*logic.Expr]*column{},
 		numbers: map[*logic.Expr]*big.Rat{}, literals: map[*logic.Sort][]*logic.Expr{},
 	}
 	all := e.scopes[0]

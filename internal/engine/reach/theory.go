@@ -214,18 +214,23 @@ func (s *solver) decide(group []sat.Lit) {
 	for i, l := range group {
 		formulas[i] = s.statement(l)
 	}
-	if core := s.ask(formulas); core != nil {
+	if core := s.refute(formulas); core != nil {
 		var clause []sat.Lit
-		for _, i := range core {
-			clause = append(clause, group[i].Not())
+		for _, f := range core {
+			clause = append(clause, group[slices.Index(formulas, f)].Not())
 		}
 		s.later(0, func() { s.clause(byTheory, clause...) })
 	}
 }
 
-// ask puts comparisons to Z3. It returns the positions of some that cannot hold, or changes the model.
-func (s *solver) ask(formulas []*logic.Expr) (core []int) {
-	const price = 10
+// refute returns some of the comparisons that cannot hold, or else changes the model so that they all do.
+func (s *solver) refute(formulas []*logic.Expr) []*logic.Expr {
+	const price = 50
+	core, err := s.compute(formulas)
+	if err == nil {
+		return core
+	}
+	core = nil
 	s.spend(price)
 	s.asked++
 	solution, err := s.session.SolveRoughly(s.ctx, []smt.State{{Formulas: formulas}})
@@ -237,7 +242,7 @@ func (s *solver) ask(formulas []*logic.Expr) (core []int) {
 	}
 	if solution.Unsat {
 		for _, at := range solution.Core {
-			core = append(core, at.Formula)
+			core = append(core, formulas[at.Formula])
 		}
 		return core
 	}

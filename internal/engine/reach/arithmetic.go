@@ -1,0 +1,287 @@
+package reach
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/logic"
+)
+
+// rowOf returns the row for a comparison or its negation.
+func (e *Engine) rowOf(literal *logic.Expr) *row {
+	if e.rows[literal] == nil {
+		c, numeric := constraintOf(literal)
+		if same := cmp.Or(literal.Negated(logic.OpEqual), literal); !numeric {
+			c = constraint{e.counted(same.Arg(0)).plus(minusOne, e.counted(same.Arg(1))), logic.OpEqual}
+			if same != literal {
+				c.relation = logic.OpNotEqual
+			}
+		}
+		r := e.row(c.linear, c.relation)
+		r.literal, e.rows[literal] = literal, r
+	}
+	return e.rows[literal]
+}
+
+// counted is linearOf for a term of any sort.
+func (e *Engine) counted(term *logic.Expr) linear {
+	if term.IsLiteral() {
+		return constant(e.number(term))
+	}
+	return linearOf(term)
+}
+
+func (e *Engine) row(sum linear, relation logic.Op) *row {
+	for _, m := range sum.monomials {
+		if f := m.term.Symbol(); f != nil && f.Calendar != nil && f.Function == logic.Midnight {
+			if least, most := midnights(m.term); least.constant.Cmp(most.constant) == 0 {
+				return e.row(sum.plus(m.factor, least.plus(minusOne, linearOf(m.term))), relation)
+			}
+		}
+	}
+	scale := new(big.Rat).SetInt(sum.constant.Denom())
+	for _, m := range sum.monomials {
+		scale = multiply(scale, new(big.Rat).SetInt(multiply(scale, m.factor).Denom()))
+	}
+	small := func(n *big.Rat) int64 {
+		if n = multiply(scale, n); n.Num().BitLen() > 60 {
+			bailout.With(errTooHard)
+		}
+		return n.Num().Int64()
+	}
+	r := &row{constant: small(sum.constant), relation: relation}
+	for _, m := range sum.monomials {
+		r.terms = append(r.terms, multiple{e.column(m.term), small(m.factor)})
+	}
+	slices.SortFunc(r.terms, func(a, b multiple) int { return a.id - b.id })
+	return r.reduced()
+}
+
+// midnights returns the earliest and the latest that the first instant of a day can be.
+func midnights(midnight *logic.Expr) (least, most linear) {
+	ahead := calendar.Of(midnight.Symbol().Calendar).Table(calendar.Ahead, 0)
+	utc := linearOf(midnight.Arg(0)).times(big.NewRat(calendar.Day, 1))
+	return utc.plus(minusOne, constant(big.NewRat(ahead.Most, 1))), utc.plus(minusOne, constant(big.NewRat(ahead.Least, 1)))
+}
+
+func (e *Engine) column(term *logic.Expr) *column {
+	if c := e.columns[term]; c != nil {
+		return c
+	}
+	c := &column{id: len(e.columns), term: term, whole: term.Sort() != logic.Real}
+	e.columns[term] = c
+	for _, arg := range term.Args() {
+		for _, m := range e.counted(arg).monomials {
+			c.args = append(c.args, e.column(m.term))
+		}
+	}
+	self, after := linear{[]monomial{{term, one}}, zero}, linear{[]monomial{{term, one}}, one}
+	between := func(least, value, most linear, upper logic.Op) {
+		c.axioms = []*row{e.row(least.plus(minusOne, value), logic.OpAtMost), e.row(value.plus(minusOne, most), upper)}
+	}
+	switch f := term.Symbol(); {
+	case term.Sort().Finite():
+		between(constant(zero), self, constant(big.NewRat(int64(len(term.Sort().Values())), 1)), logic.OpLess)
+	case term.Op() == logic.OpFloor:
+		between(self, linearOf(term.Arg(0)), after, logic.OpLess)
+	case f == nil || f.Calendar == nil:
+	case f.Function == logic.DayOf:
+		between(linearOf(f.Calendar.Apply(logic.Midnight, term)), linearOf(term.Arg(0)), linearOf(f.Calendar.Apply(logic.Midnight, after.term())), logic.OpLess)
+	case f.Function == logic.Midnight:
+		least, most := midnights(term)
+		between(least, self, most, logic.OpAtMost)
+	case f.Function == logic.AddMonths:
+		if n, small := term.Arg(1).SmallInt(-1200, 1200); small {
+			days, from := calendar.Of(f.Calendar).Table(calendar.MonthsLength, int64(n)), linearOf(term.Arg(0))
+			between(from.plus(one, constant(big.NewRat(days.Least, 1))), self, from.plus(one, constant(big.NewRat(days.Most, 1))), logic.OpAtMost)
+		}
+	}
+	return c
+}
+
+// rowsOf returns the rows for some literals and the axioms of their columns, and those columns, each after those in its arguments.
+func (e *Engine) rowsOf(literals []*logic.Expr) (rows []*row, columns []*column) {
+	seen := map[*column]bool{}
+	var include func(r *row)
+	var visit func(c *column)
+	visit = func(c *column) {
+		if !seen[c] {
+			seen[c] = true
+			for _, arg := range c.args {
+				visit(arg)
+			}
+			columns = append(columns, c)
+			for _, axiom := range c.axioms {
+				include(axiom)
+			}
+		}
+	}
+	include = func(r *row) {
+		rows = append(rows, r)
+		for _, t := range r.terms {
+			visit(t.column)
+		}
+	}
+	for _, literal := range literals {
+		include(e.rowOf(literal))
+	}
+	return rows, columns
+}
+
+// compute tries to settle comparisons without Z3. It changes the model to make them true, or returns some that cannot hold.
+func (s *solver) compute(literals []*logic.Expr) (core []*logic.Expr, err error) {
+	const mostCases = 64
+	defer bailout.Catch(&err)
+	rows, columns := s.rowsOf(literals)
+	cases := 0
+	var search func(rows []*row) bool
+	split := func(rows []*row, difference linear) bool {
+		return search(append(slices.Clip(rows), s.row(difference, logic.OpLess))) ||
+			search(append(slices.Clip(rows), s.row(difference.times(minusOne), logic.OpLess)))
+	}
+	search = func(rows []*row) bool {
+		if cases++; cases > mostCases {
+			bailout.With(errTooHard)
+		}
+		s.effort += 4 * len(rows)
+		e := eliminate(rows)
+		if e.refuted != nil {
+			core = e.refuted.literals(core)
+			return false
+		}
+		values, obstacle := e.values()
+		if values == nil && obstacle == nil {
+			bailout.With(errTooHard)
+		} else if values == nil {
+			core = obstacle.literals(core)
+			return split(slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r == obstacle }), obstacle.constraint().linear)
+		}
+		first, wrong := map[entry]*column{}, []*column{}
+		for _, c := range columns {
+			value, f := values[c], c.term.Symbol()
+			if f == nil || value == nil {
+				continue
+			}
+			at := s.entry(c.term)
+			if other := first[at]; other != nil && values[other].Cmp(value) != 0 && len(wrong) == 0 {
+				// The same arguments must give the same value.
+				same := s.row(linearOf(c.term).plus(minusOne, linearOf(other.term)), logic.OpEqual)
+				equal := slices.Clip(rows)
+				for i, arg := range c.term.Args() {
+					difference := s.counted(arg).plus(minusOne, s.counted(other.term.Arg(i)))
+					if difference.monomials != nil && split(equal, difference) {
+						return true
+					}
+					equal = append(slices.Clip(equal), s.row(difference, logic.OpEqual))
+				}
+				return search(append(equal, same))
+			}
+			if first[at] = c; f.Calendar == nil {
+				s.model[at] = value
+			} else if s.value(c.term).Cmp(value) != 0 {
+				wrong = append(wrong, c)
+			}
+		}
+		if len(wrong) == 0 {
+			return true
+		}
+		// Keep the arguments of the earliest calendar function that is wrong, and give it its real value.
+		c := slices.MinFunc(wrong, func(a, b *column) int { return s.day(a.term).Cmp(s.day(b.term)) })
+		for _, term := range append(c.term.Args(), c.term) {
+			rows = append(slices.Clip(rows), s.row(linearOf(term).plus(minusOne, constant(s.value(term))), logic.OpEqual))
+		}
+		if !search(rows) {
+			bailout.With(errTooHard)
+		}
+		return true
+	}
+	switch {
+	case !search(rows):
+		return core, nil
+	case slices.ContainsFunc(literals, func(l *logic.Expr) bool { return !s.holds(l) }):
+		return nil, errTooHard
+	}
+	return nil, nil
+}
+
+// day says roughly when the innermost calendar function of a term applies.
+func (s *solver) day(term *logic.Expr) *big.Rat {
+	inner := term
+	walk(term, func(e *logic.Expr) bool {
+		if f := e.Symbol(); f != nil && f.Calendar != nil {
+			inner = e
+		}
+		return true
+	})
+	if inner.Arg(0).Sort() == logic.Real {
+		return multiply(big.NewRat(1, calendar.Day), s.value(inner.Arg(0)))
+	}
+	return s.value(inner.Arg(0))
+}
+
+// literals adds to a list those from which a row comes.
+func (r *row) literals(list []*logic.Expr) []*logic.Expr {
+	r.ancestors(map[*row]bool{}, func(r *row) bool {
+		if r.literal != nil {
+			list = with(list, r.literal)
+		}
+		return true
+	})
+	return list
+}
+
+// ancestors visits a row and, wherever visit returns true, those from which it comes.
+func (r *row) ancestors(seen map[*row]bool, visit func(*row) bool) {
+	if !seen[r] {
+		if seen[r] = true; visit(r) {
+			for _, parent := range r.from {
+				parent.ancestors(seen, visit)
+			}
+		}
+	}
+}
+
+// sideGoals splits the refutation of some comparisons at each place where it rounds a bound. Z3
+// then needs no search over whole numbers. Each list cannot hold, and all but the last end in the denial of a bound.
+func (e *Engine) sideGoals(literals []*logic.Expr) (goals [][]*logic.Expr, err error) {
+	defer bailout.Catch(&err)
+	rows, columns := e.rowsOf(literals)
+	mixed := slices.ContainsFunc(columns, func(c *column) bool { return c.term.Sort() == logic.Int }) && slices.ContainsFunc(literals, func(l *logic.Expr) bool {
+		return slices.ContainsFunc(cmp.Or(l.Negated(logic.OpLess), l.Negated(logic.OpEqual), l).Args(), func(arg *logic.Expr) bool { return arg.Sort() == logic.Real })
+	})
+	refuted := eliminate(rows).refuted
+	if !mixed || refuted == nil {
+		return nil, errTooHard
+	}
+	isBound := func(r *row) bool {
+		return r.cut && r.terms != nil && !slices.ContainsFunc(r.terms, func(t multiple) bool { return !t.term.Sort().Numeric() })
+	}
+	done := map[*row]bool{}
+	var prove func(goal *row)
+	prove = func(goal *row) {
+		var given []*logic.Expr
+		goal.ancestors(map[*row]bool{}, func(r *row) bool {
+			if r != goal && isBound(r) {
+				if !done[r] {
+					done[r] = true
+					prove(r)
+				}
+				given = with(given, r.constraint().formula())
+				return false
+			}
+			if r.literal != nil {
+				given = with(given, r.literal)
+			}
+			return true
+		})
+		if goal != refuted {
+			given = append(given, logic.Not(goal.constraint().formula()))
+		}
+		goals = append(goals, given)
+	}
+	prove(refuted)
+	return goals, nil
+}
