@@ -8,11 +8,13 @@
 package clprove
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/clprove/clprove/internal/base/await"
+	"github.com/clprove/clprove/internal/base/memory"
 	"github.com/clprove/clprove/internal/engine/batch"
 	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/notation"
@@ -121,4 +123,11 @@ func Translate(formula *syntax.Source, setting Setting) (string, error) {
 			notation.MaxPrinted)
 	}
 	return notation.PrintCore(file.Module.Semantics, core), nil
+}
+
+// limit bounds the time and the memory of one analysis.
+func (o Options) limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, release := memory.Guard(ctx)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(o.Timeout, DefaultTimeout))
+	return ctx, func() { cancel(); release() }
 }

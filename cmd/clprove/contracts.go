@@ -87,60 +87,6 @@ func explainTimeout(err error) error {
 	return err
 }
 
-type conflictsCmd struct {
-	File        string `arg:"" help:"A .cl or .rcl file."`
-	Interleaved bool   `help:"Keep to runs whose steps hold at most one action beyond those obliged."`
-	Max         uint   `default:"50" placeholder:"N" help:"Report at most this many conflicts of each contract, or all if 0 (default: ${default})."`
-	analysisFlags
-}
-
-func (conflictsCmd) Help() string {
-	return `A conflict is a run after which every step is a violation, or something offered
-cannot be done without one, or a pending duty can never be met.
-
-Examples:
-
-	clprove conflicts examples/sale.cl
-	clprove conflicts --interleaved --json contract.rcl`
-}
-
-func (c conflictsCmd) Run(ctx context.Context, term *terminal) error {
-	networks, err := c.compile(term, c.File)
-	if err != nil {
-		return err
-	}
-	z3 := smt.New(c.solver())
-	defer z3.Close()
-	status := exitHolds
-	var reports []analysis.Report
-	for _, network := range networks {
-		for _, remark := range analysis.StartsOnly(network.Contract) {
-			term.warnf("%s: %s", remark.Span.Location(), remark.Message)
-		}
-		ctx, cancel := c.limit(ctx)
-		report := analysis.Conflicts(ctx, network, z3, analysis.Options{Interleaved: c.Interleaved, Limit: int(c.Max)})
-		cancel()
-		report.Undecided = explainTimeout(report.Undecided)
-		reports = append(reports, report)
-		if report.Conflicts != nil {
-			status = status.and(exitFalse)
-		} else if !report.Free() {
-			status = status.and(exitUndecided)
-		}
-	}
-	if c.JSON {
-		return cmp.Or[error](render.ConflictsJSON(term.stdout, reports), status)
-	}
-	return cmp.Or[error](term.print(func(w io.Writer) {
-		for i, report := range reports {
-			if i > 0 && reports[i-1].Conflicts != nil {
-				fmt.Fprintln(w)
-			}
-			term.style.Conflicts(w, report)
-		}
-	}), status)
-}
-
 type lintCmd struct {
 	File string `arg:"" help:"A .cl or .rcl file."`
 	analysisFlags

@@ -12,12 +12,9 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract"
-	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/internal/ui/report"
-	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -138,19 +135,11 @@ func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Wa
 }
 
 func (c *reportCmd) analyse(ctx context.Context, module *spec.Module, contracts []*spec.Contract) (all []report.Contract) {
-	z3 := smt.New(c.solver())
-	defer z3.Close()
+	options := clprove.ConflictOptions{Options: clprove.Options{Timeout: time.Duration(c.Timeout), Solver: c.solver()}, Limit: maxReported}
 	for _, one := range contracts {
-		found := report.Contract{Report: analysis.Report{Contract: one}}
-		var network *contract.Network
-		network, found.Refused = contract.Compile(module, one)
-		if found.Refused == nil {
-			ctx, cancel := c.limit(ctx)
-			found.Report = analysis.Conflicts(ctx, network, z3, analysis.Options{Limit: maxReported})
-			found.Undecided = explainTimeout(found.Undecided)
-			cancel()
-		}
-		all = append(all, found)
+		found, refused := clprove.Conflicts(ctx, module, one, options)
+		found.Contract = one
+		all = append(all, report.Contract{Report: found, Refused: refused})
 	}
 	return all
 }

@@ -14,6 +14,7 @@ import (
 
 // A replay is a run with what the monitor made of it.
 type replay struct {
+	module   *spec.Module
 	run      *symbolic.Run
 	breaches [][]*contract.Clause // of the step into each state
 	held     [][]symbolic.Held    // the norms that the step from each state can violate
@@ -21,7 +22,7 @@ type replay struct {
 
 // replayOn has the monitor of a network follow a run.
 func replayOn(network *contract.Network, run *symbolic.Run) (*replay, error) {
-	r := &replay{run: run, breaches: make([][]*contract.Clause, len(run.States))}
+	r := &replay{module: network.Module, run: run, breaches: make([][]*contract.Clause, len(run.States))}
 	m, err := monitor.New(monitor.Observer{Found: func(v *monitor.Violation) {
 		r.breaches[v.At.Step] = append(r.breaches[v.At.Step], v.Clause)
 	}}, network)
@@ -118,7 +119,7 @@ func (r *replay) tell(clauses []*contract.Clause) *Run {
 		steps = append(steps, step)
 		before = now
 	}
-	return &Run{Constants: r.run.Constants, Start: steps[0], Transitions: steps[1:]}
+	return &Run{Module: r.module, Constants: r.run.Constants, Start: steps[0], Transitions: steps[1:]}
 }
 
 // computed works out the arithmetic in a formula, as far as it has numbers.

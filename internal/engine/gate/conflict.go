@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/contract"
-	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
@@ -97,11 +97,10 @@ func without(c *spec.Contract, dropped []*spec.Clause) *spec.Contract {
 
 // conflictIn returns the names of the clauses of one conflict of the contract, or nil.
 func (q *inquiry) conflictIn(c *spec.Contract) (names []string, err error) {
-	network, err := contract.Compile(q.module, c)
+	report, err := analysis.Conflicts(q.ctx, q.module, c, q.decider.Solver(), analysis.Options{Limit: 1, Brief: true, Unproved: true})
 	if err != nil {
 		return nil, nil // it has no norms in force that could clash
 	}
-	report := analysis.Conflicts(q.ctx, network, q.decider.Solver(), analysis.Options{Limit: 1, Brief: true})
 	if report.Conflicts == nil {
 		return nil, report.Undecided
 	}

@@ -10,14 +10,13 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract"
-	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/monitor"
-	"github.com/clprove/clprove/smt"
 )
 
 var seeds = flag.Int("seeds", 40, "how many random contracts of each family to try")
+
+var options = clprove.Options{Timeout: 10 * time.Second, Workers: 1}
 
 var families = map[string]scope{
 	"plain":     {eventually: true},
@@ -62,7 +61,7 @@ func load(t *testing.T, text string) *clprove.File {
 
 func check(t *testing.T, text string) []clprove.Result {
 	t.Helper()
-	results, err := clprove.Check(t.Context(), []*clprove.File{load(t, text)}, clprove.Options{Timeout: 10 * time.Second, Workers: 1})
+	results, err := clprove.Check(t.Context(), []*clprove.File{load(t, text)}, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,16 +116,13 @@ func TestMonitor(t *testing.T) {
 }
 
 func TestConflicts(t *testing.T) {
-	z3 := smt.New(smt.Config{})
-	defer z3.Close()
 	forSeeds(t, func(t *testing.T, g generator, family scope) bool {
 		clauses := g.contract(family)
 		module, want := load(t, g.String()+contractText("k", clauses)).Module, newMachine(g.vocabulary, clauses).conflict()
-		network, err := contract.Compile(module, module.Contracts[0])
+		report, err := clprove.Conflicts(t.Context(), module, module.Contracts[0], clprove.ConflictOptions{Options: options, Limit: 1})
 		if err != nil {
 			t.Fatal(err)
 		}
-		report := analysis.Conflicts(t.Context(), network, z3, analysis.Options{Limit: 1, Brief: true})
 		switch {
 		case want == tooLarge:
 			return false

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/network"
-	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -25,25 +24,6 @@ const (
 	Offer               // something that is offered cannot be done without one
 	Pending             // no compliant steps meet a duty; or no alternative of an `or` that has a duty can be followed
 )
-
-// Plans say, for a node with a duty, how many steps may prepare the one that meets it. They
-// are hints: any plans give a problem that is valid only if there is no conflict.
-type Plans map[*network.Node]int
-
-// ConflictFree returns the claim that no run of a contract leads to a conflict, and its conditions.
-func ConflictFree(net *network.Network, plans Plans) (*safety.Problem, []Condition) {
-	m := New(net.Module, net)
-	d := m.Demands(net, nil)
-	conditions := d.Groups()
-	for _, n := range net.Nodes {
-		conditions = append(conditions, d.Followable(n, plans[n])...)
-	}
-	safe := make([]*logic.Expr, len(conditions))
-	for i, c := range conditions {
-		safe[i] = c.Formula
-	}
-	return m.Problem(safe...), conditions
-}
 
 // Followable returns the conditions for each instance of a node to have an option that can be followed.
 func (d *Demands) Followable(n *network.Node, preparations int) (conditions []Condition) {

@@ -204,3 +204,10 @@ func (d *Demands) Groups() (conditions []Condition) {
 	}
 	return conditions
 }
+
+// Group returns the condition for the demands that are linked to that of a node.
+func (d *Demands) Group(n *network.Node) *logic.Expr {
+	heeded, atWill := d.linked(newUsage(), d.all[slices.IndexFunc(d.all, func(own *demand) bool { return own.node == n })])
+	formula, _ := d.possible(logic.True, heeded, atWill)
+	return formula
+}

@@ -64,3 +64,13 @@ func (s State) Value(target *logic.Expr) *logic.Expr {
 	}
 	return nil
 }
+
+// Time returns the value of `now`, or nil if the state gives none.
+func (s State) Time() *logic.Expr { return s.Value(logic.Ref(logic.Now)) }
+
+// Prefix returns the run up to the state at a position.
+func (r *Run) Prefix(position int) *Run {
+	prefix := *r
+	prefix.Transitions, prefix.Repeats = r.Transitions[:position:position], 0
+	return &prefix
+}

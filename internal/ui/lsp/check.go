@@ -10,12 +10,9 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract"
-	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/base/memory"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/smt"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -112,13 +109,11 @@ func (l *loaded) try(subjects []subject, timeout time.Duration, last bool) (agai
 	}
 	clprove.Check(l.ctx, []*clprove.File{&only}, options) // it saves nothing, and each mistake is in a result
 
-	z3 := smt.New(l.options.Solver)
-	defer z3.Close()
 	for _, s := range subjects {
 		if s.contract == nil || l.ctx.Err() != nil {
 			continue
 		}
-		network, err := contract.Compile(l.module, s.contract)
+		report, err := clprove.Conflicts(l.ctx, l.module, s.contract, clprove.ConflictOptions{Options: options, Limit: maxConflicts})
 		if err != nil { // the prover has a use for such a contract, so it is no mistake
 			l.known.keep(s, &verdict{
 				status: clprove.Holds, story: "not searched for conflicts:\n" + err.Error(),
@@ -126,10 +121,7 @@ func (l *loaded) try(subjects []subject, timeout time.Duration, last bool) (agai
 			})
 			continue
 		}
-		ctx, cancel := l.limit(l.ctx, timeout)
-		report := analysis.Conflicts(ctx, network, z3, analysis.Options{Limit: maxConflicts})
-		conclude(s, ctx.Err() == nil && report.Undecided == nil, timeout, func() *verdict { return verdictOnContract(s, report) })
-		cancel()
+		conclude(s, report.Undecided == nil, timeout, func() *verdict { return verdictOnContract(s, report) })
 	}
 	slices.SortStableFunc(again, func(a, b subject) int { return cmp.Compare(spent[a.key], spent[b.key]) })
 	return again

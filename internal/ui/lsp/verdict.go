@@ -64,7 +64,7 @@ func verdictOnClaim(s subject, r clprove.Result) *verdict {
 	return v
 }
 
-func verdictOnContract(s subject, r analysis.Report) *verdict {
+func verdictOnContract(s subject, r clprove.ConflictReport) *verdict {
 	var story strings.Builder
 	render.Style{}.Conflicts(&story, r)
 	v := &verdict{story: story.String()}

@@ -99,9 +99,9 @@ func differenceText(d *analysis.Difference, stricter, laxer string) string {
 	case analysis.Reparation:
 		return fmt.Sprintf("after a violation of both, the last step violates only the %s version.", stricter)
 	case analysis.Offer:
-		return fmt.Sprintf("%s, only the %s version offers all of %s.", when, laxer, syntax.Printable(normText(d.Norm)))
+		return fmt.Sprintf("%s, only the %s version offers all of %s.", when, laxer, syntax.Printable(normText(d.Run.Module, d.Norm)))
 	}
-	return fmt.Sprintf("%s, only the %s version has the duty %s.", when, stricter, syntax.Printable(normText(d.Norm)))
+	return fmt.Sprintf("%s, only the %s version has the duty %s.", when, stricter, syntax.Printable(normText(d.Run.Module, d.Norm)))
 }
 
 type comparisonJSON struct {
@@ -126,7 +126,7 @@ func comparisonOf(c analysis.Comparison) comparisonJSON {
 		aspect := [...]string{analysis.Compliance: "compliance", analysis.Reparation: "reparation", analysis.Offer: "offer", analysis.Duty: "duty"}[d.Aspect]
 		out := &differenceJSON{Aspect: aspect, Clause: d.Clause.Name, runJSON: runOf(d.Run)}
 		if d.Norm.Formula != nil {
-			out.Norm = normText(d.Norm)
+			out.Norm = normText(d.Run.Module, d.Norm)
 		}
 		return out
 	}

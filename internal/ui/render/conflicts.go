@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/analysis"
+	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -37,6 +38,9 @@ func (s Style) Conflicts(w io.Writer, r analysis.Report) {
 // ConflictTitle names the clauses of a conflict, and says when it comes about.
 func ConflictTitle(c analysis.Conflict) string {
 	when := "at the start"
+	if len(c.Run.Transitions) > 0 {
+		when = "by time alone"
+	}
 	if n := c.Run.Steps(); n > 0 {
 		when = "after " + Count(n, "step")
 	}
@@ -56,17 +60,17 @@ func (s Style) conflict(w io.Writer, number int, c analysis.Conflict) {
 // Clash writes what goes wrong at the end of a conflict's run, as a heading with more deeply indented lines.
 func Clash(w io.Writer, c analysis.Conflict) {
 	fmt.Fprintf(w, "\n   %s\n", [...]string{
-		analysis.NoStep:    "Now every step is a violation:",
-		analysis.NoOffer:   "Now something that is offered cannot be done without a violation:",
-		analysis.NeverMeet: "Now a duty can never be met without a violation:",
+		conduct.NoStep:  "Now every step is a violation:",
+		conduct.Offer:   "Now something that is offered cannot be done without a violation:",
+		conduct.Pending: "Now a duty can never be met without a violation:",
 	}[c.Kind])
 	for _, n := range c.Norms {
-		fmt.Fprintf(w, "     %s\n", normSentence(n))
+		fmt.Fprintf(w, "     %s\n", normSentence(c.Run.Module, n))
 	}
 	for _, law := range c.Laws {
 		fmt.Fprintf(w, "     the file declares %s\n", lawText(law))
 	}
-	if c.Run.Steps() == 0 {
+	if len(c.Run.Transitions) == 0 {
 		return
 	}
 	for _, sentence := range []string{
@@ -107,6 +111,7 @@ type conflictsJSON struct {
 	Conflicts []conflictJSON `json:"conflicts"`
 	More      bool           `json:"more,omitempty"`
 	Reason    string         `json:"reason,omitempty"`
+	Invariant []string       `json:"invariant,omitempty"`
 }
 
 type conflictJSON struct {
@@ -125,67 +130,37 @@ type clashNormJSON struct {
 	Norm   string `json:"norm"`
 }
 
-// ConflictsJSON writes the reports on some contracts as one object.
-func ConflictsJSON(w io.Writer, reports []analysis.Report) error {
+func conflictOf(c analysis.Conflict) conflictJSON {
 	answer := func(a analysis.Answer) *bool {
 		if a == analysis.Open {
 			return nil
 		}
 		return new(a == analysis.Yes)
 	}
+	kind := [...]string{conduct.NoStep: "no-step", conduct.Offer: "offer", conduct.Pending: "pending"}[c.Kind]
+	out := conflictJSON{clauseNames(c.Clauses), runOf(c.Run), kind, nil, answer(c.NeedsViolation), answer(c.NeedsConcurrency)}
+	for _, n := range c.Norms {
+		out.Norms = append(out.Norms, clashNormJSON{n.Clause.Name, n.Clause.Text, n.Clause.Span.Location(), normText(c.Run.Module, n)})
+	}
+	return out
+}
+
+// ConflictsJSON writes the reports on some contracts as one object, with their invariants if those are wanted.
+func ConflictsJSON(w io.Writer, reports []analysis.Report, invariants bool) error {
 	var results []conflictsJSON
 	for _, r := range reports {
-		out := conflictsJSON{r.Contract.Name, "unknown", []conflictJSON{}, r.More, errorText(r.Undecided)}
+		out := conflictsJSON{r.Contract.Name, "unknown", []conflictJSON{}, r.More, errorText(r.Undecided), nil}
 		if r.Free() {
 			out.Verdict = "conflict-free"
 		}
+		if r.Free() && invariants {
+			out.Invariant = invariantTexts(r)
+		}
 		for _, c := range r.Conflicts {
-			kind := [...]string{analysis.NoStep: "no-step", analysis.NoOffer: "offer", analysis.NeverMeet: "pending"}[c.Kind]
-			one := conflictJSON{
-				clauseNames(c.Clauses), runOf(c.Run), kind, nil, answer(c.NeedsViolation),
-				answer(c.NeedsConcurrency),
-			}
-			for _, n := range c.Norms {
-				one.Norms = append(one.Norms, clashNormJSON{n.Clause.Name, n.Clause.Text, n.Clause.Span.Location(), normText(n)})
-			}
 			out.Verdict = "conflict"
-			out.Conflicts = append(out.Conflicts, one)
+			out.Conflicts = append(out.Conflicts, conflictOf(c))
 		}
 		results = append(results, out)
 	}
 	return JSON(w, map[string][]conflictsJSON{"results": results})
-}
-
-// Remarks prints the findings of lint, one a line.
-func (s Style) Remarks(w io.Writer, remarks []analysis.Remark) {
-	for _, r := range remarks {
-		grade := s.Doubt("warning:")
-		if r.Check.Advisory() {
-			grade = s.Faint("note:")
-		}
-		fmt.Fprintf(w, "%s: %s %s %s\n", syntax.Printable(r.Span.Location()), grade, syntax.Printable(r.Message), s.Faint("["+string(r.Check)+"]"))
-	}
-}
-
-// RemarksJSON writes the findings of lint, and why there may be more, as one object.
-func RemarksJSON(w io.Writer, remarks []analysis.Remark, undecided error) error {
-	type remarkJSON struct {
-		Check   analysis.Check `json:"check"`
-		Place   string         `json:"place"`
-		Clause  string         `json:"clause,omitempty"`
-		By      []string       `json:"by,omitempty"`
-		Message string         `json:"message"`
-	}
-	out := struct {
-		Findings []remarkJSON `json:"findings"`
-		Reason   string       `json:"reason,omitempty"`
-	}{[]remarkJSON{}, errorText(undecided)}
-	for _, r := range remarks {
-		one := remarkJSON{r.Check, r.Span.Location(), "", clauseNames(r.By), r.Message}
-		if r.Clause != nil {
-			one.Clause = r.Clause.Name
-		}
-		out.Findings = append(out.Findings, one)
-	}
-	return JSON(w, out)
 }

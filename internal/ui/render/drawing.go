@@ -154,20 +154,21 @@ func DrawRun(run *trace.Run) Drawing {
 	steps := slices.Concat([]trace.State{{}, run.Start}, run.Transitions)
 	d := chain(len(run.Transitions), func(i int, box *Box, into *Arrow) {
 		before, step := steps[i], steps[i+1]
-		into.Labels = append(into.Labels, happening(step))
+		into.Labels = append(into.Labels, happening(run.Module, step))
 		into.Violation = len(step.Violated) > 0
 		if step.Name != "" {
 			box.Title += ", in " + step.Name
 		}
-		box.add("", changedValues(before.Values, step.Values))
+		box.add("", changedValues(run.Module, before.Values, step.Values))
+		box.add("", when(run.Module, before, step))
 		if into.Violation {
 			box.add(Bad, "✗ violates "+joinAnd(clauseNames(step.Violated)))
 		}
 		for _, n := range step.Begun {
-			box.add("", normSentence(n))
+			box.add("", normSentence(run.Module, n))
 		}
 	})
-	d.note("With ", changedValues(nil, run.Constants))
+	d.note("With ", changedValues(run.Module, nil, run.Constants))
 	return d
 }
 

@@ -1,14 +1,16 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"math/big"
 	"slices"
 	"strings"
 
 	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/trace"
@@ -21,33 +23,33 @@ const maxNamed = 5
 
 // run tells a run as a story: each step, what it changes and violates, and the norms that it brings.
 func (s Style) run(w io.Writer, indent string, run *trace.Run) {
-	width := len(fmt.Sprint("step ", run.Steps()))
-	say := func(label string, lines []string) {
-		for _, line := range lines {
-			fmt.Fprintf(w, "%s%s  %s\n", indent, s.Faint(fmt.Sprintf("%-*s", width, label)), line)
-			label = ""
-		}
-	}
-	var before []logic.Assignment
-	for i, step := range slices.Concat([]trace.State{run.Start}, run.Transitions) {
+	width, states, steps := len(fmt.Sprint("step ", run.Steps())), run.States(), 0
+	before := trace.State{}
+	for i, state := range states {
 		var parts []string
+		label := "then"
+		switch {
+		case i == 0:
+			label, state.Values = "start", slices.Concat(run.Constants, state.Values)
+		case !state.Tick:
+			steps++
+			label = fmt.Sprint("step ", steps)
+		}
 		if i > 0 {
-			parts = append(parts, s.Strong(happening(step)))
+			parts = append(parts, s.Strong(happening(run.Module, state)))
 		}
-		if step.Name != "" {
-			parts = append(parts, "in state "+step.Name)
+		if when := when(run.Module, before, state); when != "" {
+			parts = append(parts, when)
 		}
-		values := step.Values
-		if i == 0 {
-			values = slices.Concat(run.Constants, values)
+		if state.Name != "" {
+			parts = append(parts, "in state "+state.Name)
 		}
-		if changed := changedValues(before, values); changed != "" {
+		if changed := changedValues(run.Module, before.Values, state.Values); changed != "" {
 			parts = append(parts, "with "+changed)
 		}
-		if len(step.Violated) > 0 {
-			names := clauseNames(step.Violated)
+		if names := clauseNames(state.Violated); len(names) > 0 {
 			if len(names) > maxNamed {
-				names = append(names[:maxNamed], fmt.Sprintf("%d more", len(step.Violated)-maxNamed))
+				names = append(names[:maxNamed], fmt.Sprintf("%d more", len(names)-maxNamed))
 			}
 			parts = append(parts, s.Bad("violating "+joinAnd(names)))
 		}
@@ -55,30 +57,70 @@ func (s Style) run(w io.Writer, indent string, run *trace.Run) {
 		if parts != nil {
 			lines = append(lines, strings.Join(parts, ", "))
 		}
-		for _, n := range step.Begun {
-			lines = append(lines, normSentence(n))
+		for _, n := range state.Begun {
+			lines = append(lines, normSentence(run.Module, n))
 		}
-		before = step.Values
-		if i == 0 {
-			say("start", lines)
-		} else {
-			say(fmt.Sprint("step ", i), lines)
+		for _, line := range lines {
+			fmt.Fprintf(w, "%s%s  %s\n", indent, s.Faint(fmt.Sprintf("%-*s", width, label)), line)
+			label = ""
 		}
+		before = states[i]
+	}
+	if run.Repeats > 0 {
+		fmt.Fprintf(w, "%s%s\n", indent, s.Faint(repeating(run)))
 	}
 }
 
-func happening(step trace.State) string {
-	if done := doneTexts(step); len(done) > 0 {
+func repeating(run *trace.Run) string {
+	if run.Repeats == 1 {
+		return fmt.Sprintf("step %d repeats for ever", run.Steps())
+	}
+	return fmt.Sprintf("steps %d to %d repeat for ever", run.Steps()-run.Repeats+1, run.Steps())
+}
+
+// happening says what a step does, or how far a tick goes.
+func happening(module *spec.Module, state trace.State) string {
+	if now := state.Time(); state.Tick && now != nil {
+		switch day, begins := dayAt(module, now); {
+		case state.Closed:
+			return instant(module, now) + " passes"
+		case begins:
+			return calendar.FormatDay(day-1) + " ends"
+		}
+		return "time passes until " + instant(module, now)
+	}
+	if done := doneTexts(state); len(done) > 0 {
 		return syntax.Printable(strings.Join(done, " & "))
 	}
 	return "nothing is done"
 }
 
-func doneTexts(step trace.State) []string {
-	done := []string{}
-	for _, action := range step.Done {
-		done = append(done, notation.String(action))
+// when gives the time of the start, and that of a step if time has passed before it.
+func when(module *spec.Module, before, state trace.State) string {
+	now := state.Time()
+	if now == nil || state.Tick || now == before.Time() {
+		return ""
 	}
+	if day, begins := dayAt(module, now); begins {
+		return "on " + calendar.FormatDay(day)
+	}
+	return "at " + instant(module, now)
+}
+
+// dayAt returns the day of an instant, and whether it begins just then.
+func dayAt(module *spec.Module, at *logic.Expr) (day int64, begins bool) {
+	seconds, whole := at.SmallInt(monitor.FirstSecond, monitor.LastSecond)
+	dates := calendar.Of(module.Calendar)
+	day = dates.DayOf(int64(seconds))
+	return day, whole && dates.Midnight(day) == int64(seconds)
+}
+
+func instant(module *spec.Module, at *logic.Expr) string {
+	return calendar.Of(module.Calendar).FormatInstant(at.Number())
+}
+
+func doneTexts(step trace.State) []string {
+	done := append([]string{}, notation.Strings(step.Done)...)
 	slices.Sort(done)
 	if step.Other {
 		done = append(done, "other")
@@ -86,59 +128,39 @@ func doneTexts(step trace.State) []string {
 	return done
 }
 
-// changedValues lists the values that differ from those before.
-func changedValues(before, after []logic.Assignment) string {
+// changedValues lists the values, other than the time, that differ from those before.
+func changedValues(module *spec.Module, before, after []logic.Assignment) string {
 	var texts []string
 	valueIn := func(values []logic.Assignment, target *logic.Expr) string {
-		value := model.Default(target.Sort())
-		if i := slices.IndexFunc(values, func(a logic.Assignment) bool { return a.Target == target }); i >= 0 {
-			value = values[i].Value
-		}
-		switch {
-		case target.Symbol() == logic.Now:
-			return "now = " + span(value)
+		switch value := cmp.Or(trace.State{Values: values}.Value(target), model.Default(target.Sort())); {
 		case value == logic.True:
 			return notation.String(target)
 		case target.Sort() == logic.Bool:
 			return "!" + notation.String(target)
+		default:
+			return notation.String(target) + " = " + notation.Show(value, target.Symbol().As, module.Calendar)
 		}
-		return fmt.Sprintf("%s = %s", notation.String(target), notation.String(value))
 	}
 	for _, a := range slices.Concat(after, before) {
-		if text := valueIn(after, a.Target); text != valueIn(before, a.Target) && !slices.Contains(texts, text) {
+		if text := valueIn(after, a.Target); a.Target.Symbol() != logic.Now && text != valueIn(before, a.Target) && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}
 	return syntax.Printable(strings.Join(texts, ", "))
 }
 
-// span writes a number of seconds in days, hours, minutes and seconds.
-func span(seconds *logic.Expr) string {
-	rest := new(big.Rat).Set(seconds.Number())
-	var parts []string
-	for _, unit := range []string{"day", "hour", "minute"} {
-		length := big.NewRat(syntax.UnitSeconds(unit), 1)
-		quotient := new(big.Rat).Quo(rest, length)
-		if whole := new(big.Int).Quo(quotient.Num(), quotient.Denom()); whole.Sign() > 0 && whole.IsInt64() {
-			parts = append(parts, Count(int(whole.Int64()), unit))
-			rest.Sub(rest, length.Mul(length, new(big.Rat).SetInt(whole)))
-		}
-	}
-	if rest.Sign() != 0 || parts == nil {
-		parts = append(parts, notation.String(logic.Number(rest))+" s")
-	}
-	return strings.Join(parts, " ")
+// normText writes a norm in force with the end of its period.
+func normText(module *spec.Module, n trace.Norm) string {
+	return notation.String(n.Formula) + normLimit(module, n)
 }
 
-// normText writes a norm in force with the time that it has left.
-func normText(n trace.Norm) string { return notation.String(n.Formula) + normLimit(n) }
-
-func normLimit(n trace.Norm) string {
+func normLimit(module *spec.Module, n trace.Norm) string {
+	duty := n.Formula.Op() == logic.OpObliged
 	switch {
-	case n.End != nil && n.Formula.Op() == logic.OpObliged:
-		return " by now = " + span(n.End)
+	case n.LastDay != nil:
+		return map[bool]string{true: " by ", false: " through "}[duty] + notation.Show(n.LastDay, logic.Date, module.Calendar)
 	case n.End != nil:
-		return " until now = " + span(n.End)
+		return map[bool]string{true: " by ", false: " until "}[duty] + instant(module, n.End)
 	case n.StepsLeft > 0:
 		return " within " + Count(n.StepsLeft, "step")
 	}
@@ -146,12 +168,12 @@ func normLimit(n trace.Norm) string {
 }
 
 // normSentence says what a clause obliges, permits or forbids.
-func normSentence(n trace.Norm) string {
+func normSentence(module *spec.Module, n trace.Norm) string {
 	verb := map[logic.Op]string{logic.OpObliged: "obliges", logic.OpPermitted: "permits", logic.OpForbidden: "forbids"}[n.Formula.Op()]
 	if verb == "" {
-		return syntax.Printable(fmt.Sprintf("%s requires %s", clauseLabel(n.Clause), normText(n)))
+		return syntax.Printable(fmt.Sprintf("%s requires %s", clauseLabel(n.Clause), normText(module, n)))
 	}
-	return syntax.Printable(fmt.Sprintf("%s %s %s%s", clauseLabel(n.Clause), verb, notation.String(n.Formula.Arg(0)), normLimit(n)))
+	return syntax.Printable(fmt.Sprintf("%s %s %s%s", clauseLabel(n.Clause), verb, notation.String(n.Formula.Arg(0)), normLimit(module, n)))
 }
 
 // clauseLabel names a clause. A formula that stands for a contract has its text for a name.
@@ -179,48 +201,57 @@ func joinAnd(words []string) string {
 
 // runJSON is a run for programs. Its steps have the form of a log's lines.
 type runJSON struct {
-	Start stepFacts     `json:"start"`
-	Run   []runStepJSON `json:"run"`
-}
-
-// stepFacts holds truth values as such, and other values as text, so that numbers stay exact.
-type stepFacts map[string]factJSON
-
-type factJSON struct{ value *logic.Expr }
-
-// MarshalJSON writes a truth value as one, and any other value as a string.
-func (f factJSON) MarshalJSON() ([]byte, error) {
-	var out strings.Builder
-	var err error
-	switch {
-	case f.value.Sort() == logic.Bool:
-		err = JSON(&out, f.value == logic.True)
-	case f.value.Op() == logic.OpRef:
-		err = JSON(&out, f.value.Symbol().Name)
-	default:
-		err = JSON(&out, f.value.Head().Text)
-	}
-	return []byte(out.String()), err
+	Start     map[string]any `json:"start"`
+	StartTime string         `json:"start_time,omitempty"`
+	Run       []runStepJSON  `json:"run"`
+	Until     string         `json:"until,omitempty"`  // time passes after the last step
+	Missed    []string       `json:"missed,omitempty"` // and these clauses are violated by it
+	Repeats   int            `json:"repeats,omitempty"`
 }
 
 type runStepJSON struct {
-	Done     []string  `json:"done"`
-	Facts    stepFacts `json:"facts"`
-	State    string    `json:"state,omitempty"`
-	Violates []string  `json:"violates,omitempty"`
+	Done     []string       `json:"done"`
+	Facts    map[string]any `json:"facts"`
+	Time     string         `json:"time,omitempty"`
+	State    string         `json:"state,omitempty"`
+	Missed   []string       `json:"missed,omitempty"` // the clauses whose deadlines passed since the step before
+	Violates []string       `json:"violates,omitempty"`
+}
+
+// factsOf holds truth values as such, and other values as text, so that numbers stay exact.
+func factsOf(module *spec.Module, values []logic.Assignment) map[string]any {
+	all := map[string]any{}
+	for _, a := range values {
+		switch name, as := notation.String(a.Target), a.Target.Symbol().As; {
+		case a.Value.Sort() == logic.Bool:
+			all[name] = a.Value == logic.True
+		case as != nil && a.Target.Symbol() != logic.Now:
+			all[name] = notation.Show(a.Value, as, module.Calendar)
+		default:
+			all[name] = trace.Text(a.Value)
+		}
+	}
+	return all
 }
 
 func runOf(run *trace.Run) *runJSON {
-	facts := func(values []logic.Assignment) stepFacts {
-		all := stepFacts{}
-		for _, a := range values {
-			all[notation.String(a.Target)] = factJSON{a.Value}
+	timeOf := func(state trace.State) string {
+		if state.Time() == nil {
+			return ""
 		}
-		return all
+		return string(monitor.Number(state.Time().Number()).AppendTime(nil, calendar.Of(run.Module.Calendar)))
 	}
-	out := &runJSON{Start: facts(slices.Concat(run.Constants, run.Start.Values)), Run: []runStepJSON{}}
-	for _, step := range run.Transitions {
-		out.Run = append(out.Run, runStepJSON{doneTexts(step), facts(step.Values), step.Name, clauseNames(step.Violated)})
+	out := &runJSON{
+		Start: factsOf(run.Module, slices.Concat(run.Constants, run.Start.Values)), StartTime: timeOf(run.Start),
+		Run: []runStepJSON{}, Repeats: run.Repeats,
+	}
+	for _, t := range run.Transitions {
+		if t.Tick {
+			out.Until, out.Missed = timeOf(t), append(out.Missed, clauseNames(t.Violated)...)
+			continue
+		}
+		out.Run = append(out.Run, runStepJSON{doneTexts(t), factsOf(run.Module, t.Values), timeOf(t), t.Name, out.Missed, clauseNames(t.Violated)})
+		out.Until, out.Missed = "", nil
 	}
 	return out
 }

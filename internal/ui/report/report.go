@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 )

@@ -8,11 +8,8 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract"
-	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/smt"
 )
 
 func must(t *testing.T, err error) {
@@ -30,12 +27,10 @@ func pageOf(t *testing.T, text, log string) string {
 	f := Findings{Title: title, Module: file.Module}
 	f.Results, err = clprove.Check(t.Context(), []*clprove.File{file}, clprove.Options{KeepProofs: true})
 	must(t, err)
-	z3 := smt.New(smt.Config{})
-	defer z3.Close()
 	for _, c := range file.Module.Contracts {
-		network, err := contract.Compile(file.Module, c)
+		report, err := clprove.Conflicts(t.Context(), file.Module, c, clprove.ConflictOptions{})
 		must(t, err)
-		f.Contracts = append(f.Contracts, Contract{Report: analysis.Conflicts(t.Context(), network, z3, analysis.Options{})})
+		f.Contracts = append(f.Contracts, Contract{Report: report})
 	}
 	if log != "" {
 		f.Log = &Log{Name: "shop.jsonl"}

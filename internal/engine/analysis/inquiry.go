@@ -1,0 +1,67 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/clprove/clprove/internal/engine/reach"
+	"github.com/clprove/clprove/internal/trusted/conduct"
+	"github.com/clprove/clprove/internal/trusted/safety"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/verdict"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
+)
+
+// A search decides the conditions of one problem. Nothing that it says is believed.
+type search interface {
+	Check(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) reach.Answer
+	CheckAll(ctx context.Context, safe []*logic.Expr) []reach.Answer
+	Prove(ctx context.Context, problem *safety.Problem) (*reach.Proof, error)
+}
+
+// An inquiry is what the questions about one module share.
+type inquiry struct {
+	ctx    context.Context
+	module *spec.Module
+	solver *smt.Session
+	kernel sequent.Kernel
+}
+
+// newSearch starts the search for a problem. Tests replace it by one that lies.
+var newSearch = func(p *safety.Problem, laws []logic.Law, solver *smt.Session, candidates []*logic.Expr) search {
+	return reach.New(p, laws, solver, reach.Options{Free: logic.Ref(conduct.Tick), Candidates: candidates})
+}
+
+func newInquiry(ctx context.Context, module *spec.Module, solver *smt.Session) (*inquiry, error) {
+	theory, err := sequent.NewTheory(module.Laws)
+	return &inquiry{ctx, module, solver, sequent.Kernel{Theory: theory, Solver: solver}}, err
+}
+
+func (q *inquiry) search(p *safety.Problem, candidates []*logic.Expr) search {
+	return newSearch(p, q.module.Laws, q.solver, candidates)
+}
+
+// prove has the kernel check the proof of a problem whose conditions the search has found to hold.
+func (q *inquiry) prove(s search, c interface{ Unsupported() error }, p *safety.Problem) (*sequent.Theorem, *reach.Proof, error) {
+	if err := c.Unsupported(); err != nil {
+		return nil, nil, err
+	}
+	proof, err := s.Prove(q.ctx, p)
+	if err != nil {
+		return nil, nil, err
+	}
+	theorem, err := q.kernel.CheckPacked(q.ctx, p.Formula(), proof.Packed)
+	if _, unanswered := errors.AsType[*smt.Undecided](err); err != nil && !unanswered && q.ctx.Err() == nil {
+		err = fmt.Errorf("the kernel rejected the proof, which is a fault in clprove: %w", err)
+	}
+	if err == nil {
+		err = verdict.Establishes(q.module, theorem, p.Formula())
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return theorem, proof, nil
+}
