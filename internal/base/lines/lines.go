@@ -13,8 +13,11 @@ import (
 // each line in LF. It holds nothing back, so a line can be read as soon as it
 // ends. It therefore leaves normal form, and bytes that are not UTF-8, to its caller.
 func NewReader(r io.Reader) io.Reader {
-	return &lineFeeds{input: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}
+	return WithLineFeeds(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 }
+
+// WithLineFeeds is [NewReader] for a text without a byte-order mark, which need not be copied.
+func WithLineFeeds(r io.Reader) io.Reader { return &lineFeeds{input: r} }
 
 // lineFeeds turns CRLF, and a CR alone, into LF. It does not wait to see what follows a CR.
 type lineFeeds struct {

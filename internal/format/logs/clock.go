@@ -16,7 +16,7 @@ type timeColumn struct {
 
 // readTime gives the entry the time of its row, which may be in two cells.
 func (r *reader) readTime() (err error) {
-	if r.fields, err = r.take(r.fields[:0], forTime, func(k *key) uint8 { return k.time }); err != nil {
+	if r.fields, err = r.take(r.fields[:0], forTime, timeSlot); err != nil {
 		return err
 	}
 	var text []byte

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -84,16 +85,30 @@ func (c *csvRows) next() ([]field, error) {
 		c.guess(line)
 	}
 	if !c.format.NoQuotes && bytes.IndexByte(line, '"') >= 0 {
-		return c.quoted(line)
+		if line = c.skimmed(line); bytes.IndexByte(line, '"') >= 0 {
+			return c.quoted(line)
+		}
 	}
 	for {
 		end := bytes.IndexByte(line, c.separator)
 		if end < 0 {
-			c.row = append(c.row, field{text: bytes.TrimSpace(line)})
+			c.row = append(c.row, field{text: trim(line)})
 			return c.row, nil
 		}
-		c.row, line = append(c.row, field{text: bytes.TrimSpace(line[:end])}), line[end+1:]
+		c.row, line = append(c.row, field{text: trim(line[:end])}), line[end+1:]
 	}
+}
+
+// skimmed returns the cells of a line before its first quote if they hold the time, only that is wanted, and its quotes are closed.
+func (c *csvRows) skimmed(line []byte) []byte {
+	if c.skim == nil || bytes.Count(line, []byte(`"`))%2 != 0 {
+		return line
+	}
+	head := line[:bytes.IndexByte(line, '"')]
+	if bytes.Count(head, []byte{c.separator}) <= slices.Index(c.source.(*table).columns, c.skim) {
+		return line
+	}
+	return head
 }
 
 // Read gives the parser the row, and another line of it each time that it finds a quote still open.

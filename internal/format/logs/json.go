@@ -18,13 +18,6 @@ type jsonObjects struct {
 	decoder jx.Decoder
 	object  []byte
 	escaped []byte // the strings of the object
-	usual   []usualKey
-}
-
-// A usualKey is the key that the object before had in this place. Comparing is faster than looking up.
-type usualKey struct {
-	name string
-	key  *key
 }
 
 func (j *jsonObjects) written() string { return string(j.object) }
@@ -35,7 +28,7 @@ var errSkimmed = errors.New("the rest is not wanted")
 func (j *jsonObjects) parse(object []byte) error {
 	j.object, j.escaped = object, j.escaped[:0]
 	j.decoder.ResetBytes(object)
-	err := j.members(nil, 0)
+	err := j.members(&j.root, "", 0)
 	if err == errSkimmed {
 		return nil
 	} else if _, ours := err.(*mistake); ours {
@@ -46,22 +39,13 @@ func (j *jsonObjects) parse(object []byte) error {
 	return checkEncoding(object)
 }
 
-func (j *jsonObjects) members(parent *key, depth int) error {
+func (j *jsonObjects) members(parent *key, joint string, depth int) error {
 	members, err := j.decoder.ObjIter()
 	if err != nil {
 		return err
 	}
-	for i := 0; members.Next(); i++ {
-		var k *key
-		switch name := members.Key(); {
-		case parent != nil:
-			k = j.within(parent, ".", name)
-		case i < len(j.usual) && j.usual[i].name == string(name):
-			k = j.usual[i].key
-		default:
-			k = j.key(name)
-			j.usual = append(j.usual[:min(i, len(j.usual))], usualKey{string(name), k})
-		}
+	for members.Next() {
+		k := j.within(parent, joint, members.Key())
 		if err := j.member(k, false, depth); err != nil {
 			return err
 		} else if k == j.skim {
@@ -84,7 +68,7 @@ func (j *jsonObjects) member(k *key, element bool, depth int) (err error) {
 	case kind == jx.Null:
 		f, err = field{}, j.decoder.Null()
 	case kind == jx.Object && !element && depth < maxNesting && k.action == 0 && k.fact == nil:
-		return j.members(k, depth+1)
+		return j.members(k, ".", depth+1)
 	case kind == jx.Array && !element && k.fact == nil:
 		return j.elements(k, depth)
 	default:
@@ -147,6 +131,10 @@ func malformed(text []byte) error {
 type jsonLines struct {
 	jsonObjects
 	lines *lineReader
+
+	shapes     []*shape
+	attempts   int
+	timePrefix []byte // of the last line that was skimmed, up to and beyond its time
 }
 
 func (j *jsonLines) String() string { return "JSON Lines" }
@@ -157,9 +145,19 @@ func (j *jsonLines) next() error {
 		if j.entry.Line, j.object = j.lines.number, nil; err != nil {
 			return err
 		}
-		if line = bytes.TrimSpace(line); len(line) > 0 && (line[0] == '{' || !isRemark(line)) {
-			return j.parse(line)
+		if len(j.timePrefix) > 0 && bytes.HasPrefix(line, j.timePrefix) {
+			continue
 		}
+		if line = trim(line); len(line) == 0 || line[0] != '{' && isRemark(line) {
+			continue
+		}
+		if j.object, j.timePrefix = line, j.timePrefix[:0]; j.matchAny(line) {
+			return nil
+		}
+		if j.attempts++; j.attempts <= maxAttempts && len(j.shapes) < maxShapes {
+			return j.learn(line)
+		}
+		return j.parse(line)
 	}
 }
 

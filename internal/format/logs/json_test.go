@@ -1,6 +1,9 @@
 package logs
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const paid = `pay("A", 19.9)`
 
@@ -77,3 +80,24 @@ func ocelExamples() []example {
 }
 
 func TestOCEL(t *testing.T) { check(t, ocelExamples()) }
+
+// FuzzShape checks that a line means the same after one that has taught its shape as it does alone.
+func FuzzShape(f *testing.F) {
+	module := testModule(f)
+	const lesson = `{"time": 1, "done": ["pay(\"A\", 1)", "café"], "facts": {"busy": true, "traffic": -2.0}, "x": null}`
+	for _, change := range [][2]string{
+		{"1,", "12.50,"}, {"1,", "01,"}, {"1,", "1.,"}, {"1,", "1e3,"}, {"1,", "-,"}, {"true", "false"}, {"true", "truefalse"}, {"true", "null"},
+		{"A", `\\\\`}, {"A", `\u00e9`}, {"A", "\xe9"}, {"A", "\t"}, {"café", ""}, {"café", " notify "}, {"café", `\`}, {"null}", "null}}"}, {"null}", "null"},
+	} {
+		f.Add(strings.Replace(lesson, change[0], change[1], 1))
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		read := func(first string) string {
+			_, rest, _ := strings.Cut(example{text: first + "\n" + line, stream: true}.transcript(t, module), "\n")
+			return rest
+		}
+		if got, want := read(lesson), read(strings.Replace(lesson, `"x"`, `"`+strings.Repeat("x", len(line)+2)+`"`, 1)); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	})
+}

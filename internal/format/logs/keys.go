@@ -57,6 +57,20 @@ type slot struct {
 	sort string // the name of the parameter's sort, if no other parameter has it
 }
 
+// The slots of the time and of the action.
+const timeSlot, actionSlot = -1, -2
+
+// rank says how well the key fits a slot.
+func (k *key) rank(slot int) uint8 {
+	switch slot {
+	case timeSlot:
+		return k.time
+	case actionSlot:
+		return k.action
+	}
+	return k.fits[slot]
+}
+
 // maxKeys bounds the keys that are remembered. A JSON log can have any number.
 const maxKeys = 1 << 14
 
@@ -153,7 +167,7 @@ func (k *keys) newKey(name string) *key {
 	if !joined {
 		date, clock = "", date
 	}
-	made.time, made.action = rank(known, clock, timeKeys), rank(known, k.format.Action, actionKeys)
+	made.time, made.action = place(known, clock, timeKeys), place(known, k.format.Action, actionKeys)
 	made.facts = made.fact == nil && fold(known) == "facts"
 	made.date = joined && fold(known) == fold(date) || k.format.Time == "" && fold(known) == "date"
 	if made.fact != nil && known != cmp.Or(clock, "time") && known != cmp.Or(k.format.Action, "done") {
@@ -169,8 +183,8 @@ func (k *keys) newKey(name string) *key {
 	return made
 }
 
-// rank is the place, from 1, of a name among the usual ones, or as the one that a flag gives.
-func rank(name, given string, usual []string) uint8 {
+// place ranks a name among the usual ones, or as the one that a flag gives.
+func place(name, given string, usual []string) uint8 {
 	if given != "" {
 		return fit(given, name)
 	}

@@ -163,6 +163,18 @@ func (v *vocabulary) doubtAmount(text []byte, currency string) {
 // smallDigits is how many decimal digits always fit an int64.
 const smallDigits = 18
 
+// leadingInteger returns the small number with which a text starts, after any one space, and how many bytes that takes.
+func leadingInteger(text []byte) (n int64, size int) {
+	start := 0
+	if len(text) > 0 && text[0] == ' ' {
+		start = 1
+	}
+	for i := start; i < len(text) && i < smallDigits && text[i]-'0' <= 9; i++ {
+		n, size = n*10+int64(text[i]-'0'), i+1
+	}
+	return n, size
+}
+
 // parseNumber reads a decimal, with or without an exponent, or a fraction.
 func parseNumber(text []byte) (monitor.Value, bool) {
 	digits, negative := text, len(text) > 0 && text[0] == '-'

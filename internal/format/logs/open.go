@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/flate"
 	"compress/gzip"
 	"errors"
@@ -21,8 +22,8 @@ import (
 	"github.com/clprove/clprove/internal/base/lines"
 )
 
-// bufferSize makes reading cost little beside parsing.
-const bufferSize = 64 << 10
+// bufferSize makes reading cost little beside parsing. A parser has twice as much, so it reads past the buffers before it.
+const bufferSize = 32 << 10
 
 // A source splits a log of one format into rows.
 type source interface {
@@ -121,7 +122,10 @@ func decoded(input *bufio.Reader, encoding string) (*bufio.Reader, error) {
 		}
 		text = code.NewDecoder().Reader(text)
 	}
-	return bufio.NewReaderSize(lines.NewReader(text), bufferSize), nil
+	if first, _ := input.Peek(1); encoding == "" && len(first) > 0 && first[0] < utf8.RuneSelf {
+		return bufio.NewReader(lines.WithLineFeeds(text)), nil
+	}
+	return bufio.NewReader(lines.NewReader(text)), nil
 }
 
 // skipSpace returns what has arrived of the text from its first other character on.
@@ -168,29 +172,43 @@ func (b *bounded) Read(buffer []byte) (n int, err error) {
 
 // A lineReader reads lines and counts them.
 type lineReader struct {
-	*bufio.Scanner
-	number int
+	*bufio.Scanner        // of as many whole lines as have come
+	rest           []byte // of those
+	number         int
 }
 
 func newLineReader(text io.Reader, before int) *lineReader {
-	l := &lineReader{bufio.NewScanner(text), before}
-	l.Buffer(make([]byte, bufferSize), MaxLine)
+	l := &lineReader{Scanner: bufio.NewScanner(text), number: before}
+	l.Buffer(make([]byte, 2*bufferSize), MaxLine)
+	l.Split(func(data []byte, atEnd bool) (int, []byte, error) {
+		end := bytes.LastIndexByte(data, '\n') + 1
+		if end == 0 && atEnd && l.Err() == nil { // after an error, the last line is cut off
+			end = len(data)
+		}
+		if end == 0 {
+			return 0, nil, nil
+		}
+		return end, data[:end], nil
+	})
 	return l
 }
 
-func (l *lineReader) next() ([]byte, error) {
-	l.number++
-	if l.Scan() && l.Err() == nil { // after an error, the last line is cut off
-		return l.Bytes(), nil
+func (l *lineReader) next() (line []byte, err error) {
+	if l.number++; len(l.rest) == 0 {
+		if !l.Scan() {
+			if err = cmp.Or(l.Err(), io.EOF); err == bufio.ErrTooLong {
+				err = errTooLong
+			}
+			return nil, err
+		}
+		l.rest = l.Bytes()
 	}
-	switch err := l.Err(); err {
-	case nil:
-		return nil, io.EOF
-	case bufio.ErrTooLong:
-		return nil, errTooLong
-	default:
-		return nil, err
+	if end := bytes.IndexByte(l.rest, '\n'); end >= 0 {
+		line, l.rest = l.rest[:end], l.rest[end+1:]
+	} else {
+		line, l.rest = l.rest, nil
 	}
+	return line, nil
 }
 
 // isRemark reports whether a line is a comment, or the fence around pasted text.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -28,7 +29,8 @@ type reader struct {
 	tabular   bool // all rows have the same keys
 	cells     []cell
 	fields    []field
-	choices   [][]field
+	choices   [][]field // for each parameter
+	listed    []field   // the arguments in order
 
 	times timeColumn
 	// skim lets a source end a row at this key, when only times are wanted.
@@ -103,23 +105,23 @@ func (r *reader) interpret() error {
 	return nil
 }
 
-// take appends the values under the key that ranks best, and notes their use.
-func (r *reader) take(to []field, as use, rank func(*key) uint8) ([]field, error) {
-	var best *cell
-	least := uint8(0)
+// take appends the values under the key that fits a slot best, and notes their use.
+func (r *reader) take(to []field, as use, slot int) ([]field, error) {
+	first, last, least := 0, -1, uint8(math.MaxUint8)
 	for i := range r.cells {
-		if n := rank(r.cells[i].key); n > 0 && (best == nil || n < least) {
-			best, least = &r.cells[i], n
+		if n := r.cells[i].key.rank(slot); n > 0 && n <= least {
+			if last = i; n < least {
+				first, least = i, n
+			}
 		}
 	}
-	for i := 0; best != nil && i < len(r.cells); i++ {
+	for i := first; i <= last; i++ {
 		switch c := &r.cells[i]; {
-		case rank(c.key) != least:
-		case c == best || c.element:
+		case i != first && c.key.rank(slot) != least:
+		case i == first || c.element:
 			c.use, to = as, append(to, c.field)
-		case bytes.Equal(c.text, best.text) && as != forAction:
-		default:
-			return nil, twice(best, c)
+		case slot == actionSlot || !bytes.Equal(c.text, r.cells[first].text):
+			return nil, twice(&r.cells[first], c)
 		}
 	}
 	return to, nil
@@ -133,7 +135,7 @@ func twice(first, second *cell) error {
 }
 
 func (r *reader) readActions() (err error) {
-	if r.fields, err = r.take(r.fields[:0], forAction, func(k *key) uint8 { return k.action }); err != nil {
+	if r.fields, err = r.take(r.fields[:0], forAction, actionSlot); err != nil {
 		return err
 	}
 	r.entry.Acts = len(r.fields) > 0
@@ -178,14 +180,15 @@ func (r *reader) event(text []byte) error {
 func (r *reader) eachArguments(name *logic.Symbol, text []byte, as use, yield func([]monitor.Value)) error {
 	combinations, err := r.findArguments(name, text, as)
 	for i := 0; i < combinations && err == nil; i++ {
-		r.written = r.written[:0]
-		for p, rest := 0, i; p < len(name.Params); p, rest = p+1, rest/len(r.choices[p]) {
-			r.written = append(r.written, r.choices[p][rest%len(r.choices[p])])
+		start := len(r.scratch)
+		for p, rest := 0, i; p < len(name.Params) && err == nil; p++ {
+			choices, choice := r.choices[p], 0
+			if rest > 0 {
+				rest, choice = rest/len(choices), rest%len(choices)
+			}
+			err = r.addArgument(name, &name.Params[p], choices[choice])
 		}
-		var args []monitor.Value
-		if args, err = r.arguments(name, r.written); err == nil {
-			yield(args)
-		}
+		yield(r.scratch[start:])
 	}
 	return err
 }
@@ -197,7 +200,7 @@ func (r *reader) findArguments(name *logic.Symbol, text []byte, as use) (combina
 	}
 	combinations, missing := 1, ""
 	for p, s := range r.params[name] {
-		if r.choices[p], err = r.take(r.choices[p][:0], as, func(k *key) uint8 { return k.fits[s] }); err != nil {
+		if r.choices[p], err = r.take(r.choices[p][:0], as, s); err != nil {
 			return 0, err
 		}
 		if combinations *= len(r.choices[p]); combinations > maxActions {
@@ -209,13 +212,13 @@ func (r *reader) findArguments(name *logic.Symbol, text []byte, as use) (combina
 	if combinations > 0 {
 		return combinations, nil
 	}
-	inOrder := r.written[:0]
+	inOrder := r.listed[:0]
 	for _, s := range r.positional {
-		if inOrder, err = r.take(inOrder, as, func(k *key) uint8 { return k.fits[s] }); err != nil {
+		if inOrder, err = r.take(inOrder, as, s); err != nil {
 			return 0, err
 		}
 	}
-	if r.written = inOrder; len(inOrder) < len(name.Params) {
+	if r.listed = inOrder; len(inOrder) < len(name.Params) {
 		return 0, mistakef(text, "%s lacks its `%s`; give it in a column or key of that name, or say where it is with --args %[2]s=KEY", signature(name), missing)
 	}
 	for p := range name.Params {

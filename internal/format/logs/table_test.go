@@ -74,7 +74,7 @@ func TestGzip(t *testing.T) {
 	check(t, []example{
 		{text: packed, name: "log.csv.gz", want: "3 2027-01-04 café\n2 2027-01-05 notify\n4 2027-01-06 notify"},
 		{text: gzipped(`{"action": "notify"}`), stream: true, want: "1 notify"},
-		{text: packed[:len(packed)-4], want: "log:…: the file is damaged or cut off…"},
+		{text: packed[:len(packed)-4], want: "log:5:1: the file is damaged or cut off…"},
 	})
 }
 
@@ -109,7 +109,7 @@ func TestWorkbooks(t *testing.T) {
 	}
 	header := `<row r="2">` + texts("date", "time") + `<c t="s"><v>0</v></c>` + texts("id", "amount", "", "busy") + `</row>`
 	row := func(amount string) string {
-		return `<row r="4"><c r="A4" s="1"><v>46391</v></c><c s="2"><v>0.34375</v></c><c t="s"><v>1</v></c><c><v>7</v></c>` + amount + `<c r="G4" t="b"><v>1</v></c></row>`
+		return `<row r="4" ><c r="A4" s="1"><v>46391</v></c><c s="2"><v>0.34375</v></c><c t="s"><v>1</v></c><c><v>7</v></c>` + amount + `<c r="G4" t="b"><v>1</v></c></row>`
 	}
 	sheet, notes := header+row(`<c s="3"><f>1+1</f><v>19.899999999999995</v></c>`), "<row>"+texts("Read me")+"</row>"
 	const want = `4 2027-01-04T08:15:00Z pay("7", 19.9) busy=true`
@@ -127,7 +127,7 @@ func TestWorkbooks(t *testing.T) {
 }
 
 func xesExamples() []example {
-	const log = `<?xml version="1.0" encoding="UTF-8"?>
+	const log = `<?xml version="1.0" encoding="UTF-8" ?>
 <log><global scope="event"><float key="amount" value="0"/></global>
 <trace><string key="concept:name" value="N&amp;1"/>
  <event><string key="concept:name" value="Send Fine"/><date key="time:timestamp" value="2027-01-05T01:00:00.000+01:00"/>

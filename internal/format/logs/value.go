@@ -171,3 +171,11 @@ func (v *vocabulary) text(written []byte, sort *logic.Sort) string {
 	}
 	return text
 }
+
+// trim drops the space around a text, at no cost if there is plainly none.
+func trim(text []byte) []byte {
+	if n := len(text); n > 0 && int8(text[0]) > ' ' && int8(text[n-1]) > ' ' {
+		return text
+	}
+	return bytes.TrimSpace(text)
+}

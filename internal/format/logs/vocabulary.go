@@ -30,7 +30,6 @@ type vocabulary struct {
 
 	entry   Entry
 	scratch []monitor.Value
-	written []field
 }
 
 func newVocabulary(module *spec.Module, format Format) *vocabulary {
@@ -158,21 +157,29 @@ func (v *vocabulary) factValue(name *logic.Symbol, f field) (monitor.Value, erro
 }
 
 func (v *vocabulary) writtenArguments(name *logic.Symbol, text, list []byte) ([]monitor.Value, error) {
-	v.written = v.written[:0]
-	for rest, more := list, len(bytes.TrimSpace(list)) > 0; more; {
+	start, more := len(v.scratch), len(trim(list)) > 0
+	for i := 0; i < len(name.Params) && more; i++ {
+		param := &name.Params[i]
+		if n, size := leadingInteger(list); size > 0 && param.As == nil && param.Sort.Numeric() && (size == len(list) || list[size] == ',') {
+			v.scratch, more = append(v.scratch, monitor.Integer(n)), size < len(list)
+			list = list[min(size+1, len(list)):]
+			continue
+		}
 		var arg []byte
-		arg, rest, more = cut(rest, ',', ',')
+		arg, list, more = cut(list, ',', ',')
 		f, err := writtenField(arg)
+		if err == nil {
+			err = v.addArgument(name, param, f)
+		}
 		if err != nil {
 			return nil, err
 		}
-		v.written = append(v.written, f)
 	}
-	if len(v.written) != len(name.Params) {
+	if more || len(v.scratch)-start < len(name.Params) {
 		before, _, _ := bytes.Cut(text, []byte("("))
 		return nil, mistakef(before, "`%s` does not fit the declaration %s", short(text), signature(name))
 	}
-	return v.arguments(name, v.written)
+	return v.scratch[start:], nil
 }
 
 // writtenField reads a value as a contract writes it.
@@ -181,7 +188,7 @@ func writtenField(text []byte) (field, error) {
 		return field{text, bare}, nil
 	}
 	if inner := text[1:]; len(inner) > 0 && bytes.IndexByte(inner, '"') == len(inner)-1 && bytes.IndexByte(inner, '\\') < 0 {
-		return field{bytes.TrimSpace(inner[:len(inner)-1]), quoted}, nil
+		return field{trim(inner[:len(inner)-1]), quoted}, nil
 	}
 	value, err := strconv.Unquote(string(text))
 	if err != nil {
@@ -190,17 +197,14 @@ func writtenField(text []byte) (field, error) {
 	return field{bytes.TrimSpace([]byte(value)), quoted}, nil
 }
 
-func (v *vocabulary) arguments(name *logic.Symbol, fields []field) ([]monitor.Value, error) {
-	start := len(v.scratch)
-	for i := range name.Params {
-		param := &name.Params[i]
-		value, err := v.value(fields[i], param.Written())
-		if err != nil {
-			return nil, mistakef(fields[i].text, "`%s` of `%s` is of sort %s, but %v", param.Name, name.Name, param.Written().Name, err)
-		}
-		v.scratch = append(v.scratch, value)
+// addArgument puts the value of a parameter into the scratch.
+func (v *vocabulary) addArgument(name *logic.Symbol, param *logic.Param, f field) error {
+	value, err := v.value(f, param.Written())
+	if err != nil {
+		return mistakef(f.text, "`%s` of `%s` is of sort %s, but %v", param.Name, name.Name, param.Written().Name, err)
 	}
-	return v.scratch[start:], nil
+	v.scratch = append(v.scratch, value)
+	return nil
 }
 
 // cut splits text at the first of two separators that is outside quotes and brackets, and trims the first part.
@@ -219,8 +223,8 @@ func cut(text []byte, one, other byte) (first, rest []byte, found bool) {
 		case c == ')':
 			depth--
 		case depth == 0 && (c == one || c == other):
-			return bytes.TrimSpace(text[:i]), text[i+1:], true
+			return trim(text[:i]), text[i+1:], true
 		}
 	}
-	return bytes.TrimSpace(text), nil, false
+	return trim(text), nil, false
 }

@@ -21,7 +21,7 @@ type xmlReader struct {
 
 func newXMLReader(text io.Reader) *xmlReader {
 	x := &xmlReader{limit: bounded{input: text}}
-	x.sax = gosax.NewReaderSize(&x.limit, bufferSize)
+	x.sax = gosax.NewReaderSize(&x.limit, 2*bufferSize)
 	return x
 }
 
@@ -73,12 +73,12 @@ func (x *xmlReader) attributes(buffer []byte, one, other string) (_, first, seco
 		if a, rest, err = gosax.NextAttribute(rest); err != nil || len(a.Key) > 0 && len(a.Value) < len(`""`) {
 			return buffer, nil, nil, mistakef(nil, "this is not valid XML: the attribute `%s` has no value in quotes", short(a.Key))
 		}
-		if string(a.Key) == one {
+		if len(a.Key) == 0 {
+			break
+		} else if string(a.Key) == one {
 			buffer, first, err = unescape(buffer, a.Value[1:len(a.Value)-1])
 		} else if string(a.Key) == other {
 			buffer, second, err = unescape(buffer, a.Value[1:len(a.Value)-1])
-		} else if len(a.Key) == 0 {
-			break
 		}
 	}
 	return buffer, first, second, err
