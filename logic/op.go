@@ -167,7 +167,7 @@ var shapes = [opCount]shape{
 	OpFloor:  {"floor", Int, []*Sort{Real}, 0},
 	OpDate:   {"date", Date, []*Sort{Int}, 0},
 	OpForm:   {name: "form"},
-	OpPeriod: {"period", Real, []*Sort{Real, Bool}, 0},
+	OpPeriod: {"period", Real, []*Sort{Real, Bool}, Periodic},
 
 	OpTrue:      {"true", Bool, nil, 0},
 	OpNot:       {"not", Bool, formula1, 0},
@@ -277,4 +277,5 @@ const (
 	Divides                       // /, div or mod
 	Schematic                     // a Parameter
 	Witnessed                     // a Witness
+	Periodic                      // a period
 )

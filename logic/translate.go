@@ -118,14 +118,19 @@ func (t *translator) meaning(e *Expr) *Expr {
 	case OpNext:
 		return Next(arg(0))
 	case OpAlways:
-		return Always(arg(0))
+		return t.renewed(e.args[0], True, Never, func(a, _ *Expr) *Expr { return Always(a) })
 	case OpFinally:
-		return until(True, arg(0))
+		return until(True, arg(0), True)
 	case OpUntil:
-		return until(arg(0), arg(1))
+		return t.renewed(e.args[0], True, arg(1), func(a, goesOn *Expr) *Expr { return until(a, arg(1), goesOn) })
 	case OpUnless:
-		return New(OpNu, Or(Shift(arg(1), 1), And(Shift(arg(0), 1), Next(Recur(0)))))
+		return t.renewed(e.args[0], True, arg(1), func(a, goesOn *Expr) *Expr {
+			return New(OpNu, Or(Shift(arg(1), 1), And(Shift(a, 1), Next(Implies(Shift(goesOn, 1), Recur(0))))))
+		})
 	case OpBox:
+		if α := e.args[0]; α.Op() == OpStar && e.args[1].Has(Data) && α.args[0].IsStep() && Idle(t.done(α.args[0])) != Never {
+			return t.renewed(e.args[1], t.done(α.args[0]), Never, func(a, _ *Expr) *Expr { return t.box(α, a) })
+		}
 		return t.box(e.args[0], arg(1))
 	case OpDiamond:
 		return Not(t.box(e.args[0], Not(arg(1))))
@@ -140,8 +145,10 @@ func (t *translator) meaning(e *Expr) *Expr {
 		return t.withinSteps(e.args[0], e.args[1], arg(2))
 	case OpSometime:
 		return t.sometime(e.args[0])
-	case OpWithinTime, OpBy, OpFor, OpAt, OpAfter, OpEvery:
+	case OpWithinTime, OpBy, OpFor:
 		return t.timed(e)
+	case OpAt, OpAfter, OpEvery:
+		return t.triggered(e)
 	case OpEndsOn:
 		return t.endsOn(arg(0), e.args[1])
 	case OpDone:
@@ -183,9 +190,9 @@ func NegateVariable(body *Expr) *Expr {
 	})
 }
 
-// until is mu Z. b or (a and [any]Z and <any>true).
-func until(a, b *Expr) *Expr {
-	z := Not(Recur(0))
+// until is mu Z. b or (a and [any](goesOn => Z) and <any>true).
+func until(a, b, goesOn *Expr) *Expr {
+	z := Implies(Shift(goesOn, 1), Not(Recur(0)))
 	return Not(New(OpNu, Not(Or(Shift(b, 1), And(Shift(a, 1), Next(z), Possibly(True))))))
 }
 

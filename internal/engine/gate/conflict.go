@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/engine/analysis"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
@@ -30,13 +30,13 @@ func (q *inquiry) conflict() string {
 // still follows. It returns the clauses of the first conflict that can spare none, or nil.
 func (q *inquiry) neededConflict(c *spec.Contract) []*spec.Clause {
 	given, conclusion := implication(q.claim.Formula)
-	whole, _ := contract.Formula(q.module, c) // if it has none, the claim names only its clauses
+	whole, _ := network.Formula(q.module, c) // if it has none, the claim names only its clauses
 	follows := func(part *spec.Contract, dropped []*spec.Clause) bool {
 		weaker := map[*logic.Expr]*logic.Expr{}
 		for _, clause := range dropped {
 			weaker[clause.Formula] = logic.True
 		}
-		if formula, err := contract.Formula(q.module, part); err == nil && whole != nil {
+		if formula, err := network.Formula(q.module, part); err == nil && whole != nil {
 			weaker[whole] = formula
 		}
 		return q.valid(logic.Implies(weakened(given, weaker), conclusion))

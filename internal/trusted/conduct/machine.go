@@ -170,7 +170,7 @@ func (m *Machine) follow(net *network.Network, outcomes map[*logic.Symbol][]*log
 		params := paramsOf(n)
 		atStart := first.of(n, params, func(*network.Node, network.Edge) *logic.Expr { return logic.True })
 		m.definitions = append(m.definitions, safety.Definition{
-			Symbol: n.Relation, Params: params, First: logic.Present(settled(network.Idle(atStart), logic.True)), Then: m.arrives[n](params, wasInForce),
+			Symbol: n.Relation, Params: params, First: logic.Present(settled(logic.Idle(atStart), logic.True)), Then: m.arrives[n](params, wasInForce),
 		})
 		m.afterStep[n.Relation] = safety.Definition{
 			Params: params, Then: network.Replace(settled(byStep.of(n, params, wasInForce), logic.True), logic.Ref(Tick), logic.Never),

@@ -51,7 +51,7 @@ func (m *Machine) updateNothingInTicks() {
 		for _, e := range effects {
 			if triggers = append(triggers, e.Guard); e.Action != nil {
 				triggers = append(triggers, e.Action)
-			} else if network.Idle(e.Guard) != logic.Never {
+			} else if logic.Idle(e.Guard) != logic.Never {
 				m.unsupported = fmt.Errorf("`%s` is updated by steps in which nothing is done, so it cannot be analysed beside deadlines; let its updates name an action", k.Variable.Name)
 			}
 		}

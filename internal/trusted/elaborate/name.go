@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -91,7 +91,7 @@ func (r *reader) declared(e *syntax.Expr, found *entity) *logic.Expr {
 	if e == r.readAsNorms {
 		return withinLimits(e, found.contract.Formula())
 	}
-	formula, err := contract.Formula(r.module, found.contract)
+	formula, err := network.Formula(r.module, found.contract)
 	if err != nil {
 		fail(e.Span, "`%s` cannot stand in a formula: %s; name the clauses that are meant, as in %[1]s.%[3]s, or use `conflicts`, `refines` and `complies`",
 			e.Text, strings.SplitN(err.Error(), "\n", 2)[0], found.contract.Clauses[0].Name)

@@ -41,7 +41,7 @@ func (n *Node) open(known map[*Node]*logic.Expr) *logic.Expr {
 	case n.Kind != Obligation && n.Kind != Alternatives:
 		return logic.Never
 	}
-	idle := func(e *logic.Expr) *logic.Expr { return logic.Present(Replace(Idle(e), logic.Ok, logic.True)) }
+	idle := func(e *logic.Expr) *logic.Expr { return logic.Present(Replace(logic.Idle(e), logic.Ok, logic.True)) }
 	open := idle(n.OnStep.Breach())
 	known[n] = open
 	for _, e := range n.OnStep.Edges {

@@ -59,7 +59,7 @@ func (c *compiler) stay(n *Node, s scope, guard *logic.Expr) {
 
 // onTick adds the edges that n takes on a tick that finds it due and makes guard true.
 func onTick(n *Node, guard *logic.Expr, role Role, cause Cause, edges []Edge) {
-	for _, edge := range rewritten(only(guard, cause, edges), Idle) {
+	for _, edge := range rewritten(only(guard, cause, edges), logic.Idle) {
 		edge.Role = role
 		n.OnTick.Edges = append(n.OnTick.Edges, edge)
 	}

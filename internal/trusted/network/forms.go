@@ -111,6 +111,9 @@ func (c *compiler) condition(b *logic.Expr) *logic.Expr {
 	if b.Has(logic.Modal) {
 		refuse("`%s` stands where a condition must, and a norm or a modality is none; use facts, comparisons and done(a) there, or write [a]A for what follows a step", c.quote(b))
 	}
+	if b.Has(logic.ReadsPast) && slices.Contains(slices.Collect(logic.Subexprs(core(b))), old(logic.Ref(logic.Now))) {
+		refuse("`old(now)` would be the time of whichever step came last, related or not; keep the time that is meant, as in `var last: Time = 0 on login := now`")
+	}
 	return core(b)
 }
 
@@ -198,7 +201,7 @@ func (c *compiler) box(e *logic.Expr, s scope, rounds []*logic.Expr) []Edge {
 		refuse("`%s` %s", c.quote(e), advice(e))
 	case slices.Contains(rounds, e):
 		return nil
-	case α.Arg(0).IsStep() && Idle(c.stepCondition(α.Arg(0))) != logic.Never:
+	case α.Arg(0).IsStep() && logic.Idle(c.stepCondition(α.Arg(0))) != logic.Never:
 		// Unrelated steps go round it, as they do round an `always`.
 		return c.renew(e, c.withoutOutcomes(α.Arg(0)), after, logic.False, s)
 	}

@@ -87,19 +87,6 @@ func substituteAll(terms []*logic.Expr, σ logic.Substitution) []*logic.Expr {
 	return terms
 }
 
-// Idle returns what a condition says of a transition in which nothing is done.
-func Idle(e *logic.Expr) *logic.Expr {
-	return Rewrite(e, func(e *logic.Expr) *logic.Expr {
-		switch {
-		case !e.Has(logic.ReadsStep):
-			return e
-		case e.Op() == logic.OpContains || e.Op() == logic.OpExactly:
-			return logic.Truth(len(e.Args()) == 0)
-		}
-		return nil
-	})
-}
-
 // onePoint drops a quantifier whose variable does not occur, or is given its value by an equation.
 func onePoint(all *logic.Expr) *logic.Expr {
 	body, x := all.Arg(0), logic.Bound(0, all.Head().Sort)

@@ -116,7 +116,7 @@ func (c *compiler) hearMisses(n *Node, g, after *logic.Expr, s scope) {
 		if i < 0 {
 			refuse("`%s` is about a clause that is not part of this contract; name the whole contract", c.quote(g))
 		}
-		if Idle(guard) != logic.Never || s.inOr {
+		if logic.Idle(guard) != logic.Never || s.inOr {
 			c.withoutOutcomes(g)
 		}
 		if c.Contract.Clauses[i].Met == outcome {
@@ -126,7 +126,7 @@ func (c *compiler) hearMisses(n *Node, g, after *logic.Expr, s scope) {
 		if c.clause.Recurs = true; c.misses[outcome][0] == nil {
 			c.misses[outcome] = signals{c.signal(), c.signal()}
 		}
-		missed := logic.And(core(s.given), Idle(Replace(guard, logic.New(logic.OpContains, logic.Ref(outcome)), logic.True)))
+		missed := logic.And(core(s.given), logic.Idle(Replace(guard, logic.New(logic.OpContains, logic.Ref(outcome)), logic.True)))
 		for i, signal := range c.misses[outcome] {
 			n.Urgent = logic.Or(n.Urgent, signal.InForce())
 			heard := s

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,13 @@ func ByCountermodel(module *spec.Module, claim *spec.Claim, countermodel *model.
 		return Sealed{}, errOtherGoal
 	case !slices.Equal(countermodel.Laws(), module.Laws):
 		return Sealed{}, errors.New("the countermodel was not checked against the laws of the file")
+	}
+	var done []*logic.Expr
+	for _, state := range countermodel.Structure().States {
+		done = append(done, state.Done...)
+	}
+	if err := cmp.Or(carriesOver(goal, false), realistic(claim, done)); err != nil {
+		return Sealed{}, err
 	}
 	return seal(claim, false), nil
 }
@@ -76,6 +84,9 @@ func ByEvaluation(ctx context.Context, module *spec.Module, claim *spec.Claim, g
 	}
 	if err == nil {
 		e.Root, err = e.Checker.Check(ctx, claim.Formula)
+	}
+	if err == nil {
+		err = cmp.Or(carriesOver(claim.Formula, e.Root.Holds), realistic(claim, nil))
 	}
 	if err != nil {
 		return Evaluation{}, err
