@@ -205,8 +205,13 @@ func Approximated(formula *Expr) (even, odd string) {
 func (t *translator) approximation(e *Expr) string {
 	body, while := e, True
 	switch op := e.Op(); {
-	case op == OpEvery && e.args[0].Has(Periodic):
-		return "a deadline that `every` starts"
+	case op == OpEvery:
+		for part := range Subexprs(e) {
+			if op := part.Op(); op == OpWithinTime || op == OpBy || op == OpSometime {
+				return "a duty that `every` starts"
+			}
+		}
+		return ""
 	case op == OpWithinTime || op == OpBy || op == OpFor:
 		if PeriodOf(e).While != True {
 			return "a period that pauses"

@@ -23,7 +23,7 @@ theorem granted: [grant(?p) & !withdraw(_)]consent(p)
 refute withdrawn_too: [grant(?p)]consent(p)
 refute may_tick_twice: n = 0 => [tick]n = 1
 
-theorem ended: (O(a) within 3 days ends on stop) => [stop where (now > old(now) + 3 days)]!ok
+theorem ended: (O(a) within 72 hours ends on stop) => [stop where (now > old(now) + 72 hours)]!ok
 theorem clash: O(erase) within 30 days and F(erase) for 365 days => false
 
 contract emergency {
