@@ -22,6 +22,8 @@ func (c *encoder) witnessed(at signed, done map[signed]*logic.Expr) *logic.Expr 
 			e = logic.Not(c.witnessed(signed{e.Arg(0), !at.positive}, done))
 		case op == logic.OpAnd:
 			e = e.Map(func(part *logic.Expr) *logic.Expr { return c.witnessed(signed{part, at.positive}, done) })
+		case op == logic.OpForall && logic.Rebuild(e, e.Args()) == logic.Never:
+			e = logic.Never // that a term has a value, which Z3 is slow to see of a calendar's
 		case op == logic.OpForall && !at.positive:
 			w := &logic.Symbol{Name: "x", Kind: logic.Witness, Sort: e.Head().Sort}
 			c.hidden = append(c.hidden, w)
