@@ -172,9 +172,9 @@ func (m *Model) undeclared(s *logic.Symbol) string {
 // Checker returns the evaluator for the model and for these formulas. The solver may be nil.
 func (m *Model) Checker(ctx context.Context, solver *smt.Session, formulas ...*logic.Expr) (*model.Checker, error) {
 	if m.block != nil {
-		return model.NewBlockChecker(ctx, m.block, m.Module.Laws, solver, formulas...)
+		return model.NewBlockChecker(ctx, m.block, m.Module.LawsOfModels(formulas...), solver, formulas...)
 	}
-	checker, err := model.NewChecker(ctx, m.Graph, m.Module.Laws, solver, formulas...)
+	checker, err := model.NewChecker(ctx, m.Graph, m.Module.LawsOfModels(formulas...), solver, formulas...)
 	return checker, m.named(err)
 }
 

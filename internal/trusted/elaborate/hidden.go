@@ -47,9 +47,12 @@ func (r hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *lo
 		})
 	}
 	if h.Window == logic.InLast {
-		oldest := with.Count.Symbol().History.Oldest()
-		variable := r.keepHidden(at, oldest.Variable, func() (*logic.Kept, logic.Law) { return oldest, oldest.Law() })
-		with.Oldest = logic.Ref(variable, with.Count.Args()...)
+		time := func(kept *logic.Kept) *logic.Expr {
+			variable := r.keepHidden(at, kept.Variable, func() (*logic.Kept, logic.Law) { return kept, kept.Law() })
+			return logic.Ref(variable, with.Count.Args()...)
+		}
+		times := with.Count.Symbol().History.Times()
+		with.Oldest, with.Newest = time(times[0]), time(times[1])
 	}
 	return with
 }

@@ -127,9 +127,9 @@ func (r *restater) kept(k *logic.Kept) *logic.Kept {
 	}
 	if k.Variable.History != nil {
 		h := *k.Variable.History
-		h.Variable, h.Params, h.Update, h.Since = copied.Variable, r.each(h.Params), r.update(h.Update), r.expr(h.Since)
+		h.Variable, h.Params, h.Update, h.Since = r.symbol(h.Variable), r.each(h.Params), r.update(h.Update), r.expr(h.Since)
 		h.Period.Calendar, h.Period.Length, h.Period.While = r.module.Calendar, r.expr(h.Period.Length), r.expr(h.Period.While)
-		copied.Variable.History = &h
+		h.Calendar, copied.Variable.History = r.module.Calendar, &h
 	}
 	return copied
 }

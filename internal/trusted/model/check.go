@@ -67,8 +67,13 @@ func Refutes(ctx context.Context, s *Structure, goal *logic.Expr, laws []logic.L
 		}
 		err := c.obeys(ctx, logic.Law{Formula: law.Complete})
 		if _, broken := errors.AsType[*BrokenLaw](err); broken {
-			return nil, &Undefined{fmt.Sprintf("the goal turns on a step with more than %d updates of %s, whose value is not known there",
-				logic.MaxKnownMatches, law.Name)}
+			step := fmt.Sprintf("more than %d updates of", logic.MaxKnownMatches)
+			if law.Formula.MentionsFunc(func(s *logic.Symbol) bool {
+				return s.Name == law.Name && s.History != nil && s.History.Window == logic.InLast
+			}) {
+				step = "an occurrence that may leave the window, or " + step
+			}
+			return nil, &Undefined{fmt.Sprintf("the goal turns on a step with %s %s, whose value is not known there", step, law.Name)}
 		} else if err != nil {
 			return nil, err
 		}

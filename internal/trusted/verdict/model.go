@@ -78,9 +78,9 @@ func ByEvaluation(ctx context.Context, module *spec.Module, claim *spec.Claim, g
 	case claim.Target != nil:
 		err = errOtherGoal
 	case claim.Model != nil:
-		e.Checker, err = model.NewBlockChecker(ctx, claim.Model, module.Laws, solver, claim.Formula)
+		e.Checker, err = model.NewBlockChecker(ctx, claim.Model, module.LawsOfModels(claim.Formula), solver, claim.Formula)
 	default:
-		e.Checker, err = model.NewChecker(ctx, graph, module.Laws, solver, claim.Formula)
+		e.Checker, err = model.NewChecker(ctx, graph, module.LawsOfModels(claim.Formula), solver, claim.Formula)
 	}
 	if err == nil {
 		e.Root, err = e.Checker.Check(ctx, claim.Formula)
