@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"logic", "syntax", "sequent", "smt", "rules", "internal/trusted"},
 	{"internal/base"},
 	{"internal/testing", "internal/format"},
-	{"calculus", "contract", "internal/engine"},
+	{"calculus", "internal/engine"},
 	{".", "model"},
 	{"internal/ui"},
 	{"cmd"},
@@ -92,7 +92,6 @@ func TestImportsPointDownwards(t *testing.T) {
 	for from, imports := range packages(t) {
 		for _, to := range imports {
 			switch {
-			case to == "contract":
 			case layerOf(from) < 0 || layerOf(to) < 0:
 				t.Errorf("%s or %s is in no layer", from, to)
 			case layerOf(to) > layerOf(from):
@@ -115,7 +114,7 @@ func TestTheKernelIsSmallAndNeedsOnlyTerms(t *testing.T) {
 func TestFewPackagesArePublic(t *testing.T) {
 	var public []string
 	for folder := range packages(t) {
-		if !slices.Contains(strings.Split(folder, "/"), "internal") && !strings.HasPrefix(folder, "contract") {
+		if !slices.Contains(strings.Split(folder, "/"), "internal") {
 			public = append(public, folder)
 		}
 	}

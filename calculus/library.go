@@ -88,8 +88,8 @@ func (l *loader) load(module *spec.Module) *Library {
 	for _, claim := range module.Claims {
 		if claim.Decl != nil && claim.Decl.Proof != nil {
 			l.try(func() {
-				if claim.Model != nil || claim.Target != nil && claim.System == nil {
-					panic(syntax.Errorf(claim.Decl.Proof.Span, "a claim with |=, `complies` or `refines` is checked without a proof; remove this one"))
+				if claim.Model != nil && claim.Target == nil {
+					panic(syntax.Errorf(claim.Decl.Proof.Span, "a claim about a finite model with |= is checked without a proof; remove this one"))
 				}
 				lib.checkTactics(claim.Decl.Proof, nil)
 				cites[lib.rules[claim.Name]] = lib.citations(claim.Decl.Proof, map[*syntax.TacticDecl]bool{})

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/ui/render"
@@ -40,7 +40,7 @@ func (c conflictsCmd) Run(ctx context.Context, term *terminal) error {
 		return err
 	}
 	options := clprove.ConflictOptions{
-		Options: clprove.Options{Timeout: time.Duration(c.Timeout), Solver: c.solver()}, Interleaved: c.Interleaved, Limit: int(c.Max),
+		Options: c.options(), Interleaved: c.Interleaved, Limit: int(c.Max),
 	}
 	if start, err := timeFlag("--start", c.Start, logs.Format{Zone: cmp.Or(term.zone, calendar.Of(module.Calendar).Zone())}); err != nil {
 		return err
@@ -86,11 +86,7 @@ func (c conflictsCmd) Run(ctx context.Context, term *terminal) error {
 // warnOf says where a clause is not read as written, or may not say what its author meant.
 func warnOf(term *terminal, report clprove.ConflictReport) {
 	if report.Network != nil {
-		for _, clause := range report.Network.Clauses {
-			for _, note := range clause.Notes {
-				term.warnf("%s: %s", clause.Span.Location(), note)
-			}
-		}
+		warnOfReadings(term, report.Network)
 	}
 	for _, remark := range analysis.StartsOnly(report.Contract) {
 		term.warnf("%s: %s", remark.Span.Location(), remark.Message)

@@ -158,7 +158,7 @@ func (c *treeCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if claim.Kind != spec.Theorem || claim.Model != nil || claim.Target != nil {
+	if claim.Kind != spec.Theorem || claim.Model != nil && claim.Target == nil {
 		return errors.New("only a theorem about all models, or a taclet, has a proof to print")
 	}
 	result, outline, err := c.outline(ctx, file, claim)

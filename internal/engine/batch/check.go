@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/engine/gate"
@@ -78,11 +79,18 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		found, instance, o.Gap, o.Tree = script.Outcome, script.Instance, script.Gap, script.Tree
 		if t.claim.System != nil && found.Theorem == nil {
 			o.acceptRun(ctx, decider, system.Refute(ctx, decider, t.unit.Module, t.claim).Run, evidence)
+		} else if t.claim.Target != nil && found.Theorem == nil {
+			_, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
+			o.acceptBreach(ctx, run, evidence)
 		}
 	case t.claim.System != nil:
 		settled := system.Settle(ctx, decider, t.unit.Module, t.claim)
 		found = settled.Outcome
 		o.acceptRun(ctx, decider, settled.Run, evidence)
+	case t.claim.Target != nil:
+		settled, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
+		found = settled
+		o.acceptBreach(ctx, run, evidence)
 	case goal.Has(logic.Schematic):
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance
@@ -91,7 +99,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	default:
 		found = decider.In(draft).Decide(ctx, goal)
 	}
-	if found.Reason != nil && o.Run == nil {
+	if found.Reason != nil && !o.decided() {
 		o.Reason = found.Reason.Error()
 	}
 	o.accept(found.Theorem, found.Countermodel, instance)
@@ -121,12 +129,9 @@ func (t *task) encode(o *outcome) {
 	o.entry = entry
 }
 
-// evaluate settles a claim about a model, or about two contracts. Such a claim
+// evaluate settles a claim M |= A. Such a claim
 // has no proof to save, so replay settles it in the same way.
 func (t *task) evaluate(ctx context.Context, w *worker) outcome {
-	if t.claim.Target != nil {
-		return t.judgeConduct(ctx, w)
-	}
 	limits := evidence.Limits{Holds: evidence.DefaultLimit, Fails: evidence.DefaultLimit}
 	judgement, err := evidence.Judge(ctx, t.unit.Module, t.claim, nil, limits, w.solver)
 	if err != nil {

@@ -55,7 +55,9 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 	if o.evidence, err = o.entry.Decode(t.unit.names()); err != nil {
 		return err
 	}
-	if o.evidence.Run != "" {
+	if o.evidence.Run != "" && t.claim.Target != nil && t.claim.System == nil {
+		err = t.replayBreach(ctx, o)
+	} else if o.evidence.Run != "" {
 		err = t.replayRun(ctx, w, o)
 	} else if o.evidence.Model != nil {
 		err = t.replayModel(ctx, w, o)

@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -44,7 +44,7 @@ type Result struct {
 	Countermodel *model.Countermodel
 	Run          *concrete.Story    // in its place, for a claim about a system or a procedure
 	Instance     logic.Substitution // of the claim's parameters, for which it fails
-	Breach       *analysis.Breach   // the run that refutes a `complies` or a `refines`
+	Breach       *trace.Breach   // the run that refutes a `complies` or a `refines`
 
 	// For a claim `M |= A`:
 	Judgement *evidence.Judgement

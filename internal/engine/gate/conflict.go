@@ -15,7 +15,7 @@ import (
 func (q *inquiry) conflict() string {
 	for _, c := range q.claim.Assumed {
 		var names []string
-		for _, clause := range q.neededConflict(c) {
+		for _, clause := range q.neededConflict(c, q.followsFrom(c)) {
 			names = append(names, clause.Name)
 		}
 		if names != nil {
@@ -26,12 +26,11 @@ func (q *inquiry) conflict() string {
 	return ""
 }
 
-// neededConflict drops a clause of one conflict after another while the claim
-// still follows. It returns the clauses of the first conflict that can spare none, or nil.
-func (q *inquiry) neededConflict(c *spec.Contract) []*spec.Clause {
+// followsFrom returns the test whether the claim holds with only a part of a contract that it assumes.
+func (q *inquiry) followsFrom(c *spec.Contract) func(*spec.Contract, []*spec.Clause) bool {
 	given, conclusion := implication(q.claim.Formula)
 	whole, _ := network.Formula(q.module, c) // if it has none, the claim names only its clauses
-	follows := func(part *spec.Contract, dropped []*spec.Clause) bool {
+	return func(part *spec.Contract, dropped []*spec.Clause) bool {
 		weaker := map[*logic.Expr]*logic.Expr{}
 		for _, clause := range dropped {
 			weaker[clause.Formula] = logic.True
@@ -41,6 +40,11 @@ func (q *inquiry) neededConflict(c *spec.Contract) []*spec.Clause {
 		}
 		return q.valid(logic.Implies(weakened(given, weaker), conclusion))
 	}
+}
+
+// neededConflict drops a clause of one conflict after another while the claim
+// still follows. It returns the clauses of the first conflict that can spare none, or nil.
+func (q *inquiry) neededConflict(c *spec.Contract, follows func(part *spec.Contract, dropped []*spec.Clause) bool) []*spec.Clause {
 	var dropped []*spec.Clause
 	conflict := remembered(q, c, func() ([]string, error) { return q.conflictIn(c) })
 	for conflict != nil {

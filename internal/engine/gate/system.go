@@ -27,7 +27,7 @@ func (g *Gate) firstState(ctx context.Context, s *spec.System, solver *smt.Sessi
 func (q *inquiry) aboutSystem() string {
 	c := q.claim.System
 	// A property with a diamond is not made true by the lack of steps.
-	if c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil && q.impossible(symbolic.Initial(c.System), canStep(c.System)) {
+	if c.Property != nil && c.Property.Has(logic.Modal) && c.Offers == nil && q.impossible(symbolic.Initial(c.System), logic.Not(symbolic.Stuck(c.System))) {
 		return "`" + c.System.Name + "` can take no step, so everything follows after one"
 	}
 	called := c.Procedures
@@ -114,13 +114,4 @@ func (q *inquiry) holdsOfSystem(property *logic.Expr) bool {
 	proved := system.ProveQuickly(q.ctx, q.decider, other).Theorem != nil
 	q.open = q.open || !proved && q.ctx.Err() != nil
 	return proved
-}
-
-// canStep says that some event is enabled.
-func canStep(system *spec.System) *logic.Expr {
-	var enabled []*logic.Expr
-	for _, event := range system.Events {
-		enabled = append(enabled, symbolic.Exists(event.Args, symbolic.Enabled(system, nil, event)))
-	}
-	return symbolic.Core(logic.Or(enabled...))
 }

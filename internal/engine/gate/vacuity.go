@@ -25,8 +25,14 @@ func (g *Gate) Vacuous(ctx context.Context, decider *decide.Decider, claim *spec
 	switch {
 	case claim.System != nil:
 		why = q.aboutSystem()
+	case claim.Refiner != nil:
+		why = q.aboutRefinement()
+	case claim.Target != nil:
 	default:
 		why = q.aboutFormula()
+	}
+	if why == "" && claim.Target != nil {
+		why = q.unbreakable()
 	}
 	return why, why == "" && q.open
 }

@@ -14,11 +14,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/contract"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/format/rcl"
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
@@ -49,9 +49,6 @@ func NewFile(module *spec.Module) (*File, error) {
 		return nil, err
 	}
 	if err := checkBlocks(module); err != nil {
-		return nil, err
-	}
-	if err := compileContracts(module); err != nil {
 		return nil, err
 	}
 	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *spec.Claim) bool { return c.Kind == spec.Axiom })
@@ -168,20 +165,6 @@ func Text(path, text string) (*File, error) {
 	return NewFile(module)
 }
 
-// compileContracts refuses a `complies` or a `refines` about a clause that does not say which norms are in force.
-func compileContracts(module *spec.Module) (err error) {
-	seen := map[*spec.Contract]bool{nil: true}
-	for _, claim := range module.Claims {
-		for _, c := range []*spec.Contract{claim.Refiner, claim.Target} {
-			if !seen[c] {
-				_, failure := contract.Compile(module, c)
-				seen[c], err = true, errors.Join(err, failure)
-			}
-		}
-	}
-	return err
-}
-
 // proofsRead is what came of reading one file of saved proofs.
 type proofsRead struct {
 	path    string
@@ -210,6 +193,14 @@ func Imported(module *spec.Module) *File {
 }
 
 // Prepare gives a formula to each claim that elaboration leaves without one.
-func Prepare(module *spec.Module, claims ...*spec.Claim) error {
-	return system.Prepare(module, claims...)
+func Prepare(module *spec.Module, claims ...*spec.Claim) (err error) {
+	for _, claim := range claims {
+		if claim.Target != nil && claim.Formula == nil {
+			// Several claims may be about one contract that is refused.
+			if failure := conduct.State(module, claim); failure != nil && (err == nil || !strings.Contains(err.Error(), failure.Error())) {
+				err = errors.Join(err, failure)
+			}
+		}
+	}
+	return err
 }

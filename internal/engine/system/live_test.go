@@ -12,7 +12,6 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/trusted/concrete"
-	"github.com/clprove/clprove/internal/trusted/elaborate"
 )
 
 // A node is a state of a finite system, with the event that led to it.
@@ -319,22 +318,6 @@ theorem t: m complies c`, g.one("s", "s", "s", "t", "u"), g.one("n = 1", "n = 1"
 	}
 	if t.Logf("%d proved and %d refuted, of %d", proved, refuted, *seeds/3); proved < *seeds/30 || refuted < *seeds/30 {
 		t.Error("that tests too little")
-	}
-}
-
-func TestAnOverriddenDeadlineIsRefused(t *testing.T) {
-	module, err := elaborate.LoadText("t.cl", `action a, b
-system s { on a | b }
-contract c {
-  clause due: always [b]O(a) within 3 days
-  clause hold overrides due: always [b]F(a) for 9 days
-}
-theorem t: s complies c`)
-	if err == nil {
-		err = system.Prepare(module, module.Claims...)
-	}
-	if err == nil || !strings.Contains(err.Error(), "a deadline of clause `due` is overridden") {
-		t.Error(err)
 	}
 }
 

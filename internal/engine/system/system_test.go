@@ -12,6 +12,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/smt"
@@ -25,8 +26,10 @@ func newSolver(t *testing.T) *smt.Session {
 
 func prepared(t *testing.T, module *spec.Module, err error) *spec.Module {
 	t.Helper()
-	if err == nil {
-		err = system.Prepare(module, module.Claims...)
+	for i := 0; err == nil && i < len(module.Claims); i++ {
+		if claim := module.Claims[i]; claim.Target != nil {
+			err = conduct.State(module, claim)
+		}
 	}
 	if err != nil {
 		t.Fatal(err)

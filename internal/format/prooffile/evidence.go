@@ -79,10 +79,12 @@ func NewNames(m *spec.Module) *Names {
 	return n
 }
 
-// own lists the symbols that a claim about a system brings with it, such as the variables of its machines.
+// own lists the symbols that a claim about a system or a contract brings with it, such as the variables of its machines.
 func own(claim *spec.Claim) (symbols []*logic.Symbol) {
-	if claim == nil || claim.System == nil {
+	if claim == nil || claim.System == nil && claim.Problem == nil {
 		return nil
+	} else if claim.System == nil {
+		return logic.Symbols(claim.Formula)
 	}
 	if system := claim.System.System; system != nil {
 		for _, v := range system.Vars() {

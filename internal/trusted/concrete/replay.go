@@ -1,15 +1,13 @@
 package concrete
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/internal/trusted/monitor"
-	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -125,7 +123,7 @@ var ErrHolds = errors.New("the run does not break the claim")
 
 // Replay carries out a run. It returns its story if, and only if, the run shows the claim to be false.
 func Replay(ctx context.Context, module *spec.Module, claim *spec.Claim, run *Run, solver *smt.Session) (*Story, error) {
-	r := &replay{World: NewWorld(ctx, claim.System.System, solver), module: module, claim: claim, run: run}
+	r := &replay{World: NewWorld(ctx, cmp.Or(claim.System.Written, claim.System.System), solver), module: module, claim: claim, run: run}
 	r.Input, r.Answer, r.answers = func(s *logic.Symbol) []logic.Assignment { return r.assignments(run.Inputs, s) }, r.nextAnswer, slices.Clone(run.Answers)
 	r.Calendar = module.Calendar
 	for _, sort := range Sorts(module) {
@@ -250,7 +248,10 @@ func (r *replay) steps() {
 	}
 	r.start, r.isRead = r.snapshot(), map[*logic.Expr]bool{}
 	states := []*World{r.start}
-	for n, step := range r.run.Steps {
+	for _, step := range r.run.Steps {
+		if step.Name == spec.Tick.Action.Name {
+			continue
+		}
 		i := slices.IndexFunc(system.Events, func(e *spec.Event) bool {
 			return e.Action == nil && step.Name == "" || e.Action != nil && e.Action.Name == step.Name
 		})
@@ -268,13 +269,13 @@ func (r *replay) steps() {
 		func() {
 			defer func() { r.story.Steps = append(r.story.Steps, r.scene()) }()
 			if !r.Step(event, args, time) {
-				stopf("step %d, %s, is not enabled", n+1, Written(r.step.Done[0]))
+				stopf("step %d, %s, is not enabled", len(states), Written(r.step.Done[0]))
 			}
 		}()
 		states = append(states, r.snapshot())
 	}
 	if r.claim.Target != nil {
-		r.story.End = r.violation(states)
+		r.story.End = r.breach(states)
 	} else {
 		r.story.End = r.ending(states)
 	}
@@ -317,7 +318,7 @@ func (r *replay) ending(states []*World) string {
 	}
 	r.story.RepeatsFrom = from + 1
 	instant := symbolic.Timed(c) && states[from].agrees(states[last], []*logic.Symbol{logic.Now})
-	return repeating(from+1, last, instant) + others
+	return repeating(from+1, last, instant) + ", which makes the claim false" + others
 }
 
 // maxReturning bounds a run whose states are compared, which takes time cubic in its length. The search finds none so long.
@@ -336,38 +337,6 @@ func (r *replay) falsifies(states []*World, returns *Returns) bool {
 		return values
 	}
 	return path.Fails(symbolic.Core(r.claim.System.Property), 0) == logic.True
-}
-
-// violation has the monitor follow the run, and says which clause it finds violated, if any.
-func (r *replay) violation(states []*World) (found string) {
-	compiled, err := network.Compile(r.module, r.claim.Target)
-	if err != nil {
-		panic(stop{err})
-	}
-	m, err := monitor.New(monitor.Observer{Found: func(v *monitor.Violation) {
-		if found == "" {
-			found = fmt.Sprintf("step %d violates clause %s: %s", v.At.Step, v.Clause.Name, v.Text)
-		}
-	}}, compiled)
-	for i := 0; err == nil && i < len(states); i++ {
-		var facts []logic.Assignment
-		for _, s := range append(logic.Symbols(symbolic.Core(r.claim.Target.Formula())), logic.Now) {
-			if s.Kind == logic.Variable || s.Kind == logic.Constant && s.Calendar == nil && i == 0 {
-				for _, target := range states[i].everywhere(s) {
-					facts = append(facts, logic.Assignment{Target: target, Value: states[i].Value(target, false)})
-				}
-			}
-		}
-		if step := monitor.StepOf(states[i].step.Done, false, facts); i == 0 {
-			err = m.Start(step)
-		} else {
-			err = m.Step(step)
-		}
-	}
-	if err != nil {
-		panic(stop{err})
-	}
-	return found
 }
 
 // everywhere applies a symbol to all its arguments or, if some are numbers, to those at which it was given a value.

@@ -49,7 +49,7 @@ func (r *replay) stopping(last *World) string {
 	return "this makes the claim false"
 }
 
-// repeating is the end of a story whose last steps go on for ever.
+// repeating says that the last steps of a story go on for ever.
 func repeating(first, last int, instant bool) string {
 	text := fmt.Sprintf("then steps %d to %d repeat for ever", first, last)
 	switch last - first {
@@ -61,7 +61,7 @@ func repeating(first, last int, instant bool) string {
 	if instant {
 		text += " while no time passes"
 	}
-	return text + ", which makes the claim false"
+	return text
 }
 
 // Excerpt returns the text at a place on one line, and not too much of it.

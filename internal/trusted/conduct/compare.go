@@ -28,7 +28,9 @@ func compare(ours, theirs Side) *Comparison {
 		parts = []*network.Network{ours.Only(slices.Concat(ours.Clauses, theirs.Clauses)...).Part()}
 	}
 	m := New(ours.Network.Module, parts...)
-	return &Comparison{Problem: m.Problem(), Ours: ours, Theirs: theirs, Agreed: logic.True, m: m}
+	c := &Comparison{Problem: m.Problem(), Ours: ours, Theirs: theirs, Agreed: logic.True, m: m}
+	c.Start = append(c.Start, ours.early, theirs.early)
+	return c
 }
 
 // define returns a new variable that says whether the transition into a state made a condition true.
@@ -97,7 +99,8 @@ func (c *Comparison) offered(nodes Subset, others []*network.Node) *logic.Expr {
 
 // Refines states that no run violates b unless it has violated a, and that none that complies with a leaves a duty of b open.
 func Refines(a, b *network.Network) *Comparison {
-	c := compare(Whole(a), Whole(b).Unmatched(Whole(a)))
+	premise := Whole(a)
+	c := compare(premise, Whole(b).Unmatched(premise))
 	c.Step = append(c.Step, logic.Not(c.m.Violated(c.m.Networks[0])))
 	c.Safe = append(c.Safe, logic.Not(c.void()))
 	for _, clause := range c.Theirs.Clauses {

@@ -63,10 +63,11 @@ func Complies(finite *spec.FiniteModel, n *network.Network) *Compliance {
 	return c
 }
 
-// follow starts a problem about the runs of something else, whose acts may be void.
+// follow starts a problem about the runs of something else, whose acts may be void and which may start at any time.
 func follow(n *network.Network) *Comparison {
-	c := compare(Whole(n).Only(), Whole(n))
-	c.Step = slices.Clip(c.m.step)
+	whole := Whole(n)
+	c := compare(whole.Only(), whole)
+	c.Start, c.Step = slices.Clip(c.m.start), slices.Clip(c.m.step)
 	return c
 }
 

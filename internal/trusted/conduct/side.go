@@ -14,10 +14,11 @@ type Side struct {
 	Clauses []*network.Clause
 
 	reads map[*network.Clause][]*network.Clause
+	early *logic.Expr // the first state comes before the dates that the network names
 }
 
 // Whole returns the side on which every clause counts.
-func Whole(n *network.Network) Side { return Side{n, n.Clauses, dependencies(n)} }
+func Whole(n *network.Network) Side { return Side{n, n.Clauses, dependencies(n), StartsEarly(n)} }
 
 // Only returns the side on which just these clauses of the network count.
 func (s Side) Only(clauses ...*network.Clause) Side {

@@ -28,7 +28,7 @@ func watch(claim *spec.SystemClaim, n *network.Network) error {
 	if c.m.Timed {
 		own = addTicks(claim)
 	}
-	stuck := symbolic.Stuck(claim.System, own(now))
+	stuck := symbolic.Stuck(claim.System)
 	claim.Property = logic.And(
 		logic.Always(logic.Not(c.m.Violated(c.m.Networks[0]))),
 		always(logic.Not(logic.And(stuck, own(logic.And(c.m.Stable(), anyOpen(n.Nodes)))))))

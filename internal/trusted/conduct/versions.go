@@ -15,6 +15,8 @@ type Versions struct {
 	Bounds [2]Bounds // of the old version, and of the new
 	// Compliant is a condition on a transition that keeps a run to those that have violated neither version before.
 	Compliant *logic.Expr
+
+	alike *logic.Expr
 }
 
 // Bounds are the conditions on a state for a version to be no stricter than the other.
@@ -42,7 +44,11 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 	void := c.void()
 	c.Agreed = logic.And(c.Agreed, logic.Not(void))
 	c.Step = append(c.Step, old(c.Agreed))
-	v := &Versions{Comparison: c, Compliant: old(logic.Not(logic.Or(both, own[0], own[1])))}
+	v := &Versions{Comparison: c, Compliant: old(logic.Not(logic.Or(both, own[0], own[1]))), alike: c.Agreed}
+	// Which acts have effect is a matter for the whole. A clause is compared on those that have in both versions.
+	if len(before.Clauses) < len(before.Network.Clauses) || len(after.Clauses) < len(after.Network.Clauses) {
+		v.alike = logic.Or(c.Agreed, void)
+	}
 	for i, name := range []string{"old", "new"} {
 		nodes, others := changed[i].Nodes(), changed[1-i].Nodes()
 		offered := func(wanted func(*network.Node) bool) *logic.Expr {
@@ -66,7 +72,7 @@ func (v *Versions) NoStricter(version int) *safety.Problem {
 
 // Same states that the versions differ in nothing.
 func (v *Versions) Same() *safety.Problem {
-	safe := []*logic.Expr{v.Agreed}
+	safe := []*logic.Expr{v.alike}
 	for _, b := range v.Bounds {
 		safe = append(safe, b.Duties, b.Permissions, b.Choices)
 	}

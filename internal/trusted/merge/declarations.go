@@ -44,7 +44,7 @@ func redeclarations(before, after *spec.Module, networks [2]*network.Network) (n
 		case (e.Op() == logic.OpWithinTime || e.Op() == logic.OpBy) && logic.PeriodOf(e).EndsWithDay() && before.Calendar.Rolls != after.Calendar.Rolls:
 			notes = append(notes, "only one of the calendars rolls a last day forward")
 		case s == nil:
-		case s.Calendar != nil:
+		case s.Calendar != nil && e.Op() == logic.OpRef:
 			if part := calendar.Of(before.Calendar).Difference(calendar.Of(after.Calendar), s.Function); part != "" {
 				notes = append(notes, fmt.Sprintf("the calendars differ in their %s", part))
 			}

@@ -84,18 +84,15 @@ func Enabled(system *spec.System, store logic.Store, event *spec.Event) *logic.E
 	return View{Now: store, Before: store}.Read(enabled)
 }
 
-// Stuck says that the system can take no step at a time, or at any later one.
-func Stuck(system *spec.System, time *logic.Expr) *logic.Expr {
-	later, some := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}, logic.Never
+// Stuck says that no event is enabled. No guard reads the time, so that lasts.
+func Stuck(system *spec.System) *logic.Expr {
+	stuck := logic.True
 	for _, event := range system.Events {
 		if event != spec.Tick {
-			some = logic.Or(some, Exists(event.Args, Enabled(system, logic.Store{}.With(logic.Term(logic.Now, logic.Ref(later))), event)))
+			stuck = logic.And(stuck, Forall(event.Args, logic.Not(Enabled(system, nil, event))))
 		}
 	}
-	if some.Mentions(later) {
-		some = Exists([]*logic.Symbol{later}, logic.And(AtMost(time, logic.Ref(later)), some))
-	}
-	return logic.Not(some)
+	return Core(stuck)
 }
 
 // trying asserts that the guards of some transitions have values, and raises the flags of the signals that they will send.

@@ -25,6 +25,7 @@ type Replayed struct {
 // observed is what the monitor has after a transition.
 type observed struct {
 	violated  []*network.Clause
+	void      bool
 	instances []Instance
 	values    []logic.Assignment
 }
@@ -34,8 +35,10 @@ func Replay(n *network.Network, run *Run) (*Replayed, error) {
 	r := &Replayed{network: n, run: run}
 	var violated []*network.Clause
 	var doubt error
+	void := false
 	m, err := monitor.New(monitor.Observer{
 		Found: func(v *monitor.Violation) { violated = append(violated, v.Clause) },
+		Void:  func(monitor.VoidAct) { void = true },
 		Doubt: func(message string) { doubt = cmp.Or(doubt, errors.New(message)) },
 	}, n)
 	given := []*logic.Expr{logic.Ref(logic.Now)}
@@ -62,7 +65,7 @@ func Replay(n *network.Network, run *Run) (*Replayed, error) {
 		}
 		slices.SortFunc(violated, func(a, b *network.Clause) int { return a.Index - b.Index })
 		if err == nil {
-			r.states, violated = append(r.states, observed{slices.Compact(violated), m.Instances(), m.Values()}), nil
+			r.states, violated, void = append(r.states, observed{slices.Compact(violated), void, m.Instances(), m.Values()}), nil, false
 		}
 	}
 	if err = cmp.Or(err, doubt); err != nil {
@@ -105,6 +108,9 @@ func (r *Replayed) Network() *network.Network { return r.network }
 func (r *Replayed) Violated(position int) []*network.Clause {
 	return slices.Clone(r.states[position].violated)
 }
+
+// Void reports whether the step into the state at a position holds an act that is void.
+func (r *Replayed) Void(position int) bool { return r.states[position].void }
 
 // Instances returns the configuration at the end.
 func (r *Replayed) Instances() []Instance { return slices.Clone(r.states[len(r.states)-1].instances) }

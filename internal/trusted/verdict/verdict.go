@@ -80,6 +80,3 @@ func Goal(claim *spec.Claim) *logic.Expr {
 	}
 	return claim.Formula
 }
-
-// Pending seals the answer of the old analyses on `refines` and `complies`. It goes with them.
-func Pending(claim *spec.Claim, isTrue bool) Sealed { return seal(claim, isTrue) }

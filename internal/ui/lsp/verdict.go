@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/syntax"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -14,13 +14,13 @@ import (
 // Change prints how two versions of a contract differ in meaning, as a whole and clause by clause.
 func (s Style) Change(w io.Writer, c analysis.Change) {
 	fmt.Fprintf(w, "%s: %s\n", s.Strong("contract "+c.New.Name), s.relation(c.Comparison))
-	for _, law := range c.DroppedLaws {
+	for _, law := range c.Dropped {
 		fmt.Fprintf(w, "  only the old file declares %s\n", lawText(law))
 	}
-	for _, law := range c.AddedLaws {
+	for _, law := range c.Added {
 		fmt.Fprintf(w, "  only the new file declares %s\n", lawText(law))
 	}
-	for _, note := range c.Redeclarations {
+	for _, note := range c.Changed {
 		fmt.Fprintf(w, "  %s\n", syntax.Printable(note))
 	}
 	s.differences(w, c.Comparison)
@@ -123,8 +123,7 @@ func comparisonOf(c analysis.Comparison) comparisonJSON {
 		if d == nil {
 			return nil
 		}
-		aspect := [...]string{analysis.Compliance: "compliance", analysis.Reparation: "reparation", analysis.Offer: "offer", analysis.Duty: "duty"}[d.Aspect]
-		out := &differenceJSON{Aspect: aspect, Clause: d.Clause.Name, runJSON: runOf(d.Run)}
+		out := &differenceJSON{Aspect: d.Aspect.String(), Clause: d.Clause.Name, runJSON: runOf(d.Run)}
 		if d.Norm.Formula != nil {
 			out.Norm = normText(d.Run.Module, d.Norm)
 		}
@@ -160,8 +159,8 @@ func ChangesJSON(w io.Writer, text string, changes []analysis.Change) error {
 	}{Text: text}
 	for _, c := range changes {
 		one := changeJSON{
-			c.New.Name, comparisonOf(c.Comparison), []clauseJSON{}, laws(c.DroppedLaws), laws(c.AddedLaws),
-			c.Redeclarations,
+			c.New.Name, comparisonOf(c.Comparison), []clauseJSON{}, laws(c.Dropped), laws(c.Added),
+			c.Changed,
 		}
 		for _, clause := range c.Clauses {
 			none := &spec.Clause{}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/clprove/clprove/contract/analysis"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/syntax"
 )
 

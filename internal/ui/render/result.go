@@ -133,8 +133,8 @@ func TrustOf(r clprove.Result) *Trust {
 	switch {
 	case r.Verdict == clprove.Unknown:
 		return nil
-	case r.Claim.Target != nil && r.Claim.System == nil:
-		return &Trust{Checker: "contract analysis"}
+	case r.Breach != nil:
+		return &Trust{Checker: "monitor"}
 	case r.Judgement != nil:
 		return trustOfJudgement(r.Judgement)
 	case r.Run != nil:

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/contract/analysis"
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/monitor"
@@ -254,19 +253,4 @@ func runOf(run *trace.Run) *runJSON {
 		out.Until, out.Missed = "", nil
 	}
 	return out
-}
-
-// breachJSON is the run that refutes a `complies` or a `refines`.
-type breachJSON struct {
-	Clause string `json:"clause"`
-	*runJSON
-}
-
-func breachOf(b *analysis.Breach) *breachJSON {
-	return &breachJSON{b.Clause.Name, runOf(b.Run)}
-}
-
-func (s Style) breach(w io.Writer, b *analysis.Breach) {
-	fmt.Fprintf(w, "by a run of %s that violates %s:\n", Count(b.Run.Steps(), "step"), clauseLabel(b.Clause))
-	s.run(w, "  ", b.Run)
 }

@@ -131,7 +131,7 @@ func (s *Session) status(ctx context.Context) error {
 }
 
 func (s *Session) begin(file *clprove.File, claim *spec.Claim, written string) error {
-	if claim.Kind != spec.Theorem || claim.Model != nil || claim.Target != nil && claim.System == nil {
+	if claim.Kind != spec.Theorem || claim.Model != nil && claim.Target == nil {
 		return errors.New("only a theorem about all models, or a taclet, has a proof by hand")
 	}
 	bench, err := clprove.NewWorkbench(s.ctx, file, claim, s.options)

@@ -83,7 +83,7 @@ func (view *claimView) detail(r clprove.Result) {
 	_, view.Story, _ = strings.Cut(story.String(), "\n") // the first line is the verdict
 	switch {
 	case r.Breach != nil:
-		view.Witness = "A run that violates " + r.Breach.Clause.Name
+		view.Witness = "A run that " + render.Failing(r.Breach)
 		view.Picture = newPicture(view.Witness, render.DrawRun(r.Breach.Run))
 		return
 	case r.Run != nil && len(r.Run.Steps) > 0:

@@ -1,0 +1,159 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/conduct"
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/logic"
+)
+
+// maxPairs bounds the nodes of the other side with which one node is paired.
+const maxPairs = 8
+
+// pairings guesses at invariants of a comparison: that an instance on one side has its like on the other.
+func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
+	add := func(e *logic.Expr) { candidates = append(candidates, logic.Implies(c.Agreed, e)) }
+	subsets := append([]conduct.Subset{{}}, c.Subsets...)
+	pair := func(n, m *network.Node) {
+		for _, ours := range subsets {
+			for _, theirs := range subsets {
+				if holdsNode(ours, n) && holdsNode(theirs, m) {
+					for _, e := range matched(n, m, ours.Has(n), theirs.Has(m)) {
+						add(e)
+					}
+				}
+			}
+		}
+	}
+	byActions := map[*logic.Symbol][]*network.Node{}
+	for _, n := range c.Ours.Nodes() {
+		for _, action := range subjects(n) {
+			byActions[action] = append(byActions[action], n)
+		}
+	}
+	for _, m := range c.Theirs.Nodes() {
+		var similar []*network.Node
+		for _, action := range subjects(m) {
+			similar = append(similar, byActions[action]...)
+		}
+		slices.SortStableFunc(similar, func(a, b *network.Node) int {
+			if d := likeness(m, b) - likeness(m, a); d != 0 {
+				return d
+			}
+			return a.ID - b.ID
+		})
+		similar = slices.Compact(similar)
+		for _, n := range similar[:min(len(similar), maxPairs)] {
+			pair(n, m)
+			pair(m, n)
+		}
+	}
+	for _, s := range c.Subsets {
+		for _, n := range s.Nodes {
+			candidates = append(candidates, logic.Forall(n.Vars, logic.Implies(s.Has(n), n.InForce())))
+		}
+	}
+	for _, e := range sameValues(c) {
+		add(e)
+	}
+	return candidates
+}
+
+func holdsNode(s conduct.Subset, n *network.Node) bool { return s.Relations == nil || s.Relations[n] != nil }
+
+// subjects returns the actions that a norm is about, or that a watcher waits for, or else nil alone.
+func subjects(n *network.Node) []*logic.Symbol {
+	formulas := []*logic.Expr{n.Norm}
+	if n.Norm == nil {
+		formulas = nil
+		for _, e := range n.OnStep.Edges {
+			formulas = append(formulas, e.Guard)
+		}
+	}
+	if actions := actionsIn(formulas...); len(actions) > 0 {
+		return actions
+	}
+	return []*logic.Symbol{nil}
+}
+
+func likeness(n, m *network.Node) (score int) {
+	for _, alike := range []bool{
+		n.Kind == m.Kind, n.Clause.Name == m.Clause.Name, len(n.Vars) == len(m.Vars), n.Waits == m.Waits,
+		slices.Index(n.Clause.Nodes, n) == slices.Index(m.Clause.Nodes, m), slices.Equal(subjects(n), subjects(m)),
+	} {
+		if alike {
+			score++
+		}
+	}
+	return score
+}
+
+// matched says that where one holds of an instance of n, other holds of an instance of m: with
+// the same values of each sort in turn, or with those that the user named and a period that ends no sooner, or no later.
+func matched(n, m *network.Node, one, other *logic.Expr) (guesses []*logic.Expr) {
+	guess := func(paired func(*logic.Symbol) bool, also *logic.Expr) {
+		left, own := slices.Clone(n.Vars), []*logic.Symbol(nil)
+		body := logic.And(other, also)
+		for _, v := range m.Vars {
+			if i := slices.IndexFunc(left, func(w *logic.Symbol) bool { return w.Sort == v.Sort && paired(w) }); i >= 0 && paired(v) {
+				body, left = logic.Put(body, []*logic.Symbol{v}, logic.Refs(left[i:i+1])), slices.Delete(left, i, i+1)
+			} else {
+				own = append(own, v)
+			}
+		}
+		if e := logic.Forall(n.Vars, logic.Implies(one, logic.Exists(own, body))); !slices.Contains(guesses, e) {
+			guesses = append(guesses, e)
+		}
+	}
+	all := func(*logic.Symbol) bool { return true }
+	guess(all, logic.True)
+	if len(n.Timers) > 0 && len(m.Timers) > 0 {
+		ours, theirs := n.Timers[0].End, m.Timers[0].End
+		untimed := func(v *logic.Symbol) bool { return !ours.Mentions(v) && !theirs.Mentions(v) }
+		if n.Kind == network.Obligation {
+			ours, theirs = theirs, ours
+		}
+		guess(untimed, logic.Not(logic.New(logic.OpLess, theirs, ours)))
+	}
+	return guesses
+}
+
+// sameValues compares each variable that is kept for one side alone with those that are for the other.
+func sameValues(c *conduct.Comparison) (guesses []*logic.Expr) {
+	kept := func(side conduct.Side) (found []*logic.Kept) {
+		var formulas []*logic.Expr
+		for _, clause := range side.Part().Clauses {
+			formulas = append(formulas, clause.Formulas()...)
+		}
+		for known := -1; known < len(found); {
+			read := logic.Symbols(formulas...)
+			known, found = len(found), slices.DeleteFunc(slices.Clone(side.Network.Module.Kept), func(k *logic.Kept) bool { return !slices.Contains(read, k.Variable) })
+			for _, k := range found {
+				formulas = append(formulas, k.Law().Formula)
+			}
+		}
+		return found
+	}
+	ours, theirs := kept(c.Ours), kept(c.Theirs)
+	for _, k := range ours {
+		for _, other := range theirs {
+			if slices.Contains(theirs, k) || slices.Contains(ours, other) || k.Variable.Sort != other.Variable.Sort ||
+				!slices.EqualFunc(k.Params, other.Params, func(x, y *logic.Symbol) bool { return x.Sort == y.Sort }) {
+				continue
+			}
+			x, y := k.Target(), logic.Ref(other.Variable, logic.Refs(k.Params)...)
+			guesses = append(guesses, logic.Forall(k.Params, logic.Equal(x, y)))
+			if zero := logic.Integer(0); x.Sort().Numeric() {
+				for _, pair := range [][2]*logic.Expr{{x, y}, {y, x}, {x, zero}, {y, zero}} {
+					guesses = append(guesses, logic.Forall(k.Params, logic.Not(logic.New(logic.OpLess, pair[0], pair[1]))))
+				}
+			}
+		}
+	}
+	return guesses
+}
+
+func actionsIn(formulas ...*logic.Expr) []*logic.Symbol {
+	return slices.DeleteFunc(logic.Symbols(formulas...), func(s *logic.Symbol) bool { return s.Kind != logic.ActionName })
+}

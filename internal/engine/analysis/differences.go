@@ -1,0 +1,256 @@
+package analysis
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/conduct"
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/trace"
+	"github.com/clprove/clprove/logic"
+)
+
+// Aspect says what tells two versions apart at the end of a run.
+type Aspect uint8
+
+// The aspects.
+const (
+	Compliance Aspect = iota // the run complies with the laxer version, and its end violates the stricter
+	Reparation               // both were violated alike, and then its end violates only the stricter
+	Offer                    // only the laxer version offers a step
+	Duty                     // only the stricter version has a pending duty
+)
+
+func (a Aspect) String() string { return [...]string{"compliance", "reparation", "offer", "duty"}[a] }
+
+// A Difference is a run that shows one version to be stricter than the other in some respect.
+type Difference struct {
+	Aspect Aspect
+	Clause *spec.Clause // that is violated, offers or has the duty
+	Norm   trace.Norm   // of an Offer or a Duty
+	Run    *trace.Run
+}
+
+var errUnconfirmed = errors.New("the versions could not be shown to agree, and the monitor finds no difference on the run that was in doubt")
+
+// maxDetours bounds the rounds of the search for a compliant run, where one that violates both versions first is known.
+const maxDetours = 6
+
+// A comparer looks for the differences of two versions. It heeds only the clauses
+// that have changed, and then each other one that has a part in a run that it finds.
+type comparer struct {
+	*inquiry
+	sides  [2]conduct.Side
+	heeded conduct.Side
+	paired bool
+	found  [2]*Difference // where each version is the stricter
+}
+
+// compare first keeps to runs on which the changed clauses have been violated together, since what
+// follows once they have parted is no second difference: a shorter deadline is not laxer for being over.
+func (q *inquiry) compare(before, after conduct.Side) Comparison {
+	c := &comparer{inquiry: q, sides: [2]conduct.Side{before, after}, heeded: before.Only(), paired: true}
+	for {
+		if result, again := c.round(); !again {
+			return result
+		}
+	}
+}
+
+// round asks about each way in which the versions may differ, unless it turns out that the problem must change.
+func (c *comparer) round() (result Comparison, again bool) {
+	v := conduct.Compare(c.sides[0], c.sides[1], c.heeded.Clauses, c.paired)
+	s := c.search(v.Problem, pairings(v.Comparison))
+	ask := func(aspect Aspect, bound func(conduct.Bounds) *logic.Expr) {
+		for i := 0; i < len(c.found) && !again; i++ {
+			if c.found[i] == nil {
+				answer := s.Check(c.ctx, bound(v.Bounds[i]))
+				if answer.Run != nil {
+					c.found[i], again, answer.Reason = c.confirm(v, i, aspect, runOf(c.module, answer.Run), &c.heeded)
+					c.found[i] = c.compliant(i, c.found[i])
+				}
+				result.Undecided = cmp.Or(result.Undecided, answer.Reason)
+			}
+		}
+	}
+	ask(Reparation, func(b conduct.Bounds) *logic.Expr { return b.Violations })
+	ask(Offer, func(b conduct.Bounds) *logic.Expr { return b.Permissions })
+	ask(Duty, func(b conduct.Bounds) *logic.Expr { return b.Duties })
+	if c.found == [2]*Difference{} {
+		ask(Offer, func(b conduct.Bounds) *logic.Expr { return b.Choices })
+	}
+	if !again && c.found == [2]*Difference{} && c.paired && len(c.heeded.Clauses) > 0 {
+		c.paired, again = false, true
+	}
+	result.Laxer, result.Stricter = c.found[0], c.found[1]
+	if again || result.Undecided != nil {
+		return result, again
+	}
+	switch {
+	case c.found == [2]*Difference{}:
+		result.Theorem, _, result.Undecided = c.prove(s, v.Comparison, v.Same())
+	case slices.Contains(c.found[:], nil):
+		result.Theorem, _, result.Undecided = c.prove(s, v.Comparison, v.NoStricter(slices.Index(c.found[:], nil)))
+	}
+	return result, false
+}
+
+// compliant returns a difference on a run that complies with the laxer version if it soon finds one, and otherwise the given one.
+func (c *comparer) compliant(stricter int, known *Difference) *Difference {
+	heeded, again := c.heeded, known != nil && known.Aspect == Reparation
+	for round := 0; again && round < maxDetours; round++ {
+		v := conduct.Compare(c.sides[0], c.sides[1], heeded.Clauses, true)
+		s := c.search(v.Problem, pairings(v.Comparison))
+		answer := s.Check(c.ctx, v.Bounds[stricter].Violations, v.Compliant)
+		if answer.Run == nil {
+			break
+		}
+		run, before := runOf(c.module, answer.Run), len(heeded.Clauses)
+		if d, _, _ := c.confirm(v, stricter, Reparation, run, &heeded); d != nil && d.Aspect == Compliance {
+			return d
+		} else if replayed, err := trace.Replay(c.sides[0].Part(), run); err == nil {
+			heeded = heed(heeded, c.sides[0], replayed, run, nil)
+		}
+		again = len(heeded.Clauses) > before
+	}
+	return known
+}
+
+// confirm has the monitor of each version follow a run. If that shows no difference, it heeds the clauses that stand in the way, or says why it cannot.
+func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run *trace.Run, heeded *conduct.Side) (_ *Difference, grew bool, _ error) {
+	var replays [2]*trace.Replayed
+	for i, side := range c.sides {
+		var err error
+		if replays[i], err = trace.Replay(side.Part(), run); err != nil {
+			return nil, false, err
+		}
+	}
+	violated := func(version, at int) []*network.Clause { return among(replays[version].Violated(at), c.sides[version]) }
+	last, agreed, compliant := len(run.Transitions), true, true
+	for at := range last {
+		agreed = agreed && (violated(0, at) == nil) == (violated(1, at) == nil)
+		compliant = compliant && violated(0, at) == nil
+	}
+	ours, theirs, changed := violated(stricter, last), violated(1-stricter, last), [2]conduct.Side{v.Ours, v.Theirs}
+	tell := func(version int, d Difference, clause *network.Clause) (*Difference, bool, error) {
+		d.Clause, d.Run = clause.Clause, replays[version].Tell([]*network.Clause{clause})
+		return &d, false, nil
+	}
+	holder, lacks := stricter, c.lacksDuty
+	if aspect == Offer {
+		holder, lacks = 1-stricter, c.lacksOffer
+	}
+	switch {
+	case !agreed:
+	case ours != nil && theirs == nil && compliant:
+		return tell(stricter, Difference{Aspect: Compliance}, ours[0])
+	case ours != nil && theirs == nil:
+		return tell(stricter, Difference{Aspect: Reparation}, ours[0])
+	case aspect != Reparation && (ours == nil) == (theirs == nil):
+		others := instancesOf(replays[1-holder], c.sides[1-holder])
+		for _, instance := range instancesOf(replays[holder], changed[holder]) {
+			if lacks(instance, others) {
+				return tell(holder, Difference{Aspect: aspect, Norm: replays[holder].Describe(instance)}, instance.Node.Clause)
+			}
+		}
+	}
+	before := len(heeded.Clauses)
+	unchanged := c.sides[0].Only(slices.DeleteFunc(slices.Clone(c.sides[0].Clauses), func(c *network.Clause) bool { return slices.Contains(v.Ours.Clauses, c) })...)
+	if *heeded = heed(*heeded, unchanged, replays[0], run, changed[holder].Nodes()); len(heeded.Clauses) > before {
+		return nil, true, nil
+	}
+	return nil, false, errUnconfirmed
+}
+
+// heed adds those of the candidates that a run violates or, if it violates no further one, that end with a norm on an action of the nodes.
+func heed(heeded, candidates conduct.Side, replayed *trace.Replayed, run *trace.Run, nodes []*network.Node) conduct.Side {
+	clauses := slices.Clone(heeded.Clauses)
+	for at := range run.States() {
+		clauses = append(clauses, among(replayed.Violated(at), candidates)...)
+	}
+	if more := heeded.Only(clauses...); len(more.Clauses) > len(heeded.Clauses) {
+		return more
+	}
+	for _, instance := range instancesOf(replayed, candidates) {
+		if slices.ContainsFunc(nodes, func(n *network.Node) bool {
+			return (conduct.Optional(n) || n.Pending()) && related(n.Norm, instance.Node.Norm)
+		}) {
+			clauses = append(clauses, instance.Node.Clause)
+		}
+	}
+	return heeded.Only(clauses...)
+}
+
+// related reports whether two formulas have an action in common, or one of them names none.
+func related(a, b *logic.Expr) bool {
+	ours, theirs := actionsIn(a), actionsIn(b)
+	return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(s *logic.Symbol) bool { return slices.Contains(theirs, s) })
+}
+
+func among(clauses []*network.Clause, side conduct.Side) (found []*network.Clause) {
+	for _, c := range clauses {
+		if slices.Contains(side.Clauses, c) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// instancesOf returns the norms of some clauses that bind at the end of a run.
+func instancesOf(replayed *trace.Replayed, side conduct.Side) []trace.Instance {
+	return slices.DeleteFunc(replayed.Instances(), func(i trace.Instance) bool {
+		return i.Suspended || i.Node.Kind == network.Watcher || !slices.Contains(side.Clauses, i.Node.Clause)
+	})
+}
+
+// options returns those of an instance, with its values.
+func options(i trace.Instance) (all []network.Option) {
+	for _, o := range i.Node.Options {
+		var own network.Option
+		for _, offer := range o.Offers {
+			own.Offers = append(own.Offers, logic.Put(offer, i.Node.Vars, i.Args))
+		}
+		for _, duty := range o.Duties {
+			own.Duties = append(own.Duties, network.Duty{Met: logic.Put(duty.Met, i.Node.Vars, i.Args)})
+		}
+		all = append(all, own)
+	}
+	return all
+}
+
+// mayFollow reports whether each step that makes one condition true may make the other true, for all that Z3 can tell.
+func (q *inquiry) mayFollow(given, wanted *logic.Expr) bool {
+	if !related(given, wanted) {
+		return false
+	}
+	follows, err := q.solver.Contradictory(q.ctx, []*logic.Expr{given, logic.Not(wanted)})
+	return follows || err != nil
+}
+
+// lacksOffer reports whether an instance surely offers something that the others do not.
+func (c *comparer) lacksOffer(instance trace.Instance, others []trace.Instance) bool {
+	offering := conduct.Offering{
+		Some: func(_ *network.Node, condition *logic.Expr) *logic.Expr { return condition },
+		Same: func(a, b *logic.Expr) *logic.Expr { return logic.Truth(a == b || c.mayFollow(a, b) && c.mayFollow(b, a)) },
+	}
+	for _, other := range others {
+		offering.Nodes = append(offering.Nodes, &network.Node{Options: options(other)})
+	}
+	return conduct.Optional(instance.Node) && offering.Covers(options(instance)) == logic.Never
+}
+
+// lacksDuty reports whether an instance is a pending duty that no duty among the others would meet.
+func (c *comparer) lacksDuty(instance trace.Instance, others []trace.Instance) bool {
+	met := logic.Never
+	for _, o := range options(instance) {
+		for _, duty := range o.Duties {
+			met = logic.Or(met, duty.Met)
+		}
+	}
+	return instance.Node.Pending() && !slices.ContainsFunc(others, func(other trace.Instance) bool {
+		goal := other.Node.OnStep.Fulfilled
+		return goal != nil && c.mayFollow(logic.Put(goal, other.Node.Vars, other.Args), met)
+	})
+}
