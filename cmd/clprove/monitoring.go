@@ -2,13 +2,17 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/engine/follow"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
@@ -90,11 +94,10 @@ func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
 }
 
 // follow runs a watch on the logs at some paths, where "-" is standard input.
-func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, paths []string, report *render.LogReport) (*monitor.Monitor, error) {
+func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, paths []string, report *render.LogReport) (*clprove.Run, error) {
 	ctx, cancel := f.Timeout.bound(ctx)
 	defer cancel()
-	// A failure to write stays with the buffer, and is reported at the end.
-	w.Log.Idle = func() { _ = report.Out.Flush() }
+	w.Output = follow.Output{Flush: report.Flush, Untold: report.Untold, Restore: report.Restore}
 	closeLogs, err := term.openLogs(&w.Log, paths...)
 	if err != nil {
 		return nil, err
@@ -108,7 +111,38 @@ type monitorCmd struct {
 	Log    []string `arg:"" help:"The log, in JSON, CSV, XES, OCEL or .xlsx; - follows standard input. Several are merged by time."`
 	Follow bool     `help:"Wait at the end of the file for more, as tail -f does."`
 	runFlags
+	serviceFlags
 	systemFlags
+}
+
+// serviceFlags are for a monitor that keeps running.
+type serviceFlags struct {
+	State string `group:"As a service" placeholder:"FILE" help:"Save the monitor's state here as it goes, and go on from it if it exists."`
+	Shard string `group:"As a service" placeholder:"I/N" help:"Follow only the I-th of N shares of the instances, counting from 0."`
+	Clock string `group:"As a service" placeholder:"CLOCK" enum:",wall,log" default:"" help:"Let deadlines pass by the wall clock while a stream is quiet, or only by the log (default: by the wall clock if the log's times seem to be its own)."`
+}
+
+func (f serviceFlags) apply(w *clprove.Watch, inputs int, live bool) error {
+	w.State = f.State
+	if f.Shard != "" {
+		index, count, _ := strings.Cut(f.Shard, "/")
+		i, badIndex := strconv.Atoi(index)
+		n, badCount := strconv.Atoi(count)
+		if badIndex != nil || badCount != nil || i < 0 || i >= n {
+			return fmt.Errorf("--shard %s: write I/N with I from 0 to N-1, such as 0/3, 1/3 and 2/3", f.Shard)
+		}
+		w.Shard = monitor.Shard{Index: i, Count: n}
+	}
+	// Entries that are held back to be put in order may be in time for a deadline that the clock has passed.
+	switch direct := live && inputs == 1 && w.Log.Lateness == 0; {
+	case f.Clock == "wall" && !direct:
+		return errors.New("--clock wall needs one live log, given as - or with --follow, and no --lateness")
+	case f.Clock == "wall":
+		w.Clock = follow.WallClock
+	case f.Clock == "" && direct:
+		w.Clock = follow.AutoClock
+	}
+	return nil
 }
 
 func (monitorCmd) Help() string {
@@ -118,6 +152,9 @@ func (monitorCmd) Help() string {
 func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
 	module, contracts, err := c.load(term, c.File)
 	if module != nil && c.applies(module) {
+		if c.serviceFlags != (serviceFlags{}) {
+			return errors.New("--state, --shard and --clock are for contracts, and this log is checked against a system")
+		}
 		return c.watchSystem(ctx, term, module)
 	}
 	if err != nil {
@@ -130,13 +167,18 @@ func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
 	report.Observe(&w.Observer)
 	report.Live = c.Follow || slices.Contains(c.Log, "-")
 	w.Log.Follow = c.Follow
-	m, err := c.follow(ctx, term, w, c.Log, report)
-	if failed := report.Finish(m, err); failed != nil {
+	if err := c.apply(&w, len(c.Log), report.Live); err != nil {
+		return err
+	}
+	run, err := c.follow(ctx, term, w, c.Log, report)
+	if run == nil {
+		return cmp.Or(report.Finish(nil, err), err)
+	}
+	if failed := report.Finish(run.Monitor, err); failed != nil {
 		return failed
 	}
-	stopped := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-	if err != nil && !stopped {
-		return err
+	if failed := run.Close(); failed != nil {
+		return failed
 	}
 	return statusOfRun(term, report, err)
 }
@@ -155,7 +197,7 @@ func statusOfRun(term *terminal, report *render.LogReport, stopped error) error 
 type dutiesCmd struct {
 	File  string   `arg:"" help:"The .cl file that holds the contract."`
 	Log   []string `arg:"" optional:"" help:"A log of what has happened; - is standard input."`
-	After string   `placeholder:"RUN" help:"Steps that happen after the log, such as 'order . pay(20) & notify'."`
+	After string   `placeholder:"RUN" help:"Steps that happen after the log, such as 'order . 30 days . pay(20) & notify'. A length of time or a date lets time pass."`
 	runFlags
 }
 
@@ -172,15 +214,15 @@ func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if w.Steps, err = logs.ParseRun(w.Module, c.After); err != nil {
+	if w.Moves, err = logs.ParseRun(w.Module, c.After); err != nil {
 		return err
 	}
 	report.Count(&w.Observer)
-	m, err := c.follow(ctx, term, w, c.Log, report)
+	run, err := c.follow(ctx, term, w, c.Log, report)
 	if err != nil {
 		return err
 	}
-	if err := report.Duties(m); err != nil {
+	if err := report.Duties(run.Monitor); err != nil {
 		return err
 	}
 	return statusOfRun(term, report, nil)

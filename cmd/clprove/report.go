@@ -122,7 +122,7 @@ func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Wa
 	if m == nil {
 		return nil, exitBadInput, err
 	}
-	log.Finish(m, err)
+	log.Finish(m.Monitor, err)
 	switch {
 	case log.Violations()+log.Voids > 0:
 		return log, exitFalse, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"time"
 
 	"github.com/clprove/clprove/internal/trusted/monitor"
 )
@@ -126,10 +127,17 @@ func (log Log) Entries(ctx context.Context) iter.Seq2[*Entry, error] {
 		f := &feed{ctx, new(batch), make(chan *batch, batchesAhead), make(chan *batch, 2*batchesAhead)}
 		go f.run(log)
 		for {
+			var again <-chan time.Time
 			if len(f.full) == 0 && log.Idle != nil {
-				log.Idle()
+				if wait, err := log.Idle(); err != nil {
+					yield(nil, err)
+					return
+				} else if wait > 0 {
+					again = time.After(wait)
+				}
 			}
 			select {
+			case <-again:
 			case <-ctx.Done():
 				yield(nil, ctx.Err())
 				return

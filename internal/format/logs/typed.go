@@ -4,24 +4,34 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
 )
 
-// ParseRun reads a run as it is typed: steps joined by a dot, each `a & pay(20)`, `{a, b}` or `{}`.
-func ParseRun(module *spec.Module, run string) ([]monitor.Step, error) {
-	var steps []monitor.Step
+// ParseRun reads a run as it is typed: steps joined by a dot, each `a & pay(20)`, `{a, b}` or `{}`,
+// and waits, such as `30 days` or `2027-03-31`.
+func ParseRun(module *spec.Module, run string) ([]Move, error) {
+	var moves []Move
 	v := newVocabulary(module, Format{})
 	for rest, more := []byte(run), len(bytes.TrimSpace([]byte(run))) > 0; more; {
 		var step []byte
 		step, rest, more = cut(rest, '.', ';')
 		v.entry = Entry{}
-		if err := v.typedStep(step); err != nil {
-			return nil, fmt.Errorf("step %d of the run: %w", len(steps)+1, err)
+		var move Move
+		var err error
+		if wait := waitPattern.FindSubmatch(step); wait != nil {
+			move, err = parseWait(string(wait[1]), calendar.Of(module.Calendar))
+		} else {
+			err = v.typedStep(step)
+			move.Step = v.entry.Step
 		}
-		steps = append(steps, v.entry.Step)
+		if err != nil {
+			return nil, fmt.Errorf("step %d of the run: %w", len(moves)+1, err)
+		}
+		moves = append(moves, move)
 	}
-	return steps, nil
+	return moves, nil
 }
 
 func (v *vocabulary) typedStep(step []byte) error {

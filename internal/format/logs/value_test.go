@@ -55,7 +55,7 @@ func TestTypedValuesAreInTheZoneOfTheCalendar(t *testing.T) {
 	var got []string
 	steps[2].Facts, err = ParseFacts(module, []string{"expiry=2028-02-01", "busy"})
 	for _, step := range steps {
-		got = append(got, tell(v, &Entry{Step: step, Acts: true}))
+		got = append(got, tell(v, &Entry{Step: step.Step, Acts: true}))
 	}
 	want := []string{`0 bill("A", 2028-01-31)`, "0 seen(2027-07-01 09:00 Europe/Oslo) notify", "0 expiry=2028-02-01 busy=true"}
 	if err != nil || !slices.Equal(got, want) {

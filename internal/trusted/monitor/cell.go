@@ -11,6 +11,9 @@ type configuration struct {
 	awake  []*cell // those that react to the next step
 	alarms []*cell // those that may have become due
 	due    []*cell
+
+	taken      int        // how many steps the cells have reacted to
+	countdowns thresholds // the values of taken at which those that count steps must wake
 }
 
 // A cell holds the instances of one clause that have the same values. A loop among
@@ -23,6 +26,8 @@ type cell struct {
 	clause  *clause
 	values  []Value
 	members []member // empty once the cell is removed
+
+	countsFrom int // the first step by which its members have not been moved, or 0; see [cell.catchUp]
 
 	hash uint64
 	twin *cell // another cell with the same hash
@@ -45,7 +50,12 @@ type member struct {
 // alarmed is a cell as the owner of its alarm.
 type alarmed cell
 
-func (c *cell) wake()    { c.clause.in.awake = append(c.clause.in.awake, c) }
+func (c *cell) wake() {
+	if c.clause.in.awake = append(c.clause.in.awake, c); c.countsFrom > 0 {
+		c.catchUp()
+	}
+}
+
 func (c *alarmed) wake() { c.clause.in.alarms = append(c.clause.in.alarms, (*cell)(c)) }
 
 func (c *cell) holds(n *node) bool { return holds(c.members, n) }
@@ -144,6 +154,9 @@ func (g *configuration) remove(c *cell) {
 func (g *configuration) allCells(yield func(*cell) bool) {
 	for _, c := range g.cells {
 		for ; c != nil; c = c.twin {
+			if c.countsFrom > 0 {
+				c.rouse()
+			}
 			if !yield(c) {
 				return
 			}
@@ -168,7 +181,7 @@ func (g *configuration) checkAlarms() {
 			continue
 		}
 		g.reads, c.alarm.awake = g.reads[:first], false
-		if !c.alarm.due {
+		if c.rouse(); !c.alarm.due {
 			c.alarm.due, g.due = true, append(g.due, c)
 		}
 	}

@@ -15,6 +15,7 @@ type keeper struct {
 	progress map[*logic.Symbol]progress
 	wanted   []*logic.Symbol // the variables whose updates are still to be compiled
 
+	readsTime   bool
 	firstValues []func()
 	histories   []*history
 	// Each update comes after those of the variables that it reads. The late ones wait for what the transition does to the clauses.
@@ -33,6 +34,7 @@ const (
 func newKeeper(c *compiler, all []*logic.Kept) *keeper {
 	k := &keeper{compiler: c, declared: map[*logic.Symbol]*logic.Kept{}, progress: map[*logic.Symbol]progress{}}
 	c.uses = func(x *logic.Symbol) {
+		k.readsTime = k.readsTime || x == logic.Now
 		if x.History != nil && k.progress[x] == untouched {
 			k.wanted = append(k.wanted, x)
 		}

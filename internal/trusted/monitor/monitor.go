@@ -62,10 +62,11 @@ type VoidAct struct {
 type Monitor struct {
 	transition
 	program
-	keeper *keeper
-	laws   []law
-	count  *variable // of the transitions, if a formula reads it
-	told   map[string]bool
+	keeper   *keeper
+	laws     []law
+	count    *variable // of the transitions, if a formula reads it
+	told     map[string]bool
+	skipping []*network.Clause
 }
 
 // New prepares a run of one or more networks of a module. Call [Monitor.Start] next.
@@ -78,19 +79,26 @@ func New(observer Observer, networks ...*network.Network) (m *Monitor, err error
 	}
 	s.now, s.closed = s.variable(logic.Now), s.variable(network.Closed)
 	s.early.key, s.late.key, s.emptyStep, s.violation = s.newKey(), s.newKey(), s.newKey(), s.newKey()
+	for _, declared := range module.Symbols {
+		if declared.Kind == logic.Variable || declared.Kind == logic.Constant {
+			s.variable(declared.Symbol)
+		}
+	}
 	n := &names{slots: map[*logic.Symbol]*Value{}, relations: map[*logic.Symbol]*node{}, parameters: map[*logic.Sort][]*logic.Symbol{}}
 	plain := newCompiler(s, n, nil)
 	m = &Monitor{keeper: newKeeper(plain, module.Kept), told: map[string]bool{}}
-	m.configuration = &configuration{state: s, cells: map[uint64]*cell{}}
+	m.configuration = &configuration{state: s, cells: map[uint64]*cell{}, countdowns: thresholds{key: s.newKey()}}
 	m.ledger = &ledger{Observer: observer, reporter: reporter{module: module, dates: calendar.Of(module.Calendar), compiler: plain}}
 
 	l := linker{transition: &m.transition, plain: plain, steps: newCompiler(s, n, plain), nodes: map[*network.Node]*node{}}
 	l.powers = map[*logic.Symbol]*power{}
 	l.link(networks)
-	m.laws = lawsOf(module, plain)
 	m.keeper.finish()
 	l.linkOutcomes()
+	l.readsTime = m.keeper.readsTime
+	m.laws = lawsOf(module, plain)
 	m.keeper.finish()
+	l.compiled = len(s.variables)
 	m.program, m.count = l.program, s.variables[network.Transitions]
 	for _, c := range m.clauses {
 		for _, note := range c.Notes {
@@ -123,9 +131,30 @@ func (m *Monitor) Start(first *Step) (err error) {
 		take()
 	}
 	m.commit(nil)
+	m.checkAlarms()
+	for _, c := range m.due {
+		if c.clause.Recurs && m.timed && slices.ContainsFunc(c.members, func(i member) bool { return m.isPast(c, i.node) }) {
+			m.skipping = append(m.skipping, c.clause.Clause)
+		}
+	}
 	m.settle()
 	return nil
 }
+
+// isPast reports whether an instance waits for a day that is over.
+func (m *Monitor) isPast(c *cell, n *node) bool {
+	load(n.slots, c.values)
+	today := dated(m.dates, logic.Midnight, []Value{dated(m.dates, logic.DayOf, []Value{m.now.value})})
+	return n.Kind == network.Watcher && slices.ContainsFunc(n.Timers, func(t network.Timer) bool {
+		return m.keeper.term(t.End)().Compare(today) < 0
+	})
+}
+
+// Skipping lists the clauses whose `every` has dates before the start, which therefore start nothing.
+func (m *Monitor) Skipping() []*network.Clause { return m.skipping }
+
+// ReadsTime reports whether what the monitor finds can depend on when things happen.
+func (m *Monitor) ReadsTime() bool { return m.readsTime }
 
 // ErrBackwards is the error for a time that is earlier than the one before.
 var ErrBackwards = errors.New("the time goes backwards from the start or the step before")
@@ -155,9 +184,11 @@ func (m *Monitor) Step(step *Step) (err error) {
 	}
 	m.checkLaws(false)
 	m.propagate()
+	m.countdowns.pass(&m.index, Integer(int64(m.taken)), true)
 	m.judge(&m.awake)
 	m.conclude()
 	m.follow(&m.awake)
+	m.taken++
 
 	reacted := m.awake
 	m.awake, m.reacted = m.reacted[:0], reacted

@@ -74,7 +74,7 @@ func (r *trial) play(steps ...string) error {
 				return err
 			}
 		}
-		if err := r.Step(&run[0]); err != nil {
+		if err := r.Step(&run[0].Step); err != nil {
 			return err
 		}
 	}

@@ -137,17 +137,23 @@ type occasion uint8
 
 const inForce = occasion(onTick + 1)
 
-// describe tells an instance whose values are loaded, with those of its Match if it is violated.
-func (r *reporter) describe(instance member, why occasion) Norm {
-	n := instance.node
+// outline tells what all instances of a node have in common.
+func (r *reporter) outline(n *node, why occasion) Norm {
 	if n.descriptions[why] == nil {
 		n.descriptions[why] = r.newDescription(n, why)
 	}
-	d := n.descriptions[why]
-	norm := Norm{
-		Contract: n.clause.contract, Clause: n.Clause, Node: n.Node, Kind: n.kind, Text: d.norm.fill(), Else: d.reparation.fill(),
-		Trigger: instance.origin, Bindings: slices.Clone(d.bindings), Paused: n.Waits == network.ByWhile, order: n.clause.order,
+	return Norm{
+		Contract: n.clause.contract, Clause: n.Clause, Node: n.Node, Kind: n.kind, Paused: n.Waits == network.ByWhile,
+		Bindings: slices.Clone(n.descriptions[why].bindings), order: n.clause.order,
 	}
+}
+
+// describe tells an instance whose values are loaded, with those of its Match if it is violated.
+func (r *reporter) describe(instance member, why occasion) Norm {
+	n := instance.node
+	norm := r.outline(n, why)
+	d := n.descriptions[why]
+	norm.Text, norm.Else, norm.Trigger = d.norm.fill(), d.reparation.fill(), instance.origin
 	for _, party := range d.parties {
 		if name, known := party.text(); known && !slices.Contains(norm.Parties, name) {
 			norm.Parties = append(norm.Parties, name)
@@ -161,8 +167,7 @@ func (r *reporter) describe(instance member, why occasion) Norm {
 			norm.Due, norm.HasDue, norm.EndsDay = due, true, n.Timers[i].LastDay != nil
 		}
 	}
-	lasts := slices.ContainsFunc(n.Options, func(o network.Option) bool { return o.Duties != nil })
-	if why == inForce && n.Kind == network.Obligation && n.Waits == network.Running && (n.StepsLeft > 0 || !lasts) {
+	if why == inForce && n.Kind == network.Obligation && n.Waits == network.Running && (n.StepsLeft > 0 || !n.Owed()) {
 		norm.DueStep = r.steps + max(n.StepsLeft, 1)
 	}
 	return norm

@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -37,6 +38,7 @@ type node struct {
 	judged      bool // a transition can violate it, or meet it where that matters
 	binding     bool // something can be owed from here on
 	endsWithDay bool
+	chain       []*node // of one that counts steps: those that it passes while they react alike, from the last to itself
 	splitting
 
 	descriptions [inForce + 1]*description // made when the node is first reported
@@ -57,6 +59,10 @@ type program struct {
 	clauses []*clause
 	starts  []search
 	powers  map[*logic.Symbol]*power
+
+	compiled  int // how many variables it needs
+	digested  *[sha256.Size]byte
+	readsTime bool
 }
 
 // A power says which acts of an action have effect: those that any of the contracts gives it.
@@ -93,7 +99,6 @@ func (l *linker) link(networks []*network.Network) {
 				l.node(n)
 			}
 		})
-		markBinding(c, l.nodes)
 	}
 	for _, net := range networks {
 		for _, source := range net.Powers {
@@ -101,6 +106,10 @@ func (l *linker) link(networks []*network.Network) {
 			p.slots, p.effective = append(p.slots, l.plain.slotsOf(source.Params)), append(p.effective, l.plain.condition(source.Effective))
 			l.powers[source.Action] = p
 		}
+	}
+	for _, c := range l.clauses {
+		markBinding(c, l.nodes)
+		linkCountdowns(c, l.nodes)
 	}
 }
 
@@ -138,6 +147,13 @@ func (l *linker) node(n *node) {
 	if n.Suspended != logic.Never {
 		n.suspended = l.plain.condition(n.Suspended)
 	}
+	for _, told := range []*logic.Expr{n.Norm, n.Else} {
+		if told != nil && told.Has(logic.ReadsState) {
+			for _, x := range logic.Symbols(told) {
+				l.plain.uses(x) // a term of history must be kept from the start, even if only a report will read it
+			}
+		}
+	}
 	var causes []test
 	for _, timer := range n.Timers {
 		causes = append(causes, l.timer(timer))
@@ -154,7 +170,7 @@ func (l *linker) node(n *node) {
 // timer compiles [network.Timer.Expired], so that time stops where it comes true.
 func (l *linker) timer(timer network.Timer) test {
 	end, s, instants := l.plain.term(timer.End), l.state, &l.late
-	if timer.Early {
+	if l.plain.uses(logic.Now); timer.Early {
 		instants = &l.early
 	}
 	return func() bool {

@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -75,13 +74,13 @@ func (m *Monitor) Instances() (all []Instance) {
 	return all
 }
 
-// Values lists ok, and the present value of each constant and variable that has been read or given.
+// Values lists ok, and the present value of each constant and variable that has one.
 // Of one with arguments it lists the entries that have been set.
 func (m *Monitor) Values() []logic.Assignment {
 	all := []logic.Assignment{{Target: logic.Ok, Value: Truth(m.ok).Expr(logic.Bool)}}
 	for _, v := range m.sortedVariables() {
 		name := v.symbol
-		if len(name.Params) == 0 && !v.unset {
+		if len(name.Params) == 0 && !v.unset && len(v.table) == 0 {
 			all = append(all, logic.Assignment{Target: logic.Ref(name), Value: v.value.Expr(name.Sort)})
 		}
 		for _, e := range slices.SortedFunc(v.entries, func(a, b *entry) int { return slices.CompareFunc(a.args, b.args, order) }) {
@@ -94,6 +93,6 @@ func (m *Monitor) Values() []logic.Assignment {
 
 func (s *state) sortedVariables() []*variable {
 	return slices.SortedFunc(maps.Values(s.variables), func(a, b *variable) int {
-		return cmp.Or(cmp.Compare(a.symbol.Name, b.symbol.Name), a.number-b.number)
+		return a.number - b.number
 	})
 }

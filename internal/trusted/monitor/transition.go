@@ -38,6 +38,7 @@ const (
 type outcome struct {
 	reads, breaches, next int
 	eventful              bool // something was violated or met
+	rests                 bool // it has gone to sleep, and keeps its members
 }
 
 // A breach is one violation of one instance.
@@ -121,13 +122,27 @@ func (t *transition) follow(cells *[]*cell) {
 			t.react(c, m, t.breaches[previous.breaches:o.breaches])
 		}
 		o.next = len(t.next)
-		if t.kind == onStep && !o.eventful && len(t.spawns) == spawned && sameMembers(c.members, t.next[t.first:]) {
+		if t.kind == onStep && !o.eventful && len(t.spawns) == spawned {
 			if t.reads = append(t.reads, t.reads[previous.reads:o.reads]...); !slices.Contains(t.reads[first:], transient) {
-				t.sleep(&c.reader, first)
+				o.rests = t.rest(c, t.next[t.first:], first)
 			}
 		}
 		t.reads, previous = t.reads[:first], *o
 	}
+}
+
+// rest puts a cell to sleep under the reads above a height, if the step leaves it as it is or only counts it down.
+func (t *transition) rest(c *cell, next []member, reads int) bool {
+	if !sameMembers(c.members, next) {
+		steps := countsFor(c.members, next)
+		if steps < 2 {
+			return false
+		}
+		c.countsFrom = t.taken + 1
+		t.countdowns.await(&t.index, Integer(int64(t.taken+steps)))
+	}
+	t.sleep(&c.reader, reads)
+	return true
 }
 
 func (t *transition) react(c *cell, m member, breaches []breach) {
@@ -206,7 +221,7 @@ func (t *transition) commit(cells []*cell) {
 		for _, old := range c.members {
 			old.debt.release(t.ledger)
 		}
-		if !sameMembers(c.members, next) {
+		if !o.rests && !sameMembers(c.members, next) {
 			t.replace(c, next)
 			if len(next) == 0 {
 				t.remove(c)
@@ -216,6 +231,7 @@ func (t *transition) commit(cells []*cell) {
 	}
 	for _, s := range t.spawns {
 		c := t.cellFor(s.node.clause, s.values)
+		c.rouse()
 		for i, old := range c.members {
 			old.node.place = i
 		}

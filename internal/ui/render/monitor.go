@@ -34,8 +34,10 @@ type LogReport struct {
 	statuses [monitor.Unrepaired + 1]int
 	buffer   jsonObject
 	voids    int
-	voidJSON jsonObject // comes after all the violations
 	doubts   []string
+	// The violations of this run that are open, and whether each has been printed as such.
+	open   map[*monitor.Violation]bool
+	untold untold
 }
 
 // A finding is a violation, or else a void act.
@@ -48,6 +50,7 @@ func (f finding) open() bool { return f.Violation != nil && f.Status == monitor.
 
 // Observe has a monitor tell the report what it finds.
 func (r *LogReport) Observe(o *monitor.Observer) {
+	r.open = map[*monitor.Violation]bool{}
 	o.Found, o.Settled = func(v *monitor.Violation) { r.found(finding{Violation: v}) }, r.settled
 	o.Void, o.Doubt = func(act monitor.VoidAct) { r.found(finding{void: act}) }, r.doubt
 }
@@ -68,7 +71,21 @@ func (r *LogReport) printDoubt(message string) {
 	fmt.Fprintf(r.Out, "%s %s\n", r.Style.Doubt("doubt:"), syntax.Printable(message))
 }
 
+// Flush writes what is buffered, and with all also the violations that are held back, each with its present status.
+func (r *LogReport) Flush(all bool) error {
+	for i := 0; all && i < len(r.held); i++ {
+		r.print(r.held[i])
+	}
+	if all {
+		r.held, r.stuck = nil, 0
+	}
+	return r.Out.Flush()
+}
+
 func (r *LogReport) found(f finding) {
+	if f.open() {
+		r.open[f.Violation] = false
+	}
 	if r.Live && !r.JSON {
 		r.print(f)
 		return
@@ -78,12 +95,18 @@ func (r *LogReport) found(f finding) {
 }
 
 func (r *LogReport) settled(v *monitor.Violation) {
-	if !r.Live || r.JSON {
+	printed, ours := r.open[v]
+	if delete(r.open, v); ours && !printed {
 		r.release()
 		return
+	} else if ours {
+		r.statuses[monitor.Open]--
+		r.statuses[v.Status]++
 	}
-	r.statuses[monitor.Open]--
-	r.statuses[v.Status]++
+	if r.JSON {
+		r.untold.Settled = jsonObject(r.untold.Settled).element().violation(v, r.Dates)
+		return
+	}
 	fmt.Fprintf(r.Out, "%s: the violation of %s at %s is %s\n",
 		place(v.Settled, r.Dates), r.heading(&v.Norm), briefly(v.At, r.Dates), r.status(v.Status))
 }
@@ -106,10 +129,9 @@ func (r *LogReport) release() {
 
 // Finish prints the rest. The monitor is nil if the run broke off, and cause then says why.
 func (r *LogReport) Finish(m *monitor.Monitor, cause error) error {
-	for _, f := range r.held {
-		r.print(f)
+	if err := r.Flush(true); err != nil {
+		return err
 	}
-	r.held = nil
 	if r.JSON {
 		r.finishJSON(m, cause)
 	} else if m != nil {
@@ -131,7 +153,9 @@ func (r *LogReport) print(f finding) {
 
 func (r *LogReport) violation(v *monitor.Violation) {
 	r.statuses[v.Status]++
-	r.printed++
+	if r.printed++; v.Status == monitor.Open {
+		r.open[v] = true
+	}
 	if r.JSON {
 		r.violationJSON(v)
 		return

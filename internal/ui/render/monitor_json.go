@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -123,11 +124,32 @@ func (o jsonObject) doubts(all []string) jsonObject {
 	return append(o[:len(o)-1], ']')
 }
 
-func (r *LogReport) voidActJSON(act monitor.VoidAct) {
-	if r.voidJSON != nil {
-		r.voidJSON = append(r.voidJSON, ',')
+// untold holds the elements of the lists that come after all the violations.
+type untold struct{ Void, Settled []byte }
+
+// Untold returns what has been found but can be printed only at the end.
+func (r *LogReport) Untold() []byte {
+	saved, _ := json.Marshal(r.untold) // bytes always can be
+	return saved
+}
+
+// Restore takes over what an earlier report left untold.
+func (r *LogReport) Restore(saved []byte) {
+	if r.JSON && json.Unmarshal(saved, &r.untold) == nil {
+		r.voids = bytes.Count(r.untold.Void, []byte("\n"))
 	}
-	r.voidJSON = append(append(r.voidJSON, "\n{"...).number("step", act.At.Step).text("action", act.Action).origin(act.At, r.Dates), '}')
+}
+
+// element begins an object on a line of its own, after the others of an array.
+func (o jsonObject) element() jsonObject {
+	if len(o) > 0 {
+		o = append(o, ',')
+	}
+	return append(o, "\n{"...)
+}
+
+func (r *LogReport) voidActJSON(act monitor.VoidAct) {
+	r.untold.Void = append(jsonObject(r.untold.Void).element().number("step", act.At.Step).text("action", act.Action).origin(act.At, r.Dates), '}')
 }
 
 func (r *LogReport) violationJSON(v *monitor.Violation) {
@@ -135,16 +157,20 @@ func (r *LogReport) violationJSON(v *monitor.Violation) {
 	if r.printed == 1 {
 		opening = "{\"violations\":[\n{"
 	}
-	o := append(r.buffer[:0], opening...).number("step", v.At.Step).norm(&v.Norm, r.Dates, v.At.Timed).text("status", v.Status.String())
-	o = o.origin(v.At, r.Dates)
+	r.buffer = append(r.buffer[:0], opening...).violation(v, r.Dates)
+	r.Out.Write(r.buffer)
+}
+
+// violation ends an object with the keys of a violation.
+func (o jsonObject) violation(v *monitor.Violation, dates *calendar.Calendar) jsonObject {
+	o = o.number("step", v.At.Step).norm(&v.Norm, dates, v.At.Timed).text("status", v.Status.String()).origin(v.At, dates)
 	if v.Trigger.Done != "" {
 		o = o.text("trigger", v.Trigger.Done)
 	}
 	if v.Settled != nil {
 		o = o.number("settled_at", v.Settled.Step)
 	}
-	r.buffer = append(o, '}')
-	r.Out.Write(r.buffer)
+	return append(o, '}')
 }
 
 func (r *LogReport) finishJSON(m *monitor.Monitor, cause error) {
@@ -155,7 +181,11 @@ func (r *LogReport) finishJSON(m *monitor.Monitor, cause error) {
 	if m != nil {
 		r.listJSON(m, []network.Kind{network.Obligation}, func(o jsonObject, _ *monitor.Norm) jsonObject { return o })
 	}
-	end := append(append(jsonObject(`],"void":[`), r.voidJSON...), ']').doubts(r.doubts)
+	end := append(append(jsonObject(`],"void":[`), r.untold.Void...), ']')
+	if r.untold.Settled != nil {
+		end = append(append(append(end.key("settled"), '['), r.untold.Settled...), ']')
+	}
+	end, r.untold = end.doubts(r.doubts), untold{}
 	if m != nil {
 		end = end.number("steps", m.Steps())
 	}

@@ -38,7 +38,7 @@ func pageOf(t *testing.T, text, log string) string {
 		f.Log.Observe(&watch.Observer)
 		m, err := clprove.Monitor(t.Context(), watch)
 		must(t, err)
-		f.Log.Finish(m, nil)
+		f.Log.Finish(m.Monitor, nil)
 	}
 	var page strings.Builder
 	_, err = Write(&page, f)
