@@ -178,11 +178,20 @@ func Present(e *Expr) *Expr {
 	if !e.Has(ReadsPast) {
 		return e
 	}
-	e = e.Map(Present)
-	if e.Op() == OpOld {
-		return Ref(e.Symbol(), e.args...)
+	memo := map[*Expr]*Expr{}
+	var walk func(e *Expr) *Expr
+	walk = func(e *Expr) *Expr {
+		if !e.Has(ReadsPast) {
+			return e
+		}
+		if memo[e] == nil {
+			if memo[e] = e.Map(walk); e.Op() == OpOld {
+				memo[e] = Ref(e.Symbol(), memo[e].args...)
+			}
+		}
+		return memo[e]
 	}
-	return e
+	return walk(e)
 }
 
 // polarity says whether a subformula stands under an even or an odd number of
