@@ -28,6 +28,7 @@ type logFlags struct {
 	Dates   logs.Dates   `group:"Reading the log" placeholder:"READING" enum:",dmy,mdy,ymd,unix,ms,excel" default:"" help:"Read dates with the day, the month or the year first (dmy, mdy, ymd), or numbers as seconds, milliseconds or days (unix, ms, excel)."`
 	LogZone string       `group:"Reading the log" placeholder:"ZONE" help:"The zone of times that name none, if it is not the contract's."`
 	DST     logs.DST     `group:"Reading the log" name:"dst" placeholder:"CHOICE" enum:",earlier,later" default:"" help:"Read an hour that the clocks skip or show twice as the earlier or the later instant."`
+	Untimed bool         `group:"Reading the log" help:"Let a row without a time take none, though the contract reads time."`
 	Decimal logs.Decimal `group:"Reading the log" placeholder:"MARK" enum:",point,comma" default:"" help:"The mark before decimals: point or comma."`
 
 	Order    logs.Order    `group:"Reading the log" placeholder:"ORDER" enum:",time,newest-first,file" default:"" help:"Sort a file by time (time), with the lower of two rows of one time first (newest-first), or not at all (file)."`
@@ -41,7 +42,7 @@ type logFlags struct {
 func (f logFlags) log(term *terminal, module *spec.Module) (log logs.Log, err error) {
 	log = logs.Log{Module: module, Lateness: f.Lateness, Format: logs.Format{
 		Time: f.Time, Action: f.Action, Args: f.Args, Ignore: f.Ignore, Zone: calendar.Of(module.Calendar).Zone(),
-		Dates: f.Dates, DST: f.DST, Decimal: f.Decimal, Order: f.Order, Encoding: f.Encoding, Sheet: f.Sheet, NoQuotes: f.NoQuotes,
+		Untimed: f.Untimed, Dates: f.Dates, DST: f.DST, Decimal: f.Decimal, Order: f.Order, Encoding: f.Encoding, Sheet: f.Sheet, NoQuotes: f.NoQuotes,
 	}}
 	if f.Explain {
 		log.Explain = func(text string) { render.Lines(term.stderr, text) }

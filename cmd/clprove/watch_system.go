@@ -50,7 +50,6 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *sp
 	}
 	ctx, cancel := c.Timeout.bound(ctx)
 	defer cancel()
-	given.Log.Warn, given.Log.Doubt, given.Log.Follow = given.Warn, given.Warn, c.Follow
 	closeLogs, err := term.openLogs(&given.Log, c.Log...)
 	if err != nil {
 		return err
@@ -58,6 +57,7 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *sp
 	defer closeLogs()
 	report, solver := &render.SystemReport{Out: term.stdout, Style: term.style, JSON: c.JSON}, smt.New(c.solver())
 	defer solver.Close()
+	given.Log.Warn, given.Log.Doubt, given.Log.Follow = given.Warn, report.Doubt, c.Follow
 	w := watch.Watch{
 		Module: module, System: system, Solver: solver, Found: report.Found, Warn: given.Warn,
 		Facts: given.Facts, Start: given.Start, Until: given.Until,
@@ -78,6 +78,8 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *sp
 	}
 	if report.Violations > 0 {
 		return exitFalse.and(term.report(err))
+	} else if report.Doubts > 0 {
+		return exitBadInput.and(term.report(err))
 	}
 	return err
 }

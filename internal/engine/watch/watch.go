@@ -22,6 +22,7 @@ import (
 // A Violation is a step that breaks a triple, or that brings an instance to a bad state.
 type Violation struct {
 	Step, Line int
+	File       string // if there are several
 	Event      string
 	Triple     *spec.Triple // or nil
 	Automaton  string
@@ -107,6 +108,7 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 		return 0, err
 	}
 	first := true
+	log.Timed = slices.Contains(w.System.Events, spec.Idle)
 	for entry, err := range log.Entries(ctx) {
 		if err != nil {
 			return r.steps, err
@@ -119,10 +121,8 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 		}
 		first = false
 	}
-	if r.steps == 0 {
-		w.Warn("the log has no steps, so nothing was checked")
-	} else if r.origin == nil && slices.Contains(w.System.Events, spec.Idle) {
-		w.Warn("the log gives no times, so no timer has run")
+	if r.steps == 0 && !first && log.Doubt != nil {
+		log.Doubt("the log has no steps, so nothing was checked")
 	}
 	steps = r.steps
 	if w.Until != nil && r.origin != nil {
@@ -249,7 +249,7 @@ func (r *watcher) reportBad(entry *logs.Entry, action *logic.Expr, moves []concr
 
 // report completes a violation. The action is nil if only time passed, and the instance if the automaton has one.
 func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *spec.Machine, instance *logic.Expr) {
-	v.Step, v.Line, v.Automaton, v.Event = r.steps, entry.Line, m.Name, "the passing of time"
+	v.Step, v.Line, v.File, v.Automaton, v.Event = r.steps, entry.Line, entry.File, m.Name, "the passing of time"
 	if action != nil {
 		v.Event = concrete.Written(action)
 	}

@@ -56,9 +56,8 @@ func (r *reader) readTime() (err error) {
 func (r *reader) withDate(date *cell, text []byte) ([]byte, error) {
 	switch {
 	case len(text) == 0:
-		if r.timed {
-			r.doubts.tell(" clock", "%s has a date but no time of day, so it stands at the start of the day; give --time %s to go by dates alone",
-				r.here(), shellWord(date.key.name))
+		if r.timed && !r.format.Untimed {
+			r.doubts.tell(" clock", "%s has a date but no time of day, so it stands at the start of the day; give --untimed if that is right", r.here())
 		}
 		date.use = forTime
 		return date.text, nil

@@ -74,8 +74,8 @@ func (r *reader) noteKey(k *key) {
 }
 
 func (r *reader) doubtUntimed() {
-	if !r.ignores("time", true) {
-		r.doubts.tell(" untimed", "line %d of %s has no time; say with --time which key or column holds it, or give --ignore time to judge without times",
+	if !r.format.Untimed {
+		r.doubts.tell(" untimed", "line %d of %s has no time; say with --time which key or column holds it, or give --untimed to let a row without one take none",
 			r.untimed, r.called)
 	}
 }

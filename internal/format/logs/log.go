@@ -5,6 +5,7 @@
 package logs
 
 import (
+	"cmp"
 	"io"
 	"time"
 
@@ -58,6 +59,7 @@ type Format struct {
 	DST     DST
 	Decimal Decimal
 	Order   Order
+	Untimed bool // it is meant that a row may have no time
 
 	Encoding string // as the WHATWG standard names it; by default UTF-8
 	Sheet    string // of a workbook; by default the first that has a header
@@ -70,14 +72,13 @@ type Entry struct {
 	// Acts is false if the entry has no place for an action. The first entry then sets the starting facts.
 	Acts bool
 
-	input int
 	count int64  // its number in the log, from 1
 	first uint64 // the digest of the first entry
 }
 
 // Blame gives an error the place of an entry.
 func (log Log) Blame(entry *Entry, err error) error {
-	source := &syntax.Source{Name: log.Inputs[entry.input].Name, LinesBefore: entry.Line - 1}
+	source := &syntax.Source{Name: cmp.Or(entry.File, log.Inputs[0].Name), LinesBefore: entry.Line - 1}
 	return entryError{syntax.Errorf(syntax.Span{Source: source}, "%v", err)}
 }
 

@@ -47,7 +47,7 @@ func (o *opener) open() (stream, error) {
 			streams[i] = func() (*Entry, error) {
 				entry, err := next()
 				if err == nil {
-					entry.input = i
+					entry.File = o.Inputs[i].Name
 				}
 				return entry, err
 			}

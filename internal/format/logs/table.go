@@ -130,7 +130,7 @@ func (t *table) next() error {
 		if err != nil {
 			return err
 		}
-		if t.isNoData(row) || !t.begun && t.tryHeader(row) {
+		if t.isNoData(row) || !t.begun && (t.tryHeader(row) || t.isUnits(row)) {
 			continue
 		}
 		if !t.begun {
@@ -164,6 +164,21 @@ func (t *table) addCell(k *key, f field) {
 			t.add(k, field{id, loose}, i > 0)
 		}
 	}
+}
+
+// isUnits reports whether a row has only words such as kg, and those where no row of data could have just that.
+func (t *table) isUnits(row []field) bool {
+	for i, f := range row {
+		if len(f.text) == 0 {
+			continue
+		} else if i >= len(t.columns) || bytes.ContainsAny(f.text, "0123456789") || t.actions.find(string(f.text)) != nil {
+			return false
+		} else if k := t.columns[i]; k.action > 0 || k.fact != nil && !k.fact.Sort.Numeric() {
+			return false
+		}
+	}
+	t.warnings.tell(" units", "%s has no action and no number, so it is taken for units and passed over", t.here())
+	return true
 }
 
 // isNoData reports whether a row is empty, a remark, a row of totals, or the header once more.

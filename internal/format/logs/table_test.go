@@ -27,6 +27,7 @@ func tableExamples() []example {
 		{text: "action;id;amount;\"a, b, c, d, e\";f, g, h, i\npay;A;19.9;x;y", want: "2 " + paid},
 		{text: "time,traffic,Opted Out\n0,20\n1,120,yes", want: "2 1970-01-01 traffic=20 (no action)\n3 …01Z traffic=120 opted_out=true (no action)"},
 		{text: "action,id,amount,note\npay,A,19.9,\"two\nlines, \"\"quoted\"\"\"\nnotify,,,a 27\" screen\ncafé", want: "2 " + paid + "\n4 notify\n5 café"},
+		{text: "time,traffic,n\ns,MB,-\n0,20", want: "line 2 of the log …taken for units…\n3 1970-01-01 traffic=20 (no action)"},
 		{text: swallowing, format: Format{NoQuotes: true}, want: "2 " + paid + "\n3 notify"},
 		{text: "case:concept:name,concept:name,time:timestamp,case:amount,amount\nN1,Send Fine,2027-01-05,7,\nN2,send-fine,2027-01-05,7,8", want: "2 2027-01-05 send_fine(\"N1\", 7)\n3 2027-01-05 send_fine(\"N2\", 8)"},
 		{text: "action,Order,weight\nship,o1,2", want: `2 ship("o1", 2)`},

@@ -87,7 +87,7 @@ func TestDoubts(t *testing.T) {
 		{text: "action,n\ncount,1\n,2", want: "2 count(1)\ndoubt: line 3 of the log has no action, but `2` under `n`…\n3 (no action)"},
 		{text: "time,action\n0,notify\n,café", log: timed, want: "2 1970-01-01 notify\n" + untimed + "\n3 café"},
 		{text: "action,busy\n,true\nnotify", log: timed, want: "2 busy=true (no action)\n" + untimed + "\n3 notify"},
-		{text: "time,action\nsoon,notify", log: timed, format: Format{Ignore: []string{"time"}}, want: "2 notify"},
+		{text: "time,action\nsoon,notify", log: timed, format: Format{Ignore: []string{"time"}, Untimed: true}, want: "2 notify"},
 		{text: "time,action\n2,notify\n,café\n1,notify", want: untimed + "\n4 …01Z notify\n2 …02Z notify\n3 café"},
 		{text: "date,time,action\n2027-01-04,,notify", log: timed, want: "doubt: line 2 of the log has a date but no time of day…\n2 2027-01-04 notify"},
 		{text: "action,id,amount\npay,Inv,1\npay,INV,1", want: "2 …\ndoubt: `INV`, in line 3 of the log, and `Inv` count as two values of Id…\n3 pay(\"INV\", 1)"},

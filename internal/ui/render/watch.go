@@ -15,6 +15,7 @@ type SystemReport struct {
 	JSON  bool
 
 	Violations int
+	Doubts     int
 	whole      systemLogJSON
 }
 
@@ -22,12 +23,14 @@ type systemLogJSON struct {
 	Violations []systemViolationJSON `json:"violations"`
 	Pending    []struct{}            `json:"pending"` // a system has none, but scripts expect the key
 	Trusted    []trustedJSON         `json:"trusted,omitempty"`
+	Doubts     []string              `json:"doubts,omitempty"`
 	Steps      int                   `json:"steps"`
 }
 
 type systemViolationJSON struct {
 	Step      int               `json:"step"`
 	Line      int               `json:"line,omitempty"`
+	File      string            `json:"file,omitempty"`
 	Clause    string            `json:"clause"` // the triple or the bad state
 	Kind      string            `json:"kind"`
 	Automaton string            `json:"automaton"`
@@ -73,10 +76,12 @@ func (r *SystemReport) Trusting(all []watch.Trusted) {
 // Found reports a violation.
 func (r *SystemReport) Found(v watch.Violation) {
 	r.Violations++
-	item := systemViolationJSON{v.Step, v.Line, v.State, "bad state", v.Automaton, map[string]string{}, v.Event, "unrepaired"}
+	item := systemViolationJSON{v.Step, v.Line, v.File, v.State, "bad state", v.Automaton, map[string]string{}, v.Event, "unrepaired"}
 	place, subject := fmt.Sprintf("step %d (line %d)", v.Step, v.Line), v.Automaton
 	if v.Line == 0 {
 		place = "after the log"
+	} else if v.File != "" {
+		place = fmt.Sprintf("step %d (line %d of %s)", v.Step, v.Line, v.File)
 	}
 	if v.Instance != "" {
 		item.Bindings["this"], subject = v.Instance, subject+" "+v.Instance
@@ -92,10 +97,20 @@ func (r *SystemReport) Found(v watch.Violation) {
 	}
 }
 
+// Doubt reports why the log may have been misunderstood.
+func (r *SystemReport) Doubt(message string) {
+	r.Doubts, r.whole.Doubts = r.Doubts+1, append(r.whole.Doubts, message)
+	r.line(r.Style.Doubt("doubt: "), "%s", message)
+}
+
 // Finish ends the report of a log that was read up to that many steps.
 func (r *SystemReport) Finish(steps int) error {
 	if !r.JSON {
-		_, err := fmt.Fprintf(r.Out, "%s: %s\n", Count(steps, "step"), Count(r.Violations, "violation"))
+		verdict := Count(r.Violations, "violation")
+		if r.Doubts > 0 {
+			verdict += ", " + Count(r.Doubts, "doubt")
+		}
+		_, err := fmt.Fprintf(r.Out, "%s: %s\n", Count(steps, "step"), verdict)
 		return err
 	}
 	r.whole.Steps, r.whole.Pending = steps, []struct{}{}
