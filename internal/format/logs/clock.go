@@ -46,7 +46,7 @@ func (r *reader) readTime() (err error) {
 	}
 	r.times.previous, r.times.text = r.times.text, append(r.times.previous[:0], text...)
 	if r.times.ordered && compareTimes(r.entry.Time, before) < 0 {
-		return mistakef(text, "the time goes backwards, from %s to %s; only a whole file is sorted, so say with --lateness how far a stream may be out of order",
+		return mistakef(text, "the time goes backwards, from %s to %s; give --order time to read all and sort it, or say with --lateness how far it may be out of order",
 			short(r.times.previous), short(text))
 	}
 	return nil

@@ -61,9 +61,9 @@ func (r *reader) noteKey(k *key) {
 	}
 	k.noted = true
 	name, _, _ := strings.Cut(k.name, "(")
-	near := r.values.nearest(name)
-	if last := name[strings.LastIndexAny(name, ".:")+1:]; near == "" && r.values.find(last) != nil {
-		near = r.values.find(last).Name
+	near := r.inputs.nearest(name)
+	if last := r.inputs.find(name[strings.LastIndexAny(name, ".:")+1:]); near == "" && last != nil {
+		near = last.Name
 	}
 	if k.target != nil {
 		r.warnings.tell(k.name, "`%s`, in %s, is not a declared var or const, so it is ignored; %s", short(k.name), r.here(), advice(near))

@@ -61,14 +61,14 @@ type slot struct {
 const timeSlot, actionSlot = -1, -2
 
 // rank says how well the key fits a slot.
-func (k *key) rank(slot int) uint8 {
+func (k *key) rank(slot int) *uint8 {
 	switch slot {
 	case timeSlot:
-		return k.time
+		return &k.time
 	case actionSlot:
-		return k.action
+		return &k.action
 	}
-	return k.fits[slot]
+	return &k.fits[slot]
 }
 
 // maxKeys bounds the keys that are remembered. A JSON log can have any number.
@@ -195,8 +195,10 @@ func place(name, given string, usual []string) uint8 {
 	return uint8(2 * (slices.IndexFunc(usual, func(u string) bool { return fold(u) == folded }) + 1))
 }
 
-// bySort is worse than any fit by a parameter's own name.
-const bySort = 16
+const (
+	ofContext = 6  // the fit of an attribute of the trace or of an object, which is worse than the event's own
+	bySort    = 16 // is worse than any fit by a parameter's name
+)
 
 // fit says how well a key answers to a name: 1 if it is that name, more if less well, and 0 if not at all.
 func fit(wanted, name string) uint8 {
@@ -214,7 +216,7 @@ func fit(wanted, name string) uint8 {
 		return 4
 	case fold(last) == want && !strings.HasSuffix(name, "concept:name"):
 		if strings.HasPrefix(name, "case:") || strings.HasPrefix(name, "object:") {
-			return 6 // the event's own attribute comes first
+			return ofContext
 		}
 		return 5
 	}

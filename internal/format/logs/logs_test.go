@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -138,13 +139,34 @@ func TestEntriesComeAsTheyArrive(t *testing.T) {
 	}
 }
 
+// TestDamagedLogs checks what FuzzLog does, on seeded changes to the examples.
+func TestDamagedLogs(t *testing.T) {
+	module, random := testModule(t), rand.New(rand.NewPCG(1, 2))
+	const marks = "\"'\\<>/!?[]{}()&;,:=-. \n09e#"
+	damaged := func(text string) string {
+		for range 1 + random.IntN(3) {
+			at := random.IntN(len(text) + 1)
+			kept := [...]int{at, min(at+1, len(text)), len(text)}[random.IntN(3)]
+			text = text[:at] + string(marks[random.IntN(len(marks))]) + text[kept:]
+		}
+		return text
+	}
+	for _, e := range slices.Concat(jsonExamples(), tableExamples(), xesExamples(), ocelExamples()) {
+		for range min(len(e.text)/4, 300) {
+			example{text: damaged(e.text), format: e.format, stream: e.stream}.transcript(t, module)
+		}
+	}
+	const sheet = `<row r="1"><c t="s"><v>0</v></c><c r="C1" t="str"><v><![CDATA[n]]></v></c></row><row><c t="inlineStr"><is><t>count</t></is></c><c r="C2" s="3"><v>1</v></c></row>`
+	for range 100 {
+		example{text: workbookOf("", damaged(sheet))}.transcript(t, module)
+	}
+}
+
 // FuzzLog checks that whatever is read has the declared sorts, and that any mistake has a place.
 func FuzzLog(f *testing.F) {
 	module := testModule(f)
 	for _, e := range slices.Concat(jsonExamples(), tableExamples(), xesExamples(), ocelExamples()) {
-		if !strings.Contains(e.text, "encoding=") {
-			f.Add(e.text)
-		}
+		f.Add(e.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) { example{text: text}.transcript(t, module) })
 }

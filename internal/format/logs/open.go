@@ -8,7 +8,6 @@ import (
 	"compress/flate"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -63,6 +62,8 @@ func (r *reader) open() error {
 		input, name, file = bufio.NewReaderSize(unzipped, bufferSize), strings.TrimSuffix(name, ".gz"), nil
 	}
 	switch {
+	case startsWith(input, "PK\x03\x04") && r.endless:
+		return errEndless
 	case startsWith(input, "PK\x03\x04"):
 		return r.openWorkbook(file, input)
 	case startsWith(input, "\xd0\xcf\x11\xe0"):
@@ -80,6 +81,8 @@ func (r *reader) open() error {
 	perLine := extension == ".jsonl" || extension == ".ndjson"
 	switch {
 	case extension == ".csv" || extension == ".tsv":
+	case r.endless && !perLine && (head[0] == '<' || isOCEL(head)):
+		return errEndless
 	case head[0] == '<' && !perLine:
 		r.source, r.unordered = newXES(r, text), true
 		return nil
@@ -97,6 +100,8 @@ func (r *reader) open() error {
 	r.source = table
 	return table.findHeader()
 }
+
+var errEndless = errors.New("--follow reads JSON Lines or CSV, in the order in which it is written; see --lateness")
 
 // startsWith waits for no more bytes than match.
 func startsWith(input *bufio.Reader, prefix string) bool {
@@ -118,7 +123,7 @@ func decoded(input *bufio.Reader, encoding string) (*bufio.Reader, error) {
 	if encoding != "" && !strings.EqualFold(encoding, "utf-8") { // whose decoder would hide bad bytes
 		code, err := htmlindex.Get(encoding)
 		if err != nil {
-			return nil, fmt.Errorf("`%s` is not a known encoding; give --encoding one such as windows-1252, shift_jis or utf-16le", encoding)
+			return nil, mistakef(nil, "`%s` is not a known encoding; give --encoding one such as windows-1252, shift_jis or utf-16le", short(encoding))
 		}
 		text = code.NewDecoder().Reader(text)
 	}

@@ -19,7 +19,7 @@ type Order string
 
 // The orders. The default is ByTime, with a doubt where NewestFirst would fit too and might differ.
 const (
-	ByTime      Order = "time"         // rows of one time happened as they are written
+	ByTime      Order = "time"         // rows of one time happened as they are written; a stream too is sorted
 	NewestFirst Order = "newest-first" // the last row happened first
 	AsWritten   Order = "file"         // a time that goes backwards is a mistake, as in a stream
 )
@@ -38,6 +38,8 @@ type opener struct {
 func (o *opener) open() (stream, error) {
 	if o.Follow && len(o.Inputs) > 1 {
 		return nil, errors.New("--follow reads one log, since a quiet one would hold up the others")
+	} else if o.Follow && o.Order != "" && o.Order != AsWritten {
+		return nil, errEndless
 	}
 	streams := make([]stream, len(o.Inputs))
 	for i := range o.Inputs {
@@ -68,7 +70,10 @@ func (o *opener) quiet(in Input, file *io.SectionReader) *reader {
 	if file != nil {
 		in.Reader = io.NewSectionReader(file, 0, file.Size())
 	}
-	return &reader{keys: newKeys(newVocabulary(o.Module, o.Format)), name: in.Name, input: o.watched(in.Reader), file: file}
+	return &reader{
+		keys: newKeys(newVocabulary(o.Module, o.Format)), name: in.Name, input: o.watched(in.Reader), file: file,
+		endless: o.Follow, given: map[string]monitor.Value{},
+	}
 }
 
 func (o *opener) ordered(in Input) stream {
@@ -101,7 +106,7 @@ func (o *opener) ordered(in Input) stream {
 			return nil, r.placed(err)
 		}
 		switch whole := file != nil && o.Order != AsWritten; {
-		case o.Order == NewestFirst || r.unordered && o.Order != AsWritten || whole && !inOrder(o.quiet(in, file), r):
+		case o.Order == NewestFirst, o.Order == ByTime && !whole, r.unordered && o.Order != AsWritten, whole && !inOrder(o.quiet(in, file), r):
 			next = o.sorted(r)
 		case o.Lateness > 0 && !whole:
 			next = (&window{reader: r, lateness: big.NewRat(int64(o.Lateness), int64(time.Second))}).next

@@ -20,6 +20,8 @@ func TestOrder(t *testing.T) {
 		{text: `{"busy": true}` + "\n" + `{"time": 2, "done": []}` + "\n" + `{"done": [], "time": 1.5}`, want: "1 busy=true (no action)\n3 …01.5Z\n2 …02Z"},
 		{text: newestFirst, want: "doubt: log has its newest row first, and line 3…\n4 …\n2 …\n3 …"},
 		{text: newestFirst, format: Format{Order: ByTime}, want: "4 …\n2 …\n3 …"},
+		{text: newestFirst, stream: true, format: Format{Order: ByTime}, want: "4 …\n2 …\n3 …"},
+		{text: "<log>", log: Log{Follow: true}, want: "--follow reads JSON Lines or CSV…"},
 		{text: newestFirst, format: Format{Order: NewestFirst}, want: "4 …\n3 …\n2 …"},
 		{text: "time,action,id,amount\n2,pay,A,5\n2,pay,B,5\n1,notify", want: "4 …\n2 …\n3 …"},
 		{text: newestFirst, format: Format{Order: AsWritten}, want: "2 …\n3 …\nlog:4:1: the time goes backwards, from 2 to 1…"},

@@ -20,9 +20,10 @@ const maxActions = 1 << 16
 // A reader turns the rows of one input into entries, in the order in which they are written.
 type reader struct {
 	*keys
-	name  string
-	input io.Reader
-	file  *io.SectionReader // the same input, if it is a file
+	name    string
+	input   io.Reader
+	file    *io.SectionReader // the same input, if it is a file
+	endless bool              // it is followed
 
 	source    source
 	unordered bool // the format says nothing of order, or costs too much to be read twice
@@ -31,6 +32,8 @@ type reader struct {
 	fields    []field
 	choices   [][]field // for each parameter
 	listed    []field   // the arguments in order
+
+	given map[string]monitor.Value // the facts of the row
 
 	times timeColumn
 	// skim lets a source end a row at this key, when only times are wanted.
@@ -109,7 +112,7 @@ func (r *reader) interpret() error {
 func (r *reader) take(to []field, as use, slot int) ([]field, error) {
 	first, last, least := 0, -1, uint8(math.MaxUint8)
 	for i := range r.cells {
-		if n := r.cells[i].key.rank(slot); n > 0 && n <= least {
+		if n := *r.cells[i].key.rank(slot); n > 0 && n <= least {
 			if last = i; n < least {
 				first, least = i, n
 			}
@@ -117,7 +120,7 @@ func (r *reader) take(to []field, as use, slot int) ([]field, error) {
 	}
 	for i := first; i <= last; i++ {
 		switch c := &r.cells[i]; {
-		case i != first && c.key.rank(slot) != least:
+		case i != first && *c.key.rank(slot) != least:
 		case i == first || c.element:
 			c.use, to = as, append(to, c.field)
 		case slot == actionSlot || !bytes.Equal(c.text, r.cells[first].text):
@@ -251,12 +254,15 @@ func (r *reader) readFacts() error {
 		if err != nil {
 			return err
 		}
-		for _, added := range r.entry.Facts[start:] {
-			if slices.ContainsFunc(r.entry.Facts[:start], func(f monitor.Fact) bool {
-				return f.Name == name && slices.Equal(f.Args, added.Args) && f.Value != added.Value
-			}) {
+		if start == 0 {
+			clear(r.given)
+		}
+		for _, fact := range r.entry.Facts[start:] {
+			target := r.call(name, fact.Args)
+			if value, is := r.given[target]; is && value != fact.Value {
 				return twice(c, c)
 			}
+			r.given[target] = fact.Value
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -78,6 +79,7 @@ func (t *table) tryHeader(row []field) bool {
 	known, facts, acts, timed := 0, 0, false, false
 	for i, f := range row {
 		k := *t.key(f.text)
+		k.fits = slices.Clone(k.fits)
 		if columns[i] = &k; k.isKnown() {
 			known++
 		}
@@ -107,21 +109,31 @@ func (t *table) begin() error {
 			return mistakef(nil, "the header has no column `%s`", name)
 		}
 	}
+	for slot := actionSlot; slot < len(t.slots); slot++ {
+		t.keepBest(slot)
+	}
 	for _, k := range t.columns {
-		for _, other := range t.columns { // an empty cell does not leave the word to a lesser column
-			if 0 < other.time && other.time < k.time {
-				k.time = 0
-			}
-			if 0 < other.action && other.action < k.action {
-				k.action = 0
-			}
-		}
 		if k.fact == nil {
 			t.noteKey(k)
 		}
 	}
 	t.entry.Line = line
 	return nil
+}
+
+// keepBest keeps an empty cell from leaving a slot to a lesser column, unless that is the trace's.
+func (t *table) keepBest(slot int) {
+	best := uint8(math.MaxUint8)
+	for _, k := range t.columns {
+		if n := *k.rank(slot); n > 0 {
+			best = min(best, n)
+		}
+	}
+	for _, k := range t.columns {
+		if n := k.rank(slot); *n > best && (slot < 0 || *n != ofContext) {
+			*n = 0
+		}
+	}
 }
 
 func (t *table) next() error {

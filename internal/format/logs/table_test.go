@@ -31,6 +31,7 @@ func tableExamples() []example {
 		{text: swallowing, format: Format{NoQuotes: true}, want: "2 " + paid + "\n3 notify"},
 		{text: "case:concept:name,concept:name,time:timestamp,case:amount,amount\nN1,Send Fine,2027-01-05,7,\nN2,send-fine,2027-01-05,7,8", want: "2 2027-01-05 send_fine(\"N1\", 7)\n3 2027-01-05 send_fine(\"N2\", 8)"},
 		{text: "action,Order,weight\nship,o1,2", want: `2 ship("o1", 2)`},
+		{text: "action,Order,o,weight\nship,o1,,2", want: "log:2:1: …lacks its `o`…"},
 		{text: "action,phase\nnotify,start\ncafé,Complete\nnotify,", format: Format{Only: map[string]string{"phase": "complete"}}, want: "3 café\n4 notify"},
 		{
 			text:   "Vorgang,Nr,Betrag,who\nZahlung (bar),A,19.9\nQ&A\ngreet,,,Robert",

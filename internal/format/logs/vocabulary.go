@@ -19,6 +19,7 @@ import (
 type vocabulary struct {
 	format          Format
 	actions, values *names
+	inputs          *names            // the values that only a log can give
 	renamed         map[string]string // Format.Map, by folded names
 	punctuated      bool              // some name has a bracket or an ampersand in it
 	notes
@@ -44,8 +45,11 @@ func newVocabulary(module *spec.Module, format Format) *vocabulary {
 			values = append(values, declared.Symbol)
 		}
 	}
+	inputs := slices.DeleteFunc(slices.Clone(values), func(s *logic.Symbol) bool {
+		return s.Value != nil || slices.ContainsFunc(module.Kept, func(k *logic.Kept) bool { return k.Variable == s })
+	})
 	v := &vocabulary{
-		format: format, actions: newNames(actions), values: newNames(values), renamed: map[string]string{},
+		format: format, actions: newNames(actions), values: newNames(values), inputs: newNames(inputs), renamed: map[string]string{},
 		punctuated: strings.ContainsAny(strings.Join(words, ""), "(&"), conventions: newConventions(format),
 		texts: texts{module: module}, met: map[string]*logic.Symbol{},
 	}
