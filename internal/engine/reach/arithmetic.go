@@ -36,7 +36,7 @@ func (e *Engine) counted(term *logic.Expr) linear {
 
 func (e *Engine) row(sum linear, relation logic.Op) *row {
 	for _, m := range sum.monomials {
-		if f := m.term.Symbol(); f != nil && f.Calendar != nil && f.Function == logic.Midnight {
+		if is(m.term, logic.Midnight) {
 			if least, most := midnights(m.term); least.constant.Cmp(most.constant) == 0 {
 				return e.row(sum.plus(m.factor, least.plus(minusOne, linearOf(m.term))), relation)
 			}
@@ -85,6 +85,8 @@ func (e *Engine) column(term *logic.Expr) *column {
 	switch f := term.Symbol(); {
 	case term.Sort().Finite():
 		between(constant(zero), self, constant(big.NewRat(int64(len(term.Sort().Values())), 1)), logic.OpLess)
+	case !term.Sort().Numeric():
+		c.axioms = []*row{e.row(self.times(minusOne), logic.OpAtMost)}
 	case term.Op() == logic.OpFloor:
 		between(self, linearOf(term.Arg(0)), after, logic.OpLess)
 	case f == nil || f.Calendar == nil:
@@ -205,6 +207,14 @@ func (s *solver) compute(literals []*logic.Expr) (core []*logic.Expr, err error)
 		return nil, errTooHard
 	}
 	return nil, nil
+}
+
+// refutes reports whether elimination alone shows that some comparisons cannot hold.
+func (e *Engine) refutes(literals []*logic.Expr) bool {
+	defer bailout.Catch(new(error))
+	rows, _ := e.rowsOf(literals)
+	e.effort += 4 * len(rows)
+	return eliminate(rows).refuted != nil
 }
 
 // day says roughly when the innermost calendar function of a term applies.

@@ -39,8 +39,12 @@ func (s *solver) offer(p partial) {
 	for _, e := range c.leaves {
 		if at := s.path(int32(p.lit), nil, e); s.leafLits[at] == 0 {
 			s.later(n.generation+1, func() { s.leafLits[at] = 1 + s.lit(e, frame) })
-		} else if l := s.leafLits[at] - 1; (s.marks[l]|s.marks[l.Not()])&isNeeded == 0 {
-			s.undecided = append(s.undecided, l)
+		} else if l := s.leafLits[at] - 1; s.sat.True(l) {
+			s.need(l)
+		} else if s.sat.False(l) {
+			s.need(l.Not())
+		} else {
+			s.undecided = append(s.undecided, s.cheaper(l.Not(), l))
 		}
 	}
 	s.choices = append(s.choices, c)

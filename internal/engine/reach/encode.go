@@ -98,6 +98,8 @@ func (s *solver) cell(k key, frame, times int) *cell {
 	if c == nil {
 		c = &cell{slot: at, names: sat.None}
 		switch d := s.definitions[k.symbol]; {
+		case s.shape != nil && k.symbol.Kind == logic.ActionName && k.symbol != exactSymbol:
+			s.furnish(c)
 		case d == nil || frame < 0:
 		case frame == 0 && s.started:
 			c.definition, c.value = d, d.First
@@ -132,13 +134,17 @@ func (s *solver) encode(e *logic.Expr, frame int, outermost bool) sat.Lit {
 	case op == logic.OpTrue:
 		s.clause(byTruth, l)
 	case s.choosing && (op != logic.OpAnd || !s.open(e)):
-	case op == logic.OpAnd && outermost && !s.choosing && s.conjuncts(e) != nil:
-		s.node(l).kind, s.node(l).cost = wide, [2]uint8{0, 2}
+	case op == logic.OpForall || op == logic.OpAnd && outermost && !s.choosing && s.conjuncts(e) != nil:
+		n := s.node(l)
+		if n.kind, n.cost = wide, [2]uint8{0, 2}; op == logic.OpForall {
+			n.kind = quantifier
+		}
+		if s.shape != nil {
+			s.writeOut(l)
+		}
 	case op == logic.OpAnd:
 		s.node(l).kind = conjunction
 		s.gate(l)
-	case op == logic.OpForall:
-		s.node(l).kind, s.node(l).cost = quantifier, [2]uint8{0, 2}
 	case op == logic.OpEqual || op == logic.OpLess:
 		s.compare(l, e, frame)
 	default:

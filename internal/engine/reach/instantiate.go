@@ -20,6 +20,7 @@ type instantiation struct {
 	tried        map[int32][][]*logic.Expr // the choices that have been instantiated
 	reasons      map[int32][]sat.Lit       // why no choice was left
 	leafLits     map[int32]sat.Lit         // one more than the literal of a leaf
+	incomplete   int                       // the last pass in which an instance was left out
 	unguarded    []partial
 	choices      []choice
 	chooser      *solver
@@ -176,14 +177,64 @@ func (s *solver) instantiate(all sat.Lit) {
 }
 
 func (s *solver) instantiateAt(all sat.Lit, terms []*logic.Expr) {
-	n := *s.node(all)
-	if generation := s.generationOf(terms...); generation < s.deepest {
-		s.consequence(s.path(int32(all), terms...), max(generation+1, n.generation), func() sat.Lit {
-			body := s.lit(instance(n.expr, terms), n.frame)
-			s.arguments[s.clause(byInstance, all.Not(), body)] = terms
-			return body
-		})
+	if s.generationOf(terms...) >= s.deepest {
+		s.incomplete = s.pass
+	} else if l := s.instanceAt(all, terms); l != sat.None {
+		s.need(l)
 	}
+}
+
+func (s *solver) instanceAt(all sat.Lit, terms []*logic.Expr) sat.Lit {
+	path := s.path(int32(all), terms...)
+	if l, known := s.consequences[path]; known {
+		return l
+	}
+	n := *s.node(all)
+	s.consequence(path, max(s.generationOf(terms...)+1, n.generation), func() sat.Lit {
+		body := s.lit(instance(n.expr, terms), n.frame)
+		s.arguments[s.clause(byInstance, all.Not(), body)] = terms
+		return body
+	})
+	return sat.None
+}
+
+// exemplify needs values at which a false quantifier's body is false. It tries those of the needed atoms before
+// new ones, for which other quantifiers would ask for more again. It reports whether it has added an atom.
+func (s *solver) exemplify(all sat.Lit) bool {
+	n := s.node(all)
+	b, open, met := s.block(n.expr), sat.None, n.a != sat.None && s.marks[n.a.Not()] != 0
+	if met {
+		s.need(n.a.Not())
+		return false
+	}
+	s.match(b.breach, n.frame, nil, func(env bindings) bool {
+		terms := env.terms(b.variables)
+		if slices.Contains(terms, nil) || s.generationOf(terms...) >= s.deepest {
+			return true
+		}
+		switch l := s.instanceAt(all, terms); {
+		case l == sat.None:
+			met = !s.narrowing
+		case s.marks[l.Not()] != 0 || s.sat.False(l) && !s.narrowing:
+			s.need(l.Not())
+			met = true
+		case !s.sat.True(l) && open == sat.None:
+			open = l.Not()
+		}
+		return !met
+	})
+	switch generation := n.generation; {
+	case met || s.narrowing:
+		return false
+	case open != sat.None:
+		s.undecided = append(s.undecided, open)
+		return false
+	case n.a == sat.None:
+		s.later(generation, func() { s.skolemize(all, nil) })
+	default:
+		s.need(n.a.Not())
+	}
+	return true
 }
 
 // instantiateUnguarded needs the instances for the variables that no atom binds.

@@ -43,12 +43,15 @@ func linearOf(e *logic.Expr) linear {
 		}
 	}
 	e = e.Map(normal)
-	if f := e.Symbol(); f != nil && f.Calendar != nil {
-		if inner := e.Arg(0).Symbol(); f.Function == logic.DayOf && inner != nil && inner.Calendar == f.Calendar && inner.Function == logic.Midnight {
-			return linearOf(e.Arg(0).Arg(0))
-		}
+	if is(e, logic.DayOf) && is(e.Arg(0), logic.Midnight) && e.Arg(0).Symbol().Calendar == e.Symbol().Calendar {
+		return linearOf(e.Arg(0).Arg(0))
 	}
 	return linear{[]monomial{{e, one}}, zero}
+}
+
+// is reports whether a term applies a function of a calendar.
+func is(term *logic.Expr, f logic.CalendarFunction) bool {
+	return term.Symbol() != nil && term.Symbol().Calendar != nil && term.Symbol().Function == f
 }
 
 // normal returns a term or a literal with its sums worked out.
@@ -57,6 +60,9 @@ func normal(e *logic.Expr) *logic.Expr {
 		return linearOf(e).term()
 	}
 	if c, ok := constraintOf(e); ok {
+		if m := c.monomials; len(m) == 2 && c.constant.Sign() == 0 && is(m[0].term, logic.Midnight) && m[1].term.Symbol() == m[0].term.Symbol() && add(m[0].factor, m[1].factor).Sign() == 0 {
+			c = constraint{linearOf(m[0].term.Arg(0)).plus(minusOne, linearOf(m[1].term.Arg(0))).times(m[0].factor), c.relation}.tightened()
+		}
 		return c.formula()
 	}
 	args := e.Args()
@@ -236,12 +242,21 @@ func boundaries(x *logic.Expr, comparisons []*logic.Expr) (bounds []*logic.Expr)
 		}
 		for _, m := range c.monomials {
 			f := m.term.Symbol()
-			if f == nil || f.Calendar == nil || f.Function != logic.DayOf || m.term.Arg(0) != x {
+			if !is(m.term, logic.DayOf) && !is(m.term, logic.Midnight) {
 				continue
 			}
-			if day, ok := c.solve(m.term); ok && day.term().Sort() == logic.Int && !contains(day.term(), x) {
-				bounds = with(bounds, f.Calendar.Apply(logic.Midnight, day.term()))
-				bounds = with(bounds, f.Calendar.Apply(logic.Midnight, day.plus(one, constant(one)).term()))
+			value, ok := c.solve(m.term)
+			if !ok || !f.Sort.Accepts(value.term().Sort()) || contains(value.term(), x) {
+				continue
+			}
+			at := []*logic.Expr{f.Calendar.Apply(logic.DayOf, value.term())}
+			if f.Function == logic.DayOf {
+				at = []*logic.Expr{f.Calendar.Apply(logic.Midnight, value.term()), f.Calendar.Apply(logic.Midnight, value.plus(one, constant(one)).term())}
+			}
+			for _, arg := range at {
+				if value, ok := linearOf(m.term.Arg(0)).plus(minusOne, linearOf(arg)).solve(x); ok {
+					bounds = with(bounds, value.term())
+				}
 			}
 		}
 	}

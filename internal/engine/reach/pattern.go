@@ -307,16 +307,18 @@ func (s *solver) tuples(c *cell) [][]*logic.Expr {
 	if s.consulting {
 		s.touch(c)
 	}
-	if c.listed == s.pass {
+	if c.listed == s.pass+1 || c.listed > 0 && s.shape != nil {
 		return c.tuples
 	}
-	c.listed, c.tuples = s.pass, c.tuples[:0]
+	c.listed, c.tuples = s.pass+1, c.tuples[:0]
 	add := func(tuple []*logic.Expr) {
 		if !slices.ContainsFunc(c.tuples, func(known []*logic.Expr) bool { return slices.Equal(known, tuple) }) {
 			c.tuples = append(c.tuples, tuple)
 		}
 	}
-	if c.touched == s.pass {
+	if s.shape != nil && c.definition == nil && (c.symbol != s.free.Symbol() || c.frame < 1 || s.shape.isFree[c.frame]) {
+		add(make([]*logic.Expr, len(c.symbol.Params)))
+	} else if s.shape == nil && c.touched == s.pass {
 		for _, l := range c.held {
 			add(s.node(l).args)
 		}

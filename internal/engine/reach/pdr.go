@@ -29,8 +29,9 @@ type search struct {
 // An obligation is a cube from which the condition can be broken.
 type obligation struct {
 	cube
-	next *obligation
-	free bool // the transition to next is
+	next    *obligation
+	free    bool // the transition to next is
+	actions room // that it holds
 }
 
 // errStuck says that the same states keep coming up, which only a quantifier that is not fully instantiated can cause.
@@ -95,13 +96,13 @@ func (q *search) block(goal *obligation, k int) *obligation {
 			return o
 		}
 		for k > 0 && q.enters(o.cube, k-1, logic.Not(q.free), denials[i]) {
-			if first := q.block(&obligation{q.predecessor(o.cube, logic.Not(q.free)), o, false}, k-1); first != nil {
+			if first := q.block(q.predecessor(o, logic.Not(q.free)), k-1); first != nil {
 				return first
 			}
 		}
 		for q.free != logic.Never && q.enters(o.cube, k, q.free, denials...) {
-			if before := q.predecessor(o.cube, q.free); !q.learn(before, k) {
-				linked, denials = append(linked, &obligation{before, o, true}), append(denials, q.step.lit(before.denial(), 0))
+			if before := q.predecessor(o, q.free); !q.learn(before.cube, k) {
+				linked, denials = append(linked, before), append(denials, q.step.lit(before.denial(), 0))
 			}
 			if q.seen[at]++; len(linked) > mostFree || q.seen[at] > mostFree*mostFree {
 				bailout.With(errStuck)
@@ -109,17 +110,31 @@ func (q *search) block(goal *obligation, k int) *obligation {
 		}
 	}
 	q.seen[at] = min(q.seen[at], mostRepeats-1)
-	if len(linked) > 1 {
-		for _, o := range linked {
-			q.add(o.cube, k)
-		}
+	var lemmas []*fact
+	for _, o := range linked[1:] {
+		lemmas = append(lemmas, q.add(o.cube, k))
 	}
-	for _, o := range slices.Backward(linked) {
-		if !q.learn(o.cube, k) {
-			q.add(o.cube, k)
-		}
+	q.generalise(q.add(goal.cube, k))
+	for _, f := range slices.Backward(lemmas) {
+		q.generalise(f)
 	}
 	return nil
+}
+
+// generalise replaces a lemma by a stronger one, or by none if the others imply it.
+func (q *search) generalise(f *fact) {
+	level, replaced := f.level, false
+	if level < 0 {
+		return
+	}
+	defer func() {
+		if !replaced {
+			f.level = level
+		}
+	}()
+	f.level, q.step.level = -1, level
+	q.step.stepping(false)
+	replaced = !q.step.solve(q.step.all(f.cube, 0)...) || q.learn(f.cube, level)
 }
 
 // initial reports whether the first state can be in a cube.
@@ -145,8 +160,15 @@ func (q *search) enters(c cube, level int, kind *logic.Expr, outside ...sat.Lit)
 	return q.step.solve(append(append(q.step.all(c, 1), q.step.lit(kind, 1)), outside...)...)
 }
 
-func (q *search) predecessor(c cube, kind *logic.Expr) cube {
-	return q.step.preimage(append(q.step.all(c, 1), q.step.lit(kind, 1))...)
+// predecessor returns the states from which the last solution enters a cube.
+func (q *search) predecessor(o *obligation, kind *logic.Expr) *obligation {
+	before := &obligation{q.step.preimage(append(q.step.all(o.cube, 1), q.step.lit(kind, 1))...), o, kind == q.free, room{}}
+	for _, l := range q.step.needed {
+		if c := q.step.node(l).cell; c != nil && l&1 == 0 && c.symbol.Kind == logic.ActionName {
+			before.actions[c.symbol]++
+		}
+	}
+	return before
 }
 
 // excluded returns the part of a cube that the lemmas already keep out of level k. It is final if it rests on none of them.
@@ -249,17 +271,19 @@ func (c cube) without(literal *logic.Expr) cube {
 }
 
 // add records a lemma, and forgets those that it makes needless.
-func (q *search) add(c cube, level int) {
+func (q *search) add(c cube, level int) *fact {
 	for _, f := range q.lemmas.all {
 		if f.level <= level && f.level >= 0 && !slices.ContainsFunc(c, func(l *logic.Expr) bool { return !slices.Contains(f.cube, l) }) {
 			f.level = -1
 		}
 	}
+	f := &fact{formula: c.denial(), cube: c, level: level}
 	if level == forever {
-		q.establish(q.scope, c.denial())
+		q.establish(q.scope, f.formula)
 	} else {
-		q.file(&q.lemmas, &fact{formula: c.denial(), cube: c, level: level})
+		q.file(&q.lemmas, f)
 	}
+	return f
 }
 
 // propagate moves lemmas up, and reports whether that leaves a level empty. Those above it are then invariants.

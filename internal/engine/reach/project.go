@@ -93,6 +93,11 @@ func (s *solver) project(c cube) cube {
 	for _, x := range foreign {
 		c = s.eliminate(c, logic.Ref(x))
 	}
+	for _, l := range slices.Clone(c) {
+		if rest := slices.DeleteFunc(slices.Clone(c), func(other *logic.Expr) bool { return other == l || !isComparison(other) }); isComparison(l) && s.refutes(append(rest, logic.Not(l))) {
+			c = slices.DeleteFunc(c, func(other *logic.Expr) bool { return other == l })
+		}
+	}
 	return c
 }
 
@@ -178,8 +183,16 @@ func (s *solver) eliminate(c cube, x *logic.Expr) cube {
 	if resolvents, ok := s.resolve(about, x); ok {
 		return append(rest, resolvents...).put(nil, nil)
 	}
+	for e := range logic.Subexprs(about...) {
+		if f := e.Symbol(); is(e, logic.DayOf) && x.Sort() == logic.Real && contains(e, x) {
+			day := s.standIn(e)
+			begun := logic.Not(logic.New(logic.OpLess, e.Arg(0), f.Calendar.Apply(logic.Midnight, day)))
+			lasts := logic.New(logic.OpLess, e.Arg(0), f.Calendar.Apply(logic.Midnight, logic.New(logic.OpAdd, day, logic.Integer(1))))
+			return s.eliminate(s.eliminate(append(c.put(e, day), normal(begun), normal(lasts)), x), day)
+		}
+	}
 	for _, point := range around(boundaries(x, about), x.Sort()) {
-		if !slices.ContainsFunc(about.put(x, point), func(l *logic.Expr) bool { return !l.Has(logic.Quantifies) && isComparison(l) && !s.holds(l) }) {
+		if !slices.ContainsFunc(about.put(x, point), func(l *logic.Expr) bool { return l == logic.Never || isComparison(l) && !s.holds(l) }) {
 			return c.put(x, point)
 		}
 	}
@@ -187,7 +200,10 @@ func (s *solver) eliminate(c cube, x *logic.Expr) cube {
 }
 
 func isComparison(literal *logic.Expr) bool {
-	return literal.Op() != logic.OpRef && literal.Negated(logic.OpRef) == nil
+	if literal.Op() == logic.OpNot {
+		literal = literal.Arg(0)
+	}
+	return literal.Op() == logic.OpLess || literal.Op() == logic.OpEqual
 }
 
 // resolve eliminates a number that has only linear bounds. It compares the greatest lower one in the model with all others.

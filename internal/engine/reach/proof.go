@@ -171,7 +171,7 @@ func (r *reader) show(goal *logic.Expr) {
 		if s.deepest > 2*usualDepth {
 			bailout.With(errUnproved)
 		}
-		s.tracked, s.exact = r.everTracked, s.deepest > usualDepth
+		s.tracked = r.everTracked
 	}
 	s.derivation(s.core, r.seen, r.read)
 	for _, used := range s.blamed() {

@@ -18,9 +18,9 @@ import (
 // refutation is a ground one, which the kernel can follow.
 type solver struct {
 	*Engine
-	started  bool // frame 0 is the first state
-	exact    bool // every fact counts, and not only those on which the needed atoms bear
-	choosing bool // it only chooses truth values for the variables of blocks; see choose.go
+	started  bool       // frame 0 is the first state
+	shape    *unrolling // if it looks for a run
+	choosing bool       // it only chooses truth values for the variables of blocks; see choose.go
 	layers   []*layer
 	level    int             // facts of a lower level do not count
 	tracked  []*logic.Symbol // relations that always bear on the question
@@ -65,7 +65,7 @@ type agenda struct {
 	head        int     // the first whose own needs have not been listed
 	marks       []uint8 // by literal
 	checkpoints [][2]int
-	undecided   []sat.Lit // needed either way
+	undecided   []sat.Lit // to be tried before the next survey
 	narrowing   bool
 
 	pass       int
@@ -235,13 +235,9 @@ func (s *solver) Next(level int) sat.Lit {
 func (s *solver) saturate() sat.Lit {
 	for {
 		for ; len(s.undecided) > 0; s.undecided = s.undecided[1:] {
-			l := s.undecided[0]
-			if s.sat.False(l) {
-				l = l.Not()
-			} else if !s.sat.True(l) {
-				return s.cheaper(l.Not(), l)
+			if l := s.undecided[0]; !s.sat.False(l) && !s.sat.True(l) {
+				return l
 			}
-			s.need(l)
 		}
 		for ; s.head < len(s.needed); s.head++ {
 			if decision := s.justify(s.needed[s.head]); decision != sat.None {
@@ -275,6 +271,7 @@ func (s *solver) justify(l sat.Lit) sat.Lit {
 		s.need(n.a)
 		s.need(n.b)
 	case !denied || n.kind == flag || n.kind == comparison || n.kind == leaf:
+	case n.kind == quantifier && n.generation > 0: // see [solver.exemplify]
 	case n.a == sat.None && n.kind == wide:
 		s.later(n.generation, func() {
 			if s.node(l).a == sat.None {
@@ -370,7 +367,12 @@ func (s *solver) survey() {
 	for _, c := range s.touched {
 		s.distinguish(c)
 	}
-	if s.head == len(s.needed) && len(s.pending) == 0 {
+	for _, l := range s.needed[:count] {
+		if n := s.node(l); l&1 == 1 && n.kind == quantifier && n.generation > 0 && s.exemplify(l.Not()) {
+			break
+		}
+	}
+	if s.head == len(s.needed) && len(s.pending) == 0 && len(s.undecided) == 0 {
 		s.instantiateUnguarded()
 	}
 }
@@ -389,24 +391,19 @@ func (s *solver) bearing(x *index, frame int, take func(*fact)) {
 	}
 	try := func(facts []*fact) {
 		for _, f := range facts {
-			if f.level >= s.level && s.possible(f.breach, frame, nil) {
+			if f.level >= s.level && (s.shape == nil || f.defines) && s.possible(f.breach, frame, nil) {
 				take(f)
 			}
 		}
 	}
 	try(x.constant)
-	for i := 0; s.exact && i < len(x.all); i++ {
-		if !x.all[i].defines {
-			try(x.all[i : i+1])
-		}
-	}
 	for _, c := range s.touched {
 		k := key{c.symbol, c.frame == frame-1}
 		if c.frame != frame && c.frame != everywhere && !k.old {
 			continue
 		}
 		try(x.byUse[k])
-		if !s.exact && (len(c.held) > 0 || c.definition != nil && slices.Contains(s.tracked, c.symbol)) {
+		if s.shape == nil && (len(c.held) > 0 || c.definition != nil && slices.Contains(s.tracked, c.symbol)) {
 			try(x.byTruth[k])
 		}
 	}
