@@ -13,11 +13,12 @@ const forever = math.MaxInt - 1
 // A fact is a formula that a solver takes up only when it might be false.
 type fact struct {
 	formula *logic.Expr
-	breach  *pattern // of its negation
-	guarded bool     // it holds unless some relation or action does
-	defines bool     // it only gives a variable its value
-	level   int      // it holds in the runs of at most so many steps
-	cube    cube     // what it denies, if it is a lemma
+	breach  *pattern        // of its negation
+	guarded bool            // it holds unless some relation or action does
+	defines bool            // it only gives a variable its value
+	level   int             // it holds in the runs of at most so many steps
+	paces   []*logic.Symbol // the relations, if it only says which transitions are free while they hold
+	cube    cube            // what it denies, if it is a lemma
 }
 
 // An index finds the facts on which some atoms bear.

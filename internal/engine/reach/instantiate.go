@@ -21,6 +21,7 @@ type instantiation struct {
 	reasons      map[int32][]sat.Lit       // why no choice was left
 	leafLits     map[int32]sat.Lit         // one more than the literal of a leaf
 	incomplete   int                       // the last pass in which an instance was left out
+	endless      int                       // likewise, for a variable that no atom binds
 	unguarded    []partial
 	choices      []choice
 	chooser      *solver
@@ -198,6 +199,8 @@ func (s *solver) instanceAt(all sat.Lit, terms []*logic.Expr) sat.Lit {
 	return sat.None
 }
 
+func (s *solver) reuses(n *node) bool { return n.generation > 0 || s.sparing }
+
 // exemplify needs values at which a false quantifier's body is false. It tries those of the needed atoms before
 // new ones, for which other quantifiers would ask for more again. It reports whether it has added an atom.
 func (s *solver) exemplify(all sat.Lit) bool {
@@ -249,6 +252,9 @@ func (s *solver) instantiateUnguarded() {
 			}
 		}
 		s.complete(n.placed, p.terms, choices <= fewChoices, func(terms []*logic.Expr) {
+			if s.generationOf(terms...) >= s.deepest {
+				s.endless = s.pass
+			}
 			if choices <= fewChoices {
 				s.instantiateAt(p.lit, terms)
 			} else {

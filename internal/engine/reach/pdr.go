@@ -22,8 +22,9 @@ type search struct {
 	start  *solver
 	seen   map[placed]int // how often each cube has come up at each level
 
-	stuck  bool // only a run can settle the question now
-	length int  // of the next run to try by unrolling
+	path   *obligation // from the first state, while a run along it is sought
+	stuck  bool        // only a run can settle the question now
+	length int         // of the next run to try by unrolling
 }
 
 // An obligation is a cube from which the condition can be broken.
@@ -55,19 +56,36 @@ func (q *search) broken(level int) bool {
 	return q.step.solve(q.step.lit(q.safe, 0).Not())
 }
 
+// suspects returns states of the top level that break the condition, with few instances.
+func (q *search) suspects() cube {
+	broken := q.step.lit(q.safe, 0).Not()
+	if q.step.sparing = len(q.step.births) > 0; q.step.sparing {
+		defer func() { q.step.sparing = false }()
+		if !q.step.solve(broken) {
+			return cube{logic.Never} // more instances have shown that there are none
+		}
+	}
+	if q.step.endless == q.step.pass {
+		bailout.With(errStuck)
+	}
+	return q.step.preimage(broken)
+}
+
 // induct goes on until it has an invariant, or else a run.
 func (q *search) induct() *Run {
 	q.seen = map[placed]int{}
 	for {
-		for q.broken(q.top) {
-			first := q.block(&obligation{cube: q.step.preimage(q.step.lit(q.safe, 0).Not())}, q.top)
-			if first == nil {
-				continue
+		for q.path != nil || q.broken(q.top) {
+			if q.path == nil {
+				q.path = q.block(&obligation{cube: q.suspects()}, q.top)
 			}
-			if run := q.realise(first); run != nil {
-				return run
+			if q.path != nil {
+				if run := q.realise(q.path); run != nil {
+					return run
+				}
+				q.path = nil
+				clear(q.seen)
 			}
-			clear(q.seen)
 		}
 		if !slices.ContainsFunc(q.step.blamed(), isProvisional) || q.propagate() {
 			return nil

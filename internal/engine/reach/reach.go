@@ -241,24 +241,21 @@ func (e *Engine) scopeOf(constraints []*logic.Expr) *scope {
 
 // resume works on a question until it has an answer, or has had its share.
 func (q *search) resume(ctx context.Context, share int) (a Answer) {
-	const beyondStuck = 12 // how much longer a run is still looked for
+	const lastShare = 20_000 // for a run, once no invariant is in sight
 	if !q.stuck {
 		a.Reason = q.attempt(ctx, share, func() {
-			if !q.scope.sifted && !q.broken(forever) {
-				return
+			if q.scope.sifted || q.broken(forever) {
+				q.sift(q.scope)
+				a.Run = q.induct()
 			}
-			q.sift(q.scope)
-			a.Run = q.induct()
 		})
 		a.Holds, q.stuck = a.Reason == nil && a.Run == nil, a.Reason == errStuck
 	}
-	most := math.MaxInt
-	if q.stuck {
-		most = q.top + beyondStuck
-	} else if a.Reason != errBudget {
+	if !q.stuck && (a.Reason != errBudget || q.path != nil) {
 		return a
 	}
-	if a.Reason = q.attempt(ctx, share/2, func() { a.Run = q.deepen(most) }); a.Reason == nil && a.Run == nil {
+	a.Reason = q.attempt(ctx, share/4, func() { a.Run = q.deepen() })
+	if q.stuck && (a.Reason == ErrTime || a.Reason == errBudget && share >= lastShare) {
 		a.Reason = ErrNoInvariant
 	}
 	return a

@@ -9,6 +9,7 @@ import (
 
 // A Run is a first state and those that follow it. It lists the values that
 // bear on the question. Any other is false or 0, or follows from a definition or a law.
+// It may skip free transitions that concern only relations on which the question does not depend.
 type Run struct {
 	Constants []logic.Assignment
 	Elements  []*logic.Expr // the texts that it uses

@@ -21,6 +21,7 @@ type solver struct {
 	started  bool       // frame 0 is the first state
 	shape    *unrolling // if it looks for a run
 	choosing bool       // it only chooses truth values for the variables of blocks; see choose.go
+	sparing  bool       // it reuses atoms wherever it can
 	layers   []*layer
 	level    int             // facts of a lower level do not count
 	tracked  []*logic.Symbol // relations that always bear on the question
@@ -271,7 +272,7 @@ func (s *solver) justify(l sat.Lit) sat.Lit {
 		s.need(n.a)
 		s.need(n.b)
 	case !denied || n.kind == flag || n.kind == comparison || n.kind == leaf:
-	case n.kind == quantifier && n.generation > 0: // see [solver.exemplify]
+	case n.kind == quantifier && s.reuses(n): // see [solver.exemplify]
 	case n.a == sat.None && n.kind == wide:
 		s.later(n.generation, func() {
 			if s.node(l).a == sat.None {
@@ -368,7 +369,7 @@ func (s *solver) survey() {
 		s.distinguish(c)
 	}
 	for _, l := range s.needed[:count] {
-		if n := s.node(l); l&1 == 1 && n.kind == quantifier && n.generation > 0 && s.exemplify(l.Not()) {
+		if n := s.node(l); l&1 == 1 && n.kind == quantifier && s.reuses(n) && s.exemplify(l.Not()) {
 			break
 		}
 	}

@@ -32,8 +32,9 @@ type unrolling struct {
 
 // realise looks for a run that follows a path. If there is none, it tracks the relations that stand in the way.
 func (q *search) realise(path *obligation) *Run {
-	more, known := room{}, len(q.step.tracked)
-	for attempt := range 3 {
+	const attempts = 3
+	more, relations := room{}, []*logic.Symbol{}
+	for attempt := 0; attempt < attempts && (attempt < 2 || len(relations) == 0); attempt++ {
 		run, blamed := q.unroll(path, 2*attempt, more)
 		if run != nil {
 			return run
@@ -41,20 +42,60 @@ func (q *search) realise(path *obligation) *Run {
 		for _, symbol := range blamed {
 			if symbol.Kind == logic.ActionName {
 				more[symbol] = 1
-			} else if attempt == 0 || len(q.step.tracked) == known {
-				q.step.tracked, q.everTracked = with(q.step.tracked, symbol), with(q.everTracked, symbol)
+			} else if (attempt == 0 || len(relations) == 0) && !slices.Contains(q.step.tracked, symbol) {
+				relations = with(relations, symbol)
 			}
 		}
-		if attempt > 0 && len(q.step.tracked) > known {
-			return nil
-		}
 	}
-	bailout.With(errStuck)
+	if len(relations) == 0 {
+		bailout.With(errStuck)
+	}
+	for _, relation := range relations {
+		q.step.tracked, q.everTracked = append(q.step.tracked, relation), with(q.everTracked, relation)
+	}
 	return nil
 }
 
-// deepen tries longer and longer runs, up to some number of steps, of the actions that have come up.
-func (q *search) deepen(most int) *Run {
+// beside returns the constraints that only pace relations on which neither the condition nor another constraint depends.
+// More free transitions would satisfy them.
+func (q *search) beside() map[*fact]bool {
+	pacing, reached := map[*fact]bool{}, map[*logic.Expr]bool{}
+	if q.free == logic.Never {
+		return pacing
+	}
+	cone := map[*logic.Symbol]bool{}
+	var reach func(e *logic.Expr)
+	reach = func(e *logic.Expr) {
+		if !reached[e] {
+			reached[e] = true
+			if d := q.definitions[e.Symbol()]; d != nil && !cone[d.Symbol] {
+				cone[d.Symbol] = true
+				reach(d.Then)
+			}
+			for _, arg := range e.Args() {
+				reach(arg)
+			}
+		}
+	}
+	reach(q.safe)
+	for in := q.scope; in != nil; in = in.outer {
+		for _, f := range in.step.all {
+			if f.paces == nil && f.guarded && !f.formula.Has(logic.ReadsStep) && contains(f.formula, q.free) {
+				f.paces = slices.DeleteFunc(logic.Symbols(f.formula), func(s *logic.Symbol) bool { return q.definitions[s] == nil })
+			}
+			if pacing[f] = len(f.paces) > 0; !pacing[f] {
+				reach(f.formula)
+			}
+		}
+	}
+	maps.DeleteFunc(pacing, func(f *fact, paces bool) bool {
+		return !paces || slices.ContainsFunc(f.paces, func(s *logic.Symbol) bool { return cone[s] })
+	})
+	return pacing
+}
+
+// deepen tries longer and longer runs of the actions that have come up.
+func (q *search) deepen() *Run {
 	const padding = 2
 	actions := room{}
 	for at := range q.step.cells {
@@ -62,7 +103,7 @@ func (q *search) deepen(most int) *Run {
 			actions[at.symbol] = 1
 		}
 	}
-	for q.length = max(q.length, q.top); q.length <= most; q.length++ {
+	for q.length = max(q.length, q.top); ; q.length++ {
 		path := &obligation{next: new(obligation), free: q.free != logic.Never}
 		if !path.free {
 			path = path.next
@@ -77,7 +118,6 @@ func (q *search) deepen(most int) *Run {
 			return run
 		}
 	}
-	return nil
 }
 
 // unroll looks for a run along a path, with more free transitions beside those that it has, and more room in its
@@ -115,9 +155,10 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 		}
 	}
 	goals = append(goals, placed{logic.Not(q.safe), last})
+	beside := q.beside()
 	for _, in := range s.layers {
 		for _, f := range in.all {
-			if !f.defines && s.possible(f.breach, in.frame, nil) {
+			if !f.defines && !beside[f] && s.possible(f.breach, in.frame, nil) {
 				goals = append(goals, placed{f.formula, in.frame})
 			}
 		}
@@ -126,6 +167,7 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 	for _, goal := range goals {
 		lits = append(lits, s.lit(goal.expr, goal.frame))
 	}
+	s.spend(len(goals))
 	for ; s.solve(lits...); s.deepest++ {
 		if s.incomplete != s.pass {
 			return s.run(last), nil
