@@ -1,5 +1,7 @@
 package logic
 
+import "strings"
+
 // A Trend says how a term, or the truth of a condition, can change while only time passes.
 type Trend uint8
 
@@ -46,8 +48,14 @@ func Drift(e *Expr) Trend {
 	return trends[e]
 }
 
+// trend allows for a deadline that is missed, and counted, between two steps.
 func (h *History) trend() Trend {
-	switch {
+	missed := func(s *Symbol) bool { return s.Outcome && strings.HasPrefix(s.Name, "violated") }
+	switch counted := h.Step.MentionsFunc(missed); {
+	case counted && h.Aggregate == Count && h.Window == Ever:
+		return Rises
+	case counted || h.Window == Since && h.Since.MentionsFunc(missed):
+		return Rises | Falls
 	case h.Window == Ever || h.Window == Since:
 		return Steady
 	case h.Window == InPrevious || h.Aggregate == Min:

@@ -24,6 +24,7 @@ action detect(incident: Incident), alert(incident: Incident) by processor
 power extend(id: Request) by controller
 
 define closed(r: Request) := answer(r) | refuse(r)
+define workday_from(d: Date) := d - 1 day + 1 business day
 define restricted(p: Person) := count(restrict(p) since lift(p)) > 0
 define held(p: Person) := count(hold(p) since release(p)) > 0
 
@@ -32,7 +33,8 @@ contract privacy {
     always [request(?r, _, _) | identify(?r)](O(closed(r)) within 1 month ends on extend(r) | doubt(r))
   clause extension "Within that month the controller may give notice that it needs two months more":
     always [request(?r, _, _)]let received = today in
-      (P(extend(r)) for 1 month and always [extend(r)]O(answer(r)) by received + 3 months ends on closed(r))
+      (always (today <= workday_from(received + 1 month) => P(extend(r))) and
+       always [extend(r)]O(closed(r)) by received + 3 months ends on closed(r))
   clause free "Nothing is charged, unless the request is shown to be unfounded or excessive":
     always F(charge(?r) where (count(find_excessive(r)) = 0))
   clause erasing "A request for erasure is granted only by erasing the data":

@@ -85,6 +85,10 @@ func (r termReader) function(e *syntax.Expr) *logic.Expr {
 	case "abs":
 		x := operand()
 		return form(e, e.Text, nil, apply(e, logic.OpIte, apply(e, logic.OpLess, x, logic.Integer(0)), negated(x), x), x)
+	case "sum":
+		if !r.open {
+			fail(e.Span, "a sum needs its term and its step; write sum(x for pay(?x))")
+		}
 	case "min", "max":
 		return r.extreme(e)
 	}
@@ -108,5 +112,9 @@ func (r termReader) extreme(e *syntax.Expr) *logic.Expr {
 		wantAlike(arg, first, second)
 		operands, result = append(operands, second), withinLimits(e, logic.Extreme(logic.Aggregate(e.Text), result, untyped(second)))
 	}
-	return form(e, e.Text, logic.As(first, nil), result, operands...)
+	written := writtenSortOf(first)
+	if written.Numeric() {
+		written = result.Sort()
+	}
+	return form(e, e.Text, written, result, operands...)
 }

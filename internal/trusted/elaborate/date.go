@@ -24,6 +24,14 @@ func typed(term *logic.Expr, written *logic.Sort) *logic.Expr {
 	return term
 }
 
+// writtenSortOf returns the sort of a term, which is Time if its form shows that.
+func writtenSortOf(term *logic.Expr) *logic.Sort {
+	if logic.As(term, nil) == logic.Time {
+		return logic.Time
+	}
+	return term.Sort()
+}
+
 // untyped is the inverse of typed.
 func untyped(term *logic.Expr) *logic.Expr {
 	if term.Op() == logic.OpDate {

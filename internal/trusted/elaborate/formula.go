@@ -1,7 +1,6 @@
 package elaborate
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/notation"
@@ -214,7 +213,7 @@ func (r *reader) let(e *syntax.Expr) *logic.Expr {
 	if value.Has(logic.Modal) {
 		fail(e.Args[0].Span, "`let` fixes a value, so this can hold no modality or norm; name a formula with `define`")
 	}
-	written := cmp.Or(logic.As(value, nil), value.Sort())
+	written := writtenSortOf(value)
 	sort := logic.NewParam(e.Text, written).Sort
 	fixed := apply(e, logic.OpEqual, typed(logic.Bound(0, sort), written), logic.Shift(value, 1))
 	all := build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, r.beneath(e, written)))

@@ -14,7 +14,7 @@ type hiddenDeclarer struct{ *resolver }
 
 // hidden returns the variable for a history, which equal ones share, and gives the module its law.
 func (r hiddenDeclarer) hidden(at syntax.Span, h *logic.History, written *logic.Sort) *logic.Symbol {
-	name := historyName(h)
+	name := historyName(h, written)
 	if known := r.names[key{values, name}]; known != nil {
 		return known.symbol
 	}
@@ -86,9 +86,10 @@ func (r hiddenDeclarer) keepHidden(at syntax.Span, variable *logic.Symbol, defin
 }
 
 // historyName is the same for equal terms, whatever their variables are called, and in every run.
-func historyName(h *logic.History) string {
+func historyName(h *logic.History, written *logic.Sort) string {
 	plain := *h
-	plain.Variable = &logic.Symbol{Kind: logic.Variable, Sort: logic.Real, History: &plain}
+	plain.Variable = logic.NewParam("", written).Symbol(logic.Variable)
+	plain.Variable.History = &plain
 	var args []*logic.Expr
 	for i, x := range h.Params {
 		param := logic.NewParam(fmt.Sprintf("%s'%d", x.Written().Name, i+1), x.Written())

@@ -69,8 +69,8 @@ func (r historyReader) readHistory(e *syntax.Expr) (*logic.History, *logic.Sort)
 		if h.Aggregate = logic.Aggregate(e.Text); h.Aggregate == logic.Sum || term.Sort() != logic.Date {
 			wantSort(e.Args[2], term, logic.Real)
 		}
-		if h.Value, written = untyped(term), term.Sort(); h.Aggregate != logic.Sum && logic.As(term, nil) == logic.Time {
-			written = logic.Time
+		if h.Value, written = untyped(term), term.Sort(); h.Aggregate != logic.Sum {
+			written = writtenSortOf(term)
 		}
 		if !h.Value.Present() {
 			fail(e.Args[2].Span, "this value is read in one state, so it can hold only constants, variables and facts")
@@ -90,6 +90,9 @@ func (r historyReader) readHistory(e *syntax.Expr) (*logic.History, *logic.Sort)
 		}
 	}
 	r.translatable(parts, e.Span)
+	if h.Variable = (&logic.Symbol{Kind: logic.Variable, Sort: logic.Real}); len(h.Occurrences()) > maxUpdates {
+		fail(e.Args[0].Span, "this has more than the limit of %d alternatives; add up several terms", maxUpdates)
+	}
 	return h, written
 }
 

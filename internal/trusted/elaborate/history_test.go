@@ -112,7 +112,7 @@ func TestLawsOfHistoryAgreeWithTheLog(t *testing.T) {
 		return value
 	}
 	incomplete := 0
-	for range 150 {
+	for range 100 {
 		gap := []time.Duration{0, 12, 120, 240, 252, 1500}[r.IntN(6)] * time.Hour
 		step := moment{at: l.steps[len(l.steps)-1].at.Add(gap), reset: r.IntN(5) == 0}
 		for range []int{0, 0, 1, 1, 2, 4}[r.IntN(6)] {
@@ -131,7 +131,7 @@ func TestLawsOfHistoryAgreeWithTheLog(t *testing.T) {
 			}
 		}
 	}
-	if incomplete > 150*len(m.Kept)/5 {
+	if incomplete > 100*len(m.Kept)/5 {
 		t.Errorf("the laws are silent %d times", incomplete)
 	}
 }

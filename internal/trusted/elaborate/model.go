@@ -1,7 +1,6 @@
 package elaborate
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -76,7 +75,7 @@ func (r modelReader) assignment(e *syntax.Expr) logic.Assignment {
 	switch e.Op {
 	case syntax.Eq:
 		target := r.value(e.Args[0], nil)
-		a.Target, a.Value = untyped(target), r.ofSort(e.Args[1], cmp.Or(logic.As(target, nil), target.Sort()))
+		a.Target, a.Value = untyped(target), r.ofSort(e.Args[1], writtenSortOf(target))
 	case syntax.Not:
 		a.Target, a.Value = r.formula(e.Args[0]), logic.False
 	default:

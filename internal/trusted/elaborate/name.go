@@ -1,7 +1,6 @@
 package elaborate
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,7 +129,7 @@ func (r *reader) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		before, err := logic.Old(r.value(e.Args[0], hoped))
 		check(e.Span, err)
 		return memberReader{r}.localsStay(before)
-	case e.Text == "count" && len(e.Args) == 1 && (!r.open || r.isAction(e.Args[0])):
+	case e.Text == "count" && len(e.Args) == 1 && (!r.open || r.isAction(e.Args[0]) || r.mayNameAction(e.Args[0])):
 		return historyReader{r}.history(&syntax.Expr{Op: syntax.Aggregate, Text: e.Text, Args: []*syntax.Expr{e.Args[0], syntax.New(syntax.Window)}, Span: e.Span})
 	case sort != nil && len(e.Args) == 1 && e.Args[0].Op == syntax.String:
 		return r.text(e.Args[0], sort)
@@ -238,7 +237,7 @@ func (r *reader) declareByUse(e *syntax.Expr, kind logic.SymbolKind, sort *logic
 		param := logic.Param{Name: fmt.Sprint("x", i+1), Sort: logic.Real}
 		if !isPattern(arg) {
 			value := r.value(arg, nil)
-			param = logic.NewParam(param.Name, cmp.Or(logic.As(value, nil), widen(value.Sort())))
+			param = logic.NewParam(param.Name, widen(writtenSortOf(value)))
 		}
 		symbol.Params = append(symbol.Params, param)
 	}

@@ -46,7 +46,7 @@ var productions = map[byte][]string{
 		"round($t, 2)", "(if p then $t else $t)", "(n div 2)"},
 }
 
-func generate(r *rand.Rand, symbol byte, depth int) string {
+func generate(r *rand.Rand, productions map[byte][]string, symbol byte, depth int) string {
 	choices := productions[symbol]
 	choice := choices[r.IntN(len(choices))]
 	for depth == 0 && strings.Contains(choice, "$") {
@@ -54,7 +54,7 @@ func generate(r *rand.Rand, symbol byte, depth int) string {
 	}
 	parts := strings.Split(choice, "$")
 	for i := 1; i < len(parts); i++ {
-		parts[i] = generate(r, parts[i][0], depth-1) + parts[i][1:]
+		parts[i] = generate(r, productions, parts[i][0], depth-1) + parts[i][1:]
 	}
 	return strings.Join(parts, "")
 }
@@ -64,7 +64,7 @@ func TestPrintedFormulasReadBack(t *testing.T) {
 	for _, semantics := range []string{"standard", "cl2007"} {
 		s := elaborate.NewScope(load(t, "semantics "+semantics+declarations+"const x: Real"))
 		for accepted := 0; accepted < 3000; {
-			if formula, err := s.Parse(syntax.NewSource("goal", generate(r, 'A', 2+r.IntN(4))), logic.Bool); err == nil {
+			if formula, err := s.Parse(syntax.NewSource("goal", generate(r, productions, 'A', 2+r.IntN(4))), logic.Bool); err == nil {
 				checkPrinting(t, s, formula, true)
 				accepted++
 			}

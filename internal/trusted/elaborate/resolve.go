@@ -148,4 +148,12 @@ func (r *resolver) undeclared(e *syntax.Expr) bool {
 		r.names[key{values, e.Text}] == nil && !isBuiltIn(e.Text) && e.Text != "today"
 }
 
+// mayNameAction reports whether e starts with a name that is no value, and so may declare an action in an open scope.
+func (r *resolver) mayNameAction(e *syntax.Expr) bool {
+	for e.Op != syntax.Name && len(e.Args) > 0 {
+		e = e.Args[0]
+	}
+	return r.undeclared(&syntax.Expr{Op: e.Op, Text: e.Text})
+}
+
 func isBuiltIn(name string) bool { return name == "ok" || name == logic.Now.Name }

@@ -1,6 +1,7 @@
 package elaborate_test
 
 import (
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -52,6 +53,41 @@ func TestTimedFormsPrintAsWritten(t *testing.T) {
 			t.Errorf("%s is printed as %s", text, got)
 		}
 		checkPrinting(t, s, formula, true)
+	}
+}
+
+var timedProductions = map[byte][]string{
+	'A': {"p", "O(a)", "!$A", "($A and $A)", "[$g]$A", "$t < $t", "$d = $d", "$d <= $i", "$i != $d", "done($g $w)", "(if p then ($A) else ($A))",
+		"(O($g) within $D else $A)", "(F($g) for $D while (p))", "(O($g) by $d separately)", "(O($g) by $i)", "[at $d]$A", "[at $i]$A", "[after $D]$A",
+		"[every 2 months from $d to $d]$A", "(let v = $d in (v > $d and $A))", "(let u = $t in (u > $t and $A))", "(forall e: Date. e < $d and $A)",
+		"[invoice(?i, ?d)](sum(x for pay(i, ?x) where (today > d) $w) > $t)", "[login(?t)](t > $d)"},
+	'g': {"a", "pay(_, _)", "($g | $g)", "invoice(_, $d)", "login($i)", "login($d)", `pay("A", $t)`, "(a where ($t > 0))"},
+	'w': {"in this week", "in previous year", "in last 2 months", "in last 3 business hours", "since $g"},
+	'D': {"2 weeks", "n business days", "($t) hours", "1 year", "0.5 days"},
+	'd': {"today", "signed", "2027-02-28", "($d + $D)", "($d - $D)", "end_of_quarter($d)", "min($d, $d)", "(if p then $d else $d)", "day_of($i)", "max($d for $g)"},
+	'i': {"now", "seen", "2027-10-31T02:30", "($i + 3 hours)", "midnight_of($d)"},
+	't': {"n", "3", "2.5%", "($t + $t)", "($d - $d)", "abs($t)", "floor($t)", "max($t, $t)", "($t) ^ 2", "count($g $w)", "min($t for $g)", "Int($d)", "month_of($d)"},
+}
+
+func TestPrintedTimedFormulasReadBack(t *testing.T) {
+	r, file := rand.New(rand.NewPCG(7, 8)), elaborate.NewScope(load(t, dated))
+	for accepted := 0; accepted < 1000; {
+		s := file.Open()
+		if formula, err := s.Parse(syntax.NewSource("goal", generate(r, timedProductions, 'A', 1+r.IntN(3))), logic.Bool); err == nil {
+			text := notation.String(formula)
+			want, _ := logic.Translate(formula)
+			if back, _ := logic.Translate(goal(t, s, text).Formula); back != want {
+				t.Fatalf("%s reads back with another meaning, as %s", text, notation.String(goal(t, s, text).Formula))
+			}
+			accepted++
+		}
+	}
+}
+
+func TestCountDeclaresAnActionOnTheCommandLine(t *testing.T) {
+	s := elaborate.NewScope(nil).Open()
+	if goal(t, s, "count(a | pay(_)) >= 0"); s.LookupAction("a") == nil || s.LookupValue("count") != nil {
+		t.Error("count is read as a variable")
 	}
 }
 

@@ -99,9 +99,21 @@ var formOperators = map[string]syntax.Op{
 	"=": syntax.Eq, "!=": syntax.Ne, "<": syntax.Lt, "<=": syntax.Le, ">": syntax.Gt, ">=": syntax.Ge,
 }
 
+// marked prints a term that is a date only if its sort says so.
+func (p *printer) marked(e *logic.Expr) *syntax.Expr {
+	if e.Sort().Numeric() {
+		return p.shown(e, nil, nil)
+	}
+	return p.tree(e)
+}
+
 // form prints a Form as it was written.
 func (p *printer) form(e *logic.Expr) *syntax.Expr {
-	text, operands := e.Head().Text, p.trees(e.Args()[1:])
+	text := e.Head().Text
+	var operands []*syntax.Expr
+	for _, operand := range e.Args()[1:] {
+		operands = append(operands, p.marked(operand))
+	}
 	switch {
 	case formOperators[text] != 0 && len(operands) == 2:
 		return syntax.New(formOperators[text], operands...)
@@ -142,7 +154,12 @@ func (p *printer) history(h *logic.History, args []*logic.Expr) *syntax.Expr {
 		return result
 	}
 	// The step and the term share their variables as the two parts of a box do.
-	pair := with(logic.New(logic.OpBox, h.Step, logic.New(logic.OpEqual, h.Value, h.Value)))
+	value, other := h.Value, logic.Ref(logic.Now)
+	if h.Variable.As == logic.Date {
+		value = logic.New(logic.OpDate, value)
+		other = value
+	}
+	pair := with(logic.New(logic.OpBox, h.Step, logic.New(logic.OpEqual, value, other)))
 	for _, x := range slices.Backward(h.Pattern) {
 		pair = logic.Bind(logic.OpForall, x, pair)
 	}
@@ -169,10 +186,10 @@ func (p *printer) let(e *logic.Expr) *syntax.Expr {
 	binder := e.Arg(0)
 	v, given := p.bind(binder), binder.Arg(0).Arg(0).Arg(1)
 	name := v.name
-	if p.isDate(given) {
+	if v.as = nil; given.Sort() == logic.Date {
 		v.as = logic.Date
 	}
-	tree := syntax.Named(syntax.Let, name, p.tree(given), p.tree(binder.Arg(0).Arg(1)))
+	tree := syntax.Named(syntax.Let, name, p.marked(given), p.tree(binder.Arg(0).Arg(1)))
 	p.names.release(p.names.unbind())
 	return tree
 }
@@ -209,7 +226,7 @@ func (p *printer) period(e *logic.Expr) *syntax.Expr {
 	case unit == logic.UpToDay:
 		return p.date(length)
 	case unit == logic.UpToInstant:
-		return p.tree(length)
+		return p.marked(length)
 	case e.Arg(1) != logic.True:
 		return syntax.New(syntax.Pausing, p.length(unit, length), p.tree(e.Arg(1)))
 	}

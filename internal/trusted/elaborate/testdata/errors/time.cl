@@ -37,6 +37,8 @@ theorem v6: min(1) > 1 // error: write min(x, y)
 theorem v7: max(due, 1) > 1 // error: expected a value of sort Date
 satisfy v8: conflict_free(k) // error: takes a formula
 theorem v9: violated(k.one) => true // error: count(violated(k.one)) > 0
+theorem w1: sum(pay(_)) > 0 // error: write sum(x for pay(?x))
+theorem w2: count(a|a|a|a|a|a|a|a|a|a|a|a|a|a|a|a|a) > 0 // error: limit of 16 alternatives
 contract other_one { clause c: always F(a) }
 contract k {
   clause one: always [violated(two)]O(a)

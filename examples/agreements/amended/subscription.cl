@@ -1,0 +1,52 @@
+// subscription.cl as amended: content is deleted within 30 days.
+
+party customer, provider
+sort Invoice, Breach
+
+const yearly_fee: Real = 36500
+
+action use, misuse, remedy, pay(id: Invoice), ask_deletion by customer
+action invoice(id: Invoice), final_invoice, reinstate, delete, refund(amount: Real) by provider
+action give_notice(who: Party), complain(who: Party, breach: Breach), return_secrets(who: Party) by who
+action cure(breach: Breach), incurable(against: Party), insolvent(against: Party), discharged(against: Party)
+action resolve(id: Invoice), outage_begins, outage_ends
+power dispute(id: Invoice) by customer
+power suspend by provider
+power terminate(who: Party), withdraw(who: Party) by who
+
+// Notice ends the subscription with the first year that still has 30 days to run.
+var last_day: Date = 9999-01-01 on give_notice(_) := min(last_day, end_of_year(today + 30 days))
+var disputed(id: Invoice): Bool = false on dispute(id) := true on resolve(id) := false
+
+define ending := terminate(_) | withdraw(_)
+define over := count(ending) > 0 or today > last_day
+define counterpart(p: Party) := if p = customer then provider else customer
+define winding_up := O(final_invoice) within 30 days and O(return_secrets(customer)) within 30 days and
+  O(return_secrets(provider)) within 30 days
+
+contract subscription {
+  clause access "The customer uses the service only during the subscription, and not while it is suspended":
+    always (over or count(suspend since reinstate) > 0 => F(use))
+  clause restrictions "The customer does not resell, copy, probe or otherwise misuse it":
+    always F(misuse)
+  clause renewal "It renews each year unless either gives notice 30 days before the year ends. Each year is invoiced in advance":
+    [every year from 2027-01-01](!over => O(invoice(_)) within 10 days)
+  clause payment "An invoice is paid within 30 days, not counting those of a dispute. 30 days later the provider may suspend":
+    always [invoice(?i)](O(pay(i)) within 30 days while (!disputed(i)) else ([after 30 days]always P(suspend) ends on pay(i)))
+  clause disputes "An invoice may be disputed until it is due, and a dispute is resolved within 15 days":
+    always [invoice(?i)]P(dispute(i)) for 30 days and always [dispute(?i)]O(resolve(i)) within 15 days
+  clause suspension "The provider may also suspend until a misuse is remedied":
+    always (count(misuse since remedy) > 0 => P(suspend))
+  clause breach "Either may terminate if the other has not cured a material breach 30 days after notice":
+    always [complain(?p, ?b)]([after 30 days]always P(terminate(p)) ends on cure(b))
+  clause failure "Or at once if the breach cannot be cured, or after 60 days of the other's insolvency":
+    always [incurable(?p)]always P(terminate(counterpart(p))) and
+    always [insolvent(?p)]([after 60 days]always P(terminate(counterpart(p))) ends on discharged(p))
+  clause force_majeure "Either may withdraw after 30 days of an outage by force majeure, and the rest of the year is refunded":
+    always [outage_begins]([after 30 days]always P(withdraw(_)) ends on outage_ends) and
+    always [withdraw(_)]O(refund(yearly_fee / 365 * (end_of_year(today) - today) / 1 day)) within 30 days
+  clause deletion "After the end, the provider deletes the customer's content within 30 days of a request":
+    always [ask_deletion](over => O(delete) within 30 days)
+  clause aftermath "After the end, the provider sends a final invoice, and each returns the other's secrets":
+    always [ending]winding_up and always [give_notice(_)]([at last_day + 1 day]winding_up ends on ending)
+}
