@@ -31,6 +31,26 @@ func (c *compiler) yield() {
 		}
 	}
 	c.collect()
+	for t := range holding {
+		if !slices.Contains(c.clause.Nodes, t.held) {
+			c.forget(t.held)
+		}
+	}
+}
+
+// forget takes out of the guards a node that nothing leads to, and that is therefore no part of the network.
+func (c *compiler) forget(gone *Node) {
+	never := func(e *logic.Expr) *logic.Expr {
+		return Rewrite(e, func(part *logic.Expr) *logic.Expr {
+			if part.Symbol() == gone.Relation {
+				return logic.Never
+			}
+			return nil
+		})
+	}
+	for _, n := range c.clause.Nodes {
+		n.OnStep.Edges = rewritten(n.OnStep.Edges, never)
+	}
 }
 
 // A hold is when an overridden duty stays so, whatever its deadline.
