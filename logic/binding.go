@@ -1,7 +1,6 @@
 package logic
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 )
@@ -15,10 +14,10 @@ type placed struct {
 // worthRemembering is the size below which an expression is walked again sooner than looked up.
 const worthRemembering = 16
 
-// rewrite rebuilds e. Where visit returns an expression, that replaces the
+// underBinders rebuilds e, and counts the binders above each part. Where visit returns an expression, that replaces the
 // subexpression. Where it returns nil, the operands are rewritten. Large shared parts
 // are rewritten once.
-func rewrite(e *Expr, visit func(e *Expr, depth int) *Expr) *Expr {
+func underBinders(e *Expr, visit func(e *Expr, depth int) *Expr) *Expr {
 	var memo map[placed]*Expr
 	var walk func(e *Expr, depth int) *Expr
 	walk = func(e *Expr, depth int) *Expr {
@@ -44,25 +43,13 @@ func rewrite(e *Expr, visit func(e *Expr, depth int) *Expr) *Expr {
 	return walk(e, 0)
 }
 
-// Map returns e with f applied to each operand.
-func (e *Expr) Map(f func(*Expr) *Expr) *Expr {
-	args := make([]*Expr, 0, 3)
-	for _, arg := range e.args {
-		args = append(args, f(arg))
-	}
-	if slices.Equal(args, e.args) {
-		return e
-	}
-	return e.With(args...)
-}
-
 // mapLoose replaces each variable whose binder is outside e. It tells f how
 // many binders of e lie above the variable.
 func mapLoose(e *Expr, f func(variable *Expr, depth int) *Expr) *Expr {
 	if e.Closed() {
 		return e
 	}
-	return rewrite(e, func(e *Expr, depth int) *Expr {
+	return underBinders(e, func(e *Expr, depth int) *Expr {
 		switch {
 		case e.loose <= depth:
 			return e
@@ -136,7 +123,7 @@ func substitute(e *Expr, σ Substitution) *Expr {
 		onlyParameters = onlyParameters && s.Kind == Parameter
 		onlyWitnesses = onlyWitnesses && s.Kind == Witness
 	}
-	return rewrite(e, func(e *Expr, depth int) *Expr {
+	return underBinders(e, func(e *Expr, depth int) *Expr {
 		switch value := σ[e.Symbol()]; {
 		case onlyParameters && !e.Has(Schematic), onlyWitnesses && !e.Has(Witnessed):
 			return e
@@ -148,50 +135,6 @@ func substitute(e *Expr, σ Substitution) *Expr {
 			return Shift(value, depth)
 		}
 	})
-}
-
-// Old restates e, as read in a state, for a successor of that state.
-func Old(e *Expr) (*Expr, error) {
-	if !e.Present() {
-		return nil, errors.New("old(…) can hold only constants, variables and facts")
-	}
-	memo := map[*Expr]*Expr{}
-	var walk func(e *Expr) *Expr
-	walk = func(e *Expr) *Expr {
-		if !e.Has(ReadsState) {
-			return e
-		}
-		if memo[e] == nil {
-			result := e.Map(walk)
-			if s := e.Symbol(); s != nil && (s.Kind == Variable || s.Kind == Parameter) {
-				result = must(Make(Head{Op: OpOld, Symbol: s}, result.args...))
-			}
-			memo[e] = result
-		}
-		return memo[e]
-	}
-	return walk(e), nil
-}
-
-// Present undoes [Old].
-func Present(e *Expr) *Expr {
-	if !e.Has(ReadsPast) {
-		return e
-	}
-	memo := map[*Expr]*Expr{}
-	var walk func(e *Expr) *Expr
-	walk = func(e *Expr) *Expr {
-		if !e.Has(ReadsPast) {
-			return e
-		}
-		if memo[e] == nil {
-			if memo[e] = e.Map(walk); e.Op() == OpOld {
-				memo[e] = Ref(e.Symbol(), memo[e].args...)
-			}
-		}
-		return memo[e]
-	}
-	return walk(e)
 }
 
 // polarity says whether a subformula stands under an even or an odd number of
@@ -240,11 +183,15 @@ func checkBinder(binder *Expr) {
 
 func refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args...)}) }
 
-// Forall quantifies a closed core formula over those of the symbols that it mentions. Sorts are not empty, so the others do not matter.
+// Forall quantifies a formula over those of the symbols that it mentions. Sorts are not empty, so the others do not matter.
 func Forall(variables []*Symbol, body *Expr) *Expr {
+	if len(variables) == 0 {
+		return body
+	}
+	occurring := Symbols(body)
 	for _, x := range slices.Backward(variables) {
-		if bound := Bind(OpForall, x, body); !bound.args[0].Closed() {
-			body = bound
+		if slices.Contains(occurring, x) {
+			body = Bind(OpForall, x, body)
 		}
 	}
 	return body

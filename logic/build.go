@@ -13,7 +13,7 @@ func Make(head Head, args ...*Expr) (*Expr, error) { return MakeNamed("", head, 
 // MakeNamed is [Make] with a name for a binder's variable; see [Expr.Hint].
 func MakeNamed(hint string, head Head, args ...*Expr) (*Expr, error) {
 	if head.Op == OpExact && head.bare() && len(args) == 1 && args[0].sort == Action {
-		return exact(args[0], map[*Expr]*Expr{}), nil
+		return Rewrite(args[0], exact), nil
 	}
 	if head.Op == OpThen || head.Op == OpUpdated {
 		return flattened(head, args)
@@ -23,23 +23,16 @@ func MakeNamed(hint string, head Head, args ...*Expr) (*Expr, error) {
 
 // exact pushes Exact down to the actions and the &s of α, so that an action
 // has the same outer form under either kind of matching.
-func exact(α *Expr, memo map[*Expr]*Expr) *Expr {
-	if known := memo[α]; known != nil {
-		return known
-	}
-	result := α
+func exact(α *Expr, rewrite func(*Expr) *Expr) *Expr {
 	switch α.Op() {
 	case OpRef, OpBoth:
-		result = must(intern(Head{Op: OpExact}, []*Expr{α}, ""))
+		return must(intern(Head{Op: OpExact}, []*Expr{α}, ""))
 	case OpWhere:
-		result = α.With(exact(α.args[0], memo), α.args[1])
-	case OpLeave, OpStar, OpPick:
-		result = α.With(exact(α.args[0], memo))
-	case OpChoice, OpSeq, OpEither:
-		result = α.With(exact(α.args[0], memo), exact(α.args[1], memo))
+		return α.With(rewrite(α.args[0]), α.args[1])
+	case OpLeave, OpStar, OpPick, OpChoice, OpSeq, OpEither:
+		return α.Map(rewrite)
 	}
-	memo[α] = result
-	return result
+	return α
 }
 
 func must(e *Expr, err error) *Expr {

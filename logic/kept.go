@@ -81,7 +81,7 @@ func (t *translator) occurrences(g *Expr, e Effect) (effects []Effect, plain boo
 }
 
 func replace(e, part, by *Expr) *Expr {
-	return rewrite(e, func(e *Expr, depth int) *Expr {
+	return underBinders(e, func(e *Expr, depth int) *Expr {
 		if e == part {
 			return Shift(by, depth)
 		}

@@ -69,27 +69,6 @@ func ofOneState(e *Expr) *Expr {
 	return core
 }
 
-// Replace makes e anew from the bottom up. The function gets each part with its new operands.
-// Those of a condition on the step are read in another state, and stay.
-func Replace(e *Expr, with func(e *Expr, args []*Expr) *Expr) *Expr {
-	known := map[*Expr]*Expr{}
-	var walk func(e *Expr) *Expr
-	walk = func(e *Expr) *Expr {
-		if known[e] == nil {
-			args := e.args
-			if e.Op() != OpContains && e.Op() != OpExactly {
-				args = make([]*Expr, len(args))
-				for i, arg := range e.args {
-					args[i] = walk(arg)
-				}
-			}
-			known[e] = with(e, args)
-		}
-		return known[e]
-	}
-	return walk(e)
-}
-
 // merge returns the store that is yes where the condition holds, and no elsewhere.
 func merge(condition *Expr, yes, no Store) Store {
 	if condition == Never {

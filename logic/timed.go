@@ -101,7 +101,7 @@ func (t *translator) triggered(e *Expr) *Expr {
 func cameIntoForce(a *Expr, over end) *Expr {
 	return narrowed(a, over.late, Never, func(condition *Expr, depth int) *Expr {
 		if condition.Op() == OpEqual && condition.args[1] == Bound(0, Int) {
-			condition = rewrite(condition, func(e *Expr, _ int) *Expr {
+			condition = underBinders(condition, func(e *Expr, _ int) *Expr {
 				if s := e.Symbol(); e.Op() == OpRef && s.Calendar != nil && s.Function == DayOf && e.args[0] == Ref(Now) {
 					return Shift(over.Day, depth)
 				}

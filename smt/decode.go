@@ -57,7 +57,7 @@ func decode(q *query, states []State, values valuation) (Solution, error) {
 				if op, marked := map[string]logic.Op{markO: logic.OpMarkO, markF: logic.OpMarkF}[given.Head().Text]; marked {
 					frames[f.frame] = append(frames[f.frame], logic.Assignment{Target: logic.New(op, target), Value: logic.True})
 				}
-			case stranger:
+			case otherAction:
 				d.States[f.frame].Other = given == logic.True
 			case count:
 				n, ok := given.SmallInt(0, maxCount)

@@ -55,11 +55,11 @@ func pastOf(state int) frame { return frame(-2 - state) }
 type role uint8
 
 const (
-	value    role = iota // of a constant or a variable
-	count                // how often the step holds an action
-	mark                 // of an action: markO, markF, or else neither
-	okay                 // ok; it has no symbol
-	stranger             // the step holds an action that the state's formulas do not name; likewise
+	value       role = iota // of a constant or a variable
+	count                   // how often the step holds an action
+	mark                    // of an action: markO, markF, or else neither
+	okay                    // ok; it has no symbol
+	otherAction             // the step holds an action that the state's formulas do not name; likewise
 )
 
 const markO, markF = "1", "2"

@@ -116,7 +116,7 @@ func (s *Session) solution(ctx context.Context, q *query, states []State) (Solut
 		return Solution{}, err
 	}
 	if !s.rough {
-		values = s.polish(ctx, q, values)
+		values = s.prefer(ctx, q, values)
 	}
 	return decode(q, states, values)
 }

@@ -53,7 +53,7 @@ func (c *encoder) contains(multiset []occurrence) string {
 
 // exactly fixes the count of every action that the state's formulas name, and denies any other.
 func (c *encoder) exactly(multiset []occurrence) string {
-	each := []string{c.contains(multiset), apply("not", c.function(subject{stranger, nil, frame(c.state)}, logic.Bool).name)}
+	each := []string{c.contains(multiset), apply("not", c.function(subject{otherAction, nil, frame(c.state)}, logic.Bool).name)}
 	for _, symbol := range c.actions() {
 		f := c.counter(symbol)
 		countAt := func(args []string) string { return apply("=", c.call(f, args, false), multiplicity(multiset, f, args)) }

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
 )
 
 const (
@@ -111,14 +113,7 @@ func (list ErrorList) Err() error {
 // Catch runs f and returns the [Error] that it panicked with, if any. A recursive
 // descent gives up on one declaration that way; any other panic passes through.
 func Catch(f func()) (err *Error) {
-	defer func() {
-		if r := recover(); r != nil {
-			var ok bool
-			if err, ok = r.(*Error); !ok {
-				panic(r)
-			}
-		}
-	}()
+	defer bailout.CatchValue(&err)
 	f()
 	return nil
 }

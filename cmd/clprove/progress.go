@@ -14,8 +14,8 @@ import (
 const (
 	// refresh is how often results are passed on. Writing each at once would cost more than settling a small claim.
 	refresh = 50 * time.Millisecond
-	// patience is how long work may take before it has to say how far it is.
-	patience = time.Second
+	// quietTime is how long work may take before it has to say how far it is.
+	quietTime = time.Second
 	// logPeriod is the time between lines of progress where they cannot overwrite each other.
 	logPeriod = 30 * time.Second
 )
@@ -35,7 +35,7 @@ type progress struct {
 
 // startProgress begins work on a number of claims. Call stop before printing anything else.
 func (t *terminal) startProgress(total int) *progress {
-	p := &progress{term: t, began: time.Now(), total: total, due: patience, pending: bufio.NewWriterSize(t.stdout, 32<<10)}
+	p := &progress{term: t, began: time.Now(), total: total, due: quietTime, pending: bufio.NewWriterSize(t.stdout, 32<<10)}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.timer = time.AfterFunc(refresh, p.tick)

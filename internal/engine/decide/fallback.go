@@ -18,8 +18,8 @@ const (
 	maxFallbackTime = 5 * time.Second
 )
 
-// nonlinearPatience is how long the search has a nonlinear goal to itself. Z3 settles most in far less, or never.
-const nonlinearPatience = time.Second
+// nonlinearHeadStart is how long the search has a nonlinear goal to itself. Z3 settles most in far less, or never.
+const nonlinearHeadStart = time.Second
 
 // ErrOutOfTime says that the search used up its share of the time.
 var ErrOutOfTime = errors.New("out of time; allow more with --timeout")
@@ -55,7 +55,7 @@ func (d *Decider) searchBesideFallback(ctx context.Context, goal *logic.Expr) Ou
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	found := make(chan *model.Countermodel, 1)
-	early := time.AfterFunc(nonlinearPatience, func() {
+	early := time.AfterFunc(nonlinearHeadStart, func() {
 		if c := fallback.Search(ctx, goal, d.laws, nil).Countermodel; c != nil {
 			found <- c
 			cancel()

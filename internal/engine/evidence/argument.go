@@ -136,7 +136,7 @@ func (a *argument) branch(demands []demand) {
 // follow notes what a demand rests on in its own state, and appends what it needs
 // of successors. It tells reached of each position with a modality.
 func (a *argument) follow(c demand, next *[]demand, reached func(position int32, again bool)) {
-	n, _ := hurry(c.node, c.transition, func(n *model.Node) { a.note(n, c.transition) })
+	n, _ := skipForced(c.node, c.transition, func(n *model.Node) { a.note(n, c.transition) })
 	p, _ := a.position(c.node, c.transition)
 	if p == won {
 		return

@@ -113,8 +113,8 @@ func shortcut(n *model.Node, transition int32) *model.Node {
 	return nil
 }
 
-// hurry takes shortcuts from n. It tells passed, unless nil, of each node on the way, the last included.
-func hurry(n *model.Node, transition int32, passed func(*model.Node)) (*model.Node, rank) {
+// skipForced takes shortcuts from n. It tells passed, unless nil, of each node on the way, the last included.
+func skipForced(n *model.Node, transition int32, passed func(*model.Node)) (*model.Node, rank) {
 	outermost := noRank
 	for hops := 0; ; hops++ {
 		if passed != nil {
@@ -133,7 +133,7 @@ func hurry(n *model.Node, transition int32, passed func(*model.Node)) (*model.No
 
 // position returns the number of the position that n at a transition leads to, and whether it is new.
 func (g *game) position(n *model.Node, transition int32) (number int32, isNew bool) {
-	n, rank := hurry(n, transition, nil)
+	n, rank := skipForced(n, transition, nil)
 	if n.Kind() == model.Atom {
 		return won, false
 	}
@@ -192,8 +192,8 @@ func play(ctx context.Context, checker *model.Checker, root *model.Node, maxStat
 		case len(level) == 0:
 			return nil, nil, errors.New("no evidence bears out the verdict")
 		}
-		if !dived && len(g.positions) > diveAfter {
-			if narrow, strategy := g.dive(maxStates); narrow != nil {
+		if !dived && len(g.positions) > greedyAfter {
+			if narrow, strategy := g.playGreedily(maxStates); narrow != nil {
 				return narrow, strategy, nil
 			}
 			dived = true

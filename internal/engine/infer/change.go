@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 )
@@ -144,7 +145,7 @@ func (l *lifter) lift(template *logic.Expr, forth bool) Fact {
 	case op == logic.OpNu:
 		return l.fixpoint(from, to, l.entails(Opened(template, from), forth))
 	case op != logic.OpBox && op != logic.OpApply || template.Arg(0).Mentions(l.hole):
-		fail("a formula cannot be rewritten at this place in %s", notation.String(from))
+		bailout.Errorf("a formula cannot be rewritten at this place in %s", notation.String(from))
 	case op == logic.OpBox:
 		return l.modal(template.Arg(0), template.Arg(1), forth)
 	}

@@ -7,10 +7,10 @@
 package infer
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/derive"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -56,36 +56,16 @@ type Builder struct {
 	proved map[*logic.Expr]Fact
 }
 
-// A failure carries an error up to [Build].
-type failure struct{ error }
-
-func check[T any](value T, err error) T {
-	if err != nil {
-		panic(failure{err})
-	}
-	return value
-}
-
-func fail(format string, args ...any) { panic(failure{fmt.Errorf(format, args...)}) }
-
 // Build returns the proof of goal that justify makes. Small gaps are left to prove.
 func Build(goal *logic.Expr, prove Prover, justify func(*Builder) Fact) (proof sequent.Proof, err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case failure:
-			err = r.error
-		default:
-			panic(r)
-		}
-	}()
+	defer bailout.Catch(&err)
 	b := &Builder{prove: prove, proved: map[*logic.Expr]Fact{}}
 	b.propagate([]*logic.Expr{logic.Not(Core(goal))}, nil, justify(b))
 	return b.steps.Proof, nil
 }
 
 // Core returns the translation of a formula that is known to have one.
-func Core(e *logic.Expr) *logic.Expr { return check(logic.Translate(e)) }
+func Core(e *logic.Expr) *logic.Expr { return bailout.Must(logic.Translate(e)) }
 
 // Step appends a step of the kernel that concludes the literals from the premises.
 func (b *Builder) Step(step sequent.Step, literals []*logic.Expr, premises ...Fact) Fact {
@@ -136,7 +116,7 @@ func (b *Builder) Include(goal *logic.Expr, proof sequent.Proof) Fact {
 
 // Included is [Builder.Include] for a proof that is yet to be found.
 func (b *Builder) Included(goal *logic.Expr, find func() (sequent.Proof, error)) Fact {
-	return b.Include(goal, check(find()))
+	return b.Include(goal, bailout.Must(find()))
 }
 
 // Law is ⊢ law.
@@ -157,7 +137,7 @@ func (b *Builder) Valid(literals ...*logic.Expr) Fact {
 	goal := logic.Not(logic.And(literals...))
 	f, known := b.proved[goal]
 	if !known {
-		f = b.Include(goal, check(b.prove(goal)))
+		f = b.Include(goal, bailout.Must(b.prove(goal)))
 	}
 	return b.Unpack(f, literals...)
 }
@@ -297,7 +277,7 @@ func (b *Builder) Instance(f Fact, σ logic.Substitution) Fact {
 
 // Instantiate is [sequent.Instantiate] for use within [Build].
 func Instantiate(e *logic.Expr, σ logic.Substitution) *logic.Expr {
-	return check(sequent.Instantiate(e, σ))
+	return bailout.Must(sequent.Instantiate(e, σ))
 }
 
 // Specialize is forall x. A(x) ⊢ A(term).

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -31,7 +32,7 @@ func (b *Builder) persist(label, a *logic.Expr) Fact {
 	var kept Fact
 	switch {
 	case !Persistent(a):
-		fail("%s holds only in this state, and cannot be used beneath a modality", notation.String(a))
+		bailout.Errorf("%s holds only in this state, and cannot be used beneath a modality", notation.String(a))
 	case a.Rigid():
 		kept = b.Axiom(sequent.Carry, a, logic.Not(logic.Next(a)))
 	default:

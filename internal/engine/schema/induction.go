@@ -88,23 +88,19 @@ func generalize(claim *logic.Expr, actions []*logic.Symbol) (general *logic.Expr
 		renamed, _ := apart.Apply(e) // a renaming cannot fail
 		return renamed
 	}
-	assumed, memo := hypothesesOf(claim), map[*logic.Expr]*logic.Expr{}
-	var rename func(e *logic.Expr) *logic.Expr
-	rename = func(e *logic.Expr) *logic.Expr {
+	assumed := hypothesesOf(claim)
+	renamed := logic.Rewrite(claim, func(e *logic.Expr, rename func(*logic.Expr) *logic.Expr) *logic.Expr {
 		switch op := e.Op(); {
 		case !e.Has(logic.Schematic):
 			return e
-		case memo[e] != nil:
 		case op == logic.OpNu && slices.Contains(assumed, e):
-			memo[e] = later(e)
+			return later(e)
 		case (op == logic.OpBox || op == logic.OpApply || op == logic.OpSeq) && mentions(e.Arg(0), actions[0]):
-			memo[e] = e.With(rename(e.Arg(0)), later(e.Arg(1)))
-		default:
-			memo[e] = e.Map(rename)
+			return e.With(rename(e.Arg(0)), later(e.Arg(1)))
 		}
-		return memo[e]
-	}
-	general, err := logic.Translate(rename(claim))
+		return e.Map(rename)
+	})
+	general, err := logic.Translate(renamed)
 	if err != nil {
 		return claim, nil
 	}

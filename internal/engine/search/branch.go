@@ -78,7 +78,7 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 		if n.posting != 0 {
 			s.rows = append(s.rows, n.posting)
 			if n.focused {
-				s.rows = append(s.rows, s.nodes[n.twin].posting)
+				s.rows = append(s.rows, s.nodes[n.counterpart].posting)
 			}
 		}
 		switch {
@@ -123,7 +123,7 @@ func (s *search) demandOf(d sat.Lit, boxes, demand []sat.Lit) []sat.Lit {
 	s.marked.only(demand)
 	return slices.DeleteFunc(demand, func(l sat.Lit) bool {
 		n := &s.nodes[l]
-		return !n.focused && n.twin != sat.None && s.marked.has(n.twin)
+		return !n.focused && n.counterpart != sat.None && s.marked.has(n.counterpart)
 	})
 }
 

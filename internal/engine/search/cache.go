@@ -22,7 +22,7 @@ type state struct {
 	atoms   []sat.Lit // the needed ones, less those that are false by default
 	next    []*state
 	status  status
-	sprawl  int32    // the diamonds, past two each, of it and the older states that are not final
+	fanout  int32    // the diamonds, past two each, of it and the older states that are not final
 	number  int      // from 1, while a model is read off
 	slot    int      // its column in the cache
 	height  int      // its place among the states that are not final

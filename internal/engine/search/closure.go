@@ -34,14 +34,14 @@ type reading struct {
 // A node is what a literal of the solver stands for.
 type node struct {
 	reading
-	ofStep   bool // it is an atom about the step or a mark
-	kind     kind
-	cost     int32     // a guess at the work of making it true
-	children []sat.Lit // cheapest first; of a modality, its body
-	twin     sat.Lit   // the same formula with focus, or without; None outside a least fixpoint's cycle
-	host     sat.Lit   // of a disjunction that is part of one conjunction alone, unless 0; see imply
-	knot     *knot     // the cycle without a modality that it lies on, if any
-	posting  int32     // its row in the cache, from 1, if a demand can hold it
+	ofStep      bool // it is an atom about the step or a mark
+	kind        kind
+	cost        int32           // a guess at the work of making it true
+	children    []sat.Lit       // cheapest first; of a modality, its body
+	counterpart sat.Lit         // the same formula with focus, or without; None outside a least fixpoint's cycle
+	host        sat.Lit         // of a disjunction that is part of one conjunction alone, unless 0; see imply
+	cycle       *unguardedCycle // the cycle without a modality that it lies on, if any
+	posting     int32           // its row in the cache, from 1, if a demand can hold it
 }
 
 // formula returns the formula that is true when the literal is.
@@ -87,7 +87,7 @@ type use struct {
 
 func newClosure() *closure {
 	c := &closure{uses: map[*logic.Expr]use{}, origins: map[sat.ID]*origin{}}
-	c.parts = scc.Finder[sat.Lit]{Successors: c.heirs, Found: c.focusPart}
+	c.parts = scc.Finder[sat.Lit]{Successors: c.focusChildren, Found: c.focusPart}
 	return c
 }
 
@@ -100,7 +100,7 @@ func (c *closure) begin() {
 
 // newVar makes a variable for e, or with a nil e a switch, which proofs leave out.
 func (c *closure) newVar(e *logic.Expr) sat.Lit {
-	c.nodes = append(c.nodes, node{reading: reading{expr: e}, twin: sat.None}, node{reading: reading{expr: e, negated: true}, twin: sat.None})
+	c.nodes = append(c.nodes, node{reading: reading{expr: e}, counterpart: sat.None}, node{reading: reading{expr: e, negated: true}, counterpart: sat.None})
 	return c.solver.NewVar()
 }
 
@@ -298,7 +298,7 @@ func (c *closure) expose(l sat.Lit) {
 
 // post has the cache keep track of a literal that a demand can hold.
 func (c *closure) post(l sat.Lit) {
-	for _, l := range [2]sat.Lit{l, c.nodes[l].twin} {
+	for _, l := range [2]sat.Lit{l, c.nodes[l].counterpart} {
 		if l != sat.None && c.nodes[l].posting == 0 {
 			c.posted = append(c.posted, l)
 			c.nodes[l].posting = int32(len(c.posted))
@@ -309,7 +309,7 @@ func (c *closure) post(l sat.Lit) {
 // plain returns l without focus.
 func (c *closure) plain(l sat.Lit) sat.Lit {
 	if c.nodes[l].focused {
-		return c.nodes[l].twin
+		return c.nodes[l].counterpart
 	}
 	return l
 }

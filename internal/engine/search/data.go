@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
@@ -79,7 +80,7 @@ func (d *data) formulas(lits []sat.Lit) []*logic.Expr {
 // as Z3 can tell. If not, it learns why.
 func (d *data) consistent() bool {
 	atoms := slices.DeleteFunc(slices.Clone(d.walk.needed), func(l sat.Lit) bool { return !d.firstOrder(l) })
-	if d.takeSides() {
+	if d.splitOnLemma() {
 		return false
 	}
 	groups := d.unchecked(d.essential(atoms))
@@ -121,7 +122,7 @@ func (d *data) check(groups [][]sat.Lit) bool {
 // tolerate goes on if only this one query was too hard, since a proof may not need it.
 func (d *data) tolerate(err error) {
 	if undecided, ok := errors.AsType[*smt.Undecided](err); !ok || undecided.Cause != smt.GaveUp {
-		panic(stop{err})
+		bailout.With(err)
 	}
 	d.doubt = err
 }

@@ -59,7 +59,7 @@ func (c *closure) childFor(root *node, part *logic.Expr) sat.Lit {
 	if root.negated {
 		plain = plain.Not()
 	}
-	for _, l := range [2]sat.Lit{plain, c.nodes[plain].twin} {
+	for _, l := range [2]sat.Lit{plain, c.nodes[plain].counterpart} {
 		if l != sat.None && c.marked.has(l) {
 			return l
 		}

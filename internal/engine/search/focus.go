@@ -10,8 +10,8 @@ import (
 	"github.com/clprove/clprove/sequent"
 )
 
-// heirs returns the children to which focus can pass. It stops at a greatest fixpoint.
-func (c *closure) heirs(l sat.Lit) []sat.Lit {
+// focusChildren returns the children to which focus can pass. It stops at a greatest fixpoint.
+func (c *closure) focusChildren(l sat.Lit) []sat.Lit {
 	if n := &c.nodes[l]; n.expr.Op() != logic.OpNu || n.negated {
 		return n.children
 	}
@@ -23,51 +23,51 @@ func cyclic(component []sat.Lit, successors func(sat.Lit) []sat.Lit) bool {
 	return len(component) > 1 || slices.Contains(successors(component[0]), component[0])
 }
 
-// focusPart gives each formula on a cycle of least fixpoints a focused twin.
+// focusPart gives each formula on a cycle of least fixpoints a focused counterpart.
 // Focus passes to the children in the same part, and is lost on leaving it.
 func (c *closure) focusPart(part []sat.Lit) {
-	if !cyclic(part, c.heirs) {
+	if !cyclic(part, c.focusChildren) {
 		return
 	}
 	first := sat.Lit(len(c.nodes))
-	twins := make([]sat.Lit, len(part))
+	counterparts := make([]sat.Lit, len(part))
 	for i, l := range part {
-		twins[i] = c.newVar(c.nodes[l].expr)
-		c.nodes[l].twin, c.nodes[l].host = twins[i], 0
+		counterparts[i] = c.newVar(c.nodes[l].expr)
+		c.nodes[l].counterpart, c.nodes[l].host = counterparts[i], 0
 		for _, child := range c.nodes[l].children {
 			c.nodes[child].host = 0
 		}
 	}
 	for i, l := range part {
 		n := c.nodes[l]
-		n.focused, n.twin, n.posting, n.children = true, l, 0, slices.Clone(n.children)
+		n.focused, n.counterpart, n.posting, n.children = true, l, 0, slices.Clone(n.children)
 		for j, child := range n.children {
-			if twin := c.nodes[child].twin; twin >= first {
-				n.children[j] = twin
+			if counterpart := c.nodes[child].counterpart; counterpart >= first {
+				n.children[j] = counterpart
 			}
 		}
 		if n.kind == disjunction { // the ways out come first
 			slices.SortStableFunc(n.children, func(a, b sat.Lit) int { return cmp.Compare(min(a/first, 1), min(b/first, 1)) })
 		}
-		c.nodes[twins[i]] = n
-		c.nodes[twins[i].Not()].focused = true
+		c.nodes[counterparts[i]] = n
+		c.nodes[counterparts[i].Not()].focused = true
 	}
-	for i, twin := range twins {
-		c.imply(twin)
-		c.solver.Add(c.record(sequent.Unfocus, []sat.Lit{twin.Not(), part[i]}))
-		if kind := c.nodes[twin].kind; kind == box || kind == diamond {
-			c.solver.Add(c.solver.Log.Record([]sat.Lit{c.ending.Not(), twin.Not()}))
+	for i, counterpart := range counterparts {
+		c.imply(counterpart)
+		c.solver.Add(c.record(sequent.Unfocus, []sat.Lit{counterpart.Not(), part[i]}))
+		if kind := c.nodes[counterpart].kind; kind == box || kind == diamond {
+			c.solver.Add(c.solver.Log.Record([]sat.Lit{c.ending.Not(), counterpart.Not()}))
 		}
 	}
-	c.findKnots(part)
-	c.findKnots(twins)
+	c.findUnguardedCycles(part)
+	c.findUnguardedCycles(counterparts)
 }
 
-// A knot is a cycle of a least fixpoint that passes no modality, as an
+// An unguardedCycle is a cycle of a least fixpoint that passes no modality, as an
 // unguarded variable makes. Its formulas must not be true only because of each other.
-type knot struct{ members []sat.Lit }
+type unguardedCycle struct{ members []sat.Lit }
 
-func (c *closure) findKnots(part []sat.Lit) {
+func (c *closure) findUnguardedCycles(part []sat.Lit) {
 	position := make(map[sat.Lit]int, len(part))
 	for i, l := range part {
 		position[l] = i
@@ -88,13 +88,13 @@ func (c *closure) findKnots(part []sat.Lit) {
 			return next
 		},
 		Found: func(component []int) {
-			k := &knot{}
+			k := &unguardedCycle{}
 			for _, i := range component {
 				k.members = append(k.members, part[i])
 			}
 			if cyclic(k.members, inState) {
 				for _, l := range k.members {
-					c.nodes[l].knot = k
+					c.nodes[l].cycle = k
 				}
 			}
 		},
@@ -104,8 +104,8 @@ func (c *closure) findKnots(part []sat.Lit) {
 	}
 }
 
-// undecided returns a child in the knot that has no value yet, or None. The costly come first.
-func (c *closure) undecided(k *knot) sat.Lit {
+// undecided returns a child in the cycle that has no value yet, or None. The costly come first.
+func (c *closure) undecided(k *unguardedCycle) sat.Lit {
 	for _, member := range k.members {
 		for _, child := range slices.Backward(c.nodes[member].children) {
 			if !c.solver.True(child) && !c.solver.False(child) {
@@ -116,13 +116,13 @@ func (c *closure) undecided(k *knot) sat.Lit {
 	return sat.None
 }
 
-// support maps each member of a fully assigned knot that is true for a
+// support maps each member of a fully assigned cycle that is true for a
 // well-founded reason to a child that makes it so.
-func (c *closure) support(k *knot) map[sat.Lit]sat.Lit {
+func (c *closure) support(k *unguardedCycle) map[sat.Lit]sat.Lit {
 	support := map[sat.Lit]sat.Lit{}
 	founded := func(l sat.Lit) bool {
 		_, supported := support[l]
-		return c.solver.True(l) && (supported || c.nodes[l].knot != k)
+		return c.solver.True(l) && (supported || c.nodes[l].cycle != k)
 	}
 	for before := -1; before < len(support); {
 		before = len(support)
@@ -145,7 +145,7 @@ func (c *closure) support(k *knot) map[sat.Lit]sat.Lit {
 func (c *closure) unfounded(l sat.Lit, support map[sat.Lit]sat.Lit) sat.ID {
 	var members []sat.Lit
 	inLoop := map[sat.Lit]bool{}
-	for _, member := range c.nodes[l].knot.members {
+	for _, member := range c.nodes[l].cycle.members {
 		if _, supported := support[member]; !supported && c.solver.True(member) {
 			members, inLoop[c.plain(member)] = append(members, member), true
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clprove/clprove/internal/base/parity"
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -63,7 +64,7 @@ func (s *search) play(root sat.Lit) (*state, sequent.Proof) {
 	if clause, ok := (&comparison{s, maxComparisons}).refute(given); ok {
 		return nil, s.proof(clause)
 	}
-	guarded := guardian{s, map[*logic.Expr]*logic.Expr{}}.guard(given)
+	guarded := guarder{s, map[*logic.Expr]*logic.Expr{}}.guard(given)
 	toGuarded := s.lemma(given, logic.Not(guarded))
 	root = s.add(guarded)
 
@@ -95,7 +96,7 @@ func (g *game) solve(favoured parity.Player) parity.Solution {
 	g.graph[unexplored].Priority = int(favoured)
 	solution, err := parity.Solve(g.ctx, g.graph)
 	if err != nil {
-		panic(stop{err})
+		bailout.With(err)
 	}
 	return solution
 }

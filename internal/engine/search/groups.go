@@ -102,9 +102,9 @@ func keyOf(atoms []sat.Lit) string {
 	return string(key)
 }
 
-// takeSides has the state say which literal of a long lemma is true, since that
+// splitOnLemma has the state say which literal of a long lemma is true, since that
 // one may stand for all the others. It reports whether the walk must start again.
-func (d *data) takeSides() bool {
+func (d *data) splitOnLemma() bool {
 	for _, lemma := range d.sides {
 		i := slices.IndexFunc(lemma, func(l sat.Lit) bool { return !d.walk.needs(l.Not()) })
 		if i < 0 || slices.ContainsFunc(lemma[i+1:], func(l sat.Lit) bool { return !d.walk.needs(l.Not()) }) {

@@ -4,18 +4,19 @@ import (
 	"errors"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 )
 
-// A guardian rewrites formulas so that each fixpoint variable stands beneath a
+// A guarder rewrites formulas so that each fixpoint variable stands beneath a
 // modality, which the game needs. The solver learns that each new fixpoint is
 // equivalent to the old.
-type guardian struct {
+type guarder struct {
 	*search
 	guarded map[*logic.Expr]*logic.Expr
 }
 
-func (g guardian) guard(e *logic.Expr) *logic.Expr {
+func (g guarder) guard(e *logic.Expr) *logic.Expr {
 	if g.guarded[e] == nil {
 		switch e.Op() {
 		case logic.OpNot, logic.OpAnd, logic.OpNext:
@@ -34,7 +35,7 @@ func (g guardian) guard(e *logic.Expr) *logic.Expr {
 }
 
 // assuming puts true for z where it is unguarded in e, whose own fixpoints are guarded.
-func (g guardian) assuming(z, e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *logic.Expr {
+func (g guarder) assuming(z, e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *logic.Expr {
 	if memo[e] == nil {
 		memo[e] = e
 		switch op := e.Op(); {
@@ -53,7 +54,7 @@ func (g guardian) assuming(z, e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *
 }
 
 // rebuild returns nu z. body, where body follows from that of nu, and with z gives it back.
-func (g guardian) rebuild(nu, z, body *logic.Expr) *logic.Expr {
+func (g guarder) rebuild(nu, z, body *logic.Expr) *logic.Expr {
 	old := logic.Open(nu, z)
 	if body == old {
 		return nu
@@ -68,7 +69,7 @@ func (g guardian) rebuild(nu, z, body *logic.Expr) *logic.Expr {
 func (s *search) lemma(formulas ...*logic.Expr) sat.ID {
 	clause, ok := s.contradict(formulas...)
 	if !ok {
-		panic(stop{errors.New("an unguarded fixpoint could not be rewritten, which is a fault in clprove")})
+		bailout.With(errors.New("an unguarded fixpoint could not be rewritten, which is a fault in clprove"))
 	}
 	return clause
 }

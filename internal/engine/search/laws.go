@@ -6,9 +6,9 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// A lawBook finds the laws that bear on a goal, so that a small goal costs
+// A lawIndex finds the laws that bear on a goal, so that a small goal costs
 // little in a large file, and one without data starts no Z3.
-type lawBook struct {
+type lawIndex struct {
 	laws     []law
 	bySymbol map[*logic.Symbol][]int
 	bySort   map[*logic.Sort][]int // those that quote a value of it
@@ -20,8 +20,8 @@ type law struct {
 	conflict bool
 }
 
-func newLawBook(laws []logic.Law) (*lawBook, error) {
-	book := &lawBook{bySymbol: map[*logic.Symbol][]int{}, bySort: map[*logic.Sort][]int{}}
+func newLawIndex(laws []logic.Law) (*lawIndex, error) {
+	lawIndex := &lawIndex{bySymbol: map[*logic.Symbol][]int{}, bySort: map[*logic.Sort][]int{}}
 	for i, declared := range laws {
 		formula, err := logic.Translate(declared.Formula)
 		if err != nil {
@@ -29,23 +29,23 @@ func newLawBook(laws []logic.Law) (*lawBook, error) {
 		}
 		l := law{formula, logic.Symbols(formula), declared.Kind == logic.Conflict}
 		for _, s := range l.symbols {
-			book.bySymbol[s] = append(book.bySymbol[s], i)
+			lawIndex.bySymbol[s] = append(lawIndex.bySymbol[s], i)
 		}
 		for e := range logic.Subexprs(formula) {
 			if e.Op() == logic.OpText {
-				book.bySort[e.Sort()] = append(book.bySort[e.Sort()], i)
+				lawIndex.bySort[e.Sort()] = append(lawIndex.bySort[e.Sort()], i)
 			}
 		}
-		book.laws = append(book.laws, l)
+		lawIndex.laws = append(lawIndex.laws, l)
 	}
-	return book, nil
+	return lawIndex, nil
 }
 
 // about returns the laws that are linked to the goal by their symbols, or by
 // quoting a value of a sort that it quantifies over. A conflict counts only if
 // both its actions are named, since a model needs no other action.
 // With all set, every law but such conflicts counts.
-func (b *lawBook) about(goal *logic.Expr, all bool) []*logic.Expr {
+func (b *lawIndex) about(goal *logic.Expr, all bool) []*logic.Expr {
 	if len(b.laws) == 0 {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/internal/engine/fallback"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/sequent"
 )
@@ -15,10 +16,10 @@ const (
 	// A successor may have a huge model while its sibling has none. So once this
 	// many states are final, it takes successors in another order.
 	firstFinals = 128
-	// A model may sprawl: its states have many successors each, and do not close their cycles. Once
+	// A model may grow wide: its states have many successors each, and do not close their cycles. Once
 	// they have this many, every other round has one successor serve as many diamonds as it can.
-	firstSprawl, sprawlGrowth = 512, 3
-	// What sprawls often has a model of a few states too. The fallback looks for one, with one part in so many of the work.
+	firstFanout, fanoutGrowth = 512, 3
+	// What grows wide often has a model of a few states too. The fallback looks for one, with one part in so many of the work.
 	fallbackShare = 2
 )
 
@@ -38,15 +39,15 @@ type restart uint8
 
 const (
 	manyFinals restart = iota
-	sprawling
+	wideFanout
 	newLemma
 )
 
 // start searches for a model of the root, with all that has been learnt but none
-// of the states. It returns neither a state nor a proof if the sideline finds a model first.
-func (s *search) start(root sat.Lit, side *sideline) (*state, sequent.Proof) {
+// of the states. It returns neither a state nor a proof if the sideSearch finds a model first.
+func (s *search) start(root sat.Lit, side *sideSearch) (*state, sequent.Proof) {
 	s.cache.reset()
-	s.restarts = restarts{maxFinals: firstFinals, maxSprawl: firstSprawl}
+	s.restarts = restarts{maxFinals: firstFinals, maxSprawl: firstFanout}
 	defer func() { s.restarts = restarts{} }()
 	for r := &s.restarts; ; {
 		st, f, why := s.untilRestart(root)
@@ -57,11 +58,11 @@ func (s *search) start(root sat.Lit, side *sideline) (*state, sequent.Proof) {
 			return st, nil
 		case why == manyFinals:
 			r.maxFinals = 2 * r.finals
-		case why == sprawling:
-			if side != nil && r.maxSprawl > firstSprawl && side.finds(s.work()/fallbackShare) {
+		case why == wideFanout:
+			if side != nil && r.maxSprawl > firstFanout && side.finds(s.work()/fallbackShare) {
 				return nil, nil
 			}
-			r.sharing, r.maxSprawl = !r.sharing, sprawlGrowth*r.maxSprawl
+			r.sharing, r.maxSprawl = !r.sharing, fanoutGrowth*r.maxSprawl
 		}
 		if r.shuffle == nil {
 			r.shuffle = rand.New(rand.NewPCG(0, 0))
@@ -74,38 +75,30 @@ func (s *search) start(root sat.Lit, side *sideline) (*state, sequent.Proof) {
 }
 
 func (s *search) untilRestart(root sat.Lit) (st *state, f *failure, why restart) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case restart:
-			why = r
-		default:
-			panic(r)
-		}
-	}()
+	defer bailout.CatchValue(&why)
 	st, f = s.successor([]sat.Lit{root})
 	return st, f, why
 }
 
 // inTurn puts the diamonds of the newest state in this round's order, or ends the round.
 func (s *search) inTurn(st *state, diamonds []sat.Lit) {
-	st.sprawl = int32(max(len(diamonds)-2, 0))
+	st.fanout = int32(max(len(diamonds)-2, 0))
 	if st.height > 0 {
-		st.sprawl += s.unsettled[st.height-1].sprawl
+		st.fanout += s.unsettled[st.height-1].fanout
 	}
 	switch r := &s.restarts; {
 	case len(diamonds) < 2 || !r.allowed():
 	case r.finals > r.maxFinals+len(s.unsettled):
 		panic(manyFinals)
-	case int(st.sprawl) > r.maxSprawl:
-		panic(sprawling)
+	case int(st.fanout) > r.maxSprawl:
+		panic(wideFanout)
 	case r.shuffle != nil:
 		r.shuffle.Shuffle(len(diamonds), func(i, j int) { diamonds[i], diamonds[j] = diamonds[j], diamonds[i] })
 	}
 }
 
-// A sideline is the fallback, run a little at a time.
-type sideline struct {
+// A sideSearch is the fallback, run a little at a time.
+type sideSearch struct {
 	run   iter.Seq[int]
 	next  func() (work int, going bool)
 	stop  func()
@@ -113,8 +106,8 @@ type sideline struct {
 	found *model.Countermodel
 }
 
-func (t task) sideline(s *search) *sideline {
-	side := &sideline{stop: func() {}}
+func (t task) sideSearch(s *search) *sideSearch {
+	side := &sideSearch{stop: func() {}}
 	side.run = func(pause func(int) bool) {
 		side.found = fallback.InTurns(s.ctx, t.goal, t.laws, nil, pause).Countermodel
 	}
@@ -122,7 +115,7 @@ func (t task) sideline(s *search) *sideline {
 }
 
 // finds goes on until it has done so much work in all, and reports whether it has a countermodel.
-func (side *sideline) finds(work int) bool {
+func (side *sideSearch) finds(work int) bool {
 	if side.next == nil {
 		side.next, side.stop = iter.Pull(side.run)
 	}

@@ -13,8 +13,8 @@ const (
 	literalsPerNeeded = 24
 )
 
-// A windfall finds the formulas that are true in the walk's state without being needed.
-type windfall struct {
+// An incidental finds the formulas that are true in the walk's state without being needed.
+type incidental struct {
 	known, holds litSet
 }
 
@@ -61,8 +61,8 @@ func (s *search) happens(l sat.Lit) bool {
 	return holds
 }
 
-// wishes returns the bodies of the diamonds that wait beside the one being served.
-func (s *search) wishes() (bodies []sat.Lit) {
+// preferred returns the bodies of the diamonds that wait beside the one being served.
+func (s *search) preferred() (bodies []sat.Lit) {
 	for _, d := range s.siblings {
 		if n := &s.nodes[d]; n.label() == nil {
 			bodies = append(bodies, n.children[0])

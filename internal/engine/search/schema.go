@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -112,9 +113,9 @@ func (ss *schemas) refute(formulas, kept []*logic.Expr, budget int) match {
 func (ss *schemas) prove(formulas []*logic.Expr, budget int) *schema {
 	s, result := newSearch(ss.ctx), &schema{budget: budget}
 	defer s.recycle()
-	s.alarm = alarm{budget, func() { panic(stop{errBudget}) }}
+	s.timer = timer{budget, func() { bailout.With(errBudget) }}
 	err := func() (err error) {
-		defer catch(&err)
+		defer bailout.Catch(&err)
 		if clause, ok := s.contradict(formulas...); ok {
 			result.proof = s.proof(clause)
 			for _, l := range s.core(clause) {
@@ -126,7 +127,7 @@ func (ss *schemas) prove(formulas []*logic.Expr, budget int) *schema {
 		return nil
 	}()
 	if err != errBudget && err != nil {
-		panic(stop{err})
+		bailout.With(err)
 	}
 	ss.work += s.work() + literalWork*len(s.nodes)
 	return result

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -35,15 +36,15 @@ var (
 
 // A Prover searches from some laws. It is as safe for concurrent use as its Z3 session.
 type Prover struct {
-	laws []logic.Law
-	book *lawBook
-	z3   *smt.Session
+	laws     []logic.Law
+	lawIndex *lawIndex
+	z3       *smt.Session
 }
 
 // New returns a prover. With a nil session, a goal that needs Z3 is not decided.
 func New(laws []logic.Law, z3 *smt.Session) (*Prover, error) {
-	book, err := newLawBook(laws)
-	return &Prover{laws, book, z3}, err
+	lawIndex, err := newLawIndex(laws)
+	return &Prover{laws, lawIndex, z3}, err
 }
 
 // A Finding is a proof that the kernel has yet to check, or else a countermodel.
@@ -77,11 +78,11 @@ func (t task) settle(ctx context.Context) (Finding, error) {
 		return Finding{}, err
 	}
 	t.formula = formula
-	near := t.book.about(formula, false)
+	near := t.lawIndex.about(formula, false)
 	found, err := t.run(ctx, near)
 	// The other laws matter only to give their own symbols values, or if they contradict each other.
 	if _, broken := errors.AsType[*model.BrokenLaw](err); broken {
-		if all := t.book.about(formula, true); len(all) > len(near) {
+		if all := t.lawIndex.about(formula, true); len(all) > len(near) {
 			near = all
 			found, err = t.run(ctx, all)
 		}
@@ -98,7 +99,7 @@ func (t task) settle(ctx context.Context) (Finding, error) {
 // whereLawsAreComplete looks for a countermodel among the states of which the laws say all there is to say.
 func (t task) whereLawsAreComplete(ctx context.Context, laws []*logic.Expr) *model.Countermodel {
 	complete := logic.True
-	for i, l := range t.book.laws {
+	for i, l := range t.lawIndex.laws {
 		if condition := t.laws[i].Complete; condition != nil && slices.Contains(laws, l.formula) {
 			complete = logic.And(complete, core(condition))
 		}
@@ -121,7 +122,7 @@ type task struct {
 }
 
 func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
-	defer catch(&err)
+	defer bailout.Catch(&err)
 	s := newSearch(ctx)
 	defer s.recycle()
 	s.solver.Limit, s.draft = t.limit, t.draft
@@ -136,9 +137,9 @@ func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err e
 	if slices.ContainsFunc(formulas, func(e *logic.Expr) bool { return e.Has(logic.Data) }) {
 		return t.withData(newData(s, t.z3, formulas), root)
 	}
-	var side *sideline
+	var side *sideSearch
 	if t.refute {
-		side = t.sideline(s)
+		side = t.sideSearch(s)
 		defer func() { side.stop() }()
 	}
 	st, proof := s.start(root, side)
@@ -210,11 +211,4 @@ func (t task) withData(d *data, root sat.Lit) (Finding, error) {
 	}
 }
 
-// core translates a formula made of core parts, which cannot fail.
-func core(e *logic.Expr) *logic.Expr {
-	translated, err := logic.Translate(e)
-	if err != nil {
-		panic(stop{err})
-	}
-	return translated
-}
+func core(e *logic.Expr) *logic.Expr { return bailout.Must(logic.Translate(e)) }

@@ -78,7 +78,7 @@ func (s *search) speculateLater(root sat.Lit) {
 		return // there is no link
 	}
 	var sp *speculation
-	s.alarm = alarm{headStart + headStartPerLiteral*len(s.nodes), func() {
+	s.timer = timer{headStart + headStartPerLiteral*len(s.nodes), func() {
 		if !s.restarts.allowed() { // it is serving another stage, and cannot start again
 			return
 		}
@@ -105,11 +105,11 @@ func newSpeculation(fs *facts) *speculation {
 		}
 	}
 	// A fact that is deep, unlike the others and about few atoms is likely to be what the others pass on.
-	promise := func(s *seed) float64 {
+	score := func(s *seed) float64 {
 		_, depth := s.formula.Extent()
 		return float64(depth) / float64((s.others+1)*(s.others+1)*alike[shapes[s.fact]])
 	}
-	slices.SortStableFunc(seeds, func(a, b *seed) int { return cmp.Compare(promise(b), promise(a)) })
+	slices.SortStableFunc(seeds, func(a, b *seed) int { return cmp.Compare(score(b), score(a)) })
 	for rank, s := range seeds[:min(len(seeds), maxSeeds)] {
 		for tier := range s.queues {
 			weight := (rank + 1) * (rank + 1) * tierWeight(tier)
@@ -153,9 +153,9 @@ func (sp *speculation) run() {
 			heap.Push(&sp.waiting, q)
 		}
 	}
-	sp.alarm.at = sp.work * searchShare
+	sp.timer.at = sp.work * searchShare
 	if len(sp.waiting) == 0 {
-		sp.alarm.at = math.MaxInt
+		sp.timer.at = math.MaxInt
 	}
 	if sp.learnt {
 		sp.learnt = false

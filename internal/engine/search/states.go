@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -30,8 +31,8 @@ type search struct {
 	depth     int
 	restarts  restarts
 	solves    int
-	alarm     alarm
-	windfall
+	timer     timer
+	incidental
 
 	held     [][]sat.Lit // by depth: the modalities of the state on the path, and then the demand on its successor
 	siblings []sat.Lit   // diamonds whose bodies the next new state makes true too, if it can
@@ -42,24 +43,10 @@ type search struct {
 	assumptions []sat.Lit
 }
 
-// A stop carries the reason for giving up out of the recursion.
-type stop struct{ reason error }
-
-// catch, when deferred, turns a stop back into an error.
-func catch(err *error) {
-	switch r := recover().(type) {
-	case nil:
-	case stop:
-		*err = r.reason
-	default:
-		panic(r)
-	}
-}
-
-// An alarm interrupts the search between two states, once it has done so much work.
-type alarm struct {
+// A timer interrupts the search between two states, once it has done so much work.
+type timer struct {
 	at   int
-	ring func()
+	fire func()
 }
 
 // work is a measure of time that is the same on every machine.
@@ -80,8 +67,8 @@ func (s *search) successor(demand []sat.Lit) (*state, *failure) {
 	// At a breakpoint all that was put off is done, so the model may loop back
 	// from here. What is being put off now takes the focus.
 	for i, l := range demand {
-		if twin := s.nodes[l].twin; twin != sat.None {
-			demand[i] = twin
+		if counterpart := s.nodes[l].counterpart; counterpart != sat.None {
+			demand[i] = counterpart
 		}
 	}
 	if st := s.reuse(demand, open); st != nil {
@@ -154,9 +141,9 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 	if s.data != nil {
 		extra = &extras{}
 	}
-	wishes := s.wishes()
+	preferred := s.preferred()
 	for {
-		s.walk.wishes = wishes
+		s.walk.preferred = preferred
 		switch f := s.solve(demand, extra, ending); {
 		case f != nil && ending && slices.Contains(s.solver.Log.Lits(f.clause), s.ending.Not()):
 			// The focus cannot end here. The reason is a smaller demand, and
@@ -191,15 +178,15 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 		if st := s.branch(); st != nil {
 			return st, nil
 		}
-		wishes = wishes[:len(wishes)/2] // they may be why it failed
+		preferred = preferred[:len(preferred)/2] // they may be why it failed
 	}
 }
 
 // solve finds what one state needs for the demand, and leaves it in the walk.
 func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 	s.solves++
-	if s.alarm.ring != nil && s.work() > s.alarm.at {
-		s.alarm.ring()
+	if s.timer.fire != nil && s.work() > s.timer.at {
+		s.timer.fire()
 	}
 	s.assumptions = append(s.assumptions[:0], demand...)
 	if ending {
@@ -215,7 +202,7 @@ func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 		s.checkpoint()
 		switch {
 		case err != nil:
-			panic(stop{err})
+			bailout.With(err)
 		case !solved:
 			return &failure{core, switched != 0 && slices.Contains(s.solver.Log.Lits(core), switched.Not())}
 		case s.walk.loop != 0:
@@ -259,6 +246,6 @@ func (c *closure) clashes(lits []sat.Lit) (clauses []sat.ID) {
 // checkpoint gives up if the time is over.
 func (s *search) checkpoint() {
 	if err := s.ctx.Err(); err != nil {
-		panic(stop{err})
+		bailout.With(err)
 	}
 }

@@ -101,7 +101,7 @@ func (e *expansion) next(before int) *tableau {
 	t := &tableau{whole: whole, parts: e.partsOf(whole), core: []item{whole}}
 	cases := [][]item{t.parts}
 	if e.shapes.of[whole.lit].kind == disjunction && len(t.parts) == 2 {
-		if e.eagerness(t.parts[1].lit) > e.eagerness(t.parts[0].lit) {
+		if e.priority(t.parts[1].lit) > e.priority(t.parts[0].lit) {
 			slices.Reverse(t.parts)
 		}
 		cases = [][]item{t.parts[:1], t.parts[1:]}
@@ -121,8 +121,8 @@ func (e *expansion) next(before int) *tableau {
 	return t
 }
 
-// eagerness says which side of a disjunction to try first.
-func (e *expansion) eagerness(l sat.Lit) int {
+// priority says which side of a disjunction to try first.
+func (e *expansion) priority(l sat.Lit) int {
 	switch sh := e.shapes.of[l]; {
 	case e.present[l] != nil:
 		return 3

@@ -11,16 +11,16 @@ import (
 // needed disjunction has no true child.
 type walk struct {
 	*closure
-	roots    [2][]sat.Lit
-	owed     []sat.Lit // scratch
-	extras   *extras
-	wishes   []sat.Lit // each is needed unless it is false
-	needed   []sat.Lit
-	isNeeded []bool    // by literal
-	choices  []sat.Lit // the needed disjunctions, after the complement of each wish
-	chosen   int       // how many of them have their child
-	marks    []mark
-	loop     sat.ID // a clause that the assignment breaks, if it is not 0
+	roots     [2][]sat.Lit
+	owed      []sat.Lit // scratch
+	extras    *extras
+	preferred []sat.Lit // each is needed unless it is false
+	needed    []sat.Lit
+	isNeeded  []bool    // by literal
+	choices   []sat.Lit // the needed disjunctions, after the complement of each wish
+	chosen    int       // how many of them have their child
+	marks     []mark
+	loop      sat.ID // a clause that the assignment breaks, if it is not 0
 }
 
 // A mark is how far the walk had come when the solver reached a level.
@@ -102,7 +102,7 @@ func (w *walk) start() {
 			w.need(l)
 		}
 	}
-	for _, l := range w.wishes {
+	for _, l := range w.preferred {
 		w.choices = append(w.choices, ^l)
 	}
 	for _, roots := range w.roots {
@@ -114,20 +114,20 @@ func (w *walk) start() {
 
 func (w *walk) needs(l sat.Lit) bool { return int(l) < len(w.isNeeded) && w.isNeeded[l] }
 
-// outranked reports whether l's focused twin is needed, and so stands for both.
+// outranked reports whether l's focused counterpart is needed, and so stands for both.
 func (w *walk) outranked(l sat.Lit) bool {
 	if !w.hasLeast {
 		return false
 	}
 	n := &w.nodes[l]
-	return n.twin != sat.None && !n.focused && w.isNeeded[n.twin]
+	return n.counterpart != sat.None && !n.focused && w.isNeeded[n.counterpart]
 }
 
 // choose returns a true child of the disjunction l, or else a literal to decide.
 func (w *walk) choose(l sat.Lit) sat.Lit {
 	n := &w.nodes[l]
-	if n.knot != nil {
-		return w.chooseInKnot(l)
+	if n.cycle != nil {
+		return w.chooseInCycle(l)
 	}
 	best := sat.None
 	for _, child := range n.children {
@@ -142,8 +142,8 @@ func (w *walk) choose(l sat.Lit) sat.Lit {
 	return best
 }
 
-func (w *walk) chooseInKnot(l sat.Lit) sat.Lit {
-	k := w.nodes[l].knot
+func (w *walk) chooseInCycle(l sat.Lit) sat.Lit {
+	k := w.nodes[l].cycle
 	if open := w.undecided(k); open != sat.None {
 		return open.Not()
 	}

@@ -21,16 +21,16 @@ const (
 	// A model that stays too large to take in gains little from being tidied, so it
 	// is left once this much work has dropped no state.
 	readableStates = 12
-	patience       = budget / 8
+	maxIdleWork    = budget / 8
 )
 
 type shrinker struct {
-	ctx    context.Context
-	best   *model.Countermodel
-	solver *smt.Session
-	parts  int // of the goal and the laws
-	left   int
-	inVain int // the work since a state was last dropped
+	ctx      context.Context
+	best     *model.Countermodel
+	solver   *smt.Session
+	parts    int // of the goal and the laws
+	left     int
+	idleWork int // the work since a state was last dropped
 }
 
 // Countermodel returns a countermodel to the same goal that is no larger than c,
@@ -87,7 +87,7 @@ func (s *shrinker) cost(m *model.Structure) int {
 
 func (s *shrinker) spent() bool {
 	return s.left <= 0 || s.ctx.Err() != nil ||
-		s.inVain > patience && s.solver == nil && len(s.best.Structure().States) > readableStates
+		s.idleWork > maxIdleWork && s.solver == nil && len(s.best.Structure().States) > readableStates
 }
 
 // try keeps a change if the goal is still false after it.
@@ -98,11 +98,11 @@ func (s *shrinker) try(change func(*model.Structure)) bool {
 	m := s.best.Structure().Clone()
 	change(m)
 	dropUnreachable(m)
-	s.left, s.inVain = s.left-s.cost(m), s.inVain+s.cost(m)
+	s.left, s.idleWork = s.left-s.cost(m), s.idleWork+s.cost(m)
 	c, err := model.Refutes(s.ctx, m, s.best.Goal(), s.best.Laws(), s.solver)
 	if err == nil {
 		if len(m.States) < len(s.best.Structure().States) {
-			s.inVain = 0
+			s.idleWork = 0
 		}
 		s.best = c
 	}

@@ -104,7 +104,7 @@ func candidates(c *spec.SystemClaim) (all []invariant) {
 			for _, param := range h.Params {
 				if len(v.Value.Params) == 0 && v.Value.Sort == param.Sort {
 					inForce := logic.Ref(h.Symbol, logic.Refs(h.Params)...)
-					add("", symbolic.Forall(h.Params, logic.Implies(inForce, logic.Equal(logic.Ref(param), logic.Ref(v.Value)))))
+					add("", logic.Forall(h.Params, logic.Implies(inForce, logic.Equal(logic.Ref(param), logic.Ref(v.Value)))))
 				}
 			}
 		}
@@ -204,8 +204,8 @@ func reachable(c *spec.SystemClaim) *logic.Expr {
 	result := among(func(*control) bool { return true })
 	for j, h := range c.History {
 		inForce := logic.Ref(h.Symbol, logic.Refs(h.Params)...)
-		result = logic.And(result, symbolic.Forall(h.Params, logic.Implies(inForce, among(func(known *control) bool { return known.may[j] }))))
-		result = logic.And(result, symbolic.Forall(h.Params, logic.Implies(among(func(known *control) bool { return known.must[j] }), inForce)))
+		result = logic.And(result, logic.Forall(h.Params, logic.Implies(inForce, among(func(known *control) bool { return known.may[j] }))))
+		result = logic.And(result, logic.Forall(h.Params, logic.Implies(among(func(known *control) bool { return known.must[j] }), inForce)))
 	}
 	return result
 }

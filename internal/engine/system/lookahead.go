@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
@@ -84,7 +85,7 @@ func (l lookahead) supposing(mu, condition *logic.Expr) lookahead {
 
 func (l lookahead) needs(e *logic.Expr) *logic.Expr {
 	if err := l.ctx.Err(); err != nil {
-		panic(refusal{err})
+		bailout.With(err)
 	}
 	if l.known[e] == nil {
 		l.known[e] = l.guess(e)
@@ -107,7 +108,7 @@ func (l lookahead) guess(e *logic.Expr) *logic.Expr {
 		return e
 	case op == logic.OpForall:
 		w := witness(e)
-		return symbolic.Forall([]*logic.Symbol{w.Symbol()}, l.needs(symbolic.Core(logic.Open(e, w))))
+		return logic.Forall([]*logic.Symbol{w.Symbol()}, l.needs(symbolic.Core(logic.Open(e, w))))
 	case op == logic.OpNu:
 		outermost := slices.Contains(l.outermost, e)
 		if outermost && l.effort != strengthening && l.effort != unfoldingAlways {
@@ -126,7 +127,7 @@ func (l lookahead) guess(e *logic.Expr) *logic.Expr {
 	case op == logic.OpNext || op == logic.OpNot && e.Arg(0).Op() == logic.OpNext:
 		return l.ofStep(e)
 	}
-	panic(refusal{errChoice})
+	panic(bailout.Of(errChoice))
 }
 
 // ofStep is guess for a box or a diamond.
@@ -137,9 +138,9 @@ func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
 	every, some := logic.True, logic.Never
 	for _, event := range l.System.Events {
 		if e.Op() == logic.OpNext {
-			every = logic.And(every, symbolic.Forall(event.Args, logic.Implies(symbolic.Enabled(l.System, nil, event), l.after(event, l.needs(e.Arg(0))))))
+			every = logic.And(every, logic.Forall(event.Args, logic.Implies(symbolic.Enabled(l.System, nil, event), l.after(event, l.needs(e.Arg(0))))))
 		} else {
-			some = logic.Or(some, symbolic.Exists(event.Args, l.way(event, l.needs(logic.Not(e.Arg(0).Arg(0))))))
+			some = logic.Or(some, logic.Exists(event.Args, l.way(event, l.needs(logic.Not(e.Arg(0).Arg(0))))))
 		}
 	}
 	if e.Op() == logic.OpNext {
@@ -173,9 +174,9 @@ func (l lookahead) after(event *spec.Event, condition *logic.Expr) *logic.Expr {
 		return logic.True // no formula says "whatever this array becomes", so the invariant must do
 	}
 	if size, _ := result.Extent(); size > maxNeeded {
-		panic(refusal{errTooLarge})
+		bailout.With(errTooLarge)
 	}
-	return symbolic.Forall(fresh, result)
+	return logic.Forall(fresh, result)
 }
 
 // maxNeeded bounds a guess, written out. Z3 does not settle larger ones in useful time.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -25,25 +26,25 @@ type ranking struct {
 
 // A ranker finds rankings, and remembers them.
 type ranker struct {
-	solver   *smt.Session
-	laws     formulas
-	given    *spec.Measure // the only one to use, or nil
-	care     care
-	sweeping bool // it claims the states that it has not ranked too, so that the proof fails at a step from one
-	known    map[*logic.Expr]*ranking
+	solver    *smt.Session
+	laws      formulas
+	given     *spec.Measure // the only one to use, or nil
+	level     level
+	claimsAll bool // it claims the states that it has not ranked too, so that the proof fails at a step from one
+	known     map[*logic.Expr]*ranking
 }
 
-// A care is how hard a ranker tries. Each costs several times as much as the one before, unless that has ranked all states.
-type care uint8
+// A level is how hard a ranker tries. Each costs several times as much as the one before, unless that has ranked all states.
+type level uint8
 
 const (
-	byControl care = iota // it tells states apart by their control states
-	byData                // and by what their guards compare
-	nesting               // and it puts one measure inside another
+	byControl level = iota // it tells states apart by their control states
+	byData                 // and by what their guards compare
+	nesting                // and it puts one measure inside another
 )
 
-func newRanker(solver *smt.Session, laws formulas, care care) *ranker {
-	return &ranker{solver: solver, laws: laws, care: care, known: map[*logic.Expr]*ranking{}}
+func newRanker(solver *smt.Session, laws formulas, level level) *ranker {
+	return &ranker{solver: solver, laws: laws, level: level, known: map[*logic.Expr]*ranking{}}
 }
 
 const (
@@ -70,7 +71,7 @@ func (l lookahead) ranking(mu *logic.Expr) *ranking {
 		r = l.rank(mu)
 		l.ranker.known[mu] = r
 	}
-	if r.lost && l.ranker.sweeping {
+	if r.lost && l.ranker.claimsAll {
 		last := formulas{logic.Integer(int64(len(r.won)))}
 		if r.stated != nil {
 			last = append(last, r.stated.Terms...)
@@ -90,10 +91,10 @@ func (l lookahead) rank(mu *logic.Expr) *ranking {
 		r.region, r.terms = r.local, r.stated.Terms
 		return r
 	}
-	g, clues := &guess{lookahead: ahead, mu: mu, r: r, answers: map[*logic.Expr]bool{}, bounds: map[*logic.Expr]*logic.Expr{}}, cluesFor(l.System, mu)
+	g, measureTerms := &guess{lookahead: ahead, mu: mu, r: r, answers: map[*logic.Expr]bool{}, bounds: map[*logic.Expr]*logic.Expr{}}, measureTermsFor(l.System, mu)
 	var measures []formulas
-	for i, m := range clues.stated {
-		r.stated, measures = cmp.Or(r.stated, &clues.stated[i]), append(measures, m.Terms)
+	for i, m := range measureTerms.stated {
+		r.stated, measures = cmp.Or(r.stated, &measureTerms.stated[i]), append(measures, m.Terms)
 	}
 	cells := []*cell{{formula: logic.True, given: logic.And(l.invariant, r.local)}}
 	stage := func(by formulas, depth int) {
@@ -104,19 +105,19 @@ func (l lookahead) rank(mu *logic.Expr) *ranking {
 		cells = without(cells, r.won)
 	}
 	stage(nil, 1)
-	for _, term := range clues.numbers {
+	for _, term := range measureTerms.numbers {
 		if len(cells) > 0 && g.mayFall(term) {
 			measures = append(measures, formulas{term})
 		}
 	}
-	stage(clues.controls, 1)
-	if l.ranker.care == nesting {
+	stage(measureTerms.controls, 1)
+	if l.ranker.level == nesting {
 		stage(nil, 2)
 	}
-	if l.ranker.care >= byData {
-		stage(clues.conditions, 1)
+	if l.ranker.level >= byData {
+		stage(measureTerms.conditions, 1)
 	}
-	if l.ranker.care == nesting {
+	if l.ranker.level == nesting {
 		stage(nil, 2)
 	}
 	r.region, r.terms, r.lost = r.local, measureOf(r.won), len(cells) > 0
@@ -207,7 +208,7 @@ func (g *guess) impossible(given, condition *logic.Expr) bool {
 		g.answers[both], _ = g.ranker.solver.Contradictory(g.ctx, with(g.ranker.laws, given, condition))
 	}
 	if err := g.ctx.Err(); err != nil {
-		panic(refusal{err})
+		bailout.With(err)
 	}
 	return g.answers[both]
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/derive"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
@@ -51,25 +52,11 @@ func newProver(ctx context.Context, c *spec.SystemClaim, ranker *ranker, invaria
 	return p
 }
 
-// A refusal ends a proof that cannot be written.
-type refusal struct{ error }
-
-// refused, when it is deferred, turns a refusal into an error.
-func refused(err *error) {
-	switch r := recover().(type) {
-	case nil:
-	case refusal:
-		*err = r.error
-	default:
-		panic(r)
-	}
-}
-
 var errChoice = errors.New("this asks for some value before a step, which no invariant shows; name the value, or write `_` for it in the step")
 
 // claim proves the formula of the claim.
 func (p *prover) claim(formula *logic.Expr) (err error) {
-	defer refused(&err)
+	defer bailout.Catch(&err)
 	core := symbolic.Core(formula)
 	p.cut(nil, core, p.prove(nil, core))
 	return nil
@@ -128,7 +115,7 @@ func (p *prover) side(left formulas, goal *logic.Expr, g gap) int {
 
 func (p *prover) prove(left formulas, goal *logic.Expr) int {
 	if err := p.ctx.Err(); err != nil {
-		panic(refusal{err})
+		bailout.With(err)
 	}
 	switch {
 	case goal == logic.True || slices.Contains(left, goal) || slices.Contains(left, logic.Never):
@@ -152,7 +139,7 @@ func (p *prover) prove(left formulas, goal *logic.Expr) int {
 	case goal.Op() == logic.OpNot && goal.Arg(0).Op() == logic.OpNext:
 		return p.diamond(left, goal)
 	}
-	panic(refusal{errChoice})
+	panic(bailout.Of(errChoice))
 }
 
 func witness(forall *logic.Expr) *logic.Expr {

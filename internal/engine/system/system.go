@@ -27,11 +27,11 @@ type Outcome struct {
 	Story *concrete.Story
 }
 
-// patience bounds the harder proofs, and the search for values that explain a gap. Z3 may never answer about either.
-const patience = 10 * time.Second
+// longAttempt bounds the harder proofs, and the search for values that explain a gap. Z3 may never answer about either.
+const longAttempt = 10 * time.Second
 
-// glance is how long the harder proofs are tried before the search for a run, since they either succeed soon or are slow to fail.
-const glance = 500 * time.Millisecond
+// shortAttempt is how long the harder proofs are tried before the search for a run, since they either succeed soon or are slow to fail.
+const shortAttempt = 500 * time.Millisecond
 
 // Settle proves or refutes a claim whose System is set. It first tries what the claim expects.
 func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) Outcome {
@@ -50,10 +50,10 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 		proved, gap = prove(ctx, decider, claim, rankers[byControl], byInvariants, usual)
 	}
 	refute := func(ctx context.Context) { found = bounded.Search(ctx, module, claim, solver) }
-	retry := func(care care, least, most effort) func(context.Context) {
+	retry := func(level level, least, most effort) func(context.Context) {
 		return func(ctx context.Context) {
 			if claim.System.Property != nil && errors.Is(proved.Reason, sequent.ErrSideGoal) {
-				if again, _ := prove(ctx, decider, claim, rankers[care], least, most); again.Theorem != nil {
+				if again, _ := prove(ctx, decider, claim, rankers[level], least, most); again.Theorem != nil {
 					proved = again
 				}
 			}
@@ -66,28 +66,28 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 		try(0, usually)
 	case live:
 		try(0, usually)
-		try(glance, refute)
-		try(patience, retry(byData, usual, usual))
-		try(glance, retry(nesting, usual, usual))
+		try(shortAttempt, refute)
+		try(longAttempt, retry(byData, usual, usual))
+		try(shortAttempt, retry(nesting, usual, usual))
 		try(0, refute)
 	default:
 		try(0, usually)
-		try(glance, harder)
+		try(shortAttempt, harder)
 		try(0, refute)
 	}
 	if live {
-		try(patience, retry(nesting, usual, usual))
+		try(longAttempt, retry(nesting, usual, usual))
 	}
-	try(patience, harder)
+	try(longAttempt, harder)
 	if live && errors.Is(proved.Reason, sequent.ErrSideGoal) {
-		try(patience, func(ctx context.Context) {
-			rankers[nesting].sweeping = true
+		try(longAttempt, func(ctx context.Context) {
+			rankers[nesting].claimsAll = true
 			if again, step := prove(ctx, decider, claim, rankers[nesting], usual, usual); again.Theorem != nil || errors.Is(again.Reason, sequent.ErrSideGoal) {
 				proved, gap = again, step
 			}
 		})
 		// What holds for no reason that a measure gives may yet yield to the general search.
-		try(patience, func(ctx context.Context) {
+		try(longAttempt, func(ctx context.Context) {
 			if general := decider.Prove(ctx, claim.Formula, generalLimit); general.Theorem != nil {
 				proved = general
 			}
@@ -101,7 +101,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	}
 	lines := []string{proved.Reason.Error()}
 	if gap != nil {
-		within(ctx, patience, func(ctx context.Context) { lines = gap.explain(ctx, solver, claim, proved.Reason) })
+		within(ctx, longAttempt, func(ctx context.Context) { lines = gap.explain(ctx, solver, claim, proved.Reason) })
 	}
 	if found.Reached != "" {
 		lines = append(lines, "no run "+found.Reached+" breaks the claim")

@@ -48,7 +48,7 @@ func outline(c *calculus.Call, laws formulas, invariants []invariant) (plainest 
 }
 
 func (p *prover) hasFalseGoal(ctx context.Context, solver *smt.Session) (found bool) {
-	within(ctx, glance, func(ctx context.Context) {
+	within(ctx, shortAttempt, func(ctx context.Context) {
 		for i := 0; i < len(p.Proof) && !found; i++ {
 			if g := p.sides[i]; g != nil {
 				holds, err := solver.Contradictory(ctx, with(g.given, logic.Not(g.goal)))

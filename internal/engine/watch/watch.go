@@ -175,8 +175,8 @@ func (r *watcher) set(facts []monitor.Fact) {
 	}
 }
 
-// A promise is a triple whose pre-condition held of an instance.
-type promise struct {
+// An openTriple is a triple whose pre-condition held of an instance.
+type openTriple struct {
 	triple   *spec.Triple
 	instance *logic.Expr
 }
@@ -201,7 +201,7 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 	r.assignments(entry.Facts) // its instances must exist before anything moves
 	taken := map[concrete.Move]bool{}
 	for {
-		promises := r.promises(event, args)
+		openTriples := r.openTriples(event, args)
 		r.world.Begin(event, args, r.time)
 		timeouts, _ := r.world.Phase(spec.Timeout, nil, true)
 		// A step has one timeout for an instance, so the earlier of several get empty steps.
@@ -213,7 +213,7 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 		moves := r.world.Finish(event, args, timeouts)
 		r.reportBad(entry, nil, timeouts)
 		r.reportBad(entry, step, moves[len(timeouts):])
-		for _, p := range promises {
+		for _, p := range openTriples {
 			r.world.Bind(p.triple.Owner, p.instance, event, args)
 			if !r.world.Holds(p.triple.Post) {
 				r.report(Violation{Triple: p.triple}, entry, step, p.triple.Owner, p.instance)
@@ -261,8 +261,8 @@ func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *
 	r.Found(v)
 }
 
-// promises returns the triples that the event must now keep.
-func (r *watcher) promises(event *spec.Event, args []*logic.Expr) (all []promise) {
+// openTriples returns the triples that the event must now keep.
+func (r *watcher) openTriples(event *spec.Event, args []*logic.Expr) (all []openTriple) {
 	for _, t := range r.System.Triples {
 		proved := logic.Never
 		if i := slices.IndexFunc(r.Trusted, func(trusted Trusted) bool { return trusted.Triple == t }); i >= 0 {
@@ -274,7 +274,7 @@ func (r *watcher) promises(event *spec.Event, args []*logic.Expr) (all []promise
 		for _, instance := range r.world.Concerned(t.Owner, t.Names, args) {
 			r.world.Bind(t.Owner, instance, event, args)
 			if r.world.Holds(t.Pre) && !r.world.Holds(proved) {
-				all = append(all, promise{t, instance})
+				all = append(all, openTriple{t, instance})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/logic"
@@ -19,7 +20,8 @@ const maxDepth = 10 * elaborate.MaxDepth
 // Decode reads an entry. Every expression is built anew, and so is well sorted.
 func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 	d := &decoder{scanner: newScanner(e), names: names, taken: map[string]bool{}, evidence: &Evidence{}}
-	defer d.catch(&err, d.where)
+	defer d.place(&err, d.where)
+	defer bailout.Catch(&err)
 	d.evidence.Notes, d.own = d.notes(), own(names.claims[e.Name])
 	for ; d.defines("s", len(d.symbols)) || d.defines("e", len(d.exprs)) || d.defines("r", len(d.ranks)); d.nextLine() {
 		switch d.defining {

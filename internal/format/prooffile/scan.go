@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
 )
 
 // A scanner reads an entry line by line, and a line word by word. It gives up by panicking with a fault.
@@ -14,8 +16,6 @@ type scanner struct {
 	line   int
 }
 
-type fault struct{ error }
-
 func newScanner(e *Entry) scanner {
 	s := scanner{entry: e, unread: e.text, line: e.line - 1}
 	s.nextLine()
@@ -24,17 +24,13 @@ func newScanner(e *Entry) scanner {
 }
 
 func (s *scanner) failf(format string, args ...any) {
-	panic(fault{fmt.Errorf(format, args...)})
+	bailout.Errorf(format, args...)
 }
 
-// catch turns a fault into an error at the present line, which where describes.
-func (s *scanner) catch(err *error, where func() string) {
-	switch r := recover().(type) {
-	case nil:
-	case fault:
-		*err = fmt.Errorf("%s: %s: %w", s.entry.placeOf(s.line), where(), r.error)
-	default:
-		panic(r)
+// place, when deferred, puts an error at the present line, which where describes.
+func (s *scanner) place(err *error, where func() string) {
+	if *err != nil {
+		*err = fmt.Errorf("%s: %s: %w", s.entry.placeOf(s.line), where(), *err)
 	}
 }
 
@@ -139,6 +135,7 @@ func (s *scanner) notes() (notes Notes) {
 // Notes reads only the notes of an entry.
 func (e *Entry) Notes() (notes Notes, err error) {
 	s := newScanner(e)
-	defer s.catch(&err, func() string { return "before step 1" })
+	defer s.place(&err, func() string { return "before step 1" })
+	defer bailout.Catch(&err)
 	return s.notes(), nil
 }

@@ -7,7 +7,10 @@ import "fmt"
 type bailout struct{ err error }
 
 // With abandons the work up to the nearest [Catch].
-func With(err error) { panic(bailout{err}) }
+func With(err error) { panic(Of(err)) }
+
+// Of returns what [With] panics with, for a place where the compiler must see the panic.
+func Of(err error) any { return bailout{err} }
 
 // Errorf is [With] for a new error.
 func Errorf(format string, args ...any) { With(fmt.Errorf(format, args...)) }

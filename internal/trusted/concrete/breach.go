@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -17,7 +18,7 @@ import (
 func (r *replay) breach(states []*World) string {
 	n, err := network.CompileOperand(r.module, r.claim.Target)
 	if err != nil {
-		panic(stop{err})
+		bailout.With(err)
 	}
 	run, last := r.traced(states, n), states[len(states)-1]
 	var own []*logic.Symbol
@@ -32,7 +33,7 @@ func (r *replay) breach(states []*World) string {
 	if errors.Is(err, trace.ErrComplies) {
 		return ""
 	} else if err != nil {
-		panic(stop{err})
+		bailout.With(err)
 	}
 	steps := run.Prefix(b.At).Steps()
 	r.story.Steps = r.story.Steps[:steps]

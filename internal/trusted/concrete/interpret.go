@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
@@ -40,7 +41,7 @@ var faults = [...]string{
 
 func must(holds bool, kind spec.CheckKind, at syntax.Span) {
 	if !holds {
-		panic(&Fault{kind, at})
+		bailout.With(&Fault{kind, at})
 	}
 }
 
@@ -110,18 +111,18 @@ func (w *World) run(f *frame, body []*spec.Statement) (jump *spec.Statement) {
 	return jump
 }
 
-func (w *World) burn() {
-	w.fuel--
-	if w.fuel < 0 {
+func (w *World) countStatement() {
+	w.statementsLeft--
+	if w.statementsLeft < 0 {
 		stopf("it has not ended after the limit of %d statements", maxStatements)
 	}
 	if err := w.ctx.Err(); err != nil {
-		panic(stop{err})
+		bailout.With(err)
 	}
 }
 
 func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
-	w.burn()
+	w.countStatement()
 	switch s.Kind {
 	case spec.Assign:
 		var key *logic.Expr
@@ -140,7 +141,7 @@ func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
 		}
 		return w.run(f, s.Else)
 	case spec.While:
-		for ; jump == nil && w.compute(s.Value, s.Span) == logic.True; w.burn() {
+		for ; jump == nil && w.compute(s.Value, s.Span) == logic.True; w.countStatement() {
 			jump = w.run(f, s.Body)
 		}
 		if jump != nil && jump.Kind == spec.Break {

@@ -159,7 +159,7 @@ func (p *Path) possible(formula *logic.Expr, except func(*spec.Event) *logic.Exp
 		if except != nil {
 			fits = logic.And(fits, logic.Not(except(event)))
 		}
-		some = logic.Or(some, symbolic.Exists(event.Args, logic.And(fits, symbolic.Enabled(p.System, nil, event))))
+		some = logic.Or(some, logic.Exists(event.Args, logic.And(fits, symbolic.Enabled(p.System, nil, event))))
 	}
 	return some
 }

@@ -208,7 +208,7 @@ func (r *replay) procedure() {
 		}
 	}
 	r.story.Call, r.start = p.Name+"("+strings.Join(args, ", ")+")", r.snapshot()
-	r.isRead, r.fuel = (map[*logic.Expr]bool{}), maxStatements
+	r.isRead, r.statementsLeft = (map[*logic.Expr]bool{}), maxStatements
 	if p.Owner != nil && p.Owner.This != nil {
 		r.work[thisKey] = r.Eval(logic.Ref(p.Owner.This))
 	}

@@ -3,6 +3,7 @@ package concrete
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -45,7 +46,7 @@ func (w *World) Begin(event *spec.Event, args []*logic.Expr, time *logic.Expr) {
 	clear(w.undo)
 	clear(w.first)
 	clear(w.work)
-	w.step, w.fuel = (model.Step{}), maxStatements
+	w.step, w.statementsLeft = (model.Step{}), maxStatements
 	if event.Action != nil {
 		w.step.Done = []*logic.Expr{logic.Ref(event.Action, args...)}
 	}
@@ -181,7 +182,7 @@ func (w *World) Step(event *spec.Event, args []*logic.Expr, time *logic.Expr) bo
 	if fault, ok := timeoutErr.(*Fault); ok {
 		panic(fault)
 	} else if timeoutErr != nil {
-		panic(stop{timeoutErr})
+		bailout.With(timeoutErr)
 	}
 	w.Finish(event, args, moves)
 	return true

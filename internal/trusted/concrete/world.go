@@ -5,11 +5,11 @@ package concrete
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"math/big"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -35,25 +35,25 @@ type World struct {
 	// Missing, if set, hears of each symbol that is read where nothing has given it a value.
 	Missing func(*logic.Symbol)
 
-	ctx       context.Context
-	reader    model.Reader
-	began     *logic.Expr // the time of the first state, or nil for 0
-	values    layer       // after the last phase of the step
-	undo      layer       // what the step has changed, as it was before
-	work      layer       // what the running body has written, its locals, `this` and the event's arguments
-	entry     layer       // work, when the running procedure was called; nil in a transition
-	step      model.Step
-	alias     map[*spec.Var]*spec.Var // what each keyed parameter stands for
-	targets   map[*logic.Symbol][]*logic.Expr
-	listed    map[*logic.Expr]bool
-	read      []*logic.Expr // the inputs that have been read
-	isRead    map[*logic.Expr]bool
-	isWritten map[*logic.Expr]bool
-	notes     []string // what procedures without bodies did
-	fuel      int
-	timeouts  map[*logic.Expr]bool            // of each control state
-	first     layer                           // the inputs that this step is the first to write
-	waiting   map[*spec.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
+	ctx            context.Context
+	reader         model.Reader
+	began          *logic.Expr // the time of the first state, or nil for 0
+	values         layer       // after the last phase of the step
+	undo           layer       // what the step has changed, as it was before
+	work           layer       // what the running body has written, its locals, `this` and the event's arguments
+	entry          layer       // work, when the running procedure was called; nil in a transition
+	step           model.Step
+	alias          map[*spec.Var]*spec.Var // what each keyed parameter stands for
+	targets        map[*logic.Symbol][]*logic.Expr
+	listed         map[*logic.Expr]bool
+	read           []*logic.Expr // the inputs that have been read
+	isRead         map[*logic.Expr]bool
+	isWritten      map[*logic.Expr]bool
+	notes          []string // what procedures without bodies did
+	statementsLeft int
+	timeouts       map[*logic.Expr]bool            // of each control state
+	first          layer                           // the inputs that this step is the first to write
+	waiting        map[*spec.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
 }
 
 // NewWorld returns a world in its first state. The solver is for quantifiers over numbers.
@@ -64,25 +64,13 @@ func NewWorld(ctx context.Context, system *spec.System, solver *smt.Session) *Wo
 	return w
 }
 
-// A stop ends a run that cannot go on, and says nothing about the claim.
-type stop struct{ error }
-
-func stopf(format string, args ...any) { panic(stop{fmt.Errorf(format, args...)}) }
+// stopf ends a run that cannot go on, and says nothing about the claim.
+func stopf(format string, args ...any) { bailout.Errorf(format, args...) }
 
 // Try runs f, which may call the methods of a World. The error is a [*Fault] if
 // a body did what it must not.
 func Try(f func()) (err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case stop:
-			err = r.error
-		case *Fault:
-			err = r
-		default:
-			panic(r)
-		}
-	}()
+	defer bailout.Catch(&err)
 	f()
 	return nil
 }
@@ -91,7 +79,7 @@ func Try(f func()) (err error) {
 func (w *World) Eval(e *logic.Expr) *logic.Expr {
 	value, err := w.reader.Value(w.ctx, e)
 	if err != nil {
-		panic(stop{err})
+		bailout.With(err)
 	}
 	return value
 }
@@ -224,7 +212,7 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 		own := model.Reader{World: w, Solver: w.reader.Solver} // since the other is at work
 		value, err := own.Value(w.ctx, v.Initial)
 		if err != nil {
-			panic(stop{err})
+			bailout.With(err)
 		}
 		return value
 	case s.Sort.Numeric():

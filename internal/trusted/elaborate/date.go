@@ -108,11 +108,11 @@ func isTemporal(term *logic.Expr) bool { return logic.As(term, nil) != nil }
 // comparison compares two terms. Beside a time, a date is its whole day.
 func (r termReader) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
 	ordered := op != logic.OpEqual && op != logic.OpNotEqual
-	var hoped *logic.Sort
+	var expected *logic.Sort
 	if ordered {
-		hoped = logic.Real
+		expected = logic.Real
 	}
-	left, right := r.both(e.Args[0], e.Args[1], hoped)
+	left, right := r.both(e.Args[0], e.Args[1], expected)
 	refuseMiswrittenDate(e.Args[0], isTemporal(right))
 	refuseMiswrittenDate(e.Args[1], isTemporal(left))
 	switch {
@@ -186,11 +186,11 @@ func times(term *logic.Expr, n int64) *logic.Expr {
 
 // sum elaborates + and -, of numbers or with a date on the left.
 func (r termReader) sum(e *syntax.Expr, op logic.Op) *logic.Expr {
-	hoped := logic.Real
+	expected := logic.Real
 	if e.Args[1].Op == syntax.Duration && syntax.UnitSeconds(e.Args[1].Text) == 0 {
-		hoped = logic.Date
+		expected = logic.Date
 	}
-	left := r.value(e.Args[0], hoped)
+	left := r.value(e.Args[0], expected)
 	if left.Sort() != logic.Date {
 		return apply(e, op, wantSort(e.Args[0], left, logic.Real), r.ofSort(e.Args[1], logic.Real))
 	}

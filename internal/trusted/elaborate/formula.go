@@ -67,21 +67,21 @@ func (r *reader) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 	return untyped(wantSort(e, value, sort))
 }
 
-// value elaborates a formula or a term. The sort that is hoped for, if any,
+// value elaborates a formula or a term. The sort that is expected, if any,
 // only settles that of a string or an undeclared name.
-func (r *reader) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+func (r *reader) value(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 	op := notation.OpOf(e.Op)
 	switch e.Op {
 	case syntax.TwoWays:
-		return r.value(e.Args[0], hoped)
+		return r.value(e.Args[0], expected)
 	case syntax.Name:
-		return r.name(e, hoped)
+		return r.name(e, expected)
 	case syntax.Index, syntax.Field, syntax.InState, syntax.Absent, syntax.In:
 		return memberReader{r}.member(e)
 	case syntax.Number:
 		return logic.Number(number(e))
 	case syntax.String:
-		return r.text(e, hoped)
+		return r.text(e, expected)
 	case syntax.Date:
 		return dateLiteral(e, r.module.Calendar)
 	case syntax.Add, syntax.Sub:
@@ -100,7 +100,7 @@ func (r *reader) value(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		return termReader{r}.comparison(e, op)
 	case syntax.If:
 		condition := r.formula(e.Args[0])
-		yes, no := r.both(e.Args[1], e.Args[2], hoped)
+		yes, no := r.both(e.Args[1], e.Args[2], expected)
 		wantAlike(e.Args[2], yes, no)
 		return typed(apply(e, logic.OpIte, condition, untyped(yes), untyped(no)), yes.Sort())
 	case syntax.Aggregate:
@@ -172,13 +172,13 @@ func (r *reader) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) *
 }
 
 // both elaborates two operands that are to be compared, the one that shows its sort first.
-func (r *reader) both(a, b *syntax.Expr, hoped *logic.Sort) (left, right *logic.Expr) {
+func (r *reader) both(a, b *syntax.Expr, expected *logic.Sort) (left, right *logic.Expr) {
 	showsNoSort := func(e *syntax.Expr) bool { return e.Op == syntax.String || r.open && r.undeclared(e) }
 	if showsNoSort(a) && !showsNoSort(b) {
-		right, left = r.both(b, a, hoped)
+		right, left = r.both(b, a, expected)
 		return left, right
 	}
-	left = r.value(a, hoped)
+	left = r.value(a, expected)
 	return left, r.value(b, widen(left.Sort()))
 }
 

@@ -260,18 +260,12 @@ func (r memberReader) localsStay(e *logic.Expr) *logic.Expr {
 	if r.procedure == nil && r.machine == nil {
 		return e
 	}
-	known := map[*logic.Expr]*logic.Expr{}
-	var stay func(e *logic.Expr) *logic.Expr
-	stay = func(e *logic.Expr) *logic.Expr {
-		if known[e] == nil {
-			known[e] = e.Map(stay)
-			if s := e.Symbol(); e.Op() == logic.OpOld && spec.VarOf(s) != nil && !spec.VarOf(s).Shared() {
-				known[e] = logic.Ref(s)
-			}
+	return logic.Rewrite(e, func(e *logic.Expr, stay func(*logic.Expr) *logic.Expr) *logic.Expr {
+		if v := spec.VarOf(e.Symbol()); e.Op() == logic.OpOld && v != nil && !v.Shared() {
+			return logic.Ref(e.Symbol())
 		}
-		return known[e]
-	}
-	return stay(e)
+		return e.Map(stay)
+	})
 }
 
 // code elaborates an expression of a body or a contract, which reads nothing but its own system.

@@ -12,7 +12,7 @@ import (
 )
 
 // name elaborates a name, with its arguments, where a formula or a term stands.
-func (r *reader) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+func (r *reader) name(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 	if member := (memberReader{r}).member(e); member != nil {
 		return member
 	}
@@ -28,7 +28,7 @@ func (r *reader) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 	if found := r.lookup(key{values, e.Text}, e.Span); found != nil {
 		return r.declared(e, found)
 	}
-	if builtIn := r.builtIn(e, hoped); builtIn != nil {
+	if builtIn := r.builtIn(e, expected); builtIn != nil {
 		return builtIn
 	}
 	if action := r.names[key{actions, e.Text}]; action != nil && !action.implicit || r.local(e.Text) != nil {
@@ -47,14 +47,14 @@ func (r *reader) name(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
 		fail(e.Span, "`%s` has no value here: a ?%[1]s holds after [ ], < > and in the `else` of F, if every branch has it outside ! and *; "+
 			"write `forall %[1]s` around both places", e.Text)
 	}
-	if hoped == nil {
-		hoped = logic.Real
+	if expected == nil {
+		expected = logic.Real
 	}
 	if r.open {
-		return r.call(e, r.declareByUse(e, logic.Variable, hoped))
+		return r.call(e, r.declareByUse(e, logic.Variable, expected))
 	}
-	if hoped != logic.Bool {
-		panic(r.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `const %s: %s`", e.Text, hoped.Name)))
+	if expected != logic.Bool {
+		panic(r.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `const %s: %s`", e.Text, expected.Name)))
 	}
 	// Going on finds the other misspelt names of this formula.
 	r.report(r.unknown(values, e.Text, e.Span, "name", fmt.Sprintf("declare it, as in `fact %s`", e.Text)))
@@ -119,14 +119,14 @@ func (r *reader) qualified(e *syntax.Expr) *logic.Expr {
 }
 
 // builtIn elaborates a name that needs no declaration, or returns nil.
-func (r *reader) builtIn(e *syntax.Expr, hoped *logic.Sort) *logic.Expr {
+func (r *reader) builtIn(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 	switch sort := r.LookupSort(e.Text); {
 	case e.Text == logic.Now.Name:
 		r.usesTime()
 		return r.call(e, logic.Now)
 	case e.Text == "old" && len(e.Args) > 0:
 		wantArgs(e, 1, "old(x)")
-		before, err := logic.Old(r.value(e.Args[0], hoped))
+		before, err := logic.Old(r.value(e.Args[0], expected))
 		check(e.Span, err)
 		return memberReader{r}.localsStay(before)
 	case e.Text == "count" && len(e.Args) == 1 && (!r.open || r.isAction(e.Args[0]) || r.mayNameAction(e.Args[0])):

@@ -30,13 +30,13 @@ func plural(unit string) string {
 
 // length elaborates a duration that the calendar counts. It returns a Form, whose meaning is in the unit.
 func (r termReader) length(e *syntax.Expr) (logic.Unit, *logic.Expr) {
-	written, hoped := syntax.UnitNamed(e.Text), logic.Int
+	written, expected := syntax.UnitNamed(e.Text), logic.Int
 	if written.Steps > 0 {
 		failSteps(e)
 	} else if written.Seconds > 0 {
-		hoped = logic.Real
+		expected = logic.Real
 	}
-	amount := wantSort(e.Args[0], r.value(e.Args[0], hoped), logic.Real)
+	amount := wantSort(e.Args[0], r.value(e.Args[0], expected), logic.Real)
 	value := amount
 	if core, err := logic.Translate(amount); err == nil && core.Op() == logic.OpNumber {
 		value = core

@@ -281,7 +281,7 @@ func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
 	for _, a := range d.Invariants {
 		invariant := r.condition(a.Body, false)
 		m.Invariants = append(m.Invariants, invariant)
-		invariant.Formula = symbolic.Forall([]*logic.Symbol{m.This}, invariant.Formula)
+		invariant.Formula = logic.Forall([]*logic.Symbol{m.This}, invariant.Formula)
 		s.Invariants = append(s.Invariants, invariant)
 		name(a.Name, invariant.Formula)
 	}

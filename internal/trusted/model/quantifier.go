@@ -11,24 +11,24 @@ import (
 
 var errUnguarded = &Undefined{"a quantifier ranges over all numbers, with no action or equation that says which to try"}
 
-// A stranger stands for every value of an infinite sort but those it has met.
+// A generic value stands for every value of an infinite sort but those it has met.
 // It meets a value by being compared with it, and is then taken to differ from
-// it. All else that is asked of it is undefined. So what holds of the stranger
+// it. All else that is asked of it is undefined. So what holds of the generic value
 // holds of all the values that it has not met, and only the rest need be tried.
-type stranger struct {
+type generic struct {
 	name   *logic.Expr
 	met    []*logic.Expr
 	hasMet map[*logic.Expr]bool
 }
 
-type strangerKey struct {
+type genericKey struct {
 	depth int
 	sort  *logic.Sort
 }
 
-func isStranger(v value) bool { return v.written != nil && v.written.Has(logic.Witnessed) }
+func isGeneric(v value) bool { return v.written != nil && v.written.Has(logic.Witnessed) }
 
-func (s *stranger) meet(v *logic.Expr) {
+func (s *generic) meet(v *logic.Expr) {
 	if s.hasMet == nil {
 		s.hasMet = map[*logic.Expr]bool{}
 	}
@@ -45,13 +45,13 @@ func (r *Reader) equal(x, y value) (bool, error) {
 	if x.written == y.written {
 		return true, nil
 	}
-	// Of two strangers, the later meets the earlier.
-	for _, s := range slices.Backward(r.strangers) {
+	// Of two generic values, the later meets the earlier.
+	for _, s := range slices.Backward(r.generics) {
 		if s.name == y.written {
 			x, y = y, x
 		}
 		if s.name == x.written {
-			if isStranger(y) && !s.name.Sort().Accepts(y.written.Sort()) {
+			if isGeneric(y) && !s.name.Sort().Accepts(y.written.Sort()) {
 				return false, errUnguarded // a Real that may be whole or not
 			}
 			s.meet(y.expr())
@@ -63,7 +63,7 @@ func (r *Reader) equal(x, y value) (bool, error) {
 
 // instances yields enough values to settle a quantifier. Each
 // must be wholly evaluated before the next is asked for. Samples are tried as
-// well if stuck reports that the stranger was not enough.
+// well if stuck reports that the generic value was not enough.
 func (r *Reader) instances(all *logic.Expr, stuck func() bool) iter.Seq[*logic.Expr] {
 	return func(yield func(*logic.Expr) bool) {
 		sort := all.Head().Sort
@@ -72,10 +72,10 @@ func (r *Reader) instances(all *logic.Expr, stuck func() bool) iter.Seq[*logic.E
 			values, complete = r.domain(sort)
 		}
 		if !complete {
-			s := r.newStranger(sort)
-			r.strangers = append(r.strangers, s)
+			s := r.newGeneric(sort)
+			r.generics = append(r.generics, s)
 			goOn := yield(s.name)
-			r.strangers = r.strangers[:len(r.strangers)-1]
+			r.generics = r.generics[:len(r.generics)-1]
 			if !goOn {
 				return
 			}
@@ -97,15 +97,15 @@ func (r *Reader) domain(sort *logic.Sort) (values []*logic.Expr, complete bool) 
 	return r.World.Domain(sort)
 }
 
-func (r *Reader) newStranger(sort *logic.Sort) *stranger {
-	key := strangerKey{len(r.strangers), sort}
+func (r *Reader) newGeneric(sort *logic.Sort) *generic {
+	key := genericKey{len(r.generics), sort}
 	if r.spare == nil {
-		r.spare = map[strangerKey]*logic.Expr{}
+		r.spare = map[genericKey]*logic.Expr{}
 	}
 	if r.spare[key] == nil {
 		r.spare[key] = logic.Ref(&logic.Symbol{Name: "_", Kind: logic.Witness, Sort: sort})
 	}
-	return &stranger{name: r.spare[key]}
+	return &generic{name: r.spare[key]}
 }
 
 func (r *Reader) forall(at reading) (value, error) {

@@ -33,12 +33,12 @@ type Reader struct {
 	World  World
 	Solver *smt.Session // for quantifiers over numbers that have no guard; may be nil
 
-	ctx       context.Context
-	known     map[reading]result
-	strangers []*stranger
-	spare     map[strangerKey]*logic.Expr
-	settled   map[*logic.Expr]result // what the solver said
-	asked     int                    // how often it has been asked
+	ctx      context.Context
+	known    map[reading]result
+	generics []*generic
+	spare    map[genericKey]*logic.Expr
+	settled  map[*logic.Expr]result // what the solver said
+	asked    int                    // how often it has been asked
 }
 
 // A scope gives bound variables their meanings, innermost first.
@@ -222,9 +222,9 @@ func (r *Reader) symbol(at reading) (value, error) {
 	if s.Calendar != nil {
 		return dated(s, values)
 	}
-	if slices.ContainsFunc(values, isStranger) {
+	if slices.ContainsFunc(values, isGeneric) {
 		for _, target := range r.World.Targets(s) {
-			r.matches(values, target) // so that the stranger meets the arguments that are set
+			r.matches(values, target) // so that the generic value meets the arguments that are set
 		}
 	}
 	args := make([]*logic.Expr, len(values))
@@ -245,7 +245,7 @@ func (r *Reader) lookUp(target *logic.Expr, before bool) (value, error) {
 // matches reports whether e has these values for its arguments.
 func (r *Reader) matches(values []value, e *logic.Expr) bool {
 	for i, v := range values {
-		if same, _ := r.equal(v, valueOf(e.Arg(i))); !same { // only two strangers give an error
+		if same, _ := r.equal(v, valueOf(e.Arg(i))); !same { // only two generic values give an error
 			return false
 		}
 	}

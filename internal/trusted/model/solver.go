@@ -117,9 +117,14 @@ func (f *filler) rewrite(at filling) *logic.Expr {
 		}
 		return f.table(e.Map(operand), at.before || e.Op() == logic.OpOld)
 	case logic.OpContains, logic.OpExactly:
-		return f.step(e.Map(func(action *logic.Expr) *logic.Expr {
+		wanted := e.Map(func(action *logic.Expr) *logic.Expr {
 			return action.Map(func(arg *logic.Expr) *logic.Expr { return f.fill(filling{arg, at.scope, true}) })
-		}))
+		})
+		step := f.World.LastStep()
+		if e.Op() == logic.OpExactly && step.Other {
+			return logic.Never
+		}
+		return logic.Matches(e.Op(), wanted.Args(), step.Done)
 	}
 	return e.Map(operand)
 }
@@ -132,7 +137,7 @@ func (f *filler) variable(e *logic.Expr, inner *scope) *logic.Expr {
 		}
 	}
 	v := f.outer.at(i).value
-	if isStranger(valueOf(v)) {
+	if isGeneric(valueOf(v)) {
 		f.err = errUnguarded
 	}
 	return v
@@ -169,37 +174,13 @@ func (f *filler) table(e *logic.Expr, before bool) *logic.Expr {
 		return v.expr()
 	}
 	s := e.Symbol()
-	strangers := make([]*logic.Expr, len(s.Params))
+	generics := make([]*logic.Expr, len(s.Params))
 	for i, param := range s.Params {
-		strangers[i] = f.newStranger(param.Sort).name
+		generics[i] = f.newGeneric(param.Sort).name
 	}
-	choice := lookUp(logic.Ref(s, strangers...))
+	choice := lookUp(logic.Ref(s, generics...))
 	for _, target := range f.World.Targets(s) {
 		choice = logic.New(logic.OpIte, logic.AllEqual(e.Args(), target.Args()), lookUp(target), choice)
 	}
 	return choice
-}
-
-// step writes Contains or Exactly by counting: no action is wanted more often than it is done.
-func (f *filler) step(e *logic.Expr) *logic.Expr {
-	step, wanted := f.World.LastStep(), e.Args()
-	if e.Op() == logic.OpExactly && (step.Other || len(step.Done) != len(wanted)) {
-		return logic.False
-	}
-	all := logic.True
-	for _, action := range wanted {
-		all = logic.And(all, logic.New(logic.OpAtMost, count(action, wanted), count(action, step.Done)))
-	}
-	return all
-}
-
-func count(action *logic.Expr, among []*logic.Expr) *logic.Expr {
-	zero := logic.Integer(0)
-	sum := zero
-	for _, other := range among {
-		if other.Symbol() == action.Symbol() {
-			sum = logic.New(logic.OpAdd, sum, logic.New(logic.OpIte, logic.AllEqual(action.Args(), other.Args()), logic.Integer(1), zero))
-		}
-	}
-	return sum
 }

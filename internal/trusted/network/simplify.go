@@ -11,20 +11,12 @@ import (
 // Rewrite rebuilds a core formula or a term, and works out what has become
 // constant. Where visit returns an expression, that replaces the part.
 func Rewrite(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
-	memo := map[*logic.Expr]*logic.Expr{}
-	var walk func(e *logic.Expr) *logic.Expr
-	walk = func(e *logic.Expr) *logic.Expr {
-		result := memo[e]
-		if result == nil {
-			result = visit(e)
-			if result == nil {
-				result = fold(e.Map(walk))
-			}
-			memo[e] = result
+	return logic.Rewrite(e, func(e *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
+		if result := visit(e); result != nil {
+			return result
 		}
-		return result
-	}
-	return walk(e)
+		return fold(e.Map(rewrite))
+	})
 }
 
 // Replace is [Rewrite] with by in place of part.

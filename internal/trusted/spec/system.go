@@ -140,6 +140,9 @@ func (s *System) Vars() (all []*Var) {
 
 // VarOf returns the variable that a symbol is a part or a version of, or nil.
 func VarOf(s *logic.Symbol) *Var {
+	if s == nil {
+		return nil
+	}
 	v, _ := s.Origin.(*Var)
 	return v
 }

@@ -42,9 +42,9 @@ func (f *Frame) answerable() *logic.Expr {
 			}))
 		}
 	}
-	ways := Exists(chosen, f.ensuredBy(logic.Sequence(first, entries)))
+	ways := logic.Exists(chosen, f.ensuredBy(logic.Sequence(first, entries)))
 	if filling != logic.Skip {
-		ways = logic.Or(ways, Exists(chosen, f.ensuredBy(logic.Sequence(logic.Parallel(first, filling), entries))))
+		ways = logic.Or(ways, logic.Exists(chosen, f.ensuredBy(logic.Sequence(logic.Parallel(first, filling), entries))))
 	}
 	return ways
 }

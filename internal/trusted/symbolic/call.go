@@ -86,7 +86,7 @@ func (f *Frame) mayWrite(v *spec.Var, key *logic.Expr) *logic.Expr {
 
 // call checks the arguments and what the callee requires, and invokes it.
 func (c *Compiler) call(f *Frame, s *spec.Statement) *logic.Expr {
-	d, p := c.duty(), s.Callee
+	d, p := c.checklist(), s.Callee
 	callee := &Frame{Procedure: p, caller: f, call: s, depth: f.depth + 1, aliases: map[*spec.Var]*spec.Var{}}
 	for i, param := range p.Params {
 		if arg := s.Args[i]; arg.Var == nil {
@@ -159,11 +159,11 @@ func (c *Compiler) invoke(f *Frame) *logic.Expr {
 	case callee.Inline:
 		return c.ByBody(f)
 	case callee.Abstract && !callee.Granted:
-		return logic.Sequence(c.duty().add(spec.Answerable, callee.Decl.Name.Span, f.answerable()).asserted(), c.ByContract(f))
+		return logic.Sequence(c.checklist().add(spec.Answerable, callee.Decl.Name.Span, f.answerable()).asserted(), c.ByContract(f))
 	case callee == f.caller.Procedure:
 		measure := callee.Decreases.Formula
 		falls := falling(View{Now: f.caller.view.Before}.apply(measure), View{Now: f.called(nil)}.apply(measure))
-		return logic.Sequence(c.duty().add(spec.Decreases, callee.Decreases.Span, falls).asserted(), c.ByContract(f))
+		return logic.Sequence(c.checklist().add(spec.Decreases, callee.Decreases.Span, falls).asserted(), c.ByContract(f))
 	case !callee.Abstract && !slices.Contains(c.Relied, callee):
 		c.Relied = append(c.Relied, callee)
 	}
@@ -181,7 +181,7 @@ func (f *Frame) ensuredBy(update *logic.Expr) *logic.Expr {
 
 // ByContract lets a callee do whatever its contract allows, which its caller's must allow too.
 func (c *Compiler) ByContract(f *Frame) *logic.Expr {
-	d, p, changed := c.duty(), f.Procedure, Assigned(f.Procedure)
+	d, p, changed := c.checklist(), f.Procedure, Assigned(f.Procedure)
 	alone := f.alone()
 	for _, l := range p.Assignable {
 		if l.Key != nil {
@@ -226,7 +226,7 @@ func (c *Compiler) body(f *Frame) (statements, ensured *logic.Expr) {
 	f.returned = c.own(f, nil, "returned", logic.Bool)
 	statements = f.remembering(written, func() *logic.Expr {
 		block := c.Block(f, body)
-		ensured = c.duty().all(f, spec.Postcondition, f.Procedure.Ensures).named("ensures")
+		ensured = c.checklist().all(f, spec.Postcondition, f.Procedure.Ensures).named("ensures")
 		return logic.Sequence(lower(f.returned, body, spec.Return), block)
 	})
 	return statements, ensured

@@ -88,16 +88,16 @@ func (c *Compiler) Checks(x *logic.Execution) []spec.Check {
 	return checks
 }
 
-// A duty is the conjunction of some conditions, each with a note of why it must hold.
-type duty struct {
+// A checklist is the conjunction of some conditions, each with a note of why it must hold.
+type checklist struct {
 	*Compiler
 	formula *logic.Expr
 	last    *logic.Expr // the condition that was added last, which a[i] := a[i] + 1 has twice
 }
 
-func (c *Compiler) duty() *duty { return &duty{c, logic.True, nil} }
+func (c *Compiler) checklist() *checklist { return &checklist{c, logic.True, nil} }
 
-func (d *duty) add(kind spec.CheckKind, at syntax.Span, condition *logic.Expr) *duty {
+func (d *checklist) add(kind spec.CheckKind, at syntax.Span, condition *logic.Expr) *checklist {
 	if condition != logic.True && condition != d.last {
 		d.last, d.noted = condition, append(d.noted, spec.Check{Kind: kind, Span: at})
 		d.formula = logic.And(d.formula, logic.Noted(len(d.noted), kind.String(), condition))
@@ -105,7 +105,7 @@ func (d *duty) add(kind spec.CheckKind, at syntax.Span, condition *logic.Expr) *
 	return d
 }
 
-func (d *duty) all(f *Frame, kind spec.CheckKind, conditions []spec.Condition) *duty {
+func (d *checklist) all(f *Frame, kind spec.CheckKind, conditions []spec.Condition) *checklist {
 	for _, c := range conditions {
 		d.add(kind, c.Span, f.Read(c.Formula))
 	}
@@ -113,23 +113,23 @@ func (d *duty) all(f *Frame, kind spec.CheckKind, conditions []spec.Condition) *
 }
 
 // defined adds that what a body computes has a value.
-func (d *duty) defined(f *Frame, at syntax.Span, e *logic.Expr) *duty {
+func (d *checklist) defined(f *Frame, at syntax.Span, e *logic.Expr) *checklist {
 	return d.add(spec.InBounds, at, f.Read(Defined(e, spec.InBounds))).add(spec.NonZero, at, f.Read(Defined(e, spec.NonZero)))
 }
 
 // named returns the conjunction, for which a word stands until a proof reaches it.
-func (d *duty) named(word string) *logic.Expr {
+func (d *checklist) named(word string) *logic.Expr {
 	if d.formula == logic.True {
 		return logic.True
 	}
 	return logic.Noted(0, word, d.formula)
 }
 
-func (d *duty) asserted() *logic.Expr { return unlessTrue(logic.OpAssert, d.formula) }
+func (d *checklist) asserted() *logic.Expr { return unlessTrue(logic.OpAssert, d.formula) }
 
 // Computable asserts that what a body computes has a value.
 func (c *Compiler) Computable(f *Frame, at syntax.Span, e *logic.Expr) *logic.Expr {
-	return c.duty().defined(f, at, e).asserted()
+	return c.checklist().defined(f, at, e).asserted()
 }
 
 func unlessTrue(op logic.Op, condition *logic.Expr) *logic.Expr {
@@ -198,7 +198,7 @@ func (c *Compiler) statement(f *Frame, s *spec.Statement) *logic.Expr {
 		return shownAs(text+" { … }", lower(inner.broken, s.Body, spec.Break), c.Loop(&inner, s))
 	case spec.Assert:
 		fact := f.Read(s.Value)
-		return shownAs(text, c.duty().add(spec.Asserted, s.Span, fact).asserted(), assume(fact))
+		return shownAs(text, c.checklist().add(spec.Asserted, s.Span, fact).asserted(), assume(fact))
 	case spec.Break:
 		return assign(f.broken, logic.True)
 	}
@@ -234,7 +234,7 @@ func lower(flag *logic.Expr, body []*spec.Statement, kind spec.StatementKind) *l
 
 // write compiles an assignment, after its checks.
 func (c *Compiler) write(f *Frame, s *spec.Statement) *logic.Expr {
-	d, v := c.duty(), f.actual(s.Target.Var)
+	d, v := c.checklist(), f.actual(s.Target.Var)
 	var key *logic.Expr
 	if s.Target.Key != nil {
 		d.defined(f, s.Span, logic.Ref(s.Target.Var.Value, s.Target.Var.Own(s.Target.Key)...))
@@ -302,8 +302,8 @@ func falling(before, after *logic.Expr) *logic.Expr {
 
 // byInvariant writes a loop with its invariants, among which is that its condition has a value.
 func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
-	invariant := c.duty().all(f, spec.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
-	forget, progress := c.forget(f, spec.Written(loop.Body)), c.duty()
+	invariant := c.checklist().all(f, spec.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
+	forget, progress := c.forget(f, spec.Written(loop.Body)), c.checklist()
 	if d := loop.Decreases; d == nil {
 		progress.add(spec.Decreases, loop.Span, logic.Never)
 	} else {

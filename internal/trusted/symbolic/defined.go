@@ -8,12 +8,7 @@ import (
 // Defined says that computing e from left to right reads no array out of its
 // bounds, or that it divides by no zero, according to the kind. The result is core.
 func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
-	known := map[*logic.Expr]*logic.Expr{}
-	var defined func(e *logic.Expr) *logic.Expr
-	defined = func(e *logic.Expr) *logic.Expr {
-		if known[e] != nil {
-			return known[e]
-		}
+	return logic.Rewrite(e, func(e *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
 		all, op, s, args := logic.True, e.Op(), e.Symbol(), e.Args()
 		for i, arg := range args {
 			switch {
@@ -38,8 +33,6 @@ func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
 			length, _ := logic.Make(logic.Head{Op: op, Symbol: spec.VarOf(s).Size}, args[:len(args)-1]...)
 			all = logic.And(all, Core(logic.And(AtMost(logic.Integer(0), index), logic.New(logic.OpLess, index, length))))
 		}
-		known[e] = all
 		return all
-	}
-	return defined(e)
+	})
 }

@@ -42,14 +42,14 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 				statements = logic.Sequence(assume(AtMost(logic.Integer(0), logic.Ref(Elapsed))), statements)
 			}
 			for _, check := range k.Checks(Step(statements, nil, logic.Ref(later))) {
-				check.Formula = Forall(append(slices.Clip(event.Args), later), check.Formula)
+				check.Formula = logic.Forall(append(slices.Clip(event.Args), later), check.Formula)
 				safe, c.Checks = logic.And(safe, check.Formula), append(c.Checks, check)
 			}
 			rely(k)
 			statements = NewCompiler(logic.Variable, used).Event(c.System, event)
 			c.Programs, c.Steps = append(c.Programs, statements), append(c.Steps, step(c, event, statements))
 			if Denies(Core(c.Property), logic.OpNext) {
-				c.Offers = append(c.Offers, Forall(event.Args, logic.Implies(Enabled(c.System, nil, event), logic.Possibly(Exactly(event)))))
+				c.Offers = append(c.Offers, logic.Forall(event.Args, logic.Implies(Enabled(c.System, nil, event), logic.Possibly(Exactly(event)))))
 			}
 		}
 		c.OfSteps = len(c.Checks)
@@ -70,7 +70,7 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 }
 
 func history(h spec.History, value *logic.Expr) *logic.Expr {
-	return Forall(h.Params, logic.Equal(logic.Ref(h.Symbol, logic.Refs(h.Params)...), value))
+	return logic.Forall(h.Params, logic.Equal(logic.Ref(h.Symbol, logic.Refs(h.Params)...), value))
 }
 
 // step says that the event led to this state.
@@ -96,7 +96,7 @@ func step(c *spec.SystemClaim, event *spec.Event, statements *logic.Expr) *logic
 		all = logic.And(all, history(h, h.Then))
 	}
 	all = logic.And(all, cmp.Or(c.Obeys, logic.True))
-	return Exists(event.Args, all)
+	return logic.Exists(event.Args, all)
 }
 
 // StateSymbols returns the symbols of all the variables of a system.
@@ -182,7 +182,7 @@ func Service(system *spec.System, p *spec.Procedure) *spec.SystemClaim {
 func Triple(t *spec.Triple) *logic.Expr {
 	done := logic.New(logic.OpContains, logic.Ref(t.Event.Action, logic.Refs(t.Event.Args)...))
 	holds := logic.Implies(Core(t.Pre), logic.Next(logic.Implies(done, Core(t.Post))))
-	return logic.Always(Forall(append([]*logic.Symbol{t.Owner.This}, t.Event.Args...), holds))
+	return logic.Always(logic.Forall(append([]*logic.Symbol{t.Owner.This}, t.Event.Args...), holds))
 }
 
 // Bad says that some instance is in a bad state.
@@ -190,7 +190,7 @@ func Bad(system *spec.System) *logic.Expr {
 	bad := logic.Never
 	for _, m := range system.Machines {
 		for _, state := range m.Bad {
-			bad = logic.Or(bad, Exists([]*logic.Symbol{m.This}, logic.Equal(logic.Ref(m.Control.Value, m.Control.Own()...), logic.Ref(state))))
+			bad = logic.Or(bad, logic.Exists([]*logic.Symbol{m.This}, logic.Equal(logic.Ref(m.Control.Value, m.Control.Own()...), logic.Ref(state))))
 		}
 	}
 	return bad

@@ -89,7 +89,7 @@ func Stuck(system *spec.System) *logic.Expr {
 	stuck := logic.True
 	for _, event := range system.Events {
 		if event != spec.Tick {
-			stuck = logic.And(stuck, Forall(event.Args, logic.Not(Enabled(system, nil, event))))
+			stuck = logic.And(stuck, logic.Forall(event.Args, logic.Not(Enabled(system, nil, event))))
 		}
 	}
 	return Core(stuck)
@@ -97,12 +97,12 @@ func Stuck(system *spec.System) *logic.Expr {
 
 // trying asserts that the guards of some transitions have values, and raises the flags of the signals that they will send.
 func (c *Compiler) trying(f *Frame, m *spec.Machine, transitions []*spec.Transition, sent map[*spec.Event]*logic.Expr) *logic.Expr {
-	d := c.duty()
+	d := c.checklist()
 	var sending []*logic.Expr
 	for _, t := range transitions {
 		d.defined(f, t.Span, t.Guard)
 		for _, signal := range t.Sends {
-			sending = append(sending, assign(sent[signal], logic.Or(sent[signal], Exists([]*logic.Symbol{m.This}, f.Read(t.Guard)))))
+			sending = append(sending, assign(sent[signal], logic.Or(sent[signal], logic.Exists([]*logic.Symbol{m.This}, f.Read(t.Guard)))))
 		}
 	}
 	return logic.Sequence(eachInstance(m, d.asserted()), logic.Sequence(sending...))
@@ -112,7 +112,7 @@ func (c *Compiler) trying(f *Frame, m *spec.Machine, transitions []*spec.Transit
 func (c *Compiler) move(f *Frame, m *spec.Machine, transitions []*spec.Transition) *logic.Expr {
 	c.This = m.This
 	clear(c.slots) // machines move in parallel, so they share none
-	d, guards, bodies := c.duty(), make([]*logic.Expr, len(transitions)), make([]*logic.Expr, len(transitions))
+	d, guards, bodies := c.checklist(), make([]*logic.Expr, len(transitions)), make([]*logic.Expr, len(transitions))
 	for i, t := range transitions {
 		guards[i], bodies[i] = f.Read(t.Guard), c.Block(f, t.Body)
 		for j, other := range transitions[:i] {
@@ -169,7 +169,7 @@ func Initial(system *spec.System) *logic.Expr {
 			}
 		}
 		for _, c := range m.Initially {
-			all = logic.And(all, Forall([]*logic.Symbol{m.This}, Core(c.Formula)))
+			all = logic.And(all, logic.Forall([]*logic.Symbol{m.This}, Core(c.Formula)))
 		}
 	}
 	return all

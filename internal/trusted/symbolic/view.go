@@ -3,11 +3,7 @@
 // for the kernel. It is trusted.
 package symbolic
 
-import (
-	"slices"
-
-	"github.com/clprove/clprove/logic"
-)
+import "github.com/clprove/clprove/logic"
 
 // An Occurrence is an event that is the whole step if When holds.
 type Occurrence struct {
@@ -36,23 +32,24 @@ func (v View) apply(e *logic.Expr) *logic.Expr {
 		case logic.OpOk:
 			return logic.True
 		case logic.OpContains, logic.OpExactly:
-			return v.done(args)
+			return v.done(e)
 		}
 		return logic.Rebuild(e, args)
 	})
 }
 
-// done says that the step is this multiset. No step of a system holds more than one action.
-func (v View) done(multiset []*logic.Expr) *logic.Expr {
-	found := logic.Never
+// done returns what a condition on the step says of the view's.
+func (v View) done(condition *logic.Expr) *logic.Expr {
+	wanted, found := condition.Args(), logic.Never
+	for i, action := range wanted {
+		wanted[i] = action.Map(View{Now: v.Before}.Read)
+	}
 	for _, o := range v.Step {
-		switch {
-		case len(multiset) == 0 && o.Action == nil:
-			found = logic.Or(found, o.When)
-		case len(multiset) == 1 && o.Action == multiset[0].Symbol():
-			wanted := multiset[0].Map(View{Now: v.Before}.Read)
-			found = logic.Or(found, logic.And(o.When, logic.AllEqual(wanted.Args(), o.Args)))
+		var step []*logic.Expr
+		if o.Action != nil {
+			step = append(step, logic.Ref(o.Action, o.Args...))
 		}
+		found = logic.Or(found, logic.And(o.When, logic.Matches(condition.Op(), wanted, step)))
 	}
 	return found
 }
@@ -69,24 +66,8 @@ func Core(e *logic.Expr) *logic.Expr {
 // AtMost says that a <= b.
 func AtMost(a, b *logic.Expr) *logic.Expr { return logic.Not(logic.New(logic.OpLess, b, a)) }
 
-// Forall binds those of the symbols that the formula holds. A nil symbol is skipped.
-func Forall(symbols []*logic.Symbol, formula *logic.Expr) *logic.Expr {
-	occurring := logic.Symbols(formula)
-	for _, s := range slices.Backward(symbols) {
-		if slices.Contains(occurring, s) {
-			formula = logic.Bind(logic.OpForall, s, formula)
-		}
-	}
-	return formula
-}
-
-// Exists is the dual of [Forall].
-func Exists(symbols []*logic.Symbol, formula *logic.Expr) *logic.Expr {
-	return logic.Not(Forall(symbols, logic.Not(formula)))
-}
-
 // Everywhere says that a claim holds of all the arguments that a symbol can take.
 func Everywhere(symbol *logic.Symbol, claim func(args []*logic.Expr) *logic.Expr) *logic.Expr {
 	variables := logic.Placeholders(symbol.Params)
-	return Forall(variables, claim(logic.Refs(variables)))
+	return logic.Forall(variables, claim(logic.Refs(variables)))
 }

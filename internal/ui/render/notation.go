@@ -114,7 +114,7 @@ func (n *formatter) surface(core *logic.Expr) *logic.Expr {
 		return e
 	}
 	if n.restored[core] == nil {
-		n.restored[core] = n.restore(notation.Sugar(n.semantics, core), map[*logic.Expr]*logic.Expr{})
+		n.restored[core] = logic.Rewrite(notation.Sugar(n.semantics, core), n.restore)
 	}
 	return n.restored[core]
 }
@@ -127,17 +127,6 @@ func (n *formatter) asWritten(core *logic.Expr) *logic.Expr {
 		return logic.Not(denied)
 	}
 	return nil
-}
-
-// restore puts back each largest part of e that the user wrote.
-func (n *formatter) restore(e *logic.Expr, memo map[*logic.Expr]*logic.Expr) *logic.Expr {
-	if memo[e] == nil {
-		memo[e] = n.asWritten(translation(e))
-		if memo[e] == nil || e.Sort() != logic.Bool || !e.Has(logic.Modal) {
-			memo[e] = asAlways(e).Map(func(arg *logic.Expr) *logic.Expr { return n.restore(arg, memo) })
-		}
-	}
-	return memo[e]
 }
 
 // asAlways writes nu Z. A and next Z as always A.
@@ -233,4 +222,12 @@ func (n *formatter) shorten(e *logic.Expr) *logic.Expr {
 		n.name(e, name)
 	}
 	return n.short[e]
+}
+
+// restore puts back each largest part of e that the user wrote.
+func (n *formatter) restore(e *logic.Expr, restore func(*logic.Expr) *logic.Expr) *logic.Expr {
+	if written := n.asWritten(translation(e)); written != nil && e.Sort() == logic.Bool && e.Has(logic.Modal) {
+		return written
+	}
+	return asAlways(e).Map(restore)
 }

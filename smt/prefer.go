@@ -12,16 +12,16 @@ import (
 
 // Polishing only chooses among models, so it may stop at any point.
 const (
-	maxWishes    = 48                     // queries for one model: enough for the dozen values that a reader looks at
-	wishTime     = 250 * time.Millisecond // for each of them
-	maxMembers   = 3                      // of an enum, that are tried in their order
-	maxLandmarks = 16                     // numbers of the formulas that are tried as values
+	maxPreferences = 48                     // queries for one model: enough for the dozen values that a reader looks at
+	preferenceTime = 250 * time.Millisecond // for each of them
+	maxMembers     = 3                      // of an enum, that are tried in their order
+	maxLandmarks   = 16                     // numbers of the formulas that are tried as values
 )
 
-// A wish is a condition that would make a model easier to read.
-type wish struct {
-	text    string
-	granted func(valuation) bool
+// A preference is a condition that would make a model easier to read.
+type preference struct {
+	text string
+	met  func(valuation) bool
 }
 
 // An unknown is a term whose value a model shows.
@@ -30,19 +30,19 @@ type unknown struct {
 	sort *logic.Sort
 }
 
-// polish returns a model of q, which is in force, that is at least as easy to
-// read as the given one. It keeps each wish that can be granted with those before it.
-func (s *Session) polish(ctx context.Context, q *query, model valuation) valuation {
+// prefer returns a model of q, which is in force, that is at least as easy to
+// read as the given one. It keeps each preference that can be met with those before it.
+func (s *Session) prefer(ctx context.Context, q *query, model valuation) valuation {
 	terms, kept, asked := q.terms(), "", 0
-	for _, choices := range q.wishes() {
+	for _, choices := range q.preferences() {
 		for _, w := range choices {
 			assertion := "(assert " + w.text + ")\n"
-			if !w.granted(model) {
+			if !w.met(model) {
 				asked++
-				if asked > maxWishes {
+				if asked > maxPreferences {
 					return model
 				}
-				sat, err := s.attempt(ctx, 1, kept+assertion, q.way, wishTime)
+				sat, err := s.attempt(ctx, 1, kept+assertion, q.way, preferenceTime)
 				if err != nil {
 					return model
 				}
@@ -62,19 +62,19 @@ func (s *Session) polish(ctx context.Context, q *query, model valuation) valuati
 	return model
 }
 
-// wishes lists groups of wishes, the most important first. In a group each is
+// preferences lists groups of preferences, the most important first. In a group each is
 // the next best to the one before: whole numbers, then few actions, then early members and small values.
-func (q *query) wishes() [][]wish {
-	var steps [][]wish
+func (q *query) preferences() [][]preference {
+	var steps [][]preference
 	var constants, variables, witnesses, times []unknown
 	for _, f := range q.functions {
 		for _, key := range f.keys {
 			u := unknown{f.at(key), f.sort}
 			switch {
-			case f.role == stranger:
-				steps = append(steps, []wish{u.is("false")})
+			case f.role == otherAction:
+				steps = append(steps, []preference{u.is("false")})
 			case f.role == count:
-				steps = append(steps, []wish{u.between(0, 0, 1), u.between(0, 1, 1), u.between(0, 3, 1)})
+				steps = append(steps, []preference{u.between(0, 0, 1), u.between(0, 1, 1), u.between(0, 3, 1)})
 			case f.role == value && f.symbol.As != nil:
 				times = append(times, u)
 			case f.role == value && f.symbol.Kind == logic.Witness:
@@ -95,17 +95,17 @@ func (q *query) wishes() [][]wish {
 	}
 	unknowns := slices.Concat(constants, variables, witnesses)
 	for _, u := range unknowns {
-		var members []wish
+		var members []preference
 		for i := range min(len(u.sort.Members), maxMembers) {
 			members = append(members, u.is(member(u.sort, i)))
 		}
 		steps = append(steps, members)
 	}
 	unknowns = slices.DeleteFunc(unknowns, func(u unknown) bool { return !u.sort.Numeric() })
-	groups := append([][]wish{{allMultiples(unknowns, 1), allMultiples(unknowns, 100)}}, steps...)
-	groups = append(groups, q.timeWishes(times)...)
+	groups := append([][]preference{{allMultiples(unknowns, 1), allMultiples(unknowns, 100)}}, steps...)
+	groups = append(groups, q.timePreferences(times)...)
 	for _, u := range unknowns {
-		groups = append(groups, []wish{
+		groups = append(groups, []preference{
 			u.between(0, 0, 1), u.between(1, 1, 1), u.between(-1, 3, 1), u.between(-10, 10, 1),
 			u.near(q.numbers, 0), u.near(q.numbers, 1), u.between(-1000, 1000, 1), u.between(-10, 10, 2), u.between(-1000, 1000, 100),
 		})
@@ -113,8 +113,8 @@ func (q *query) wishes() [][]wish {
 	return groups
 }
 
-// timeWishes wants days and instants soon after a morning before the dates that the query names, and on the hour.
-func (q *query) timeWishes(times []unknown) (groups [][]wish) {
+// timePreferences wants days and instants soon after a morning before the dates that the query names, and on the hour.
+func (q *query) timePreferences(times []unknown) (groups [][]preference) {
 	if len(times) == 0 {
 		return nil
 	}
@@ -131,29 +131,29 @@ func (q *query) timeWishes(times []unknown) (groups [][]wish) {
 		day = slices.Min(q.dates) - 1
 	}
 	// Each is so many days from that morning, and an instant is a whole number of units from it.
-	each := func(before, after, unit int64) wish {
-		wishes := make([]wish, len(times))
+	each := func(before, after, unit int64) preference {
+		preferences := make([]preference, len(times))
 		for i, u := range times {
-			wishes[i] = u.spaced(day-before, day+after, day, 1)
+			preferences[i] = u.spaced(day-before, day+after, day, 1)
 			if u.sort == logic.Real {
 				at := func(day int64) int64 { return clocks.Instant(day, 9*3600) }
-				wishes[i] = u.spaced(at(day-before), at(day+after), at(day), unit)
+				preferences[i] = u.spaced(at(day-before), at(day+after), at(day), unit)
 			}
 		}
-		return all(wishes...)
+		return all(preferences...)
 	}
-	var stretches, units []wish
+	var stretches, units []preference
 	for _, days := range [][2]int64{{0, 0}, {0, 4}, {0, 14}, {0, 45}, {45, 45}, {0, year + 90}, {2 * year, 2 * year}, {30 * year, 30 * year}} {
 		stretches = append(stretches, each(days[0], days[1], 0))
 	}
 	for _, unit := range []int64{calendar.Day, 3600, 60, 1} {
 		units = append(units, each(300*year, 9000*year, unit))
 	}
-	return [][]wish{stretches, units}
+	return [][]preference{stretches, units}
 }
 
-// spaced wishes u to lie between two numbers and, unless the unit is 0, a whole number of units from a third.
-func (u unknown) spaced(least, most, origin, unit int64) wish {
+// spaced prefers u to lie between two numbers and, unless the unit is 0, a whole number of units from a third.
+func (u unknown) spaced(least, most, origin, unit int64) preference {
 	number := func(n int64) string { return numeral(big.NewRat(n, 1), u.sort) }
 	text := apply("<=", number(least), u.term, number(most))
 	if unit > 0 && u.sort == logic.Real {
@@ -165,19 +165,19 @@ func (u unknown) spaced(least, most, origin, unit int64) wish {
 	})
 }
 
-func (u unknown) is(value string) wish {
-	return wish{apply("=", u.term, value), func(v valuation) bool { return v[u.term].atom == value }}
+func (u unknown) is(value string) preference {
+	return preference{apply("=", u.term, value), func(v valuation) bool { return v[u.term].atom == value }}
 }
 
-func (u unknown) such(text string, test func(*big.Rat) bool) wish {
-	return wish{text, func(v valuation) bool {
+func (u unknown) such(text string, test func(*big.Rat) bool) preference {
+	return preference{text, func(v valuation) bool {
 		n := v[u.term].number()
 		return n != nil && test(n)
 	}}
 }
 
-// multiple wishes u to be a whole number of parts of 1.
-func (u unknown) multiple(parts int64) wish {
+// multiple prefers u to be a whole number of parts of 1.
+func (u unknown) multiple(parts int64) preference {
 	scale, text := big.NewRat(parts, 1), "true"
 	if u.sort == logic.Real {
 		text = apply("is_int", apply("*", numeral(scale, u.sort), u.term))
@@ -185,25 +185,25 @@ func (u unknown) multiple(parts int64) wish {
 	return u.such(text, func(n *big.Rat) bool { return n.Mul(n, scale).IsInt() })
 }
 
-func allMultiples(unknowns []unknown, parts int64) wish {
-	each := make([]wish, len(unknowns))
+func allMultiples(unknowns []unknown, parts int64) preference {
+	each := make([]preference, len(unknowns))
 	for i, u := range unknowns {
 		each[i] = u.multiple(parts)
 	}
 	return all(each...)
 }
 
-func all(wishes ...wish) wish {
-	texts := make([]string, len(wishes))
-	for i, w := range wishes {
+func all(preferences ...preference) preference {
+	texts := make([]string, len(preferences))
+	for i, w := range preferences {
 		texts[i] = w.text
 	}
-	return wish{and(texts...), func(v valuation) bool {
-		return !slices.ContainsFunc(wishes, func(w wish) bool { return !w.granted(v) })
+	return preference{and(texts...), func(v valuation) bool {
+		return !slices.ContainsFunc(preferences, func(w preference) bool { return !w.met(v) })
 	}}
 }
 
-func (u unknown) between(least, most, parts int64) wish {
+func (u unknown) between(least, most, parts int64) preference {
 	low, high := big.NewRat(least, 1), big.NewRat(most, 1)
 	bounds := u.such(apply("<=", numeral(low, u.sort), u.term, numeral(high, u.sort)),
 		func(n *big.Rat) bool { return low.Cmp(n) <= 0 && n.Cmp(high) <= 0 })
@@ -213,8 +213,8 @@ func (u unknown) between(least, most, parts int64) wish {
 	return all(bounds, u.multiple(parts))
 }
 
-// near wishes u to lie at the given distance from one of the numbers.
-func (u unknown) near(numbers []*logic.Expr, distance int64) wish {
+// near prefers u to lie at the given distance from one of the numbers.
+func (u unknown) near(numbers []*logic.Expr, distance int64) preference {
 	var targets []*big.Rat
 	var cases []string
 	for _, number := range numbers[:min(len(numbers), maxLandmarks)] {

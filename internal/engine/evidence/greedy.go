@@ -6,18 +6,18 @@ import (
 )
 
 const (
-	// diveAfter is how many positions are explored in breadth before a dive is tried.
-	diveAfter = 1 << 15
-	// lookAhead is how many moves a dive looks past a choice for the next fixpoint.
+	// greedyAfter is how many positions are explored in breadth before a greedy play is tried.
+	greedyAfter = 1 << 15
+	// lookAhead is how many moves a greedy play looks past a choice for the next fixpoint.
 	lookAhead = 3
-	// divePerState is how many positions a dive may pass for each state that the evidence may have.
-	divePerState = 8
+	// greedyPerState is how many positions a greedy play may pass for each state that the evidence may have.
+	greedyPerState = 8
 )
 
-// dive looks for an endless play by making one choice at each of the prover's
+// playGreedily looks for an endless play by making one choice at each of the prover's
 // positions. A wide model can have a long lasso that no search in breadth would
 // reach. It returns a game of its own, with the strategy, or nil.
-func (g *game) dive(maxStates int) (*game, []int32) {
+func (g *game) playGreedily(maxStates int) (*game, []int32) {
 	d, start := newGame(g.ctx, g.checker, g.root)
 	passed := map[int32]bool{won: true}
 	for open := []int32{start}; len(open) > 0; open = open[1:] {
@@ -26,12 +26,12 @@ func (g *game) dive(maxStates int) (*game, []int32) {
 			continue
 		}
 		passed[p] = true
-		if len(passed)/divePerState > maxStates || d.ctx.Err() != nil {
+		if len(passed)/greedyPerState > maxStates || d.ctx.Err() != nil {
 			return nil, nil
 		}
 		if moves := d.exploredMoves(p); d.proverMoves(p) {
 			open = append(open, slices.MaxFunc(moves, func(a, b int32) int {
-				return d.promise(a, lookAhead) - d.promise(b, lookAhead)
+				return d.score(a, lookAhead) - d.score(b, lookAhead)
 			}))
 		} else {
 			open = append(open, moves...)
@@ -50,8 +50,8 @@ func (g *game) exploredMoves(p int32) []int32 {
 	return g.movesFrom(p)
 }
 
-// promise rates a position for the prover by the next fixpoint: an outer greatest one is best, and an outer least one worst.
-func (g *game) promise(p int32, depth int) int {
+// score rates a position for the prover by the next fixpoint: an outer greatest one is best, and an outer least one worst.
+func (g *game) score(p int32, depth int) int {
 	const most = math.MaxInt32 / 2
 	switch r := int(g.positions[p].rank); {
 	case p == won:
@@ -63,5 +63,5 @@ func (g *game) promise(p int32, depth int) int {
 	case depth == 0 || len(g.exploredMoves(p)) == 0:
 		return 0
 	}
-	return g.promise(g.movesFrom(p)[0], depth-1)
+	return g.score(g.movesFrom(p)[0], depth-1)
 }

@@ -8,19 +8,19 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// Clues are the core terms that a measure may be made of.
-type clues struct {
+// measureTerms are the core terms that a measure may be made of.
+type measureTerms struct {
 	stated     []spec.Measure
 	numbers    formulas // Int variables, and the differences of what is compared
 	controls   formulas // control states
 	conditions formulas // comparisons, and variables with few values
 }
 
-// cluesFor gathers those of a formula, of the single machines, and of the instances that the formula names.
-func cluesFor(system *spec.System, formula *logic.Expr) (all clues) {
+// measureTermsFor gathers those of a formula, of the single machines, and of the instances that the formula names.
+func measureTermsFor(system *spec.System, formula *logic.Expr) (all measureTerms) {
 	all.compare(formula, func(*logic.Symbol) bool { return false })
 	for _, m := range system.Machines {
-		own := cluesOf(system, m)
+		own := measureTermsOf(system, m)
 		if m.This == nil {
 			all.add(own, func(e *logic.Expr) *logic.Expr { return e })
 			continue
@@ -38,9 +38,9 @@ func cluesFor(system *spec.System, formula *logic.Expr) (all clues) {
 	return all
 }
 
-// cluesOf returns those of a machine, which may hold its `this`.
-func cluesOf(system *spec.System, m *spec.Machine) clues {
-	c := clues{stated: m.Measures}
+// measureTermsOf returns those of a machine, which may hold its `this`.
+func measureTermsOf(system *spec.System, m *spec.Machine) measureTerms {
+	c := measureTerms{stated: m.Measures}
 	for _, v := range m.Vars {
 		switch {
 		case v.Shape == spec.Set:
@@ -73,7 +73,7 @@ func cluesOf(system *spec.System, m *spec.Machine) clues {
 }
 
 // compare adds the comparisons of whole numbers in a formula, but for those with a symbol that means something only during a step.
-func (c *clues) compare(formula *logic.Expr, passing func(*logic.Symbol) bool) {
+func (c *measureTerms) compare(formula *logic.Expr, passing func(*logic.Symbol) bool) {
 	for e := range logic.Subexprs(formula) {
 		if e.Op() != logic.OpLess && e.Op() != logic.OpEqual || e.Arg(0).Sort() != logic.Int || e.Arg(1).Sort() != logic.Int ||
 			!e.Closed() || !e.Present() || e.Rigid() || e.MentionsFunc(passing) {
@@ -87,7 +87,7 @@ func (c *clues) compare(formula *logic.Expr, passing func(*logic.Symbol) bool) {
 	}
 }
 
-func (c *clues) add(more clues, instance func(*logic.Expr) *logic.Expr) {
+func (c *measureTerms) add(more measureTerms, instance func(*logic.Expr) *logic.Expr) {
 	each := func(terms formulas) (instances formulas) {
 		for _, term := range terms {
 			instances = append(instances, instance(term))
@@ -103,12 +103,12 @@ func (c *clues) add(more clues, instance func(*logic.Expr) *logic.Expr) {
 
 // floors returns, as candidates for invariants, that each number which a machine's measure may hold is at least 0.
 func floors(system *spec.System, m *spec.Machine) (all formulas) {
-	c := cluesOf(system, m)
+	c := measureTermsOf(system, m)
 	for _, measure := range c.stated {
 		c.numbers = including(c.numbers, measure.Terms...)
 	}
 	for _, term := range c.numbers {
-		all = append(all, symbolic.Forall([]*logic.Symbol{m.This}, symbolic.AtMost(logic.Integer(0), term)))
+		all = append(all, logic.Forall([]*logic.Symbol{m.This}, symbolic.AtMost(logic.Integer(0), term)))
 	}
 	return all
 }
