@@ -1,7 +1,5 @@
 package logic
 
-import "strings"
-
 // A Trend says how a term, or the truth of a condition, can change while only time passes.
 type Trend uint8
 
@@ -48,40 +46,45 @@ func Drift(e *Expr) Trend {
 	return trends[e]
 }
 
-// trend allows for a deadline that is missed, and counted, between two steps.
-func (h *History) trend() Trend {
-	missed := func(s *Symbol) bool { return s.Outcome && strings.HasPrefix(s.Name, "violated") }
-	switch counted := h.Step.MentionsFunc(missed); {
-	case counted && h.Aggregate == Count && h.Window == Ever:
-		return Rises
-	case counted || h.Window == Since && h.Since.MentionsFunc(missed):
-		return Rises | Falls
+func (h *History) trend() (t Trend) {
+	if h.Step.MentionsFunc(func(s *Symbol) bool { return s.ByTime }) {
+		t = Rises
+	}
+	switch {
+	case h.Window == Since && h.Since.MentionsFunc(func(s *Symbol) bool { return s.ByTime }):
 	case h.Window == Ever || h.Window == Since:
-		return Steady
+		return t
 	case h.Window == InPrevious || h.Aggregate == Min:
 		return Rises | Falls
 	}
-	return Falls
+	return t | Falls
 }
 
-// FixTime returns an action whose arguments no longer read `now`. In its place stands what fix
-// gives for it, or for the whole argument where nothing else in that can change.
+// FixTime returns an action whose arguments no longer change with the time. In place of `now` and of each
+// window of history stands what fix gives for it, or for the whole argument where nothing else in that can change.
 func FixTime(action *Expr, fix func(term *Expr) *Expr) *Expr {
-	now := Ref(Now)
 	switch {
 	case action.sort != Action:
 		return action
 	case action.Op() != OpRef:
 		return action.Map(func(part *Expr) *Expr { return FixTime(part, fix) })
 	}
+	replacing := func(arg *Expr, by func(*Expr) *Expr) *Expr {
+		return rewrite(arg, func(e *Expr, _ int) *Expr {
+			if e.Op() == OpRef && e.Symbol().Kind == Variable && e.Closed() && Drift(e) != Steady {
+				return by(e)
+			}
+			return nil
+		})
+	}
 	return action.Map(func(written *Expr) *Expr {
 		switch arg := must(Translate(written)); {
-		case !arg.Mentions(Now):
+		case Drift(arg) == Steady:
 			return written
-		case arg.Closed() && replace(arg, now, Integer(0)).Rigid():
+		case arg.Closed() && replacing(arg, func(e *Expr) *Expr { return Ref(&Symbol{Kind: Constant, Sort: e.sort}) }).Rigid():
 			return fix(arg)
 		default:
-			return replace(arg, now, fix(now))
+			return replacing(arg, fix)
 		}
 	})
 }

@@ -86,6 +86,7 @@ type Symbol struct {
 	History *History // of a hidden Variable
 	Power   bool     // of an ActionName that has effect only while it is permitted
 	Outcome bool     // of a hidden ActionName, for violated(c) or met(c)
+	ByTime  bool     // of an Outcome that time alone can bring about
 
 	Calendar *Calendar // of a Constant that is a Function of it
 	Function CalendarFunction

@@ -39,7 +39,7 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 }
 
 func outcomeOf(word string, contract *spec.Contract, clause *spec.Clause) *logic.Symbol {
-	return &logic.Symbol{Name: word + "(" + contract.Name + "." + clause.Name + ")", Kind: logic.ActionName, Sort: logic.Action, Outcome: true}
+	return &logic.Symbol{Name: word + "(" + contract.Name + "." + clause.Name + ")", Kind: logic.ActionName, Sort: logic.Action, Outcome: true, ByTime: word == "violated"}
 }
 
 func (r *resolver) overrides(d *syntax.ContractDecl, contract *spec.Contract) {

@@ -106,6 +106,7 @@ type compiler struct {
 	enumerated map[*logic.Expr]bool // the quantifiers that start an instance for each value of a finite sort
 	// overridden stands for "the node is suspended" in the guards of steps, until [compiler.yield] knows when that is.
 	overridden *logic.Expr
+	renewsOk   bool  // a condition that is renewed reads ok
 	lapse      *Node // the signal that one of its prohibitions has ended with a day
 
 	count       int
@@ -135,6 +136,7 @@ func (b *builder) compileClause(source *spec.Clause) (*compiler, error) {
 		}
 		err := attempt(func() {
 			c.clause.Start = c.enter(source.Formula, scope{ended: logic.Never, given: logic.True})
+			c.clause.Start = rewritten(c.clause.Start, c.atStart)
 			c.collect()
 		})
 		open, is := err.(unmatched)
@@ -143,6 +145,21 @@ func (b *builder) compileClause(source *spec.Clause) (*compiler, error) {
 		}
 		enumerated[c.closed(open.binder)] = true
 	}
+}
+
+// atStart returns what a formula says in the first state, before which nothing was in force.
+func (c *compiler) atStart(e *logic.Expr) *logic.Expr {
+	return Rewrite(e, func(e *logic.Expr) *logic.Expr {
+		if !e.Has(logic.ReadsPast) {
+			return e
+		}
+		for _, t := range c.timings {
+			if slices.ContainsFunc(t.phases(), func(n *Node) bool { return n.Relation == e.Symbol() }) {
+				return logic.Never
+			}
+		}
+		return nil
+	})
 }
 
 // collect builds and lists the nodes that the start of the clause leads to.

@@ -50,7 +50,7 @@ func (c *compiler) timed(e *logic.Expr, s scope) []Edge {
 	}
 	t := c.timing(e, s)
 	edges := t.begin(s, t.values)
-	if s.again && !s.inOr {
+	if s.holds != nil && !s.inOr {
 		edges = only(logic.And(c.anew(s, c.normStep(e.Arg(0).Arg(0))), c.noneOpen(s, t)), ByStep, edges)
 	}
 	return edges

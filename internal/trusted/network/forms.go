@@ -126,6 +126,7 @@ func (c *compiler) stepCondition(g *logic.Expr) *logic.Expr {
 func (c *compiler) when(b *logic.Expr, s scope, then func(scope) []Edge) []Edge {
 	condition := c.condition(b)
 	open := s.open.among(c.free(b))
+	c.renewsOk = c.renewsOk || s.holds != nil && readsOk(condition)
 	switch {
 	case open == "" && (s.holds == nil || logic.Drift(condition) == logic.Steady):
 		return only(condition, ByCondition, then(s.assuming(condition)))

@@ -55,7 +55,7 @@ func TestRefusalsSayWhatToWrite(t *testing.T) {
 		"F(a where (now > old(now) + 5))":                     "keep the time that is meant",
 		"O(a) within 3 days while (now < 9)":                  "only a step can change",
 		"O(a) within 3 days separately or O(b) within 4 days": "cannot stand in an `or`",
-		"[(!violated(one))*]F(a)":                   "write [violated(c)]A",
+		"[(!violated(one))*]F(a)":                             "write [violated(c)]A",
 		"O(a) or [open(?i)]O(close(i))":                       "put the step that starts them outside",
 		"always F(c) or always [a](O(b) within 3 days)":       "put the step that starts them outside",
 	} {

@@ -55,12 +55,14 @@ func (c *compiler) action(norm *logic.Expr) *logic.Expr {
 // normStep returns the condition for a step that decides whether a norm is violated.
 func (c *compiler) normStep(g *logic.Expr) *logic.Expr {
 	condition := c.withoutOutcomes(g)
-	for part := range logic.Subexprs(condition) {
-		if part == logic.Ok {
-			refuse("`%s` asks whether its own step is a violation; test ok afterwards, as in [a](ok => A)", c.quote(g))
-		}
+	if readsOk(condition) {
+		refuse("`%s` asks whether its own step is a violation; test ok afterwards, as in [a](ok => A)", c.quote(g))
 	}
 	return condition
+}
+
+func readsOk(condition *logic.Expr) bool {
+	return condition.Has(logic.ReadsStep) && slices.Contains(slices.Collect(logic.Subexprs(condition)), logic.Ok)
 }
 
 func sequence(b logic.Branch) *logic.Expr {

@@ -77,7 +77,7 @@ func (c *compiler) renew(e, goesOn, body, over *logic.Expr, s scope) []Edge {
 func (c *compiler) atOnce(e *logic.Expr, s scope, enter func(*logic.Expr, scope) []Edge) []Edge {
 	given := core(s.given)
 	if drift := logic.Drift(given); drift&logic.Rises != 0 {
-		refuse("time alone can make `%s` true, and no step marks that instant; start the norm with [at …] or [after …]", c.quote(s.given))
+		refuse("time alone can make `%s` true, and no step marks that instant; start the norm with [at …], [after …] or [violated(…)], and put the condition after that", c.quote(s.given))
 	} else if drift != logic.Steady && e.Op() == logic.OpFor {
 		refuse("time alone can make `%s` false, and no step marks the instant from which `for` would count; leave out `for`, or start the norm with a step", c.quote(s.given))
 	}

@@ -141,6 +141,12 @@ func (c *compiler) hearMisses(n *Node, g, after *logic.Expr, s scope) {
 
 // signalMisses raises the signals that other clauses wait for.
 func (c *compiler) signalMisses() {
+	canMiss := func(k *Clause) bool {
+		return slices.ContainsFunc(k.Nodes, func(n *Node) bool { return n.OnTick.Violation != logic.Never })
+	}
+	if c.renewsOk && slices.ContainsFunc(c.Clauses, canMiss) {
+		refuse("`ok` is about the last step, and would overlook a deadline that passes between steps; write always [violated(c)]A")
+	}
 	raised, wanted := c.misses[c.clause.Violated]
 	if !wanted {
 		return
