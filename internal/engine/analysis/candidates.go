@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/conduct"
@@ -43,7 +44,7 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 			}
 			return a.ID - b.ID
 		})
-		similar = slices.Compact(similar)
+		similar = slices.DeleteFunc(slices.Compact(similar), func(n *network.Node) bool { return (n.Norm == nil) != (m.Norm == nil) })
 		for _, n := range similar[:min(len(similar), maxPairs)] {
 			pair(n, m)
 			pair(m, n)
@@ -54,24 +55,46 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 			candidates = append(candidates, logic.Forall(n.Vars, logic.Implies(s.Has(n), n.InForce())))
 		}
 	}
+	for _, n := range slices.Concat(c.Ours.Nodes(), c.Theirs.Nodes()) {
+		if candidates = append(candidates, running(c, n)...); n.Norm == nil && n.Vars == nil {
+			candidates = append(candidates, n.InForce())
+		}
+	}
 	for _, e := range sameValues(c) {
 		add(e)
 	}
 	return candidates
 }
 
-func holdsNode(s conduct.Subset, n *network.Node) bool { return s.Relations == nil || s.Relations[n] != nil }
-
-// subjects returns the actions that a norm is about, or that a watcher waits for, or else nil alone.
-func subjects(n *network.Node) []*logic.Symbol {
-	formulas := []*logic.Expr{n.Norm}
-	if n.Norm == nil {
-		formulas = nil
-		for _, e := range n.OnStep.Edges {
-			formulas = append(formulas, e.Guard)
+// running says that a period in force has begun, and is not over.
+func running(c *conduct.Comparison, n *network.Node) (guesses []*logic.Expr) {
+	now := logic.Ref(logic.Now)
+	atMost := func(a, b *logic.Expr) {
+		guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.Not(logic.New(logic.OpLess, b, a)))))
+	}
+	for _, t := range n.Timers {
+		atMost(now, t.End)
+		if t.Early {
+			guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.Not(t.Expired()))))
+		}
+		for _, v := range n.Vars {
+			if t.End.Mentions(v) && v.Sort == logic.Int {
+				atMost(logic.Ref(v), c.Ours.Network.Module.Calendar.At(now).Day)
+			} else if t.End.Mentions(v) && v.Sort == logic.Real {
+				atMost(logic.Ref(v), now)
+			}
 		}
 	}
-	if actions := actionsIn(formulas...); len(actions) > 0 {
+	return guesses
+}
+
+func holdsNode(s conduct.Subset, n *network.Node) bool {
+	return s.Relations == nil || s.Relations[n] != nil
+}
+
+// subjects returns the actions that a norm is about, or those of a watcher's clause, or else nil alone.
+func subjects(n *network.Node) []*logic.Symbol {
+	if actions := actionsIn(cmp.Or(n.Norm, n.Clause.Formula)); len(actions) > 0 {
 		return actions
 	}
 	return []*logic.Symbol{nil}
@@ -115,6 +138,9 @@ func matched(n, m *network.Node, one, other *logic.Expr) (guesses []*logic.Expr)
 			ours, theirs = theirs, ours
 		}
 		guess(untimed, logic.Not(logic.New(logic.OpLess, theirs, ours)))
+		if n.Timers[0].Early != m.Timers[0].Early {
+			guess(untimed, logic.New(logic.OpLess, ours, theirs))
+		}
 	}
 	return guesses
 }

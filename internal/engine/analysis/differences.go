@@ -35,9 +35,6 @@ type Difference struct {
 
 var errUnconfirmed = errors.New("the versions could not be shown to agree, and the monitor finds no difference on the run that was in doubt")
 
-// maxDetours bounds the rounds of the search for a compliant run, where one that violates both versions first is known.
-const maxDetours = 6
-
 // A comparer looks for the differences of two versions. It heeds only the clauses
 // that have changed, and then each other one that has a part in a run that it finds.
 type comparer struct {
@@ -52,11 +49,16 @@ type comparer struct {
 // follows once they have parted is no second difference: a shorter deadline is not laxer for being over.
 func (q *inquiry) compare(before, after conduct.Side) Comparison {
 	c := &comparer{inquiry: q, sides: [2]conduct.Side{before, after}, heeded: before.Only(), paired: true}
-	for {
-		if result, again := c.round(); !again {
-			return result
-		}
+	result, again := c.round()
+	for again {
+		result, again = c.round()
 	}
+	if result.Stricter == nil && result.Laxer != nil {
+		result.Stricter = c.lagging(1)
+	} else if result.Laxer == nil && result.Stricter != nil {
+		result.Laxer = c.lagging(0)
+	}
+	return result
 }
 
 // round asks about each way in which the versions may differ, unless it turns out that the problem must change.
@@ -97,27 +99,6 @@ func (c *comparer) round() (result Comparison, again bool) {
 	return result, false
 }
 
-// compliant returns a difference on a run that complies with the laxer version if it soon finds one, and otherwise the given one.
-func (c *comparer) compliant(stricter int, known *Difference) *Difference {
-	heeded, again := c.heeded, known != nil && known.Aspect == Reparation
-	for round := 0; again && round < maxDetours; round++ {
-		v := conduct.Compare(c.sides[0], c.sides[1], heeded.Clauses, true)
-		s := c.search(v.Problem, pairings(v.Comparison))
-		answer := s.Check(c.ctx, v.Bounds[stricter].Violations, v.Compliant)
-		if answer.Run == nil {
-			break
-		}
-		run, before := runOf(c.module, answer.Run), len(heeded.Clauses)
-		if d, _, _ := c.confirm(v, stricter, Reparation, run, &heeded); d != nil && d.Aspect == Compliance {
-			return d
-		} else if replayed, err := trace.Replay(c.sides[0].Part(), run); err == nil {
-			heeded = heed(heeded, c.sides[0], replayed, run, nil)
-		}
-		again = len(heeded.Clauses) > before
-	}
-	return known
-}
-
 // confirm has the monitor of each version follow a run. If that shows no difference, it heeds the clauses that stand in the way, or says why it cannot.
 func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run *trace.Run, heeded *conduct.Side) (_ *Difference, grew bool, _ error) {
 	var replays [2]*trace.Replayed
@@ -128,10 +109,12 @@ func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run
 		}
 	}
 	violated := func(version, at int) []*network.Clause { return among(replays[version].Violated(at), c.sides[version]) }
-	last, agreed, compliant := len(run.Transitions), true, true
-	for at := range last {
-		agreed = agreed && (violated(0, at) == nil) == (violated(1, at) == nil)
-		compliant = compliant && violated(0, at) == nil
+	// Between two steps, both versions must miss a deadline equally often.
+	last, agreed, compliant, lead := len(run.Transitions), true, true, 0
+	for at, state := range run.Transitions[:max(last-1, 0)] {
+		agreed = agreed && (state.Tick || lead == 0)
+		lead += min(len(violated(0, at+1)), 1) - min(len(violated(1, at+1)), 1)
+		agreed, compliant = agreed && (state.Tick || lead == 0), compliant && violated(0, at+1) == nil
 	}
 	ours, theirs, changed := violated(stricter, last), violated(1-stricter, last), [2]conduct.Side{v.Ours, v.Theirs}
 	tell := func(version int, d Difference, clause *network.Clause) (*Difference, bool, error) {
@@ -143,7 +126,7 @@ func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run
 		holder, lacks = 1-stricter, c.lacksOffer
 	}
 	switch {
-	case !agreed:
+	case !agreed || lead != 0:
 	case ours != nil && theirs == nil && compliant:
 		return tell(stricter, Difference{Aspect: Compliance}, ours[0])
 	case ours != nil && theirs == nil:
@@ -202,55 +185,5 @@ func among(clauses []*network.Clause, side conduct.Side) (found []*network.Claus
 func instancesOf(replayed *trace.Replayed, side conduct.Side) []trace.Instance {
 	return slices.DeleteFunc(replayed.Instances(), func(i trace.Instance) bool {
 		return i.Suspended || i.Node.Kind == network.Watcher || !slices.Contains(side.Clauses, i.Node.Clause)
-	})
-}
-
-// options returns those of an instance, with its values.
-func options(i trace.Instance) (all []network.Option) {
-	for _, o := range i.Node.Options {
-		var own network.Option
-		for _, offer := range o.Offers {
-			own.Offers = append(own.Offers, logic.Put(offer, i.Node.Vars, i.Args))
-		}
-		for _, duty := range o.Duties {
-			own.Duties = append(own.Duties, network.Duty{Met: logic.Put(duty.Met, i.Node.Vars, i.Args)})
-		}
-		all = append(all, own)
-	}
-	return all
-}
-
-// mayFollow reports whether each step that makes one condition true may make the other true, for all that Z3 can tell.
-func (q *inquiry) mayFollow(given, wanted *logic.Expr) bool {
-	if !related(given, wanted) {
-		return false
-	}
-	follows, err := q.solver.Contradictory(q.ctx, []*logic.Expr{given, logic.Not(wanted)})
-	return follows || err != nil
-}
-
-// lacksOffer reports whether an instance surely offers something that the others do not.
-func (c *comparer) lacksOffer(instance trace.Instance, others []trace.Instance) bool {
-	offering := conduct.Offering{
-		Some: func(_ *network.Node, condition *logic.Expr) *logic.Expr { return condition },
-		Same: func(a, b *logic.Expr) *logic.Expr { return logic.Truth(a == b || c.mayFollow(a, b) && c.mayFollow(b, a)) },
-	}
-	for _, other := range others {
-		offering.Nodes = append(offering.Nodes, &network.Node{Options: options(other)})
-	}
-	return conduct.Optional(instance.Node) && offering.Covers(options(instance)) == logic.Never
-}
-
-// lacksDuty reports whether an instance is a pending duty that no duty among the others would meet.
-func (c *comparer) lacksDuty(instance trace.Instance, others []trace.Instance) bool {
-	met := logic.Never
-	for _, o := range options(instance) {
-		for _, duty := range o.Duties {
-			met = logic.Or(met, duty.Met)
-		}
-	}
-	return instance.Node.Pending() && !slices.ContainsFunc(others, func(other trace.Instance) bool {
-		goal := other.Node.OnStep.Fulfilled
-		return goal != nil && c.mayFollow(logic.Put(goal, other.Node.Vars, other.Args), met)
 	})
 }

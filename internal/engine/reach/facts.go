@@ -120,6 +120,8 @@ func reads(formula *logic.Expr) (keys []key) {
 	for e := range logic.Subexprs(formula) {
 		if e == logic.Ok {
 			keys = append(keys, key{symbol: okSymbol})
+		} else if e.Op() == logic.OpExactly {
+			keys = append(keys, key{symbol: exactSymbol})
 		} else if unknown(e.Symbol()) {
 			keys = append(keys, key{e.Symbol(), e.Op() == logic.OpOld})
 		}

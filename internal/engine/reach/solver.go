@@ -404,6 +404,9 @@ func (s *solver) bearing(x *index, frame int, take func(*fact)) {
 			continue
 		}
 		try(x.byUse[k])
+		if c.symbol.Kind == logic.ActionName && len(c.held) > 0 { // a whole step says of every action whether it is done
+			try(x.byUse[key{symbol: exactSymbol}])
+		}
 		if s.shape == nil && (len(c.held) > 0 || c.definition != nil && slices.Contains(s.tracked, c.symbol)) {
 			try(x.byTruth[k])
 		}

@@ -101,7 +101,8 @@ func (c *Comparison) offered(nodes Subset, others []*network.Node) *logic.Expr {
 func Refines(a, b *network.Network) *Comparison {
 	premise := Whole(a)
 	c := compare(premise, Whole(b).Unmatched(premise))
-	c.Step = append(c.Step, logic.Not(c.m.Violated(c.m.Networks[0])))
+	// The second of these says no more than the first, node by node, which is how a proof uses it.
+	c.Step = append(c.Step, logic.Not(c.m.Violated(c.m.Networks[0])), logic.Not(anyOf(a.Nodes, c.m.Breach)))
 	c.Safe = append(c.Safe, logic.Not(c.void()))
 	for _, clause := range c.Theirs.Clauses {
 		c.Safe = append(c.Safe, logic.Not(c.violated(fmt.Sprint(clause.Index+1), c.Theirs.Only(clause))))

@@ -12,7 +12,8 @@ import (
 // Its sides are the clauses that have no like in the other version.
 type Versions struct {
 	*Comparison
-	Bounds [2]Bounds // of the old version, and of the new
+	Bounds   [2]Bounds      // of the old version, and of the new
+	Violated [2]*logic.Expr // the transition into a state violated a changed clause of each
 	// Compliant is a condition on a transition that keeps a run to those that have violated neither version before.
 	Compliant *logic.Expr
 
@@ -44,7 +45,7 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 	void := c.void()
 	c.Agreed = logic.And(c.Agreed, logic.Not(void))
 	c.Step = append(c.Step, old(c.Agreed))
-	v := &Versions{Comparison: c, Compliant: old(logic.Not(logic.Or(both, own[0], own[1]))), alike: c.Agreed}
+	v := &Versions{Comparison: c, Violated: own, Compliant: old(logic.Not(logic.Or(both, own[0], own[1]))), alike: c.Agreed}
 	// Which acts have effect is a matter for the whole. A clause is compared on those that have in both versions.
 	if len(before.Clauses) < len(before.Network.Clauses) || len(after.Clauses) < len(after.Network.Clauses) {
 		v.alike = logic.Or(c.Agreed, void)

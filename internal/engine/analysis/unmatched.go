@@ -1,0 +1,62 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/conduct"
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/trace"
+	"github.com/clprove/clprove/logic"
+)
+
+// options returns those of an instance, with its values.
+func options(i trace.Instance) (all []network.Option) {
+	for _, o := range i.Node.Options {
+		var own network.Option
+		for _, offer := range o.Offers {
+			own.Offers = append(own.Offers, logic.Put(offer, i.Node.Vars, i.Args))
+		}
+		for _, duty := range o.Duties {
+			own.Duties = append(own.Duties, network.Duty{Met: logic.Put(duty.Met, i.Node.Vars, i.Args)})
+		}
+		all = append(all, own)
+	}
+	return all
+}
+
+// mayFollow reports whether each step that makes one condition true may make the other true, for all that Z3 can tell.
+func (q *inquiry) mayFollow(given, wanted *logic.Expr) bool {
+	if !related(given, wanted) {
+		return false
+	}
+	follows, err := q.solver.Contradictory(q.ctx, []*logic.Expr{given, logic.Not(wanted)})
+	return follows || err != nil
+}
+
+// lacksOffer reports whether an instance surely offers something that the others do not.
+func (c *comparer) lacksOffer(instance trace.Instance, others []trace.Instance) bool {
+	offering := conduct.Offering{
+		Some: func(_ *network.Node, condition *logic.Expr) *logic.Expr { return condition },
+		Same: func(a, b *logic.Expr) *logic.Expr {
+			return logic.Truth(a == b || c.mayFollow(a, b) && c.mayFollow(b, a))
+		},
+	}
+	for _, other := range others {
+		offering.Nodes = append(offering.Nodes, &network.Node{Options: options(other)})
+	}
+	return conduct.Optional(instance.Node) && offering.Covers(options(instance)) == logic.Never
+}
+
+// lacksDuty reports whether an instance is a pending duty that no duty among the others would meet.
+func (c *comparer) lacksDuty(instance trace.Instance, others []trace.Instance) bool {
+	met := logic.Never
+	for _, o := range options(instance) {
+		for _, duty := range o.Duties {
+			met = logic.Or(met, duty.Met)
+		}
+	}
+	return instance.Node.Pending() && !slices.ContainsFunc(others, func(other trace.Instance) bool {
+		goal := other.Node.OnStep.Fulfilled
+		return goal != nil && c.mayFollow(logic.Put(goal, other.Node.Vars, other.Args), met)
+	})
+}
