@@ -27,13 +27,14 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 			}
 		}
 	}
+	ours, theirs := c.Ours.Part().Nodes, c.Theirs.Part().Nodes
 	byActions := map[*logic.Symbol][]*network.Node{}
-	for _, n := range c.Ours.Nodes() {
+	for _, n := range ours {
 		for _, action := range subjects(n) {
 			byActions[action] = append(byActions[action], n)
 		}
 	}
-	for _, m := range c.Theirs.Nodes() {
+	for _, m := range theirs {
 		var similar []*network.Node
 		for _, action := range subjects(m) {
 			similar = append(similar, byActions[action]...)
@@ -44,7 +45,7 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 			}
 			return a.ID - b.ID
 		})
-		similar = slices.DeleteFunc(slices.Compact(similar), func(n *network.Node) bool { return (n.Norm == nil) != (m.Norm == nil) })
+		similar = slices.DeleteFunc(slices.Compact(similar), func(n *network.Node) bool { return n == m || (n.Norm == nil) != (m.Norm == nil) })
 		for _, n := range similar[:min(len(similar), maxPairs)] {
 			pair(n, m)
 			pair(m, n)
@@ -55,7 +56,7 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 			candidates = append(candidates, logic.Forall(n.Vars, logic.Implies(s.Has(n), n.InForce())))
 		}
 	}
-	for _, n := range slices.Concat(c.Ours.Nodes(), c.Theirs.Nodes()) {
+	for _, n := range slices.Concat(ours, theirs) {
 		if candidates = append(candidates, running(c, n)...); n.Norm == nil && n.Vars == nil {
 			candidates = append(candidates, n.InForce())
 		}

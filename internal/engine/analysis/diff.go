@@ -78,10 +78,10 @@ func Diff(ctx context.Context, before, after merge.Version, solver *smt.Session)
 	}
 	change := Change{Old: before.Contract, New: after.Contract, Declarations: declarations}
 	old, next := conduct.Whole(networks[0]), conduct.Whole(networks[1])
-	change.Comparison = q.compare(old, next)
-	change.Redeclared = declarations.Differ()
 	// The comparison of two clauses that are alike has no part of either in it, so one serves for all.
 	alike := q.compare(old.Only(), next.Only())
+	change.Comparison = q.compare(old, next)
+	change.Redeclared = declarations.Differ()
 	for _, pair := range pairs(old.Clauses, next.Clauses) {
 		c, ours, theirs := ClauseChange{Comparison: alike}, old.Only(), next.Only()
 		if pair[0] != nil {

@@ -66,15 +66,18 @@ func (c *comparer) round() (result Comparison, again bool) {
 	v := conduct.Compare(c.sides[0], c.sides[1], c.heeded.Clauses, c.paired)
 	s := c.search(v.Problem, pairings(v.Comparison))
 	ask := func(aspect Aspect, bound func(conduct.Bounds) *logic.Expr) {
-		for i := 0; i < len(c.found) && !again; i++ {
-			if c.found[i] == nil {
-				answer := s.Check(c.ctx, bound(v.Bounds[i]))
-				if answer.Run != nil {
-					c.found[i], again, answer.Reason = c.confirm(v, i, aspect, runOf(c.module, answer.Run), &c.heeded)
-					c.found[i] = c.compliant(i, c.found[i])
-				}
-				result.Undecided = cmp.Or(result.Undecided, answer.Reason)
+		conditions := []*logic.Expr{logic.True, logic.True}
+		for i, known := range c.found {
+			if known == nil && !again {
+				conditions[i] = bound(v.Bounds[i])
 			}
+		}
+		for i, answer := range s.CheckAll(c.ctx, conditions) {
+			if grew := false; answer.Run != nil && !again {
+				c.found[i], grew, answer.Reason = c.confirm(v, i, aspect, runOf(c.module, answer.Run), &c.heeded)
+				c.found[i], again = c.compliant(i, c.found[i]), grew
+			}
+			result.Undecided = cmp.Or(result.Undecided, answer.Reason)
 		}
 	}
 	ask(Reparation, func(b conduct.Bounds) *logic.Expr { return b.Violations })
