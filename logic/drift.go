@@ -70,7 +70,7 @@ func FixTime(action *Expr, fix func(term *Expr) *Expr) *Expr {
 		return action.Map(func(part *Expr) *Expr { return FixTime(part, fix) })
 	}
 	replacing := func(arg *Expr, by func(*Expr) *Expr) *Expr {
-		return rewrite(arg, func(e *Expr, _ int) *Expr {
+		return underBinders(arg, func(e *Expr, _ int) *Expr {
 			if e.Op() == OpRef && e.Symbol().Kind == Variable && e.Closed() && Drift(e) != Steady {
 				return by(e)
 			}
