@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +26,6 @@ type outputFlag struct {
 	Output string `short:"o" default:"-" placeholder:"FILE" help:"Write to this file, and not to standard output."`
 }
 
-func (f outputFlag) Validate() error { return refuseSources(f.Output) }
-
 type importCmd struct {
 	Path string `arg:"" name:"file" help:"An Aldebaran model (.aut) or an RCL contract (.rcl)."`
 	outputFlag
@@ -38,6 +37,8 @@ func (importCmd) Help() string {
 	clprove import protocol.aut -o protocol.cl
 	clprove import sale.rcl`
 }
+
+func (c *importCmd) Validate() error { return refuseOverwriting(c.Output, c.Path) }
 
 func (c *importCmd) Run(ctx context.Context, term *terminal) error {
 	switch strings.ToLower(filepath.Ext(c.Path)) {
@@ -69,6 +70,7 @@ type exportCmd struct {
 	To   string `required:"" enum:"smv,nusmv,aut,dot" placeholder:"FORMAT" help:"smv (or nusmv) for NuSMV, aut for mCRL2 and CADP, or dot for Graphviz."`
 	modelFlags
 	Formula []string `sep:"none" help:"With --to smv: a formula to export besides the file's claims. It may be repeated."`
+	Hidden  string   `enum:",tau,i" default:"" placeholder:"LABEL" help:"With --to aut: the label of the empty step, tau for mCRL2 or i for CADP (default: that of the input, or else tau)."`
 	outputFlag
 	solverFlags
 }
@@ -80,6 +82,8 @@ func (exportCmd) Help() string {
 	clprove export protocol.aut --to smv --formula 'always <any>true'
 	clprove export shop.cl --to aut`
 }
+
+func (c *exportCmd) Validate() error { return refuseOverwriting(c.Output, c.Path, c.With) }
 
 func (c *exportCmd) Run(ctx context.Context, term *terminal) error {
 	models, err := c.load(ctx, term, c.Path, noTimeLimit)
@@ -99,6 +103,7 @@ func (c *exportCmd) Run(ctx context.Context, term *terminal) error {
 			return render.DOT(w, &evidence.Story{Graph: m.Graph, ReadsOk: true})
 		})
 	default:
+		m.Graph.Hidden = cmp.Or(c.Hidden, m.Graph.Hidden)
 		if aut.Loses(m.Graph) {
 			term.warnf("an .aut file has only steps, so the values and violations of %s are left out", m.Name)
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -78,7 +79,7 @@ func run(args []string, term *terminal) (status exitStatus) {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Writers(term.stdout, term.stderr),
 		kong.Exit(func(code int) { panic(exitStatus(code)) }))
-	parsed, err := parser.Parse(args)
+	parsed, err := parser.Parse(withFormulaLast(args))
 	if err != nil {
 		return term.report(usageError(err))
 	}
@@ -115,6 +116,17 @@ func (line *commandLine) parser(first string, options ...kong.Option) *kong.Kong
 		}
 	}
 	return kong.Must(line, options...)
+}
+
+// withFormulaLast puts a formula that starts with a minus after --, where it is not taken for a flag.
+func withFormulaLast(args []string) []string {
+	i := slices.IndexFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.ContainsAny(arg, "<=>≤≥≠")
+	})
+	if i < 0 || slices.Contains(args, "--") || !slices.Contains([]string{"prove", "translate", "mc"}, args[0]) {
+		return args
+	}
+	return slices.Concat(args[:i], args[i+1:], []string{"--", args[i]})
 }
 
 // usageError adds to a complaint about the arguments where to read about them.

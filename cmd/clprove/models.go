@@ -107,7 +107,7 @@ func (c *mcCmd) Validate() error {
 	if c.EvidenceLimit < 1 {
 		return errors.New("--evidence-limit must be at least 1")
 	}
-	return refuseSources(c.Dot)
+	return refuseOverwriting(c.Dot, c.Path, c.With)
 }
 
 func (c *mcCmd) Run(ctx context.Context, term *terminal) error {

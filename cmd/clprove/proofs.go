@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"strings"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/clprove/clprove"
@@ -44,7 +43,7 @@ func (f claimFlags) options() clprove.Options {
 func (f claimFlags) detail() render.Detail { return render.Detail{Show: f.Show, Trust: f.Trust} }
 
 type proveCmd struct {
-	Goal string `arg:"" help:"A formula or a sequent, or - to read it from standard input. Put -- before one that starts with a minus."`
+	Goal string `arg:"" help:"A formula or a sequent, or - to read it from standard input."`
 	settingFlags
 	Save string `placeholder:"PROOF" help:"Save the goal with its proof or countermodel, for replay."`
 	Dot  string `placeholder:"FILE" help:"Write the countermodel as a Graphviz graph; - prints it instead of the text."`
@@ -65,7 +64,7 @@ func (c *proveCmd) Run(ctx context.Context, term *terminal) error {
 	if c.JSON && c.Dot == "-" {
 		return errors.New("--json and --dot - both want standard output; give --dot a file")
 	}
-	if err := refuseSources(c.Save, c.Dot); err != nil {
+	if err := errors.Join(refuseOverwriting(c.Save, c.With, c.Semantics), refuseOverwriting(c.Dot, c.With, c.Semantics)); err != nil {
 		return err
 	}
 	goal, err := term.argument("goal", c.Goal)
@@ -108,16 +107,6 @@ func (c *proveCmd) Run(ctx context.Context, term *terminal) error {
 	return statusOf(results)
 }
 
-// refuseSources keeps a slip of the hand from overwriting a .cl file.
-func refuseSources(outputs ...string) error {
-	for _, path := range outputs {
-		if _, missing := os.Stat(path); missing == nil && strings.EqualFold(filepath.Ext(path), ".cl") {
-			return fmt.Errorf("%s would be overwritten; name another file for the output", path)
-		}
-	}
-	return nil
-}
-
 type checkCmd struct {
 	Paths []string `arg:"" name:"path" help:"Files, or folders to search for .cl files."`
 	Save  bool     `help:"Write x.clproof beside each x.cl. What is saved there and still checks is not searched for again."`
@@ -135,9 +124,12 @@ func (checkCmd) Help() string {
 
 func (c *checkCmd) Run(ctx context.Context, term *terminal) error {
 	memory.Postpone()
+	if c.Save {
+		signal.Ignore(syscall.SIGPIPE) // the proofs are worth saving even if nobody reads on
+	}
 	files, err := readWithin(c.Timeout, func() ([]*clprove.File, error) { return clprove.Load(c.Paths...) })
 	if err != nil {
-		return err
+		return c.unreadable(term, c.Paths, err)
 	}
 	return c.settle(term, files, func(options clprove.Options) ([]clprove.Result, error) {
 		options.Save, options.Fresh = c.Save, c.Fresh
@@ -160,13 +152,13 @@ func (replayCmd) Help() string {
 func (c *replayCmd) Run(ctx context.Context, term *terminal) error {
 	files, err := readWithin(c.Timeout, func() ([]*clprove.File, error) { return clprove.LoadSaved(c.Paths...) })
 	if _, damaged := errors.AsType[clprove.ProofFileError](err); damaged {
-		term.complain(err.Error())
+		term.complain(c.unreadable(term, c.Paths, err).Error())
 		if c.JSON {
 			render.ResultsJSON(term.stdout, nil, c.detail())
 		}
 		return exitFalse
 	} else if err != nil {
-		return err
+		return c.unreadable(term, c.Paths, err)
 	}
 	return c.settle(term, files, func(options clprove.Options) ([]clprove.Result, error) {
 		results := clprove.Replay(ctx, files, options)

@@ -104,3 +104,16 @@ func TestReplOnATerminal(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func TestALongLineCostsNoHistory(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	for _, folder := range []string{"clprove", "Library/Caches/clprove"} {
+		os.MkdirAll(filepath.Join(home, folder), 0o700)
+		os.WriteFile(filepath.Join(home, folder, "history"), []byte(strings.Repeat("x", 5000)+"\nthe last line\n"), 0o600)
+	}
+	k, cmd := startRepl(t, home)
+	k.press("\x1b[A", "the last line")
+	cmd.Process.Kill()
+	cmd.Wait()
+}

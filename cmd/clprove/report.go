@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -95,14 +94,7 @@ func (c *reportCmd) refuseOutput(output string) error {
 	if output == "-" && c.JSON {
 		return errors.New("--json and --output - both write to standard output; leave one out")
 	}
-	if written, err := os.Stat(output); err == nil {
-		for _, input := range append([]string{c.File}, c.Log...) {
-			if read, err := os.Stat(input); err == nil && os.SameFile(read, written) {
-				return fmt.Errorf("%s would be overwritten; name another file for the output", output)
-			}
-		}
-	}
-	return refuseSources(output)
+	return refuseOverwriting(output, append([]string{c.File}, c.Log...)...)
 }
 
 // follow checks the log. If that is interrupted, the page has what was found by then.

@@ -40,7 +40,11 @@ func (f libraryFlags) settle(term *terminal, files []*clprove.File, method func(
 	if f.JUnit == "-" {
 		return errors.New("--junit needs the name of a file")
 	}
-	if err := refuseSources(f.JUnit); err != nil {
+	var inputs []string
+	for _, file := range files {
+		inputs = append(inputs, file.Path, file.ProofPath)
+	}
+	if err := refuseOverwriting(f.JUnit, inputs...); err != nil {
 		return err
 	}
 	options := f.options()
@@ -89,6 +93,14 @@ func (f libraryFlags) settle(term *terminal, files []*clprove.File, method func(
 		return err
 	}
 	return statusOf(results)
+}
+
+// unreadable returns the error for files that could not be read. It is in the JUnit report too, so that no earlier report stands.
+func (f libraryFlags) unreadable(term *terminal, paths []string, mistake error) error {
+	if f.JUnit == "" || f.JUnit == "-" || refuseOverwriting(f.JUnit, paths...) != nil {
+		return mistake
+	}
+	return errors.Join(mistake, term.writeTo(f.JUnit, func(w io.Writer) error { return render.JUnitMistake(w, mistake) }))
 }
 
 func statusOf(results []clprove.Result) (status exitStatus) {

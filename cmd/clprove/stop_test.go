@@ -113,3 +113,22 @@ func TestMemoryLimitGivesUnknown(t *testing.T) {
 	t.Parallel()
 	expect(t, exitUndecided, []string{"check", hardFile(t), "--memory", "64", "--jobs", "1"}, "out of memory", "2 ok, 1 undecided")
 }
+
+func TestWorkIsSavedBeforeAKillAndDespiteAClosedPipe(t *testing.T) {
+	t.Parallel()
+	path := hardFile(t)
+	cmd := exec.CommandContext(t.Context(), "clprove", "check", path, "--save", "--jobs", "1")
+	pipe, _ := cmd.StdoutPipe()
+	pipe.Close()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		if _, err := os.Stat(path + "proof"); err == nil {
+			break
+		}
+	}
+	cmd.Process.Kill()
+	cmd.Wait()
+	expect(t, exitFalse, []string{"replay", path}, "first: proved")
+}

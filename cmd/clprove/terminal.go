@@ -9,6 +9,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/clprove/clprove/internal/base/atomicfile"
@@ -112,3 +115,16 @@ func (t *terminal) open(path string) (name string, input io.ReadCloser, err erro
 }
 
 const stdinName = "<stdin>"
+
+// refuseOverwriting keeps a slip of the hand from writing an output over a .cl file, or over one of the inputs.
+func refuseOverwriting(output string, inputs ...string) error {
+	written, missing := os.Stat(output)
+	isInput := func(path string) bool {
+		read, err := os.Stat(path)
+		return err == nil && os.SameFile(read, written)
+	}
+	if missing == nil && written.Mode().IsRegular() && (strings.EqualFold(filepath.Ext(output), ".cl") || slices.ContainsFunc(inputs, isInput)) {
+		return fmt.Errorf("%s would be overwritten; name another file for the output", output)
+	}
+	return nil
+}

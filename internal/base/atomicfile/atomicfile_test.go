@@ -1,10 +1,12 @@
 package atomicfile
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestWriteKeepsLinkAndPermissions(t *testing.T) {
@@ -27,5 +29,17 @@ func TestErrorNamesThePath(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "missing", "file")
 	if err := Write(path, nil); err == nil || !strings.Contains(err.Error(), path) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnAbandonedDraftIsRemoved(t *testing.T) {
+	dir := t.TempDir()
+	stale, fresh := filepath.Join(dir, ".clprove-1.tmp"), filepath.Join(dir, ".clprove-2.tmp")
+	past := time.Now().Add(-time.Hour)
+	if err := errors.Join(os.WriteFile(stale, nil, 0o666), os.WriteFile(fresh, nil, 0o666), os.Chtimes(stale, past, past), Write(filepath.Join(dir, "file"), nil)); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := filepath.Glob(filepath.Join(dir, ".clprove-*")); len(left) != 1 || left[0] != fresh {
+		t.Errorf("the drafts are %v", left)
 	}
 }

@@ -67,6 +67,9 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 	if err != nil {
 		return err
 	}
+	if hasScript(t.claim) && o.evidence.Script != scriptChecksum(t.claim) {
+		return fmt.Errorf("%s: the saved proof checks, but the script has changed since and may be broken; run `clprove check --save`", t.claim.Span.Location())
+	}
 	o.Saved, o.Vacuous = true, o.evidence.Vacuous
 	return o.entry.Intact()
 }

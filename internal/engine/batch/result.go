@@ -44,7 +44,7 @@ type Result struct {
 	Countermodel *model.Countermodel
 	Run          *concrete.Story    // in its place, for a claim about a system or a procedure
 	Instance     logic.Substitution // of the claim's parameters, for which it fails
-	Breach       *trace.Breach   // the run that refutes a `complies` or a `refines`
+	Breach       *trace.Breach      // the run that refutes a `complies` or a `refines`
 
 	// For a claim `M |= A`:
 	Judgement *evidence.Judgement

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/format/prooffile"
@@ -70,13 +71,19 @@ func (r *run) results() ([]Result, error) {
 	var errs []error
 	for _, file := range r.files {
 		claims := r.Shard.Claims(file)
-		entries := map[string]*prooffile.Entry{}
+		entries, due := map[string]*prooffile.Entry{}, time.After(saveEvery)
 		for _, claim := range claims {
 			t := r.tasks[claim]
-			<-t.done
+			for !t.finished() {
+				select {
+				case <-t.done:
+				case <-due:
+					due = time.After(r.saveSoFar(file, claims, entries))
+				}
+			}
 			results = append(results, t.outcome.Result)
 			errs = append(errs, t.outcome.unsaved)
-			entries[claim.Name], t.outcome.entry = t.outcome.entry, nil
+			t.handOver(entries)
 			if r.OnResult != nil {
 				r.OnResult(t.outcome.Result)
 			}
@@ -86,6 +93,40 @@ func (r *run) results() ([]Result, error) {
 		}
 	}
 	return results, errors.Join(errs...)
+}
+
+// saveEvery is how much work a kill may cost, unless saving is slow.
+const saveEvery = 2 * time.Second
+
+// saveSoFar saves what has been settled of a file, and returns how long to wait before doing so again.
+// A failure is left for the last save to report.
+func (r *run) saveSoFar(file *load.File, claims []*spec.Claim, entries map[string]*prooffile.Entry) time.Duration {
+	began := time.Now()
+	for _, claim := range claims {
+		if t := r.tasks[claim]; t.finished() {
+			t.handOver(entries)
+		}
+	}
+	if r.Save && file.ProofPath != "" && len(entries) > 0 {
+		_ = r.units[file.Module].write(claims, entries, r.Shard)
+	}
+	return max(saveEvery, 10*time.Since(began))
+}
+
+func (t *task) finished() bool {
+	select {
+	case <-t.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// handOver moves the entry of a finished task, if it has one, to those of its file.
+func (t *task) handOver(entries map[string]*prooffile.Entry) {
+	if t.outcome.entry != nil {
+		entries[t.claim.Name], t.outcome.entry = t.outcome.entry, nil
+	}
 }
 
 func (r *run) work() {

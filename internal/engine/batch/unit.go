@@ -27,6 +27,7 @@ type unit struct {
 	saved   func() savedProofs
 	library func() (*calculus.Library, error)
 	gate    *gate.Gate
+	written []*prooffile.Entry // what its file of proofs holds
 }
 
 func newUnit(file *load.File, folders *folders) *unit {
@@ -84,9 +85,9 @@ func readSaved(file *load.File, folders *folders) savedProofs {
 	return saved
 }
 
-// save writes the new entries of these claims. A claim that has none keeps its
+// write writes the new entries of these claims. A claim that has none keeps its
 // old one, which may yet check, and which says where its script went astray.
-func (u *unit) save(claims []*spec.Claim, fresh map[string]*prooffile.Entry, shard Shard) error {
+func (u *unit) write(claims []*spec.Claim, fresh map[string]*prooffile.Entry, shard Shard) error {
 	saved := u.saved()
 	var entries []*prooffile.Entry
 	for _, claim := range claims {
@@ -100,14 +101,26 @@ func (u *unit) save(claims []*spec.Claim, fresh map[string]*prooffile.Entry, sha
 	if !shard.whole() {
 		path = strings.TrimSuffix(path, prooffile.Extension) + shard.suffix() + prooffile.Extension
 	}
-	if !prooffile.Same(entries, saved.byPath[path]) || saved.damage != nil {
+	if u.written == nil && saved.damage == nil {
+		u.written = saved.byPath[path]
+	}
+	if !prooffile.Same(entries, u.written) || u.written == nil && saved.damage != nil {
 		if err := atomicfile.Write(path, prooffile.Format(entries)); err != nil {
 			return fmt.Errorf("the proofs are not saved: %w", err)
 		}
+		u.written = entries
+	}
+	return nil
+}
+
+// save is write once all the claims are in. The whole of a file then takes the place of its shards.
+func (u *unit) save(claims []*spec.Claim, fresh map[string]*prooffile.Entry, shard Shard) error {
+	if err := u.write(claims, fresh, shard); err != nil {
+		return err
 	}
 	var errs []error
-	for _, gathered := range saved.shards {
-		if shard.whole() && saved.byPath[gathered] != nil {
+	for _, gathered := range u.saved().shards {
+		if shard.whole() && u.saved().byPath[gathered] != nil {
 			errs = append(errs, os.Remove(gathered))
 		}
 	}

@@ -110,6 +110,9 @@ func (l *labelReader) action(label string) (*logic.Expr, error) {
 }
 
 func (l *labelReader) declaredAction(label string) (*logic.Expr, error) {
+	if !strings.Contains(label, `"`) {
+		label = strings.ReplaceAll(label, "'", `"`) // as they are exported
+	}
 	action, err := l.scope.Parse(syntax.NewSource("", label), logic.Action)
 	if placed, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, errors.New(placed.Message)

@@ -183,6 +183,9 @@ func (r *reader) step(written string, at int) int32 {
 	if len(splitOutsideBrackets(label, '"')) > 1 && strings.Contains(strings.Join(strings.Fields(label), ""), ")(") {
 		panic(r.errorf(at, "put each transition on a line of its own"))
 	}
+	if IsInternal(label) {
+		r.graph.Hidden = label
+	}
 	var step model.Step
 	for _, part := range actionsOf(label) {
 		if r.actions[part] == nil {
@@ -207,9 +210,12 @@ func actionsOf(label string) []string {
 }
 
 func splitOutsideBrackets(text string, separator byte) (parts []string) {
-	depth, start := 0, 0
+	depth, start, quoted := 0, 0, false
 	for i := range len(text) {
 		switch c := text[i]; {
+		case c == '"' && separator != '"':
+			quoted = !quoted
+		case quoted:
 		case c == '(' || c == '[' || c == '{':
 			depth++
 		case c == ')' || c == ']' || c == '}':

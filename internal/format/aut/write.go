@@ -2,6 +2,7 @@ package aut
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -21,7 +22,10 @@ func Write(w io.Writer, g *model.Graph) error {
 		for _, action := range step.Done {
 			text := action.Symbol().Name
 			if len(action.Args()) > 0 {
-				text = notation.String(action)
+				if text = notation.String(action); strings.Contains(text, "'") || strings.Contains(text, `\"`) {
+					return fmt.Errorf("a label of an .aut file cannot hold the quotes in %s; use another value", text)
+				}
+				text = strings.ReplaceAll(text, `"`, "'") // to mCRL2, any double quote ends the label
 			}
 			if !slices.Equal(actionsOf(text), []string{text}) || strings.ContainsAny(text, "\r\n") {
 				return fmt.Errorf("the action %v would mean something else as a label of an .aut file; rename it", notation.String(action))
@@ -30,7 +34,7 @@ func Write(w io.Writer, g *model.Graph) error {
 		}
 		labels[i] = strings.Join(parts, "|")
 		if parts == nil {
-			labels[i] = "tau"
+			labels[i] = cmp.Or(g.Hidden, "tau")
 		}
 	}
 	out := bufio.NewWriter(w)

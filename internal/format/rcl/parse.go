@@ -27,6 +27,7 @@ type parser struct {
 	tokens []token
 	at     int
 	depth  int
+	inBox  bool
 	*names
 }
 
@@ -93,6 +94,9 @@ func (p *parser) contract(source *syntax.Source) *syntax.File {
 	contract := &syntax.ContractDecl{Name: syntax.Ident{Text: p.contractName(source.Name), Span: p.peek().span}}
 	for more := true; more; more = !p.sees("") {
 		for _, body := range p.conjuncts() {
+			if body.Op == syntax.False { // broken from the start, so no step complies
+				body = box(body.Span, &syntax.Expr{Op: syntax.Any, Span: body.Span}, body)
+			}
 			name := syntax.Ident{Text: fmt.Sprint("c", len(contract.Clauses)+1), Span: body.Span}
 			contract.Clauses = append(contract.Clauses, &syntax.Clause{Span: body.Span, Name: name, Initially: true, Body: body})
 		}
@@ -143,7 +147,7 @@ func (p *parser) clause() *syntax.Expr {
 	start := p.at
 	all := p.conjuncts()
 	p.depth--
-	return chain(syntax.And, p.since(start), all)
+	return junction(syntax.And, p.since(start), all)
 }
 
 // alternatives = simple { "-" simple } | simple { "|" simple }
@@ -161,7 +165,7 @@ func (p *parser) alternatives() *syntax.Expr {
 	if slices.ContainsFunc(all, func(e *syntax.Expr) bool { return e.Op != syntax.Norm || e.Text != all[0].Text || e.Text == "F" }) {
 		op = syntax.Or
 	}
-	return chain(op, p.since(start), all)
+	return junction(op, p.since(start), all)
 }
 
 // simple = "true" | "false" | "(" clause ")" | parties "[" action "]" [ "(" clause ")" ] | parties norm
@@ -181,16 +185,15 @@ func (p *parser) simple() *syntax.Expr {
 	if !p.accept("[") {
 		return p.norm(start, who)
 	}
+	p.inBox = true
 	trigger := p.action(who)
+	p.inBox = false
 	p.expect("]")
 	body := p.node(start, syntax.True)
 	if p.sees("(") {
 		body = p.simple()
 	}
-	if trigger.Op == syntax.Star && trigger.Args[0].Op == syntax.Any {
-		return p.node(start, syntax.Always, body)
-	}
-	return p.node(start, syntax.Box, trigger, body)
+	return box(p.since(start), trigger, body)
 }
 
 // norm = ( "O" | "P" | "F" ) "(" action ")" [ "_/" clause "/_" ]
@@ -251,6 +254,8 @@ func (p *parser) action(who relation) *syntax.Expr {
 }
 
 // operand = [ "!" ] ( name | "0" | "1" | "(" action ")" ) [ "*" ]
+//
+// In a box it may also be name "." operand, so that a + b . c is a + (b . c) there.
 func (p *parser) operand(who relation) *syntax.Expr {
 	start := p.at
 	negated := p.accept("!")
@@ -265,9 +270,13 @@ func (p *parser) operand(who relation) *syntax.Expr {
 		p.expect(")")
 	default:
 		action = p.performed(p.name("an action"), who)
+		if p.inBox && !negated && p.accept(".") {
+			p.descend()
+			return p.node(start, syntax.Sequence, join(syntax.Sequence, []*syntax.Expr{action}, p.operand(who))...)
+		}
 	}
 	if negated {
-		action = p.node(start, syntax.Leave, action)
+		action = negation(p.since(start), action)
 	}
 	if p.accept("*") {
 		action = p.node(start, syntax.Star, action)

@@ -14,6 +14,7 @@ type Graph struct {
 	Values      []Valuation // of the states; nil if they have none. Ok is read from the step
 	Steps       []Step
 	Transitions []Transition
+	Hidden      string // what the file that it was read from calls the empty step, or ""
 
 	// A formula is judged in state Initial, as if Steps[0] had led there from a state with the values Before.
 	Initial int32

@@ -51,7 +51,11 @@ func connect(t testing.TB) *client {
 			c.news <- n
 			return nil, err
 		}))
-	c.must(c.conn.Call(t.Context(), "initialize", params{}, nil))
+	var able params
+	able.Capabilities.TextDocument.Hover.ContentFormat = []string{"markdown"}
+	able.Capabilities.TextDocument.DocumentSymbol.Hierarchical = true
+	able.Capabilities.TextDocument.PublishDiagnostics.RelatedInformation = true
+	c.must(c.conn.Call(t.Context(), "initialize", able, nil))
 	return c
 }
 

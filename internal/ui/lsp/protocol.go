@@ -42,17 +42,6 @@ type change struct {
 	Text  string     `json:"text"`
 }
 
-type clientCapabilities struct {
-	Workspace struct {
-		InlayHint struct {
-			RefreshSupport bool `json:"refreshSupport"`
-		} `json:"inlayHint"`
-		DidChangeWatchedFiles struct {
-			DynamicRegistration bool `json:"dynamicRegistration"`
-		} `json:"didChangeWatchedFiles"`
-	} `json:"workspace"`
-}
-
 const initializeResult = `{"serverInfo": {"name": "clprove"}, "capabilities": {
 	"positionEncoding": "utf-16",
 	"textDocumentSync": {"openClose": true, "change": 2, "save": true},
@@ -154,6 +143,13 @@ type documentSymbol struct {
 	Range          textRange        `json:"range"`
 	SelectionRange textRange        `json:"selectionRange"`
 	Children       []documentSymbol `json:"children,omitempty"`
+}
+
+type symbolInformation struct {
+	Name      string     `json:"name"`
+	Kind      symbolKind `json:"kind"`
+	Location  location   `json:"location"`
+	Container string     `json:"containerName,omitempty"`
 }
 
 // status is the notification clprove/status, which follows each batch of diagnostics.

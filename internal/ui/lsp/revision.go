@@ -21,10 +21,17 @@ type revision struct {
 	known   *knowledge // shared by the revisions of one file
 	options clprove.Options
 
+	text   lifetime
 	ctx    context.Context // ends when the revision is stale
 	cancel context.CancelFunc
 	load   func() *loaded
 	read   atomic.Pointer[map[string]*buffer] // by path, once it is loaded; nil for a file that is missing
+}
+
+// A lifetime ends when the text of a file changes, or the file is closed.
+type lifetime struct {
+	ctx context.Context
+	end context.CancelFunc
 }
 
 // loaded is a revision that has been elaborated. It never changes.
@@ -41,9 +48,9 @@ type loaded struct {
 // A use is a name where it is written, and where it is declared.
 type use struct{ at, declaration syntax.Span }
 
-func newRevision(ctx context.Context, b *buffer, version int, open map[string]*buffer, m *knowledge, options clprove.Options) *revision {
-	r := &revision{buffer: b, version: version, known: m, options: options}
-	r.ctx, r.cancel = context.WithCancel(ctx)
+func newRevision(text lifetime, b *buffer, version int, open map[string]*buffer, m *knowledge, options clprove.Options) *revision {
+	r := &revision{buffer: b, version: version, known: m, options: options, text: text}
+	r.ctx, r.cancel = context.WithCancel(text.ctx)
 	r.load = sync.OnceValue(func() *loaded { return r.elaborate(open) })
 	return r
 }

@@ -36,7 +36,7 @@ type server struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options clprove.Options) (orderly bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	s := &server{ctx: ctx, options: options, exit: cancel, open: map[string]*revision{}}
-	conn := jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(streams{in, out}, jsonrpc2.VSCodeObjectCodec{}), s)
+	conn := jsonrpc2.NewConn(ctx, newStream(in, out), s)
 	select {
 	case <-ctx.Done():
 	case <-conn.DisconnectNotify():
@@ -47,13 +47,6 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options clprove.Opt
 	s.working.Wait() // so that no Z3 is left behind
 	return s.shutDown
 }
-
-type streams struct {
-	io.Reader
-	io.Writer
-}
-
-func (streams) Close() error { return nil }
 
 // Handle takes one message. Replies fail only once the client has gone, which ends [Serve].
 func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
@@ -130,21 +123,21 @@ func queryFor(method string) query {
 
 // answer runs a query beside the messages that follow, any of which may cancel it.
 func (s *server) answer(conn *jsonrpc2.Conn, id jsonrpc2.ID, r *revision, q query, p params) {
-	ctx, cancel := context.WithCancel(r.ctx)
+	ctx, cancel := context.WithCancel(r.text.ctx)
 	s.requests.Store(id, cancel)
 	s.working.Go(func() {
 		defer cancel()
 		var result any
 		fault := guarded(func() {
 			if ctx.Err() == nil { // or each keystroke of a burst would have its text elaborated
-				result = q(ctx, r.load(), p)
+				result = s.client.adapt(q(ctx, r.load(), p), r.uri)
 			}
 		})
 		s.requests.Delete(id)
 		switch {
 		case fault != nil:
 			conn.ReplyWithError(s.ctx, id, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fault.Error()})
-		case r.ctx.Err() != nil:
+		case r.text.ctx.Err() != nil:
 			conn.ReplyWithError(s.ctx, id, &jsonrpc2.Error{Code: codeModified, Message: "the text has changed"})
 		case ctx.Err() != nil:
 			conn.ReplyWithError(s.ctx, id, &jsonrpc2.Error{Code: codeCancelled, Message: "cancelled"})
@@ -189,7 +182,7 @@ func (s *server) notice(conn *jsonrpc2.Conn, method string, p params) {
 			s.revise(conn, last.buffer, last.version, last.known)
 		}
 	case method == "textDocument/didClose":
-		last.cancel()
+		last.text.end()
 		delete(s.open, path)
 		s.publishing.Lock()
 		conn.Notify(s.ctx, "textDocument/publishDiagnostics", publishedDiagnostics{uri, last.version, []diagnostic{}})
@@ -204,10 +197,15 @@ func (s *server) revise(conn *jsonrpc2.Conn, b *buffer, version int, m *knowledg
 	for path, r := range s.open {
 		buffers[path] = r.buffer
 	}
-	if last := s.open[b.source.Name]; last != nil {
+	// A request stays good while its own text does, whatever happens to other files.
+	var text lifetime
+	if last := s.open[b.source.Name]; last != nil && last.buffer == b {
 		last.cancel()
+		text = last.text
+	} else if text.ctx, text.end = context.WithCancel(s.ctx); last != nil {
+		last.text.end()
 	}
-	r := newRevision(s.ctx, b, version, buffers, m, s.options)
+	r := newRevision(text, b, version, buffers, m, s.options)
 	s.open[b.source.Name] = r
 	s.working.Go(func() {
 		r.check(func(list []diagnostic, now status) {
@@ -217,7 +215,7 @@ func (s *server) revise(conn *jsonrpc2.Conn, b *buffer, version int, m *knowledg
 				return
 			}
 			now.URI, now.Version = b.uri, version
-			conn.Notify(s.ctx, "textDocument/publishDiagnostics", publishedDiagnostics{b.uri, version, append([]diagnostic{}, list...)})
+			conn.Notify(s.ctx, "textDocument/publishDiagnostics", publishedDiagnostics{b.uri, version, s.client.diagnostics(list)})
 			conn.Notify(s.ctx, "clprove/status", now)
 			if s.client.Workspace.InlayHint.RefreshSupport {
 				conn.DispatchCall(s.ctx, "workspace/inlayHint/refresh", nil)

@@ -10,8 +10,8 @@ import (
 
 // breachJSON is the run that refutes a `complies` or a `refines`.
 type breachJSON struct {
-	Clause  string `json:"clause,omitempty"`
-	Open    string `json:"open,omitempty"`    // the duty that is never met
+	Clause string `json:"clause,omitempty"`
+	Open   string `json:"open,omitempty"` // the duty that is never met
 	*runJSON
 }
 

@@ -16,13 +16,14 @@ const (
 	partWidth  = 100
 )
 
-// LaTeX writes a finished proof as a document that needs only amsmath, amssymb, geometry and graphicx.
+// LaTeX writes a finished proof as a document that needs only fontenc, amsmath, amssymb, geometry and graphicx.
 func LaTeX(w io.Writer, title string, outline Outline) {
 	t := &typesetter{
 		Outline: outline, shared: outline.shared(), numbers: map[int]int{},
 		token: regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[\pL_][\pL\pM\pN_']*|<=>|=>| [<>]=? |!=|\(\+\)|(?s:.)`),
 	}
 	io.WriteString(w, `\documentclass{article}
+\usepackage[T1]{fontenc}
 \usepackage{amsmath,amssymb,graphicx}
 \usepackage[margin=2cm]{geometry}
 \newcommand{\fit}[1]{\sbox0{$\displaystyle #1$}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}
@@ -103,6 +104,7 @@ func latexSymbol(token string) string {
 		{"true", `\top`}, {"false", `\bot`}, {"always", `\Box`}, {"eventually", `\Diamond`}, {"next", `\bigcirc`},
 		{"forall", `\forall`}, {"exists", `\exists`}, {"mu", `\mu`}, {"nu", `\nu`}, {"&", `\mathbin{\&}`}, {"|", `\mid`},
 		{"{", `\{`}, {"}", `\}`}, {"⟦", `[\![`}, {"⟧", `]\!]`}, {"…", `\dots`},
+		{"≤", `\le`}, {"≥", `\ge`}, {"≠", `\ne`},
 	}
 	for _, sign := range signs {
 		if sign[0] == token {
@@ -130,9 +132,16 @@ func latexText(text string) string {
 			fmt.Fprintf(&out, `{\ttfamily\char%d}`, r)
 		case r > '~' && symbol != "":
 			out.WriteString(`\ensuremath{` + symbol + `}`)
+		case r > '~' && !inT1(r):
+			fmt.Fprintf(&out, `{\ttfamily[%U]}`, r)
 		default:
 			out.WriteRune(r)
 		}
 	}
 	return out.String()
+}
+
+// inT1 reports whether LaTeX can set a letter beyond ASCII in the font encoding T1. Any other would stop it.
+func inT1(r rune) bool {
+	return 'À' <= r && r <= 'ž' && !strings.ContainsRune("×÷ĦħĸĿŀŉŦŧ", r)
 }

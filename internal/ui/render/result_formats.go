@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/xml"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -85,17 +86,14 @@ type (
 // JUnit writes the results as a test report, with a suite for each file. An
 // undecided claim is an error, since it too makes the command fail.
 func JUnit(w io.Writer, results []clprove.Result) error {
-	var report struct {
-		XMLName xml.Name      `xml:"testsuites"`
-		Suites  []*junitSuite `xml:"testsuite"`
-	}
+	var suites []*junitSuite
 	var suite *junitSuite
 	for i, r := range results {
 		if i == 0 || r.File != results[i-1].File {
 			suite = &junitSuite{Name: syntax.Printable(r.File.Path)}
-			report.Suites = append(report.Suites, suite)
+			suites = append(suites, suite)
 		}
-		test := junitCase{Name: r.Claim.Name, Class: suite.Name, Time: strconv.FormatFloat(r.Elapsed.Seconds(), 'f', 3, 64)}
+		test := junitCase{Name: r.Claim.Name, Class: className(suite.Name), Time: strconv.FormatFloat(r.Elapsed.Seconds(), 'f', 3, 64)}
 		switch r.Status {
 		case clprove.Fails:
 			test.Failure = problemOf(r)
@@ -110,6 +108,26 @@ func JUnit(w io.Writer, results []clprove.Result) error {
 		suite.Tests = suite.Tests + 1
 		suite.Cases = append(suite.Cases, test)
 	}
+	return writeJUnit(w, suites)
+}
+
+// JUnitMistake writes a test report whose one case is that the files could not be read.
+func JUnitMistake(w io.Writer, mistake error) error {
+	test := junitCase{Name: "input", Class: "clprove", Time: "0", Error: &junitProblem{"bad input", mistake.Error()}}
+	return writeJUnit(w, []*junitSuite{{Name: "clprove", Tests: 1, Errors: 1, Cases: []junitCase{test}}})
+}
+
+// className writes a path as Java would name its class, since Jenkins shows only what follows the last dot.
+func className(path string) string {
+	path = strings.TrimLeft(filepath.ToSlash(strings.TrimSuffix(path, filepath.Ext(path))), "./")
+	return strings.NewReplacer(".", "_", "/", ".").Replace(path)
+}
+
+func writeJUnit(w io.Writer, suites []*junitSuite) error {
+	report := struct {
+		XMLName xml.Name      `xml:"testsuites"`
+		Suites  []*junitSuite `xml:"testsuite"`
+	}{Suites: suites}
 	text, err := xml.MarshalIndent(report, "", "  ")
 	if err == nil {
 		_, err = io.WriteString(w, xml.Header+string(text)+"\n")

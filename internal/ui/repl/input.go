@@ -81,9 +81,9 @@ func Terminal(s *Session) Input {
 	// History is a convenience: a session goes on without it.
 	if dir, err := os.UserCacheDir(); err == nil {
 		t.history = filepath.Join(dir, "clprove", "history")
-		if file, err := os.Open(t.history); err == nil {
-			t.editor.ReadHistory(file)
-			file.Close()
+		text, _ := os.ReadFile(t.history)
+		for line := range strings.Lines(string(text)) { // the editor's own reader gives up at a line of 4,096 bytes
+			t.editor.AppendHistory(strings.TrimSuffix(line, "\n"))
 		}
 	}
 	return t
