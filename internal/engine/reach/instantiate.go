@@ -167,6 +167,9 @@ func (s *solver) naming(w *logic.Symbol) sat.Lit {
 func (s *solver) instantiate(all sat.Lit) {
 	n := s.node(all)
 	b := s.block(n.expr)
+	if b.crowded && s.shape == nil {
+		return
+	}
 	s.match(b.breach, n.frame, nil, func(env bindings) bool {
 		if terms := env.terms(b.variables); slices.Contains(terms, nil) {
 			s.unguarded = append(s.unguarded, partial{all, terms})

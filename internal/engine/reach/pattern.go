@@ -39,6 +39,7 @@ type block struct {
 	variables []*logic.Symbol
 	body      *logic.Expr
 	breach    *pattern // of the body's negation
+	crowded   bool     // see [crowded]
 }
 
 // An analysis holds what is known of formulas by their form alone.
@@ -58,10 +59,20 @@ func (a *analysis) block(all *logic.Expr) *block {
 			b.variables, a.variables[x] = append(b.variables, x), true
 		}
 		b.body = instance(all, logic.Refs(b.variables))
-		b.breach = a.pattern(logic.Not(b.body))
+		b.breach, b.crowded = a.pattern(logic.Not(b.body)), crowded(b.body)
 		a.blocks[all] = b
 	}
 	return b
+}
+
+// crowded recognises what the law of a kept variable says of a step with two or more of one action. That has very
+// many instances and helps no proof, since the law leaves the value open for some larger number. Only runs heed it.
+func crowded(body *logic.Expr) bool {
+	holds := func(n int) func(*logic.Expr) bool {
+		return func(e *logic.Expr) bool { return e.Op() == logic.OpContains && len(e.Args()) >= n }
+	}
+	return body.Has(logic.ReadsStep) && body.Has(logic.ReadsState) &&
+		slices.ContainsFunc(logic.Operands(logic.OpAnd, logic.Not(body)), holds(2)) && slices.ContainsFunc(slices.Collect(logic.Subexprs(body)), holds(3))
 }
 
 // instance opens a quantifier for each term at once. The result is what the kernel gets by opening them in turn.
