@@ -1,32 +1,35 @@
 package reach
 
 import (
-	"math"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 )
 
-// sift establishes the largest set of the candidates that hold at the start and that each step keeps together (Houdini).
-func (e *Engine) sift(within *scope) {
-	if within.sifted {
-		return
+// sift establishes the largest set of some candidates that hold at the start and that each
+// step keeps together (Houdini). It reports whether there are any. No question is charged for that.
+func (e *Engine) sift(within *scope, candidates []*logic.Expr) (gained bool) {
+	const mostWork = 3000 // for one candidate
+	defer func(left int) { e.budget = e.work + left }(e.budget - e.work)
+	fails := func(s *solver, candidate *logic.Expr, frame int) (fails bool) {
+		err := e.attempt(e.ctx, mostWork, func() { fails = s.solve(s.lit(candidate, frame).Not()) })
+		if err == ErrTime {
+			bailout.With(err)
+		}
+		return fails || err != nil
 	}
-	if within.outer != nil {
-		e.sift(within.outer)
-	}
-	budget := e.budget
-	e.budget = math.MaxInt // all questions gain from it
 	var assumed index
-	start := e.firstState()
-	for _, candidate := range e.candidates {
-		for _, conjunct := range logic.Operands(logic.OpAnd, candidate) {
-			if conjunct.Present() && !within.knows(conjunct) && !start.solve(start.lit(conjunct, 0).Not()) {
-				e.state(&assumed, conjunct)
+	seen := map[*logic.Expr]bool{}
+	for _, candidate := range candidates {
+		if !seen[candidate] && candidate.Present() && candidate != logic.True && !within.knows(candidate) {
+			start := e.firstState()
+			if seen[candidate] = true; !fails(start, candidate, 0) {
+				e.file(&assumed, &fact{formula: candidate, level: forever})
 			}
+			start.release()
 		}
 	}
-	start.release()
 	users := map[*fact][]*fact{}
 	for queue := slices.Clone(assumed.all); len(queue) > 0; queue = queue[1:] {
 		f := queue[0]
@@ -34,11 +37,11 @@ func (e *Engine) sift(within *scope) {
 			continue
 		}
 		s := e.anyStep(within, &assumed)
-		if s.solve(s.lit(f.formula, 1).Not()) {
+		if fails(s, f.formula, 1) {
 			f.level, queue = -1, append(queue, users[f]...)
 		} else {
 			for _, p := range s.blamed() {
-				users[p.fact] = append(users[p.fact], f)
+				users[p.fact] = with(users[p.fact], f)
 			}
 		}
 		s.release()
@@ -46,9 +49,90 @@ func (e *Engine) sift(within *scope) {
 	for _, f := range assumed.all {
 		if f.level >= 0 {
 			e.establish(within, f.formula)
+			gained = true
 		}
 	}
-	within.sifted, e.budget = true, max(budget, e.work+budget/2)
+	return gained
+}
+
+// prepare sifts the caller's candidates, once for each scope.
+func (e *Engine) prepare(within *scope) {
+	if within != nil && !within.sifted {
+		e.prepare(within.outer)
+		e.sift(within, e.candidates)
+		within.sifted = true
+	}
+}
+
+// conjecture sifts guesses about some relations, together with the caller's. IC3 is poor
+// at finding that one relation holds where another does, since a cube lists what holds.
+func (q *search) conjecture(relations []*logic.Symbol) bool {
+	const mostPaired = 24
+	var guesses []*logic.Expr
+	going := logic.True // what a state must obey to have a successor
+	for in := q.scope; in != nil; in = in.outer {
+		for _, f := range in.step.all {
+			if !f.formula.Has(logic.ReadsState|logic.ReadsStep) && !f.formula.Has(logic.Quantifies) {
+				going = logic.And(going, logic.Present(f.formula))
+			}
+		}
+	}
+	for i, r := range relations {
+		params := witnesses(r.Params)
+		holds := logic.Ref(r, logic.Refs(params)...)
+		if guesses = append(guesses, q.bounds(r)...); params == nil {
+			guesses = append(guesses, holds)
+		}
+		for j, other := range relations[:min(len(relations), mostPaired)] {
+			alike := slices.EqualFunc(r.Params, other.Params, func(a, b logic.Param) bool { return a.Sort == b.Sort })
+			if alike && i != j && i < mostPaired && !going.Mentions(r, other) {
+				guesses = append(guesses, logic.Implies(going, logic.Forall(params, logic.Implies(holds, logic.Ref(other, logic.Refs(params)...)))))
+			}
+		}
+	}
+	for _, candidate := range q.candidates {
+		if candidate.MentionsFunc(func(s *logic.Symbol) bool { return slices.Contains(relations, s) && !going.Mentions(s) }) {
+			guesses = append(guesses, candidate)
+		}
+	}
+	return q.sift(q.scope, guesses)
+}
+
+// bounds guesses at what the arguments of a relation obey: what a constraint on the step
+// asks of them, and that one which begins as the time, say, stays behind it.
+func (q *search) bounds(relation *logic.Symbol) (guesses []*logic.Expr) {
+	if q.bounded[relation] {
+		return nil
+	}
+	q.bounded[relation] = true
+	guess := func(variables []*logic.Symbol, holds, condition *logic.Expr) {
+		if !condition.MentionsFunc(func(s *logic.Symbol) bool { return q.variables[s] && !slices.Contains(variables, s) }) {
+			guesses = append(guesses, logic.Forall(variables, logic.Implies(holds, condition)))
+		}
+	}
+	for _, f := range q.scopes[0].step.byTruth[key{relation, true}] {
+		b := &block{body: f.formula}
+		if f.formula.Op() == logic.OpForall {
+			b = q.analysis.block(f.formula)
+		}
+		parts := slices.Collect(logic.Subexprs(b.body))
+		i := slices.IndexFunc(parts, func(e *logic.Expr) bool { return e.Symbol() == relation && e.Closed() })
+		for _, e := range parts {
+			past := e.Has(logic.ReadsPast) && !e.Has(logic.ReadsState|logic.ReadsStep|logic.Quantifies)
+			if i >= 0 && past && e.Closed() && (e.Op() == logic.OpAnd || e.Op() == logic.OpLess) && !e.Mentions(relation) {
+				guess(b.variables, logic.Present(parts[i]), logic.Present(e))
+				guess(b.variables, logic.Present(parts[i]), logic.Not(logic.Present(e)))
+			}
+		}
+	}
+	if d := q.definitions[relation]; d != nil {
+		for e := range logic.Subexprs(d.First, d.Then) {
+			if e.Op() == logic.OpEqual && e.Closed() && slices.Contains(d.Params, e.Arg(0).Symbol()) && e.Arg(0).Sort().Numeric() && e.Has(logic.ReadsState) {
+				guess(d.Params, logic.Ref(relation, logic.Refs(d.Params)...), logic.Not(logic.New(logic.OpLess, logic.Present(e.Arg(1)), e.Arg(0))))
+			}
+		}
+	}
+	return guesses
 }
 
 func (s *scope) knows(invariant *logic.Expr) bool {

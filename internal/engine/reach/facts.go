@@ -26,6 +26,7 @@ type index struct {
 	all      []*fact
 	byTruth  map[key][]*fact // the guarded ones, by atoms of which one must be true for them to fail
 	byUse    map[key][]*fact // the others, by what they read
+	ofSteps  bool            // its facts are read in a state that has a predecessor
 	constant []*fact         // those that read nothing
 }
 
@@ -55,8 +56,18 @@ func (a *analysis) file(to *index, f *fact) {
 	to.all, f.breach = append(to.all, f), a.pattern(logic.Not(f.formula))
 	var keys []key
 	if keys, f.guarded = to.guards(f.breach, map[*pattern][]key{}); f.guarded {
-		for _, k := range keys {
-			enter(&to.byTruth, k, f)
+		for i := 0; i < len(keys); i++ {
+			enter(&to.byTruth, keys[i], f)
+			if d := a.definitions[keys[i].symbol]; d != nil && !keys[i].old && to.ofSteps { // it is true when its value is
+				more, guarded := to.guards(a.pattern(d.Then), map[*pattern][]key{})
+				if keys = append(slices.Clip(keys), more...); !guarded {
+					to.constant = with(to.constant, f)
+				}
+			}
+		}
+		const manyKeys = 32
+		if len(keys) > manyKeys { // to take it up costs less than to match it
+			f.breach = nil
 		}
 		return
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -44,10 +45,11 @@ type block struct {
 
 // An analysis holds what is known of formulas by their form alone.
 type analysis struct {
-	patterns  map[*logic.Expr]*pattern
-	blocks    map[*logic.Expr]*block
-	variables map[*logic.Symbol]bool // of blocks and of definitions
-	opened    map[*logic.Expr]bool
+	patterns    map[*logic.Expr]*pattern
+	blocks      map[*logic.Expr]*block
+	variables   map[*logic.Symbol]bool // of blocks and of definitions
+	opened      map[*logic.Expr]bool
+	definitions map[*logic.Symbol]*safety.Definition // of relations
 }
 
 func (a *analysis) block(all *logic.Expr) *block {

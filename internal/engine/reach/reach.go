@@ -46,16 +46,15 @@ type Answer struct {
 // An Engine answers questions about one transition system, and keeps the invariants that it finds. It is for one goroutine.
 type Engine struct {
 	analysis
-	problem     *safety.Problem
-	session     *smt.Session
-	free        *logic.Expr
-	candidates  []*logic.Expr
-	definitions map[*logic.Symbol]*safety.Definition // of relations
-	lawOf       map[*logic.Expr]*logic.Expr          // by conjunct
-	start       index
-	laws        index    // those that do not read the state before
-	complete    index    // what a step must obey for the laws to say all about it
-	scopes      []*scope // the first has no constraints of its own
+	problem    *safety.Problem
+	session    *smt.Session
+	free       *logic.Expr
+	candidates []*logic.Expr
+	lawOf      map[*logic.Expr]*logic.Expr // by conjunct
+	start      index
+	laws       index    // those that do not read the state before
+	complete   index    // what a step must obey for the laws to say all about it
+	scopes     []*scope // the first has no constraints of its own
 
 	ctx                  context.Context
 	work, effort, budget int
@@ -72,6 +71,7 @@ type Engine struct {
 	literals  map[*logic.Sort][]*logic.Expr
 	rows      map[*logic.Expr]*row
 	columns   map[*logic.Expr]*column
+	bounded   map[*logic.Symbol]bool // the relations whose bounds have been guessed
 	spare     []*solver
 }
 
@@ -88,12 +88,13 @@ type scope struct {
 // New returns an engine for the system of a problem, in every state of which the laws hold. It starts Z3 only if a question needs it.
 func New(problem *safety.Problem, laws []logic.Law, session *smt.Session, options Options) *Engine {
 	e := &Engine{
-		analysis: analysis{map[*logic.Expr]*pattern{}, map[*logic.Expr]*block{}, map[*logic.Symbol]bool{}, map[*logic.Expr]bool{}},
-		problem:  problem, session: session, free: options.Free, candidates: options.Candidates, scopes: []*scope{{}},
-		definitions: map[*logic.Symbol]*safety.Definition{}, lawOf: map[*logic.Expr]*logic.Expr{},
-		wide: map[*logic.Expr]*index{}, steps: map[*logic.Expr]*logic.Expr{}, witnesses: map[label]*logic.Expr{},
+		analysis: analysis{map[*logic.Expr]*pattern{}, map[*logic.Expr]*block{}, map[*logic.Symbol]bool{}, map[*logic.Expr]bool{}, map[*logic.Symbol]*safety.Definition{}},
+		problem:  problem, session: session, free: options.Free, candidates: options.Candidates, scopes: []*scope{{step: index{ofSteps: true}}},
+		lawOf: map[*logic.Expr]*logic.Expr{},
+		wide:  map[*logic.Expr]*index{}, steps: map[*logic.Expr]*logic.Expr{}, witnesses: map[label]*logic.Expr{},
 		copies: map[slot]*logic.Symbol{}, isCopy: map[*logic.Symbol]bool{},
 		rows: map[*logic.Expr]*row{}, columns: map[*logic.Expr]*column{},
+		bounded: map[*logic.Symbol]bool{},
 		numbers: map[*logic.Expr]*big.Rat{}, literals: map[*logic.Sort][]*logic.Expr{},
 	}
 	all := e.scopes[0]
@@ -231,7 +232,7 @@ func (e *Engine) checkAll(ctx context.Context, safe []*logic.Expr, within *scope
 func (e *Engine) scopeOf(constraints []*logic.Expr) *scope {
 	i := slices.IndexFunc(e.scopes, func(s *scope) bool { return slices.Equal(s.constraints, constraints) })
 	if i < 0 {
-		i, e.scopes = len(e.scopes), append(e.scopes, &scope{outer: e.scopes[0], constraints: slices.Clone(constraints)})
+		i, e.scopes = len(e.scopes), append(e.scopes, &scope{outer: e.scopes[0], constraints: slices.Clone(constraints), step: index{ofSteps: true}})
 		e.state(&e.scopes[i].step, constraints...)
 		e.named = nil
 		clear(e.steps)
@@ -245,7 +246,7 @@ func (q *search) resume(ctx context.Context, share int) (a Answer) {
 	if !q.stuck {
 		a.Reason = q.attempt(ctx, share, func() {
 			if q.scope.sifted || q.broken(forever) {
-				q.sift(q.scope)
+				q.prepare(q.scope)
 				a.Run = q.induct()
 			}
 		})

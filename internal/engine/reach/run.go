@@ -1,8 +1,10 @@
 package reach
 
 import (
+	"maps"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -31,6 +33,61 @@ func (r *Run) Value(state int, target *logic.Expr) *logic.Expr {
 		return sort.Values()[0]
 	}
 	return nil
+}
+
+// usualStart is when a run begins if it can: at nine on a Monday, in seconds.
+const usualStart = 1799053200
+
+// polish keeps the last solution, but has it begin as near to the usual time as it can, and gives its actions positive amounts.
+func (s *solver) polish() {
+	var wishes [][]*logic.Expr
+	now, zone := logic.Ref(logic.Now), int64(0)
+	for c := range s.columns {
+		if is(c, logic.DayOf) {
+			zone = calendar.Of(c.Symbol().Calendar).Offset(usualStart)
+		}
+	}
+	atLeast := func(term *logic.Expr, n int64) *logic.Expr {
+		return logic.Not(logic.New(logic.OpLess, term, logic.Integer(n)))
+	}
+	begins := []*logic.Expr{logic.Equal(now, logic.Integer(usualStart-zone))}
+	for days := int64(0); days < 30_000; days = 4*days + 7 {
+		begins = append(begins, atLeast(now, usualStart-zone-days*calendar.Day))
+	}
+	wishes = append(wishes, begins)
+	for _, at := range s.shape.slots {
+		for _, p := range s.shape.places[at] {
+			for i, arg := range p.args {
+				if as := at.symbol.Params[i].As; arg.Sort().Numeric() && s.isNeeded(p.used) && as == nil {
+					wishes = append(wishes, []*logic.Expr{atLeast(arg, 1), atLeast(arg, 0)})
+				} else if arg.Sort().Numeric() && s.isNeeded(p.used) {
+					unit := map[*logic.Sort]int64{logic.Date: calendar.Day, logic.Time: 1}[as]
+					wishes = append(wishes, []*logic.Expr{atLeast(arg, usualStart/unit)})
+				}
+			}
+		}
+	}
+	var literals []*logic.Expr
+	for _, l := range s.needed {
+		if s.node(l).kind == comparison {
+			literals = append(literals, s.statement(l))
+		}
+	}
+	for _, choices := range wishes {
+		for _, wish := range choices {
+			before := maps.Clone(s.model)
+			if core, err := s.compute(append(literals, wish)); core == nil && err == nil {
+				literals = append(literals, wish)
+				break
+			}
+			s.model = before
+		}
+	}
+}
+
+func (s *solver) isNeeded(atom *logic.Expr) bool {
+	l, known := s.lits[placed{atom, 0}]
+	return known && s.marks[l]&isNeeded != 0
 }
 
 // run reads the last solution.
@@ -82,7 +139,7 @@ func (s *solver) run(last int) *Run {
 	}
 	for _, at := range s.shape.slots {
 		for _, p := range s.shape.places[at] {
-			if l, known := s.lits[placed{p.used, 0}]; known && s.marks[l]&isNeeded != 0 {
+			if s.isNeeded(p.used) {
 				r.States[at.frame].Done = append(r.States[at.frame].Done, applied(at.symbol, p.args, 0))
 			}
 		}

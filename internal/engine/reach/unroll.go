@@ -35,7 +35,7 @@ func (q *search) realise(path *obligation) *Run {
 	const attempts = 3
 	more, relations := room{}, []*logic.Symbol{}
 	for attempt := 0; attempt < attempts && (attempt < 2 || len(relations) == 0); attempt++ {
-		run, blamed := q.unroll(path, 2*attempt, more)
+		run, blamed := q.unroll(path, attempt*(2*attempt+1), more)
 		if run != nil {
 			return run
 		}
@@ -49,6 +49,9 @@ func (q *search) realise(path *obligation) *Run {
 	}
 	if len(relations) == 0 {
 		bailout.With(errStuck)
+	}
+	if q.conjecture(slices.Concat(q.step.tracked, relations)) {
+		return nil
 	}
 	for _, relation := range relations {
 		q.step.tracked, q.everTracked = append(q.step.tracked, relation), with(q.everTracked, relation)
@@ -96,7 +99,7 @@ func (q *search) beside() map[*fact]bool {
 
 // deepen tries longer and longer runs of the actions that have come up.
 func (q *search) deepen() *Run {
-	const padding = 2
+	const padding = 3
 	actions := room{}
 	for at := range q.step.cells {
 		if at.symbol.Kind == logic.ActionName {
@@ -104,14 +107,9 @@ func (q *search) deepen() *Run {
 		}
 	}
 	for q.length = max(q.length, q.top); ; q.length++ {
-		path := &obligation{next: new(obligation), free: q.free != logic.Never}
-		if !path.free {
-			path = path.next
-		}
+		path := new(obligation)
 		for range q.length {
-			if path = (&obligation{next: path}); q.free != logic.Never {
-				path = &obligation{next: path, free: true}
-			}
+			path = &obligation{next: path}
 		}
 		if run, _ := q.unroll(path, padding, actions); run != nil {
 			run.Shortest = q.length == q.top
@@ -120,7 +118,7 @@ func (q *search) deepen() *Run {
 	}
 }
 
-// unroll looks for a run along a path, with more free transitions beside those that it has, and more room in its
+// unroll looks for a run along a path, with more free transitions between its steps, and more room in its
 // steps. If there is none, it returns the relations and the actions on which that rests.
 func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blamed []*logic.Symbol) {
 	s := q.firstState()
@@ -142,16 +140,15 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 		}
 		s.shape.rooms, s.shape.isFree, goals = append(s.shape.rooms, all), append(s.shape.isFree, free), append(goals, placed{kind, last})
 	}
-	for o := path; o != nil; o = o.next {
-		goals = append(goals, placed{logic.Not(o.denial()), last})
-		for i := 0; i < padding && o.free; i++ {
+	for o, afterStep := path, true; o != nil; o, afterStep = o.next, !o.free {
+		if afterStep || padding == 0 {
+			goals = append(goals, placed{logic.Not(o.denial()), last})
+		}
+		for i := 0; i < padding && afterStep && q.free != logic.Never; i++ {
 			advance(true, nil)
 		}
 		if o.next != nil {
 			advance(o.free, o.actions)
-		}
-		for i := 0; i < padding/2 && q.free != logic.Never && o.next != nil && !o.free && !o.next.free; i++ {
-			advance(true, nil) // for what is due at once
 		}
 	}
 	goals = append(goals, placed{logic.Not(q.safe), last})
@@ -170,6 +167,7 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 	s.spend(len(goals))
 	for ; s.solve(lits...); s.deepest++ {
 		if s.incomplete != s.pass {
+			s.polish()
 			return s.run(last), nil
 		}
 		if s.deepest > usualDepth {
