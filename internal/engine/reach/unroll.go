@@ -107,13 +107,17 @@ func (q *search) deepen() *Run {
 		}
 	}
 	for q.length = max(q.length, q.top); ; q.length++ {
-		path := new(obligation)
-		for range q.length {
-			path = &obligation{next: path}
-		}
-		if run, _ := q.unroll(path, padding, actions); run != nil {
-			run.Shortest = q.length == q.top
-			return run
+		for _, path := range []*obligation{{}, {next: new(obligation), free: true}} {
+			if path.free && q.free == logic.Never {
+				continue
+			}
+			for range q.length {
+				path = &obligation{next: path}
+			}
+			if run, _ := q.unroll(path, padding, actions); run != nil {
+				run.Shortest = q.length == q.top
+				return run
+			}
 		}
 	}
 }
@@ -144,7 +148,7 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 		if afterStep || padding == 0 {
 			goals = append(goals, placed{logic.Not(o.denial()), last})
 		}
-		for i := 0; i < padding && afterStep && q.free != logic.Never; i++ {
+		for i := 0; i < padding && afterStep && o.next != nil && q.free != logic.Never; i++ {
 			advance(true, nil)
 		}
 		if o.next != nil {
