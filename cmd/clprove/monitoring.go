@@ -164,6 +164,9 @@ func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
+	for _, trap := range clprove.Traps(module, contracts...) {
+		term.warnf("%s: %s", trap.Span.Location(), trap.Message)
+	}
 	report.Observe(&w.Observer)
 	report.Live = c.Follow || slices.Contains(c.Log, "-")
 	w.Log.Follow = c.Follow

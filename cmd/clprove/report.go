@@ -131,7 +131,7 @@ func (c *reportCmd) analyse(ctx context.Context, module *spec.Module, contracts 
 	for _, one := range contracts {
 		found, refused := clprove.Conflicts(ctx, module, one, options)
 		found.Contract = one
-		all = append(all, report.Contract{Report: found, Refused: refused})
+		all = append(all, report.Contract{Report: found, Refused: refused, Traps: clprove.Traps(module, one)})
 	}
 	return all
 }

@@ -59,6 +59,8 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 	for _, n := range slices.Concat(ours, theirs) {
 		if candidates = append(candidates, running(c, n)...); n.Norm == nil && n.Vars == nil {
 			candidates = append(candidates, n.InForce())
+		} else if n.Vars != nil {
+			add(logic.Forall(n.Vars, logic.Not(n.InForce())))
 		}
 	}
 	for _, e := range sameValues(c) {

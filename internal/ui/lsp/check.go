@@ -121,7 +121,7 @@ func (l *loaded) try(subjects []subject, timeout time.Duration, last bool) (agai
 			})
 			continue
 		}
-		conclude(s, report.Undecided == nil, timeout, func() *verdict { return verdictOnContract(s, report) })
+		conclude(s, report.Undecided == nil, timeout, func() *verdict { return verdictOnContract(s, report, clprove.Traps(l.module, s.contract)) })
 	}
 	slices.SortStableFunc(again, func(a, b subject) int { return cmp.Compare(spent[a.key], spent[b.key]) })
 	return again

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/syntax"
 )
@@ -64,7 +63,7 @@ func verdictOnClaim(s subject, r clprove.Result) *verdict {
 	return v
 }
 
-func verdictOnContract(s subject, r clprove.ConflictReport) *verdict {
+func verdictOnContract(s subject, r clprove.ConflictReport, traps []clprove.Remark) *verdict {
 	var story strings.Builder
 	render.Style{}.Conflicts(&story, r)
 	v := &verdict{story: story.String()}
@@ -82,8 +81,10 @@ func verdictOnContract(s subject, r clprove.ConflictReport) *verdict {
 			v.complain(s, nameIn(clause.Span, clause.Name), severityError, "conflict: "+render.ConflictTitle(c))
 		}
 	}
-	for _, remark := range analysis.StartsOnly(s.contract) {
-		v.complain(s, nameIn(remark.Span, remark.Clause.Name), severityWarning, remark.Message)
+	for _, trap := range traps {
+		if !trap.Check.Advisory() {
+			v.complain(s, nameIn(trap.Span, trap.Clause.Name), severityWarning, trap.Message)
+		}
 	}
 	return v
 }

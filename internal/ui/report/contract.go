@@ -9,6 +9,9 @@ import (
 	"github.com/clprove/clprove/internal/ui/render"
 )
 
+// maxTraps is how many likely slips of a contract a page tells.
+const maxTraps = 20
+
 type contractView struct {
 	Name, Anchor string
 	Verdict      badge
@@ -55,6 +58,12 @@ func contractOf(c Contract, anchor string, log *Log) contractView {
 	if c.More {
 		view.Verdict.Text = "over " + view.Verdict.Text
 		view.Notes = append(view.Notes, "There are more conflicts than are shown. The command clprove conflicts --max 0 lists them all.")
+	}
+	for _, trap := range c.Traps[:min(len(c.Traps), maxTraps)] {
+		view.Notes = append(view.Notes, strings.ToUpper(trap.Message[:1])+trap.Message[1:]+".")
+	}
+	if len(c.Traps) > maxTraps {
+		view.Notes = append(view.Notes, "There are more likely slips than are shown. The command clprove lint lists them all.")
 	}
 	for i, conflict := range c.Conflicts {
 		one := conflictView{

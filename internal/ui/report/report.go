@@ -36,6 +36,7 @@ type Findings struct {
 type Contract struct {
 	analysis.Report
 	Refused error
+	Traps   []analysis.Remark // of a first draft
 }
 
 // A Total sums up one section of a page.
