@@ -8,43 +8,50 @@ calendar {
 }
 
 party controller, processor
-sort Person, Request, Incident
+sort Person, Incident
 enum Right { access, erasure, restriction }
 enum Basis { ordinary, storage, consent, legal_claim, public_interest }
 
-action request(id: Request, person: Person, right: Right) by person
-action answer(id: Request), refuse(id: Request), charge(id: Request), find_excessive(id: Request) by controller
-action doubt(id: Request), identify(id: Request) by controller
+action request(person: Person, right: Right), prove_identity(person: Person, right: Right) by person
+action answer(person: Person, right: Right), refuse(person: Person, right: Right), doubt(person: Person, right: Right) by controller
+action find_ground(person: Person, right: Right), find_excessive(person: Person), charge(person: Person) by controller
+action show_icons(readable: Bool) by controller
 action publish(person: Person), erase(person: Person), tell_others(person: Person) by controller
 action restrict(person: Person), warn(person: Person), lift(person: Person), process(person: Person, basis: Basis) by controller
 action hold(person: Person), release(person: Person) by controller
 action learn(incident: Incident, risky: Bool), record(incident: Incident) by controller
 action notify(incident: Incident, complete: Bool), explain_delay(incident: Incident) by controller
 action detect(incident: Incident), alert(incident: Incident) by processor
-power extend(id: Request) by controller
+power extend(person: Person, right: Right) by controller
 
-define closed(r: Request) := answer(r) | refuse(r)
+define closed(p: Person, r: Right) := answer(p, r) | refuse(p, r)
+define founded(p: Person, r: Right) := count(find_ground(p, r) since request(p, r)) > 0
+define excessive(p: Person) := count(find_excessive(p) since request(p, _)) > 0
 define workday_from(d: Date) := d - 1 day + 1 business day
 define restricted(p: Person) := count(restrict(p) since lift(p)) > 0
 define held(p: Person) := count(hold(p) since release(p)) > 0
 
 contract privacy {
   clause reply "A request is answered, or refused with reasons, within a month. After a doubt about who asks, the month runs from the proof":
-    always [request(?r, _, _) | identify(?r)](O(closed(r)) within 1 month ends on extend(r) | doubt(r))
+    always [request(?p, ?r) | prove_identity(?p, ?r)](O(closed(p, r)) within 1 month ends on extend(p, r) | doubt(p, r))
   clause extension "Within that month the controller may give notice that it needs two months more":
-    always [request(?r, _, _)]let received = today in
-      (always (today <= workday_from(received + 1 month) => P(extend(r))) and
-       always [extend(r)]O(closed(r)) by received + 3 months ends on closed(r))
+    always [request(?p, ?r)]let received = today in
+      (always (today <= workday_from(received + 1 month) => P(extend(p, r))) and
+       always [extend(p, r)]O(closed(p, r)) by received + 3 months ends on closed(p, r))
   clause free "Nothing is charged, unless the request is shown to be unfounded or excessive":
-    always F(charge(?r) where (count(find_excessive(r)) = 0))
+    always F(charge(?p) where (!excessive(p)))
+  clause grounds "A request that has a ground in the law is refused only if it is excessive, or the data must be kept":
+    always F(refuse(?p, ?r) where (founded(p, r) and !excessive(p) and !held(p)))
+  clause icons "Icons on a screen can be read by a machine":
+    always F(show_icons(false))
   clause erasing "A request for erasure is granted only by erasing the data":
-    always [request(?r, ?p, erasure)](always F(answer(r)) ends on erase(p))
+    always [request(?p, erasure)](always F(answer(p, erasure)) ends on erase(p))
   clause spreading "Who has published data that it erases tells those who process it":
     always [erase(?p)](count(publish(p)) > 0 => O(tell_others(p)) eventually)
   clause retention "Data that the law or a legal claim needs is not erased":
     always F(erase(?p) where (held(p)))
   clause restricting "A request for restriction is granted only by restricting the data":
-    always [request(?r, ?p, restriction)](always F(answer(r)) ends on restrict(p))
+    always F(answer(?p, restriction) where (!restricted(p)))
   clause restricted_use "Restricted data is only stored, but for consent, a legal claim or the public interest":
     always F(process(?p, ordinary) where (restricted(p)))
   clause lifting "The person is told before a restriction is lifted":
@@ -61,4 +68,4 @@ contract privacy {
 
 theorem consistent: conflict_free(privacy)
 theorem restriction_holds: privacy refines always [restrict(?p) where (restricted(p))](always F(process(p, ordinary)) ends on lift(p))
-refute always_in_a_month: privacy refines always [request(?r, _, _)]O(closed(r)) within 1 month
+refute always_in_a_month: privacy refines always [request(?p, ?r)]O(closed(p, r)) within 1 month

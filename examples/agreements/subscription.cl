@@ -6,9 +6,10 @@ sort Invoice, Breach
 
 const yearly_fee: Real = 36500
 
-action use, misuse, remedy, pay(id: Invoice), ask_deletion by customer
+action use, misuse, remedy, pay(id: Invoice), pay_undisputed(id: Invoice), ask_deletion by customer
 action invoice(id: Invoice), final_invoice, reinstate, delete, refund(amount: Real) by provider
 action give_notice(who: Party), complain(who: Party, breach: Breach), return_secrets(who: Party) by who
+action keep_backups(who: Party), disclose(who: Party) by who
 action cure(breach: Breach), incurable(against: Party), insolvent(against: Party), discharged(against: Party)
 action resolve(id: Invoice), outage_begins, outage_ends
 power dispute(id: Invoice) by customer
@@ -33,11 +34,15 @@ contract subscription {
   clause renewal "It renews each year unless either gives notice 30 days before the year ends. Each year is invoiced in advance":
     [every year from 2027-01-01](!over => O(invoice(_)) within 10 days)
   clause payment "An invoice is paid within 30 days, not counting those of a dispute. 30 days later the provider may suspend":
-    always [invoice(?i)](O(pay(i)) within 30 days while (!disputed(i)) else ([after 30 days]always P(suspend) ends on pay(i)))
-  clause disputes "An invoice may be disputed until it is due, and a dispute is resolved within 15 days":
-    always [invoice(?i)]P(dispute(i)) for 30 days and always [dispute(?i)]O(resolve(i)) within 15 days
-  clause suspension "The provider may also suspend until a misuse is remedied":
-    always (count(misuse since remedy) > 0 => P(suspend))
+    always [invoice(?i)](O(pay(i)) within 30 days while (!disputed(i))
+      else ([after 30 days]always (P(suspend) and F(reinstate)) ends on pay(i)))
+  clause disputes "An invoice may be disputed until it is due. The rest of it is paid on time, and the dispute is resolved within 15 days":
+    always [invoice(?i)]let due = today + 30 days in (P(dispute(i)) for 30 days and
+      always [dispute(i) where (today <= due)](O(pay_undisputed(i) | pay(i)) by due and O(resolve(i)) within 15 days))
+  clause fees "Fees are refunded only after a withdrawal":
+    always (count(withdraw(_)) = 0 => F(refund(_)))
+  clause suspension "The provider may also suspend for misuse. It reinstates the customer only once the cause is gone":
+    always (count(misuse since remedy) > 0 => P(suspend) and F(reinstate))
   clause breach "Either may terminate if the other has not cured a material breach 30 days after notice":
     always [complain(?p, ?b)]([after 30 days]always P(terminate(p)) ends on cure(b))
   clause failure "Or at once if the breach cannot be cured, or after 60 days of the other's insolvency":
@@ -50,6 +55,8 @@ contract subscription {
     always [ask_deletion](over => O(delete) within 60 days)
   clause aftermath "After the end, the provider sends a final invoice, and each returns the other's secrets":
     always [ending]winding_up and always [give_notice(_)]([at last_day + 1 day]winding_up ends on ending)
+  clause backups "Either may keep such secrets in its backups, where they stay secret":
+    always [keep_backups(?p)]always F(disclose(p))
 }
 
 theorem consistent: conflict_free(subscription)
