@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
@@ -46,6 +47,11 @@ type Attempt struct {
 	budget  int
 	// observe hears of each line of the script, with the goals before it and then with those after it.
 	observe func(line *syntax.Step, open []*Node, after bool)
+}
+
+// Printer returns the printer for the goals.
+func (a *Attempt) Printer() notation.Printer {
+	return notation.For(a.Library.Module.Semantics, a.Claim)
 }
 
 type snapshot struct {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/evidence"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -57,13 +58,13 @@ type meeting struct {
 	stored storedGoal
 }
 
-func (lib *Library) print(m meeting) Met {
-	return Met{oneLine(m.line.Span), m.stored.goal().Print(lib.Module.Semantics)}
+func (m meeting) print(in notation.Printer) Met {
+	return Met{oneLine(m.line.Span), m.stored.goal().Print(in)}
 }
 
 // drift compares the goal of the line that broke, or else the first that differs.
 // Lines are paired by their text, so that others may have been added or removed.
-func (lib *Library) drift(trace []meeting, saved []Met, broken *StepError) (found *Drift) {
+func drift(in notation.Printer, trace []meeting, saved []Met, broken *StepError) (found *Drift) {
 	goals := map[string][]string{}
 	for _, met := range saved {
 		goals[met.Step] = append(goals[met.Step], met.Goal)
@@ -73,7 +74,7 @@ func (lib *Library) drift(trace []meeting, saved []Met, broken *StepError) (foun
 		if len(goals[step]) == 0 {
 			continue
 		}
-		was, now := goals[step][0], lib.print(m).Goal
+		was, now := goals[step][0], m.print(in).Goal
 		goals[step] = goals[step][1:]
 		if was != now && (found == nil || broken != nil && i == len(trace)-1) {
 			found = &Drift{m.line.Span, was, now}

@@ -39,11 +39,11 @@ func (it Item) Literal() *logic.Expr {
 const MaxPrinted = 100_000
 
 // Print writes the item's formula.
-func (it Item) Print(in *logic.Semantics) string {
+func (it Item) Print(in notation.Printer) string {
 	if size, _ := it.Formula.Extent(); size > MaxPrinted && it.Formula.Op() != logic.OpNote {
 		return "… (too long to print)"
 	}
-	return notation.Print(in, it.Formula)
+	return in.Print(it.Formula)
 }
 
 func left(formula *logic.Expr) Item  { return Item{Formula: formula} }
@@ -111,7 +111,7 @@ func (g *Goal) Unpack(b *infer.Builder, f infer.Fact) infer.Fact {
 }
 
 // Print writes one formula a line, and a turnstile between the sides.
-func (g *Goal) Print(in *logic.Semantics) string {
+func (g *Goal) Print(in notation.Printer) string {
 	var text strings.Builder
 	write := func(items []Item) {
 		for _, it := range items {

@@ -114,11 +114,11 @@ func (lib *Library) Run(ctx context.Context, claim *spec.Claim, setting Setting,
 	}
 	broken := a.Replay(ctx)
 	if broken != nil || len(a.Open) > 0 {
-		return a.diagnose(ctx, &Gap{Broken: broken, Open: a.Open, Drift: lib.drift(trace, saved, broken)})
+		return a.diagnose(ctx, &Gap{Broken: broken, Open: a.Open, Drift: drift(a.Printer(), trace, saved, broken)})
 	}
 	result := Result{Judgement: Judgement{Outcome: a.Finish(ctx)}, Tree: a.Root}
 	for _, m := range trace {
-		result.Trace = append(result.Trace, lib.print(m))
+		result.Trace = append(result.Trace, m.print(a.Printer()))
 	}
 	return result
 }

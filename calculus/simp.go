@@ -90,7 +90,7 @@ func (s *simplifier) normalizer(g *Goal) rewriter {
 		depth++
 		if underway[p] || depth > maxSimpDepth {
 			s.abort("the rules go round in circles at %s; take one of them out of its set",
-				left(p.formula).Print(s.frame.Library.Module.Semantics))
+				left(p.formula).Print(s.frame.Printer()))
 		}
 		underway[p] = true
 		eq := inParts(p, normalize)

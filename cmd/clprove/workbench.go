@@ -108,7 +108,7 @@ func (c *rulesCmd) show(ctx context.Context, term *terminal, r *calculus.Rule) (
 	if err != nil {
 		return exitBadInput, err
 	}
-	render.Lines(term.stdout, "sound if valid: "+notation.Print(r.Module.Semantics, r.Claim.Formula))
+	render.Lines(term.stdout, "sound if valid: "+notation.For(r.Module.Semantics, r.Claim).Print(r.Claim.Formula))
 	result, outline, err := c.outline(ctx, file, r.Claim)
 	if err != nil {
 		return exitBadInput, err
@@ -129,9 +129,9 @@ func (f workbenchFlags) outline(ctx context.Context, file *clprove.File, claim *
 	case err != nil || result.Status != clprove.Holds:
 		return result, render.Outline{}, err
 	case result.Tree != nil:
-		return result, render.OutlineOfTree(file.Module.Semantics, result.Tree), nil
+		return result, render.OutlineOfTree(result.Printer(), result.Tree), nil
 	default:
-		return result, render.NewOutline(file.Module, result.Goal(), result.Proof), nil
+		return result, render.NewOutline(result), nil
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/internal/trusted/verdict"
@@ -52,6 +53,9 @@ type Result struct {
 
 // Goal returns the formula whose validity settles the claim, or nil if the claim is about a finite model.
 func (r Result) Goal() *logic.Expr { return verdict.Goal(r.Claim) }
+
+// Printer returns the printer for the formulas of the claim.
+func (r Result) Printer() notation.Printer { return notation.For(r.File.Module.Semantics, r.Claim) }
 
 func aboutValidity(claim *spec.Claim) bool { return verdict.Goal(claim) != nil }
 

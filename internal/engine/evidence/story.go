@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -30,11 +31,11 @@ type Story struct {
 	// Graph starts in state 0. Its states have the names that they had in the whole model.
 	Graph *model.Graph
 	// Findings are by the number of the transition after which they hold, or Start.
-	Findings  map[int32][]Finding
-	Modal     bool             // the formula speaks of steps
-	ReadsOk   bool             // violations are worth telling
-	Semantics *logic.Semantics // to print formulas in; nil if the formula has no norm
-	Calendar  *logic.Calendar  // to print times in; nil is UTC
+	Findings map[int32][]Finding
+	Modal    bool // the formula speaks of steps
+	ReadsOk  bool // violations are worth telling
+	Printer  notation.Printer
+	Calendar *logic.Calendar // to print times in; nil is UTC
 
 	// The rest is set only for evidence, which is a part of a larger model.
 
@@ -55,8 +56,9 @@ type Finding struct {
 	Clause  string // the name of the clause that it is, if any
 }
 
-func newStory(g *model.Graph, formula *logic.Expr) *Story {
-	story := &Story{Graph: g, Findings: map[int32][]Finding{}}
+func newStory(g *model.Graph, claim *spec.Claim) *Story {
+	formula := claim.Formula
+	story := &Story{Graph: g, Findings: map[int32][]Finding{}, Printer: notation.For(nil, claim)}
 	core, _ := logic.Translate(formula) // it has been evaluated
 	story.Modal = core.Has(logic.Modal)
 	for e := range logic.Subexprs(formula, core) {
@@ -64,8 +66,8 @@ func newStory(g *model.Graph, formula *logic.Expr) *Story {
 		if s := e.Symbol(); s != nil && s.ShownIn != nil {
 			story.Calendar = s.ShownIn
 		}
-		if s := e.Symbol(); s != nil && s.Kind == logic.SemanticsName && story.Semantics == nil {
-			story.Semantics = s.Semantics
+		if s := e.Symbol(); s != nil && s.Kind == logic.SemanticsName && story.Printer.Semantics == nil {
+			story.Printer.Semantics = s.Semantics
 		}
 	}
 	return story
@@ -84,7 +86,7 @@ func TellOf(ctx context.Context, c *model.Countermodel, claim *spec.Claim, solve
 	for state := range g.States {
 		g.Names = append(g.Names, "s"+strconv.Itoa(state))
 	}
-	story := newStory(g, formula)
+	story := newStory(g, claim)
 	if g.States > maxExplained {
 		return story
 	}
@@ -109,7 +111,7 @@ func find(ctx context.Context, checker *model.Checker, claim *spec.Claim, verdic
 	if err != nil {
 		return nil, err
 	}
-	story := cut(checker, formula, a)
+	story := cut(checker, claim, a)
 	if story.Graph.States > limit {
 		return nil, errTooLarge
 	}
@@ -128,13 +130,13 @@ func find(ctx context.Context, checker *model.Checker, claim *spec.Claim, verdic
 }
 
 // cut returns the part of the checker's graph that an argument uses.
-func cut(checker *model.Checker, formula *logic.Expr, a *argument) *Story {
+func cut(checker *model.Checker, claim *spec.Claim, a *argument) *Story {
 	whole := checker.Graph()
 	part := &model.Graph{
 		Before: whole.Before, Constants: whole.Constants, OpenConstants: whole.OpenConstants,
-		AllTexts: whole.AllTexts, Domain: domain(checker, formula),
+		AllTexts: whole.AllTexts, Domain: domain(checker, claim.Formula),
 	}
-	story := newStory(part, formula)
+	story := newStory(part, claim)
 	story.ReadsOk = true // the violations are the model's own
 	var originals []int32
 	states := map[int32]int32{}

@@ -43,7 +43,7 @@ func (q *inquiry) aboutSystem() string {
 		return ""
 	}
 	if denial, premise := premiseDenied(c.Property); denial != nil && q.holdsOfSystem(denial) {
-		return fmt.Sprintf("its premise %s never holds where it is asked for, so everything follows", notation.Print(q.module.Semantics, premise))
+		return fmt.Sprintf("its premise %s never holds where it is asked for, so everything follows", notation.For(q.module.Semantics, q.claim).Print(premise))
 	}
 	return ""
 }

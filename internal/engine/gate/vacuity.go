@@ -67,7 +67,9 @@ func (q *inquiry) aboutFormula() string {
 		if q.valid(logic.Not(given)) {
 			return "its hypothesis cannot hold, so everything follows"
 		}
-		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", notation.Print(q.module.Semantics, impossible))
+		printer := notation.For(q.module.Semantics, q.claim)
+		printer.Inherit(impossible, conclusion)
+		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", printer.Print(impossible))
 	}
 	return q.conflict()
 }

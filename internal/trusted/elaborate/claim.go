@@ -36,6 +36,7 @@ func claimKind(kind syntax.ClaimKind) spec.ClaimKind {
 
 func (r claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 	claim := &spec.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: r.parameters(d.Params)}
+	defer func() { claim.Binders = r.spelled }()
 	goal := d.Goal
 	if r.systemClaim(claim, goal) {
 		return claim

@@ -21,6 +21,7 @@ func (u *unit) declareContract(d *syntax.ContractDecl) {
 		e := &entity{contract: contract, clause: clause, finish: func(r *reader) {
 			r.contract = contract
 			clause.Formula = r.translatable(r.formula(written.Body), written.Body.Span)
+			clause.Binders = slices.DeleteFunc(r.spelled, func(b spec.Binder) bool { return b.Name == b.Expr.Hint() })
 		}}
 		entities = append(entities, e)
 		u.add(values, syntax.Ident{Text: clauseKey(contract.Name, clause.Name).name, Span: written.Name.Span}, e, nil)

@@ -26,6 +26,7 @@ type reader struct {
 	depth       int      // of the enclosing chains of operands
 	matched     []string // the names of the ?x so far
 	mentions    []mention
+	spelled     []spec.Binder
 	readAsNorms *syntax.Expr // a name that stands for a list of clauses, so that its overrides need no formula
 }
 
@@ -118,9 +119,9 @@ func (r *reader) value(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 		return r.chain(e, op, r.formula)
 	case syntax.Forall, syntax.Exists:
 		x := logic.NewParam(e.Text, r.writtenSort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span}))
-		return build(e, logic.Head{Op: op, Sort: x.Sort}, r.beneath(e, x.Written()))
+		return r.named(e.Text, build(e, logic.Head{Op: op, Sort: x.Sort}, r.beneath(e, x.Written())))
 	case syntax.Mu, syntax.Nu:
-		return r.suspect(e, build(e, logic.Head{Op: op}, r.beneath(e, nil)))
+		return r.suspect(e, r.named(e.Text, build(e, logic.Head{Op: op}, r.beneath(e, nil))))
 	case syntax.Updated, syntax.Running:
 		return programReader{r}.aboutProgram(e)
 	case syntax.Statements:
@@ -204,7 +205,7 @@ func (r *reader) modality(e *syntax.Expr, op logic.Op) *logic.Expr {
 	α := p.read(e.Args[0])
 	after := p.within(func() *logic.Expr { return r.formula(e.Args[1]) })
 	α, outer := p.close(α, occurring(p.shared, after))
-	return quantify(quantifier, outer, apply(e, op, r.semanticsOf(e).Matching(α), after))
+	return r.quantify(quantifier, outer, apply(e, op, r.semanticsOf(e).Matching(α), after))
 }
 
 // let elaborates `let x = t in A`.
@@ -216,7 +217,7 @@ func (r *reader) let(e *syntax.Expr) *logic.Expr {
 	written := writtenSortOf(value)
 	sort := logic.NewParam(e.Text, written).Sort
 	fixed := apply(e, logic.OpEqual, typed(logic.Bound(0, sort), written), logic.Shift(value, 1))
-	all := build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, r.beneath(e, written)))
+	all := r.named(e.Text, build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, r.beneath(e, written))))
 	return apply(e, logic.OpLet, all)
 }
 

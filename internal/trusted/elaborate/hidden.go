@@ -42,7 +42,7 @@ func (r hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *lo
 		with.Present = variant(written, func(other *logic.History) { other.Window = logic.InThis })
 	} else if h.Window == logic.InLast || h.Aggregate == logic.Min || h.Aggregate == logic.Max {
 		with.Count = variant(logic.Int, func(other *logic.History) {
-			other.Step, _ = (&pattern{all: h.Pattern}).close(h.Step, nil)
+			other.Step, _ = (&pattern{reader: new(reader), all: h.Pattern}).close(h.Step, nil)
 			other.Aggregate, other.Pattern, other.Value = logic.Count, nil, logic.Integer(1)
 		})
 	}

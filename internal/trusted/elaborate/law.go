@@ -111,7 +111,7 @@ func (r lawReader) conflicts(d *syntax.ConflictDecl) {
 			law := logic.New(logic.OpOr, logic.Not(b), logic.Not(a))
 			r.module.Laws = append(r.module.Laws, logic.Law{
 				Name: d.Actions[j].String() + " # " + d.Actions[i].String(), Kind: logic.Conflict,
-				Formula: quantify(logic.OpForall, occurring(named, law), law), Span: d.Span,
+				Formula: r.quantify(logic.OpForall, occurring(named, law), law), Span: d.Span,
 			})
 		}
 	}

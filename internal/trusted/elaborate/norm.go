@@ -50,7 +50,7 @@ func (r normReader) norm(e *syntax.Expr) *logic.Expr {
 	case e.Op == syntax.Else:
 		norm = apply(e, logic.OpElse, norm, reparation)
 	}
-	return quantify(logic.OpForall, outer, norm)
+	return r.quantify(logic.OpForall, outer, norm)
 }
 
 // checkForm refuses a deadline or a reparation that does not go with its norm.

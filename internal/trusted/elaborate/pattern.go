@@ -3,6 +3,7 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -97,7 +98,7 @@ func (r *pattern) spanningSteps(α *logic.Expr) (spanning []*logic.Symbol) {
 func (r *pattern) close(α *logic.Expr, outer []*logic.Symbol) (*logic.Expr, []*logic.Symbol) {
 	free, inner := partition(r.all, outer)
 	return atHomes(inner, α, func(variables []*logic.Symbol, home *logic.Expr) *logic.Expr {
-		return quantify(logic.OpPick, variables, home)
+		return r.quantify(logic.OpPick, variables, home)
 	}), free
 }
 
@@ -167,9 +168,15 @@ func partition(list, set []*logic.Symbol) (in, out []*logic.Symbol) {
 }
 
 // quantify binds the variables around a formula, the first outermost.
-func quantify(quantifier logic.Op, variables []*logic.Symbol, formula *logic.Expr) *logic.Expr {
+func (r *reader) quantify(quantifier logic.Op, variables []*logic.Symbol, formula *logic.Expr) *logic.Expr {
 	for _, x := range slices.Backward(variables) {
-		formula = logic.Bind(quantifier, x, formula)
+		formula = r.named(x.Name, logic.Bind(quantifier, x, formula))
 	}
 	return formula
+}
+
+// named notes the name that the text gives to the variable of a binder.
+func (r *reader) named(name string, binder *logic.Expr) *logic.Expr {
+	r.spelled = append(r.spelled, spec.Binder{Expr: binder, Name: name})
+	return binder
 }

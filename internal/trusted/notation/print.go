@@ -10,7 +10,9 @@ import (
 
 // String prints e as a user would write it, in the semantics of its first norm
 // if it has one. Use [Print] for text that is to be read back.
-func String(e *logic.Expr) string {
+func String(e *logic.Expr) string { return Printer{}.Print(e) }
+
+func semanticsOf(e *logic.Expr) *logic.Semantics {
 	in := &logic.Semantics{UsesOk: true, UsesMarks: true}
 	if e.Has(logic.Modal) {
 		for part := range logic.Subexprs(e) {
@@ -20,13 +22,13 @@ func String(e *logic.Expr) string {
 			}
 		}
 	}
-	return Print(in, e)
+	return in
 }
 
 // Print writes e so that, read in the semantics, it is e again. Where no text
 // elaborates to e, as for Contains, it writes one with the same translation. An
 // action on its own is written as it stands under a norm.
-func Print(s *logic.Semantics, e *logic.Expr) string { return Syntax(s, e).String() }
+func Print(s *logic.Semantics, e *logic.Expr) string { return Printer{Semantics: s}.Print(e) }
 
 // PrintCore writes a core formula with or, =>, mu, [g] and <g> in place of their
 // encodings. Read in the semantics, the text translates to the formula.
@@ -37,17 +39,12 @@ func Canonical(e *logic.Expr) string {
 	return (&printer{semantics: &logic.Semantics{UsesOk: true, UsesMarks: true}, root: e, canonical: true}).tree(e).String()
 }
 
-// Syntax returns the tree that [Print] writes.
-func Syntax(s *logic.Semantics, e *logic.Expr) *syntax.Expr {
-	p := &printer{semantics: s, root: e}
-	return p.tree(e)
-}
-
 // MaxPrinted bounds the operators in one printed expression; "…" stands for the
 // rest. Sharing lets a small Expr be far too large to write out.
 const MaxPrinted = 2_000_000
 
 type printer struct {
+	written   Printer
 	semantics *logic.Semantics
 	root      *logic.Expr
 	printed   int

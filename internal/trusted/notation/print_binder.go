@@ -37,7 +37,7 @@ func (p *printer) bind(binder *logic.Expr) *variable {
 			}
 		}
 	}
-	hint := binder.Hint()
+	hint := p.written.nameOf(binder)
 	if p.canonical || !syntax.IsName(hint) || syntax.IsReserved(hint) {
 		hint = "x"
 		if binder.Op() == logic.OpMu || binder.Op() == logic.OpNu {

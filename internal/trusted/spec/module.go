@@ -79,6 +79,7 @@ type Clause struct {
 	Span      syntax.Span
 	Formula   *logic.Expr
 	Written   *syntax.Expr // the formula as typed, for the names of its variables; may be nil
+	Binders   []Binder     // those of Formula that bear another name than their hint
 	Initially bool
 	Overrides []*Clause
 	// The hidden actions for violated(c) and met(c). They are nil where a formula stands for a clause.
@@ -143,10 +144,18 @@ type Claim struct {
 	// Named lists the contracts whose names, or whose clauses' names, Formula
 	// was written with; Assumed those among them on the left of its top =>.
 	Named, Assumed []*Contract
+	Binders        []Binder // of its own text
 }
 
 // SpanOf returns where a law is written, or the zero Span.
 func SpanOf(law logic.Law) syntax.Span {
 	span, _ := law.Span.(syntax.Span)
 	return span
+}
+
+// A Binder is a bound variable with the name that one text gave it. Texts that differ
+// only in such names are one expression, whose [logic.Expr.Hint] is from the first.
+type Binder struct {
+	Expr *logic.Expr
+	Name string
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/syntax"
@@ -110,7 +111,7 @@ func (l *loaded) goalsAt(ctx context.Context, claim *spec.Claim, offset int) str
 	}
 	var text strings.Builder
 	for i, goal := range open[:min(len(open), maxGoals)] {
-		render.Style{}.Goal(&text, l.module.Semantics, fmt.Sprintf("goal %d of %d", i+1, len(open)), goal)
+		render.Style{}.Goal(&text, notation.For(l.module.Semantics, claim), fmt.Sprintf("goal %d of %d", i+1, len(open)), goal)
 	}
 	return text.String()
 }

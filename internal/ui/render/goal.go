@@ -16,7 +16,7 @@ import (
 const maxGoalsShown = 5
 
 // Goal writes a heading, and beneath it a goal with one formula a line.
-func (s Style) Goal(w io.Writer, in *logic.Semantics, heading string, g *calculus.Goal) {
+func (s Style) Goal(w io.Writer, in notation.Printer, heading string, g *calculus.Goal) {
 	if g.Label != "" {
 		heading += ", case " + g.Label
 	}
@@ -27,14 +27,14 @@ func (s Style) Goal(w io.Writer, in *logic.Semantics, heading string, g *calculu
 }
 
 // Goals writes the first few of the open goals.
-func (s Style) Goals(w io.Writer, in *logic.Semantics, open []*calculus.Node, shown int) {
+func (s Style) Goals(w io.Writer, in notation.Printer, open []*calculus.Node, shown int) {
 	for i, n := range open[:min(len(open), shown)] {
 		s.Goal(w, in, fmt.Sprintf("goal %d of %d", i+1, len(open)), n.Goal())
 	}
 }
 
 // Gap writes where a script has stopped, and what the search makes of that.
-func (s Style) Gap(w io.Writer, in *logic.Semantics, gap *calculus.Gap) {
+func (s Style) Gap(w io.Writer, in notation.Printer, gap *calculus.Gap) {
 	switch {
 	case gap.Broken == nil:
 		fmt.Fprintf(w, "the script leaves %s open\n", Count(len(gap.Open), "goal"))
@@ -79,7 +79,7 @@ func firstLine(text string) string {
 }
 
 // FalseGoal writes the countermodel of a goal, and the step after which it had one, if there is such a step.
-func (s Style) FalseGoal(w io.Writer, in *logic.Semantics, which string, n *calculus.FalseGoal) {
+func (s Style) FalseGoal(w io.Writer, in notation.Printer, which string, n *calculus.FalseGoal) {
 	if culprit := n.Culprit; culprit == nil {
 		fmt.Fprintf(w, "%s is false, and so is the claim\n", which)
 	} else {
@@ -88,7 +88,7 @@ func (s Style) FalseGoal(w io.Writer, in *logic.Semantics, which string, n *calc
 	var values []string
 	for _, symbol := range logic.Symbols(n.Goal().Formula()) {
 		if value := n.Instance[symbol]; value != nil {
-			values = append(values, symbol.Name+" = "+notation.Print(in, value))
+			values = append(values, symbol.Name+" = "+in.Print(value))
 		}
 	}
 	if values != nil {
@@ -99,7 +99,7 @@ func (s Style) FalseGoal(w io.Writer, in *logic.Semantics, which string, n *calc
 
 // figure writes a rule as premises over a conclusion.
 func (s Style) figure(w io.Writer, r *calculus.Rule) {
-	in := r.Module.Semantics
+	in := notation.For(r.Module.Semantics, r.Claim)
 	line := func(context bool, items ...calculus.Item) string {
 		onLeft, onRight := sidesText(in, items)
 		if context {
@@ -119,7 +119,7 @@ func (s Style) figure(w io.Writer, r *calculus.Rule) {
 	case r.Claim.Decl.Taclet == nil:
 		conclusion = line(false, calculus.Item{Formula: r.Claim.Formula, Right: true})
 	case r.Rewrites():
-		premises, conclusion = []string{"… " + notation.Print(in, r.Into) + " …"}, "… "+notation.Print(in, r.Find.Formula)+" …"
+		premises, conclusion = []string{"… " + in.Print(r.Into) + " …"}, "… "+in.Print(r.Find.Formula)+" …"
 	}
 	for _, branch := range r.Branches {
 		var items []calculus.Item
@@ -149,7 +149,7 @@ func inference(w io.Writer, premises []string, conclusion string, conditions []s
 	Lines(w, "  "+centred(conclusion))
 }
 
-func sidesText(in *logic.Semantics, items []calculus.Item) (onLeft, onRight []string) {
+func sidesText(in notation.Printer, items []calculus.Item) (onLeft, onRight []string) {
 	for _, it := range items {
 		if it.Right {
 			onRight = append(onRight, it.Print(in))

@@ -63,11 +63,7 @@ func (t *teller) linef(format string, args ...any) {
 
 func (t *teller) print(e *logic.Expr) string {
 	if t.printed[e] == "" {
-		if t.Semantics == nil {
-			t.printed[e] = notation.String(e)
-		} else {
-			t.printed[e] = notation.Print(t.Semantics, e)
-		}
+		t.printed[e] = t.Printer.Print(e)
 	}
 	return t.printed[e]
 }

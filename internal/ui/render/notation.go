@@ -21,7 +21,7 @@ const (
 
 // A formatter writes the core formulas of a proof in the words of its goal.
 type formatter struct {
-	semantics     *logic.Semantics
+	printer       notation.Printer
 	written       map[*logic.Expr]*logic.Expr // by its translation, a formula that the user wrote
 	restored      map[*logic.Expr]*logic.Expr
 	short         map[*logic.Expr]*logic.Expr
@@ -29,9 +29,9 @@ type formatter struct {
 	abbreviations []Abbreviation
 }
 
-func newNotation(module *spec.Module, goal *logic.Expr) *formatter {
+func newFormatter(module *spec.Module, printer notation.Printer, goal *logic.Expr) *formatter {
 	n := &formatter{
-		semantics: module.Semantics, texts: map[*logic.Expr]string{},
+		printer: printer, texts: map[*logic.Expr]string{},
 		written: map[*logic.Expr]*logic.Expr{}, restored: map[*logic.Expr]*logic.Expr{}, short: map[*logic.Expr]*logic.Expr{},
 	}
 	roots := []*logic.Expr{goal}
@@ -114,7 +114,7 @@ func (n *formatter) surface(core *logic.Expr) *logic.Expr {
 		return e
 	}
 	if n.restored[core] == nil {
-		n.restored[core] = logic.Rewrite(notation.Sugar(n.semantics, core), n.restore)
+		n.restored[core] = logic.Rewrite(notation.Sugar(n.printer.Semantics, core), n.restore)
 	}
 	return n.restored[core]
 }
@@ -204,7 +204,7 @@ func (n *formatter) text(e *logic.Expr) string {
 			qualify(arg)
 		}
 	}
-	tree := notation.Syntax(n.semantics, e)
+	tree := n.printer.Syntax(e)
 	qualify(tree)
 	return tree.String()
 }

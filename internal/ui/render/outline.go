@@ -7,8 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clprove/clprove/internal/trusted/spec"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/syntax"
 )
@@ -35,7 +34,8 @@ type OutlineStep struct {
 }
 
 // NewOutline outlines a checked proof of a goal of the module.
-func NewOutline(module *spec.Module, goal *logic.Expr, proof sequent.Proof) Outline {
+func NewOutline(r clprove.Result) Outline {
+	goal, proof := r.Goal(), r.Proof
 	shown := shownSteps(proof)
 	numbers, count := make([]int, len(proof)), 0
 	for i := range proof {
@@ -45,7 +45,7 @@ func NewOutline(module *spec.Module, goal *logic.Expr, proof sequent.Proof) Outl
 		}
 	}
 	var outline Outline
-	formatter := newNotation(module, goal)
+	formatter := newFormatter(r.File.Module, r.Printer(), goal)
 	visited := make([]int, len(proof)) // the number of the step that last came by
 	for i, step := range proof {
 		if !shown[i] {

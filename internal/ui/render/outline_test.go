@@ -35,7 +35,7 @@ func TestOutlinedSequentsAreValid(t *testing.T) {
 		theorem t2: [a]O(b & c) and <a>q => <a>(q and P(c))
 		theorem t3: (p until q) => eventually q
 		theorem t4: `+long+` and q => `+strings.ReplaceAll(long, "O", "P")) {
-		outline := NewOutline(r.File.Module, r.Goal(), r.Proof)
+		outline := NewOutline(r)
 		text := declarations
 		for _, a := range outline.Abbreviations {
 			text += fmt.Sprintf("define %s := %s\n", a.Name, a.Formula)
@@ -65,7 +65,7 @@ func joined(formulas []string, connective, unit string) string {
 func TestAHugeTreeLeavesOutItsLaterGoals(t *testing.T) {
 	boxes := strings.Repeat("[a]", 1100)
 	r := settled(t, "action a fact p\ntheorem t: "+boxes+"p => "+boxes+"!!p proof\nintro\nrepeat modal\nauto\nqed")[0]
-	steps := OutlineOfTree(r.File.Module.Semantics, r.Tree).Steps
+	steps := OutlineOfTree(r.Printer(), r.Tree).Steps
 	if leaf, root := steps[0].Sequent(), steps[len(steps)-1].Sequent(); !strings.Contains(leaf, "too long") || !strings.Contains(root, boxes) {
 		t.Errorf("the tree goes from %.50s to %.50s", root, leaf)
 	}

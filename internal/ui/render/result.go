@@ -74,7 +74,7 @@ func remarks(r clprove.Result) (text string) {
 
 func (s Style) grounds(w io.Writer, r clprove.Result, detail Detail) {
 	if r.Gap != nil {
-		s.Gap(w, r.File.Module.Semantics, r.Gap)
+		s.Gap(w, r.Printer(), r.Gap)
 	} else if r.Verdict == clprove.Unknown {
 		Lines(w, r.Reason)
 	}
@@ -89,7 +89,7 @@ func (s Style) grounds(w io.Writer, r clprove.Result, detail Detail) {
 		fmt.Fprintln(w, syntax.Printable("for "+strings.Join(values, ", ")+": "+instanceText(r)))
 	}
 	if detail.Show && r.Proof != nil {
-		s.Outline(w, NewOutline(r.File.Module, r.Goal(), r.Proof))
+		s.Outline(w, NewOutline(r))
 	}
 	if detail.Show || r.Status != clprove.Holds {
 		s.witness(w, r)
@@ -106,7 +106,7 @@ func instanceOf(r clprove.Result) map[string]string {
 	}
 	values := map[string]string{}
 	for param, value := range r.Instance {
-		values[param.Name] = notation.Print(r.File.Module.Semantics, value)
+		values[param.Name] = r.Printer().Print(value)
 	}
 	return values
 }
@@ -116,7 +116,7 @@ func instanceText(r clprove.Result) string {
 	if err != nil {
 		return err.Error()
 	}
-	return notation.Print(r.File.Module.Semantics, instance)
+	return r.Printer().Print(instance)
 }
 
 // Trust is what a verdict rests on.

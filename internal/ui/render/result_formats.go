@@ -51,11 +51,11 @@ func ResultsJSON(w io.Writer, results []clprove.Result, detail Detail) error {
 		}
 		if r.Gap != nil {
 			for _, open := range r.Gap.Open {
-				list[i].OpenGoals = append(list[i].OpenGoals, open.Goal().Print(r.File.Module.Semantics))
+				list[i].OpenGoals = append(list[i].OpenGoals, open.Goal().Print(r.Printer()))
 			}
 		}
 		if detail.Show && r.Proof != nil {
-			list[i].Proof = new(NewOutline(r.File.Module, r.Goal(), r.Proof))
+			list[i].Proof = new(NewOutline(r))
 		}
 	}
 	return JSON(w, map[string][]resultJSON{"results": list})

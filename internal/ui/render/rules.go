@@ -60,18 +60,18 @@ func (s Style) Rules(w io.Writer, rules []*calculus.Rule) {
 }
 
 func summary(r *calculus.Rule) string {
-	in := r.Module.Semantics
+	in := notation.For(r.Module.Semantics, r.Claim)
 	sequent := func(items ...calculus.Item) string {
 		onLeft, onRight := sidesText(in, items)
 		return OutlineStep{Left: onLeft, Right: onRight}.Sequent()
 	}
 	switch {
 	case r.Claim.Kind == spec.Axiom:
-		return "axiom: " + notation.Print(in, r.Claim.Formula)
+		return "axiom: " + in.Print(r.Claim.Formula)
 	case r.Claim.Decl.Taclet == nil:
-		return "theorem: " + notation.Print(in, r.Claim.Formula)
+		return "theorem: " + in.Print(r.Claim.Formula)
 	case r.Rewrites():
-		return notation.Print(in, r.Find.Formula) + "  ~>  " + notation.Print(in, r.Into)
+		return in.Print(r.Find.Formula) + "  ~>  " + in.Print(r.Into)
 	}
 	var found []calculus.Item
 	if r.Find.Formula != nil {

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -13,7 +13,7 @@ import (
 const maxTreeOperators = 2_000_000
 
 // OutlineOfTree outlines a proof by hand. An open goal has no Rule.
-func OutlineOfTree(in *logic.Semantics, root *calculus.Node) Outline {
+func OutlineOfTree(in notation.Printer, root *calculus.Node) Outline {
 	var outline Outline
 	left := maxTreeOperators
 	var add func(n *calculus.Node) int

@@ -141,7 +141,7 @@ func (s *Session) goals(context.Context, string) error {
 	if len(s.attempt.Open) == 0 {
 		fmt.Fprintln(s.out, errNoGoal)
 	}
-	s.style.Goals(s.out, s.semantics(), s.attempt.Open, len(s.attempt.Open))
+	s.style.Goals(s.out, s.attempt.Printer(), s.attempt.Open, len(s.attempt.Open))
 	return nil
 }
 
@@ -179,7 +179,7 @@ func (s *Session) undo(ctx context.Context, _ string) error {
 }
 
 func (s *Session) tree(context.Context, string) error {
-	s.style.Tree(s.out, render.OutlineOfTree(s.semantics(), s.attempt.Root))
+	s.style.Tree(s.out, render.OutlineOfTree(s.attempt.Printer(), s.attempt.Root))
 	return nil
 }
 
@@ -195,7 +195,7 @@ func (s *Session) countermodel(ctx context.Context, _ string) error {
 	n := s.attempt.Open[0]
 	switch found := s.attempt.Judge(ctx, n.Goal().Formula()); found.Verdict {
 	case decide.Refuted:
-		s.style.FalseGoal(s.out, s.semantics(), "this goal", s.attempt.Explain(ctx, n, found))
+		s.style.FalseGoal(s.out, s.attempt.Printer(), "this goal", s.attempt.Explain(ctx, n, found))
 	case decide.Proved:
 		fmt.Fprintln(s.out, "there is none: the goal is valid, and `auto` closes it")
 	default:

@@ -15,7 +15,6 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
-	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -102,7 +101,7 @@ func (s *Session) step(ctx context.Context, line string) error {
 		// `all` and `case` work on goals that are not on the screen.
 		if failed, ok := errors.AsType[*calculus.StepError](err); ok {
 			if i := slices.Index(s.attempt.Open, failed.Node); i > 0 {
-				s.style.Goal(s.out, s.semantics(), fmt.Sprintf("the step fails on goal %d of %d", i+1, len(s.attempt.Open)), failed.Node.Goal())
+				s.style.Goal(s.out, s.attempt.Printer(), fmt.Sprintf("the step fails on goal %d of %d", i+1, len(s.attempt.Open)), failed.Node.Goal())
 			}
 		}
 		return err
@@ -112,13 +111,11 @@ func (s *Session) step(ctx context.Context, line string) error {
 	return s.status(ctx)
 }
 
-func (s *Session) semantics() *logic.Semantics { return s.attempt.Library.Module.Semantics }
-
 // status shows the first open goal, or has the kernel check the proof if there is none.
 func (s *Session) status(ctx context.Context) error {
 	s.proved = false
 	if len(s.attempt.Open) > 0 {
-		s.style.Goals(s.out, s.semantics(), s.attempt.Open, 1)
+		s.style.Goals(s.out, s.attempt.Printer(), s.attempt.Open, 1)
 		return nil
 	}
 	outcome := s.attempt.Finish(ctx)

@@ -48,11 +48,11 @@ func newProof(r clprove.Result) *proof {
 	var outline render.Outline
 	switch {
 	case r.Tree != nil:
-		outline = render.OutlineOfTree(r.File.Module.Semantics, r.Tree)
+		outline = render.OutlineOfTree(r.Printer(), r.Tree)
 	case len(r.Proof) > maxOutlined:
 		return &proof{Steps: r.Steps, Note: "This proof is too long to show. The command clprove tree prints all of it."}
 	case r.Proof != nil:
-		outline = render.NewOutline(r.File.Module, r.Goal(), r.Proof)
+		outline = render.NewOutline(r)
 	default:
 		return nil
 	}
