@@ -5,7 +5,7 @@ import "slices"
 // A configuration is the instances in force.
 type configuration struct {
 	*state
-	cells map[uint64]*cell
+	cells table[cell]
 	spare []*cell // instances mostly come as fast as they go
 
 	awake  []*cell // those that react to the next step
@@ -30,7 +30,6 @@ type cell struct {
 	countsFrom int // the first step by which its members have not been moved, or 0; see [cell.catchUp]
 
 	hash uint64
-	twin *cell // another cell with the same hash
 }
 
 // An alarm wakes a cell when an instance in it may have become due.
@@ -73,11 +72,9 @@ func (n *node) leaving(c *cell) uint64 { return mix(c.hash, uint64(n.ID)) }
 // cellFor returns the cell with these values, which it makes if there is none.
 func (g *configuration) cellFor(clause *clause, values []Value) *cell {
 	hash := g.withAll(clause.key, values)
-	first := g.cells[hash]
-	for c := first; c != nil; c = c.twin {
-		if c.clause == clause && slices.Equal(c.values, values) {
-			return c
-		}
+	slot := g.cells.find(hash, func(c *cell) bool { return c.clause == clause && slices.Equal(c.values, values) })
+	if slot.item != nil {
+		return slot.item
 	}
 	var c *cell
 	if last := len(g.spare) - 1; last >= 0 {
@@ -86,8 +83,8 @@ func (g *configuration) cellFor(clause *clause, values []Value) *cell {
 		c = new(cell)
 		c.owner, c.alarm.owner = c, (*alarmed)(c)
 	}
-	c.clause, c.values, c.hash, c.twin = clause, append(c.values[:0], values...), hash, first
-	g.cells[hash] = c
+	c.clause, c.values, c.hash = clause, append(c.values[:0], values...), hash
+	g.cells.put(slot, hash, c)
 	return c
 }
 
@@ -134,38 +131,33 @@ const maxSpare = 1024
 
 // remove takes away a cell that has no members. It may still be in a queue, which passes over it.
 func (g *configuration) remove(c *cell) {
-	switch first := g.cells[c.hash]; {
-	case first != c:
-		for first.twin != c {
-			first = first.twin
-		}
-		first.twin = c.twin
-	case c.twin != nil:
-		g.cells[c.hash] = c.twin
-	default:
-		delete(g.cells, c.hash)
-	}
+	g.cells.remove(c.hash, c)
+	c.current = false
 	g.subscribe(&c.reader, nil)
-	if c.twin = nil; len(g.spare) < maxSpare {
+	if len(g.spare) < maxSpare {
 		g.spare = append(g.spare, c)
 	}
 }
 
 func (g *configuration) allCells(yield func(*cell) bool) {
-	for _, c := range g.cells {
-		for ; c != nil; c = c.twin {
-			if c.countsFrom > 0 {
-				c.rouse()
-			}
-			if !yield(c) {
-				return
-			}
+	for c := range g.cells.all {
+		if c.countsFrom > 0 {
+			c.rouse()
+		}
+		if !yield(c) {
+			return
 		}
 	}
 }
 
 // checkAlarms finds the instances that have become due. Those that were due stay so.
 func (g *configuration) checkAlarms() {
+	if len(g.stale)+len(g.alarms) > 0 {
+		g.findDue()
+	}
+}
+
+func (g *configuration) findDue() {
 	g.propagate()
 	for i := 0; i < len(g.alarms); i++ {
 		c, first, due := g.alarms[i], len(g.reads), false

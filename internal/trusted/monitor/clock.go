@@ -6,7 +6,7 @@ import "github.com/clprove/clprove/internal/trusted/bailout"
 // With closed it goes on past them, so that no step can be taken at that instant.
 func (m *Monitor) Wait(until Value, closed bool) (err error) {
 	defer bailout.Catch(&err)
-	m.advance(until, closed, Origin{Step: m.steps + 1, Waited: true})
+	m.advance(until, closed, nil)
 	return nil
 }
 
@@ -27,21 +27,25 @@ func (m *Monitor) nextStop(until Value, closed bool) (at Value, late, found bool
 	return first, false, isEarly
 }
 
-// advance takes the ticks up to an instant. They count as part of the step at place.
-func (m *Monitor) advance(until Value, closed bool, place Origin) {
+// advance takes the ticks up to an instant. They lead up to a step, unless that is nil.
+func (m *Monitor) advance(until Value, closed bool, step *Step) {
 	if !m.timed && len(m.early.values)+len(m.late.values) > 0 {
 		m.once(m.Doubt, "deadlines began before the log gave a time, so they are counted from 1970-01-01; give the first line a time")
 	} else if m.timed && until.Compare(m.now.value) < 0 {
 		bailout.With(ErrBackwards)
 	}
-	m.timed, place.Tick = true, true
+	m.timed = true
 	for until != m.now.value || closed && m.closed.value.num == 0 {
 		at, late, found := m.nextStop(until, closed)
 		if !found {
 			at, late = until, closed
 		}
 		// An instant is reached by one tick, and closed by the next.
-		m.tick(at, late && at == m.now.value, &place)
+		late = late && at == m.now.value
+		m.proceed(onTick)
+		m.open(step, true)
+		m.setTime(at, late)
+		m.tick()
 		m.settle()
 	}
 }
@@ -58,7 +62,9 @@ func (m *Monitor) settle() {
 				bailout.Errorf("norms keep following each other while no time passes; give each period a length")
 			})
 		}
-		m.tick(m.now.value, m.closed.value.num != 0, nil)
+		m.proceed(onTick)
+		m.resetAlarms()
+		m.tick()
 		m.checkAlarms()
 	}
 }
@@ -70,20 +76,18 @@ func (m *Monitor) proceed(k kind) {
 	}
 }
 
-// tick sets the time, and lets the instances react that are then due. Without a place, it is part of the transition before.
-func (m *Monitor) tick(at Value, closed bool, place *Origin) {
-	m.proceed(onTick)
-	m.resetAlarms()
-	if place != nil {
-		m.set(m.now, nil, at)
-		m.set(m.closed, nil, Truth(closed))
-		m.open(*place, nil)
-		for _, h := range m.keeper.histories {
-			h.expire()
-		}
-		m.early.pass(&m.index, at, true)
-		m.late.pass(&m.index, at, closed)
+func (m *Monitor) setTime(at Value, closed bool) {
+	m.set(m.now, nil, at)
+	m.set(m.closed, nil, Truth(closed))
+	for _, h := range m.keeper.histories {
+		h.expire()
 	}
+	m.early.pass(&m.index, at, true)
+	m.late.pass(&m.index, at, closed)
+}
+
+// tick lets the instances react that are due.
+func (m *Monitor) tick() {
 	if m.checkAlarms(); len(m.due) == 0 {
 		return
 	}

@@ -67,5 +67,5 @@ func (c *cell) catchUp() {
 			c.members[i].node = chain[len(chain)-1-(c.clause.in.taken+1-c.countsFrom)]
 		}
 	}
-	c.countsFrom = 0
+	c.countsFrom, c.current = 0, false
 }

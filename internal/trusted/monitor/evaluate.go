@@ -217,6 +217,9 @@ func before(args []*logic.Expr) []*logic.Expr {
 
 // terms compiles a list of terms. The result lasts until the function is called again.
 func (c *compiler) terms(terms []*logic.Expr) func() []Value {
+	if len(terms) == 0 {
+		return func() []Value { return nil }
+	}
 	readings, values := make([]reading, len(terms)), make([]Value, len(terms))
 	for i, term := range terms {
 		readings[i] = c.term(term)
@@ -287,7 +290,7 @@ func (c *compiler) reference(e *logic.Expr) reading {
 		return func() Value { return dated(dates, symbol.Function, args()) }
 	}
 	v, old := c.variable(symbol), e.Op() == logic.OpOld
-	if symbol.Kind == logic.Constant && v.table == nil {
+	if symbol.Kind == logic.Constant && !v.tabular {
 		return func() Value {
 			if v.unset {
 				return c.lookup(v, nil, false) // which fails, until the log gives it

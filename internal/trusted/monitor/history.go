@@ -89,7 +89,7 @@ func (k *keeper) reset(h *history) search {
 	}
 	holds := k.condition(step)
 	all := func() bool {
-		for e := range h.v.entries {
+		for e := range h.v.table.all {
 			if load(slots, e.args); holds() {
 				h.restart(e, Integer(0))
 			}
@@ -171,7 +171,7 @@ func (h *history) expire() {
 		return
 	}
 	if unit := h.number(); unit != h.unit {
-		for e := range h.v.entries {
+		for e := range h.v.table.all {
 			if h.Window == logic.InPrevious && e.tally.count > 0 && unit == h.unit.plus(Integer(1)) {
 				h.restart(e, e.tally.total)
 			} else {

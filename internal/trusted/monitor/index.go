@@ -12,8 +12,8 @@ import (
 type index struct {
 	seed    maphash.Seed
 	sources uint64
-	reads   []uint64 // a stack, on which each evaluation under way has a part
-	waiting map[uint64]*link
+	reads   []uint64    // a stack, on which each evaluation under way has a part
+	waiting table[link] // the first of each list
 }
 
 // transient is the key of a read that holds for the present transition only, such as that an action is done.
@@ -21,12 +21,18 @@ const transient uint64 = 0
 
 // A reader is something that is computed again only when what it read has changed.
 type reader struct {
-	owner interface{ wake() } // queues the computation
-	links []link
-	awake bool // it is queued
+	owner   interface{ wake() } // queues the computation
+	links   []link
+	awake   bool // it is queued
+	current bool // since it went to sleep, nothing has changed that outlasts a transition
 }
 
 func (r *reader) rouse() {
+	r.current = false
+	r.enqueue()
+}
+
+func (r *reader) enqueue() {
 	if !r.awake {
 		r.awake = true
 		r.owner.wake()
@@ -78,7 +84,7 @@ func (x *index) discard(from, to int) {
 // sleep has a reader wait for the reads above a height of the stack, and pops them.
 func (x *index) sleep(r *reader, from int) {
 	x.subscribe(r, x.reads[from:])
-	x.reads, r.awake = x.reads[:from], false
+	x.reads, r.awake, r.current = x.reads[:from], false, true
 }
 
 // subscribe has a reader wait under these keys, which it reorders, and no others.
@@ -98,11 +104,12 @@ func (x *index) subscribe(r *reader, keys []uint64) {
 	for i, key := range keys {
 		if l := &r.links[i]; l.reader == nil || l.key != key {
 			x.unlink(l)
-			*l = link{reader: r, next: x.waiting[key], key: key}
+			first := x.waiting.find(key, nil)
+			*l = link{reader: r, next: first.item, key: key}
 			if l.next != nil {
 				l.next.prev = l
 			}
-			x.waiting[key] = l
+			x.waiting.put(first, key, l)
 		}
 	}
 }
@@ -114,9 +121,9 @@ func (x *index) unlink(l *link) {
 	case l.prev != nil:
 		l.prev.next = l.next
 	case l.next != nil:
-		x.waiting[l.key] = l.next
+		x.waiting.find(l.key, nil).item = l.next
 	default:
-		delete(x.waiting, l.key)
+		x.waiting.remove(l.key, l)
 	}
 	if l.next != nil {
 		l.next.prev = l.prev
@@ -124,10 +131,17 @@ func (x *index) unlink(l *link) {
 	*l = link{}
 }
 
-// fire wakes the readers that wait under a key.
+// fire wakes the readers that wait under a key, because something has changed.
 func (x *index) fire(key uint64) {
-	for l := x.waiting[key]; l != nil; l = l.next {
+	for l := x.waiting.get(key); l != nil; l = l.next {
 		l.reader.rouse()
+	}
+}
+
+// signal is fire for an event, which is over with its transition.
+func (x *index) signal(key uint64) {
+	for l := x.waiting.get(key); l != nil; l = l.next {
+		l.reader.enqueue()
 	}
 }
 
@@ -186,7 +200,7 @@ func (t *thresholds) Pop() any {
 // await records that the result depends on the number staying short of a value.
 func (t *thresholds) await(x *index, value Value) {
 	key := x.with(t.key, value)
-	if x.waiting[key] == nil {
+	if x.waiting.get(key) == nil {
 		t.values = append(t.values, value) // as Push does, without putting it in an interface
 		heap.Fix(t, len(t.values)-1)
 	}
@@ -196,7 +210,7 @@ func (t *thresholds) await(x *index, value Value) {
 // lowest returns the lowest value, up to a limit, that a reader waits for.
 func (t *thresholds) lowest(x *index, limit Value) (Value, bool) {
 	for len(t.values) > 0 && t.values[0].Compare(limit) <= 0 {
-		if x.waiting[x.with(t.key, t.values[0])] != nil {
+		if x.waiting.get(x.with(t.key, t.values[0])) != nil {
 			return t.values[0], true
 		}
 		heap.Pop(t)
@@ -211,13 +225,13 @@ func (t *thresholds) pass(x *index, number Value, inclusive bool) {
 		key := x.with(t.key, t.values[0])
 		heap.Pop(t)
 		x.fire(key)
-		for l := x.waiting[key]; l != nil; l = x.waiting[key] {
+		for l := x.waiting.get(key); l != nil; l = x.waiting.get(key) {
 			x.unlink(l) // so that whoever awaits this value again puts it back in the heap
 		}
 	}
 	const slack = 1024
 	if len(t.values) > 2*t.live+slack {
-		t.values = slices.DeleteFunc(t.values, func(v Value) bool { return x.waiting[x.with(t.key, v)] == nil })
+		t.values = slices.DeleteFunc(t.values, func(v Value) bool { return x.waiting.get(x.with(t.key, v)) == nil })
 		slices.SortFunc(t.values, Value.Compare) // which makes a heap
 		t.values = slices.Compact(t.values)
 		t.live = len(t.values)

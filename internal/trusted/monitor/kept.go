@@ -213,7 +213,7 @@ func (k *keeper) updateAll(kept *logic.Kept, e logic.Effect, open []*logic.Symbo
 	return func() bool {
 		load(slots, unnamed)
 		others := value()
-		for e := range v.entries {
+		for e := range v.table.all {
 			load(slots, e.args)
 			k.assign(v, e, value())
 		}

@@ -74,7 +74,7 @@ func New(observer Observer, networks ...*network.Network) (m *Monitor, err error
 	defer bailout.Catch(&err)
 	module := networks[0].Module
 	s := &state{
-		index:   index{seed: maphash.MakeSeed(), waiting: map[uint64]*link{}},
+		index:   index{seed: maphash.MakeSeed()},
 		actions: map[*logic.Symbol]*action{}, variables: map[*logic.Symbol]*variable{}, ok: true, version: 1,
 	}
 	s.now, s.closed = s.variable(logic.Now), s.variable(network.Closed)
@@ -87,7 +87,7 @@ func New(observer Observer, networks ...*network.Network) (m *Monitor, err error
 	n := &names{slots: map[*logic.Symbol]*Value{}, relations: map[*logic.Symbol]*node{}, parameters: map[*logic.Sort][]*logic.Symbol{}}
 	plain := newCompiler(s, n, nil)
 	m = &Monitor{keeper: newKeeper(plain, module.Kept), told: map[string]bool{}}
-	m.configuration = &configuration{state: s, cells: map[uint64]*cell{}, countdowns: thresholds{key: s.newKey()}}
+	m.configuration = &configuration{state: s, countdowns: thresholds{key: s.newKey()}}
 	m.ledger = &ledger{Observer: observer, reporter: reporter{module: module, dates: calendar.Of(module.Calendar), compiler: plain}}
 
 	l := linker{transition: &m.transition, plain: plain, steps: newCompiler(s, n, plain), nodes: map[*network.Node]*node{}}
@@ -124,7 +124,7 @@ func (m *Monitor) Start(first *Step) (err error) {
 		h.expire()
 	}
 	m.begin(onStep)
-	m.open(Origin{Line: first.Line, File: first.File}, nil)
+	m.open(&Step{Line: first.Line, File: first.File}, false)
 	m.checkLaws(true)
 	m.source = member{origin: m.origin()}
 	for _, take := range m.starts {
@@ -162,9 +162,8 @@ var ErrBackwards = errors.New("the time goes backwards from the start or the ste
 // Step lets time pass up to that of a step, and takes it.
 func (m *Monitor) Step(step *Step) (err error) {
 	defer bailout.Catch(&err)
-	place := Origin{Step: m.steps + 1, Line: step.Line, File: step.File}
-	if step.Timed {
-		m.advance(step.Time, false, place)
+	if step.Timed && (!m.timed || step.Time != m.now.value) {
+		m.advance(step.Time, false, step)
 	}
 	if m.closed.value.num != 0 {
 		return ErrBackwards
@@ -174,7 +173,7 @@ func (m *Monitor) Step(step *Step) (err error) {
 	for _, fact := range step.Facts {
 		m.give(fact)
 	}
-	m.open(place, step.Done)
+	m.open(step, false)
 	m.perform(step.Done, step.Other)
 	if len(m.powers) > 0 {
 		m.dropVoid(step)
@@ -182,22 +181,17 @@ func (m *Monitor) Step(step *Step) (err error) {
 	for _, update := range m.keeper.updates {
 		update()
 	}
-	m.checkLaws(false)
-	m.propagate()
-	m.countdowns.pass(&m.index, Integer(int64(m.taken)), true)
+	if len(m.laws) > 0 {
+		m.checkLaws(false)
+	}
+	if m.propagate(); len(m.countdowns.values) > 0 {
+		m.countdowns.pass(&m.index, Integer(int64(m.taken)), true)
+	}
 	m.judge(&m.awake)
 	m.conclude()
 	m.follow(&m.awake)
 	m.taken++
-
-	reacted := m.awake
-	m.awake, m.reacted = m.reacted[:0], reacted
-	for _, c := range reacted {
-		if c.awake {
-			m.awake = append(m.awake, c)
-		}
-	}
-	m.commit(reacted)
+	m.commitStep()
 	m.announce()
 	m.settle()
 	return nil
@@ -210,7 +204,7 @@ func (m *Monitor) perform(done []Action, others int) {
 		}
 	}
 	if m.size = len(done) + others; m.size == 0 {
-		m.fire(m.emptyStep)
+		m.signal(m.emptyStep)
 	}
 }
 

@@ -74,7 +74,7 @@ func (g *configuration) sorted(wanted func(*node) bool) iter.Seq2[*cell, member]
 		cell        *cell
 		member      *member
 	}
-	all := make([]instance, 0, len(g.cells))
+	all := make([]instance, 0, g.cells.count)
 	for c := range g.allCells {
 		for i, member := range c.members {
 			if wanted(member.node) {

@@ -93,7 +93,7 @@ func (l *linker) link(networks []*network.Network) {
 	for _, c := range l.clauses {
 		c.blame(func() {
 			for _, e := range c.Start {
-				l.starts = append(l.starts, l.edge(l.plain, e, 0))
+				l.starts = append(l.starts, l.edge(l.plain, nil, e, 0))
 			}
 			for _, n := range c.nodes {
 				l.node(n)
@@ -135,7 +135,7 @@ func (c *clause) blame(work func()) {
 }
 
 func (l *linker) node(n *node) {
-	n.on = [...]reaction{onStep: l.reaction(l.steps, &n.OnStep), onTick: l.reaction(l.plain, &n.OnTick)}
+	n.on = [...]reaction{onStep: l.reaction(l.steps, n, &n.OnStep), onTick: l.reaction(l.plain, n, &n.OnTick)}
 	n.judged = n.on[onStep].violations != nil || n.on[onTick].violations != nil
 	if n.Ended != logic.Never && n.Kind == network.Obligation {
 		met := n.OnStep.Fulfilled
@@ -183,27 +183,35 @@ func (l *linker) timer(timer network.Timer) test {
 	}
 }
 
-func (l *linker) reaction(c *compiler, source *network.Reaction) (r reaction) {
+func (l *linker) reaction(c *compiler, n *node, source *network.Reaction) (r reaction) {
 	if source.Violation != logic.Never && source.Violation != nil {
 		r.match, r.violations = c.slotsOf(source.Match), c.search(source.Match, source.Violation, l.violated)
 	}
 	for _, e := range source.Edges {
 		if e.Role == network.Repairs {
-			r.repairs = append(r.repairs, l.edge(c, e, len(source.Match)))
+			r.repairs = append(r.repairs, l.edge(c, n, e, len(source.Match)))
 		} else {
-			r.edges = append(r.edges, l.edge(c, e, 0))
+			r.edges = append(r.edges, l.edge(c, n, e, 0))
 		}
 	}
 	return r
 }
 
 // edge compiles an edge, of whose Match the first few already have values when it is taken.
-func (l *linker) edge(c *compiler, e network.Edge, given int) search {
-	t, to, args := l.transition, l.nodes[e.To], l.plain.terms(e.Args)
-	return c.search(e.Match[given:], e.Guard, func() bool {
-		t.enter(to, e.Cause, args())
+func (l *linker) edge(c *compiler, from *node, e network.Edge, given int) search {
+	t, to, cause := l.transition, l.nodes[e.To], e.Cause
+	enter := func() bool {
+		t.enter(to, cause, t.cell.values, true)
 		return true
-	})
+	}
+	if from == nil || !slices.Equal(e.Args, logic.Refs(from.Vars)) {
+		args := l.plain.terms(e.Args)
+		enter = func() bool {
+			t.enter(to, cause, args(), false)
+			return true
+		}
+	}
+	return c.search(e.Match[given:], e.Guard, enter)
 }
 
 func edgesOf(n *node) []network.Edge { return slices.Concat(n.OnStep.Edges, n.OnTick.Edges) }

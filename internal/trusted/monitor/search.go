@@ -24,7 +24,7 @@ func (c *compiler) search(variables []*logic.Symbol, guard *logic.Expr, found se
 // join takes the values of the variables from the conjunct that gives the fewest, and tests the others.
 func (c *compiler) join(variables []*logic.Symbol, conjuncts []*logic.Expr, found search) search {
 	if len(variables) == 0 {
-		if len(conjuncts) == 0 {
+		if len(conjuncts) == 0 || len(conjuncts) == 1 && conjuncts[0] == logic.True {
 			return found
 		}
 		holds := c.all(conjuncts)
@@ -236,7 +236,7 @@ func (c *compiler) instances(n *node, args []*logic.Expr, open []*logic.Symbol, 
 		wanted := p.wanted()
 		key, first := x.withAll(p.key, wanted), len(x.reads)
 		x.read(key)
-		for l := x.waiting[listed(key)]; l != nil; l = l.next {
+		for l := x.waiting.get(listed(key)); l != nil; l = l.next {
 			cell, _ := l.reader.owner.(*cell)
 			if own := len(x.reads); cell != nil && cell.holds(n) && p.match(cell.values, wanted) && !next() {
 				x.discard(first, own)
@@ -306,7 +306,7 @@ func (c *compiler) named(x *logic.Symbol, later []*logic.Symbol, conjuncts []*lo
 			key := n.projections.on(&c.index, nil).key
 			sources = append(sources, func() {
 				c.read(key)
-				for l := c.waiting[listed(key)]; l != nil; l = l.next {
+				for l := c.waiting.get(listed(key)); l != nil; l = l.next {
 					addArgs(name, l.reader.owner.(*cell).values)
 				}
 			})
@@ -317,7 +317,7 @@ func (c *compiler) named(x *logic.Symbol, later []*logic.Symbol, conjuncts []*lo
 				c.read(v.key)
 				add(name.Sort, v.value)
 				add(name.Sort, v.before)
-				for e := range v.entries {
+				for e := range v.table.all {
 					add(name.Sort, e.value)
 					add(name.Sort, e.before)
 					addArgs(name, e.args)

@@ -45,7 +45,7 @@ func (s *shared) wake() {
 func (s *shared) propagate() {
 	x := &s.state.index
 	s.queued = false
-	if x.waiting[s.key] == nil && len(s.above.values)+len(s.reached.values) == 0 {
+	if x.waiting.get(s.key) == nil && len(s.above.values)+len(s.reached.values) == 0 {
 		return // it is computed when it is next asked for
 	}
 	s.refresh()

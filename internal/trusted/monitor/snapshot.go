@@ -151,7 +151,7 @@ func (m *Monitor) saveVariable(v *variable) savedVariable {
 	h := m.historyOf(v)
 	saved := savedVariable{Value: v.value, Unset: v.unset, Unit: h.unit}
 	var entries numbering[entry]
-	for e := range v.entries {
+	for e := range v.table.all {
 		var extremes []Value
 		if e.tally.extremes != nil {
 			extremes = e.tally.extremes.items()

@@ -63,7 +63,7 @@ func (s *state) occur(a *action, args []Value) {
 	}
 	a.occurrences, a.grouped = append(a.occurrences, args), nil
 	for _, p := range a.projections {
-		s.fire(p.of(&s.index, args))
+		s.signal(p.of(&s.index, args))
 	}
 	s.version++
 }

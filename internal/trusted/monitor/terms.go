@@ -80,10 +80,10 @@ func (m *Monitor) Values() []logic.Assignment {
 	all := []logic.Assignment{{Target: logic.Ok, Value: Truth(m.ok).Expr(logic.Bool)}}
 	for _, v := range m.sortedVariables() {
 		name := v.symbol
-		if len(name.Params) == 0 && !v.unset && len(v.table) == 0 {
+		if len(name.Params) == 0 && !v.unset && v.table.count == 0 {
 			all = append(all, logic.Assignment{Target: logic.Ref(name), Value: v.value.Expr(name.Sort)})
 		}
-		for _, e := range slices.SortedFunc(v.entries, func(a, b *entry) int { return slices.CompareFunc(a.args, b.args, order) }) {
+		for _, e := range slices.SortedFunc(v.table.all, func(a, b *entry) int { return slices.CompareFunc(a.args, b.args, order) }) {
 			args := exprsOf(e.args, func(i int) *logic.Sort { return name.Params[i].Sort })
 			all = append(all, logic.Assignment{Target: logic.Ref(name, args...), Value: e.value.Expr(name.Sort)})
 		}

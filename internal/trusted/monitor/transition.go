@@ -61,11 +61,11 @@ func (t *transition) begin(k kind) {
 }
 
 // reaction makes a member the instance that is reacting. It returns nil if the transition passes it by.
-func (t *transition) reaction(c *cell, m member) *reaction {
+func (t *transition) reaction(c *cell, m *member) *reaction {
 	if t.kind == onTick && !m.due {
 		return nil
 	}
-	t.cell, t.source, t.endsDay = c, m, m.node.endsWithDay
+	t.cell, t.source, t.endsDay = c, *m, m.node.endsWithDay
 	load(m.node.slots, c.values)
 	return &m.node.on[t.kind]
 }
@@ -75,7 +75,8 @@ func (t *transition) judge(cells *[]*cell) {
 	t.reads = t.reads[:0]
 	for i := 0; i < len(*cells); i++ {
 		c, events := (*cells)[i], len(t.breaches)+len(t.met)
-		for _, m := range c.members {
+		for j := range c.members {
+			m := &c.members[j]
 			if !m.node.judged {
 				continue
 			}
@@ -90,7 +91,7 @@ func (t *transition) judge(cells *[]*cell) {
 		t.outcomes = append(t.outcomes, outcome{reads: len(t.reads), breaches: len(t.breaches), eventful: len(t.breaches)+len(t.met) > events})
 	}
 	if t.ok = len(t.breaches) == 0; !t.ok {
-		t.fire(t.violation)
+		t.signal(t.violation)
 		t.version++
 	}
 }
@@ -111,23 +112,25 @@ func (t *transition) violated() bool {
 // follow works out what each cell leaves in force. In a step, a cell goes to sleep if it stays as
 // it is for reasons that outlast the step: every step will leave it so until one of them changes.
 func (t *transition) follow(cells *[]*cell) {
-	var previous outcome
+	previous := &outcome{}
 	for i := 0; i < len(*cells); i++ {
 		if i == len(t.outcomes) { // it was woken by what the others did
 			t.outcomes = append(t.outcomes, outcome{reads: previous.reads, breaches: previous.breaches, eventful: true})
 		}
 		c, o, spawned, first := (*cells)[i], &t.outcomes[i], len(t.spawns), len(t.reads)
 		t.first = len(t.next)
-		for _, m := range c.members {
-			t.react(c, m, t.breaches[previous.breaches:o.breaches])
+		for j := range c.members {
+			t.react(c, &c.members[j], t.breaches[previous.breaches:o.breaches])
 		}
 		o.next = len(t.next)
-		if t.kind == onStep && !o.eventful && len(t.spawns) == spawned {
+		if t.kind == onStep && c.current && slices.Equal(c.members, t.next[t.first:]) {
+			c.awake, o.rests = false, true // what it waited for before this step still stands
+		} else if t.kind == onStep && !o.eventful && len(t.spawns) == spawned {
 			if t.reads = append(t.reads, t.reads[previous.reads:o.reads]...); !slices.Contains(t.reads[first:], transient) {
 				o.rests = t.rest(c, t.next[t.first:], first)
 			}
 		}
-		t.reads, previous = t.reads[:first], *o
+		t.reads, previous = t.reads[:first], o
 	}
 }
 
@@ -145,10 +148,10 @@ func (t *transition) rest(c *cell, next []member, reads int) bool {
 	return true
 }
 
-func (t *transition) react(c *cell, m member, breaches []breach) {
+func (t *transition) react(c *cell, m *member, breaches []breach) {
 	r := t.reaction(c, m)
 	if r == nil {
-		t.next = merge(t.next, t.first, m)
+		t.next = merge(t.next, t.first, *m)
 		return
 	}
 	for _, take := range r.edges {
@@ -168,12 +171,13 @@ func (t *transition) react(c *cell, m member, breaches []breach) {
 	}
 }
 
-// enter puts in force the instance that an edge leads to.
-func (t *transition) enter(to *node, cause network.Cause, values []Value) {
-	if !to.replicated && !t.shard.hasInstance(to, values) {
+// enter puts in force the instance that an edge leads to. It may be known to have the values of the reacting cell.
+func (t *transition) enter(to *node, cause network.Cause, values []Value, within bool) {
+	if t.shard.Count > 0 && !to.replicated && !t.shard.hasInstance(to, values) {
 		return
 	}
-	made, within := member{node: to, origin: t.source.origin}, t.cell != nil && slices.Equal(values, t.cell.values)
+	made := member{node: to, origin: t.source.origin}
+	within = within || t.cell != nil && slices.Equal(values, t.cell.values)
 	if to.binding {
 		made.debt = t.source.debt
 	}
@@ -211,6 +215,19 @@ func merge(members []member, first int, added member) []member {
 	}
 	members[i].debt = members[i].debt.with(added.debt)
 	return members
+}
+
+// commitStep is commit for the cells that are awake, of which it leaves so those that the step has not put to sleep or emptied.
+func (t *transition) commitStep() {
+	reacted, first := t.awake, 0
+	t.awake, t.reacted = t.reacted[:0], reacted
+	for i, c := range reacted {
+		if c.awake = c.awake && t.outcomes[i].next > first; c.awake {
+			t.awake = append(t.awake, c)
+		}
+		first = t.outcomes[i].next
+	}
+	t.commit(reacted)
 }
 
 // commit makes the changes.

@@ -90,6 +90,9 @@ func (v Value) IsWhole() bool { return v.den == 1 || v.den == 0 && !strings.Cont
 
 // Compare orders two numbers.
 func (v Value) Compare(w Value) int {
+	if v.den == 1 && w.den == 1 {
+		return cmp.Compare(v.num, w.num)
+	}
 	switch {
 	case v.den == 0 || w.den == 0:
 		return v.Rat().Cmp(w.Rat())

@@ -28,3 +28,27 @@ func TestArithmeticIsExactAtTheEdgesOfInt64(t *testing.T) {
 		}
 	}
 }
+
+func TestATableIsAMultimap(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var held []*link
+	var all table[link]
+	for round := range 30_000 {
+		if growing := round/5000%2 == 0; len(held) == 0 || r.IntN(8) > 0 == growing {
+			l := &link{key: r.Uint64() >> 52 * 0x10001} // so that many collide, and some are equal
+			all.put(all.find(l.key, func(*link) bool { return false }), l.key, l)
+			held = append(held, l)
+		} else {
+			i := r.IntN(len(held))
+			all.remove(held[i].key, held[i])
+			held[i], held = held[len(held)-1], held[:len(held)-1]
+		}
+		if len(held) == 0 {
+			continue
+		}
+		l := held[r.IntN(len(held))]
+		if all.count != len(held) || all.get(l.key) == nil || all.find(l.key, func(k *link) bool { return k == l }).item != l {
+			t.Fatalf("an item is lost in round %d", round)
+		}
+	}
+}

@@ -22,7 +22,8 @@ type variable struct {
 	initial       func(args []Value) Value // takes their place if the first value depends on the arguments
 	reset         uint64                   // the key of a change to them, if an update can make one
 
-	table   map[uint64]*entry
+	tabular bool // it has entries
+	table   table[entry]
 	touched []*entry // by the present transition
 	spare   []*entry
 	changed bool
@@ -37,8 +38,7 @@ type entry struct {
 	touched       bool
 	tally         tally // of a term of history
 
-	key  uint64
-	twin *entry // another entry with the same key
+	key uint64
 }
 
 func (s *state) variable(name *logic.Symbol) *variable {
@@ -48,39 +48,34 @@ func (s *state) variable(name *logic.Symbol) *variable {
 		if first := model.Default(name.Sort); first != nil {
 			v.value, v.before = valueOf(first), valueOf(first)
 		}
-		if len(name.Params) > 0 || name.History != nil {
-			v.table = map[uint64]*entry{}
-		}
+		v.tabular = len(name.Params) > 0 || name.History != nil
 		s.variables[name] = v
 	}
 	return v
 }
 
-func (v *variable) find(key uint64, args []Value) *entry {
-	e := v.table[key]
-	for e != nil && !slices.Equal(e.args, args) {
-		e = e.twin
-	}
-	return e
+func (v *variable) slot(key uint64, args []Value) *tableSlot[entry] {
+	return v.table.find(key, func(e *entry) bool { return slices.Equal(e.args, args) })
 }
 
-func (v *variable) entries(yield func(*entry) bool) {
-	for _, e := range v.table {
-		for ; e != nil; e = e.twin {
-			if !yield(e) {
-				return
-			}
-		}
+// find returns the entry for some arguments, or nil.
+func (v *variable) find(key uint64, args []Value) *entry {
+	if v.table.count == 0 {
+		return nil
 	}
+	return v.slot(key, args).item
 }
 
 // at returns the value for some arguments now, and before the present transition.
 func (v *variable) at(key uint64, args []Value) (value, before Value) {
-	if v.table != nil {
-		if e := v.find(key, args); e != nil {
-			return e.value, e.before
-		}
+	if e := v.find(key, args); e != nil {
+		return e.value, e.before
 	}
+	return v.otherwise(args)
+}
+
+// otherwise is at for arguments that have no entry.
+func (v *variable) otherwise(args []Value) (value, before Value) {
 	switch {
 	case v.unset:
 		bailout.Errorf("the contract needs the value of `%s`; give it under \"facts\" in the first line of the log, or with --set",
@@ -109,7 +104,8 @@ func (s *state) lookup(v *variable, args []Value, old bool) Value {
 // entry returns the entry for some arguments, which it makes if there is none. Call [state.assign] next.
 func (s *state) entry(v *variable, args []Value) *entry {
 	key := s.withAll(v.key, args)
-	e := v.find(key, args)
+	slot := v.slot(key, args)
+	e := slot.item
 	if e != nil {
 		return e
 	}
@@ -118,11 +114,11 @@ func (s *state) entry(v *variable, args []Value) *entry {
 	} else {
 		e = new(entry)
 	}
-	*e = entry{args: append(e.args[:0], args...), key: key, twin: v.table[key]}
+	*e = entry{args: append(e.args[:0], args...), key: key}
 	if !v.unset {
-		e.value, e.before = v.at(key, args)
+		e.value, e.before = v.otherwise(args)
 	}
-	v.table[key] = e
+	v.table.put(slot, key, e)
 	return e
 }
 
@@ -145,7 +141,7 @@ func (s *state) assign(v *variable, e *entry, value Value) {
 
 // set changes a variable in the present transition, and wakes whatever reads it.
 func (s *state) set(v *variable, args []Value, value Value) {
-	if v.table != nil {
+	if v.tabular {
 		s.assign(v, s.entry(v, args), value)
 	} else if v.value != value {
 		s.noteChange(v)
@@ -168,17 +164,7 @@ func (v *variable) settle() {
 		if e.value != v.value || v.initial != nil || v.unset || e.tally.count > 0 {
 			continue
 		}
-		switch first := v.table[e.key]; {
-		case first != e:
-			for first.twin != e {
-				first = first.twin
-			}
-			first.twin = e.twin
-		case e.twin != nil:
-			v.table[e.key] = e.twin
-		default:
-			delete(v.table, e.key)
-		}
+		v.table.remove(e.key, e)
 		if len(v.spare) < maxSpare {
 			v.spare = append(v.spare, e)
 		}
@@ -198,7 +184,7 @@ func (c *compiler) fix(v *variable, fact Fact) {
 	case found && known != fact.Value:
 		bailout.Errorf("`%s` is a const, and has the value %s; declare it a var if it changes",
 			Action{fact.Name, fact.Args}, known.Shown(fact.Name.Written(), calendar.Of(fact.Name.ShownIn)))
-	case v.table != nil:
+	case v.tabular:
 		e := c.entry(v, fact.Args)
 		c.assign(v, e, fact.Value)
 		e.before = fact.Value

@@ -43,10 +43,10 @@ type ledger struct {
 	reporter
 	shard Shard
 
-	place   Origin
-	acts    []Action
+	step    *Step // the present one, or the one that the present tick leads up to; nil if there is none
+	ticking bool
 	endsDay bool       // the instance that is reacting has a last day, and this is a tick
-	origins [2]*Origin // made of place when first needed, without and with EndsDay
+	origins [2]*Origin // made when first needed, without and with EndsDay
 	text    []byte
 
 	found, settled []*Violation
@@ -54,32 +54,39 @@ type ledger struct {
 }
 
 // open says where the transitions from now on belong.
-func (l *ledger) open(place Origin, acts []Action) {
-	place.Time, place.Timed = l.compiler.now.value, l.timed
-	l.place, l.acts, l.origins, l.endsDay = place, acts, [2]*Origin{}, false
+func (l *ledger) open(step *Step, ticking bool) {
+	l.step, l.ticking, l.origins = step, ticking, [2]*Origin{}
 }
 
 func (l *ledger) origin() *Origin {
-	endsDay, made := l.endsDay && l.place.Tick, &l.origins[0]
+	endsDay, made := l.endsDay && l.ticking, &l.origins[0]
 	if endsDay {
 		made = &l.origins[1]
 	}
-	if *made == nil {
-		l.text = l.text[:0]
-		for i, a := range l.acts {
-			if i > 0 {
-				l.text = append(l.text, " & "...)
-			}
-			if len(l.text) > maxDone {
-				l.text = append(l.text, "…"...)
-				break
-			}
-			l.text = appendCall(l.text, a.Name, a.Args)
-		}
-		*made = new(l.place)
-		(*made).Done, (*made).EndsDay = string(l.text), endsDay
+	if *made != nil {
+		return *made
 	}
-	return *made
+	o := &Origin{Step: l.steps, Time: l.compiler.now.value, Timed: l.timed, Tick: l.ticking, EndsDay: endsDay, Waited: l.step == nil}
+	if l.step != nil {
+		o.Line, o.File = l.step.Line, l.step.File
+	}
+	if *made = o; l.ticking {
+		o.Step++
+		return o
+	}
+	text := l.text[:0]
+	for i, a := range l.step.Done {
+		if i > 0 {
+			text = append(text, " & "...)
+		}
+		if len(text) > maxDone {
+			text = append(text, "…"...)
+			break
+		}
+		text = appendCall(text, a.Name, a.Args)
+	}
+	o.Done, l.text = string(text), text
+	return o
 }
 
 // Status says what has become of the reparation of a violation.
