@@ -29,7 +29,7 @@ type layout struct {
 	kind                momentKind
 }
 
-// layouts yields each date with each clock and each zone. Seconds may always have a fraction.
+// layouts returns each date with each clock and each zone. Seconds may always have a fraction.
 func layouts(given Dates) (all []layout) {
 	var dates []layout
 	for _, pattern := range []string{
@@ -72,8 +72,8 @@ func layouts(given Dates) (all []layout) {
 
 // spelt reads a time that is no number.
 func (t *timeReader) spelt(text []byte) (moment, error) {
-	if len(t.layouts) == 0 {
-		t.layouts = []layout{{pattern: time.RFC3339, kind: zoned}}
+	if m, is := parseISO(text); is {
+		return m, nil
 	}
 	written := string(text)
 	for attempt := 0; attempt < 3 && len(text) <= maxShown; attempt++ {
@@ -95,6 +95,25 @@ func (t *timeReader) spelt(text []byte) (moment, error) {
 		}
 	}
 	return moment{}, t.unreadable(text)
+}
+
+// parseISO reads the commonest spellings as RFC 3339, for which package time has a fast path.
+func parseISO(text []byte) (m moment, is bool) {
+	const day, second = len(time.DateOnly), len(time.DateTime)
+	var buffer [maxShown]byte
+	switch full := append(buffer[:0], text...); {
+	case len(text) == day && text[4] == '-':
+		m.kind, text = wholeDay, append(full, "T00:00:00Z"...)
+	case len(text) < second || text[4] != '-' || text[day] != ' ' && text[day] != 'T':
+		return m, false
+	case text[len(text)-1] == 'Z' || text[len(text)-6] == '+' || text[len(text)-6] == '-':
+		m.kind, text, full[day] = zoned, full, 'T'
+	default:
+		full[day] = 'T'
+		m.kind, text = local, append(full, 'Z')
+	}
+	err := m.UnmarshalText(text)
+	return m, err == nil
 }
 
 // parse reads a text in a layout. If it is in another, the moment is of no kind.
