@@ -64,6 +64,11 @@ func (f logFlags) log(term *terminal, module *spec.Module) (log logs.Log, err er
 	return log, err
 }
 
+// typed returns the format of the values in other flags, which are in the contract's zone whatever the log's.
+func (f logFlags) typed(module *spec.Module) logs.Format {
+	return logs.Format{Zone: calendar.Of(module.Calendar).Zone(), Dates: f.Dates, DST: f.DST}
+}
+
 // pairs reads the values of a flag that are written a=b.
 func pairs(flag string, values []string) (all map[string]string, err error) {
 	for _, value := range values {

@@ -67,13 +67,13 @@ func (f watchFlags) watch(term *terminal, module *spec.Module, contracts []*spec
 	if w.Log, err = f.log(term, module); err != nil {
 		return w, err
 	}
-	if w.Facts, err = logs.ParseFacts(w.Module, f.Set); err != nil {
+	if w.Facts, err = f.typed(module).ParseFacts(w.Module, f.Set); err != nil {
 		return w, fmt.Errorf("--set: %w", err)
 	}
-	if w.Start, err = timeFlag("--start", f.Start, w.Log.Format); err != nil {
+	if w.Start, err = timeFlag("--start", f.Start, f.typed(module)); err != nil {
 		return w, err
 	}
-	if w.Until, err = timeFlag("--at", f.At, w.Log.Format); err != nil {
+	if w.Until, err = timeFlag("--at", f.At, f.typed(module)); err != nil {
 		return w, err
 	}
 	return w, nil
@@ -217,7 +217,7 @@ func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if w.Moves, err = logs.ParseRun(w.Module, c.After); err != nil {
+	if w.Moves, err = c.typed(module).ParseRun(w.Module, c.After); err != nil {
 		return err
 	}
 	report.Count(&w.Observer)

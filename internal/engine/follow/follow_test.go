@@ -151,7 +151,7 @@ func TestTimePassesInATypedRun(t *testing.T) {
 		w.Start, w.Found = new(monitor.Instant(start)), func(*monitor.Violation) { violations++ }
 		var r *Run
 		var err error
-		if w.Moves, err = logs.ParseRun(w.Module, run); err == nil {
+		if w.Moves, err = w.Log.ParseRun(w.Module, run); err == nil {
 			r, err = Follow(t.Context(), w)
 		}
 		got := fmt.Sprint(err)

@@ -122,31 +122,49 @@ func (f *feed) run(log Log) {
 // ahead on another goroutine, which outlives ctx only to finish one Read.
 func (log Log) Entries(ctx context.Context) iter.Seq2[*Entry, error] {
 	return func(yield func(*Entry, error) bool) {
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
-		f := &feed{ctx, new(batch), make(chan *batch, batchesAhead), make(chan *batch, 2*batchesAhead)}
-		go f.run(log)
-		for {
-			var again <-chan time.Time
-			if len(f.full) == 0 && log.Idle != nil {
-				if wait, err := log.Idle(); err != nil {
-					yield(nil, err)
-					return
-				} else if wait > 0 {
-					again = time.After(wait)
-				}
+		read, c, going := log.readAhead, cursor{log: &log}, true
+		if log.Lateness > 0 {
+			read = log.readLate
+		}
+		read(ctx, func(entry *Entry, err error) bool {
+			passed := false
+			if err == nil {
+				passed, err = c.pass(entry)
 			}
-			select {
-			case <-again:
-			case <-ctx.Done():
-				yield(nil, ctx.Err())
+			going = (passed && err == nil || yield(entry, err)) && err == nil
+			return going
+		})
+		if err := c.end(); going && err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func (log Log) readAhead(ctx context.Context, yield func(*Entry, error) bool) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	f := &feed{ctx, new(batch), make(chan *batch, batchesAhead), make(chan *batch, 2*batchesAhead)}
+	go f.run(log)
+	for {
+		var again <-chan time.Time
+		if len(f.full) == 0 && log.Idle != nil {
+			if wait, err := log.Idle(); err != nil {
+				yield(nil, err)
 				return
-			case b := <-f.full:
-				if !b.deliver(ctx, yield) {
-					return
-				}
-				f.spare <- b
+			} else if wait > 0 {
+				again = time.After(wait)
 			}
+		}
+		select {
+		case <-again:
+		case <-ctx.Done():
+			yield(nil, ctx.Err())
+			return
+		case b := <-f.full:
+			if !b.deliver(ctx, yield) {
+				return
+			}
+			f.spare <- b
 		}
 	}
 }

@@ -58,16 +58,18 @@ func (v *vocabulary) acceptsPoint(text []byte) bool {
 	return sure
 }
 
+// lazily compiles a pattern when it is first used, which spares every other command the time.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+const currencySign = `([A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|Fr\.|円|元)?`
+
 var (
 	// dressed takes apart a number with its sign and its currency, which may each stand on either side.
-	dressed = sync.OnceValue(func() *regexp.Regexp {
-		const currency = `([A-Z]{0,2}\p{Sc}|[A-Z]{3}|kr\.?|zł|Kč|Fr\.|円|元)?`
-		return regexp.MustCompile(`^([-+(]?) ?` + currency + ` ?([-(]?)([\d.,](?:[\d.,' ]*\d)?(?:[eE][-+]?\d+)?)([-)]?) ?(%?)` + currency + `([-)]?)$`)
-	})
+	dressed = lazily(`^([-+(]?) ?` + currencySign + ` ?([-(]?)([\d.,](?:[\d.,' ]*\d)?(?:[eE][-+]?\d+)?)([-)]?) ?(%?)` + currencySign + `([-)]?)$`)
 	// pointed matches digits whose decimal mark is a point, in any groups of thousands or of lakhs.
-	pointed = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\d*|[1-9]\d{0,2}((,\d{3})+|( \d{3})+|('\d{3})+)|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?([eE].*)?$`)
-	})
+	pointed   = lazily(`^(\d*|[1-9]\d{0,2}((,\d{3})+|( \d{3})+|('\d{3})+)|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?([eE].*)?$`)
 	signs     = strings.NewReplacer("−", "-", "–", "-", "’", "'")
 	swapMarks = strings.NewReplacer(".", ",", ",", ".")
 	ungroup   = strings.NewReplacer(",", "", " ", "", "'", "")
@@ -209,9 +211,7 @@ func parseNumber(text []byte) (monitor.Value, bool) {
 
 // anyNumber bounds the exponent, and longestNumber the digits, so that no entry takes long to
 // read. A part of a fraction has no leading zero, which package big reads as octal.
-var anyNumber = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[-+]?((\d+(\.\d+)?|\.\d+)([eE][-+]?\d{1,3})?|(0|[1-9]\d*)/[1-9]\d*)$`)
-})
+var anyNumber = lazily(`^[-+]?((\d+(\.\d+)?|\.\d+)([eE][-+]?\d{1,3})?|(0|[1-9]\d*)/[1-9]\d*)$`)
 
 const longestNumber = 800
 

@@ -6,16 +6,12 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/clprove/clprove/internal/trusted/monitor"
 )
 
-var ocelStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\{\s*"((objectTypes|eventTypes|objects|events)"\s*:\s*\[|ocel:(global-\w+|events|objects)")`)
-})
+var ocelStart = lazily(`^\{\s*"((objectTypes|eventTypes|objects|events)"\s*:\s*\[|ocel:(global-\w+|events|objects)")`)
 
 func isOCEL(head []byte) bool { return head[0] == '{' && ocelStart().Match(head[:min(len(head), 100)]) }
 

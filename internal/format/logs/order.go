@@ -2,14 +2,11 @@ package logs
 
 import (
 	"cmp"
-	"container/heap"
 	"errors"
 	"io"
-	"math/big"
 	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/clprove/clprove/internal/trusted/monitor"
 )
@@ -55,7 +52,7 @@ func (o *opener) open() (stream, error) {
 			}
 		}
 	}
-	return o.resume(merge(streams)), nil
+	return merge(streams), nil
 }
 
 func (o *opener) close() {
@@ -108,10 +105,8 @@ func (o *opener) ordered(in Input) stream {
 		switch whole := file != nil && o.Order != AsWritten; {
 		case o.Order == NewestFirst, o.Order == ByTime && !whole, r.unordered && o.Order != AsWritten, whole && !inOrder(o.quiet(in, file), r):
 			next = o.sorted(r)
-		case o.Lateness > 0 && !whole:
-			next = (&window{reader: r, lateness: big.NewRat(int64(o.Lateness), int64(time.Second))}).next
 		default:
-			next, r.times.ordered = r.read, true
+			next, r.times.ordered = r.read, o.Lateness == 0
 		}
 		return next()
 	}
@@ -173,67 +168,4 @@ func merge(streams []stream) stream {
 		heads[least] = nil
 		return entry, nil
 	}
-}
-
-// A window holds each entry of a stream back until one has come that is later by the lateness.
-type window struct {
-	*reader
-	lateness *big.Rat
-	held     lateEntries
-	arrivals int
-	latest   monitor.Value
-	due      monitor.Value // what is no later than this can go
-	gone     monitor.Value // the time of the last entry that went
-	unpacker unpacker
-	ended    bool
-}
-
-func (w *window) next() (*Entry, error) {
-	for !w.ended && (len(w.held) == 0 || compareTimes(w.held[0].time, w.due) > 0) {
-		entry, err := w.read()
-		switch {
-		case err == io.EOF:
-			w.ended = true
-		case err != nil:
-			return nil, err
-		case entry.Timed && compareTimes(entry.Time, w.gone) < 0:
-			w.doubts.tell(" late", "%s came later than --lateness allows, so it is left out, as any other such line is", w.here())
-		default:
-			if compareTimes(entry.Time, w.latest) > 0 {
-				w.latest, w.due = entry.Time, monitor.Number(new(big.Rat).Sub(entry.Time.Rat(), w.lateness))
-			} else if compareTimes(entry.Time, w.gone) < 0 {
-				entry.Time = w.gone
-			}
-			w.arrivals++
-			heap.Push(&w.held, lateEntry{entry.Time, w.arrivals, pack(nil, entry)})
-		}
-	}
-	if len(w.held) == 0 {
-		return nil, io.EOF
-	}
-	first := heap.Pop(&w.held).(lateEntry)
-	w.gone = first.time
-	return w.unpacker.unpack(w.vocabulary, first.packed), nil
-}
-
-type lateEntry struct {
-	time    monitor.Value
-	arrival int
-	packed  []byte
-}
-
-type lateEntries []lateEntry
-
-func (h lateEntries) Len() int      { return len(h) }
-func (h lateEntries) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
-func (h *lateEntries) Push(x any)   { *h = append(*h, x.(lateEntry)) }
-
-func (h lateEntries) Less(i, j int) bool {
-	return cmp.Or(compareTimes(h[i].time, h[j].time), h[i].arrival-h[j].arrival) < 0
-}
-
-func (h *lateEntries) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return last
 }

@@ -2,6 +2,7 @@ package logs
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -14,7 +15,7 @@ import (
 
 func TestOrder(t *testing.T) {
 	const newestFirst = "time,action,id,amount\n2,pay,A,2\n2,pay,A,1\n1,notify"
-	late := Log{Lateness: 10 * time.Second}
+	late := Log{Lateness: time.Hour}
 	check(t, []example{
 		{text: "time,action,n\n5,count,1\n7,count,2\n5,count,3\n6,count,4", want: "2 …count(1)\n4 …count(3)\n5 …count(4)\n3 …count(2)"},
 		{text: `{"busy": true}` + "\n" + `{"time": 2, "done": []}` + "\n" + `{"done": [], "time": 1.5}`, want: "1 busy=true (no action)\n3 …01.5Z\n2 …02Z"},
@@ -26,7 +27,7 @@ func TestOrder(t *testing.T) {
 		{text: "time,action,id,amount\n2,pay,A,5\n2,pay,B,5\n1,notify", want: "4 …\n2 …\n3 …"},
 		{text: newestFirst, format: Format{Order: AsWritten}, want: "2 …\n3 …\nlog:4:1: the time goes backwards, from 2 to 1…"},
 		{text: newestFirst, stream: true, want: "2 …\n3 …\nlog:4:1: the time goes backwards, from 2 to 1…--lateness…"},
-		{text: "time,action\n20,notify\n10,notify\n30,notify\n20,notify\n19,notify", stream: true, log: late, want: "3 …\n2 …\n5 …\ndoubt: line 6 of the log came later than --lateness allows…\n4 …"},
+		{text: "time,action\n7200,notify\n3600,notify\n10800,notify\n7200,notify\n7199,notify", stream: true, log: late, want: "3 …\n2 …\n5 …\ndoubt: line 6 of the log came later than --lateness allows…\n4 …"},
 		{
 			text: "time,action\n3,notify\n1,notify\n2,notify", log: Log{Inputs: []Input{{"b", strings.NewReader(`{"time": 2, "action": "café"}` + "\n" + `{"time": 4, "action": 1}`)}}},
 			want: "3 …01Z notify\n4 …02Z notify\n1 …02Z café\nb:2:…an action must be a string…",
@@ -44,7 +45,7 @@ func TestEveryWayOfOrdering(t *testing.T) {
 	}
 	var all []row
 	for i := range rows {
-		at := i/3 + random.IntN(lateness)
+		at := 3600*(i/3+random.IntN(lateness)) + 1e9
 		all = append(all, row{at, fmt.Sprintf("%d.5,pay & other,é%d,%d/%s,%v,2027-01-%02d\n", at, i, i+1, []string{"7", "1", "99999999999999999999999"}[i%3], i%2 == 0, 1+i%28)})
 	}
 	join := func(rows []row) string {
@@ -69,7 +70,7 @@ func TestEveryWayOfOrdering(t *testing.T) {
 			"sorted":   {text: join(all)},
 			"reversed": {text: join(reversed), format: Format{Order: NewestFirst}},
 			"merged":   {text: join(all[:rows/2]), log: Log{Inputs: []Input{{"b", strings.NewReader(join(all[rows/2:]))}}}},
-			"late":     {text: join(all), stream: true, log: Log{Lateness: lateness * time.Second}},
+			"late":     {text: join(all), stream: true, log: Log{Lateness: lateness * time.Hour}},
 		} {
 			if got := read(e); got != want {
 				t.Errorf("%s, in runs of %d bytes: got %.300s", name, runSize, got)
@@ -90,7 +91,8 @@ func TestResuming(t *testing.T) {
 		{text: header + more, log: from, stream: true, want: "2 …03Z notify"},
 		{text: header, log: from, want: ""},
 		{text: header + first + "1.5,notify\n", log: from, want: "log:4:1: the log up to here is not what had been read…"},
-		{text: header + "\n1,notify\n", log: from, want: "the log has 1 entries, but 2 had been read…"},
+		{text: header + "\n1,notify\n", log: from, want: "the log ends before the last of the 2 entries…"},
+		{text: header + first + "1.5,notify\n" + more, log: Log{From: from.From, Lateness: time.Hour}, stream: true, want: "doubt: what came later than --lateness allows is left out…\n5 …03Z notify"},
 	})
 }
 
@@ -120,5 +122,20 @@ func TestFollowingWaitsForAWholeLine(t *testing.T) {
 	}
 	if want := []string{"2 count(1)", "3 count(250)", "log:4:1: the file was cut short or replaced"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAQuietStreamLetsGoOfWhatIsHeld(t *testing.T) {
+	input, output := io.Pipe()
+	go io.WriteString(output, "time,action\n1,notify\n")
+	entries := 0
+	for _, err := range (Log{Inputs: []Input{{Reader: input}}, Module: testModule(t), Lateness: time.Millisecond}).Entries(t.Context()) {
+		if entries++; err != nil {
+			t.Fatal(err)
+		}
+		output.Close()
+	}
+	if entries != 1 {
+		t.Errorf("there are %d entries", entries)
 	}
 }

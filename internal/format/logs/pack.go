@@ -2,10 +2,6 @@ package logs
 
 import (
 	"encoding/binary"
-	"errors"
-	"fmt"
-	"hash/fnv"
-	"io"
 	"math/big"
 
 	"github.com/clprove/clprove/internal/trusted/monitor"
@@ -111,44 +107,4 @@ func (u *unpacker) value(sort *logic.Sort) monitor.Value {
 		return value
 	}
 	return monitor.Value{}
-}
-
-// A Position says how far a log has been read, whatever its format and its order. The zero Position is its start.
-type Position struct {
-	Entries     int64  // how many have been read
-	First, Last uint64 // the digests of the first and the last of them
-}
-
-// Position returns the position just after the entry.
-func (e *Entry) Position() Position { return Position{e.count, e.first, digest(e)} }
-
-func digest(e *Entry) uint64 {
-	hash := fnv.New64a()
-	hash.Write(pack(nil, e))
-	return hash.Sum64()
-}
-
-// resume numbers the entries, and passes over those up to From. A log that starts with another entry continues that one.
-func (log Log) resume(next stream) stream {
-	var count int64
-	var first uint64
-	return func() (*Entry, error) {
-		for {
-			entry, err := next()
-			if err == io.EOF && count > 0 && first == log.From.First && count < log.From.Entries {
-				return nil, fmt.Errorf("the log has %d entries, but %d had been read when the state was saved", count, log.From.Entries)
-			} else if err != nil {
-				return nil, err
-			}
-			if count++; count == 1 {
-				first = digest(entry)
-			}
-			entry.count, entry.first = count, first
-			if first != log.From.First || count > log.From.Entries {
-				return entry, nil
-			} else if count == log.From.Entries && digest(entry) != log.From.Last {
-				return nil, log.Blame(entry, errors.New("the log up to here is not what had been read when the state was saved"))
-			}
-		}
-	}
 }

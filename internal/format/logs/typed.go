@@ -11,16 +11,16 @@ import (
 
 // ParseRun reads a run as it is typed: steps joined by a dot, each `a & pay(20)`, `{a, b}` or `{}`,
 // and waits, such as `30 days` or `2027-03-31`.
-func ParseRun(module *spec.Module, run string) ([]Move, error) {
+func (f Format) ParseRun(module *spec.Module, run string) ([]Move, error) {
 	var moves []Move
-	v := newVocabulary(module, Format{})
+	v := newVocabulary(module, f)
 	for rest, more := []byte(run), len(bytes.TrimSpace([]byte(run))) > 0; more; {
 		var step []byte
 		step, rest, more = cut(rest, '.', ';')
 		v.entry = Entry{}
 		var move Move
 		var err error
-		if wait := waitPattern.FindSubmatch(step); wait != nil {
+		if wait := waitPattern().FindSubmatch(step); wait != nil {
 			move, err = parseWait(string(wait[1]), calendar.Of(module.Calendar))
 		} else {
 			err = v.typedStep(step)
@@ -66,8 +66,8 @@ func (v *vocabulary) typedStep(step []byte) error {
 }
 
 // ParseFacts reads values that are typed as `traffic=120`, `consent("Ann")=true`, or `busy` for `busy=true`.
-func ParseFacts(module *spec.Module, settings []string) ([]monitor.Fact, error) {
-	v := newVocabulary(module, Format{})
+func (f Format) ParseFacts(module *spec.Module, settings []string) ([]monitor.Fact, error) {
+	v := newVocabulary(module, f)
 	for _, setting := range settings {
 		target, text, given := cut([]byte(setting), '=', '=')
 		if !given {

@@ -48,12 +48,12 @@ func TestDates(t *testing.T) {
 func TestTypedValuesAreInTheZoneOfTheCalendar(t *testing.T) {
 	module := testModule(t)
 	v := newVocabulary(module, Format{})
-	steps, err := ParseRun(module, `bill("A", 2028-01-31) . seen(2027-07-01T09:00) & notify . {}`)
+	steps, err := Format{}.ParseRun(module, `bill("A", 2028-01-31) . seen(2027-07-01T09:00) & notify . {}`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	steps[2].Facts, err = ParseFacts(module, []string{"expiry=2028-02-01", "busy"})
+	steps[2].Facts, err = Format{}.ParseFacts(module, []string{"expiry=2028-02-01", "busy"})
 	for _, step := range steps {
 		got = append(got, tell(v, &Entry{Step: step.Step, Acts: true}))
 	}

@@ -2,7 +2,6 @@ package logs
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
 
@@ -19,13 +18,13 @@ type Move struct {
 }
 
 var (
-	waitPattern   = regexp.MustCompile(`^(?:(?:wait|after|at|until)\s+)?(\d.*)$`)
-	lengthPattern = regexp.MustCompile(`^(\d{1,6})\s*((?:business )?[a-z]+)$`)
+	waitPattern   = lazily(`^(?:(?:wait|after|at|until)\s+)?(\d.*)$`)
+	lengthPattern = lazily(`^(\d{1,6})\s*((?:business )?[a-z]+)$`)
 )
 
 // parseWait reads a length of time, or a time. After days, weeks, months and years the clocks show what they did.
 func parseWait(text string, dates *calendar.Calendar) (Move, error) {
-	length := lengthPattern.FindStringSubmatch(text)
+	length := lengthPattern().FindStringSubmatch(text)
 	if length == nil {
 		end, err := Format{Zone: dates.Zone()}.ParseTime(text)
 		if err != nil || isNumeral([]byte(text)) {

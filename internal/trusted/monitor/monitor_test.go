@@ -62,7 +62,7 @@ func (r *trial) play(steps ...string) error {
 		if err != nil {
 			return err
 		}
-		run, err := logs.ParseRun(r.module, actions)
+		run, err := logs.Format{}.ParseRun(r.module, actions)
 		if err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func (r *trial) play(steps ...string) error {
 			return r.Wait(time, false)
 		}
 		if run[0].Time, run[0].Timed = time, true; sets {
-			if run[0].Facts, err = logs.ParseFacts(r.module, []string{fact}); err != nil {
+			if run[0].Facts, err = (logs.Format{}).ParseFacts(r.module, []string{fact}); err != nil {
 				return err
 			}
 		}
