@@ -133,10 +133,10 @@ func (f serviceFlags) apply(w *clprove.Watch, inputs int, live bool) error {
 		}
 		w.Shard = monitor.Shard{Index: i, Count: n}
 	}
-	// Entries that are held back to be put in order may be in time for a deadline that the clock has passed.
-	switch direct := live && inputs == 1 && w.Log.Lateness == 0; {
+	// An entry that waits to be merged may be in time for a deadline that the clock has passed.
+	switch direct := live && inputs == 1; {
 	case f.Clock == "wall" && !direct:
-		return errors.New("--clock wall needs one live log, given as - or with --follow, and no --lateness")
+		return errors.New("--clock wall needs one live log, given as - or with --follow")
 	case f.Clock == "wall":
 		w.Clock = follow.WallClock
 	case f.Clock == "" && direct:

@@ -96,10 +96,11 @@ func (r *Run) followClock() (again time.Duration, err error) {
 func (r *Run) compareClocks(wall time.Time) {
 	c := &r.clock
 	now, timed := r.Now()
-	age := wall.Sub(timeOf(now))
+	held := 2 * r.watch.Log.Lateness // an entry may come so late, and then wait as long to be put in order
+	age := wall.Sub(timeOf(now)) - held
 	deadline, found := r.Deadline()
-	if c.lag = 0; c.entries > c.seen && age < recent {
-		c.lag = max(age, 0)
+	if c.lag = held; c.entries > c.seen && age < recent {
+		c.lag += max(age, 0)
 	}
 	c.live = r.watch.Clock == WallClock || c.live && c.entries == c.seen || timed && (age < recent || found && timeOf(deadline).After(wall))
 	c.seen, c.quiet = c.entries, wall
