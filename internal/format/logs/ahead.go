@@ -11,7 +11,7 @@ import (
 
 const (
 	// batchSize makes handing entries over cost little beside reading them.
-	batchSize = 1024
+	batchSize = 512
 	// batchesAhead is how far reading may be ahead of judging.
 	batchesAhead = 4
 )

@@ -84,7 +84,9 @@ func (c cell) excludes() bool {
 
 // add gives the row a cell.
 func (r *reader) add(k *key, f field, element bool) {
-	r.cells = append(r.cells, cell{field: f, key: k, element: element})
+	r.cells = append(r.cells, cell{}) // filled in place, since copying what has just been written stalls
+	c := &r.cells[len(r.cells)-1]
+	c.text, c.form, c.key, c.element = f.text, f.form, k, element
 }
 
 func (r *reader) interpret() error {

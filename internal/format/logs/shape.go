@@ -120,7 +120,7 @@ func (j *jsonLines) match(s *shape, line []byte) bool {
 		if len(text) == 0 {
 			return false
 		}
-		j.cells = append(j.cells, cell{field: field{text, h.form}, key: h.key, element: h.listed})
+		j.add(h.key, field{text, h.form}, h.listed)
 		if h.key == j.skim && len(rest) > 0 {
 			j.timePrefix = append(j.timePrefix[:0], line[:len(line)-len(rest)+1]...)
 			return true
