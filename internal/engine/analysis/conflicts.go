@@ -50,9 +50,19 @@ type Report struct {
 // Free reports whether the contract is proved to have no conflict.
 func (r Report) Free() bool { return r.Sealed.Verdict() == verdict.Proved }
 
+// ConflictKind says what goes wrong at the end of a conflict's run.
+type ConflictKind uint8
+
+// The kinds of conflict.
+const (
+	NoStep   ConflictKind = iota // every step is a violation
+	NoOffer                      // so is every step that takes up an offer
+	NeverMet                     // no compliant steps meet a pending duty
+)
+
 // A Conflict is a run after which some norms cannot all be followed.
 type Conflict struct {
-	Kind    conduct.Kind
+	Kind    ConflictKind
 	Clauses []*spec.Clause // none can be spared
 	Norms   []trace.Norm   // of those, in force after the run; the one that offers or is pending comes first
 	Laws    []logic.Law    // the `conflict` and `assume` declarations about the actions of the norms
@@ -317,7 +327,7 @@ func (c *conflictSearch) tell() {
 	for i, f := range findings {
 		if i == 0 {
 			c.report.Sealed, c.report.Theorem, c.report.Proof, c.report.Goal = f.sealed, f.theorem, f.proof, f.goal
-		} else if f.Kind == conduct.Pending && len(c.within(f.clauses, 0)) > 1 && !c.report.More {
+		} else if f.Kind == NeverMet && len(c.within(f.clauses, 0)) > 1 && !c.report.More {
 			continue
 		}
 		c.report.Conflicts = append(c.report.Conflicts, c.explain(aside, f))

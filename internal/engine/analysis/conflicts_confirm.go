@@ -11,6 +11,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/logic"
@@ -119,7 +120,7 @@ func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.
 	}
 	e := &ending{Aftermath: conduct.After(end, c.side().Only(clauses...)), ctx: ctx}
 	problem := e.Denies(wishes)
-	e.engine, e.denied = c.search(problem, nil), problem.Safe
+	e.engine, e.denied = c.search(problem, persisting(end, problem)), problem.Safe
 
 	f := &finding{suspect: *s, run: run, end: end}
 	clash, denied := &f.Witness.Clash, []int{0}
@@ -135,10 +136,10 @@ func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.
 		case denied == nil:
 			return nil, cmp.Or(s.undecided(e.doubt), s.unconfirmed())
 		}
-		f.Kind, f.clauses = conduct.Offer, []*network.Clause{s.node.Clause}
+		f.Kind, f.clauses = NoOffer, []*network.Clause{s.node.Clause}
 		f.Norms = []trace.Norm{end.Describe(instances[clash.Instance])}
 		if slices.ContainsFunc(denied, func(wish int) bool { return wishes[wish].Duty }) {
-			f.Kind = conduct.Pending
+			f.Kind = NeverMet
 		}
 	}
 	deniesAll := func(compliant []*logic.Expr) bool {
@@ -156,6 +157,32 @@ func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.
 	}
 	f.Witness.Run = run.Saved()
 	return f, c.seal(ctx, f)
+}
+
+// persisting guesses invariants of an aftermath: what holds at its start holds in its first state, or for ever, or until a period is over.
+func persisting(end *trace.Replayed, p *safety.Problem) (guesses []*logic.Expr) {
+	defined, first := map[*logic.Symbol]bool{}, logic.Never
+	for _, d := range p.Definitions {
+		if defined[d.Symbol] = true; d.First == logic.True && d.Then == logic.Never {
+			first = logic.Ref(d.Symbol)
+		}
+	}
+	facts := slices.Clone(p.Start)
+	for _, d := range p.Definitions {
+		facts = append(facts, logic.Forall(d.Params, logic.Implies(logic.Ref(d.Symbol, logic.Refs(d.Params)...), d.First)))
+	}
+	for _, i := range end.Instances() {
+		if at := func(e *logic.Expr) *logic.Expr { return logic.Put(e, i.Node.Vars, i.Args) }; defined[i.Node.Relation] {
+			facts = append(facts, at(i.Node.InForce()))
+			for _, t := range i.Node.Timers {
+				guesses = append(guesses, at(logic.Or(i.Node.InForce(), t.Expired())))
+			}
+		}
+	}
+	for _, fact := range facts {
+		guesses = append(guesses, fact, logic.Implies(first, fact))
+	}
+	return guesses
 }
 
 // deniedOf returns a wish of each option that the clauses deny: its position in the option, and among all. It returns nil if an option has none.
@@ -203,7 +230,7 @@ func (c *conflictSearch) seal(ctx context.Context, f *finding) error {
 		return err
 	}
 	q, problem := *c.inquiry, conflict.Problem()
-	engine := q.search(problem, nil)
+	engine := q.search(problem, persisting(f.end, problem))
 	for _, answer := range engine.CheckAll(ctx, problem.Safe) {
 		if !answer.Holds {
 			return cmp.Or(answer.Reason, errors.New("the search does not repeat its answer, which is a fault in clprove"))

@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -82,8 +83,10 @@ func byEntry(k *logic.Kept) bool {
 // A Wish is something that an instance needs: an offer or a duty of one of its options. The zero Wish is for any step.
 type Wish struct {
 	Step *logic.Expr
-	Duty bool           // it may be done later
-	By   *network.Timer // but before this expires
+	Duty bool // it may be done later
+	// Of a duty: it is lost when a timer expires, unless that is nil, if the first step does not keep it, and after a step that ends it.
+	By          *network.Timer
+	Keeps, Ends *logic.Expr
 }
 
 // Wishes lists the offers and then the duties of each option of an instance.
@@ -95,7 +98,7 @@ func Wishes(i trace.Instance) (options [][]Wish) {
 			wishes = append(wishes, Wish{Step: at(offer)})
 		}
 		for _, duty := range o.Duties {
-			wish := Wish{Step: at(duty.Met), Duty: true}
+			wish := Wish{Step: at(duty.Met), Duty: true, Keeps: at(cmp.Or(duty.Keeps, logic.True)), Ends: at(i.Node.Ended)}
 			if t := duty.Timer; t != nil {
 				wish.By = &network.Timer{End: at(t.End), Early: t.Early}
 			}
@@ -122,18 +125,28 @@ func (a *Aftermath) Denies(wishes []Wish, clauses ...*network.Clause) *safety.Pr
 	p := *a.problem
 	p.Definitions, p.Step, p.Safe = slices.Clone(p.Definitions), slices.Concat(p.Step, a.Complies(clauses...)), nil
 	for _, w := range wishes {
-		grants := logic.Not(a.tick)
-		if w.Step != nil {
-			grants = logic.And(grants, network.Replace(w.Step, logic.Ok, logic.True))
+		// define returns a variable that says whether a transition has made a condition true, or if it lasts, whether any has.
+		define := func(name string, condition *logic.Expr, lasts bool) *logic.Expr {
+			if condition == logic.Never {
+				return condition
+			}
+			variable := logic.Ref(&logic.Symbol{Name: name, Kind: logic.Variable, Sort: logic.Bool})
+			then := logic.Or(network.Replace(condition, logic.Ok, logic.True), logic.And(logic.Truth(lasts), old(variable)))
+			p.Definitions = append(p.Definitions, safety.Definition{Symbol: variable.Symbol(), First: logic.Never, Then: then})
+			return variable
 		}
+		step := logic.Not(a.tick)
+		grants := logic.And(step, cmp.Or(w.Step, logic.True))
 		if !w.Duty {
 			grants = logic.And(grants, a.AtOnce())
-		} else if w.By != nil {
+		} else {
+			drops := logic.And(step, a.AtOnce(), logic.Not(w.Keeps))
+			grants = logic.And(grants, logic.Not(drops), logic.Not(old(define("lost'", logic.Or(drops, logic.And(step, w.Ends)), true))))
+		}
+		if w.By != nil {
 			grants = logic.And(grants, logic.Not(w.By.Expired()))
 		}
-		granted := &logic.Symbol{Name: "granted'", Kind: logic.Variable, Sort: logic.Bool}
-		p.Definitions = append(p.Definitions, safety.Definition{Symbol: granted, First: logic.Never, Then: grants})
-		p.Safe = append(p.Safe, logic.Not(logic.Ref(granted)))
+		p.Safe = append(p.Safe, logic.Not(define("granted'", grants, false)))
 	}
 	p.Safe = append(p.Safe, a.problem.Safe...)
 	return &p

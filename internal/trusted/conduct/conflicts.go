@@ -10,90 +10,103 @@ import (
 // A Condition is one part of the claim that a contract has no conflict.
 type Condition struct {
 	Formula *logic.Expr
-	Kind    Kind
-	Node    *network.Node   // whose offer or duty it is about; nil for NoStep
 	Heeds   []*network.Node // whose demands it takes into account
 }
 
-// Kind says which conflict a [Condition] rules out.
-type Kind uint8
-
-// The kinds of conflict.
-const (
-	NoStep  Kind = iota // every step is a violation
-	Offer               // something that is offered cannot be done without one
-	Pending             // no compliant steps meet a duty; or no alternative of an `or` that has a duty can be followed
-)
-
 // Followable returns the conditions for each instance of a node to have an option that can be followed.
 func (d *Demands) Followable(n *network.Node, preparations int) (conditions []Condition) {
-	either := Condition{Formula: logic.Never, Kind: Offer}
+	// Waiting may settle an `or` too, so it excuses a duty only while no alternative lacks an offer.
+	either, offered, someWait := Condition{Formula: logic.Never}, logic.True, logic.Never
 	for _, o := range n.Options {
 		conditions = nil
+		atOnce, inTime := logic.True, logic.True
 		for _, offer := range o.Offers {
-			formula, heeds := d.Possible(offer)
-			conditions = append(conditions, Condition{Formula: formula, Kind: Offer, Heeds: heeds})
+			can, heeds := d.Possible(offer)
+			conditions, atOnce, offered = append(conditions, Condition{can, heeds}), logic.And(atOnce, can), logic.And(offered, can)
 		}
 		for _, duty := range o.Duties {
-			conditions = append(conditions, d.meetable(n, duty, preparations))
+			can, heeds := d.meetable(n, duty, preparations)
+			later := logic.Or(can, d.tooSoon(duty, can))
+			conditions, atOnce, inTime = append(conditions, Condition{later, heeds}), logic.And(atOnce, can), logic.And(inTime, later)
 		}
-		all := logic.True
 		for _, c := range conditions {
-			all, either.Kind, either.Heeds = logic.And(all, c.Formula), max(either.Kind, c.Kind), append(either.Heeds, c.Heeds...)
+			either.Heeds = append(either.Heeds, c.Heeds...)
 		}
-		either.Formula = logic.Or(either.Formula, all)
+		either.Formula, someWait = logic.Or(either.Formula, atOnce), logic.Or(someWait, inTime)
 	}
 	if len(n.Options) > 1 {
-		conditions = []Condition{either}
+		conditions = []Condition{{logic.Or(either.Formula, logic.And(offered, someWait)), either.Heeds}}
 	}
 	for i, c := range conditions {
-		unmet := network.Exists(n.Vars, logic.And(n.Active(), logic.Not(n.Due()), logic.Not(c.Formula)))
-		conditions[i].Formula, conditions[i].Node = logic.Not(unmet), n
+		conditions[i].Formula = d.whenStable(logic.Not(network.Exists(n.Vars, logic.And(n.Active(), logic.Not(c.Formula)))))
 	}
 	return slices.DeleteFunc(conditions, func(c Condition) bool { return c.Formula == logic.True })
 }
 
-// meetable says that a duty can be met, or that it is too soon to ask.
+// whenStable asks a condition only where none of the instances that it reads is due, since no step is taken before they have reacted.
+func (d *Demands) whenStable(condition *logic.Expr) *logic.Expr {
+	return logic.Implies(stable(d.read(condition)), condition)
+}
+
+// read returns the nodes whose relations a condition reads.
+func (d *Demands) read(condition *logic.Expr) (nodes []*network.Node) {
+	for _, s := range logic.Symbols(condition) {
+		if n := d.nodes[s]; n != nil {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// meetable says that a duty can be met with no time passing, after at most so many other steps that keep it in force.
+func (d *Demands) meetable(n *network.Node, duty network.Duty, preparations int) (*logic.Expr, []*network.Node) {
+	keeps, stays := logic.True, logic.Not(n.Ended)
+	if duty.Keeps != nil {
+		keeps, stays = duty.Keeps, logic.And(duty.Keeps, d.m.after(n.InForce()))
+	}
+	can, heeds := d.Possible(logic.And(duty.Met, keeps))
+	for first := can; preparations > 0 && can != logic.True; preparations-- {
+		prepared, more := d.Possible(logic.And(stays, d.m.after(logic.And(can, stable(d.read(can))))))
+		can, heeds = logic.Or(first, prepared), append(heeds, more...)
+	}
+	return can, heeds
+}
+
+// tooSoon says that a duty need not be meetable yet.
 //
 // Waiting is a run like any other, and the claim is about every run. So no plan need wait: it is enough
 // that a duty can be met at once in its last second, or, if it has none, when the periods that bear on it are over.
-func (d *Demands) meetable(n *network.Node, duty network.Duty, preparations int) Condition {
-	can, heeds := d.Possible(duty.Met)
-	for range preparations {
-		prepared, more := d.Possible(d.m.after(logic.And(n.Active(), can, stable(d.m.around(logic.And(n.InForce(), can))))))
-		can, heeds = logic.Or(can, prepared), append(heeds, more...)
-	}
+func (d *Demands) tooSoon(duty network.Duty, can *logic.Expr) *logic.Expr {
 	now := logic.Ref(logic.Now)
-	if t := duty.Timer; t != nil {
-		last := t.End
-		if t.Early {
-			last = logic.New(logic.OpSub, last, logic.Integer(1))
-		}
-		return Condition{Formula: logic.Or(logic.New(logic.OpLess, now, last), can), Kind: Pending, Heeds: heeds}
+	if t := duty.Timer; t != nil && t.Early {
+		return logic.New(logic.OpLess, now, logic.New(logic.OpSub, t.End, logic.Integer(1)))
+	} else if t != nil {
+		return logic.New(logic.OpLess, now, t.End)
 	}
-	if can == logic.True || slices.ContainsFunc(slices.Collect(d.m.nodes), func(n *network.Node) bool { return n.Clause.Recurs }) && can.Mentions(logic.Now) {
-		return Condition{Formula: can, Kind: Pending, Heeds: heeds}
-	}
-	running := logic.Never
-	for _, other := range d.m.around(can) {
-		if other.Timers != nil && !other.Clause.Recurs {
-			running = logic.Or(running, network.Exists(other.Vars, other.InForce()))
+	waiting := logic.Never
+	for _, read := range d.read(can) {
+		for _, n := range read.Clause.Nodes {
+			if n.Timers != nil && !d.restarts(n.Clause) {
+				waiting = logic.Or(waiting, network.Exists(n.Vars, n.InForce()))
+			}
 		}
 	}
-	if later := (&logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}); can.Mentions(logic.Now) {
+	if later := (&logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}); can.Mentions(logic.Now) && !d.recurs {
 		then := logic.And(logic.Not(logic.New(logic.OpLess, logic.Ref(later), now)), network.Replace(can, now, logic.Ref(later)))
-		can = logic.Or(can, network.Exists([]*logic.Symbol{later}, then))
+		waiting = logic.Or(waiting, network.Exists([]*logic.Symbol{later}, then))
 	}
-	return Condition{Formula: logic.Or(running, can), Kind: Pending, Heeds: heeds}
+	return waiting
 }
 
-// around returns the nodes of the clauses whose relations a condition reads.
-func (m *Machine) around(condition *logic.Expr) []*network.Node {
-	read, clauses := logic.Symbols(condition), map[*network.Clause]bool{}
-	for n := range m.nodes {
-		clauses[n.Clause] = clauses[n.Clause] || slices.Contains(read, n.Relation)
-	}
-	return slices.DeleteFunc(slices.Collect(m.nodes), func(n *network.Node) bool { return !clauses[n.Clause] })
+// restarts reports whether a run that complies may have to start the periods of a clause again and again.
+// Time alone may do that, or else the steps that deadlines force.
+func (d *Demands) restarts(c *network.Clause) bool {
+	return c.Recurs || d.deadlines && slices.ContainsFunc(c.Nodes, func(n *network.Node) bool {
+		return slices.ContainsFunc(n.OnStep.Edges, func(e network.Edge) bool {
+			return e.To.Timers != nil && e.Role == network.Starts && (n.Kind != network.Watcher || logic.Idle(e.Guard) != logic.Never) ||
+				e.Role == network.Starts && e.Guard.MentionsFunc(func(s *logic.Symbol) bool { return d.asked[s] })
+		})
+	})
 }
 
 // after returns what a compliant step must do for a condition to hold in the state that it reaches.

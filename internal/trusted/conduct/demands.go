@@ -19,6 +19,10 @@ type Demands struct {
 	naming  map[*logic.Symbol][]*demand
 	overall usage
 	kept    map[*logic.Symbol]*logic.Kept
+	nodes   map[*logic.Symbol]*network.Node // by their relations
+
+	asked             map[*logic.Symbol]bool // the actions that some norm may call for
+	deadlines, recurs bool                   // whether any duty has a deadline, and any clause recurs
 }
 
 // A demand is a condition on a step: that of a node, a power or a law.
@@ -47,7 +51,17 @@ func (m *Machine) Demands(net *network.Network, heeds func(*network.Node) *logic
 	for _, k := range m.Module.Kept {
 		d.kept[k.Variable] = k
 	}
+	d.nodes, d.asked = map[*logic.Symbol]*network.Node{}, map[*logic.Symbol]bool{}
 	for _, n := range net.Nodes {
+		d.nodes[n.Relation], d.recurs = n, d.recurs || n.Clause.Recurs
+		for _, o := range n.Options {
+			for _, duty := range o.Duties {
+				d.deadlines = d.deadlines || duty.Timer != nil
+				for _, name := range logic.Symbols(duty.Met) {
+					d.asked[name] = name.Kind != logic.Witness
+				}
+			}
+		}
 		if r := n.OnStep; r.Violation != logic.Never {
 			inForce := old(n.InForce())
 			if heeds != nil {
@@ -75,6 +89,7 @@ func (d *Demands) add(new *demand) {
 		d.naming[name] = append(d.naming[name], new)
 		d.overall.wanted[name] = d.overall.wanted[name] || new.wanted[name]
 		d.overall.barred[name] = d.overall.barred[name] || new.barred[name]
+		d.asked[name] = d.asked[name] || new.wanted[name]
 	}
 }
 
@@ -179,8 +194,8 @@ func (d *Demands) possible(wish *logic.Expr, heeded []*demand, atWill func(*logi
 			nodes = append(nodes, demand.node)
 		}
 	}
-	guard := safety.All(formulas)
 	sketch := network.Sketch{Laws: d.m.Module.Laws, Kept: d.kept, Relations: d.m.relations, AtWill: atWill}
+	guard := safety.All(d.eliminate(formulas, &sketch))
 	sketch.Propose(guard)
 	return sketch.Possible(guard), nodes
 }
@@ -199,7 +214,7 @@ func (d *Demands) Groups() (conditions []Condition) {
 			covered[other] = true
 		}
 		if formula, nodes := d.possible(logic.True, heeded, atWill); formula != logic.True {
-			conditions = append(conditions, Condition{Formula: formula, Kind: NoStep, Heeds: nodes})
+			conditions = append(conditions, Condition{d.whenStable(formula), nodes})
 		}
 	}
 	return conditions
@@ -209,5 +224,5 @@ func (d *Demands) Groups() (conditions []Condition) {
 func (d *Demands) Group(n *network.Node) *logic.Expr {
 	heeded, atWill := d.linked(newUsage(), d.all[slices.IndexFunc(d.all, func(own *demand) bool { return own.node == n })])
 	formula, _ := d.possible(logic.True, heeded, atWill)
-	return formula
+	return d.whenStable(formula)
 }

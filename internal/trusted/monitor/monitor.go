@@ -281,7 +281,7 @@ type law struct {
 func lawsOf(module *spec.Module, c *compiler) (laws []law) {
 	for _, l := range module.Laws {
 		// What the log cannot settle is taken on trust, as it is everywhere else.
-		if l.Kind != logic.Evolution {
+		if l.Kind != logic.Evolution && !slices.ContainsFunc(module.Sorts, func(s *logic.Sort) bool { return network.Bounds(l, s) }) {
 			_ = attempt(func() { laws = append(laws, law{l, c.condition(bailout.Must(logic.Translate(l.Formula)))}) })
 		}
 	}

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -247,7 +248,7 @@ func options(members []*Node) []Option {
 			o.Offers[j] = logic.And(o.Offers[j], kept)
 		}
 		for j := range o.Duties {
-			o.Duties[j].Met = logic.And(o.Duties[j].Met, kept)
+			o.Duties[j].Keeps = logic.And(cmp.Or(o.Duties[j].Keeps, logic.True), kept)
 		}
 	}
 	return all

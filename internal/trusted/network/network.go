@@ -204,7 +204,8 @@ type Option struct {
 // A Duty is pending: some compliant steps must be able to lead to one on which Met holds.
 type Duty struct {
 	Met   *logic.Expr
-	Timer *Timer // its deadline, or nil
+	Timer *Timer      // its deadline, or nil
+	Keeps *logic.Expr // in an alternative, that the next step does not drop it; otherwise nil
 }
 
 // anonymous is the name of a variable that the user did not name.

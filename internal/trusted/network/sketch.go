@@ -150,7 +150,7 @@ func (s *Sketch) Possible(guard *logic.Expr) *logic.Expr {
 	guard = s.variablesAfter(guard)
 	guard = logic.And(append(s.provisos, guard)...)
 	for _, x := range slices.Backward(s.unknowns) {
-		guard = s.eliminate(x, guard)
+		guard = s.Exists(x, guard)
 	}
 	return simplest(logic.Present(guard))
 }

@@ -73,12 +73,12 @@ func (s *Sketch) updated(k *logic.Kept, e logic.Effect, args []*logic.Expr, valu
 	return value
 }
 
-// These bound the cases that eliminate writes out. Beyond them it leaves a quantifier, which says the same.
+// These bound the cases that [Sketch.Exists] writes out. Beyond them it leaves a quantifier, which says the same.
 const maxChoices, maxBounds = 6, 8
 
-// eliminate returns the condition for some value of x to make e true. Where it
+// Exists returns the condition for some value of x to make e true. Where it
 // can, it tries one value from each stretch on which the comparisons in e agree.
-func (s *Sketch) eliminate(x *logic.Symbol, e *logic.Expr) *logic.Expr {
+func (s *Sketch) Exists(x *logic.Symbol, e *logic.Expr) *logic.Expr {
 	if !e.Mentions(x) {
 		return e
 	}
@@ -107,17 +107,20 @@ func (s *Sketch) eliminate(x *logic.Symbol, e *logic.Expr) *logic.Expr {
 
 // bounded reports whether an `assume` may say how many values an opaque sort has. Otherwise there are always more.
 func (s *Sketch) bounded(sort *logic.Sort) bool {
-	return sort.Kind == logic.Opaque && slices.ContainsFunc(s.Laws, func(law logic.Law) bool {
-		if law.Kind != logic.Assumption {
-			return false
-		}
-		for e := range logic.Subexprs(core(law.Formula)) {
-			if e.Op() == logic.OpEqual && e.Arg(0).Sort() == sort && !e.Closed() {
-				return true
-			}
-		}
+	return slices.ContainsFunc(s.Laws, func(law logic.Law) bool { return Bounds(law, sort) })
+}
+
+// Bounds reports whether a law may say how many values an opaque sort has.
+func Bounds(law logic.Law, sort *logic.Sort) bool {
+	if sort.Kind != logic.Opaque || law.Kind != logic.Assumption {
 		return false
-	})
+	}
+	for e := range logic.Subexprs(core(law.Formula)) {
+		if e.Op() == logic.OpEqual && e.Arg(0).Sort() == sort && !e.Closed() {
+			return true
+		}
+	}
+	return false
 }
 
 // unnamed returns what e says of a value for x that nothing else has. It is false if that is not known.

@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/clprove/clprove/internal/engine/analysis"
-	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -60,9 +59,9 @@ func (s Style) conflict(w io.Writer, number int, c analysis.Conflict) {
 // Clash writes what goes wrong at the end of a conflict's run, as a heading with more deeply indented lines.
 func Clash(w io.Writer, c analysis.Conflict) {
 	fmt.Fprintf(w, "\n   %s\n", [...]string{
-		conduct.NoStep:  "Now every step is a violation:",
-		conduct.Offer:   "Now something that is offered cannot be done without a violation:",
-		conduct.Pending: "Now a duty can never be met without a violation:",
+		analysis.NoStep:  "Now every step is a violation:",
+		analysis.NoOffer:   "Now something that is offered cannot be done without a violation:",
+		analysis.NeverMet: "Now a duty can never be met without a violation:",
 	}[c.Kind])
 	for _, n := range c.Norms {
 		fmt.Fprintf(w, "     %s\n", normSentence(c.Run.Module, n))
@@ -137,7 +136,7 @@ func conflictOf(c analysis.Conflict) conflictJSON {
 		}
 		return new(a == analysis.Yes)
 	}
-	kind := [...]string{conduct.NoStep: "no-step", conduct.Offer: "offer", conduct.Pending: "pending"}[c.Kind]
+	kind := [...]string{analysis.NoStep: "no-step", analysis.NoOffer: "offer", analysis.NeverMet: "pending"}[c.Kind]
 	out := conflictJSON{clauseNames(c.Clauses), runOf(c.Run), kind, nil, answer(c.NeedsViolation), answer(c.NeedsConcurrency)}
 	for _, n := range c.Norms {
 		out.Norms = append(out.Norms, clashNormJSON{n.Clause.Name, n.Clause.Text, n.Clause.Span.Location(), normText(c.Run.Module, n)})
