@@ -111,8 +111,8 @@ func Translate(formula *syntax.Source, setting Setting) (string, error) {
 		return "", err
 	}
 	claim := file.Claims[0]
-	if claim.Model != nil || claim.Target != nil && claim.System == nil {
-		return "", syntax.Errorf(claim.Span, "only a formula has a translation; leave out |=, `complies` or `refines`")
+	if claim.Model != nil || claim.ConflictFree != nil || claim.Target != nil && claim.System == nil {
+		return "", syntax.Errorf(claim.Span, "only a formula has a translation; leave out |=, `complies`, `refines` or `conflict_free`")
 	}
 	core, err := logic.Translate(claim.Formula)
 	if err != nil {

@@ -79,6 +79,42 @@ type Witness struct {
 	Clash conduct.Clash `json:"clash"`
 }
 
+// Recall replays the run of a witness against a claim conflict_free(c). It returns what must be proved, and the conflict that this would be.
+func (w Witness) Recall(claim *spec.Claim) (_ *conduct.Conflict, told *Conflict, err error) {
+	defer bailout.Catch(&err)
+	net := claim.Problem.(*conduct.Freedom).Network
+	end := bailout.Must(trace.Replay(net, bailout.Must(trace.Load(net.Module, w.Run))))
+	stated, told := bailout.Must(w.Clash.Conflict(end, conduct.Whole(net))), &Conflict{Witness: w}
+	var clauses []*network.Clause
+	for _, i := range w.Clash.Clauses {
+		clauses, told.Clauses = append(clauses, net.Clauses[i]), append(told.Clauses, net.Clauses[i].Clause)
+	}
+	for i, instance := range end.Instances() {
+		if w.Clash.Wishes != nil && i == w.Clash.Instance {
+			told.Kind, told.Norms = kindOf(conduct.Wishes(instance), w.Clash.Wishes), slices.Insert(told.Norms, 0, end.Describe(instance))
+		} else if demands(instance, clauses) {
+			told.Norms = append(told.Norms, end.Describe(instance))
+		}
+	}
+	told.Run = end.Tell(clauses)
+	return stated, told, nil
+}
+
+// kindOf returns the kind of a conflict in which one wish of each option is denied.
+func kindOf(options [][]conduct.Wish, denied []int) ConflictKind {
+	for i, at := range denied {
+		if options[i][at].Duty {
+			return NeverMet
+		}
+	}
+	return NoOffer
+}
+
+// demands reports whether an instance is of one of the clauses, and asks something of the next step.
+func demands(i trace.Instance, clauses []*network.Clause) bool {
+	return !i.Suspended && i.Node.OnStep.Violation != logic.Never && slices.Contains(clauses, i.Node.Clause)
+}
+
 // Conflicts finds the conflicts of a contract. The error is for one that does not say which norms are in force.
 func Conflicts(ctx context.Context, module *spec.Module, contract *spec.Contract, solver *smt.Session, options Options) (Report, error) {
 	f, err := await.Result(ctx, func() (*conduct.Freedom, error) { return conduct.ConflictFree(module, contract, options.Runs) })

@@ -136,11 +136,8 @@ func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.
 		case denied == nil:
 			return nil, cmp.Or(s.undecided(e.doubt), s.unconfirmed())
 		}
-		f.Kind, f.clauses = NoOffer, []*network.Clause{s.node.Clause}
+		f.Kind, f.clauses = kindOf(conduct.Wishes(instances[clash.Instance]), clash.Wishes), []*network.Clause{s.node.Clause}
 		f.Norms = []trace.Norm{end.Describe(instances[clash.Instance])}
-		if slices.ContainsFunc(denied, func(wish int) bool { return wishes[wish].Duty }) {
-			f.Kind = NeverMet
-		}
 	}
 	deniesAll := func(compliant []*logic.Expr) bool {
 		return !slices.ContainsFunc(denied, func(wish int) bool { return !e.denies(wish, compliant) })
@@ -200,9 +197,7 @@ func (e *ending) deniedOf(options [][]int, clauses []*network.Clause) (positions
 // barring returns a least set of the instances of some clauses without whose demands on the next step the wishes would be granted.
 // If what comes into force later is enough, it returns those that demand anything.
 func (e *ending) barring(instances []trace.Instance, clauses []*network.Clause, denies func([]*logic.Expr) bool) []trace.Instance {
-	instances = slices.DeleteFunc(slices.Clone(instances), func(i trace.Instance) bool {
-		return i.Suspended || i.Node.OnStep.Violation == logic.Never || !slices.Contains(clauses, i.Node.Clause)
-	})
+	instances = slices.DeleteFunc(slices.Clone(instances), func(i trace.Instance) bool { return !demands(i, clauses) })
 	needed := least(instances, func(some []trace.Instance) bool {
 		var compliant []*logic.Expr
 		for _, c := range e.Complies(clauses...) {

@@ -82,7 +82,12 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		} else if t.claim.Target != nil && found.Theorem == nil {
 			_, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
 			o.acceptBreach(ctx, run, evidence)
+		} else if t.claim.ConflictFree != nil && found.Theorem == nil {
+			found.Countermodel = nil // of the goal, whose conditions are only sufficient
+			o.searchConflicts(ctx, decider.Solver(), true, evidence)
 		}
+	case t.claim.ConflictFree != nil:
+		o.searchConflicts(ctx, decider.Solver(), false, evidence)
 	case t.claim.System != nil:
 		settled := system.Settle(ctx, decider, t.unit.Module, t.claim)
 		found = settled.Outcome
@@ -104,6 +109,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	}
 	o.accept(found.Theorem, found.Countermodel, instance)
 	switch {
+	case evidence.Given != "":
 	case o.Theorem != nil:
 		o.Proof, o.Steps = found.Proof, len(found.Proof)
 		if t.Save {
@@ -121,7 +127,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 
 // encode gives an outcome its entry.
 func (t *task) encode(o *outcome) {
-	entry, err := prooffile.Encode(t.claim.Name, o.evidence, t.unit.names())
+	entry, err := prooffile.Encode(t.claim.Name, o.evidence, t.unit.names().About(o.goal))
 	if err != nil {
 		o.unsaved = fmt.Errorf("%s: %s is settled, but cannot be saved: %w", t.claim.Span.Location(), t.claim.Name, err)
 		return

@@ -52,7 +52,13 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 		o.Result = t.evaluate(ctx, w).Result
 		return o.entry.Intact()
 	}
-	if o.evidence, err = o.entry.Decode(t.unit.names()); err != nil {
+	seal := func(theorem *sequent.Theorem) error { o.accept(theorem, nil, nil); return nil }
+	if given := t.savedNotes().Given; given != "" && t.claim.ConflictFree != nil {
+		if seal, err = o.restate(given); err != nil {
+			return fmt.Errorf("%s: %w", o.entry.Place(), err)
+		}
+	}
+	if o.evidence, err = o.entry.Decode(t.unit.names().About(o.goal)); err != nil {
 		return err
 	}
 	if o.evidence.Run != "" && t.claim.Target != nil && t.claim.System == nil {
@@ -62,7 +68,7 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 	} else if o.evidence.Model != nil {
 		err = t.replayModel(ctx, w, o)
 	} else {
-		err = t.replayProof(ctx, w, o)
+		err = t.replayProof(ctx, w, o, seal)
 	}
 	if err != nil {
 		return err
@@ -74,7 +80,7 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 	return o.entry.Intact()
 }
 
-func (t *task) replayProof(ctx context.Context, w *worker, o *outcome) error {
+func (t *task) replayProof(ctx context.Context, w *worker, o *outcome, seal func(*sequent.Theorem) error) error {
 	proof := o.evidence.Proof
 	atStep := func(position int, err error) error {
 		return fmt.Errorf("%s: %w", o.entry.PlaceOfStep(proof, position), err)
@@ -96,11 +102,10 @@ func (t *task) replayProof(ctx context.Context, w *worker, o *outcome) error {
 		return fmt.Errorf("%s: %w", o.entry.Place(), err)
 	}
 	o.Steps = len(proof.Lines)
-	if t.KeepProofs {
+	if err = seal(theorem); t.KeepProofs && o.Theorem != nil {
 		o.Proof = prooffile.Unpack(proof)
 	}
-	o.accept(theorem, nil, nil)
-	return nil
+	return err
 }
 
 func (t *task) replayModel(ctx context.Context, w *worker, o *outcome) error {

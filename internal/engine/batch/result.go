@@ -1,10 +1,12 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/clprove/clprove/calculus"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/concrete"
@@ -47,12 +49,16 @@ type Result struct {
 	Instance     logic.Substitution // of the claim's parameters, for which it fails
 	Breach       *trace.Breach      // the run that refutes a `complies` or a `refines`
 
+	Conflict *analysis.Conflict // that refutes a `conflict_free`
+
+	goal *logic.Expr // in place of the claim's own, if the evidence says what it is
+
 	// For a claim `M |= A`:
 	Judgement *evidence.Judgement
 }
 
 // Goal returns the formula whose validity settles the claim, or nil if the claim is about a finite model.
-func (r Result) Goal() *logic.Expr { return verdict.Goal(r.Claim) }
+func (r Result) Goal() *logic.Expr { return cmp.Or(r.goal, verdict.Goal(r.Claim)) }
 
 // Printer returns the printer for the formulas of the claim.
 func (r Result) Printer() notation.Printer { return notation.For(r.File.Module.Semantics, r.Claim) }

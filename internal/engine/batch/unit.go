@@ -13,7 +13,6 @@ import (
 	"github.com/clprove/clprove/internal/base/atomicfile"
 	"github.com/clprove/clprove/internal/engine/gate"
 	"github.com/clprove/clprove/internal/engine/load"
-	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/sequent"
@@ -41,7 +40,7 @@ func newUnit(file *load.File, folders *folders) *unit {
 			if file.Library != nil {
 				return file.Library, nil
 			}
-			return calculus.Load(file.Module, system.Tactics()...)
+			return calculus.Load(file.Module, load.Tactics()...)
 		}),
 	}
 }

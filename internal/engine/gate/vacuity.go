@@ -27,7 +27,7 @@ func (g *Gate) Vacuous(ctx context.Context, decider *decide.Decider, claim *spec
 		why = q.aboutSystem()
 	case claim.Refiner != nil:
 		why = q.aboutRefinement()
-	case claim.Target != nil:
+	case claim.Target != nil, claim.ConflictFree != nil:
 	default:
 		why = q.aboutFormula()
 	}

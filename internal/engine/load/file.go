@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clprove/clprove/calculus"
+	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/format/rcl"
@@ -44,7 +45,7 @@ func NewFile(module *spec.Module) (*File, error) {
 	if err := Prepare(module, module.Claims...); err != nil {
 		return nil, err
 	}
-	library, err := calculus.Load(module, system.Tactics()...)
+	library, err := calculus.Load(module, Tactics()...)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +54,20 @@ func NewFile(module *spec.Module) (*File, error) {
 	}
 	claims := slices.DeleteFunc(slices.Clone(module.Claims), func(c *spec.Claim) bool { return c.Kind == spec.Axiom })
 	return &File{Path: module.Source.Name, Module: module, Claims: claims, Library: library, ProofPath: proofPath(module.Source.Name)}, nil
+}
+
+// Tactics returns those for claims about systems, procedures and contracts.
+func Tactics() []calculus.Tactic {
+	tactics := system.Tactics()
+	execute := &tactics[slices.IndexFunc(tactics, func(t calculus.Tactic) bool { return t.Name == "execute" })]
+	onSystems := execute.Run
+	execute.Run = func(c *calculus.Call) calculus.Inference {
+		if c.Claim().Problem != nil {
+			return analysis.Execute(c)
+		}
+		return onSystems(c)
+	}
+	return tactics
 }
 
 // Claim returns the claim of that name.
@@ -195,7 +210,7 @@ func Imported(module *spec.Module) *File {
 // Prepare gives a formula to each claim that elaboration leaves without one.
 func Prepare(module *spec.Module, claims ...*spec.Claim) (err error) {
 	for _, claim := range claims {
-		if claim.Target != nil && claim.Formula == nil {
+		if (claim.Target != nil || claim.ConflictFree != nil) && claim.Formula == nil {
 			// Several claims may be about one contract that is refused.
 			if failure := conduct.State(module, claim); failure != nil && (err == nil || !strings.Contains(err.Error(), failure.Error())) {
 				err = errors.Join(err, failure)

@@ -132,7 +132,7 @@ func (m *Model) ReadClaim(formula *syntax.Source) (claim *spec.Claim, warnings [
 	if claim, err = scope.GoalOnModel(formula); err != nil {
 		return nil, nil, err
 	}
-	if claim.Model != nil || claim.Target != nil {
+	if claim.Model != nil || claim.Target != nil || claim.ConflictFree != nil {
 		return nil, nil, syntax.Errorf(claim.Span, "give the formula alone here; `clprove prove --with FILE` takes a whole claim")
 	}
 	for _, s := range scope.Module().Symbols[len(m.Module.Symbols):] {

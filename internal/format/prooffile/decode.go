@@ -22,7 +22,7 @@ func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 	d := &decoder{scanner: newScanner(e), names: names, taken: map[string]bool{}, evidence: &Evidence{}}
 	defer d.place(&err, d.where)
 	defer bailout.Catch(&err)
-	d.evidence.Notes, d.own = d.notes(), own(names.claims[e.Name])
+	d.evidence.Notes, d.own = d.notes(), names.own(e.Name)
 	for ; d.defines("s", len(d.symbols)) || d.defines("e", len(d.exprs)) || d.defines("r", len(d.ranks)); d.nextLine() {
 		switch d.defining {
 		case "s":

@@ -19,7 +19,7 @@ import (
 func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
 	w := &encoder{names: names, exprs: map[*logic.Expr]int{}, symbols: map[*logic.Symbol]int{}, ranks: map[*sequent.Ranks]int{}}
 	w.table = append(w.table, entryPrefix+name+"\n"...)
-	w.own = own(names.claims[name])
+	w.own = names.own(name)
 	w.notes(evidence.Notes)
 	if evidence.Run != "" {
 		w.write("run " + quote(evidence.Run) + "\n")
@@ -65,6 +65,9 @@ func (w *encoder) notes(notes Notes) {
 	}
 	for _, met := range notes.Trace {
 		w.tablef("met %s %s", quote(met.Step), quote(met.Goal))
+	}
+	if notes.Given != "" {
+		w.tablef("given %s", quote(notes.Given))
 	}
 	if notes.Vacuous != "" {
 		w.tablef("vacuous %s", quote(notes.Vacuous))

@@ -31,6 +31,7 @@ type Notes struct {
 	Script   string    // the [Checksum] of the script that made the proof
 	Trace    []Met
 	Vacuous  string // why the theorem is vacuous
+	Given    string // as JSON, what the goal of a proof about conflicts is stated with
 }
 
 // Met is the goal that a step of a script met, as it was printed.
@@ -50,12 +51,13 @@ type Names struct {
 	calendar *logic.Calendar
 	claims   map[string]*spec.Claim
 	owners   map[*logic.Symbol]*spec.Claim // of parameters
+	goal     *logic.Expr
 }
 
 // NewNames returns the names of a module and of all that it imports.
 func NewNames(m *spec.Module) *Names {
 	scope := elaborate.NewScope(m) // which gives m a calendar, if it has none
-	n := &Names{scope, m.Calendar, map[string]*spec.Claim{}, map[*logic.Symbol]*spec.Claim{}}
+	n := &Names{scope, m.Calendar, map[string]*spec.Claim{}, map[*logic.Symbol]*spec.Claim{}, nil}
 	seen := map[*spec.Module]bool{}
 	var add func(m *spec.Module)
 	add = func(m *spec.Module) {
@@ -79,9 +81,19 @@ func NewNames(m *spec.Module) *Names {
 	return n
 }
 
+// About returns the names for an entry that is about a goal other than its claim's. With nil it is about that.
+func (n *Names) About(goal *logic.Expr) *Names {
+	about := *n
+	about.goal = goal
+	return &about
+}
+
 // own lists the symbols that a claim about a system or a contract brings with it, such as the variables of its machines.
-func own(claim *spec.Claim) (symbols []*logic.Symbol) {
-	if claim == nil || claim.System == nil && claim.Problem == nil {
+func (n *Names) own(name string) (symbols []*logic.Symbol) {
+	claim := n.claims[name]
+	if n.goal != nil {
+		return logic.Symbols(n.goal)
+	} else if claim == nil || claim.System == nil && claim.Problem == nil {
 		return nil
 	} else if claim.System == nil {
 		return logic.Symbols(claim.Formula)

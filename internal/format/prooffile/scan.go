@@ -124,6 +124,8 @@ func (s *scanner) notes() (notes Notes) {
 			notes.Script = s.word()
 		case s.accept("met"):
 			notes.Trace = append(notes.Trace, Met{s.word(), s.word()})
+		case s.accept("given"):
+			notes.Given = s.word()
 		case s.accept("vacuous"):
 			notes.Vacuous = s.word()
 		default:

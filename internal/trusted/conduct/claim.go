@@ -11,10 +11,13 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// State gives a claim `A refines B` or `M complies C` its Formula. Unless M is a
-// system it also gives it its Problem: a [*Comparison], or a [*Compliance].
+// State gives a claim conflict_free(c), `A refines B` or `M complies C` its Formula. Unless M is a
+// system it also gives it its Problem: a [*Freedom], a [*Comparison] or a [*Compliance].
 func State(module *spec.Module, claim *spec.Claim) (err error) {
 	defer bailout.Catch(&err)
+	if claim.ConflictFree != nil {
+		return stateFreedom(module, claim)
+	}
 	target := bailout.Must(network.CompileOperand(module, claim.Target))
 	var text string
 	var formula *logic.Expr

@@ -56,6 +56,25 @@ func ConflictFree(module *spec.Module, contract *spec.Contract, runs Runs) (_ *F
 	return f, nil
 }
 
+// scriptPlan is the length of each plan in the goal of a script, which is fixed before any search.
+const scriptPlan = 2
+
+func stateFreedom(module *spec.Module, claim *spec.Claim) error {
+	f, err := ConflictFree(module, claim.ConflictFree, Runs{})
+	if err != nil {
+		return err
+	}
+	if nameRelations(f.Network, "norm", nil); claim.Decl != nil && claim.Decl.Proof != nil {
+		plans := Plans{}
+		for _, n := range f.Network.Nodes {
+			plans[n.ID] = scriptPlan
+		}
+		f = f.With(plans)
+	}
+	claim.Problem, claim.Formula = f, logic.Noted(0, "conflict_free("+claim.ConflictFree.Name+")", f.Problem().Formula())
+	return nil
+}
+
 // Runs says which runs the claim is about.
 func (f *Freedom) Runs() Runs { return f.runs }
 

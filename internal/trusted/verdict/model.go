@@ -18,7 +18,7 @@ import (
 func ByCountermodel(module *spec.Module, claim *spec.Claim, countermodel *model.Countermodel, instance logic.Substitution) (Sealed, error) {
 	goal := Goal(claim)
 	switch {
-	case claim.System != nil || claim.Target != nil:
+	case claim.System != nil || claim.Target != nil || claim.ConflictFree != nil:
 		return Sealed{}, errors.New("such a claim is refuted only by a run; a model of its formula may just show that an invariant is too weak")
 	case goal == nil || countermodel == nil:
 		return Sealed{}, errOtherGoal
@@ -75,7 +75,7 @@ type Evaluation struct {
 // graph if it names none. The solver may be nil.
 func ByEvaluation(ctx context.Context, module *spec.Module, claim *spec.Claim, graph *model.Graph, solver *smt.Session) (e Evaluation, err error) {
 	switch {
-	case claim.Target != nil:
+	case claim.Target != nil || claim.ConflictFree != nil:
 		err = errOtherGoal
 	case claim.Model != nil:
 		e.Checker, err = model.NewBlockChecker(ctx, claim.Model, module.LawsOfModels(claim.Formula), solver, claim.Formula)

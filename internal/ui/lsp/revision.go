@@ -9,7 +9,7 @@ import (
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
-	"github.com/clprove/clprove/internal/engine/system"
+	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
@@ -81,7 +81,7 @@ func (r *revision) elaborate(open map[string]*buffer) *loaded {
 		if l.file != nil {
 			return l.file.Library
 		}
-		partial, _ := calculus.Load(l.module, system.Tactics()...) // good enough to look names up in
+		partial, _ := calculus.Load(l.module, load.Tactics()...) // good enough to look names up in
 		return partial
 	})
 	if l.file != nil {

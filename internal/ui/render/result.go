@@ -133,6 +133,8 @@ func TrustOf(r clprove.Result) *Trust {
 	switch {
 	case r.Verdict == clprove.Unknown:
 		return nil
+	case r.Conflict != nil:
+		return &Trust{Checker: "monitor and kernel"}
 	case r.Breach != nil:
 		return &Trust{Checker: "monitor"}
 	case r.Judgement != nil:

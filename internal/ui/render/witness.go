@@ -14,6 +14,7 @@ type witnessJSON struct {
 	Countermodel *Model          `json:"countermodel,omitempty"`
 	Model        *Model          `json:"model,omitempty"`
 	Breach       *breachJSON     `json:"breach,omitempty"`
+	Conflict     *conflictJSON   `json:"conflict,omitempty"`
 	Run          *concrete.Story `json:"run,omitempty"`
 	judgementJSON
 }
@@ -24,6 +25,8 @@ func witnessOf(r clprove.Result) witnessJSON {
 		return witnessJSON{Run: r.Run}
 	case r.Breach != nil:
 		return witnessJSON{Breach: breachOf(r.Breach)}
+	case r.Conflict != nil:
+		return witnessJSON{Conflict: new(conflictOf(*r.Conflict))}
 	case r.Judgement != nil:
 		return witnessJSON{judgementJSON: judgementOf(r.Judgement)}
 	case r.Claim.Kind == spec.Satisfy:
@@ -43,6 +46,10 @@ func (s Style) witness(w io.Writer, r clprove.Result) {
 		s.systemRun(w, r.Run)
 	case r.Breach != nil:
 		s.breach(w, r.Breach)
+	case r.Conflict != nil:
+		fmt.Fprintf(w, "by a conflict of %s:\n", ConflictTitle(*r.Conflict))
+		s.run(w, "   ", r.Conflict.Run)
+		Clash(w, *r.Conflict)
 	case r.Judgement != nil:
 		s.Evidence(w, r.Judgement)
 	case r.Countermodel != nil:

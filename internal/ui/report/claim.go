@@ -82,6 +82,10 @@ func (view *claimView) detail(r clprove.Result) {
 	render.Style{}.Verdict(&story, r, render.Detail{Show: true})
 	_, view.Story, _ = strings.Cut(story.String(), "\n") // the first line is the verdict
 	switch {
+	case r.Conflict != nil:
+		view.Witness = "The run to a conflict"
+		view.Picture = newPicture(view.Witness, render.DrawRun(r.Conflict.Run))
+		return
 	case r.Breach != nil:
 		view.Witness = "A run that " + render.Failing(r.Breach)
 		view.Picture = newPicture(view.Witness, render.DrawRun(r.Breach.Run))
