@@ -21,6 +21,9 @@ func (d *Demands) Followable(n *network.Node, preparations int) (conditions []Co
 		conditions = nil
 		atOnce, inTime := logic.True, logic.True
 		for _, offer := range o.Offers {
+			if len(n.Options) == 1 && offer == logic.Not(n.OnStep.Violation) {
+				continue // every compliant step takes it up
+			}
 			can, heeds := d.Possible(offer)
 			conditions, atOnce, offered = append(conditions, Condition{can, heeds}), logic.And(atOnce, can), logic.And(offered, can)
 		}

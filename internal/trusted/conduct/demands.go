@@ -20,6 +20,7 @@ type Demands struct {
 	overall usage
 	kept    map[*logic.Symbol]*logic.Kept
 	nodes   map[*logic.Symbol]*network.Node // by their relations
+	known   map[*logic.Expr]Condition       // for each wish so far
 
 	asked             map[*logic.Symbol]bool // the actions that some norm may call for
 	deadlines, recurs bool                   // whether any duty has a deadline, and any clause recurs
@@ -51,7 +52,7 @@ func (m *Machine) Demands(net *network.Network, heeds func(*network.Node) *logic
 	for _, k := range m.Module.Kept {
 		d.kept[k.Variable] = k
 	}
-	d.nodes, d.asked = map[*logic.Symbol]*network.Node{}, map[*logic.Symbol]bool{}
+	d.nodes, d.asked, d.known = map[*logic.Symbol]*network.Node{}, map[*logic.Symbol]bool{}, map[*logic.Expr]Condition{}
 	for _, n := range net.Nodes {
 		d.nodes[n.Relation], d.recurs = n, d.recurs || n.Clause.Recurs
 		for _, o := range n.Options {
@@ -127,7 +128,7 @@ func (d *Demands) usageOf(condition *logic.Expr) usage {
 		case e.Op() == logic.OpRef && d.kept[name] != nil:
 			for _, effect := range d.kept[name].Effects() {
 				if effect.Action != nil {
-					note(effect.Action.Symbol(), false, true)
+					note(effect.Action.Symbol(), true, true)
 				}
 				walk(visit{e: effect.Guard, wanted: true, barred: true})
 			}
@@ -183,8 +184,13 @@ func (d *Demands) linked(own usage, first ...*demand) (heeded []*demand, atWill 
 // Possible returns a condition on the present state under which some compliant step makes wish true at
 // once, and the nodes whose demands it heeds. With many instances, such a step may exist although it is false.
 func (d *Demands) Possible(wish *logic.Expr) (*logic.Expr, []*network.Node) {
-	heeded, atWill := d.linked(d.usageOf(wish))
-	return d.possible(wish, heeded, atWill)
+	c, known := d.known[wish]
+	if !known {
+		heeded, atWill := d.linked(d.usageOf(wish))
+		c.Formula, c.Heeds = d.possible(wish, heeded, atWill)
+		d.known[wish] = c
+	}
+	return c.Formula, slices.Clip(c.Heeds)
 }
 
 func (d *Demands) possible(wish *logic.Expr, heeded []*demand, atWill func(*logic.Symbol) bool) (_ *logic.Expr, nodes []*network.Node) {

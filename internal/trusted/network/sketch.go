@@ -60,7 +60,7 @@ func (s *Sketch) Propose(guard *logic.Expr) {
 
 // propose is Propose for all values of each that make the conjunction of relations in given true.
 func (s *Sketch) propose(e *logic.Expr, each []*logic.Symbol, given *logic.Expr) {
-	if !e.Has(logic.ReadsStep) || s.proposed[proposal{e, 0}] {
+	if !e.Has(logic.ReadsStep) && (len(s.Kept) == 0 || !e.Has(logic.ReadsState)) || s.proposed[proposal{e, 0}] {
 		return
 	}
 	s.proposed[proposal{e, 0}] = true
@@ -89,6 +89,31 @@ func (s *Sketch) propose(e *logic.Expr, each []*logic.Symbol, given *logic.Expr)
 				s.proposed[proposal{a, copy}] = true
 				s.add(a, each, given)
 			}
+		}
+	case e.Op() != logic.OpNot || !e.Arg(0).Has(logic.ReadsStep):
+		for read := range logic.Subexprs(e) {
+			if k := s.Kept[read.Symbol()]; k != nil && read.Op() == logic.OpRef && read.Closed() && !slices.ContainsFunc(read.Args(), notRigid) {
+				s.proposeUpdates(k, read, each, given)
+			}
+		}
+	}
+}
+
+func notRigid(e *logic.Expr) bool { return !e.Rigid() }
+
+// proposeUpdates adds the actions that change one entry of a kept variable.
+func (s *Sketch) proposeUpdates(k *logic.Kept, entry *logic.Expr, each []*logic.Symbol, given *logic.Expr) {
+	if s.proposed[proposal{entry, 1}] {
+		return
+	}
+	s.proposed[proposal{entry, 1}] = true
+	for _, effect := range k.Effects() {
+		step := effect.Guard
+		if effect.Action != nil {
+			step = logic.New(logic.OpContains, effect.Action)
+		}
+		if !step.MentionsFunc(func(name *logic.Symbol) bool { return name.Outcome }) {
+			s.propose(logic.Exists(effect.Match, logic.Put(step, k.Params, entry.Args())), each, given)
 		}
 	}
 }
@@ -178,7 +203,7 @@ func (s *Sketch) forall(e *logic.Expr) *logic.Expr {
 	denial := logic.Not(logic.Open(e, logic.Ref(x)))
 	body, some := s.acts(denial), logic.Never
 	if !Pins(denial, logic.Ref(x)) || denial.MentionsFunc(func(name *logic.Symbol) bool { return s.AtWill != nil && s.AtWill(name) }) {
-		return logic.Not(Exists([]*logic.Symbol{x}, body))
+		return logic.Not(s.Exists(x, body))
 	}
 	for _, c := range s.candidates {
 		if c = c.instance(); !denial.Mentions(c.name) {
