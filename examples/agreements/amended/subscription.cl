@@ -16,11 +16,12 @@ power suspend by provider
 power terminate(who: Party), withdraw(who: Party) by who
 
 // Notice ends the subscription with the first year that still has 30 days to run.
-var last_day: Date = 9999-01-01 on give_notice(_) := min(last_day, end_of_year(today + 30 days))
+var noticed: Bool = false on give_notice(_) := true
+var last_day: Date = 2027-12-31 on give_notice(_) where (!old(noticed)) := end_of_year(today + 30 days)
 var disputed(id: Invoice): Bool = false on dispute(id) := true on resolve(id) := false
 
 define ending := terminate(_) | withdraw(_)
-define over := count(ending) > 0 or today > last_day
+define over := count(ending) > 0 or noticed and today > last_day
 define counterpart(p: Party) := if p = customer then provider else customer
 define winding_up := O(final_invoice) within 30 days and O(return_secrets(customer)) within 30 days and
   O(return_secrets(provider)) within 30 days
