@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/base/memory"
 	"github.com/clprove/clprove/internal/engine/follow"
 	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/calendar"
@@ -97,6 +98,7 @@ func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
 func (f runFlags) follow(ctx context.Context, term *terminal, w clprove.Watch, paths []string, report *render.LogReport) (*clprove.Run, error) {
 	ctx, cancel := f.Timeout.bound(ctx)
 	defer cancel()
+	memory.Stream(ctx)
 	w.Output = follow.Output{Flush: report.Flush, Untold: report.Untold, Restore: report.Restore}
 	closeLogs, err := term.openLogs(&w.Log, paths...)
 	if err != nil {

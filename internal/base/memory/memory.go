@@ -11,6 +11,7 @@ import (
 	"runtime/metrics"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -38,11 +39,14 @@ const (
 	mostPercent, leastPercent = 400, 33
 	// firstPercent puts the first collection at 64 MiB, and not 16.
 	firstPercent = 1600
+	// streamPercent is for a heap that stays small and makes little garbage.
+	streamPercent = 150
 )
 
 type watch struct {
 	mutex   sync.Mutex
 	guarded []*context.CancelCauseFunc // oldest first
+	streams atomic.Bool
 }
 
 type watchKey struct{}
@@ -67,12 +71,24 @@ func Watch(ctx context.Context, limit uint64, short func(stopped bool)) context.
 // by building much that it keeps, such as the formulas of a file.
 func Postpone() { debug.SetGCPercent(firstPercent) }
 
+// Stream has the heap grow less between collections under [Watch]. It is for work that runs long on little memory, as a monitor does.
+func Stream(ctx context.Context) {
+	if w, watched := ctx.Value(watchKey{}).(*watch); watched {
+		w.streams.Store(true)
+		debug.SetGCPercent(streamPercent)
+	}
+}
+
 func (w *watch) run(ctx context.Context, most uint64, short func(stopped bool)) {
 	percent := 0
 	for ; ctx.Err() == nil; time.Sleep(period) {
 		live, stacks := inUse()
 		used := live + stacks
-		if due := int(min(max(100*headroom/(used+1), leastPercent), mostPercent)); live > 0 && due/10 != percent/10 {
+		due := int(min(max(100*headroom/(used+1), leastPercent), mostPercent))
+		if w.streams.Load() {
+			due = min(due, streamPercent)
+		}
+		if live > 0 && due/10 != percent/10 {
 			percent = due
 			debug.SetGCPercent(percent) // this stops the world, so not for every small change
 		}
