@@ -1,6 +1,7 @@
 package clprove_test
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -195,5 +196,16 @@ func TestShardsPartitionTheClaims(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(dir); len(left) != 2 {
 		t.Errorf("gathering left %v", left)
+	}
+}
+
+// The proofs that a release has saved stay as they are, so that they stand for those that users have saved.
+func TestReleasedProofsReplayUnchanged(t *testing.T) {
+	for line := range strings.Lines(read(t, "testdata/released_proofs.sha256")) {
+		sum, path, _ := strings.Cut(strings.TrimSpace(line), "  ")
+		if fmt.Sprintf("%x", sha256.Sum256([]byte(read(t, path)))) != sum {
+			t.Errorf("%s is not as it was released; put new claims in a new file", path)
+		}
+		allHold(t, replay(t, strings.TrimSuffix(path, "proof")))
 	}
 }
