@@ -23,12 +23,12 @@ contract rental {
   clause inspection "After the rental the lender may accept the bike":
     always [pay(_)]([after 2 hours]always P(accept) and always [give_back]always P(accept) ends on accept | dispute(_))
   clause payout "The deposit then goes to the lender":
-    always [accept]O(release(deposit, 0)) within 1 hour
+    always [accept]O(release(deposit, 0)) within 1 hour separately
   clause disputes "Until then, either may open a dispute":
     always (renting => P(dispute(lender)) and P(dispute(borrower)))
   clause ruling "The authority settles a dispute by sharing out the deposit":
     always (count(dispute(_)) > 0 and count(rule(_)) = 0 => P(rule(?s) where (0 <= s and s <= 1))) and
-    always [rule(?s)]O(release(s * deposit, (1 - s) * deposit)) within 1 hour
+    always [rule(?s)]O(release(s * deposit, (1 - s) * deposit)) within 1 hour separately
   clause custody "The escrow releases nothing before an acceptance or a ruling, and never more or less than it holds":
     always (count(accept | rule(_)) = 0 => F(release(_, _))) and always F(release(?x, ?y) where (x + y != deposit))
 }

@@ -51,7 +51,7 @@ contract subscription {
     always [insolvent(?p)]([after 60 days]always P(terminate(counterpart(p))) ends on discharged(p))
   clause force_majeure "Either may withdraw after 30 days of an outage by force majeure, and the rest of the year is refunded":
     always [outage_begins]([after 30 days]always P(withdraw(_)) ends on outage_ends) and
-    always [withdraw(_)]O(refund(yearly_fee / 365 * (end_of_year(today) - today) / 1 day)) within 30 days
+    always [withdraw(_)]O(refund(yearly_fee / 365 * (end_of_year(today) - today) / 1 day)) within 30 days separately
   clause deletion "After the end, the provider deletes the customer's content within 60 days of a request":
     always [ask_deletion](over => O(delete) within 60 days)
   clause aftermath "After the end, the provider sends a final invoice, and each returns the other's secrets":

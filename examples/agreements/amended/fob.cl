@@ -46,7 +46,7 @@ contract fob {
   clause costs "Who is helped pays what that costs":
     unless_terminated(always [assist(?p, ?t)]O(reimburse(counterpart(p), t)) eventually)
   clause payment "The buyer pays within 7 days of the documents, even after a termination. Days on which they stand rejected do not count":
-    always [tender(_) where (count(delivered) > 0 and count(pay(price)) = 0)]O(pay(price)) within 7 days while (!rejected)
+    always (count(tender(_)) > 0 and count(delivered) > 0 and count(pay(price)) = 0 => O(pay(price)) within 7 days while (!rejected))
   clause rejection "The buyer may reject documents that do not conform":
     always (count(tender(false) since tender(true)) > 0 => P(reject))
   clause extra_costs "A buyer who names no vessel in time, or whose vessel does not load, bears the extra costs of goods set aside for it":

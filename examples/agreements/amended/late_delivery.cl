@@ -18,7 +18,7 @@ contract late_delivery {
     O(deliver) by due ends on force_majeure
   clause damages "For every two days of delay, or part of them, the seller pays 10.5% of the value, but at most 55% in all":
     always [(deliver | terminate) where (count(deliver | terminate) = 1)]
-      (today > due and !excused => O(pay_penalty(penalty)) within 14 days)
+      (today > due and !excused => O(pay_penalty(penalty)) within 14 days separately)
   clause termination "The buyer may terminate if the delay is more than 10 days":
     always (today > due + 10 days and count(deliver) = 0 and !excused => P(terminate))
 }

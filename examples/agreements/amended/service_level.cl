@@ -44,5 +44,5 @@ contract service_level {
     always [claim_uptime(?m)](claimed(m - 1 month) or claimed(m - 2 months) => always P(terminate))
     ends on terminate
   clause refunding "The provider then refunds the fee for the rest of the year, within 14 days":
-    always [terminate](today < last_day => O(refund(yearly_fee / 365 * (last_day - today) / 1 day)) within 14 days)
+    always [terminate](today < last_day => O(refund(yearly_fee / 365 * (last_day - today) / 1 day)) within 14 days separately)
 }
