@@ -5,10 +5,17 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/smt"
 )
 
 // Prove looks only for a proof, with the usual effort.
 func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) decide.Outcome {
 	found, _ := prove(ctx, decider, claim, newRanker(decider.Solver(), Usable(decider.Laws()), byData), byInvariants, effortFor(claim.System))
+	return found
+}
+
+// ProveMisled is [Prove] with a solver of its own for the search, whose word it takes on invariants and measures.
+func ProveMisled(ctx context.Context, decider *decide.Decider, claim *spec.Claim, solver *smt.Session) decide.Outcome {
+	found, _ := prove(ctx, decider, claim, newRanker(solver, nil, byData), byInvariants, effortFor(claim.System))
 	return found
 }

@@ -6,7 +6,7 @@ while read -r line; do
 	case $line in
 	'(get-info :version)') echo '(:version "0.0")' ;;
 	'(get-info :reason-unknown)') echo '(:reason-unknown "incomplete")' ;;
-	'(get-unsat-core)') echo '(n0 n999)' ;;
+	'(get-unsat-core)') if [ $FAULT = always-unsat ]; then echo '()'; else echo '(n0 n999)'; fi ;;
 	'(echo "'*) echo "$line" | cut -d '"' -f 2 ;;
 	'(check-sat'*)
 		case $FAULT in
@@ -16,7 +16,7 @@ while read -r line; do
 		unsupported) printf 'unsupported\nunsat\n' ;;
 		warning) echo 'WARNING: something is off' >&2 && echo unsat ;;
 		two-answers) printf 'unsat\nsat\n' ;;
-		foreign-core) echo unsat ;;
+		foreign-core | always-unsat) echo unsat ;;
 		unknown) echo unknown ;;
 		hang) echo waiting >"$PIDS.waiting" && exec sleep 600 ;;
 		child-hangs) sleep 600 & echo $! >>"$PIDS" && echo waiting >"$PIDS.waiting" && wait ;;
