@@ -209,3 +209,25 @@ func TestReleasedProofsReplayUnchanged(t *testing.T) {
 		allHold(t, replay(t, strings.TrimSuffix(path, "proof")))
 	}
 }
+
+func TestProofsOfTheFirstReleaseOpenAndAreRenewed(t *testing.T) {
+	saved := read(t, "testdata/released/t.clproof")
+	dir := write(t, "t.cl", read(t, "testdata/released/t.cl"), "t.clproof", saved)
+	for _, r := range replay(t, dir) {
+		outdated := r.Status == clprove.Undecided && strings.Contains(r.Reason, "has changed since; `clprove check --save` renews it")
+		if changed := strings.HasPrefix(r.Claim.Name, "changed"); changed && !outdated || !changed && r.Status != clprove.Holds {
+			t.Errorf("%s: %v: %s", r.Claim.Name, r.Status, r.Reason)
+		}
+	}
+	allHold(t, check(t, dir, clprove.Options{Save: true}))
+	allHold(t, replay(t, dir))
+
+	// Neither an edit of an old entry, nor one of a claim with a new entry, is put down to the release.
+	edited := write(t, "t.cl", read(t, "testdata/released/t.cl"), "t.clproof", strings.Replace(saved, "\ne1 ", "\ne1  ", 1))
+	overwrite(t, filepath.Join(dir, "t.cl"), strings.ReplaceAll(read(t, filepath.Join(dir, "t.cl")), "30 days", "2 days"))
+	for _, dir := range []string{edited, dir} {
+		if r := replay(t, dir)[0]; r.Status != clprove.Fails {
+			t.Errorf("%v: %s", r.Status, r.Reason)
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package syntax
 
-// systemDecl = "system" name [ "extends" name ] "{" { machine | "signal" names | define | link | member } "}"
+// systemDecl = "system" name [ "extends" name ] "{" { machine | "signal" names | fairness | define | link | member } "}"
+//
+// fairness = ( "weakly" | "strongly" ) "fair" names
 func (p *parser) systemDecl() Decl {
 	own := &Machine{Keyword: PlainMachine}
 	d := &SystemDecl{Name: p.newName(), Machines: []*Machine{own}}
@@ -9,13 +11,21 @@ func (p *parser) systemDecl() Decl {
 	}
 	atMachine := func() bool { return p.atKeyword("machine", "component", "lifecycle", "automaton") }
 	p.block(func() bool {
-		return p.peek(0).startsLine && (atMachine() || p.atKeyword("signal", "define", "link") || p.atMember())
+		return p.peek(0).startsLine && (atMachine() || p.atKeyword("signal", "define", "link", "weakly", "strongly", "fair") || p.atMember())
 	}, func() {
 		switch first := p.peek(0); {
 		case atMachine():
 			d.Machines = append(d.Machines, p.machine())
 		case p.acceptKeyword("signal"):
 			d.Signals = append(d.Signals, commaList(p, p.newName)...)
+		case p.atKeyword("weakly", "strongly"):
+			strong := p.text(p.next()) == "strongly"
+			p.expectWord("fair")
+			for _, event := range commaList(p, p.ident) {
+				d.Fair = append(d.Fair, Fairness{event, strong})
+			}
+		case p.atKeyword("fair"):
+			p.expected("`weakly fair` or `strongly fair`")
 		case p.acceptKeyword("define"):
 			define := p.defineDecl().(*DefineDecl)
 			define.Span = p.spanFrom(first)

@@ -7,6 +7,7 @@ type SystemDecl struct {
 	Name, Base Ident
 	Machines   []*Machine
 	Signals    []Ident
+	Fair       []Fairness
 	Defines    []*DefineDecl
 	Links      []*Link
 }
@@ -155,3 +156,9 @@ const (
 	AssertStatement                      // assert Value
 	ResetStatement                       // reset Target
 )
+
+// Fairness is one event of `weakly fair a, b` or of `strongly fair a, b`.
+type Fairness struct {
+	Event  Ident
+	Strong bool
+}

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,6 +25,9 @@ func (t *task) replay(ctx context.Context, w *worker) outcome {
 	if err == nil {
 		return o
 	}
+	if _, noAnswer := errors.AsType[*smt.Undecided](err); o.entry != nil && ctx.Err() == nil && !noAnswer && t.unit.saved().damage == nil {
+		err = cmp.Or(o.entry.Outdated(t.unit.names()), err)
+	}
 	o = t.unknown(err.Error())
 	if ctx.Err() == nil && !leavesOpen(err) {
 		o.Sealed = verdict.Unsupported(t.claim)
@@ -37,7 +41,8 @@ func leavesOpen(err error) bool {
 		return lemma.status == verdict.Undecided
 	}
 	_, noAnswer := errors.AsType[*smt.Undecided](err)
-	return noAnswer
+	_, outdated := errors.AsType[prooffile.Outdated](err)
+	return noAnswer || outdated
 }
 
 func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error) {

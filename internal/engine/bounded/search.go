@@ -41,9 +41,19 @@ type Result struct {
 	Reached string // a phrase that follows "no run", or ""
 }
 
+// A Plan narrows the search among the runs of a system. The zero Plan does not.
+type Plan struct {
+	Short     bool          // only the runs that take no time to try
+	Events    []*spec.Event // the runs start with these, and the bound is on the steps that follow
+	Instances int           // of each sort, that these events need
+}
+
+// ShortSteps is the bound of a short plan, and of the steps after a plan's events.
+const ShortSteps = 5
+
 // Search goes on until it finds a run, reaches its bounds, or the context ends.
-func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session) Result {
-	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
+func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session, plan Plan) Result {
+	s := &search{ctx: ctx, module: module, claim: claim, solver: solver, plan: plan}
 	if claim.System.Property == nil {
 		if s.procedures(true) {
 			s.procedures(false)
@@ -54,8 +64,12 @@ func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 		if claim.Kind != spec.Refute {
 			b.steps = min(b.steps, theoremSteps)
 		}
+		narrow := plan.Short || plan.Events != nil
+		if narrow {
+			b.steps, b.instances = len(plan.Events)+ShortSteps, max(b.instances, plan.Instances)
+		}
 		s.system(newWorld(ctx, module, claim, b))
-		if s.Run != nil || ctx.Err() != nil {
+		if s.Run != nil || ctx.Err() != nil || narrow {
 			break
 		}
 	}
@@ -68,6 +82,7 @@ type search struct {
 	module  *spec.Module
 	claim   *spec.Claim
 	solver  *smt.Session
+	plan    Plan
 	best    bound
 	tooHard bool // the last query had no answer
 }
@@ -227,7 +242,12 @@ func (s *search) system(w *world) {
 			from = w.unknown(logic.Int)
 			path.Returns = w.returns(c, steps, from, same)
 		}
-		broken := logic.Or(logic.And(possible, path.Fails(symbolic.Core(c.Property), 0)), faulty)
+		broken, only := logic.Never, (*spec.Event)(nil)
+		if depth < len(s.plan.Events) {
+			only = s.plan.Events[depth]
+		} else {
+			broken = logic.Or(logic.And(possible, path.Fails(symbolic.Core(c.Property), 0)), faulty)
+		}
 		none := s.find(w, broken, func(values solution, run *concrete.Run) {
 			if run.Numbers = values.texts(numbers); dated(s.claim) {
 				run.Start = concrete.Text(values.value(w.start))
@@ -250,7 +270,7 @@ func (s *search) system(w *world) {
 		}
 		w.assume(possible)
 		var next step
-		next, possible, faulty = w.step(c, steps[depth].Now)
+		next, possible, faulty = w.step(c, steps[depth].Now, only)
 		steps = append(steps, next)
 	}
 }
@@ -281,6 +301,7 @@ func (w *world) returns(c *spec.SystemClaim, steps []step, from *logic.Expr, sam
 		determined[event] = concrete.Determined(c, event)
 	}
 	return &concrete.Returns{
+		Fair: concrete.Fair(c),
 		Back: func(i int) *logic.Expr {
 			return logic.And(logic.Equal(from, logic.Integer(int64(i))), same[[2]int{i, last}])
 		},
@@ -299,8 +320,8 @@ func filled(v *spec.Var) []*logic.Value {
 	})}
 }
 
-// step adds one step. It returns when that is possible, and when trying it ends in a fault.
-func (w *world) step(c *spec.SystemClaim, before logic.Store) (s step, possible, faulty *logic.Expr) {
+// step adds one step, of any event if only is nil. It returns when that is possible, and when trying it ends in a fault.
+func (w *world) step(c *spec.SystemClaim, before logic.Store, only *spec.Event) (s step, possible, faulty *logic.Expr) {
 	s.Before, s.Now, possible, faulty = before, before, logic.Never, logic.Never
 	choice, time := w.unknown(logic.Int), before.At(logic.Now)
 	w.choices = append(w.choices, choice)
@@ -310,7 +331,13 @@ func (w *world) step(c *spec.SystemClaim, before logic.Store) (s step, possible,
 		time, w.instant = s.time, logic.Equal(s.time, w.start)
 	}
 	for i, event := range c.System.Events {
+		if only != nil && event != only {
+			continue
+		}
 		o, given := symbolic.Occurrence{When: logic.Equal(choice, logic.Integer(int64(i))), Action: event.Action}, before
+		if only != nil {
+			o.When = logic.True
+		}
 		for k, arg := range event.Args {
 			o.Args = append(o.Args, w.unknown(event.Action.Params[k].Written()))
 			given = given.With(logic.Term(arg, o.Args[len(o.Args)-1]))
@@ -358,7 +385,7 @@ func (w *world) tabulate(store logic.Store, symbols []*logic.Symbol) logic.Store
 
 func (s solution) event(taken step) (event concrete.Event) {
 	for _, o := range taken.Step {
-		if s.value(o.When.Arg(0)) == o.When.Arg(1) && o.Action != nil {
+		if (o.When == logic.True || s.value(o.When.Arg(0)) == o.When.Arg(1)) && o.Action != nil {
 			event.Name, event.Args = o.Action.Name, s.texts(o.Args)
 		}
 	}

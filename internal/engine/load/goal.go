@@ -120,6 +120,9 @@ func askAgain(path string, q *prooffile.Question, entries []*prooffile.Entry) (*
 		return source, nil
 	}
 	file, err := readGoal(syntax.NewSource(GoalName, q.Goal), Setting{With: q.With, Semantics: q.Semantics}, nextSaved)
+	if err != nil && entries[0].Intact() == nil {
+		return nil, fmt.Errorf("%s: an earlier release saved this goal, and the language has changed since; mend it and prove it again: %w", entries[0].Place(), err)
+	}
 	if err != nil {
 		return nil, ProofFileError{fmt.Errorf("%s: before step 1: the saved goal cannot be read: %w", entries[0].Place(), err)}
 	}

@@ -17,6 +17,7 @@ type descent struct {
 	bounds     formulas
 	hypotheses formulas // for each bound w: 0 <= w and w - 1 < w => always (… and term <= w - 1 => mu)
 
+	held   *logic.Expr // the measure is within its bounds, in the region
 	fallen *logic.Expr // the measure is below its bounds, within the region
 	recur  int         // runs, fallen ⊢ mu
 }
@@ -66,6 +67,7 @@ func (p *prover) detach(always *logic.Expr) (a *logic.Expr, steps []int) {
 func (p *prover) descend(d descent, held *logic.Expr) int {
 	left, outside := formulas{p.runs, p.invariant, held}, formulas{p.runs, p.invariant}
 	if len(d.bounds) == len(d.terms) {
+		d.held = held
 		return p.round(left, &d)
 	}
 	term, w := d.terms[len(d.bounds)], newBound(len(d.bounds))
@@ -87,7 +89,7 @@ func (p *prover) descend(d descent, held *logic.Expr) int {
 	p.Proof[induction].Args = formulas{all, w}
 
 	// The term has some value here, and that is a bound.
-	valueless, denied := logic.Bind(logic.OpForall, w.Symbol(), logic.Not(logic.Equal(term, w))), formulas{all, held, logic.Not(d.mu)}
+	valueless, denied := logic.Bind(logic.OpForall, w.Symbol(), logic.Not(logic.Equal(w, term))), formulas{all, held, logic.Not(d.mu)}
 	return p.cut(left, d.mu, induction, p.By(sequent.FirstOrder, formulas{valueless}, nil), p.generalize(denied, valueless, func(differs, value *logic.Expr) int {
 		always, instance := p.specialize(all, value)
 		bounded, steps := p.detach(always)
@@ -136,6 +138,9 @@ func (p *prover) round(left formulas, d *descent) int {
 
 	outer, ahead := p.descent, p.lookahead
 	p.descent, p.descents[d.mu], p.lookahead = d, d, p.supposing(d.mu, logic.Or(d.leaving, d.fallen))
+	for _, fair := range fairDisjuncts(p.System, d.mu) {
+		_, p.supposed[fair.formula] = d.helpfulFor(fair.formula)
+	}
 	defer func() { p.descent, p.descents[d.mu], p.lookahead = outer, nil, ahead }()
 	nu := logic.Not(d.mu)
 	return p.cut(left, d.mu, p.By(sequent.UnfoldLeft, formulas{nu}, formulas{logic.Unfold(nu)}), p.prove(left, logic.Not(logic.Unfold(nu))))

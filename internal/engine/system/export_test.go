@@ -10,7 +10,11 @@ import (
 
 // Prove looks only for a proof, with the usual effort.
 func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) decide.Outcome {
-	found, _ := prove(ctx, decider, claim, newRanker(decider.Solver(), Usable(decider.Laws()), byData), byInvariants, effortFor(claim.System))
+	q := newInquiry(decider, nil, claim)
+	if _, err := q.strengthen(ctx, nil); err != nil {
+		return decide.Outcome{Reason: err}
+	}
+	found, _ := q.prove(ctx, byData, byInvariants, effortFor(claim.System))
 	return found
 }
 

@@ -96,17 +96,18 @@ func (d *descent) trouble(stuck bool) string {
 }
 
 // explain says what is missing, and shows values for which it is.
-func (g *gap) explain(ctx context.Context, solver *smt.Session, claim *spec.Claim, reason error) []string {
+func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim, reason error) []string {
 	lines := []string{g.trouble()}
 	found, err := solver.Solve(ctx, []smt.State{{Formulas: with(g.given, logic.Not(g.goal))}})
 	if err != nil || found.Unsat {
-		if !errors.Is(reason, sequent.ErrSideGoal) {
+		if !errors.Is(reason, sequent.ErrSideGoal) && !errors.Is(reason, context.DeadlineExceeded) {
 			lines = append(lines, reason.Error())
 		}
 		return lines
 	}
 	const after = "after:  "
 	w, state := concrete.NewWorld(ctx, claim.System.System, nil), found.States[0]
+	w.Calendar = module.Calendar
 	show := func(heading string, values []logic.Assignment, wanted func(logic.Assignment) bool) {
 		var texts []string
 		for _, a := range values {

@@ -52,15 +52,17 @@ type lookahead struct {
 	known     map[*logic.Expr]*logic.Expr
 	ranker    *ranker
 	supposed  map[*logic.Expr]*logic.Expr // what each least fixpoint needs, inside its own body
+	events    []*spec.Event               // all, or those that may be enabled in the states that it is asked about
+	effects   map[*spec.Event]*effect
 }
 
 func newLookahead(ctx context.Context, c *spec.SystemClaim, invariants []invariant, effort effort, ranker *ranker) lookahead {
 	l := lookahead{
 		c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil,
-		map[*logic.Expr]*logic.Expr{}, ranker, map[*logic.Expr]*logic.Expr{},
+		map[*logic.Expr]*logic.Expr{}, ranker, map[*logic.Expr]*logic.Expr{}, nil, map[*spec.Event]*effect{},
 	}
 	if c.Property != nil {
-		l.outermost = logic.Operands(logic.OpAnd, symbolic.Core(c.Property))
+		l.events, l.outermost = c.System.Events, logic.Operands(logic.OpAnd, c.Claimed)
 	}
 	for _, i := range invariants {
 		l.invariant, l.settled[i.formula] = logic.And(l.invariant, i.formula), true
@@ -80,6 +82,9 @@ func (l lookahead) at(effort effort) lookahead {
 func (l lookahead) supposing(mu, condition *logic.Expr) lookahead {
 	l.supposed, l.known = maps.Clone(l.supposed), map[*logic.Expr]*logic.Expr{}
 	l.supposed[mu] = condition
+	for _, d := range fairDisjuncts(l.System, mu) {
+		l.supposed[d.formula] = logic.Never
+	}
 	return l
 }
 
@@ -136,9 +141,13 @@ func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
 		return logic.True
 	}
 	every, some := logic.True, logic.Never
-	for _, event := range l.System.Events {
+	events := l.events
+	if len(events) < len(l.System.Events) { // in later states any may be
+		l.events, l.known = l.System.Events, map[*logic.Expr]*logic.Expr{}
+	}
+	for _, event := range events {
 		if e.Op() == logic.OpNext {
-			every = logic.And(every, logic.Forall(event.Args, logic.Implies(symbolic.Enabled(l.System, nil, event), l.after(event, l.needs(e.Arg(0))))))
+			every = logic.And(every, logic.Forall(event.Args, logic.Implies(l.effectOf(event).enabled, l.after(event, l.needs(e.Arg(0))))))
 		} else {
 			some = logic.Or(some, logic.Exists(event.Args, l.way(event, l.needs(logic.Not(e.Arg(0).Arg(0))))))
 		}
@@ -151,32 +160,55 @@ func (l lookahead) ofStep(e *logic.Expr) *logic.Expr {
 
 // way says that an event is enabled, and makes the condition true.
 func (l lookahead) way(event *spec.Event, condition *logic.Expr) *logic.Expr {
-	return logic.And(symbolic.Enabled(l.System, nil, event), l.after(event, condition))
+	return logic.And(l.effectOf(event).enabled, l.after(event, condition))
+}
+
+// An effect is what an event does from any state.
+type effect struct {
+	enabled, known *logic.Expr
+	later          *logic.Symbol // the time after it
+	view           symbolic.View
+}
+
+func (l lookahead) effectOf(event *spec.Event) *effect {
+	if l.effects[event] == nil {
+		later := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
+		x := symbolic.Step(symbolic.NewCompiler(logic.Witness, map[string]int{}).Event(l.System, event), nil, logic.Ref(later))
+		view := symbolic.View{Now: x.After, Step: symbolic.Alone(event)}
+		view.Now = symbolic.Remember(l.SystemClaim, view, false)
+		l.effects[event] = &effect{symbolic.Enabled(l.System, nil, event), x.Known, later, view}
+	}
+	return l.effects[event]
 }
 
 // after applies the update of an event to a condition on the state that it leads to.
 func (l lookahead) after(event *spec.Event, condition *logic.Expr) *logic.Expr {
-	later := &logic.Symbol{Name: "later", Kind: logic.Constant, Sort: logic.Real}
-	x := symbolic.Step(symbolic.NewCompiler(logic.Witness, map[string]int{}).Event(l.System, event), nil, logic.Ref(later))
-	view := symbolic.View{Now: x.After, Step: symbolic.Alone(event)}
-	view.Now = symbolic.Remember(l.SystemClaim, view, false)
-	result := view.Read(condition)
+	x := l.effectOf(event)
+	later, result := x.later, x.view.Read(condition)
 	if result.Mentions(later) {
 		result = logic.Implies(symbolic.AtMost(logic.Ref(logic.Now), logic.Ref(later)), result)
+	}
+	if !result.Has(logic.Witnessed) && !result.Mentions(later) && size(result) <= maxNeeded {
+		return result
 	}
 	own := logic.Symbols(condition)
 	isNew := func(s *logic.Symbol) bool { return s == later || s.Kind == logic.Witness && !slices.Contains(own, s) }
 	if result.MentionsFunc(isNew) {
-		result = logic.Implies(x.Known, result)
+		result = logic.Implies(x.known, result)
 	}
 	fresh := slices.DeleteFunc(logic.Symbols(result), func(s *logic.Symbol) bool { return !isNew(s) })
 	if slices.ContainsFunc(fresh, func(s *logic.Symbol) bool { return len(s.Params) > 0 }) {
 		return logic.True // no formula says "whatever this array becomes", so the invariant must do
 	}
-	if size, _ := result.Extent(); size > maxNeeded {
+	if size(result) > maxNeeded {
 		bailout.With(errTooLarge)
 	}
 	return logic.Forall(fresh, result)
+}
+
+func size(e *logic.Expr) int {
+	n, _ := e.Extent()
+	return n
 }
 
 // maxNeeded bounds a guess, written out. Z3 does not settle larger ones in useful time.

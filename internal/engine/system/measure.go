@@ -49,6 +49,7 @@ func newRanker(solver *smt.Session, laws formulas, level level) *ranker {
 
 const (
 	maxCells   = 200  // each round asks about each cell, and may rank only one
+	fewCells   = 16   // are all tried for each layer
 	maxQueries = 1500 // for one fixpoint, which takes a second or two
 )
 
@@ -56,13 +57,15 @@ const (
 type cell struct {
 	values  map[*logic.Expr]*logic.Expr
 	formula *logic.Expr
-	given   *logic.Expr // all that is known in it
+	given   *logic.Expr   // all that is known in it
+	enabled []*spec.Event // those that may be; nil until it is asked for
 }
 
 // A place is a cell with the measure that it has.
 type place struct {
 	*cell
-	terms formulas
+	terms   formulas
+	helpful *helpful // nil if each step from it lowers the measure
 }
 
 func (l lookahead) ranking(mu *logic.Expr) *ranking {
@@ -76,7 +79,7 @@ func (l lookahead) ranking(mu *logic.Expr) *ranking {
 		if r.stated != nil {
 			last = append(last, r.stated.Terms...)
 		}
-		r.region, r.terms, r.lost = r.local, measureOf(append(r.won, place{&cell{formula: logic.True}, last})), false
+		r.region, r.terms, r.lost = r.local, measureOf(append(r.won, place{cell: &cell{formula: logic.True}, terms: last})), false
 	}
 	return r
 }
@@ -96,7 +99,8 @@ func (l lookahead) rank(mu *logic.Expr) *ranking {
 	for i, m := range measureTerms.stated {
 		r.stated, measures = cmp.Or(r.stated, &measureTerms.stated[i]), append(measures, m.Terms)
 	}
-	cells := []*cell{{formula: logic.True, given: logic.And(l.invariant, r.local)}}
+	g.plain = logic.And(slices.DeleteFunc(logic.Operands(logic.OpAnd, l.invariant), alternates)...)
+	cells := []*cell{{formula: logic.True, given: logic.And(g.plain, r.local)}}
 	stage := func(by formulas, depth int) {
 		for _, term := range by {
 			cells = g.split(cells, term)
@@ -132,6 +136,7 @@ type guess struct {
 	lookahead
 	mu      *logic.Expr
 	r       *ranking
+	plain   *logic.Expr // the invariants, but for those with which Z3 is slow to find that something is possible
 	answers map[*logic.Expr]bool
 	bounds  map[*logic.Expr]*logic.Expr // one for each term, so that questions come up again
 }
@@ -146,13 +151,14 @@ type aim struct {
 // layers ranks as many of the cells as it can. A layer is the cells from which the body of the fixpoint leads
 // to the layers before. If there is none, it is the largest group of cells in which some measure falls.
 func (g *guess) layers(cells []*cell, a aim, first int, measures []formulas, depth int) (won []place) {
-	for len(cells) > 0 && len(g.answers) < maxQueries {
+	for since := 0; len(cells) > 0 && len(g.answers) < maxQueries; {
 		nearer := a
 		nearer.lower = logic.Or(a.lower, logic.And(a.level, among(cellsOf(won))))
-		needed := g.supposing(g.mu, logic.Or(g.r.leaving, logic.And(g.r.local, nearer.lower))).needs(logic.Not(logic.Unfold(logic.Not(g.mu))))
-		var layer []place
-		for _, c := range cells {
-			failing := c.read(logic.Not(needed))
+		ahead, body := g.supposing(g.mu, logic.Or(g.r.leaving, logic.And(g.r.local, nearer.lower))), logic.Not(logic.Unfold(logic.Not(g.mu)))
+		last, layer := cellsOf(won[since:]), []place(nil)
+		since = len(won)
+		try := func(c *cell, ahead lookahead) {
+			failing := c.read(logic.Not(ahead.needs(body)))
 			if failing.Has(logic.Witnessed) {
 				failing = logic.And(failing, a.pinned)
 			}
@@ -160,8 +166,28 @@ func (g *guess) layers(cells []*cell, a aim, first int, measures []formulas, dep
 				layer = append(layer, place{cell: c})
 			}
 		}
+		// Mostly only a cell with a step into the last layer can be new, and a long chain then takes few reads.
+		for _, c := range cells {
+			leads := func(event *spec.Event) bool { return c.read(g.after(event, among(last))) != logic.Never }
+			if len(cells) > fewCells && last != nil && slices.ContainsFunc(g.enabledIn(c), leads) {
+				own := ahead
+				own.events, own.known = c.enabled, map[*logic.Expr]*logic.Expr{}
+				try(c, own)
+			}
+		}
+		if layer == nil {
+			for _, c := range cells {
+				try(c, ahead)
+			}
+		}
+		if layer == nil {
+			layer = g.helped(cells, nearer, false)
+		}
 		for i := 0; layer == nil && depth > 0 && i < len(measures); i++ {
 			layer = g.loop(cells, nearer, measures[i], slices.Delete(slices.Clone(measures), i, i+1), depth-1)
+		}
+		if layer == nil {
+			layer = g.helped(cells, nearer, true)
 		}
 		if layer == nil {
 			break
@@ -191,11 +217,18 @@ func (g *guess) loop(cells []*cell, a aim, measure formulas, others []formulas, 
 	}
 }
 
+func (g *guess) enabledIn(c *cell) []*spec.Event {
+	if c.enabled == nil {
+		c.enabled = slices.DeleteFunc(slices.Clone(g.System.Events), func(e *spec.Event) bool { return c.read(g.effectOf(e).enabled) == logic.Never })
+	}
+	return c.enabled
+}
+
 // mayFall reports whether some step may lower a term that is at least 0.
 func (g *guess) mayFall(term *logic.Expr) bool {
 	bound := newBound(0)
 	stays := g.needs(logic.Next(logic.Not(falls(formulas{term}, formulas{bound}))))
-	return !g.impossible(g.invariant, logic.And(logic.Equal(term, bound), logic.Not(stays)))
+	return !g.impossible(g.plain, logic.And(logic.Equal(term, bound), logic.Not(stays)))
 }
 
 // impossible reports whether Z3 shows that the two cannot both hold.
@@ -213,6 +246,19 @@ func (g *guess) impossible(given, condition *logic.Expr) bool {
 	return g.answers[both]
 }
 
+// excluded reports whether an invariant that is not plain rules out a cell, of which it has just been said that nothing is so.
+func (g *guess) excluded(c *cell, is *logic.Expr) bool {
+	return is.Op() == logic.OpForall && g.impossible(g.invariant, logic.And(g.r.local, c.formula))
+}
+
+// alternates reports whether a formula says that for all of something, something exists.
+func alternates(e *logic.Expr) bool {
+	for e.Op() == logic.OpForall && e.Arg(0).Op() == logic.OpForall {
+		e = e.Arg(0)
+	}
+	return e.Op() == logic.OpForall && e.Arg(0).Has(logic.Quantifies)
+}
+
 // split tells the states of each cell apart by a condition or a term of an enumerated sort, unless that makes too many.
 func (g *guess) split(cells []*cell, term *logic.Expr) (finer []*cell) {
 	values := formulas{logic.True, logic.Never}
@@ -224,7 +270,7 @@ func (g *guess) split(cells []*cell, term *logic.Expr) (finer []*cell) {
 		for _, value := range values {
 			is := logic.Equal(term, value)
 			part := &cell{values: map[*logic.Expr]*logic.Expr{term: value}, formula: logic.And(c.formula, is)}
-			if known := part.read(c.given); known != logic.Never && !g.impossible(c.given, is) {
+			if known := part.read(c.given); known != logic.Never && !g.impossible(c.given, is) && !g.excluded(part, is) {
 				maps.Copy(part.values, c.values)
 				part.given, parts = logic.And(known, is), append(parts, part)
 			}
@@ -232,7 +278,7 @@ func (g *guess) split(cells []*cell, term *logic.Expr) (finer []*cell) {
 		if len(parts) == 1 {
 			parts[0].formula = c.formula
 		}
-		if finer = append(finer, parts...); len(finer) > maxCells {
+		if finer = append(finer, parts...); len(finer) > max(maxCells, len(values)) {
 			return cells
 		}
 	}
@@ -281,9 +327,9 @@ func measureOf(places []place) (terms formulas) {
 	for i := 0; slices.ContainsFunc(places, func(p place) bool { return i < len(p.terms) }); i++ {
 		var joined *logic.Expr
 		for _, p := range slices.Backward(places) {
-			// A cell with a shorter measure is never compared by this term.
-			if i < len(p.terms) {
-				joined = logic.Ite(p.formula, p.terms[i], cmp.Or(joined, p.terms[i]))
+			// A cell with a shorter measure is never compared by this term, but while a fair event is awaited it must not rise.
+			if term := append(slices.Clip(p.terms), logic.Integer(0))[min(i, len(p.terms))]; i < len(p.terms) || p.helpful != nil {
+				joined = logic.Ite(p.formula, term, cmp.Or(joined, term))
 			}
 		}
 		if !joined.Rigid() {

@@ -25,17 +25,25 @@ func measureTermsFor(system *spec.System, formula *logic.Expr) (all measureTerms
 			all.add(own, func(e *logic.Expr) *logic.Expr { return e })
 			continue
 		}
-		instances := logic.Refs(m.This.Sort.Members)
-		for e := range logic.Subexprs(formula) {
-			if e.Sort() == m.This.Sort && e.Closed() && e.Rigid() {
-				instances = including(instances, e)
-			}
-		}
-		for _, instance := range instances {
+		for _, instance := range instancesIn(formula, m.This.Sort) {
 			all.add(own, func(e *logic.Expr) *logic.Expr { return logic.Put(e, []*logic.Symbol{m.This}, formulas{instance}) })
 		}
 	}
+	for _, d := range fairDisjuncts(system, formula) {
+		all.controls = including(all.controls, d.disabled())
+	}
 	return all
+}
+
+// instancesIn returns the members of a sort, and the values of it that a formula names.
+func instancesIn(formula *logic.Expr, sort *logic.Sort) formulas {
+	instances := logic.Refs(sort.Members)
+	for e := range logic.Subexprs(formula) {
+		if e.Sort() == sort && sort != logic.Bool && e.Closed() && e.Rigid() {
+			instances = including(instances, e)
+		}
+	}
+	return instances
 }
 
 // measureTermsOf returns those of a machine, which may hold its `this`.

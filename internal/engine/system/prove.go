@@ -122,6 +122,8 @@ func (p *prover) prove(left formulas, goal *logic.Expr) int {
 		return p.cut(left, goal)
 	case p.checks[goal] != nil:
 		return p.side(left, goal, gap{check: p.checks[goal]})
+	case p.descent != nil && p.supposed[goal] != nil && p.descents[goal] == nil:
+		return p.fairly(left, goal)
 	case goal.Op() == logic.OpAnd:
 		return p.cut(left, goal, p.prove(left, goal.Arg(0)), p.prove(left, goal.Arg(1)), p.both(goal))
 	case !goal.Has(logic.Modal):

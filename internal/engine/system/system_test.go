@@ -119,7 +119,7 @@ theorem t: s |= <go>true`, "`below`"},
 		"callee that may write more than it does": {`procedure head(a: array of Int) requires a.length > 0 { a[0] := 0 }
 procedure p(a: array of Int) requires a.length > 0 assignable a[0] { head(a) }
 theorem t: correct(p)`, "writes only what is assignable"},
-		"weak invariant":          {counter + "theorem t: s |= always x != 7", "is too weak, or false"},
+		"weak invariant":          {"action a, b\nsystem s { var x, y: Int = 0\n on a { x := x + 2 }\n on b { y := y + 2 } }\ntheorem t: s |= always x != y + 1", "is too weak, or false"},
 		"value before a step":     {"action put(n: Int)\nsystem s { var x: Int = 0\n on put(?n) { x := n } }\ntheorem t: s |= always exists n: Int. <put(n)>always <put(n + 1)>x > n", "no invariant shows"},
 		"endless count":           {"action up\nsystem s { var x: Int = 0\n on up { x := x + 1 } }\ntheorem t: s |= eventually x < 0", "no measure was found"},
 		"measure that rises":      {drift + "decreases x }\ntheorem t: s |= eventually (x <= 0 and y <= 0)", "the measure `x` must be at least 0 and fall until the goal holds: this step does not"},

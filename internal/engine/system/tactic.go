@@ -86,11 +86,11 @@ func execute(c *calculus.Call) calculus.Inference {
 	if len(c.Step.Args) > 0 && claim.System.Property == nil {
 		c.Fail("the invariants of a procedure stand at its loops")
 	}
-	laws := Usable(decider.Laws())
-	invariants, _, err := infer(c.Context(), decider.Solver(), claim.System, laws)
-	if err != nil {
+	q := newInquiry(decider, nil, claim)
+	if _, err := q.strengthen(c.Context(), nil); err != nil {
 		c.Fail("%v", err)
 	}
+	laws, invariants := q.laws, q.invariants
 	for _, arg := range c.Step.Args {
 		formula := symbolic.Core(c.Formula(arg))
 		if !formula.Present() {

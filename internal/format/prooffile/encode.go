@@ -21,6 +21,9 @@ func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
 	w.table = append(w.table, entryPrefix+name+"\n"...)
 	w.own = names.own(name)
 	w.notes(evidence.Notes)
+	if names.revised(names.claims[name]) != "" {
+		w.tablef("edition %d", edition)
+	}
 	if evidence.Run != "" {
 		w.write("run " + quote(evidence.Run) + "\n")
 	}

@@ -30,6 +30,7 @@ type Notes struct {
 	Question *Question // in a file that has no .cl file beside it
 	Script   string    // the [Checksum] of the script that made the proof
 	Trace    []Met
+	Edition  int    // of the meaning of claims, or 0; it is only read
 	Vacuous  string // why the theorem is vacuous
 	Given    string // as JSON, what the goal of a proof about conflicts is stated with
 }
@@ -52,12 +53,14 @@ type Names struct {
 	claims   map[string]*spec.Claim
 	owners   map[*logic.Symbol]*spec.Claim // of parameters
 	goal     *logic.Expr
+
+	timedUpdate bool // some `on` reads the time
 }
 
 // NewNames returns the names of a module and of all that it imports.
 func NewNames(m *spec.Module) *Names {
 	scope := elaborate.NewScope(m) // which gives m a calendar, if it has none
-	n := &Names{scope, m.Calendar, map[string]*spec.Claim{}, map[*logic.Symbol]*spec.Claim{}, nil}
+	n := &Names{scope, m.Calendar, map[string]*spec.Claim{}, map[*logic.Symbol]*spec.Claim{}, nil, slices.ContainsFunc(m.Kept, readsNow)}
 	seen := map[*spec.Module]bool{}
 	var add func(m *spec.Module)
 	add = func(m *spec.Module) {

@@ -126,6 +126,8 @@ func (s *scanner) notes() (notes Notes) {
 			notes.Trace = append(notes.Trace, Met{s.word(), s.word()})
 		case s.accept("given"):
 			notes.Given = s.word()
+		case s.accept("edition"):
+			notes.Edition, _ = s.number("")
 		case s.accept("vacuous"):
 			notes.Vacuous = s.word()
 		default:

@@ -13,6 +13,8 @@ import (
 type Returns struct {
 	// Back says that the last state is the one at an earlier position, and that the steps since then repeat.
 	Back func(position int) *logic.Expr
+	// Fair is what the steps that repeat must obey: see [Fair].
+	Fair []spec.Fairness
 	// Same says that two positions agree on all that is [Remembered].
 	Same func(i, j int) *logic.Expr
 	// Took says that the step from a position is the event, with its own constants for
@@ -23,6 +25,41 @@ type Returns struct {
 // Live reports whether a claim about runs holds a least fixpoint, and so may ask that something comes about.
 func Live(c *spec.SystemClaim) bool {
 	return c.Property != nil && symbolic.Denies(symbolic.Core(c.Property), logic.OpNu)
+}
+
+// Fair returns the fairness of a claim's system, unless that makes no difference to the claim.
+func Fair(c *spec.SystemClaim) []spec.Fairness {
+	if c.Claimed == symbolic.Core(c.Property) {
+		return nil
+	}
+	return c.System.Fair
+}
+
+// fairFrom says that it is fair to repeat the steps from a position for ever.
+func (p *Path) fairFrom(first int) *logic.Expr {
+	all := logic.True
+	for _, fair := range p.Fair {
+		instances, enabled, done := symbolic.FairStep(p.System, fair.Event)
+		params := make([]logic.Param, len(instances))
+		for i, instance := range instances {
+			params[i].Sort = instance.Sort
+		}
+		for _, args := range Tuples(params, p.All) {
+			sometimes := func(condition *logic.Expr) *logic.Expr {
+				some := logic.Never
+				for i := first + 1; i <= p.Steps; i++ {
+					some = logic.Or(some, logic.Not(p.Fails(symbolic.Core(logic.Put(condition, instances, args)), i)))
+				}
+				return some
+			}
+			excused := sometimes(logic.Not(enabled))
+			if fair.Strong {
+				excused = logic.Not(sometimes(enabled))
+			}
+			all = logic.And(all, logic.Or(sometimes(done), excused))
+		}
+	}
+	return all
 }
 
 // Remembered returns the symbols that decide which steps can follow a state, and what the claim says of

@@ -119,7 +119,7 @@ func (p *Path) failsAgain(e *logic.Expr) *logic.Expr {
 	some := logic.Never
 	for i := 0; p.Returns != nil && i < p.Steps; i++ {
 		if back := p.Back(i); back != logic.Never {
-			some = logic.Or(some, logic.And(back, p.Fails(e, i)))
+			some = logic.Or(some, logic.And(back, p.fairFrom(i), p.Fails(e, i)))
 		}
 	}
 	return some

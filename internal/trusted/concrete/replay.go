@@ -297,6 +297,7 @@ func (r *replay) ending(states []*World) string {
 		stopf("it has more than the limit of %d steps", maxReturning)
 	}
 	returns := &Returns{
+		Fair: Fair(c),
 		Back: func(i int) *logic.Expr { return logic.Truth(i == from) },
 		Same: func(i, j int) *logic.Expr { return logic.Truth(states[i].agrees(states[j], remembered)) },
 	}

@@ -32,6 +32,7 @@ func (u *unit) declareSystem(d *syntax.SystemDecl) {
 func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
 	whole := *d
 	whole.Signals = replaced(base.Signals, d.Signals, func(s syntax.Ident) string { return s.Text })
+	whole.Fair = replaced(base.Fair, d.Fair, func(f syntax.Fairness) string { return f.Event.Text })
 	whole.Defines = replaced(base.Defines, d.Defines, func(d *syntax.DefineDecl) string { return d.Name.Text })
 	whole.Links = replaced(base.Links, d.Links, func(l *syntax.Link) string { return l.Name.Text })
 	whole.Machines = slices.Clone(base.Machines)
@@ -137,6 +138,13 @@ func (r systemReader) systemBody(d *syntax.SystemDecl) {
 	}
 	for _, l := range d.Links {
 		r.checkNeeds(l, d.Links)
+	}
+	for _, fair := range d.Fair {
+		i := slices.IndexFunc(s.Events, func(e *spec.Event) bool { return e.Action.Name == fair.Event.Text })
+		if i < 0 {
+			fail(fair.Event.Span, "no transition of `%s` is on an action `%s`; only its events can be fair", s.Name, fair.Event.Text)
+		}
+		s.Fair = append(s.Fair, spec.Fairness{Event: s.Events[i], Strong: fair.Strong})
 	}
 	if slices.ContainsFunc(s.Vars(), func(v *spec.Var) bool { return v.Shape == spec.Timer }) {
 		s.Events = append(s.Events, spec.Idle)

@@ -27,6 +27,9 @@ func (r claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 			claim.Target = r.asContract(goal.Args[1])
 		} else {
 			claim.System.Property = r.translatable(r.formula(goal.Args[1]), goal.Span)
+			if _, denied := symbolic.Fairly(r.system, symbolic.Core(claim.System.Property)); denied {
+				fail(goal.Args[1].Span, "`%s` has fair events, so a claim cannot deny or assume that something comes about; state that as a `refute`", r.system.Name)
+			}
 		}
 	case goal.Op != syntax.Name || len(goal.Args) != 1 || goal.Qualifier != "" || r.names[key{values, goal.Text}] != nil:
 		return false

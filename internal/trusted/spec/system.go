@@ -14,6 +14,7 @@ type System struct {
 	Machines   []*Machine
 	Events     []*Event // with Idle last, if it has timers
 	Signals    []*Event // in the order in which they are delivered
+	Fair       []Fairness
 	Defines    []*Define
 	Invariants []Condition // hints for a proof: nothing assumes them
 	Triples    []*Triple
@@ -24,6 +25,14 @@ type System struct {
 type Event struct {
 	Action *logic.Symbol // nil for Idle and Timeout
 	Args   []*logic.Symbol
+}
+
+// Fairness says that no run leaves an event aside for ever while it stays
+// enabled or, if Strong, while it is enabled again and again. That holds apart
+// for each choice of its arguments that are not numbers.
+type Fairness struct {
+	Event  *Event
+	Strong bool
 }
 
 var (
@@ -160,6 +169,7 @@ type SystemClaim struct {
 
 	// The parts of the claim's formula, core but for the statements. Package symbolic fills them in.
 	Checks   []Check
+	Claimed  *logic.Expr   // Property, as it is read under the system's fairness
 	OfSteps  int           // how many of Checks are those of the transitions, which come first
 	Start    *logic.Expr   // what holds in the first state
 	Moves    *logic.Expr   // always: each step is one of Steps
