@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -20,11 +21,10 @@ func (e *Engine) sift(within *scope, candidates []*logic.Expr) (gained bool) {
 		return fails || err != nil
 	}
 	var assumed index
-	seen := map[*logic.Expr]bool{}
-	for _, candidate := range candidates {
-		if !seen[candidate] && candidate.Present() && candidate != logic.True && !within.knows(candidate) {
+	for _, candidate := range logic.Operands(logic.OpAnd, safety.All(slices.DeleteFunc(slices.Clone(candidates), func(c *logic.Expr) bool { return c == logic.Never }))) {
+		if candidate.Present() && candidate != logic.True && !within.knows(candidate) {
 			start := e.firstState()
-			if seen[candidate] = true; !fails(start, candidate, 0) {
+			if !fails(start, candidate, 0) {
 				e.file(&assumed, &fact{formula: candidate, level: forever})
 			}
 			start.release()

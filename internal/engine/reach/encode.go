@@ -122,6 +122,8 @@ func (s *solver) encode(e *logic.Expr, frame int, outermost bool) sat.Lit {
 		frame = 0
 	case e.Op() == logic.OpOld && !slices.ContainsFunc(e.Args(), changes):
 		e, frame = logic.Ref(e.Symbol(), e.Args()...), frame-1
+	case isComparison(e) && !e.Has(logic.ReadsState|logic.ReadsStep):
+		e, frame = logic.Present(e), frame-1
 	}
 	if l, known := s.lits[placed{e, frame}]; known {
 		return l
@@ -134,6 +136,8 @@ func (s *solver) encode(e *logic.Expr, frame int, outermost bool) sat.Lit {
 	case op == logic.OpTrue:
 		s.clause(byTruth, l)
 	case s.choosing && (op != logic.OpAnd || !s.open(e)):
+	case op == logic.OpAnd && outermost && s.shape != nil && !s.possible(s.pattern(e), frame, nil):
+		s.equate(l, byInstance, logic.Never, frame)
 	case op == logic.OpForall || op == logic.OpAnd && outermost && !s.choosing && s.conjuncts(e) != nil:
 		n := s.node(l)
 		if n.kind, n.cost = wide, [2]uint8{0, 2}; op == logic.OpForall {
@@ -291,6 +295,8 @@ func (s *solver) compare(l sat.Lit, e *logic.Expr, frame int) {
 			s.clause(byTheory, l)
 		} else if plain {
 			s.clause(byTheory, l.Not())
+		} else if e.Arg(0).Sort().Finite() {
+			s.enumerate(l, e, frame)
 		}
 	case 1:
 		ite := conditionals[0]
@@ -298,6 +304,30 @@ func (s *solver) compare(l sat.Lit, e *logic.Expr, frame int) {
 		s.equate(l, byTheory, logic.And(logic.Implies(ite.Arg(0), yes), logic.Or(ite.Arg(0), no)), frame)
 	default:
 		s.equate(l, byTheory, replace(e, conditionals[0], s.name(conditionals[0], frame)), frame)
+	}
+}
+
+// enumerate adds clauses about an equation between members of an enum, which the theory would give only one at a time.
+func (s *solver) enumerate(l sat.Lit, e *logic.Expr, frame int) {
+	const fewMembers = 8
+	a, b, members := e.Arg(0), e.Arg(1), e.Arg(0).Sort().Values()
+	if a.IsLiteral() {
+		return
+	}
+	if !b.IsLiteral() {
+		for _, m := range members[:min(len(members), fewMembers)] {
+			left, right := s.lit(logic.Equal(a, m), frame), s.lit(logic.Equal(b, m), frame)
+			s.clause(byTheory, l.Not(), left.Not(), right)
+			s.clause(byTheory, l.Not(), left, right.Not())
+		}
+		return
+	}
+	term := placed{a, frame}
+	for _, other := range s.members[term] {
+		s.clause(byTheory, l.Not(), other.Not())
+	}
+	if s.members[term] = append(s.members[term], l); len(s.members[term]) == len(members) {
+		s.clause(byTheory, s.members[term]...)
 	}
 }
 

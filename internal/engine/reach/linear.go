@@ -71,6 +71,9 @@ func normal(e *logic.Expr) *logic.Expr {
 			args[i] = normal(arg)
 		}
 	}
+	if e.Op() == logic.OpEqual && args[0].IsLiteral() {
+		slices.Reverse(args)
+	}
 	return logic.Rebuild(e, args)
 }
 

@@ -2,6 +2,7 @@ package reach
 
 import (
 	"errors"
+	"math/big"
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
@@ -251,6 +252,11 @@ func (q *search) learn(c cube, k int) bool {
 				try(append(rest, logic.Not(logic.New(logic.OpLess, l.Arg(1), l.Arg(0)))))
 		}
 	}
+	for _, x := range c.numbers() {
+		if rest := c.forget(x); rest != nil {
+			try(rest)
+		}
+	}
 	for ; !final && k < q.top; k++ {
 		if _, final, ok = q.excluded(c, k+1); !ok {
 			break
@@ -286,6 +292,45 @@ func (c cube) without(literal *logic.Expr) cube {
 		}
 	}
 	return rest
+}
+
+// numbers lists the numeric variables of the state in a cube.
+func (c cube) numbers() []*logic.Expr {
+	return logic.Refs(slices.DeleteFunc(logic.Symbols(c...), func(s *logic.Symbol) bool { return s.Kind != logic.Variable || !s.Sort.Numeric() || len(s.Params) > 0 }))
+}
+
+// forget returns what a cube says of all but a number, or nil if that is not linear, or no more than dropping its literals gives.
+func (c cube) forget(x *logic.Expr) (rest cube) {
+	var bounds []constraint
+	for _, l := range c {
+		if bound, numeric := constraintOf(l); !contains(l, x) {
+			rest = append(rest, l)
+		} else if _, linear := bound.solve(x); numeric && linear && bound.relation != logic.OpNotEqual {
+			bounds = append(bounds, bound)
+		} else {
+			return nil
+		}
+	}
+	known := len(rest)
+	for i, a := range bounds {
+		for _, b := range bounds[:i] {
+			if a.relation == logic.OpEqual {
+				a, b = b, a
+			}
+			k := new(big.Rat).Quo(a.factor(x), b.factor(x))
+			if b.relation == logic.OpLess {
+				a.relation = logic.OpLess
+			}
+			if b.relation == logic.OpEqual || k.Sign() < 0 {
+				rest = append(rest, constraint{a.plus(k.Neg(k), b.linear), a.relation}.formula())
+			}
+			a = bounds[i]
+		}
+	}
+	if len(rest) == known {
+		return nil
+	}
+	return rest.put(nil, nil)
 }
 
 // add records a lemma, and forgets those that it makes needless.

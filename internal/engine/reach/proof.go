@@ -139,6 +139,7 @@ type reader struct {
 	shown     map[*logic.Expr]int
 
 	s        *solver
+	usual    int               // how many nodes its first goal took
 	literals []sequent.Literal // by variable
 	lines    map[sat.ID]reading
 	seen     map[sat.ID]bool
@@ -161,8 +162,9 @@ func (r *reader) show(goal *logic.Expr) {
 		r.shown[goal] = r.derive([]*logic.Expr{goal}, goal)
 		return
 	}
-	if r.s == nil || len(r.s.nodes) > mostNodes || len(r.s.births) > 0 {
+	if r.s == nil || len(r.s.nodes) > 3*r.usual+mostNodes || len(r.s.births) > 0 && r.usual < mostNodes {
 		r.s.release()
+		defer func() { r.usual = len(r.s.nodes) }()
 		r.s, r.literals = r.newSolver(), r.literals[:0]
 		r.lines, r.seen, r.witness = map[sat.ID]reading{}, map[sat.ID]bool{}, map[sequent.Literal]sat.ID{}
 	}

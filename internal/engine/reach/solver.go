@@ -30,6 +30,7 @@ type solver struct {
 	sat        sat.Solver
 	nodes      []node
 	lits       map[placed]sat.Lit
+	members    map[placed][]sat.Lit // that a term is this or that member of its enum
 	cells      map[slot]*cell
 	origins    []origin // by clause
 	generation uint8    // of the nodes being made
@@ -84,7 +85,7 @@ const usualDepth = 3
 
 func (e *Engine) newSolver(layers ...*layer) *solver {
 	s := &solver{
-		lits: map[placed]sat.Lit{}, cells: map[slot]*cell{}, taken: map[occurrence]sat.Lit{},
+		lits: map[placed]sat.Lit{}, members: map[placed][]sat.Lit{}, cells: map[slot]*cell{}, taken: map[occurrence]sat.Lit{},
 		instantiation: newInstantiation(), model: model{},
 	}
 	if n := len(e.spare); n > 0 {

@@ -76,6 +76,9 @@ func (e *Engine) literal(sort *logic.Sort, n *big.Rat) *logic.Expr {
 }
 
 func (s *solver) entry(application *logic.Expr) entry {
+	if len(application.Symbol().Params) == 0 {
+		return entry{symbol: application.Symbol()}
+	}
 	var args strings.Builder
 	for _, arg := range application.Args() {
 		args.WriteString(s.value(arg).RatString() + " ")
@@ -158,6 +161,11 @@ func (s *solver) statement(l sat.Lit) *logic.Expr {
 // consistent reports whether the needed comparisons have a model, and keeps it. If not, it adds clauses that say why.
 func (s *solver) consistent() bool {
 	for _, group := range s.groups() {
+		for _, l := range group {
+			if e := s.statement(l); e.Op() == logic.OpEqual && e.Arg(1).IsLiteral() && unknown(e.Arg(0).Symbol()) { // often that is all
+				s.model[s.entry(e.Arg(0))] = s.number(e.Arg(1))
+			}
+		}
 		if slices.ContainsFunc(group, func(l sat.Lit) bool { return !s.holds(s.statement(l)) }) {
 			s.decide(group)
 		}

@@ -181,7 +181,7 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 	var atoms []*logic.Expr
 	s.derivation(s.core, map[sat.ID]bool{}, func(id sat.ID) {
 		for _, l := range s.sat.Log.Lits(id) {
-			if e := s.node(l).expr; e.Op() != logic.OpAnd {
+			if e := s.node(l).expr; e.Op() != logic.OpAnd || s.node(l).kind == alias && s.node(s.node(l).a).expr == logic.True {
 				atoms = append(atoms, e)
 			}
 		}
