@@ -66,9 +66,19 @@ func (e *Engine) prepare(within *scope) {
 
 // conjecture sifts guesses about some relations, together with the caller's. IC3 is poor
 // at finding that one relation holds where another does, since a cube lists what holds.
-func (q *search) conjecture(relations []*logic.Symbol) bool {
+func (q *search) conjecture(symbols []*logic.Symbol) bool {
 	const mostPaired = 24
+	known := len(q.guessed)
+	for _, s := range symbols {
+		if s.Kind == logic.Variable && s.Sort == logic.Bool {
+			q.guessed = with(q.guessed, s)
+		}
+	}
+	if len(q.guessed) == known {
+		return false
+	}
 	var guesses []*logic.Expr
+	relations := q.guessed
 	going := logic.True // what a state must obey to have a successor
 	for in := q.scope; in != nil; in = in.outer {
 		for _, f := range in.step.all {
@@ -98,6 +108,26 @@ func (q *search) conjecture(relations []*logic.Symbol) bool {
 	return q.sift(q.scope, guesses)
 }
 
+// monotone sifts the guesses that the numbers of a cube never fall below their first values, or never rise above them.
+func (q *search) monotone(c cube) bool {
+	var guesses []*logic.Expr
+	for _, x := range logic.Symbols(c...) {
+		if x.Kind != logic.Variable || !x.Sort.Numeric() || q.bounded[x] {
+			continue
+		}
+		q.bounded[x] = true
+		for _, f := range q.Engine.start.byUse[key{symbol: x}] {
+			if b := q.analysis.block(f.formula); b.body.Op() == logic.OpEqual && b.body.Arg(0).Symbol() == x {
+				value, first := b.body.Arg(0), b.body.Arg(1)
+				guesses = append(guesses, logic.Forall(b.variables, atMost(first, value)), logic.Forall(b.variables, atMost(value, first)))
+			}
+		}
+	}
+	return guesses != nil && q.sift(q.scope, guesses)
+}
+
+func atMost(a, b *logic.Expr) *logic.Expr { return logic.Not(logic.New(logic.OpLess, b, a)) }
+
 // bounds guesses at what the arguments of a relation obey: what a constraint on the step
 // asks of them, and that one which begins as the time, say, stays behind it.
 func (q *search) bounds(relation *logic.Symbol) (guesses []*logic.Expr) {
@@ -111,10 +141,7 @@ func (q *search) bounds(relation *logic.Symbol) (guesses []*logic.Expr) {
 		}
 	}
 	for _, f := range q.scopes[0].step.byTruth[key{relation, true}] {
-		b := &block{body: f.formula}
-		if f.formula.Op() == logic.OpForall {
-			b = q.analysis.block(f.formula)
-		}
+		b := q.analysis.block(f.formula)
 		parts := slices.Collect(logic.Subexprs(b.body))
 		i := slices.IndexFunc(parts, func(e *logic.Expr) bool { return e.Symbol() == relation && e.Closed() })
 		for _, e := range parts {
@@ -128,7 +155,7 @@ func (q *search) bounds(relation *logic.Symbol) (guesses []*logic.Expr) {
 	if d := q.definitions[relation]; d != nil {
 		for e := range logic.Subexprs(d.First, d.Then) {
 			if e.Op() == logic.OpEqual && e.Closed() && slices.Contains(d.Params, e.Arg(0).Symbol()) && e.Arg(0).Sort().Numeric() && e.Has(logic.ReadsState) {
-				guess(d.Params, logic.Ref(relation, logic.Refs(d.Params)...), logic.Not(logic.New(logic.OpLess, logic.Present(e.Arg(1)), e.Arg(0))))
+				guess(d.Params, logic.Ref(relation, logic.Refs(d.Params)...), atMost(e.Arg(0), logic.Present(e.Arg(1))))
 			}
 		}
 	}

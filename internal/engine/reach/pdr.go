@@ -23,9 +23,10 @@ type search struct {
 	start  *solver
 	seen   map[placed]int // how often each cube has come up at each level
 
-	path   *obligation // from the first state, while a run along it is sought
-	stuck  bool        // only a run can settle the question now
-	length int         // of the next run to try by unrolling
+	guessed []*logic.Symbol // the relations about which it has made guesses
+	path    *obligation     // from the first state, while a run along it is sought
+	stuck   bool            // only a run can settle the question now
+	length  int             // of the next run to try by unrolling
 }
 
 // An obligation is a cube from which the condition can be broken.
@@ -99,12 +100,12 @@ func isProvisional(p premise) bool { return p.level < forever }
 
 // block shows that no run of k steps ends in a cube, or returns a path to it from the first state.
 func (q *search) block(goal *obligation, k int) *obligation {
-	const mostRepeats, mostFree = 3, 64
+	const mostRepeats, manyFree, mostFree = 4, 6, 64
 	at := placed{logic.And(goal.cube...), k}
 	if q.seen[at]++; q.seen[at] > mostRepeats {
 		bailout.With(errStuck)
 	}
-	if q.learn(goal.cube, forever) {
+	if goal.holdsData() && q.monotone(goal.cube) || q.learn(goal.cube, forever) {
 		return nil
 	}
 	// Free transitions stay within a level, so the cubes that they link are blocked together.
@@ -122,6 +123,10 @@ func (q *search) block(goal *obligation, k int) *obligation {
 		for q.free != logic.Never && q.enters(o.cube, k, q.free, denials...) {
 			if before := q.predecessor(o, q.free); !q.learn(before.cube, k) {
 				linked, denials = append(linked, before), append(denials, q.step.lit(before.denial(), 0))
+			}
+			if last := linked[len(linked)-1].cube; q.monotone(last) || len(linked) == manyFree && q.conjecture(logic.Symbols(slices.Concat(goal.cube, last)...)) {
+				q.seen[at] = 0
+				return nil // the cube may be gone now
 			}
 			if q.seen[at]++; len(linked) > mostFree || q.seen[at] > mostFree*mostFree {
 				bailout.With(errStuck)

@@ -13,10 +13,14 @@ import (
 type cube []*logic.Expr
 
 func (c cube) variables() []*logic.Symbol {
-	if !slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Witnessed) }) {
+	if !c.holdsData() {
 		return nil
 	}
 	return slices.DeleteFunc(logic.Symbols(c...), func(s *logic.Symbol) bool { return s.Kind != logic.Witness })
+}
+
+func (c cube) holdsData() bool {
+	return slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Data) })
 }
 
 // denial says that a state is not in the cube.
@@ -50,7 +54,7 @@ func (s *solver) preimage(goals ...sat.Lit) (c cube) {
 			}))
 		}
 	}
-	if slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Data) }) {
+	if c.holdsData() {
 		c = s.project(c)
 	}
 	return s.renamed(s.closed(c))
@@ -307,7 +311,7 @@ func (s *solver) renamed(c cube) cube {
 		}
 		from, to = append(from, x), append(to, s.witness(l))
 	}
-	if !slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Data) }) {
+	if !c.holdsData() {
 		return c
 	}
 	for e := range logic.Subexprs(c...) {

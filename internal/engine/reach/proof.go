@@ -173,7 +173,7 @@ func (r *reader) show(goal *logic.Expr) {
 		if s.deepest > 2*usualDepth {
 			bailout.With(errUnproved)
 		}
-		s.tracked = r.everTracked
+		s.thorough = true
 	}
 	s.derivation(s.core, r.seen, r.read)
 	for _, used := range s.blamed() {

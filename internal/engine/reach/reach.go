@@ -59,7 +59,6 @@ type Engine struct {
 	ctx                  context.Context
 	work, effort, budget int
 	asked                int // how often Z3 was
-	everTracked          []*logic.Symbol
 
 	wide      map[*logic.Expr]*index
 	steps     map[*logic.Expr]*logic.Expr

@@ -47,9 +47,7 @@ func (s *solver) polish() {
 			zone = calendar.Of(c.Symbol().Calendar).Offset(usualStart)
 		}
 	}
-	atLeast := func(term *logic.Expr, n int64) *logic.Expr {
-		return logic.Not(logic.New(logic.OpLess, term, logic.Integer(n)))
-	}
+	atLeast := func(term *logic.Expr, n int64) *logic.Expr { return atMost(logic.Integer(n), term) }
 	begins := []*logic.Expr{logic.Equal(now, logic.Integer(usualStart-zone))}
 	for days := int64(0); days < 30_000; days = 4*days + 7 {
 		begins = append(begins, atLeast(now, usualStart-zone-days*calendar.Day))

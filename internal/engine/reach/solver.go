@@ -21,6 +21,7 @@ type solver struct {
 	started  bool       // frame 0 is the first state
 	shape    *unrolling // if it looks for a run
 	choosing bool       // it only chooses truth values for the variables of blocks; see choose.go
+	thorough bool       // it tries every fact, and not only those on which the needed atoms bear
 	sparing  bool       // it reuses atoms wherever it can
 	layers   []*layer
 	level    int             // facts of a lower level do not count
@@ -398,7 +399,9 @@ func (s *solver) bearing(x *index, frame int, take func(*fact)) {
 			}
 		}
 	}
-	try(x.constant)
+	if try(x.constant); s.thorough {
+		try(x.all)
+	}
 	for _, c := range s.touched {
 		k := key{c.symbol, c.frame == frame-1}
 		if c.frame != frame && c.frame != everywhere && !k.old {

@@ -47,14 +47,13 @@ func (q *search) realise(path *obligation) *Run {
 			}
 		}
 	}
-	if len(relations) == 0 {
+	switch {
+	case len(relations) == 0 && q.step.thorough:
 		bailout.With(errStuck)
-	}
-	if q.conjecture(slices.Concat(q.step.tracked, relations)) {
-		return nil
-	}
-	for _, relation := range relations {
-		q.step.tracked, q.everTracked = append(q.step.tracked, relation), with(q.everTracked, relation)
+	case len(relations) == 0:
+		q.step.thorough, q.start.thorough = true, true
+	case !q.conjecture(relations):
+		q.step.tracked = append(q.step.tracked, relations...)
 	}
 	return nil
 }
