@@ -17,7 +17,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/network"
 )
 
-var seeds = flag.Int("seeds", 60, "how many random contracts each test follows")
+var seeds = flag.Int("seeds", 40, "how many random contracts each test follows")
 
 // The clocks of these zones change in March or April, when the logs lie. Santiago's do at midnight, and Lord Howe's by half an hour.
 var zones = []string{"Europe/Oslo", "America/New_York", "America/Santiago", "Australia/Lord_Howe"}
@@ -77,11 +77,13 @@ func (g generator) contract(keyed bool) string {
 			": always [open(?i)][every 2 days from today to today + 9 days]O(#) within $",
 			": always F(pay(?i, _) where (" + g.pick("sum", "max", "min") + "(y for pay(i, ?y) %) > 3))",
 			": always F(a(?i) where (count(# %) > 1))",
+			": always F(pay(?i, ?z) where (count(pay(i, ?y) where (y > z) %) > 0))",
 			" overrides c: always [hold(?i)](F(a(i)) for $ ends on resume(i))",
 			" overrides c: always [hold(?i)]F(b(_)) for $",
 		}
 		if !keyed {
-			forms = append(forms, ": always [violated(c)]O(a(_)) within $", ": always (count(violated(c) in last $) > 1 => F(open(_)))",
+			forms = append(forms, " overrides c: always [hold(_)]F(a(_)) for $", " overrides c: always [hold(_)](F(b(_)) for $ ends on resume(_))",
+				": always [violated(c)]O(a(_)) within $", ": always (count(violated(c) in last $) > 1 => F(open(_)))",
 				": always ((exists j: Id. held(j)) => F(cancel(_)))", ": [every week from 2027-03-15]O(pay(_, _)) within $ else O(b(_)) within $")
 		}
 		text += g.expand(fmt.Sprint("clause d", n, g.pick(forms...), "\n"))

@@ -8,9 +8,12 @@ type configuration struct {
 	cells table[cell]
 	spare []*cell // instances mostly come as fast as they go
 
-	awake  []*cell // those that react to the next step
-	alarms []*cell // those that may have become due
-	due    []*cell
+	awake      []*cell // those that react to the next step
+	alarms     []*cell // those that may have become due
+	due        []*cell
+	cohorts    []*cohort // those that may have become due
+	allCohorts []*cohort
+	merged     []member
 
 	taken      int        // how many steps the cells have reacted to
 	countdowns thresholds // the values of taken at which those that count steps must wake
@@ -27,6 +30,7 @@ type cell struct {
 	values  []Value
 	members []member // empty once the cell is removed
 
+	place      int // in the cohort of its member, from 1, or 0
 	countsFrom int // the first step by which its members have not been moved, or 0; see [cell.catchUp]
 
 	hash uint64
@@ -90,6 +94,9 @@ func (g *configuration) cellFor(clause *clause, values []Value) *cell {
 
 // replace gives a cell other members, and wakes it and whatever reads their relations.
 func (g *configuration) replace(c *cell, members []member) {
+	if c.place > 0 {
+		c.drop()
+	}
 	relist, timed := false, false
 	for _, old := range c.members {
 		if old.node.projections != nil && !holds(members, old.node) {
@@ -116,7 +123,7 @@ func (g *configuration) replace(c *cell, members []member) {
 	}
 	g.reads, c.members = g.reads[:first], append(c.members[:0], members...)
 	g.version++
-	if timed {
+	if timed && (len(members) > 1 || members[0].node.cohort == nil || !members[0].node.cohort.admit(c)) {
 		c.alarm.rouse()
 	} else if len(c.alarm.links) > 0 {
 		g.subscribe(&c.alarm.reader, nil)
@@ -124,6 +131,22 @@ func (g *configuration) replace(c *cell, members []member) {
 	if len(members) > 0 {
 		c.rouse()
 	}
+}
+
+// add puts an instance in force, and takes over its hold on its debt.
+func (g *configuration) add(m member, values []Value) {
+	c := g.cellFor(m.node.clause, values)
+	if c.place > 0 {
+		g.release(c)
+		c = g.cellFor(m.node.clause, values)
+	}
+	c.rouse()
+	for i, old := range c.members {
+		old.node.place = i
+	}
+	g.merged = merge(append(g.merged[:0], c.members...), 0, m)
+	m.debt.letGo()
+	g.replace(c, g.merged)
 }
 
 // maxSpare is how many removed cells are kept to be used again.
@@ -140,6 +163,10 @@ func (g *configuration) remove(c *cell) {
 }
 
 func (g *configuration) allCells(yield func(*cell) bool) {
+	for _, h := range g.allCohorts {
+		h.dissolve()
+	}
+	g.checkAlarms()
 	for c := range g.cells.all {
 		if c.countsFrom > 0 {
 			c.rouse()
@@ -152,17 +179,18 @@ func (g *configuration) allCells(yield func(*cell) bool) {
 
 // checkAlarms finds the instances that have become due. Those that were due stay so.
 func (g *configuration) checkAlarms() {
-	if len(g.stale)+len(g.alarms) > 0 {
+	if len(g.stale)+len(g.alarms)+len(g.cohorts) > 0 {
 		g.findDue()
 	}
 }
 
 func (g *configuration) findDue() {
 	g.propagate()
+	g.checkCohorts()
 	for i := 0; i < len(g.alarms); i++ {
 		c, first, due := g.alarms[i], len(g.reads), false
 		for j := range c.members {
-			if m := &c.members[j]; m.node.due != nil {
+			if m := &c.members[j]; m.node.due != nil && c.place == 0 {
 				load(m.node.slots, c.values)
 				m.due = m.due || m.node.due()
 				due = due || m.due

@@ -1,6 +1,10 @@
 package monitor
 
-import "github.com/clprove/clprove/internal/trusted/bailout"
+import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+)
 
 // Wait lets time pass with no step, up to where the steps at an instant could be taken.
 // With closed it goes on past them, so that no step can be taken at that instant.
@@ -56,11 +60,9 @@ const maxUrgent = 1 << 20
 // settle lets due instances react until there are none.
 func (m *Monitor) settle() {
 	m.checkAlarms()
-	for ticks := 0; len(m.due) > 0; ticks++ {
+	for ticks := 0; len(m.due)+len(m.cohorts) > 0; ticks++ {
 		if ticks == maxUrgent {
-			m.due[0].clause.blame(func() {
-				bailout.Errorf("norms keep following each other while no time passes; give each period a length")
-			})
+			bailout.Errorf("norms keep following each other while no time passes; give each period a length")
 		}
 		m.proceed(onTick)
 		m.resetAlarms()
@@ -88,7 +90,13 @@ func (m *Monitor) setTime(at Value, closed bool) {
 
 // tick lets the instances react that are due.
 func (m *Monitor) tick() {
-	if m.checkAlarms(); len(m.due) == 0 {
+	if m.checkAlarms(); len(m.cohorts) > 0 {
+		for _, h := range slices.Clone(m.cohorts) {
+			h.advance()
+		}
+		m.checkAlarms()
+	}
+	if len(m.due) == 0 {
 		return
 	}
 	m.judge(&m.due)

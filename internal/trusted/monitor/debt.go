@@ -18,6 +18,13 @@ func (d *debt) hold() {
 	}
 }
 
+// letGo undoes a hold on a debt that something else holds too.
+func (d *debt) letGo() {
+	if d != nil {
+		d.holders--
+	}
+}
+
 // with returns the union of a debt that is held with another, and holds that instead.
 func (d *debt) with(e *debt) *debt {
 	if e == nil || e == d || d != nil && slices.Contains(d.parts[:], e) {

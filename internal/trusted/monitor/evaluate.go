@@ -38,6 +38,7 @@ type names struct {
 	parameters map[*logic.Sort][]*logic.Symbol // of functions
 	unnamed    int64
 	uses       func(variable *logic.Symbol) // is told of each variable that is read
+	scanOf     func(variable *logic.Symbol) *scan
 }
 
 func newCompiler(s *state, n *names, plain *compiler) *compiler {
@@ -297,6 +298,9 @@ func (c *compiler) reference(e *logic.Expr) reading {
 			}
 			return v.value
 		}
+	}
+	if s := c.scanOf(symbol); s != nil {
+		return func() Value { return s.read(c.state, args(), old) }
 	}
 	c.uses(symbol)
 	return func() Value { return c.lookup(v, args(), old) }

@@ -9,7 +9,7 @@ import (
 )
 
 // maxInlined is the size, written out, above which a condition becomes a [function].
-const maxInlined = 256
+var maxInlined = 256
 
 // A function is a large condition with parameters in place of its variables.
 // It is compiled once wherever it stands, and computed once for each state and

@@ -3,7 +3,6 @@ package monitor
 import (
 	"slices"
 
-	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -61,9 +60,6 @@ func (k *keeper) history(source *logic.History, effects []logic.Effect) (updates
 	}
 	args := k.terms(logic.Refs(h.Params))
 	for _, e := range effects {
-		for _, x := range k.open(h.Params, e) {
-			bailout.Errorf("`%s` would have to be kept for every value of `%s`; let its step have `%[2]s` as an argument", h.Variable.Name, x.Name)
-		}
 		amount := k.term(e.Value)
 		updates = append(updates, k.matches(h.Params, e, func() bool {
 			value := amount()
@@ -108,8 +104,8 @@ func (h *history) restart(e *entry, value Value) {
 }
 
 // outranks reports whether an amount is a better minimum or maximum than another.
-func (h *history) outranks(a, b Value) bool {
-	return a != b && a.Compare(b) < 0 == (h.Aggregate == logic.Min)
+func outranks(which logic.Aggregate, a, b Value) bool {
+	return a != b && a.Compare(b) < 0 == (which == logic.Min)
 }
 
 func (h *history) add(e *entry, amount Value) {
@@ -119,7 +115,7 @@ func (h *history) add(e *entry, amount Value) {
 		t.total = amount
 	case h.Aggregate == logic.Count || h.Aggregate == logic.Sum:
 		t.total = t.total.plus(amount)
-	case h.outranks(amount, t.total):
+	case outranks(h.Aggregate, amount, t.total):
 		t.total = amount
 	}
 	if h.Window == logic.InLast {
@@ -141,7 +137,7 @@ func (h *history) remember(o occurrence) {
 	if t.extremes == nil {
 		t.extremes = new(queue[Value])
 	}
-	for q := t.extremes; len(q.items()) > 0 && h.outranks(o.amount, q.all[len(q.all)-1]); {
+	for q := t.extremes; len(q.items()) > 0 && outranks(h.Aggregate, o.amount, q.all[len(q.all)-1]); {
 		q.all = q.all[:len(q.all)-1]
 	}
 	t.extremes.push(o.amount)

@@ -13,7 +13,9 @@ type keeper struct {
 	*compiler
 	declared map[*logic.Symbol]*logic.Kept
 	progress map[*logic.Symbol]progress
-	wanted   []*logic.Symbol // the variables whose updates are still to be compiled
+	scans    map[*logic.Symbol]*scan
+	effects  map[*logic.Symbol][]logic.Effect // of the counts behind the scans
+	wanted   []*logic.Symbol                  // the variables whose updates are still to be compiled
 
 	readsTime   bool
 	firstValues []func()
@@ -33,6 +35,7 @@ const (
 
 func newKeeper(c *compiler, all []*logic.Kept) *keeper {
 	k := &keeper{compiler: c, declared: map[*logic.Symbol]*logic.Kept{}, progress: map[*logic.Symbol]progress{}}
+	k.scans, k.effects, c.scanOf = map[*logic.Symbol]*scan{}, map[*logic.Symbol][]logic.Effect{}, k.scanOf
 	c.uses = func(x *logic.Symbol) {
 		k.readsTime = k.readsTime || x == logic.Now
 		if x.History != nil && k.progress[x] == untouched {
@@ -75,12 +78,21 @@ func (k *keeper) keep(x *logic.Symbol) bool {
 	if x.History == nil && k.declared[x] == nil || k.progress[x] != untouched {
 		return x.Outcome || k.progress[x] == late
 	}
-	var effects []logic.Effect
-	var read []*logic.Expr
-	if x.History != nil {
-		effects, read = x.History.Occurrences(), []*logic.Expr{x.History.Reset()}
-	} else {
+	effects, read := k.effects[x], []*logic.Expr(nil)
+	switch s := k.scanOf(x); {
+	case s != nil:
+		isLate := false
+		for _, part := range s.parts {
+			isLate = k.keep(part.counts) || isLate
+		}
+		return isLate
+	case x.History == nil:
 		effects = k.declared[x].Effects()
+	case effects == nil:
+		effects = x.History.Occurrences()
+	}
+	if x.History != nil {
+		read = append(read, x.History.Reset())
 	}
 	for _, e := range effects {
 		read = append(read, e.Guard, cmp.Or(e.Action, logic.True))

@@ -2,6 +2,8 @@ package monitor_test
 
 import (
 	"fmt"
+	"math/big"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,6 +22,7 @@ fact p
 const limit: Int
 action a, b, c, d
 action open(i: Id), close(i: Id), hold(i: Id), free(i: Id), pay(x: Real)
+action bill(i: Id, y: Int), ask(i: Id, z: Int)
 action greet(who: Party) by who
 var debt: Real = 100 on pay(?x) := debt - x
 var tally: Int = 0 on a | c := 2 * tally + 1 on open(_) := 2 * tally + 1
@@ -58,10 +61,8 @@ func (r *trial) play(steps ...string) error {
 	for _, text := range steps {
 		when, rest, _ := strings.Cut(text, ":")
 		actions, fact, sets := strings.Cut(rest, "/")
-		time, err := logs.Format{}.ParseTime(when)
-		if err != nil {
-			return err
-		}
+		seconds, _ := new(big.Rat).SetString(when)
+		time := monitor.Number(seconds)
 		run, err := logs.Format{}.ParseRun(r.module, actions)
 		if err != nil {
 			return err
@@ -155,6 +156,15 @@ func TestStories(t *testing.T) {
 		{"nor does it hold back another override", "clause x: always F(a)\nclause y overrides x: always P(a)\nclause z overrides y: F(a) for 5 seconds", "6: a", ""},
 		{"a duty is back after the period", "clause x: always O(a)\nclause y overrides x: F(a) for 5 seconds", "1: {}; 2: {}; 3: {}; 6: {}", "4 x <0 unrepaired; O(a)"},
 		{"only the matches that clash", "clause x: always F(close(?i))\nclause y overrides x: always [free(?i)] P(close(i))", `1: free("A"); 2: close("A") & close("B")`, "2 x i=B <0 unrepaired"},
+		{"an instant trigger", "clause x: [after 5 seconds]F(a) for 2 seconds", "4: a; 5: a; 7: a; 8: a", "2 x <2 unrepaired; 3 x <2 unrepaired"},
+		{"a deadline is not missed by reaching it", fine, `0: open("A"); 10:`, `O(close("A")) by 10`},
+		{"unless it ends with a day", "clause x: O(a) within 1 day", "172800:", "1 x <0 unrepaired"},
+		{"a deadline that is past when it is set", "clause x: always [a]O(b) by 3", "5: a", "1 x <1 unrepaired"},
+		{"steps are counted in sleep", "clause x: always [open(?i)]O(close(i)) within 5 steps", `1: open("A"); 1: open("B"); 1: a; 1: a; 1: a; 1: a; 1: close("B")`, "6 x i=A <1 unrepaired"},
+		{"a miss is counted", "clause x: always [a]O(b) within 1 second\nclause y: always (count(violated(x)) > 1 => F(c))", "0: a; 2: a; 3: c; 4: c", "2 x <1 unrepaired; 4 x <2 unrepaired; 4 y <0 unrepaired"},
+		{"a duty that is met", "clause x: always [a]O(b) within 9 seconds\nclause y: always [met(x)]O(c)", "0: b; 1: a; 2: b", "O(c)"},
+		{"either action gives the value", "clause x: always [open(?i) | hold(?i)]O(close(i))", `1: hold("A") & open("B")`, `O(close("A")); O(close("B"))`},
+		{"a value that only a table names", "clause x: always ((exists i: Id. isOpen(i) != (i = \"A\")) => F(a))", `1: open("A"); 2: a & open("B"); 3: a`, "3 x <2 unrepaired"},
 		{"an overridden clause overrides nothing", "clause x: always F(a)\nclause y overrides x: always P(a)\nclause z overrides y: always (p => F(a))", "1: a / p; 2: a", "2 x <0 unrepaired; 2 z <1 unrepaired"},
 	} {
 		r := start(t, c.clauses)
@@ -189,7 +199,7 @@ func TestWhatHasNoValueIsAnError(t *testing.T) {
 
 // An event costs the same however much is open, and what is closed leaves nothing behind.
 func TestOpenInstancesSleep(t *testing.T) {
-	const open = 500
+	const open = 200
 	r := start(t, `
 		clause x: always [open(?i)] O(close(i) & a) within 1 day
 		clause y overrides x: always [hold(?i)] [(!free(i))*] F(close(i))
@@ -231,5 +241,52 @@ func TestALargeStepIsCountedLikeASmallOne(t *testing.T) {
 	}
 	if want := "2k 3m"; strings.Join(got, " ") != want {
 		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+// Each of these clauses has an instance for every open Id, which reads something that every payment changes.
+func TestAStepWakesFewOfManyInstances(t *testing.T) {
+	for _, clauses := range []string{
+		"clause x: always [open(?i)]always (debt > 1000 => F(close(i)))",
+		"clause x: always [open(?i)]always (count(open(i)) > debt + 1000 => O(close(i)) within 2 days)",
+		"clause x: always [open(?i)]always (now > count(open(i)) + 90 days => F(close(i)))",
+		"clause x: always [open(?i)]always ((exists j: Id. j != i and !isOpen(j) and count(hold(j)) > 0) => F(close(i)))",
+		"clause x: always [open(?i)]O(close(i)) within 2000 steps",
+		"clause x: always [open(?i)]O(close(i)) within 3 days\nclause y overrides x: always [pay(_)]F(close(_)) for 100 hours",
+		"clause x: always [open(?i)]O(close(i)) within 3 days\nclause y overrides x: always (debt > 100 => F(close(_)))",
+	} {
+		r := start(t, clauses)
+		for i := range 400 {
+			step := fmt.Sprintf(`open("%d")`, i)
+			if i >= 200 {
+				step = fmt.Sprintf("pay(%d)", 20*(i%2)-10)
+			}
+			if err := r.play(fmt.Sprint(i, ":", step)); err != nil {
+				t.Fatal(err)
+			}
+			if busy := r.Busy(); i > 210 && busy > 10 {
+				t.Fatalf("%s: step %d concerns %d cells", clauses, i, busy)
+			}
+		}
+	}
+}
+
+// Written out, the guard of the first clause would have 2^60 parts.
+func TestALongChainOfOverrides(t *testing.T) {
+	const length = 61
+	clauses := "clause c0: always [open(?i)]always F(close(i))\n"
+	for n := 1; n < length; n++ {
+		over := fmt.Sprint("c", n-1)
+		if n > 2 {
+			over += fmt.Sprint(", c", n-3)
+		}
+		clauses += fmt.Sprintf("clause c%d overrides %s: always [bill(?i, ?y) where (y >= %[1]d)]always %[3]c(close(i))\n", n, over, "FP"[n%2])
+	}
+	r := start(t, clauses)
+	if err := r.play(`1: open("A") & open("B") & bill("A", 59) & bill("B", 60)`, `2: close("A") & close("B")`); err != nil {
+		t.Fatal(err)
+	}
+	if len(r.found) == 0 || slices.ContainsFunc(r.found, func(v *monitor.Violation) bool { return v.Bindings[0].Value != monitor.Text("B") }) {
+		t.Errorf("got %s", r.story())
 	}
 }

@@ -39,6 +39,7 @@ type node struct {
 	binding     bool // something can be owed from here on
 	endsWithDay bool
 	chain       []*node // of one that counts steps: those that it passes while they react alike, from the last to itself
+	cohort      *cohort // of which it is the home
 	splitting
 
 	descriptions [inForce + 1]*description // made when the node is first reported
@@ -110,6 +111,9 @@ func (l *linker) link(networks []*network.Network) {
 	for _, c := range l.clauses {
 		markBinding(c, l.nodes)
 		linkCountdowns(c, l.nodes)
+		for _, n := range c.nodes {
+			l.linkCohort(n)
+		}
 	}
 }
 

@@ -40,19 +40,25 @@ func TestIndexesChangeNothing(t *testing.T) {
 	overridden := 0
 	for seed := range 300 * *rounds {
 		g := newGenerator(seed)
-		g.overrides, g.periodic = seed%3 < 2, seed%7 == 0
+		g.overrides, g.periodic = seed%3 < 2, seed%7 < 2
 		text, module := g.contract(t)
 		compiled, err := network.CompileWithBindings(module, module.Contracts[0])
 		if err != nil {
 			continue
 		}
-		run := g.run(module, 30)
+		run := g.run(module, 40)
 		var stories [2][]string
 		for i := range stories {
 			tell := func(v *monitor.Violation) {
 				stories[i] = append(stories[i], fmt.Sprintln(v.At.Step, v.Clause.Name, v.Bindings, v.Trigger.Step, v.Status))
 			}
+			if i == 0 && seed%4 == 0 {
+				monitor.Inline(t, 3)
+			}
 			follow(t, compiled, run, monitor.Observer{Found: tell, Settled: tell}, func(m *monitor.Monitor) {
+				if i == 0 && m.Steps()%13 < 12 { // listing the instances moves those that count steps, and dissolves the cohorts
+					return
+				}
 				var lines []string
 				for _, instance := range m.Instances() {
 					if instance.Suspended {
@@ -61,10 +67,14 @@ func TestIndexesChangeNothing(t *testing.T) {
 					lines = append(lines, fmt.Sprintln("after", m.Steps(), instance.Node.ID, notation.Strings(instance.Args), instance.Suspended))
 				}
 				slices.Sort(lines)
-				if stories[i] = append(stories[i], slices.Compact(lines)...); i == 1 {
+				if m.Steps()%13 == 12 {
+					stories[i] = append(stories[i], lines...)
+				}
+				if i == 1 {
 					m.WakeAll()
 				}
 			})
+			monitor.Inline(t, 256)
 		}
 		if !slices.Equal(stories[0], stories[1]) {
 			t.Fatalf("seed %d:\n%s\n%v\nwith indexes:\n%v\nwithout:\n%v", seed, text, run, stories[0], stories[1])

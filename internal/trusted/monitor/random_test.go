@@ -96,7 +96,7 @@ func (g *generator) norm(depth int) string {
 	case 3, 4:
 		norm = "F(" + g.action(true) + ")"
 	case 5:
-		norm = fmt.Sprintf("O(%s) %s", g.step(), g.pick("within 2 steps", "within 3 steps", "by 7"))
+		norm = fmt.Sprintf("O(%s) %s", g.step(), g.pick("within 2 steps", "within 3 steps", "within 9 steps", "by 7"))
 	case 6, 7:
 		norm = "O(" + g.step() + ") within " + g.duration()
 	default:
@@ -152,6 +152,10 @@ func (g *generator) contract(t *testing.T) (string, *spec.Module) {
 
 // periods returns clauses about one step, each of which overrides an earlier one, most of them for a time.
 func (g *generator) periods() (text string) {
+	if g.data && g.IntN(3) == 0 {
+		return fmt.Sprintf("  clause c0: always [u(?i)](O(v(i) & b) within %s %s)\n  clause c1 overrides c0: always %sF(v(_)) %s\n", g.duration(),
+			g.pick("", "while (!p)", "else O(c) within 2 seconds", "else O(v(i) & b) within 2 seconds", "ends on a & b"), g.pick("[a]", "[c]", "[p?]"), g.pick("", "for "+g.duration()))
+	}
 	step, trigger := g.pick("a", "a", "(a & b)"), g.pick("always ", "always [b]", "[c]", "")
 	if g.data && g.IntN(2) == 0 {
 		step, trigger = "v(i0)", "always [u(?i0)]"

@@ -287,7 +287,15 @@ func (c *compiler) named(x *logic.Symbol, later []*logic.Symbol, conjuncts []*lo
 		}
 	}
 	var sources []func()
-	for _, name := range logic.Symbols(conjuncts...) {
+	names := logic.Symbols(conjuncts...)
+	for _, name := range names {
+		if s := c.scanOf(name); s != nil {
+			for _, part := range s.parts {
+				names = append(names, part.counts)
+			}
+		}
+	}
+	for _, name := range names {
 		switch n := c.relations[name]; {
 		case name == x || slices.Contains(later, name) || name.Kind == logic.Member || name.Calendar != nil:
 		case name.Kind == logic.ActionName:

@@ -80,7 +80,7 @@ func (s *state) undo() {
 // leave makes the present state the one that the next transition leaves.
 func (s *state) leave() {
 	for _, v := range s.changed {
-		v.settle()
+		v.settle(&s.index)
 	}
 	s.undo()
 	s.changed, s.reads, s.ok = s.changed[:0], s.reads[:0], true

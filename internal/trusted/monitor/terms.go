@@ -91,6 +91,9 @@ func (m *Monitor) Values() []logic.Assignment {
 	return all
 }
 
+// ListsAll reports whether [Monitor.Values] says all there is to say. It does not of a term of history that has a value for every number.
+func (m *Monitor) ListsAll() bool { return len(m.keeper.effects) == 0 }
+
 func (s *state) sortedVariables() []*variable {
 	return slices.SortedFunc(maps.Values(s.variables), func(a, b *variable) int {
 		return a.number - b.number

@@ -247,14 +247,7 @@ func (t *transition) commit(cells []*cell) {
 		first = o.next
 	}
 	for _, s := range t.spawns {
-		c := t.cellFor(s.node.clause, s.values)
-		c.rouse()
-		for i, old := range c.members {
-			old.node.place = i
-		}
-		t.next = merge(append(t.next[:0], c.members...), 0, s.member)
-		s.debt.release(t.ledger)
-		t.replace(c, t.next)
+		t.add(s.member, s.values)
 	}
 }
 

@@ -28,6 +28,7 @@ type variable struct {
 	spare   []*entry
 	changed bool
 	scanned bool // something depends on all its entries, under its bare key
+	grouped int  // if not 0, its entries are listed by one fewer than so many of their first arguments
 	views   []*view
 }
 
@@ -36,7 +37,8 @@ type entry struct {
 	args          []Value
 	value, before Value
 	touched       bool
-	tally         tally // of a term of history
+	tally         tally   // of a term of history
+	listing       *reader // in its group
 
 	key uint64
 }
@@ -118,7 +120,10 @@ func (s *state) entry(v *variable, args []Value) *entry {
 	if !v.unset {
 		e.value, e.before = v.otherwise(args)
 	}
-	v.table.put(slot, key, e)
+	if v.table.put(slot, key, e); v.grouped > 0 {
+		e.listing = &reader{owner: e, awake: true}
+		s.subscribe(e.listing, []uint64{listed(s.groupOf(v, args))})
+	}
 	return e
 }
 
@@ -133,6 +138,9 @@ func (s *state) assign(v *variable, e *entry, value Value) {
 	e.value = value
 	if s.fire(e.key); v.scanned {
 		s.fire(v.key)
+	}
+	if v.grouped > 0 {
+		s.fire(s.groupOf(v, e.args))
 	}
 	for _, w := range v.views {
 		w.consider(e.args[0])
@@ -158,13 +166,15 @@ func (s *state) noteChange(v *variable) {
 }
 
 // settle makes the present values the old ones, and drops the entries that say nothing.
-func (v *variable) settle() {
+func (v *variable) settle(x *index) {
 	for _, e := range v.touched {
 		e.before, e.touched = e.value, false
 		if e.value != v.value || v.initial != nil || v.unset || e.tally.count > 0 {
 			continue
 		}
-		v.table.remove(e.key, e)
+		if v.table.remove(e.key, e); e.listing != nil {
+			x.subscribe(e.listing, nil)
+		}
 		if len(v.spare) < maxSpare {
 			v.spare = append(v.spare, e)
 		}

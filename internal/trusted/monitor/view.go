@@ -66,7 +66,7 @@ func (c *compiler) tablesOf(x *logic.Symbol, e *logic.Expr) (tables []*variable)
 		case name != nil && (name.Kind == logic.Witness && name != x || c.relations[name] != nil):
 			return nil
 		case !slices.Contains(part.Args(), logic.Ref(x)):
-		case name == nil || name.Kind != logic.Variable || len(part.Args()) > 1 || c.variable(name).initial != nil:
+		case name == nil || name.Kind != logic.Variable || len(part.Args()) > 1 || c.variable(name).initial != nil || c.scanOf(name) != nil:
 			return nil
 		default:
 			tables = append(tables, c.variable(name))

@@ -41,6 +41,9 @@ func Replay(n *network.Network, run *Run) (*Replayed, error) {
 		Void:  func(monitor.VoidAct) { void = true },
 		Doubt: func(message string) { doubt = cmp.Or(doubt, errors.New(message)) },
 	}, n)
+	if err == nil && !m.ListsAll() {
+		err = errors.New("a count or total reads a variable that is no argument of the action it counts")
+	}
 	given := []*logic.Expr{logic.Ref(logic.Now)}
 	for _, s := range n.Module.Symbols {
 		if s.Kind == logic.Variable && len(s.Params) == 0 {
