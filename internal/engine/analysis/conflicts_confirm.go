@@ -36,7 +36,7 @@ type finding struct {
 type needsPlan int
 
 func (n needsPlan) Error() string {
-	return fmt.Sprintf("a duty can be met after %d other steps, and no plan of at most %d steps is known to work in every state", int(n), conduct.MaxPlan)
+	return "a duty can be met after other steps, and no plan for those is known to work in every state"
 }
 
 func (s *suspect) unconfirmed() error {

@@ -20,7 +20,7 @@ type norm struct {
 }
 
 func (n norm) keyed() norm {
-	n.lifted, n.key = 0, fmt.Sprintf("%p %d %v %d %d %v", n.formula, n.op, n.choices, n.left, n.x, n.ends)
+	n.lifted, n.key = 0, fmt.Sprintf("%p %v", n.formula, []any{n.op, n.choices, n.left, n.x, n.ends})
 	for _, option := range n.options {
 		n.key += "(" + keyOf(option) + ")"
 	}
@@ -164,7 +164,9 @@ func (n norm) afterMove(m move) (o outcome) {
 			n.op = permitted
 		}
 	case withinSteps:
-		n.left--
+		if n.left--; n.lifted != 0 {
+			n.left = n.n
+		}
 		stays, rests = finished == 0 && n.left > 0, n.choices
 	case eventually, withinDays:
 		stays, rests = finished == 0, n.choices
@@ -204,10 +206,14 @@ func (n norm) afterMidnight(p bool) outcome {
 	return outcome{stays: []norm{n.keyed()}}
 }
 
-// blocked returns what some norms want and together cannot have: any step at all, or an offer.
+// blocked returns what one or two norms want and together cannot have: any step at all, or an offer.
 func blocked(moves []move, norms ...norm) (wishes []func(move) bool) {
-	for _, n := range norms {
-		for _, g := range append(n.offers(), anyStep) {
+	for i, n := range norms {
+		wanted := append(n.offers(), anyStep)
+		if n.op == withinSteps && n.lifted == 0 && norms[len(norms)-1-i].lasts { // steps to spare are no use against a norm that lasts
+			wanted = append(wanted, n.choices[0][0])
+		}
+		for _, g := range wanted {
 			wish := func(m move) bool { return g.matches(m, n.x) != 0 && !n.breaks(m) }
 			if !slices.ContainsFunc(moves, func(m move) bool {
 				return wish(m) && !slices.ContainsFunc(norms, func(other norm) bool { return other.breaks(m) })

@@ -55,6 +55,7 @@ type formula struct {
 	choices  [][]*step // an action: a choice between sequences
 	n        int       // steps or days; for `given`, 1 if the condition is p and 0 if it is !p
 	operands []*formula
+	lasts    bool // an `always` or a `*` renews it
 }
 
 type clause struct {
@@ -174,6 +175,7 @@ func (g generator) action(s scope, single bool) (string, [][]*step) {
 
 func (g generator) norm(s scope, depth int) *formula {
 	f := &formula{op: []operator{obliged, obliged, permitted, forbidden, forbidden, withinSteps, eventually}[g.IntN(7)], n: 1 + g.IntN(3)}
+	f.lasts = s.renewed
 	if s.days && !s.renewed && g.IntN(3) > 0 {
 		f.op = []operator{withinDays, withinDays, permittedDays, forbiddenDays}[g.IntN(4)]
 	} else if f.op == eventually && !s.eventually {

@@ -17,6 +17,7 @@ type Sketch struct {
 
 	candidates []candidate
 	proposed   map[proposal]bool
+	updates    []update    // that are yet to be proposed
 	other      *logic.Expr // some further action is there
 	unknowns   []*logic.Symbol
 	entries    map[*logic.Symbol][]change
@@ -35,6 +36,13 @@ type candidate struct {
 type proposal struct {
 	wanted *logic.Expr
 	copy   int
+}
+
+// An update is a step that changes a kept variable, for the values of each that make given true.
+type update struct {
+	step  *logic.Expr
+	each  []*logic.Symbol
+	given *logic.Expr
 }
 
 // A change is a new value for one entry of a variable.
@@ -56,6 +64,12 @@ func (s *Sketch) Propose(guard *logic.Expr) {
 		s.proposed = map[proposal]bool{}
 	}
 	s.propose(guard, nil, logic.True)
+	// An update is proposed only if its action is not there anyway, since each candidate doubles the cases of a sum.
+	for asked := slices.Clone(s.candidates); len(s.updates) > 0; s.updates = s.updates[1:] {
+		if u := s.updates[0]; !slices.ContainsFunc(asked, func(c candidate) bool { return u.step.Mentions(c.name) }) {
+			s.propose(u.step, u.each, u.given)
+		}
+	}
 }
 
 // propose is Propose for all values of each that make the conjunction of relations in given true.
@@ -101,7 +115,7 @@ func (s *Sketch) propose(e *logic.Expr, each []*logic.Symbol, given *logic.Expr)
 
 func notRigid(e *logic.Expr) bool { return !e.Rigid() }
 
-// proposeUpdates adds the actions that change one entry of a kept variable.
+// proposeUpdates notes the steps that change one entry of a kept variable.
 func (s *Sketch) proposeUpdates(k *logic.Kept, entry *logic.Expr, each []*logic.Symbol, given *logic.Expr) {
 	if s.proposed[proposal{entry, 1}] {
 		return
@@ -113,7 +127,7 @@ func (s *Sketch) proposeUpdates(k *logic.Kept, entry *logic.Expr, each []*logic.
 			step = logic.New(logic.OpContains, effect.Action)
 		}
 		if !step.MentionsFunc(func(name *logic.Symbol) bool { return name.Outcome }) {
-			s.propose(logic.Exists(effect.Match, logic.Put(step, k.Params, entry.Args())), each, given)
+			s.updates = append(s.updates, update{logic.Exists(effect.Match, logic.Put(step, k.Params, entry.Args())), each, given})
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/engine/analysis"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/trace"
@@ -30,7 +31,8 @@ func (s Style) Invariant(w io.Writer, r analysis.Report) {
 	}
 	for _, n := range r.Network.Nodes {
 		if named[n.Relation] {
-			fmt.Fprintf(w, "%s  %s %s %s\n", heading, syntax.Printable(notation.String(n.InForce())), s.Faint("says that"), nodeSentence(r.Network, n))
+			instance, sentence := nodeSentence(r.Network, n)
+			fmt.Fprintf(w, "%s  %s %s %s\n", heading, instance, s.Faint("says that"), sentence)
 			heading = ""
 		}
 	}
@@ -43,28 +45,34 @@ func invariantTexts(r analysis.Report) (texts []string) {
 	return texts
 }
 
-// nodeSentence says what it is for an instance of a node to be in force.
-func nodeSentence(of *network.Network, n *network.Node) string {
-	var timers []string
-	for _, t := range n.Timers {
-		if t.LastDay != nil {
-			timers = append(timers, " through day "+notation.String(t.LastDay))
-		} else {
-			timers = append(timers, " until "+notation.String(t.End))
+// nodeSentence writes an instance of a node, and says what it is for that to be in force.
+func nodeSentence(of *network.Network, n *network.Node) (instance, sentence string) {
+	names := logic.Substitution{}
+	for i, x := range n.Vars {
+		if !network.Named(x) {
+			names[x] = logic.Ref(&logic.Symbol{Name: fmt.Sprint("x", i+1), Kind: logic.Witness, Sort: x.Sort, As: x.As})
 		}
 	}
-	limit := strings.Join(timers, " or") + map[network.Pause]string{network.ByWhile: ", paused", network.ByOverride: ", overridden"}[n.Waits]
-	if n.Kind != network.Watcher {
-		return normSentence(of.Module, trace.Norm{Clause: n.Clause.Clause, Formula: n.Norm, StepsLeft: n.StepsLeft}) + syntax.Printable(limit)
+	named := func(e *logic.Expr) *logic.Expr { return bailout.Must(names.Apply(e)) }
+	var ends, awaited []string
+	for _, t := range n.Timers {
+		if t.LastDay != nil {
+			ends = append(ends, " through "+notation.Show(named(t.LastDay), logic.Date, of.Module.Calendar))
+		} else {
+			ends = append(ends, " until "+notation.String(named(t.End)))
+		}
 	}
-	var awaited []string
 	for _, e := range n.OnStep.Edges {
-		if text := notation.PrintCore(of.Module.Semantics, e.Guard); e.To != n && e.Guard != logic.True && !slices.Contains(awaited, text) {
+		if text := notation.PrintCore(of.Module.Semantics, named(e.Guard)); e.To != n && e.Guard != logic.True && !slices.Contains(awaited, text) {
 			awaited = append(awaited, text)
 		}
 	}
-	if awaited != nil {
-		limit = " for " + strings.Join(awaited, ", or ") + limit
+	switch sentence = clauseLabel(n.Clause.Clause) + " waits"; {
+	case n.Kind != network.Watcher:
+		sentence = normSentence(of.Module, trace.Norm{Clause: n.Clause.Clause, Formula: named(n.Norm), StepsLeft: n.StepsLeft})
+	case awaited != nil:
+		sentence += " for " + strings.Join(awaited, ", or ")
 	}
-	return syntax.Printable(clauseLabel(n.Clause.Clause) + " waits" + limit)
+	sentence += strings.Join(ends, " or") + map[network.Pause]string{network.ByWhile: ", paused", network.ByOverride: ", overridden"}[n.Waits]
+	return syntax.Printable(notation.String(named(n.InForce()))), syntax.Printable(sentence)
 }

@@ -1,0 +1,269 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/internal/engine/infer"
+	"github.com/clprove/clprove/internal/engine/reach"
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/conduct"
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/trace"
+	"github.com/clprove/clprove/internal/trusted/verdict"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/smt"
+)
+
+// A conflictSearch is the search for the conflicts of one contract.
+type conflictSearch struct {
+	*inquiry
+	claim    *spec.Claim
+	freedom  *conduct.Freedom
+	options  Options
+	engine   search
+	findings []*finding
+	report   Report
+
+	whole     *conduct.Side
+	selective *selective
+}
+
+// A suspect is a part of the claim that may be false: that some linked demands can be met, or that a node can be followed.
+type suspect struct {
+	node  *network.Node // whose offers and duties it is about, or nil
+	first *network.Node // without a node: the first of the demands
+	heeds []*network.Node
+
+	run     *trace.Run        // that breaks it
+	among   []*network.Clause // that are enough for that, in their order
+	leftOut int               // how many findings the search for the run has left out
+}
+
+func (c *conflictSearch) doubt(err error) { c.report.Undecided = cmp.Or(c.report.Undecided, err) }
+
+func (c *conflictSearch) run(ctx context.Context, solver *smt.Session) (err error) {
+	defer bailout.Catch(&err)
+	f := c.freedom
+	if c.inquiry, err = newInquiry(ctx, f.Module, solver); err != nil || f.Unsupported() != nil {
+		return cmp.Or(err, f.Unsupported())
+	}
+	c.engine = c.search(f.Problem(), nil)
+	var suspects []*suspect
+	for _, group := range f.Groups() {
+		suspects = append(suspects, &suspect{first: firstOf(group.Heeds), heeds: group.Heeds})
+	}
+	for _, n := range f.Network.Nodes {
+		if f.Of(n) != nil {
+			suspects = append(suspects, &suspect{node: n})
+		}
+	}
+	c.pursue(c.examine(suspects))
+	c.tell()
+	if c.findings != nil || c.report.Undecided != nil || c.options.Unproved {
+		return nil
+	}
+	if err := c.starts(); err != nil {
+		return err
+	}
+	problem := c.freedom.Problem()
+	theorem, proof, err := c.prove(c.engine, f, problem)
+	if err == nil {
+		c.report.Sealed, err = verdict.ByFreedom(f.Module, c.claim, c.freedom, theorem)
+	}
+	if err == nil {
+		c.report.Theorem, c.report.Proof, c.report.Plans, c.report.Goal = theorem, proof, c.freedom.Plans(), problem.Formula()
+	}
+	return err
+}
+
+// starts makes sure that some run starts when the contract does. The gate has seen only that one starts at some time.
+func (c *conflictSearch) starts() error {
+	first := []*logic.Expr{c.freedom.Begins()}
+	for _, law := range c.module.Laws {
+		if law.Kind == logic.Assumption {
+			first = append(first, infer.Core(law.Formula))
+		}
+	}
+	if len(first) == 1 || first[0] == logic.True {
+		return nil
+	}
+	for _, kept := range c.module.Kept {
+		first = append(first, infer.Core(kept.Start()))
+	}
+	impossible, err := c.solver.Contradictory(c.ctx, first)
+	if impossible {
+		return errors.New("the assumptions of the file allow no run that starts at the time given, or else before every date that the contract names; give another --start")
+	}
+	return err
+}
+
+func firstOf(nodes []*network.Node) *network.Node {
+	if len(nodes) == 0 {
+		return nil
+	}
+	return nodes[0]
+}
+
+// examine looks for a run to each suspect that no finding explains, and returns those that have one.
+func (c *conflictSearch) examine(suspects []*suspect) (broken []*suspect) {
+	var formulas []*logic.Expr
+	var owners []*suspect
+	groups := map[*network.Node][]conduct.Condition{}
+	for _, group := range c.freedom.Groups() {
+		groups[firstOf(group.Heeds)] = append(groups[firstOf(group.Heeds)], group)
+	}
+	for _, s := range suspects {
+		conditions := groups[s.first]
+		if s.node != nil {
+			conditions, s.heeds = c.freedom.Of(s.node), nil
+			for _, condition := range conditions {
+				s.heeds = append(s.heeds, condition.Heeds...)
+			}
+		}
+		s.run, s.among, s.leftOut = nil, s.clauses(), len(c.findings)
+		if known := c.within(s.among, 0); known != nil {
+			formulas, owners = append(formulas, c.selection().unexplained(s, c.freedom.Plans(), known)), append(owners, s)
+			continue
+		}
+		for _, condition := range conditions {
+			formulas, owners = append(formulas, condition.Formula), append(owners, s)
+		}
+	}
+	for i, answer := range c.engine.CheckAll(c.ctx, formulas) {
+		s := owners[i]
+		if answer.Reason != nil {
+			c.doubt(s.undecided(answer.Reason))
+		}
+		if answer.Run == nil {
+			continue
+		}
+		if run := runOf(c.module, answer.Run); s.run == nil || run.Steps() < s.run.Steps() {
+			if s.run == nil {
+				broken = append(broken, s)
+			}
+			if s.run = run; c.within(s.clauses(), 0) != nil {
+				s.among = c.selection().selected(s.clauses(), answer.Run)
+			}
+		}
+	}
+	return broken
+}
+
+// clauses returns those that bear on the suspect, in their order.
+func (s *suspect) clauses() (clauses []*network.Clause) {
+	for _, n := range append(slices.Clip(s.heeds), s.node) {
+		if n != nil {
+			clauses = append(clauses, n.Clause)
+		}
+	}
+	return inOrder(clauses)
+}
+
+func inOrder(clauses []*network.Clause) []*network.Clause {
+	return slices.Compact(slices.SortedFunc(slices.Values(clauses), func(a, b *network.Clause) int { return a.Index - b.Index }))
+}
+
+func includes(clauses, some []*network.Clause) bool {
+	return !slices.ContainsFunc(some, func(c *network.Clause) bool { return !slices.Contains(clauses, c) })
+}
+
+// within returns the findings, from some position on, that name only some of these clauses.
+func (c *conflictSearch) within(clauses []*network.Clause, from int) (found []*finding) {
+	for _, f := range c.findings[from:] {
+		if includes(clauses, f.clauses) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// subject says what the suspect is about, for a message.
+func (s *suspect) subject() string {
+	const most = 4
+	var names []string
+	for _, clause := range s.clauses() {
+		names = append(names, clause.Name)
+	}
+	if len(names) > most {
+		names = append(names[:most], "…")
+	}
+	if s.node != nil && len(names) > 1 {
+		return fmt.Sprintf("clause %s can always be followed (among %s)", s.node.Clause.Name, strings.Join(names, ", "))
+	}
+	return fmt.Sprintf("%s can always be followed", cmp.Or(strings.Join(names, ", "), "the declarations"))
+}
+
+func (s *suspect) undecided(reason error) error {
+	if errors.Is(reason, reach.ErrNoInvariant) {
+		return fmt.Errorf("it is open whether %s: %w", s.subject(), reason)
+	}
+	return reason
+}
+
+// pursue confirms the shortest run to any suspect, and examines that suspect again for other clauses, until none is left.
+func (c *conflictSearch) pursue(broken []*suspect) {
+	for len(broken) > 0 && c.ctx.Err() == nil && !c.enough() {
+		slices.SortStableFunc(broken, func(a, b *suspect) int { return a.run.Steps() - b.run.Steps() })
+		var again []*suspect
+		plans := conduct.Plans{}
+		for steps := broken[0].run.Steps(); len(broken) > 0 && broken[0].run.Steps() == steps && !c.enough(); broken = broken[1:] {
+			s := broken[0]
+			if c.within(s.among, s.leftOut) != nil {
+				again = append(again, s)
+				continue
+			}
+			found, err := c.confirm(c.ctx, s)
+			if longer, is := errors.AsType[needsPlan](err); is && int(longer) > c.freedom.Plans()[s.node.ID] && longer <= conduct.MaxPlan {
+				plans[s.node.ID], again = int(longer), append(again, s)
+			} else if is {
+				c.doubt(fmt.Errorf("it is open whether %s: %w", s.subject(), err))
+			} else if err != nil {
+				c.doubt(err)
+			} else if c.within(found.clauses, 0) == nil {
+				c.findings, again = append(c.findings, found), append(again, s)
+			} else {
+				c.doubt(s.unconfirmed())
+			}
+		}
+		if !c.enough() {
+			c.freedom = c.freedom.With(plans)
+			broken = append(broken, c.examine(again)...)
+		}
+	}
+	if len(broken) > 0 && !c.enough() {
+		c.doubt(c.ctx.Err())
+	}
+}
+
+func (c *conflictSearch) enough() bool {
+	limit := c.options.Limit
+	return limit > 0 && (len(c.findings) > limit || len(c.findings) == limit && c.options.Brief)
+}
+
+// tell puts the findings in the report. It leaves out one that only adds clauses to another that is as short.
+// A duty that a later clash keeps from being met is told as that clash, unless it has the shortest run of all.
+func (c *conflictSearch) tell() {
+	findings := c.findings
+	if limit := c.options.Limit; limit > 0 && len(findings) > limit {
+		findings, c.report.More = findings[:limit], true
+	}
+	aside, cancel := context.WithTimeout(c.ctx, asideTime)
+	defer cancel()
+	for _, f := range findings {
+		if slices.ContainsFunc(findings, func(other *finding) bool {
+			return other != f && includes(f.clauses, other.clauses) && (other.run.Steps() == f.run.Steps() || f.Kind == NeverMet && c.report.Conflicts != nil)
+		}) {
+			continue
+		}
+		if c.report.Conflicts == nil {
+			c.report.Sealed, c.report.Theorem, c.report.Proof, c.report.Goal = f.sealed, f.theorem, f.proof, f.goal
+		}
+		c.report.Conflicts = append(c.report.Conflicts, c.explain(aside, f))
+	}
+}
