@@ -275,6 +275,7 @@ func TestDiff(t *testing.T) {
 		{"var due: Real = 0 on a := due + 1 @ always (due > 0 => F(b))", "var due: Real = 1 on a := due + 1 @ always (due > 0 => F(b))", "stricter: stricter"},
 		{"always (P(a) and P(b))", "always (P(a) or P(b))", "stricter: stricter"},
 		{"P(a) or P(b)", "P(b) or P(a)", "same: same"},
+		{"always (today > 2027-05-18 => P(a))", "always (today > 2027-05-13 => P(a))", "laxer: laxer"},
 		{"P(a)", "P(a & b)", "neither: neither"},
 		{"always [open(?i)]P(ship(i) | a)", "always [open(?j)]P(a | ship(j))", "same: same"},
 		{"always [a]O(b) within 2 weeks", "always [a]O(b) within 14 days", "same: same"},

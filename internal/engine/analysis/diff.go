@@ -80,8 +80,12 @@ func Diff(ctx context.Context, before, after merge.Version, solver *smt.Session)
 	old, next := conduct.Whole(networks[0]), conduct.Whole(networks[1])
 	// The comparison of two clauses that are alike has no part of either in it, so one serves for all.
 	alike := q.compare(old.Only(), next.Only())
-	change.Comparison = q.compare(old, next)
+	whole, cancel := q.share(2.0 / 3)
+	defer cancel()
+	change.Comparison = whole.compare(old, next)
 	change.Redeclared = declarations.Differ()
+	// Who may use a power is a matter for the whole. A clause on its own takes it as given.
+	old, next = old.Empowered(), next.Empowered()
 	for _, pair := range pairs(old.Clauses, next.Clauses) {
 		c, ours, theirs := ClauseChange{Comparison: alike}, old.Only(), next.Only()
 		if pair[0] != nil {
@@ -91,7 +95,9 @@ func Diff(ctx context.Context, before, after merge.Version, solver *smt.Session)
 			c.New, theirs = pair[1].Clause, next.Only(pair[1])
 		}
 		if len(ours.Unmatched(theirs).Clauses)+len(theirs.Unmatched(ours).Clauses) > 0 {
-			c.Comparison = q.compare(ours, theirs)
+			own, cancel := q.share(1.0 / 2)
+			c.Comparison = own.compare(ours, theirs)
+			cancel()
 		}
 		change.Clauses = append(change.Clauses, c)
 	}

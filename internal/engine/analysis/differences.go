@@ -137,7 +137,7 @@ func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run
 	case aspect != Reparation && (ours == nil) == (theirs == nil):
 		others := instancesOf(replays[1-holder], c.sides[1-holder])
 		for _, instance := range instancesOf(replays[holder], changed[holder]) {
-			if lacks(instance, others) {
+			if lacks(replays, instance, others) {
 				return tell(holder, Difference{Aspect: aspect, Norm: replays[holder].Describe(instance)}, instance.Node.Clause)
 			}
 		}

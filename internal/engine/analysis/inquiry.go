@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/trusted/conduct"
@@ -38,6 +39,15 @@ var newSearch = func(p *safety.Problem, laws []logic.Law, solver *smt.Session, c
 func newInquiry(ctx context.Context, module *spec.Module, solver *smt.Session) (*inquiry, error) {
 	theory, err := sequent.NewTheory(module.Laws)
 	return &inquiry{ctx, module, solver, sequent.Kernel{Theory: theory, Solver: solver}}, err
+}
+
+// share returns the inquiry with a part of the time that is left, so that a hard question leaves some for the next.
+func (q *inquiry) share(part float64) (*inquiry, context.CancelFunc) {
+	own, cancel := *q, func() {}
+	if deadline, ok := q.ctx.Deadline(); ok {
+		own.ctx, cancel = context.WithTimeout(q.ctx, time.Duration(part*float64(time.Until(deadline))))
+	}
+	return &own, cancel
 }
 
 func (q *inquiry) search(p *safety.Problem, candidates []*logic.Expr) search {

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -61,14 +60,20 @@ func Lint(ctx context.Context, n *network.Network, solver *smt.Session) ([]Remar
 		return remarks, err
 	}
 	l := &linter{inquiry: q, whole: conduct.Whole(n), remarks: remarks, superfluous: map[*network.Clause]bool{}, ruling: ruling(n)}
+	ask := func(check func(*network.Clause), clause *network.Clause) {
+		var cancel func()
+		l.inquiry, cancel = q.share(1.0 / 3)
+		defer cancel()
+		check(clause)
+	}
 	for _, clause := range n.Clauses {
-		l.idle(clause)
+		ask(l.idle, clause)
 	}
 	// Of two clauses that say the same, the later is the one to go.
 	read := l.whole.Read()
 	for _, clause := range slices.Backward(n.Clauses) {
 		if !l.superfluous[clause] && !read[clause] {
-			l.implied(clause)
+			ask(l.implied, clause)
 		}
 	}
 	return l.remarks, l.undecided
@@ -88,7 +93,12 @@ func (l *linter) found(r Remark, theorem *sequent.Theorem) {
 	l.remarks = append(l.remarks, r)
 }
 
-func (l *linter) note(err error) { l.undecided = cmp.Or(l.undecided, err) }
+// note keeps the first reason why a question about a clause has no answer.
+func (l *linter) note(clause *network.Clause, err error) {
+	if err != nil && l.undecided == nil {
+		l.undecided = fmt.Errorf("clause %s: %w", clause.Name, err)
+	}
+}
 
 // groups sorts the nodes for which a key is not nil by that key, in the order in which the keys first occur.
 func groups(nodes []*network.Node, key func(*network.Node) *logic.Expr) (all [][]*network.Node) {
@@ -119,12 +129,12 @@ func (l *linter) idle(clause *network.Clause) {
 	never := func(conditions ...*logic.Expr) *sequent.Theorem {
 		for _, condition := range conditions {
 			if answer := s.Check(l.ctx, condition); !answer.Holds {
-				l.note(answer.Reason)
+				l.note(clause, answer.Reason)
 				return nil
 			}
 		}
 		theorem, _, err := l.prove(s, c.Comparison, c.With(conditions...))
-		l.note(err)
+		l.note(clause, err)
 		return theorem
 	}
 	if theorem := never(absent...); theorem != nil {
@@ -203,7 +213,7 @@ func (l *linter) implied(clause *network.Clause) {
 			return
 		} else if run != nil {
 			replayed, err := trace.Replay(candidates.Part(), run)
-			if l.note(err); err != nil {
+			if l.note(clause, err); err != nil {
 				return
 			}
 			before := len(heeded.Clauses)
@@ -242,10 +252,10 @@ func (l *linter) implies(others []*network.Clause, clause *network.Clause) (*seq
 			open = answer
 		}
 	}
-	if l.note(open.Reason); open.Reason != nil {
+	if l.note(clause, open.Reason); open.Reason != nil {
 		return nil, nil
 	}
 	theorem, _, err := l.prove(s, c, c.Problem)
-	l.note(err)
+	l.note(clause, err)
 	return theorem, nil
 }

@@ -20,7 +20,7 @@ func Traps(n *network.Network) []Remark {
 		// Each trap is named once for a clause.
 		first := func(wanted func(*network.Node) bool, tell func(node *network.Node, norm string) Remark) {
 			if i := slices.IndexFunc(clause.Nodes, wanted); i >= 0 {
-				remarks = append(remarks, tell(clause.Nodes[i], notation.String(clause.Nodes[i].Norm)))
+				remarks = append(remarks, tell(clause.Nodes[i], strings.ReplaceAll(notation.String(clause.Nodes[i].Norm), `"_"`, "…")))
 			}
 		}
 		first(func(node *network.Node) bool { return timed && forNextStep(node) }, func(_ *network.Node, norm string) Remark {

@@ -34,9 +34,10 @@ func (q *inquiry) mayFollow(given, wanted *logic.Expr) bool {
 }
 
 // lacksOffer reports whether an instance surely offers something that the others do not.
-func (c *comparer) lacksOffer(instance trace.Instance, others []trace.Instance) bool {
+func (c *comparer) lacksOffer(ends [2]*trace.Replayed, instance trace.Instance, others []trace.Instance) bool {
 	offering := conduct.Offering{
-		Some: func(_ *network.Node, condition *logic.Expr) *logic.Expr { return condition },
+		Some:  func(_ *network.Node, condition *logic.Expr) *logic.Expr { return condition },
+		Holds: func(condition *logic.Expr) *logic.Expr { return c.settled(condition, ends) },
 		Same: func(a, b *logic.Expr) *logic.Expr {
 			return logic.Truth(a == b || c.mayFollow(a, b) && c.mayFollow(b, a))
 		},
@@ -47,8 +48,16 @@ func (c *comparer) lacksOffer(instance trace.Instance, others []trace.Instance) 
 	return conduct.Optional(instance.Node) && offering.Covers(options(instance)) == logic.Never
 }
 
+// settled returns the truth of a condition at the end of a run, if the versions agree on it.
+func (c *comparer) settled(condition *logic.Expr, ends [2]*trace.Replayed) *logic.Expr {
+	if truth := ends[0].Settle(c.ctx, condition); truth == ends[1].Settle(c.ctx, condition) {
+		return truth
+	}
+	return condition
+}
+
 // lacksDuty reports whether an instance is a pending duty that no duty among the others would meet.
-func (c *comparer) lacksDuty(instance trace.Instance, others []trace.Instance) bool {
+func (c *comparer) lacksDuty(_ [2]*trace.Replayed, instance trace.Instance, others []trace.Instance) bool {
 	met := logic.Never
 	for _, o := range options(instance) {
 		for _, duty := range o.Duties {

@@ -91,7 +91,7 @@ func (c *Comparison) outlasts(name string, nodes Subset, others []*network.Node)
 func (c *Comparison) offered(nodes Subset, others []*network.Node) *logic.Expr {
 	offering := Offering{others, func(n *network.Node, condition *logic.Expr) *logic.Expr {
 		return network.Exists(n.Vars, logic.And(n.Active(), condition))
-	}, sameStep}
+	}, func(condition *logic.Expr) *logic.Expr { return condition }, sameStep}
 	return logic.Implies(c.ready(), allOf(nodes.Nodes, func(n *network.Node) *logic.Expr {
 		return logic.Forall(n.Vars, logic.Implies(logic.And(nodes.Has(n), logic.Not(n.Suspended)), offering.Covers(n.Options)))
 	}))
@@ -101,8 +101,7 @@ func (c *Comparison) offered(nodes Subset, others []*network.Node) *logic.Expr {
 func Refines(a, b *network.Network) *Comparison {
 	premise := Whole(a)
 	c := compare(premise, Whole(b).Unmatched(premise))
-	// The second of these says no more than the first, node by node, which is how a proof uses it.
-	c.Step = append(c.Step, logic.Not(c.m.Violated(c.m.Networks[0])), logic.Not(anyOf(a.Nodes, c.m.Breach)))
+	c.Step = append(c.Step, logic.Not(c.m.Violated(c.m.Networks[0])))
 	c.Safe = append(c.Safe, logic.Not(c.void()))
 	for _, clause := range c.Theirs.Clauses {
 		c.Safe = append(c.Safe, logic.Not(c.violated(fmt.Sprint(clause.Index+1), c.Theirs.Only(clause))))

@@ -20,6 +20,8 @@ type Offering struct {
 	Nodes []*network.Node
 	// Some says that an instance of the node binds, and makes the condition true.
 	Some func(n *network.Node, condition *logic.Expr) *logic.Expr
+	// Holds says that a condition on the present state is true.
+	Holds func(condition *logic.Expr) *logic.Expr
 	// Same says that the same steps make two offers true.
 	Same func(a, b *logic.Expr) *logic.Expr
 }
@@ -27,12 +29,16 @@ type Offering struct {
 // Covers says that, whichever of their options are followed, the instances offer all that some option of a norm does.
 func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	has := func(option network.Option, offer *logic.Expr) *logic.Expr {
-		return anyOf(option.Offers, func(given *logic.Expr) *logic.Expr { return o.Same(given, offer) })
+		return anyOf(option.Offers, func(given *logic.Expr) *logic.Expr {
+			when, step := conditional(given)
+			return logic.And(o.Same(step, offer), o.Holds(when))
+		})
 	}
 	with := func(option network.Option) *logic.Expr {
 		return anyOf(wanted, func(w network.Option) *logic.Expr {
 			return allOf(w.Offers, func(offer *logic.Expr) *logic.Expr {
-				return logic.Or(has(option, offer), anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
+				when, offer := conditional(offer)
+				return logic.Or(logic.Not(o.Holds(when)), has(option, offer), anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
 					if len(n.Options) != 1 {
 						return logic.Never
 					}
@@ -47,6 +53,19 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 		}
 		return o.Some(n, allOf(n.Options, with))
 	}))
+}
+
+// conditional takes apart an offer that stands only while a condition holds before the step.
+func conditional(offer *logic.Expr) (when, step *logic.Expr) {
+	when, step = logic.True, logic.Never
+	for _, part := range logic.Operands(logic.OpAnd, logic.Not(offer)) {
+		if part.Has(logic.ReadsStep | logic.ReadsState) {
+			step = logic.Or(step, logic.Not(part))
+		} else {
+			when = logic.And(when, logic.Present(part))
+		}
+	}
+	return when, step
 }
 
 // sameStep is a condition on the present state that is enough for two conditions on the next step to be one.

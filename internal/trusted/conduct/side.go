@@ -52,6 +52,15 @@ func (s Side) Part() *network.Network {
 	return &part
 }
 
+// Empowered returns the side as it is if every use of a power has effect.
+func (s Side) Empowered() Side {
+	if n := *s.Network; len(n.Powers) > 0 {
+		n.Powers = nil
+		s.Network, s.reads = &n, dependencies(&n)
+	}
+	return s
+}
+
 // Unmatched returns the clauses of s that have no like on the other side. Both must be over one module.
 func (s Side) Unmatched(other Side) Side {
 	byFormula := map[*logic.Expr][]*network.Clause{}

@@ -16,8 +16,6 @@ type Versions struct {
 	Violated [2]*logic.Expr // the transition into a state violated a changed clause of each
 	// Compliant is a condition on a transition that keeps a run to those that have violated neither version before.
 	Compliant *logic.Expr
-
-	alike *logic.Expr
 }
 
 // Bounds are the conditions on a state for a version to be no stricter than the other.
@@ -32,7 +30,9 @@ type Bounds struct {
 // count, for both. That is enough for [Versions.Same]: what the others violate and offer, they do in both versions.
 // If paired, the changed clauses on their own must have been violated by the same transitions.
 func Compare(before, after Side, heeded []*network.Clause, paired bool) *Versions {
-	changed := [2]Side{before.Unmatched(after), after.Unmatched(before)}
+	// A run ends at an act that is void in one version, so up to there it makes no difference which clauses give a power.
+	ours, theirs := before.Empowered(), after.Empowered()
+	changed := [2]Side{before.Only(ours.Unmatched(theirs).Clauses...), after.Only(theirs.Unmatched(ours).Clauses...)}
 	shared := before.Only(slices.DeleteFunc(slices.Clone(before.Clauses), func(c *network.Clause) bool {
 		return !slices.Contains(heeded, c) || slices.Contains(changed[0].Clauses, c)
 	})...)
@@ -45,11 +45,7 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 	void := c.void()
 	c.Agreed = logic.And(c.Agreed, logic.Not(void))
 	c.Step = append(c.Step, old(c.Agreed))
-	v := &Versions{Comparison: c, Violated: own, Compliant: old(logic.Not(logic.Or(both, own[0], own[1]))), alike: c.Agreed}
-	// Which acts have effect is a matter for the whole. A clause is compared on those that have in both versions.
-	if len(before.Clauses) < len(before.Network.Clauses) || len(after.Clauses) < len(after.Network.Clauses) {
-		v.alike = logic.Or(c.Agreed, void)
-	}
+	v := &Versions{Comparison: c, Violated: own, Compliant: old(logic.Not(logic.Or(both, own[0], own[1])))}
 	for i, name := range []string{"old", "new"} {
 		nodes, others := changed[i].Nodes(), changed[1-i].Nodes()
 		offered := func(wanted func(*network.Node) bool) *logic.Expr {
@@ -73,7 +69,7 @@ func (v *Versions) NoStricter(version int) *safety.Problem {
 
 // Same states that the versions differ in nothing.
 func (v *Versions) Same() *safety.Problem {
-	safe := []*logic.Expr{v.alike}
+	safe := []*logic.Expr{v.Agreed}
 	for _, b := range v.Bounds {
 		safe = append(safe, b.Duties, b.Permissions, b.Choices)
 	}

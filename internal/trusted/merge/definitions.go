@@ -10,7 +10,8 @@ import (
 )
 
 // definitions gives the formulas that decide the value of a symbol: of a kept variable,
-// a constant, what happens to a clause, and whether a power has effect.
+// a constant, and what happens to a clause. Who may use a power
+// decides none, since versions are compared only on acts that have effect in both.
 type definitions map[*logic.Symbol][]*logic.Expr
 
 // ok stands among the definitions for the fact of that name, which every clause decides.
@@ -34,7 +35,7 @@ func definitionsOf(v Version) definitions {
 			d[loser.Violated] = append(d[loser.Violated], own)
 		}
 		for e := range logic.Subexprs(c.Formula) {
-			if s := e.Symbol(); s != nil && s.Kind == logic.ActionName && (s.Power || sharesSteps(c)) {
+			if s := e.Symbol(); s != nil && s.Kind == logic.ActionName && sharesSteps(c) {
 				d[s] = append(d[s], own)
 			}
 		}
@@ -65,7 +66,7 @@ func (d definitions) of(s *logic.Symbol) string {
 					read = ok
 				}
 				// Which duty gets an act matters only to a clause. That the act is done does not depend on it.
-				if read != nil && !seen[read] && (read.Kind != logic.ActionName || read.Power || read.Outcome || todo[0].Outcome) {
+				if read != nil && !seen[read] && (read.Kind != logic.ActionName || read.Outcome || todo[0].Outcome) {
 					seen[read], todo = true, append(todo, read)
 				}
 			}

@@ -1,10 +1,12 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -38,6 +40,11 @@ func holds(ctx context.Context, i Instance, formula *logic.Expr, before, after *
 		return nil
 	}
 	return logic.Truth(truth)
+}
+
+// Settle returns the truth of a condition at the end of the run, or else the condition.
+func (r *Replayed) Settle(ctx context.Context, condition *logic.Expr) *logic.Expr {
+	return cmp.Or(holds(ctx, Instance{Node: &network.Node{}}, condition, r, r, State{}), condition)
 }
 
 func (w world) Value(target *logic.Expr, before bool) *logic.Expr {
