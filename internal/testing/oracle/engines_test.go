@@ -165,10 +165,10 @@ func TestRefines(t *testing.T) {
 	})
 }
 
-// The model is one run that ends in a loop, so no duty with a last step stays open on it.
+// The model is one run that ends in a loop.
 func TestComplies(t *testing.T) {
 	forSeeds(t, func(t *testing.T, g generator, family scope) bool {
-		family.eventually, family.days = false, false
+		family.eventually, family.days = family.eventually && !family.or, false
 		clauses := g.contract(family)
 		k, moves := newMachine(g.vocabulary, clauses), make([]move, 1+g.IntN(4))
 		model, s := "model m {\n  state s0\n", k.first(false)
@@ -182,6 +182,7 @@ func TestComplies(t *testing.T) {
 			model += fmt.Sprintf("  s%d -> s%d: {%s}\n", i, i+1, strings.Join(g.actions(m), ", "))
 		}
 		model += fmt.Sprintf("  s%d -> s%d: {%s}\n}\n", len(moves), loop+1, strings.Join(g.actions(moves[loop]), ", "))
+		endures := k.endures(moves[:loop], moves[loop:])
 		for s, step := k.first(false), 0; step < 100 && want == none; step++ {
 			if step >= len(moves) {
 				moves = append(moves, moves[loop])
@@ -192,7 +193,14 @@ func TestComplies(t *testing.T) {
 				want = step + 1
 			}
 		}
-		return compare(t, check(t, g.String()+contractText("k", clauses)+model+"theorem t: m complies k")[0], want)
+		result := check(t, g.String()+contractText("k", clauses)+model+"theorem t: m complies k")[0]
+		if want == none && !endures {
+			if result.Verdict != clprove.Refuted || result.Breach.Open == nil {
+				t.Errorf("a duty stays open for ever, and it is %s: %s", result.Verdict, result.Reason)
+			}
+			return true
+		}
+		return compare(t, result, want)
 	})
 }
 
