@@ -206,11 +206,14 @@ func (n norm) afterMidnight(p bool) outcome {
 	return outcome{stays: []norm{n.keyed()}}
 }
 
+// renewed reports whether the norm lasts, and is not just the rest of a sequence.
+func (n norm) renewed() bool { return n.lasts && &n.choices[0] == &n.formula.choices[0] }
+
 // blocked returns what one or two norms want and together cannot have: any step at all, or an offer.
 func blocked(moves []move, norms ...norm) (wishes []func(move) bool) {
 	for i, n := range norms {
 		wanted := append(n.offers(), anyStep)
-		if n.op == withinSteps && n.lifted == 0 && norms[len(norms)-1-i].lasts { // steps to spare are no use against a norm that lasts
+		if n.op == withinSteps && n.lifted == 0 && norms[len(norms)-1-i].renewed() { // steps to spare are no use against a norm that lasts
 			wanted = append(wanted, n.choices[0][0])
 		}
 		for _, g := range wanted {

@@ -82,7 +82,7 @@ func (d *Demands) without(action *logic.Symbol, all []requirement, sketch *netwo
 		}
 		usage := d.usageOf(r.body)
 		// A step is finite, so only finitely many values may need the action.
-		if usage.wanted[action] && slices.ContainsFunc(r.each, func(x *logic.Symbol) bool { return !d.fewValues(logic.Not(absent), x) }) {
+		if usage.wanted[action] && slices.ContainsFunc(r.each, func(x *logic.Symbol) bool { return !sketch.Few(logic.Not(absent), x) }) {
 			return nil, false
 		}
 		if usage.barred[action] {
@@ -118,23 +118,4 @@ func (d *Demands) without(action *logic.Symbol, all []requirement, sketch *netwo
 		all = split(all, nil, logic.True, logic.Forall(r.each, network.Rewrite(r.body, replace)))
 	}
 	return all, true
-}
-
-// fewValues reports whether only finitely many values of a variable can make a condition true.
-func (d *Demands) fewValues(e *logic.Expr, x *logic.Symbol) bool {
-	switch either, some := e.Negated(logic.OpAnd), e.Negated(logic.OpForall); {
-	case x.Sort.Finite() || e == logic.Never:
-		return true
-	case e.Op() == logic.OpAnd:
-		return d.fewValues(e.Arg(0), x) || d.fewValues(e.Arg(1), x)
-	case either != nil:
-		return d.fewValues(logic.Not(either.Arg(0)), x) && d.fewValues(logic.Not(either.Arg(1)), x)
-	case some != nil:
-		return d.fewValues(logic.Not(some.Arg(0)), x)
-	case e.Op() == logic.OpContains:
-		e = e.Arg(0)
-	case !d.m.relations[e.Symbol()]:
-		return false
-	}
-	return slices.Contains(e.Args(), logic.Ref(x))
 }

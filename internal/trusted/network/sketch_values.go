@@ -123,19 +123,49 @@ func Bounds(law logic.Law, sort *logic.Sort) bool {
 	return false
 }
 
-// unnamed returns what e says of a value for x that nothing else has. It is false if that is not known.
+// unnamed returns what e says of some values for x that nothing else has: numbers below or above all others. It is false if that is not known.
 func (s *Sketch) unnamed(x *logic.Symbol, e *logic.Expr) *logic.Expr {
-	e = Rewrite(e, func(e *logic.Expr) *logic.Expr {
-		i := slices.Index(e.Args(), logic.Ref(x))
-		if i >= 0 && (s.Relations[e.Symbol()] || e.Op() == logic.OpEqual && e.Closed() && !e.Arg(1-i).Mentions(x)) {
-			return logic.Never
+	some := logic.Never
+	for _, side := range []int{0, 1} { // of < on which x makes it true
+		var visit func(e *logic.Expr) *logic.Expr
+		visit = func(e *logic.Expr) *logic.Expr {
+			i := slices.Index(e.Args(), logic.Ref(x))
+			compared := i >= 0 && (e.Op() == logic.OpEqual || e.Op() == logic.OpLess) && e.Closed() && !e.Arg(1-i).Mentions(x)
+			switch {
+			case compared || i >= 0 && s.Relations[e.Symbol()]:
+				return logic.Truth(e.Op() == logic.OpLess && i == side)
+			case e.Op() == logic.OpForall && e.Closed() && e.Mentions(x):
+				z := e.Variable()
+				if body := logic.Open(e, logic.Ref(z)); s.Few(logic.Not(body), z) {
+					return logic.Not(Exists([]*logic.Symbol{z}, logic.Not(Rewrite(body, visit))))
+				}
+			}
+			return nil
 		}
-		return nil
-	})
-	if e.Mentions(x) {
-		return logic.Never
+		if far := Rewrite(e, visit); !far.Mentions(x) {
+			some = logic.Or(some, far)
+		}
 	}
-	return e
+	return some
+}
+
+// Few reports whether only finitely many values of a variable can make a condition true.
+func (s *Sketch) Few(e *logic.Expr, x *logic.Symbol) bool {
+	switch either, some := e.Negated(logic.OpAnd), e.Negated(logic.OpForall); {
+	case x.Sort.Finite() || e == logic.Never:
+		return true
+	case e.Op() == logic.OpAnd:
+		return s.Few(e.Arg(0), x) || s.Few(e.Arg(1), x)
+	case either != nil:
+		return s.Few(logic.Not(either.Arg(0)), x) && s.Few(logic.Not(either.Arg(1)), x)
+	case some != nil:
+		return s.Few(logic.Not(some.Arg(0)), x)
+	case e.Op() == logic.OpContains:
+		e = e.Arg(0)
+	case !s.Relations[e.Symbol()]:
+		return false
+	}
+	return slices.Contains(e.Args(), logic.Ref(x))
 }
 
 // samples returns values for x. They are complete if e only compares x with them, or with values between them.
