@@ -29,6 +29,7 @@ const (
 type wallClock struct {
 	entries, seen int           // how many have come, and how many had when the log was last idle
 	quiet         time.Time     // since when none has
+	resumed       time.Time     // when a saved state was loaded
 	lag           time.Duration // how long the last took to arrive, if it was waited for
 	live          bool
 	ahead         bool // the clock has taken the monitor past the last entry
@@ -60,7 +61,7 @@ func timeOf(v monitor.Value) time.Time {
 }
 
 // followClock judges the deadlines that have passed by the wall clock, and returns how long it is to the next, or 0.
-func (r *Run) followClock() (again time.Duration, err error) {
+func (r *Run) followClock(quiet time.Duration) (again time.Duration, err error) {
 	c, wall := &r.clock, time.Now()
 	if r.watch.Clock == LogClock {
 		return 0, nil
@@ -68,8 +69,8 @@ func (r *Run) followClock() (again time.Duration, err error) {
 	if c.entries != c.seen || c.quiet.IsZero() {
 		r.compareClocks(wall)
 	}
-	if wait := c.quiet.Add(grace).Sub(wall); wait > 0 {
-		return wait, nil // the log may only be slow to read
+	if quiet < grace {
+		return grace - quiet, nil // the log may only be slow to read
 	}
 	if start := r.watch.Start; !r.started && start != nil && (r.watch.Clock == WallClock || c.quiet.Sub(timeOf(*start)) < recent) {
 		c.live, err = true, r.start(monitor.Step{})
@@ -79,7 +80,11 @@ func (r *Run) followClock() (again time.Duration, err error) {
 		if !found {
 			break
 		}
-		if wait := timeOf(at).Add(c.lag + grace).Sub(wall); wait > 0 {
+		passed := timeOf(at).Add(c.lag + grace)
+		if c.entries == 0 && passed.Before(c.resumed) && !r.watch.Log.Follow {
+			passed = c.resumed.Add(recent) // what came while the monitor was down may still be on its way
+		}
+		if wait := passed.Sub(wall); wait > 0 {
 			return min(wait, recent), nil // a timer does not run while the machine sleeps
 		}
 		// A step at the deadline's own instant is in time, so that instant must be left behind.
@@ -99,7 +104,8 @@ func (r *Run) compareClocks(wall time.Time) {
 	held := 2 * r.watch.Log.Lateness // an entry may come so late, and then wait as long to be put in order
 	age := wall.Sub(timeOf(now)) - held
 	deadline, found := r.Deadline()
-	if c.lag = held; c.entries > c.seen && age < recent {
+	waited := c.seen > 0 && wall.Sub(c.quiet) > grace && r.watch.Clock != WallClock // so the entry is no part of a backlog
+	if c.lag = held; c.entries > c.seen && (age < recent || waited) {
 		c.lag += max(age, 0)
 	}
 	c.live = r.watch.Clock == WallClock || c.live && c.entries == c.seen || timed && (age < recent || found && timeOf(deadline).After(wall))

@@ -228,8 +228,8 @@ func (r *Run) flush(all bool) error {
 }
 
 // idle is called when the log has no entry ready. It returns when it should be called again, or 0.
-func (r *Run) idle() (again time.Duration, err error) {
-	again, err = r.followClock()
+func (r *Run) idle(quiet time.Duration) (again time.Duration, err error) {
+	again, err = r.followClock(quiet)
 	if err == nil && r.saver.unsaved {
 		if wait := time.Until(r.saver.next); wait <= 0 {
 			err = r.save()

@@ -39,6 +39,7 @@ func TestDeadlinesPassByTheWallClock(t *testing.T) {
 		{"with no further event", AutoClock, `0s 0 open("A")`, "violation after 1h0m1s"},
 		{"the last instant is in time", AutoClock, `0s 0 open("A"); 1h500ms 0 a("A")`, ""},
 		{"a stream that always runs late", AutoClock, `0s 20 open("A"); 1h 20 a("A")`, ""},
+		{"one that runs very late", AutoClock, `0s 300 noise; 5s 300 open("A"); 1h 300 a("A")`, ""},
 		{"an old entry whose deadline is ahead", AutoClock, `0s 3000 open("A")`, "violation after 10m1s"},
 		{"the replay of an old log", AutoClock, `0s 9000 open("A")`, ""},
 		{"unless the clock is named", WallClock, `0s 9000 open("A")`, "violation after 1s"},
@@ -67,6 +68,35 @@ func TestDeadlinesPassByTheWallClock(t *testing.T) {
 				t.Errorf("%s: got %q, %v, want %q", c.name, got, err, c.want)
 			}
 		})
+	}
+}
+
+func TestAResumedMonitorWaitsForWhatItMissed(t *testing.T) {
+	for rest, want := range map[string]int{`a("A")`: 0, "": 1} {
+		w, violations := watchOf(t, hourToAct), 0
+		w.State, w.Clock, w.Found = filepath.Join(t.TempDir(), "state"), AutoClock, func(*monitor.Violation) { violations++ }
+		synctest.Test(t, func(t *testing.T) {
+			began := time.Now().Unix()
+			for _, action := range []string{`open("A")`, rest} {
+				input, output := io.Pipe()
+				w.Log.Inputs = []logs.Input{{Reader: input}}
+				go func() {
+					if time.Sleep(10 * time.Second); action != "" {
+						fmt.Fprintf(output, "{\"time\": %d, \"done\": [%q]}\n", began, action)
+					}
+					time.Sleep(2 * time.Minute)
+					output.Close()
+				}()
+				run, err := Follow(t.Context(), w)
+				if err != nil || run.Close() != nil {
+					t.Fatal(err)
+				}
+				time.Sleep(3 * time.Hour)
+			}
+		})
+		if violations != want {
+			t.Errorf("%d violations after %q", violations, rest)
+		}
 	}
 }
 

@@ -99,6 +99,7 @@ func (r *Run) load() error {
 		return fmt.Errorf("%s cannot be resumed: %w; name a new file to read the log from its start", r.watch.State, err)
 	}
 	r.started, r.saver.position, r.clock.live, r.clock.ahead = true, saved.Position, saved.Live, saved.Ahead
+	r.clock.resumed = time.Now()
 	if r.watch.Output.Restore != nil {
 		r.watch.Output.Restore(saved.Untold)
 	}

@@ -145,10 +145,10 @@ func (log Log) readAhead(ctx context.Context, yield func(*Entry, error) bool) {
 	defer stop()
 	f := &feed{ctx, new(batch), make(chan *batch, batchesAhead), make(chan *batch, 2*batchesAhead)}
 	go f.run(log)
-	for {
+	for last := time.Now(); ; {
 		var again <-chan time.Time
 		if len(f.full) == 0 && log.Idle != nil {
-			if wait, err := log.Idle(); err != nil {
+			if wait, err := log.Idle(time.Since(last)); err != nil {
 				yield(nil, err)
 				return
 			} else if wait > 0 {
@@ -165,6 +165,7 @@ func (log Log) readAhead(ctx context.Context, yield func(*Entry, error) bool) {
 				return
 			}
 			f.spare <- b
+			last = time.Now()
 		}
 	}
 }

@@ -34,7 +34,7 @@ type lateEntry struct {
 
 func (log Log) readLate(ctx context.Context, yield func(*Entry, error) bool) {
 	w, going := &window{log: log, yield: yield, doubts: note{listener: log.Doubt}}, true
-	log.Idle = func() (again time.Duration, err error) {
+	log.Idle = func(quiet time.Duration) (again time.Duration, err error) {
 		for ; len(w.arrivals) > 0 && going; going = w.release() {
 			if again = w.log.Lateness - time.Since(w.arrivals[0].came); again > 0 {
 				break
@@ -46,7 +46,7 @@ func (log Log) readLate(ctx context.Context, yield func(*Entry, error) bool) {
 		} else if w.log.Idle == nil {
 			return again, nil
 		}
-		other, err := w.log.Idle()
+		other, err := w.log.Idle(quiet)
 		return min(cmp.Or(again, other), cmp.Or(other, again)), err
 	}
 	log.readAhead(ctx, func(entry *Entry, err error) bool {

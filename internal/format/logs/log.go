@@ -32,8 +32,8 @@ type Log struct {
 	Warn    func(string) // hears once of each name that the module does not declare
 	Doubt   func(string) // hears of each reason why the log may have been misunderstood
 	Explain func(string) // hears how the first rows were read
-	// Idle is called before waiting for more input, and again after the time that it returns, unless that is 0.
-	Idle func() (time.Duration, error)
+	// Idle is called before waiting for more input, with how long none has come, and again after the time that it returns, unless that is 0.
+	Idle func(quiet time.Duration) (time.Duration, error)
 }
 
 // An Input is a file or a stream. One that has ReadAt and Seek is a file, whose rows may come in any order.

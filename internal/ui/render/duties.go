@@ -99,7 +99,9 @@ func (r *LogReport) duty(m *monitor.Monitor, n *monitor.Norm) {
 		fmt.Fprintf(r.Out, "%selse %s\n", indent, n.Else)
 	}
 	source := "by " + clauseName(n, r.Qualify)
-	if n.Trigger.Step > 0 {
+	if n.Trigger.Tick {
+		source += " since " + trigger(n.Trigger, r.Dates)
+	} else if n.Trigger.Step > 0 {
 		source += " since " + briefly(n.Trigger, r.Dates)
 	}
 	if n.Clause.Text != "" {

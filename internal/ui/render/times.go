@@ -66,6 +66,8 @@ func trigger(at *monitor.Origin, dates *calendar.Calendar) string {
 	switch {
 	case at.Step == 0:
 		return "the start"
+	case at.Tick && !at.EndsDay:
+		return momentText(at.Time, dates)
 	case at.Tick:
 		return briefly(at, dates)
 	case at.Done == "":
