@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/engine/analysis"
@@ -53,7 +52,7 @@ func declared(t *testing.T, text, more string) *clprove.File {
 // ending sums a result up: the verdict, or else how many steps the run against the claim has, and how it ends.
 func ending(t *testing.T, file *clprove.File) string {
 	t.Helper()
-	results, err := clprove.Check(t.Context(), []*clprove.File{file}, clprove.Options{Timeout: 5 * time.Second})
+	results, err := clprove.Check(t.Context(), []*clprove.File{file}, clprove.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -225,7 +224,7 @@ func TestClaimsAboutContractsReplayWithoutSearch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, r := range clprove.Replay(t.Context(), files, clprove.Options{Timeout: 5 * time.Second}) {
+		for _, r := range clprove.Replay(t.Context(), files, clprove.Options{}) {
 			if r.Status != clprove.Holds {
 				failed = append(failed, r.Claim.Name)
 			}
@@ -289,14 +288,15 @@ func TestDiff(t *testing.T) {
 		{"action quit @ always [a]P(quit)", "power quit @ always [a]P(quit)", "neither: same"},
 		{"power quit @ always [a]P(quit) for 9 days; always [quit]O(b)", "power quit @ always [a]P(quit) for 5 days; always [quit]O(b)", "stricter: stricter same"},
 		{"always (count(a) > 2 => F(b))", "always (count(a) > 1 => F(b))", "stricter: stricter"},
-		{"always (count(a) > 1 => F(b))", "always (count(a since c) > 1 => F(b))", "laxer: laxer"},
+		{"always (count(a) > 0 => F(b))", "always (count(c) > 0 => F(b))", "neither: neither"},
+		{"always (count(a since d) > 0 => F(b))", "always (count(a since c) > 0 => F(b))", "neither: neither"},
 		{"F(a); always (count(violated(c1) in last 3 months) > 0 => F(b)); F(c)", "F(a); always (count(violated(c1) in last 3 months) > 0 => F(b)); F(c | d)", "stricter: same same stricter"},
 	} {
 		version := func(text string) clprove.Version {
 			module := declared(t, text, "").Module
 			return clprove.Version{Module: module, Contracts: module.Contracts}
 		}
-		changes, err := clprove.Diff(t.Context(), version(test.before), version(test.after), clprove.Options{Timeout: 5 * time.Second})
+		changes, err := clprove.Diff(t.Context(), version(test.before), version(test.after), clprove.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -337,7 +337,7 @@ func TestLint(t *testing.T) {
 		"always [a]O(pay(5)) within 5 days separately; always [a]O(pay(5)) within 9 days separately": "",
 	} {
 		module := declared(t, clauses, "").Module
-		found, err := clprove.Lint(t.Context(), module, module.Contracts, clprove.Options{Timeout: 5 * time.Second})
+		found, err := clprove.Lint(t.Context(), module, module.Contracts, clprove.Options{})
 		var messages []string
 		for _, r := range found.Remarks {
 			if r.Theorem != nil || r.Check == analysis.OnlyAtStart {

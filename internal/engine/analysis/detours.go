@@ -25,7 +25,7 @@ func (c *comparer) compliant(stricter int, known *Difference) *Difference {
 	defer cancel()
 	for round := 0; again && round < maxDetours; round++ {
 		v := conduct.Compare(c.sides[0], c.sides[1], heeded.Clauses, true)
-		s := c.search(v.Problem, pairings(v.Comparison))
+		s := c.searchPart(v.Problem, pairings(v.Comparison))
 		answer := s.Check(ctx, v.Bounds[stricter].Violations, v.Compliant)
 		if answer.Run == nil {
 			break
@@ -85,7 +85,7 @@ func (c *comparer) lagging(later int) *Difference {
 	for _, bound := range []*logic.Expr{b.Violations, b.Permissions, b.Duties} {
 		p.Safe = append(p.Safe, logic.Or(waiting, waited, bound))
 	}
-	for i, answer := range c.search(p, nil).CheckAll(ctx, p.Safe[len(p.Safe)-len(aspects):]) {
+	for i, answer := range c.searchPart(p, nil).CheckAll(ctx, p.Safe[len(p.Safe)-len(aspects):]) {
 		if answer.Run != nil {
 			if d, _, _ := c.confirm(v, later, aspects[i], runOf(c.module, answer.Run), new(c.heeded)); d != nil {
 				return d

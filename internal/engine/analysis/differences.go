@@ -64,7 +64,7 @@ func (q *inquiry) compare(before, after conduct.Side) Comparison {
 // round asks about each way in which the versions may differ, unless it turns out that the problem must change.
 func (c *comparer) round() (result Comparison, again bool) {
 	v := conduct.Compare(c.sides[0], c.sides[1], c.heeded.Clauses, c.paired)
-	s := c.search(v.Problem, pairings(v.Comparison))
+	s := c.searchPart(v.Problem, pairings(v.Comparison))
 	ask := func(aspect Aspect, bound func(conduct.Bounds) *logic.Expr) {
 		conditions := []*logic.Expr{logic.True, logic.True}
 		for i, known := range c.found {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/clprove/clprove/internal/engine/reach"
@@ -29,6 +30,14 @@ type inquiry struct {
 	module *spec.Module
 	solver *smt.Session
 	kernel sequent.Kernel
+
+	laws      []logic.Law                     // but for the conflicts
+	conflicts map[*logic.Symbol][]conflictLaw // by one of their actions
+}
+
+type conflictLaw struct {
+	logic.Law
+	actions []*logic.Symbol
 }
 
 // newSearch starts the search for a problem. Tests replace it by one that lies.
@@ -38,7 +47,15 @@ var newSearch = func(p *safety.Problem, laws []logic.Law, solver *smt.Session, c
 
 func newInquiry(ctx context.Context, module *spec.Module, solver *smt.Session) (*inquiry, error) {
 	theory, err := sequent.NewTheory(module.Laws)
-	return &inquiry{ctx, module, solver, sequent.Kernel{Theory: theory, Solver: solver}}, err
+	q := &inquiry{ctx: ctx, module: module, solver: solver, kernel: sequent.Kernel{Theory: theory, Solver: solver}, conflicts: map[*logic.Symbol][]conflictLaw{}}
+	for _, law := range module.Laws {
+		if actions := actionsIn(law.Formula); law.Kind == logic.Conflict && len(actions) > 0 {
+			q.conflicts[actions[0]] = append(q.conflicts[actions[0]], conflictLaw{law, actions})
+		} else {
+			q.laws = append(q.laws, law)
+		}
+	}
+	return q, err
 }
 
 // share returns the inquiry with a part of the time that is left, so that a hard question leaves some for the next.
@@ -48,6 +65,26 @@ func (q *inquiry) share(part float64) (*inquiry, context.CancelFunc) {
 		own.ctx, cancel = context.WithTimeout(q.ctx, time.Duration(part*float64(time.Until(deadline))))
 	}
 	return &own, cancel
+}
+
+// searchPart is [inquiry.search] for a problem about a few clauses. No step needs an action that it does not name, so it leaves out their conflicts.
+func (q *inquiry) searchPart(p *safety.Problem, candidates []*logic.Expr) search {
+	formulas, laws := slices.Concat(p.Step, p.Safe), slices.Clone(q.laws)
+	for _, d := range p.Definitions {
+		formulas = append(formulas, d.Then)
+	}
+	for _, law := range laws {
+		formulas = append(formulas, law.Formula)
+	}
+	named := actionsIn(formulas...)
+	for _, action := range named {
+		for _, law := range q.conflicts[action] {
+			if !slices.ContainsFunc(law.actions, func(a *logic.Symbol) bool { return !slices.Contains(named, a) }) {
+				laws = append(laws, law.Law)
+			}
+		}
+	}
+	return newSearch(p, laws, q.solver, candidates)
 }
 
 func (q *inquiry) search(p *safety.Problem, candidates []*logic.Expr) search {

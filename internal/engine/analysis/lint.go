@@ -9,7 +9,6 @@ import (
 	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
-	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
@@ -59,7 +58,7 @@ func Lint(ctx context.Context, n *network.Network, solver *smt.Session) ([]Remar
 	if err != nil {
 		return remarks, err
 	}
-	l := &linter{inquiry: q, whole: conduct.Whole(n), remarks: remarks, superfluous: map[*network.Clause]bool{}, ruling: ruling(n)}
+	l := &linter{inquiry: q, whole: conduct.Whole(n), remarks: remarks, superfluous: map[*network.Clause]bool{}, ruling: ruling(n), witnesses: map[*network.Clause]*trace.Run{}}
 	ask := func(check func(*network.Clause), clause *network.Clause) {
 		var cancel func()
 		l.inquiry, cancel = q.share(1.0 / 3)
@@ -86,6 +85,7 @@ type linter struct {
 	undecided   error
 	superfluous map[*network.Clause]bool
 	ruling      map[*logic.Symbol][]*network.Clause
+	witnesses   map[*network.Clause]*trace.Run // at whose end the clause is violated, offers a step or has a pending duty
 }
 
 func (l *linter) found(r Remark, theorem *sequent.Theorem) {
@@ -97,80 +97,6 @@ func (l *linter) found(r Remark, theorem *sequent.Theorem) {
 func (l *linter) note(clause *network.Clause, err error) {
 	if err != nil && l.undecided == nil {
 		l.undecided = fmt.Errorf("clause %s: %w", clause.Name, err)
-	}
-}
-
-// groups sorts the nodes for which a key is not nil by that key, in the order in which the keys first occur.
-func groups(nodes []*network.Node, key func(*network.Node) *logic.Expr) (all [][]*network.Node) {
-	for _, n := range nodes {
-		if i := slices.IndexFunc(all, func(group []*network.Node) bool { return key(group[0]) == key(n) }); i >= 0 {
-			all[i] = append(all[i], n)
-		} else if key(n) != nil {
-			all = append(all, []*network.Node{n})
-		}
-	}
-	return all
-}
-
-// idle finds the norms of a clause that no run puts in force, and the reparations that none calls for.
-func (l *linter) idle(clause *network.Clause) {
-	c := conduct.Alone(l.whole, clause)
-	// A norm has several nodes if it counts steps or can pause, and a sequence has one reparation for all its parts.
-	norms := groups(clause.Nodes, func(n *network.Node) *logic.Expr { return n.Norm })
-	repaired := groups(clause.Nodes, func(n *network.Node) *logic.Expr { return n.Else })
-	var absent, kept []*logic.Expr
-	for _, nodes := range norms {
-		absent = append(absent, c.Absent(nodes))
-	}
-	for _, nodes := range repaired {
-		kept = append(kept, c.Kept(nodes))
-	}
-	s := l.search(c.With(slices.Concat(absent, kept)...), nil)
-	never := func(conditions ...*logic.Expr) *sequent.Theorem {
-		for _, condition := range conditions {
-			if answer := s.Check(l.ctx, condition); !answer.Holds {
-				l.note(clause, answer.Reason)
-				return nil
-			}
-		}
-		theorem, _, err := l.prove(s, c.Comparison, c.With(conditions...))
-		l.note(clause, err)
-		return theorem
-	}
-	if theorem := never(absent...); theorem != nil {
-		l.superfluous[clause] = true
-		l.found(remark(NeverInForce, clause, "clause %s never puts a norm in force", clause.Name), theorem)
-		return
-	}
-	explained := map[*network.Node]bool{} // by a finding about what leads to it
-	for i, nodes := range norms {
-		n := nodes[0]
-		j := slices.IndexFunc(repaired, func(group []*network.Node) bool { return group[0] == n })
-		if theorem := never(absent[i]); theorem != nil {
-			if !explained[n] {
-				l.found(remark(NeverInForce, clause, "in clause %s, %s never comes into force", clause.Name, notation.String(n.Norm)), theorem)
-			}
-		} else if j < 0 {
-			continue
-		} else if theorem = never(kept[j]); theorem == nil {
-			continue
-		} else {
-			l.found(remark(IdleReparation, clause, "in clause %s, %s cannot be violated, so its reparation %s never comes into force",
-				clause.Name, notation.String(n.Norm), notation.String(n.Else)), theorem)
-		}
-		markFrom(explained, nodes...)
-	}
-}
-
-// markFrom marks the nodes, and all to which they lead.
-func markFrom(marked map[*network.Node]bool, nodes ...*network.Node) {
-	for _, n := range nodes {
-		if !marked[n] {
-			marked[n] = true
-			for _, e := range slices.Concat(n.OnStep.Edges, n.OnTick.Edges) {
-				markFrom(marked, e.To)
-			}
-		}
 	}
 }
 
@@ -207,17 +133,25 @@ func (l *linter) implied(clause *network.Clause) {
 	}
 	candidates := l.whole.Only(slices.DeleteFunc(others, func(c *network.Clause) bool { return c == clause || l.superfluous[c] })...)
 	heeded, theorem := l.whole.Only(), (*sequent.Theorem)(nil)
-	for theorem == nil {
-		var run *trace.Run
-		if theorem, run = l.implies(heeded.Clauses, clause); theorem == nil && run == nil {
+	for run := l.witnesses[clause]; theorem == nil; run = nil {
+		if run == nil {
+			theorem, run = l.implies(heeded.Clauses, clause)
+		}
+		if theorem == nil && run == nil {
 			return
-		} else if run != nil {
-			replayed, err := trace.Replay(candidates.Part(), run)
+		} else if theorem == nil {
+			stirred := candidates.Only(slices.DeleteFunc(slices.Clone(candidates.Clauses), func(c *network.Clause) bool {
+				return slices.Contains(heeded.Clauses, c) || !stirs(run, c.Start, map[*network.Node]bool{})
+			})...)
+			if len(stirred.Clauses) == 0 {
+				return
+			}
+			replayed, err := trace.Replay(l.narrowed(stirred.Part()), run)
 			if l.note(clause, err); err != nil {
 				return
 			}
 			before := len(heeded.Clauses)
-			if heeded = heed(heeded, candidates, replayed, run, clause.Nodes); len(heeded.Clauses) == before {
+			if heeded = heed(heeded, stirred, replayed, run, clause.Nodes); len(heeded.Clauses) == before {
 				return
 			}
 		}
@@ -243,7 +177,11 @@ func (l *linter) implied(clause *network.Clause) {
 // implies returns the theorem that some clauses imply another, or a run against that, or neither.
 func (l *linter) implies(others []*network.Clause, clause *network.Clause) (*sequent.Theorem, *trace.Run) {
 	c := conduct.Implies(l.whole.Only(others...), clause)
-	s := l.search(c.Problem, pairings(c))
+	var candidates []*logic.Expr
+	if slices.ContainsFunc(clause.Nodes, func(n *network.Node) bool { return len(n.Vars) > 0 }) { // without, the search needs no help
+		candidates = pairings(c)
+	}
+	s := l.searchPart(c.Problem, candidates)
 	var open reach.Answer
 	for _, safe := range c.Safe {
 		if answer := s.Check(l.ctx, safe); answer.Run != nil {
@@ -258,4 +196,27 @@ func (l *linter) implies(others []*network.Clause, clause *network.Clause) (*seq
 	theorem, _, err := l.prove(s, c, c.Problem)
 	l.note(clause, err)
 	return theorem, nil
+}
+
+// narrowed returns a network without the conflicts of its module. The runs of lint obey them already, and a monitor takes long to set each up.
+func (l *linter) narrowed(n *network.Network) *network.Network {
+	module := *n.Module
+	module.Laws, n.Module = l.laws, &module
+	return n
+}
+
+// stirs reports whether a run may lead along some edges to a norm. It cannot take one that needs an action which it lacks.
+func stirs(run *trace.Run, edges []network.Edge, seen map[*network.Node]bool) bool {
+	lacks := func(needed *logic.Expr) bool {
+		return needed.Op() == logic.OpContains && !needed.Arg(0).Symbol().Outcome && !slices.ContainsFunc(run.Transitions, func(s trace.State) bool {
+			return slices.ContainsFunc(s.Done, func(done *logic.Expr) bool { return done.Symbol() == needed.Arg(0).Symbol() })
+		})
+	}
+	return slices.ContainsFunc(edges, func(e network.Edge) bool {
+		if seen[e.To] || slices.ContainsFunc(logic.Operands(logic.OpAnd, e.Guard), lacks) {
+			return false
+		}
+		seen[e.To] = true
+		return e.To.Norm != nil || stirs(run, e.To.OnStep.Edges, seen) || stirs(run, e.To.OnTick.Edges, seen)
+	})
 }
