@@ -112,18 +112,18 @@ func (a *Attempt) diagnose(ctx context.Context, gap *Gap) Result {
 	if a.Claim.System == nil {
 		claim = a.judgeWithin(ctx, a.Root)
 	}
-	if claim.Verdict == decide.Refuted {
+	if claim.Verdict() == decide.Refuted {
 		gap.Finding, result.Judgement = ClaimFalse, claim
 		return result
 	}
 	gap.Searched = claim.Reason
-	proved := len(suspects) > 0 || claim.Verdict == decide.Proved
+	proved := len(suspects) > 0 || claim.Verdict() == decide.Proved
 	for _, n := range suspects {
 		found := claim
 		if n != a.Root {
 			found = a.judgeWithin(ctx, n)
 		}
-		switch found.Verdict {
+		switch found.Verdict() {
 		case decide.Refuted:
 			gap.Finding, gap.False = GoalFalse, a.Explain(ctx, n, found)
 			return result
@@ -153,7 +153,7 @@ func (a *Attempt) culprit(ctx context.Context, n *Node) *Node {
 		return way[len(way)-1] // the step that chose the invariants
 	}
 	i, _ := slices.BinarySearchFunc(way, struct{}{}, func(n *Node, _ struct{}) int {
-		if a.judgeWithin(ctx, n).Verdict == decide.Refuted {
+		if a.judgeWithin(ctx, n).Verdict() == decide.Refuted {
 			return -1
 		}
 		return 1

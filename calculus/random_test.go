@@ -78,7 +78,7 @@ func TestTheKernelAcceptsEveryStep(t *testing.T) {
 		if err := do(t, a, "all admit"); err != nil {
 			t.Fatal(err)
 		}
-		if outcome := a.Finish(t.Context()); outcome.Verdict != decide.Proved {
+		if outcome := a.Finish(t.Context()); outcome.Verdict() != decide.Proved {
 			t.Errorf("%s\n%s\n%v", text, strings.Join(script, "\n"), outcome.Reason)
 		}
 	}

@@ -43,7 +43,7 @@ func judge(ctx context.Context, decider *decide.Decider, module *spec.Module, fo
 
 // proof returns the proof of a judgement, or why there is none.
 func (j Judgement) proof(formula *logic.Expr) (sequent.Proof, error) {
-	switch j.Verdict {
+	switch j.Verdict() {
 	case decide.Proved:
 		return j.Proof, nil
 	case decide.Refuted:
@@ -80,7 +80,7 @@ func (a *Attempt) Finish(ctx context.Context) decide.Outcome {
 	if err != nil {
 		return decide.Outcome{Reason: fmt.Errorf("the script closes every goal, but the kernel has not accepted it: %w", err)}
 	}
-	return decide.Outcome{Verdict: decide.Proved, Theorem: theorem, Proof: proof}
+	return decide.Outcome{Theorem: theorem, Proof: proof}
 }
 
 func (n *Node) justify(b *infer.Builder) infer.Fact {

@@ -28,7 +28,7 @@ func TestScriptsProveTheirClaims(t *testing.T) {
 				continue
 			}
 			if r := b.Run(t.Context(), claim, b.setting, nil); !r.Theorem.Proves(claim.Formula) {
-				t.Errorf("%s: %s is %v: %v", path, claim.Name, r.Verdict, r.Reason)
+				t.Errorf("%s: %s is %v: %v", path, claim.Name, r.Verdict(), r.Reason)
 			}
 			if script := claim.Decl.Proof.Excerpt(); strings.Contains(path, "by_hand") && strings.Contains(script, "auto") {
 				t.Errorf("%s uses auto", claim.Name)
@@ -72,7 +72,7 @@ func TestStepsAreRefused(t *testing.T) {
 	} {
 		r := load(t, names+c.claim+"\nproof\n"+c.steps+"\nqed").runLast(t)
 		if r.Theorem != nil || r.Gap == nil || r.Gap.Broken == nil || !strings.Contains(r.Gap.Broken.Error(), c.want) {
-			t.Errorf("%s: want a step that fails with %q, got %v, %+v", c.name, c.want, r.Verdict, r.Gap)
+			t.Errorf("%s: want a step that fails with %q, got %v, %+v", c.name, c.want, r.Verdict(), r.Gap)
 		}
 	}
 }
@@ -110,7 +110,7 @@ func TestFilesAreRefused(t *testing.T) {
 func TestTheoremsNameTheirAxioms(t *testing.T) {
 	r := load(t, names+"axiom given: p\naxiom unused: q\ntheorem s: p or q proof simp then apply given qed\ntheorem t: [a](p or q) proof modal then apply s qed").runLast(t)
 	if r.Theorem == nil || !slices.Equal(r.Theorem.Axioms(), []string{"given"}) {
-		t.Errorf("got %v, %v", r.Verdict, r.Reason)
+		t.Errorf("got %v, %v", r.Verdict(), r.Reason)
 	}
 }
 
@@ -118,18 +118,18 @@ func TestTheSearchAfterAGap(t *testing.T) {
 	run := func(text string) calculus.Result { return load(t, names+text).runLast(t) }
 
 	r := run("theorem t: p => q proof intro qed")
-	if r.Verdict != decide.Refuted || r.Gap.Finding != calculus.ClaimFalse || r.Countermodel == nil {
-		t.Errorf("a false claim: got %v, %+v", r.Verdict, r.Gap)
+	if r.Verdict() != decide.Refuted || r.Gap.Finding != calculus.ClaimFalse || r.Countermodel == nil {
+		t.Errorf("a false claim: got %v, %+v", r.Verdict(), r.Gap)
 	}
 
 	r = run("theorem t: p and q => p or [a]q proof\nintro h\nsplit h as hp, hq\nhide hp\nsplit\nmodal\nqed")
-	if r.Verdict != decide.Unknown || r.Gap.Finding != calculus.GoalFalse || r.Gap.False.Culprit.Step != "hide hp" || r.Gap.False.Story == nil {
-		t.Errorf("a wrong turn: got %v, %+v", r.Verdict, r.Gap)
+	if r.Verdict() != decide.Unknown || r.Gap.Finding != calculus.GoalFalse || r.Gap.False.Culprit.Step != "hide hp" || r.Gap.False.Story == nil {
+		t.Errorf("a wrong turn: got %v, %+v", r.Verdict(), r.Gap)
 	}
 
 	r = run("theorem t: p => p proof intro qed")
-	if r.Verdict != decide.Unknown || r.Gap.Finding != calculus.GoalsTrue || len(r.Gap.Open) != 1 {
-		t.Errorf("an unfinished proof: got %v, %+v", r.Verdict, r.Gap)
+	if r.Verdict() != decide.Unknown || r.Gap.Finding != calculus.GoalsTrue || len(r.Gap.Open) != 1 {
+		t.Errorf("an unfinished proof: got %v, %+v", r.Verdict(), r.Gap)
 	}
 
 	b := load(t, "const i, j, k: Int\ntheorem t: i > 0 and j > 0 => i * i * i + j * j * j != k * k * k proof intro qed")
@@ -137,8 +137,8 @@ func TestTheSearchAfterAGap(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
 		defer cancel()
 		r := b.Run(ctx, b.last(), b.setting, nil)
-		if r.Verdict != decide.Unknown || r.Gap == nil || r.Gap.Finding != calculus.NoCountermodel || r.Gap.Searched == nil {
-			return fmt.Errorf("a goal beyond the search: got %v, %+v", r.Verdict, r.Gap)
+		if r.Verdict() != decide.Unknown || r.Gap == nil || r.Gap.Finding != calculus.NoCountermodel || r.Gap.Searched == nil {
+			return fmt.Errorf("a goal beyond the search: got %v, %+v", r.Verdict(), r.Gap)
 		}
 		return nil
 	})
@@ -165,7 +165,7 @@ func TestTheOrderOfDeclarationsDoesNotMatter(t *testing.T) {
 		decls = append(decls[1:], decls[0])
 		b := load(t, names+strings.Join(decls, "\n"))
 		for _, claim := range b.Module.Claims {
-			if r := b.Run(t.Context(), claim, b.setting, nil); r.Verdict != decide.Proved {
+			if r := b.Run(t.Context(), claim, b.setting, nil); r.Verdict() != decide.Proved {
 				t.Errorf("%s, after %s: %v", claim.Name, decls[0], r.Reason)
 			}
 		}
@@ -188,7 +188,7 @@ func TestNewDeclarationsBreakNoProof(t *testing.T) {
 		  simp
 		qed`)
 	for _, claim := range b.Module.Claims {
-		if r := b.Run(t.Context(), claim, b.setting, nil); r.Verdict != decide.Proved {
+		if r := b.Run(t.Context(), claim, b.setting, nil); r.Verdict() != decide.Proved {
 			t.Errorf("%s: %v", claim.Name, r.Reason)
 		}
 	}

@@ -46,7 +46,7 @@ func TestEveryOperatorHasALeftAndARightRule(t *testing.T) {
 		for _, formula := range formulas {
 			for _, script := range []string{"intro h then split h", "intro h then split goal"} {
 				b := load(t, "semantics "+semantics+"\n"+names+"theorem t: ("+formula+") => ("+formula+")\nproof "+script+" then auto qed")
-				if r := b.runLast(t); r.Verdict != decide.Proved {
+				if r := b.runLast(t); r.Verdict() != decide.Proved {
 					t.Errorf("%s, %s, %s: %v", semantics, formula, script, r.Reason)
 				}
 			}

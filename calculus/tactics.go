@@ -73,13 +73,13 @@ func (c *Call) Search(g *Goal) Inference {
 	formula := g.Formula()
 	found := c.frame.Judge(c.Context(), formula)
 	switch {
-	case found.Verdict == decide.Refuted && len(g.Items) < len(c.Goal.Items):
+	case found.Verdict() == decide.Refuted && len(g.Items) < len(c.Goal.Items):
 		c.Fail("the formulas without modalities are not enough")
-	case found.Verdict == decide.Refuted:
+	case found.Verdict() == decide.Refuted:
 		c.Fail("this goal is false")
-	case c.Context().Err() != nil && found.Verdict != decide.Proved:
+	case c.Context().Err() != nil && found.Verdict() != decide.Proved:
 		c.abort("%v", stopped(c.Context()))
-	case found.Verdict != decide.Proved:
+	case found.Verdict() != decide.Proved:
 		c.Fail("the search gave up: %s", found.Reason)
 	}
 	return closing(func(b *infer.Builder) infer.Fact { return g.Unpack(b, b.Include(infer.Core(formula), found.Proof)) })

@@ -67,7 +67,7 @@ func (q *inquiry) settle(c *conduct.Comparison, ofDuties []*logic.Expr, realise 
 	if err != nil {
 		return decide.Outcome{Reason: err}, nil
 	}
-	return decide.Outcome{Verdict: decide.Proved, Theorem: theorem, Proof: proof.Steps()}, nil
+	return decide.Outcome{Theorem: theorem, Proof: proof.Steps()}, nil
 }
 
 var errUncovered = errors.New("a duty of the conclusion that has no deadline can outlast the duties that the premise has open, " +

@@ -94,7 +94,7 @@ func (x trial) answer(asked string, laws []logic.Law, offeredFor string) verdict
 		if found := system.ProveQuickly(ctx, decider, claim); found.Theorem != nil {
 			r.accept(found.Theorem, nil, nil)
 		} else {
-			r.acceptRun(ctx, decider, bounded.Search(ctx, module, claim, x.solver).Run, evidence)
+			r.acceptRun(ctx, decider, bounded.Search(ctx, module, claim, x.solver, bounded.Plan{}).Run, evidence)
 		}
 	default:
 		found, run := analysis.Settle(ctx, module, claim, x.solver)

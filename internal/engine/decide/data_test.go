@@ -51,8 +51,8 @@ func TestClaimsWithData(t *testing.T) {
 				t.Run(claim.Name, func(t *testing.T) {
 					ctx, cancel := context.WithTimeout(t.Context(), claimTime)
 					defer cancel()
-					if got := decider.Decide(ctx, goal); got.Verdict != want {
-						t.Errorf("%s, not %s: %v", got.Verdict, want, got.Reason)
+					if got := decider.Decide(ctx, goal); got.Verdict() != want {
+						t.Errorf("%s, not %s: %v", got.Verdict(), want, got.Reason)
 					}
 				})
 			}
@@ -83,8 +83,8 @@ func TestBoundedIntegersAgreeWithBruteForce(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), claimTime)
 		got := decider.Decide(ctx, goal)
 		cancel()
-		if verdicts[got.Verdict]++; got.Verdict != want {
-			t.Errorf("seed %d: %s, not %s: %s\n%v", seed, got.Verdict, want, text, got.Reason)
+		if verdicts[got.Verdict()]++; got.Verdict() != want {
+			t.Errorf("seed %d: %s, not %s: %s\n%v", seed, got.Verdict(), want, text, got.Reason)
 		}
 	}
 	if verdicts[decide.Proved] < goals/10 || verdicts[decide.Refuted] < goals/10 {

@@ -26,13 +26,23 @@ const (
 
 func (v Verdict) String() string { return [...]string{"unknown", "proved", "refuted"}[v] }
 
-// An Outcome is a verdict with what it rests on.
+// An Outcome is the evidence that was found, or the reason why there is none.
 type Outcome struct {
-	Verdict      Verdict
 	Theorem      *sequent.Theorem    // if Proved
 	Proof        sequent.Proof       // if Proved
 	Countermodel *model.Countermodel // if Refuted
 	Reason       error               // if Unknown
+}
+
+// Verdict returns what the evidence shows.
+func (o Outcome) Verdict() Verdict {
+	switch {
+	case o.Theorem != nil:
+		return Proved
+	case o.Countermodel != nil:
+		return Refuted
+	}
+	return Unknown
 }
 
 // A Decider settles goals from some laws. It is as safe for concurrent use as its Z3 session.
@@ -75,7 +85,7 @@ func (d *Decider) search(ctx context.Context, goal *logic.Expr) Outcome {
 	}
 	found, err := d.prover.SearchIn(ctx, goal, d.draft)
 	if err == nil && found.Proof == nil {
-		return Outcome{Verdict: Refuted, Countermodel: found.Countermodel}
+		return Outcome{Countermodel: found.Countermodel}
 	}
 	return d.checked(ctx, goal, found.Proof, err)
 }
@@ -102,7 +112,7 @@ func (d *Decider) checked(ctx context.Context, goal *logic.Expr, proof sequent.P
 	if err != nil {
 		return Outcome{Reason: err}
 	}
-	return Outcome{Verdict: Proved, Theorem: theorem, Proof: proof}
+	return Outcome{Theorem: theorem, Proof: proof}
 }
 
 // Check has the kernel check a proof that was put together from several searches.

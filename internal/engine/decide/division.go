@@ -35,7 +35,7 @@ func guardDivisions(goal *logic.Expr) *guarded {
 
 func (d *Decider) withDivisions(ctx context.Context, goal *logic.Expr, g *guarded) Outcome {
 	unproved := d.proveDefined(ctx, goal, g, 0)
-	if unproved.Verdict == Proved || ctx.Err() != nil {
+	if unproved.Verdict() == Proved || ctx.Err() != nil {
 		return unproved
 	}
 	found, err := d.prover.Search(ctx, g.possibly)
@@ -49,7 +49,7 @@ func (d *Decider) withDivisions(ctx context.Context, goal *logic.Expr, g *guarde
 	if err != nil {
 		return Outcome{Reason: err}
 	}
-	return Outcome{Verdict: Refuted, Countermodel: countermodel}
+	return Outcome{Countermodel: countermodel}
 }
 
 // proveDefined keeps both readings in the proof, so that it no longer replays

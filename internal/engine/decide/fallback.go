@@ -27,7 +27,7 @@ var ErrOutOfTime = errors.New("out of time; allow more with --timeout")
 // Decide is [Decider.Settle], with the countermodel shrunk for people to read.
 func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
 	o := d.Settle(ctx, goal)
-	if o.Verdict == Refuted {
+	if o.Verdict() == Refuted {
 		o.Countermodel = shrink.Countermodel(ctx, o.Countermodel, d.z3)
 	}
 	return o
@@ -41,7 +41,7 @@ func (d *Decider) Settle(ctx context.Context, goal *logic.Expr) Outcome {
 		return d.search(ctx, goal)
 	}
 	o := d.searchBesideFallback(ctx, goal)
-	if o.Verdict != Unknown || ctx.Err() != nil || errors.Is(o.Reason, errDivisor) {
+	if o.Verdict() != Unknown || ctx.Err() != nil || errors.Is(o.Reason, errDivisor) {
 		return o
 	}
 	return d.fallBack(ctx, goal, o.Reason)
@@ -63,8 +63,8 @@ func (d *Decider) searchBesideFallback(ctx context.Context, goal *logic.Expr) Ou
 	})
 	defer early.Stop()
 	o := d.searchInShare(ctx, goal)
-	if o.Verdict == Unknown && len(found) > 0 {
-		return Outcome{Verdict: Refuted, Countermodel: <-found}
+	if o.Verdict() == Unknown && len(found) > 0 {
+		return Outcome{Countermodel: <-found}
 	}
 	return o
 }
@@ -90,7 +90,7 @@ func (d *Decider) searchInShare(ctx context.Context, goal *logic.Expr) Outcome {
 	share, cancel := context.WithDeadline(ctx, deadline.Add(-min(time.Until(deadline)/fallbackShare, maxFallbackTime)))
 	defer cancel()
 	o := d.search(share, goal)
-	if o.Verdict == Unknown && share.Err() != nil && ctx.Err() == nil {
+	if o.Verdict() == Unknown && share.Err() != nil && ctx.Err() == nil {
 		o.Reason = ErrOutOfTime
 	}
 	return o
@@ -106,7 +106,7 @@ func (d *Decider) fallBack(ctx context.Context, goal *logic.Expr, reason error) 
 	found := fallback.Search(ctx, goal, d.laws, d.z3)
 	switch {
 	case found.Countermodel != nil:
-		return Outcome{Verdict: Refuted, Countermodel: found.Countermodel}
+		return Outcome{Countermodel: found.Countermodel}
 	case found.Reached != "":
 		reason = fmt.Errorf("%w\nthere is no countermodel with %s", reason, found.Reached)
 	}

@@ -42,11 +42,11 @@ func decideRandomGoals(t *testing.T, alternation bool) {
 		ctx, cancel := context.WithTimeout(t.Context(), patience)
 		got := d.Decide(ctx, goal)
 		cancel()
-		verdicts[got.Verdict]++
-		if got.Verdict == decide.Unknown {
+		verdicts[got.Verdict()]++
+		if got.Verdict() == decide.Unknown {
 			t.Errorf("seed %d: %s: %v", seed, notation.String(goal), got.Reason)
 		}
-		for i := 0; i < randomModels && got.Verdict == decide.Proved; i++ {
+		for i := 0; i < randomModels && got.Verdict() == decide.Proved; i++ {
 			if g.Model().Truth(goal) != logictest.All {
 				t.Fatalf("seed %d: %s is proved, and fails in a model", seed, notation.String(goal))
 			}

@@ -52,7 +52,7 @@ func (r *refuter) refute(from, to int) (Outcome, bool) {
 			r.held++
 			continue
 		}
-		switch outcome := r.decider.Decide(r.ctx, instance); outcome.Verdict {
+		switch outcome := r.decider.Decide(r.ctx, instance); outcome.Verdict() {
 		case decide.Refuted:
 			return Outcome{outcome, σ}, true
 		case decide.Proved:

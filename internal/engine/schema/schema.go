@@ -41,7 +41,7 @@ func Decide(ctx context.Context, d *decide.Decider, module *spec.Module, goal *l
 		return Outcome{Outcome: decide.Outcome{Reason: err}}
 	}
 	direct := d.Prove(ctx, goal, searchLimit)
-	if direct.Verdict == decide.Proved {
+	if direct.Verdict() == decide.Proved {
 		return Outcome{Outcome: direct}
 	}
 	if reduced, ok := byReductions(ctx, d, core); ok {
@@ -61,7 +61,7 @@ func Decide(ctx context.Context, d *decide.Decider, module *spec.Module, goal *l
 	}
 	// The goal may be large rather than in need of an induction.
 	direct = d.Prove(ctx, goal, 0)
-	if direct.Verdict != decide.Proved {
+	if direct.Verdict() != decide.Proved {
 		direct.Reason = r.whyUnknown(direct.Reason)
 	}
 	return Outcome{Outcome: direct}

@@ -54,8 +54,8 @@ func TestLaws(t *testing.T) {
 					goal = logic.Not(goal)
 				}
 				got := schema.Decide(t.Context(), d, m, goal)
-				if got.Verdict != want {
-					t.Fatalf("%s (%v, %v), want %s", got.Verdict, got.Reason, got.Instance, want)
+				if got.Verdict() != want {
+					t.Fatalf("%s (%v, %v), want %s", got.Verdict(), got.Reason, got.Instance, want)
 				}
 				if want == decide.Proved && !got.Theorem.Proves(goal) {
 					t.Error("the theorem is of another goal")
@@ -97,15 +97,15 @@ func TestInstantiateRefusesWhatIsNoInstance(t *testing.T) {
 // The first false instance has six steps, and the claim is never called proved for that.
 func TestUnknownSaysWhy(t *testing.T) {
 	_, got := settle(t, t.Context(), "theorem t(α: Sequence, C: Formula): next (C and next (C and next (C and next (C and next C)))) => [α]C")
-	if got.Verdict != decide.Unknown || !strings.Contains(got.Reason.Error(), "small instances") {
-		t.Errorf("%s: %v", got.Verdict, got.Reason)
+	if got.Verdict() != decide.Unknown || !strings.Contains(got.Reason.Error(), "small instances") {
+		t.Errorf("%s: %v", got.Verdict(), got.Reason)
 	}
 }
 
 func TestDivisorThatMayBeZero(t *testing.T) {
 	for _, goal := range []string{"O(α) => P(α) and 1 / k = 1 / k", "[α](1 / k = 1 / k)"} {
-		if _, got := settle(t, t.Context(), "const k: Real theorem t(α: Action): "+goal); got.Verdict != decide.Unknown {
-			t.Errorf("%s: %s", goal, got.Verdict)
+		if _, got := settle(t, t.Context(), "const k: Real theorem t(α: Action): "+goal); got.Verdict() != decide.Unknown {
+			t.Errorf("%s: %s", goal, got.Verdict())
 		}
 	}
 }
@@ -114,7 +114,7 @@ func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, got := settle(t, ctx, "theorem t(α: Action): O(α) => P(α)"); !errors.Is(got.Reason, context.Canceled) {
-		t.Errorf("%s: %v", got.Verdict, got.Reason)
+		t.Errorf("%s: %v", got.Verdict(), got.Reason)
 	}
 }
 
@@ -147,13 +147,13 @@ func TestProvedSchemasHoldOnRandomInstances(t *testing.T) {
 		}
 		goal := randomLaw(g)
 		got := schema.Decide(t.Context(), d, nil, goal)
-		if got.Verdict == decide.Unknown && strings.Contains(got.Reason.Error(), "kernel") {
+		if got.Verdict() == decide.Unknown && strings.Contains(got.Reason.Error(), "kernel") {
 			t.Errorf("%s: %v", notation.String(goal), got.Reason)
 		}
-		if got.Verdict != decide.Proved {
+		if got.Verdict() != decide.Proved {
 			continue
 		}
-		if d.Prove(t.Context(), goal, 0).Verdict != decide.Proved {
+		if d.Prove(t.Context(), goal, 0).Verdict() != decide.Proved {
 			byInduction++
 		}
 		for range 40 {

@@ -39,7 +39,7 @@ func byReductions(ctx context.Context, d *decide.Decider, goal *logic.Expr) (dec
 		return decide.Outcome{}, false
 	}
 	found := d.Prove(ctx, logic.Implies(all, goal), searchLimit)
-	if found.Verdict != decide.Proved {
+	if found.Verdict() != decide.Proved {
 		return found, false
 	}
 	if denied := logic.And(all, logic.Not(goal)); denied != all {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/clprove/clprove/internal/base/await"
 	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
@@ -124,14 +125,10 @@ func (s *search) explore(demand []sat.Lit) (st *state, f *failure) {
 }
 
 func (s *search) attemptOnNewStack(demand []sat.Lit, ending bool) (st *state, f *failure) {
-	unwound := make(chan any)
-	go func() {
-		defer func() { unwound <- recover() }()
-		st, f = s.attempt(demand, ending)
-	}()
-	if r := <-unwound; r != nil {
-		panic(r)
-	}
+	st, _ = await.Result(context.Background(), func() (found *state, _ error) {
+		found, f = s.attempt(demand, ending)
+		return found, nil
+	})
 	return st, f
 }
 

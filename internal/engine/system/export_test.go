@@ -18,8 +18,15 @@ func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) deci
 	return found
 }
 
-// ProveMisled is [Prove] with a solver of its own for the search, whose word it takes on invariants and measures.
+// ProveMisled is [Prove] with another solver for the search, whose word it takes on invariants and measures.
 func ProveMisled(ctx context.Context, decider *decide.Decider, claim *spec.Claim, solver *smt.Session) decide.Outcome {
-	found, _ := prove(ctx, decider, claim, newRanker(solver, nil, byData), byInvariants, effortFor(claim.System))
+	misled, _ := decide.New(nil, solver)
+	q := newInquiry(misled, nil, claim)
+	if _, err := q.strengthen(ctx, nil); err != nil {
+		return decide.Outcome{Reason: err}
+	}
+	q.ranker(byData)
+	q.decider = decider
+	found, _ := q.prove(ctx, byData, byInvariants, effortFor(claim.System))
 	return found
 }

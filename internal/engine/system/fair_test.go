@@ -86,10 +86,10 @@ func TestFairnessAgreesWithExploration(t *testing.T) {
 		text := strings.TrimSuffix(f.text, "}\n") + declared + "}\ntheorem t: m |= eventually (" + goal + ")"
 		module := load(t, text)
 		claim := module.Claims[0]
-		if found := system.Prove(t.Context(), decider, claim); found.Verdict == decide.Proved && holds {
+		if found := system.Prove(t.Context(), decider, claim); found.Verdict() == decide.Proved && holds {
 			count["proved"]++
-		} else if found.Verdict == decide.Proved || strings.Contains(found.Reason.Error(), "a fault in clprove") {
-			t.Fatalf("this is %t, and %v, %v:\n%s", holds, found.Verdict, found.Reason, text)
+		} else if found.Verdict() == decide.Proved || strings.Contains(found.Reason.Error(), "a fault in clprove") {
+			t.Fatalf("this is %t, and %v, %v:\n%s", holds, found.Verdict(), found.Reason, text)
 		}
 		for _, run := range g.walks(f) {
 			if story, err := concrete.Replay(t.Context(), module, claim, run, solver); story != nil && holds || story == nil && !errors.Is(err, concrete.ErrHolds) {

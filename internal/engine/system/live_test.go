@@ -201,7 +201,7 @@ func TestLivenessAgreesWithExploration(t *testing.T) {
 		}
 		count[fmt.Sprint(holds)]++
 		found := system.Prove(t.Context(), decider, claim)
-		if found.Verdict == decide.Proved {
+		if found.Verdict() == decide.Proved {
 			if count["proved"]++; !holds {
 				t.Fatalf("this is false, and proved:\n%s", text)
 			}

@@ -116,7 +116,7 @@ func noRunBreaks(t *testing.T, solver *smt.Session, text string, runs []*concret
 	claim := module.Claims[0]
 	ctx, cancel := context.WithTimeout(t.Context(), time.Second) // a false claim may keep Z3 for long
 	defer cancel()
-	if system.Prove(ctx, decider, claim).Verdict != decide.Proved {
+	if system.Prove(ctx, decider, claim).Verdict() != decide.Proved {
 		return false
 	}
 	for _, run := range runs {
@@ -214,7 +214,7 @@ func TestSearchFindsWhatSmallInputsBreak(t *testing.T) {
 		claim.Kind = spec.Refute
 		for _, run := range runs[:3] {
 			if story, _ := concrete.Replay(t.Context(), module, claim, run, solver); story != nil {
-				if broken++; settle(t, solver, module, claim).Verdict != decide.Refuted {
+				if broken++; settle(t, solver, module, claim).Verdict() != decide.Refuted {
 					t.Errorf("%+v breaks this, and the search finds nothing:\n%s", story, text)
 				}
 				break

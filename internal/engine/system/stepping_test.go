@@ -60,7 +60,7 @@ func TestSteppingProvesTheRandomProgramsThatTheSearchDoes(t *testing.T) {
 	for seed := range *seeds {
 		text := (&generator{Rand: rand.New(rand.NewPCG(uint64(seed), 2))}).program()
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second) // a false claim may keep Z3 for long
-		verdict := system.Prove(ctx, decider, load(t, text).Claims[0]).Verdict
+		verdict := system.Prove(ctx, decider, load(t, text).Claims[0]).Verdict()
 		cancel()
 		if verdict != decide.Proved {
 			continue

@@ -28,6 +28,14 @@ type Outcome struct {
 	Story *concrete.Story
 }
 
+// Verdict returns what the evidence shows.
+func (o Outcome) Verdict() decide.Verdict {
+	if o.Run != nil {
+		return decide.Refuted
+	}
+	return o.Outcome.Verdict()
+}
+
 // longAttempt bounds the harder proofs, and the search for values that explain a gap. Z3 may never answer about either.
 const longAttempt = 10 * time.Second
 
@@ -123,7 +131,7 @@ func (q *inquiry) outcome(ctx context.Context) Outcome {
 	undecided, _ := errors.AsType[*smt.Undecided](q.proved.Reason)
 	switch {
 	case q.found.Run != nil:
-		return Outcome{decide.Outcome{Verdict: decide.Refuted}, q.found.Run, q.found.Story}
+		return Outcome{Run: q.found.Run, Story: q.found.Story}
 	case q.proved.Theorem != nil || undecided != nil && (undecided.Cause == smt.Missing || undecided.Cause == smt.Broken):
 		return Outcome{Outcome: q.proved}
 	}
@@ -228,7 +236,7 @@ func (q *inquiry) prove(ctx context.Context, level level, least, most effort) (_
 		}
 		theorem, err := decider.Kernel().Check(ctx, claim.Formula, p.Proof)
 		if err == nil {
-			return decide.Outcome{Verdict: decide.Proved, Theorem: theorem, Proof: p.Proof}, nil
+			return decide.Outcome{Theorem: theorem, Proof: p.Proof}, nil
 		}
 		wrong, _ := errors.AsType[*sequent.StepError](err)
 		if wrong == nil {

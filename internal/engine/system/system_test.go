@@ -55,7 +55,7 @@ func settle(t *testing.T, solver *smt.Session, module *spec.Module, claim *spec.
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	found := system.Settle(ctx, decider, module, claim)
-	if found.Verdict == decide.Proved && !found.Theorem.Proves(claim.Formula) {
+	if found.Verdict() == decide.Proved && !found.Theorem.Proves(claim.Formula) {
 		t.Fatalf("%s: the theorem is of another formula", claim.Name)
 	}
 	return found
@@ -73,8 +73,8 @@ func TestFurtherSystemsOfEachKind(t *testing.T) {
 			solver := newSolver(t)
 			for _, claim := range prepared(t, module, err).Claims {
 				want := map[spec.ClaimKind]decide.Verdict{spec.Theorem: decide.Proved, spec.Refute: decide.Refuted}[claim.Kind]
-				if found := settle(t, solver, module, claim); found.Verdict != want {
-					t.Errorf("%s is %v: %v %+v", claim.Name, found.Verdict, found.Reason, found.Story)
+				if found := settle(t, solver, module, claim); found.Verdict() != want {
+					t.Errorf("%s is %v: %v %+v", claim.Name, found.Verdict(), found.Reason, found.Story)
 				}
 			}
 		})
@@ -128,8 +128,8 @@ theorem t: correct(p)`, "writes only what is assignable"},
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			module := load(t, c.text)
-			if found := settle(t, newSolver(t), module, module.Claims[0]); found.Verdict != decide.Unknown || !strings.Contains(found.Reason.Error(), c.want) {
-				t.Errorf("%v: %v", found.Verdict, found.Reason)
+			if found := settle(t, newSolver(t), module, module.Claims[0]); found.Verdict() != decide.Unknown || !strings.Contains(found.Reason.Error(), c.want) {
+				t.Errorf("%v: %v", found.Verdict(), found.Reason)
 			}
 		})
 	}
@@ -173,16 +173,16 @@ refute next: correct(p)`)
 func TestAFaultDoesNotMakeTheFormulaValid(t *testing.T) {
 	module := load(t, "action go\nsystem s { on go { assert false } }\ntheorem t: s |= <go>true")
 	decider, _ := decide.New(nil, newSolver(t))
-	if found := decider.Decide(t.Context(), module.Claims[0].Formula); found.Verdict != decide.Refuted {
-		t.Errorf("%v: %v", found.Verdict, found.Reason)
+	if found := decider.Decide(t.Context(), module.Claims[0].Formula); found.Verdict() != decide.Refuted {
+		t.Errorf("%v: %v", found.Verdict(), found.Reason)
 	}
 }
 
 func TestWithoutZ3NothingIsSettled(t *testing.T) {
 	module := load(t, counter+"theorem t: s |= always y >= 0")
 	found := settle(t, nil, module, module.Claims[0])
-	if u, _ := errors.AsType[*smt.Undecided](found.Reason); found.Verdict != decide.Unknown || u == nil || u.Cause != smt.Missing {
-		t.Errorf("%v: %v", found.Verdict, found.Reason)
+	if u, _ := errors.AsType[*smt.Undecided](found.Reason); found.Verdict() != decide.Unknown || u == nil || u.Cause != smt.Missing {
+		t.Errorf("%v: %v", found.Verdict(), found.Reason)
 	}
 }
 
@@ -205,7 +205,7 @@ procedure q(a: array of Int) requires a.length > 1 { var i := p(a) }
 theorem t: correct(q)`)
 		found := settle(t, newSolver(t), module, module.Claims[0])
 		if (found.Theorem != nil) != can || !can && !strings.Contains(fmt.Sprint(found.Reason), "has no body") {
-			t.Errorf("%s: %v, %v", ensures, found.Verdict, found.Reason)
+			t.Errorf("%s: %v, %v", ensures, found.Verdict(), found.Reason)
 		}
 	}
 }
@@ -227,7 +227,7 @@ refute calls_while_broken: correct(s.account.peek)
 refute contract_alone: consistent(s.account)`)
 	for _, claim := range module.Claims {
 		if found := settle(t, newSolver(t), module, claim); (found.Theorem != nil) != (claim.Kind == spec.Theorem) || found.Reason != nil {
-			t.Errorf("%s: %v, %v", claim.Name, found.Verdict, found.Reason)
+			t.Errorf("%s: %v, %v", claim.Name, found.Verdict(), found.Reason)
 		}
 	}
 }

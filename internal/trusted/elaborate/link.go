@@ -87,10 +87,12 @@ func (r systemReader) link(d *syntax.Link) *spec.Procedure {
 	return p
 }
 
-// caller returns a procedure with the parameters of another that calls the callee, and knows only its contract.
+// caller returns a procedure with the parameters of another that calls a provided service. It
+// knows only the contract that is written, without the invariants of the component.
 func caller(callee, like *spec.Procedure, at syntax.Span) *spec.Procedure {
 	contract := *callee
 	contract.Abstract, contract.Inline, contract.Body = true, false, nil
+	contract.Requires, contract.Ensures = callee.Requires[len(callee.Owner.Invariants):], callee.Ensures[:len(callee.Decl.Ensures)]
 	contract.Granted = true
 	call := &spec.Statement{Kind: spec.Call, Span: at, Callee: &contract, Target: spec.Location{Var: like.Result}}
 	for _, param := range like.Params {

@@ -141,9 +141,7 @@ func (r claimReader) consistent(e *syntax.Expr) *spec.SystemClaim {
 	component := machineNamed(claim.System, names[1])
 	for _, service := range component.Procedures {
 		if service.Decl.Keyword == syntax.Provided {
-			asWritten := *service
-			asWritten.Ensures = service.Ensures[:len(service.Decl.Ensures)]
-			p := caller(&asWritten, service, service.Decl.Name.Span)
+			p := caller(service, service, service.Decl.Name.Span)
 			p.Requires, p.Ensures = service.Requires, component.Invariants
 			claim.Procedures = append(claim.Procedures, p)
 		}

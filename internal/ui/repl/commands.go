@@ -193,7 +193,7 @@ func (s *Session) countermodel(ctx context.Context, _ string) error {
 		return errNoGoal
 	}
 	n := s.attempt.Open[0]
-	switch found := s.attempt.Judge(ctx, n.Goal().Formula()); found.Verdict {
+	switch found := s.attempt.Judge(ctx, n.Goal().Formula()); found.Verdict() {
 	case decide.Refuted:
 		s.style.FalseGoal(s.out, s.attempt.Printer(), "this goal", s.attempt.Explain(ctx, n, found))
 	case decide.Proved:

@@ -119,7 +119,7 @@ func (s *Session) status(ctx context.Context) error {
 		return nil
 	}
 	outcome := s.attempt.Finish(ctx)
-	s.proved = outcome.Verdict == decide.Proved
+	s.proved = outcome.Verdict() == decide.Proved
 	if !s.proved {
 		return outcome.Reason
 	}
