@@ -176,8 +176,11 @@ func (s *solver) equate(l sat.Lit, why origin, formula *logic.Expr, frame int) {
 	var unless []sat.Lit
 	if why == byTheory {
 		for _, w := range logic.Symbols(formula) {
-			if _, names := s.terms[w]; names {
-				unless = append(unless, s.node(s.naming(w)).a)
+			if _, names := s.terms[w]; !names {
+				continue
+			}
+			if differs := s.node(s.naming(w)).a; differs != sat.None { // or else this is part of what w names
+				unless = append(unless, differs)
 			}
 		}
 	}

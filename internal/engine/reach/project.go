@@ -162,6 +162,7 @@ func (c cube) solve(x *logic.Expr) *logic.Expr {
 }
 
 func (s *solver) eliminate(c cube, x *logic.Expr) cube {
+	const fewMembers = 3 // up to which a lemma for each is no loss
 	var about, rest cube
 	for _, l := range c {
 		if contains(l, x) {
@@ -177,10 +178,10 @@ func (s *solver) eliminate(c cube, x *logic.Expr) cube {
 		return c.put(x, value)
 	case x.Sort() == logic.Bool:
 		return c.put(x, logic.Truth(s.holds(x)))
+	case x.Sort().Finite() && (len(x.Sort().Members) <= fewMembers || !about.anchors(x)):
+		return c.put(x, s.literal(x.Sort(), s.value(x)))
 	case about.anchors(x):
 		return c
-	case x.Sort().Finite():
-		return c.put(x, s.literal(x.Sort(), s.value(x)))
 	case !x.Sort().Numeric():
 		return rest // it only differs from others
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/logic"
 )
@@ -155,6 +156,9 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 		}
 	}
 	goals = append(goals, placed{logic.Not(q.safe), last})
+	if now := logic.Ref(logic.Now); len(q.scopes[0].step.byUse[key{symbol: logic.Now}]) > 0 { // a later run cannot be written down
+		goals = append(goals, placed{atMost(now, logic.Integer(calendar.Date(9000, 1, 1)*calendar.Day)), last})
+	}
 	beside := q.beside()
 	for _, in := range s.layers {
 		for _, f := range in.all {
