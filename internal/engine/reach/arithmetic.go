@@ -135,17 +135,13 @@ func (e *Engine) rowsOf(literals []*logic.Expr) (rows []*row, columns []*column)
 
 // compute tries to settle comparisons without Z3. It changes the model to make them true, or returns some that cannot hold.
 func (s *solver) compute(literals []*logic.Expr) (core []*logic.Expr, err error) {
-	const mostCases = 64
+	const mostCases = 48
 	defer bailout.Catch(&err)
 	rows, columns := s.rowsOf(literals)
-	cases := 0
+	tried := 0
 	var search func(rows []*row) bool
-	split := func(rows []*row, difference linear) bool {
-		return search(append(slices.Clip(rows), s.row(difference, logic.OpLess))) ||
-			search(append(slices.Clip(rows), s.row(difference.times(minusOne), logic.OpLess)))
-	}
 	search = func(rows []*row) bool {
-		if cases++; cases > mostCases {
+		if tried++; tried > mostCases {
 			bailout.With(errTooHard)
 		}
 		s.effort += 4 * len(rows)
@@ -154,51 +150,16 @@ func (s *solver) compute(literals []*logic.Expr) (core []*logic.Expr, err error)
 			core = e.refuted.literals(core)
 			return false
 		}
-		values, obstacle := e.values()
-		if values == nil && obstacle == nil {
-			bailout.With(errTooHard)
-		} else if values == nil {
-			core = obstacle.literals(core)
-			return split(slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return r == obstacle }), obstacle.constraint().linear)
-		}
-		first, wrong := map[entry]*column{}, []*column{}
-		for _, c := range columns {
-			value, f := values[c], c.term.Symbol()
-			if f == nil || value == nil {
-				continue
-			}
-			at := s.entry(c.term)
-			if other := first[at]; other != nil && values[other].Cmp(value) != 0 && len(wrong) == 0 {
-				// The same arguments must give the same value.
-				same := s.row(linearOf(c.term).plus(minusOne, linearOf(other.term)), logic.OpEqual)
-				equal := slices.Clip(rows)
-				for i, arg := range c.term.Args() {
-					difference := s.counted(arg).plus(minusOne, s.counted(other.term.Arg(i)))
-					if difference.monomials != nil && split(equal, difference) {
-						return true
-					}
-					equal = append(slices.Clip(equal), s.row(difference, logic.OpEqual))
-				}
-				return search(append(equal, same))
-			}
-			if first[at] = c; f.Calendar == nil {
-				s.model[at] = value
-			} else if s.value(c.term).Cmp(value) != 0 {
-				wrong = append(wrong, c)
-			}
-		}
-		if len(wrong) == 0 {
-			return true
-		}
-		// Keep the arguments of the earliest calendar function that is wrong, and give it its real value.
-		c := slices.MinFunc(wrong, func(a, b *column) int { return s.day(a.term).Cmp(s.day(b.term)) })
-		for _, term := range append(c.term.Args(), c.term) {
-			rows = append(slices.Clip(rows), s.row(linearOf(term).plus(minusOne, constant(s.value(term))), logic.OpEqual))
-		}
-		if !search(rows) {
+		var cases [][]*row
+		switch values, obstacle := e.values(); {
+		case values != nil:
+			cases = s.adopt(columns, values)
+		case obstacle != nil:
+			core, cases = obstacle.literals(core), s.trichotomy([]linear{obstacle.constraint().linear}, nil, false)[1:]
+		default:
 			bailout.With(errTooHard)
 		}
-		return true
+		return cases == nil || slices.ContainsFunc(cases, func(more []*row) bool { return search(slices.Concat(rows, more)) })
 	}
 	switch {
 	case !search(rows):
@@ -207,6 +168,76 @@ func (s *solver) compute(literals []*logic.Expr) (core []*logic.Expr, err error)
 		return nil, errTooHard
 	}
 	return nil, nil
+}
+
+// trichotomy lists the cases: all the differences are zero, and then so is the result; or one is the first that is below or above it.
+// A result that rises with the only difference has its sign.
+func (s *solver) trichotomy(differences []linear, result *linear, rises bool) [][]*row {
+	cases := [][]*row{nil}
+	differences = slices.DeleteFunc(differences, func(d linear) bool { return d.monomials == nil && d.constant.Sign() == 0 })
+	for _, d := range differences {
+		for _, sign := range []*big.Rat{one, minusOne} {
+			rows := append(slices.Clip(cases[0]), s.row(d.times(sign), logic.OpLess))
+			if len(differences) == 1 && rises {
+				rows = append(rows, s.row(result.times(sign), logic.OpAtMost))
+			}
+			cases = append(cases, rows)
+		}
+		cases[0] = append(cases[0], s.row(d, logic.OpEqual))
+	}
+	if result != nil {
+		cases[0] = append(cases[0], s.row(*result, logic.OpEqual))
+	}
+	return cases
+}
+
+// adopt puts the values of columns in the model. If they are not what their functions can give, it returns cases in none of which they are possible.
+func (s *solver) adopt(columns []*column, values map[*column]*big.Rat) [][]*row {
+	var wrong *column
+	var applications []*column
+	for _, c := range columns {
+		f := c.term.Symbol()
+		if values[c] == nil {
+			continue
+		}
+		for i := 0; f != nil && len(f.Params) > 0 && wrong == nil && i < len(applications); i++ {
+			other := applications[i]
+			if other.term.Symbol() != f || values[c].Cmp(values[other]) == 0 {
+				continue
+			}
+			var differences []linear
+			order, written := 0, 0 // of the arguments in the model; and how many are written differently
+			for k, arg := range c.term.Args() {
+				differences = append(differences, s.counted(arg).plus(minusOne, s.counted(other.term.Arg(k))))
+				if order = cmp.Or(order, s.value(arg).Cmp(s.value(other.term.Arg(k)))); arg != other.term.Arg(k) {
+					written++
+				}
+			}
+			if rises := f.Calendar != nil && written == 1; order == 0 || rises && order != values[c].Cmp(values[other]) {
+				return s.trichotomy(differences, new(linearOf(c.term).plus(minusOne, linearOf(other.term))), rises)
+			}
+		}
+		if applications = append(applications, c); unknown(f) {
+			s.model[s.entry(c.term)] = values[c]
+		} else if s.value(c.term).Cmp(values[c]) != 0 && (wrong == nil || f != nil && wrong.term.Symbol() != nil && s.day(c.term).Cmp(s.day(wrong.term)) < 0) {
+			wrong = c
+		}
+	}
+	if wrong == nil {
+		return nil
+	}
+	// Give the earliest its real value at the arguments that it has.
+	var differences []linear
+	var args []*big.Rat
+	for _, arg := range wrong.term.Args() {
+		args = append(args, s.value(arg))
+		differences = append(differences, linearOf(arg).plus(minusOne, constant(s.value(arg))))
+	}
+	value := apply(wrong.term, args)
+	if value == nil || wrong.term.Op() == logic.OpIte {
+		bailout.With(errTooHard)
+	}
+	return s.trichotomy(differences, new(linearOf(wrong.term).plus(minusOne, constant(value))), wrong.term.Symbol() != nil)
 }
 
 // refutes reports whether elimination alone shows that some comparisons cannot hold.

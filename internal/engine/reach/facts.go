@@ -152,7 +152,7 @@ var (
 // conjuncts returns an index of a conjunction that is worth one, and else nil. With it, a
 // formula about all norms, such as "none is violated", costs only as much as those in force.
 func (e *Engine) conjuncts(and *logic.Expr) *index {
-	const leastSize, leastGuarded = 100, 16
+	const leastSize, leastGuarded = 100, 32
 	if size, _ := and.Extent(); size < leastSize {
 		return nil
 	}
@@ -165,6 +165,7 @@ func (e *Engine) conjuncts(and *logic.Expr) *index {
 		if len(guarded) >= leastGuarded {
 			x = new(index)
 			e.state(x, parts...)
+			x.byUse, x.constant = nil, slices.DeleteFunc(slices.Clone(x.all), func(f *fact) bool { return f.guarded })
 		}
 		e.wide[and] = x
 	}

@@ -43,6 +43,11 @@ func linearOf(e *logic.Expr) linear {
 		}
 	}
 	e = e.Map(normal)
+	if args := e.Args(); len(args) > 0 && !unknown(e.Symbol()) && !slices.ContainsFunc(args, func(arg *logic.Expr) bool { return arg.Op() != logic.OpNumber }) {
+		if value := apply(e, []*big.Rat{args[0].Number(), args[len(args)-1].Number()}[:len(args)]); value != nil {
+			return constant(value)
+		}
+	}
 	if is(e, logic.DayOf) && is(e.Arg(0), logic.Midnight) && e.Arg(0).Symbol().Calendar == e.Symbol().Calendar {
 		return linearOf(e.Arg(0).Arg(0))
 	}

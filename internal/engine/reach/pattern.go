@@ -23,7 +23,12 @@ type pattern struct {
 	term      *logic.Expr     // of an equation: the value of the one variable that it binds
 	parts     []*pattern
 	binds     []*logic.Symbol
+
+	matched  placing // when it was last matched, since patterns share their parts
+	possible bool
 }
+
+type placing struct{ epoch, frame int }
 
 type form uint8
 
@@ -255,7 +260,14 @@ func (env bindings) cover(variables []*logic.Symbol) bool {
 
 // possible reports whether the pattern has a match among the atoms that are needed now.
 func (s *solver) possible(p *pattern, frame int, env bindings) bool {
-	return p == nil || !s.descend(p, frame, env, func(bindings) bool { return false })
+	if p == nil {
+		return true
+	}
+	now := placing{s.epoch, frame}
+	if p.matched != now || len(p.binds) > 0 {
+		p.matched, p.possible = now, !s.descend(p, frame, env, func(bindings) bool { return false })
+	}
+	return p.possible
 }
 
 // match yields each match that extends env, until yield returns false. It reports whether it came to the end.
@@ -320,10 +332,10 @@ func (s *solver) tuples(c *cell) [][]*logic.Expr {
 	if s.consulting {
 		s.touch(c)
 	}
-	if c.listed == s.pass+1 || c.listed > 0 && s.shape != nil {
+	if c.listed == s.epoch {
 		return c.tuples
 	}
-	c.listed, c.tuples = s.pass+1, c.tuples[:0]
+	c.listed, c.tuples = s.epoch, c.tuples[:0]
 	add := func(tuple []*logic.Expr) {
 		if !slices.ContainsFunc(c.tuples, func(known []*logic.Expr) bool { return slices.Equal(known, tuple) }) {
 			c.tuples = append(c.tuples, tuple)

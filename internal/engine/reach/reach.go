@@ -59,6 +59,7 @@ type Engine struct {
 	ctx                  context.Context
 	work, effort, budget int
 	asked                int // how often Z3 was
+	epochs               int
 
 	wide      map[*logic.Expr]*index
 	steps     map[*logic.Expr]*logic.Expr

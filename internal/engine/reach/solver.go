@@ -72,6 +72,7 @@ type agenda struct {
 	narrowing   bool
 
 	pass       int
+	epoch      int // changes whenever the matches of a pattern may
 	touched    []*cell
 	consulting bool // a cell that is matched counts as read
 }
@@ -94,7 +95,8 @@ func (e *Engine) newSolver(layers ...*layer) *solver {
 		old.sat.Reset()
 		e.spare, s.sat, s.nodes, s.origins, s.marks, s.needed = e.spare[:n-1], old.sat, old.nodes[:0], old.origins[:0], old.marks[:0], old.needed[:0]
 	}
-	s.Engine, s.layers, s.deepest = e, layers, usualDepth
+	e.epochs++
+	s.Engine, s.layers, s.deepest, s.epoch = e, layers, usualDepth, e.epochs
 	return s
 }
 
@@ -333,7 +335,10 @@ func (s *solver) narrow(goals ...sat.Lit) {
 // survey sorts the needed atoms into their cells, and takes up the instances and the facts on which they bear.
 func (s *solver) survey() {
 	s.pass, s.touched, s.unguarded, s.choices = s.pass+1, s.touched[:0], s.unguarded[:0], s.choices[:0]
-	s.effort += len(s.needed)
+	if s.effort += len(s.needed); s.shape == nil {
+		s.epochs++
+		s.epoch = s.epochs
+	}
 	count := len(s.needed)
 	for _, l := range s.needed {
 		n := s.node(l)

@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"cmp"
 	"errors"
 	"math/big"
 	"slices"
@@ -97,57 +98,65 @@ func truthValue(holds bool) *big.Rat {
 
 // value evaluates a term, or a formula without quantifiers, in the model.
 func (s *solver) value(e *logic.Expr) *big.Rat {
-	arg := func(i int) *big.Rat { return s.value(e.Arg(i)) }
-	switch op, symbol := e.Op(), e.Symbol(); {
+	switch {
 	case e.IsLiteral():
 		return s.number(e)
-	case op == logic.OpRef && symbol.Calendar != nil:
-		var args []*big.Rat
-		for _, a := range e.Args() {
-			args = append(args, s.value(a))
-		}
-		if n, err := symbol.Calendar.Dates.Compute(symbol.Function, args...); err == nil {
-			return n
-		}
-	case op == logic.OpRef:
-		if n := s.model[s.entry(e)]; n != nil {
+	case unknown(e.Symbol()):
+		return cmp.Or(s.model[s.entry(e)], zero)
+	}
+	args := make([]*big.Rat, 0, 3)
+	for _, arg := range e.Args() {
+		args = append(args, s.value(arg))
+	}
+	return cmp.Or(apply(e, args), zero)
+}
+
+// apply returns the value of an operator at some numbers, or nil if it has none that is known.
+func apply(e *logic.Expr, args []*big.Rat) *big.Rat {
+	var x, y *big.Rat
+	if len(args) > 0 {
+		x, y = args[0], args[len(args)-1]
+	}
+	switch op, f := e.Op(), e.Symbol(); {
+	case f != nil && f.Calendar != nil:
+		if n, err := f.Calendar.Dates.Compute(f.Function, slices.Clone(args)...); err == nil {
 			return n
 		}
 	case op == logic.OpAdd:
-		return add(arg(0), arg(1))
+		return add(x, y)
 	case op == logic.OpSub:
-		return new(big.Rat).Sub(arg(0), arg(1))
+		return new(big.Rat).Sub(x, y)
 	case op == logic.OpMul:
-		return multiply(arg(0), arg(1))
+		return multiply(x, y)
 	case op == logic.OpNegate:
-		return new(big.Rat).Neg(arg(0))
+		return new(big.Rat).Neg(x)
 	case op == logic.OpFloor:
-		return floor(arg(0))
-	case op == logic.OpDivide && arg(1).Sign() != 0:
-		return new(big.Rat).Quo(arg(0), arg(1))
-	case op == logic.OpDiv && arg(1).Sign() != 0:
-		return new(big.Rat).SetInt(new(big.Int).Div(arg(0).Num(), arg(1).Num()))
-	case op == logic.OpMod && arg(1).Sign() != 0:
-		return new(big.Rat).SetInt(new(big.Int).Mod(arg(0).Num(), arg(1).Num()))
+		return floor(x)
+	case op == logic.OpDivide && y.Sign() != 0:
+		return new(big.Rat).Quo(x, y)
+	case op == logic.OpDiv && y.Sign() != 0:
+		return new(big.Rat).SetInt(new(big.Int).Div(x.Num(), y.Num()))
+	case op == logic.OpMod && y.Sign() != 0:
+		return new(big.Rat).SetInt(new(big.Int).Mod(x.Num(), y.Num()))
 	case op == logic.OpRound:
-		scale, _ := new(big.Rat).SetString("1e" + arg(1).RatString())
-		x := multiply(arg(0), scale)
-		whole := floor(add(new(big.Rat).Abs(x), big.NewRat(1, 2)))
-		return whole.Quo(whole.Mul(whole, big.NewRat(int64(x.Sign()), 1)), scale)
+		if scale, ok := new(big.Rat).SetString("1e" + y.RatString()); ok {
+			whole := floor(add(new(big.Rat).Abs(multiply(x, scale)), big.NewRat(1, 2)))
+			return whole.Quo(whole.Mul(whole, big.NewRat(int64(x.Sign()), 1)), scale)
+		}
 	case op == logic.OpIte:
-		return arg(2 - arg(0).Sign())
+		return args[2-x.Sign()]
 	case op == logic.OpTrue:
 		return one
 	case op == logic.OpNot:
-		return truthValue(arg(0).Sign() == 0)
+		return truthValue(x.Sign() == 0)
 	case op == logic.OpAnd:
-		return truthValue(arg(0).Sign() != 0 && arg(1).Sign() != 0)
+		return multiply(x, y)
 	case op == logic.OpEqual:
-		return truthValue(arg(0).Cmp(arg(1)) == 0)
+		return truthValue(x.Cmp(y) == 0)
 	case op == logic.OpLess:
-		return truthValue(arg(0).Cmp(arg(1)) < 0)
+		return truthValue(x.Cmp(y) < 0)
 	}
-	return zero
+	return nil
 }
 
 // statement returns what a literal of a comparison says, with its variables copied.
