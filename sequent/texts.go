@@ -2,18 +2,27 @@ package sequent
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/clprove/clprove/logic"
 )
 
 // texts returns the quoted values in the formulas.
 func texts(formulas ...*logic.Expr) (found []*logic.Expr) {
-	formulas = slices.DeleteFunc(slices.Clone(formulas), func(f *logic.Expr) bool { return !f.Has(logic.Data) })
-	for e := range logic.Subexprs(formulas...) {
-		if e.Op() == logic.OpText {
+	seen := map[*logic.Expr]bool{}
+	var visit func(e *logic.Expr)
+	visit = func(e *logic.Expr) {
+		if !e.Has(logic.Data) || seen[e] {
+			return
+		}
+		if seen[e] = true; e.Op() == logic.OpText {
 			found = append(found, e)
 		}
+		for _, arg := range e.Args() {
+			visit(arg)
+		}
+	}
+	for _, f := range formulas {
+		visit(f)
 	}
 	return found
 }

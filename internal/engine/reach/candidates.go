@@ -55,13 +55,13 @@ func (e *Engine) sift(within *scope, candidates []*logic.Expr) (gained bool) {
 	return gained
 }
 
-// prepare sifts the caller's candidates, once for each scope.
-func (e *Engine) prepare(within *scope) {
+// prepare sifts the caller's candidates, once for each scope, and reports whether that has gained anything.
+func (e *Engine) prepare(within *scope) (gained bool) {
 	if within != nil && !within.sifted {
-		e.prepare(within.outer)
-		e.sift(within, e.candidates)
-		within.sifted = true
+		gained = e.prepare(within.outer)
+		gained, within.sifted = e.sift(within, e.candidates) || gained, true
 	}
+	return gained
 }
 
 // conjecture sifts guesses about some relations, together with the caller's. IC3 is poor

@@ -14,12 +14,12 @@ import (
 type choice struct {
 	partial
 	body   *logic.Expr   // expanded
-	leaves []*logic.Expr // the largest parts of the body that do not depend on the choice
+	leaves []*logic.Expr // its largest parts that do not depend on the choice, each negated where it helps the body to be false
 }
 
 // offer needs the instances that have been found so far, and a value for each leaf.
 func (s *solver) offer(p partial) {
-	n, path := s.node(p.lit), s.path(int32(p.lit), p.terms...)
+	n, path := *s.node(p.lit), s.path(int32(p.lit), p.terms...)
 	if s.narrowing {
 		for _, l := range s.reasons[path] {
 			s.need(l)
@@ -29,28 +29,40 @@ func (s *solver) offer(p partial) {
 	for _, terms := range s.tried[path] {
 		s.instantiateAt(p.lit, terms)
 	}
-	c, frame := choice{partial: p, body: s.expand(s.opening(n.expr, p.terms), n.frame)}, n.frame
-	walk(c.body, func(e *logic.Expr) bool {
-		if !s.open(e) {
-			c.leaves = append(c.leaves, e)
+	c, seen := choice{partial: p, body: s.expand(s.opening(n.expr, p.terms), n.frame)}, map[*logic.Expr]bool{}
+	var collect func(e *logic.Expr)
+	collect = func(e *logic.Expr) {
+		if seen[e] {
+			return
 		}
-		return s.open(e) && (e.Op() == logic.OpAnd || e.Op() == logic.OpNot)
-	})
+		switch seen[e] = true; {
+		case !s.open(e):
+			c.leaves = append(c.leaves, e)
+		case e.Op() == logic.OpAnd:
+			collect(e.Arg(0))
+			collect(e.Arg(1))
+		case e.Negated(logic.OpAnd) != nil:
+			collect(logic.Not(e.Arg(0).Arg(0)))
+			collect(logic.Not(e.Arg(0).Arg(1)))
+		}
+	}
+	collect(c.body)
 	for _, e := range c.leaves {
-		if at := s.path(int32(p.lit), nil, e); s.leafLits[at] == 0 {
-			s.later(n.generation+1, func() { s.leafLits[at] = 1 + s.lit(e, frame) })
-		} else if l := s.leafLits[at] - 1; s.sat.True(l) {
+		switch l := s.derived(s.path(int32(p.lit), nil, e), n.generation+1, func() sat.Lit { return s.lit(e, n.frame) }); {
+		case l == sat.None:
+		case s.sat.True(l):
 			s.need(l)
-		} else if s.sat.False(l) {
+		case s.sat.False(l):
 			s.need(l.Not())
-		} else {
+		default:
 			s.undecided = append(s.undecided, s.cheaper(l.Not(), l))
 		}
 	}
 	s.choices = append(s.choices, c)
 }
 
-// noChoiceLeft reports whether the solution makes each such quantifier true. If not, it adds an instance that is false.
+// noChoiceLeft reports whether the solution makes each such quantifier true. If not, it adds
+// an instance that is false, and that would stay so if as many leaves as can be were true.
 func (s *solver) noChoiceLeft() bool {
 	for _, c := range s.choices {
 		if s.chooser == nil {
@@ -58,22 +70,24 @@ func (s *solver) noChoiceLeft() bool {
 			s.chooser.choosing = true
 		}
 		n, path, other := s.node(c.lit), s.path(int32(c.lit), c.terms...), s.chooser
-		goals, given := []sat.Lit{other.lit(c.body, n.frame).Not()}, []sat.Lit{}
+		given, wished, ours := []sat.Lit{other.lit(c.body, n.frame).Not()}, []sat.Lit{}, map[sat.Lit]sat.Lit{}
 		for _, e := range c.leaves {
-			ours, theirs := s.leafLits[s.path(int32(c.lit), nil, e)]-1, other.lit(e, n.frame)
-			if s.sat.False(ours) {
-				ours, theirs = ours.Not(), theirs.Not()
+			if l, theirs := s.consequences[s.path(int32(c.lit), nil, e)], other.lit(e, n.frame); s.sat.True(l) {
+				given, ours[theirs] = append(given, theirs), l
+			} else {
+				wished = append(wished, theirs)
 			}
-			goals, given = append(goals, theirs), append(given, ours)
 		}
-		if !other.solve(goals...) {
+		if !other.solve(given...) {
 			s.reasons[path] = nil
-			for i, l := range given {
-				if other.blames(goals[1+i]) {
-					s.reasons[path] = append(s.reasons[path], l)
-				}
+			for _, l := range slices.DeleteFunc(given[1:], func(l sat.Lit) bool { return !other.blames(l) }) {
+				s.reasons[path] = append(s.reasons[path], ours[l])
 			}
 			continue
+		}
+		for !other.solve(slices.Concat(given, wished)...) {
+			i := slices.IndexFunc(wished, other.blames)
+			wished = slices.Delete(wished, i, i+1)
 		}
 		terms := slices.Clone(c.terms)
 		for i, x := range s.block(n.expr).variables {

@@ -65,7 +65,7 @@ const everywhere = math.MinInt
 type origin uint8
 
 const (
-	derived origin = iota
+	byPropagation origin = iota
 	byTruth
 	byAndLeft
 	byAndRight

@@ -19,7 +19,6 @@ type instantiation struct {
 	terms        map[*logic.Symbol]placed  // the reverse
 	tried        map[int32][][]*logic.Expr // the choices that have been instantiated
 	reasons      map[int32][]sat.Lit       // why no choice was left
-	leafLits     map[int32]sat.Lit         // one more than the literal of a leaf
 	incomplete   int                       // the last pass in which an instance was left out
 	endless      int                       // likewise, for a variable that no atom binds
 	unguarded    []partial
@@ -47,7 +46,7 @@ func newInstantiation() instantiation {
 	return instantiation{
 		paths: map[edge]int32{}, consequences: map[int32]sat.Lit{}, arguments: map[sat.ID][]*logic.Expr{}, births: map[*logic.Symbol]birth{},
 		names: map[placed]*logic.Expr{}, terms: map[*logic.Symbol]placed{}, tried: map[int32][][]*logic.Expr{},
-		reasons: map[int32][]sat.Lit{}, leafLits: map[int32]sat.Lit{},
+		reasons: map[int32][]sat.Lit{},
 	}
 }
 
@@ -64,17 +63,17 @@ func (s *solver) path(from int32, terms ...*logic.Expr) int32 {
 	return from
 }
 
-// consequence needs the literal that derive returns, with a clause by which it follows from what is needed. It derives it once.
-func (s *solver) consequence(path int32, generation uint8, derive func() sat.Lit) {
+// derived returns the literal that derive gives, once it has been called. It has it called once, and until then returns None.
+func (s *solver) derived(path int32, generation uint8, derive func() sat.Lit) sat.Lit {
 	if l, known := s.consequences[path]; known {
-		s.need(l)
-		return
+		return l
 	}
 	s.later(generation, func() {
 		if _, known := s.consequences[path]; !known {
 			s.consequences[path] = derive()
 		}
 	})
+	return sat.None
 }
 
 // A label tells witnesses apart. All solvers use the same ones, so that they ask the theory the same questions.
@@ -183,23 +182,18 @@ func (s *solver) instantiate(all sat.Lit) {
 func (s *solver) instantiateAt(all sat.Lit, terms []*logic.Expr) {
 	if s.generationOf(terms...) >= s.deepest {
 		s.incomplete = s.pass
-	} else if l := s.instanceAt(all, terms); l != sat.None {
-		s.need(l)
+	} else {
+		s.need(s.instanceAt(all, terms))
 	}
 }
 
 func (s *solver) instanceAt(all sat.Lit, terms []*logic.Expr) sat.Lit {
-	path := s.path(int32(all), terms...)
-	if l, known := s.consequences[path]; known {
-		return l
-	}
-	n := *s.node(all)
-	s.consequence(path, max(s.generationOf(terms...)+1, n.generation), func() sat.Lit {
-		body := s.lit(instance(n.expr, terms), n.frame)
+	at := s.node(all).placed
+	return s.derived(s.path(int32(all), terms...), max(s.generationOf(terms...)+1, s.node(all).generation), func() sat.Lit {
+		body := s.lit(instance(at.expr, terms), at.frame)
 		s.arguments[s.clause(byInstance, all.Not(), body)] = terms
 		return body
 	})
-	return sat.None
 }
 
 func (s *solver) reuses(n *node) bool { return n.generation > 0 || s.sparing }

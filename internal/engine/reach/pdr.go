@@ -73,6 +73,16 @@ func (q *search) suspects() cube {
 	return q.step.preimage(broken)
 }
 
+// inductive establishes a condition without quantifiers if every step keeps it. That is often one lemma for many.
+func (q *search) inductive() bool {
+	broken := cube{logic.Not(q.safe)}
+	if q.safe.Has(logic.Quantifies) || q.initial(broken) || q.enters(broken, forever, logic.True, q.step.lit(q.safe, 0)) {
+		return false
+	}
+	q.establish(q.scope, q.safe)
+	return true
+}
+
 // induct goes on until it has an invariant, or else a run.
 func (q *search) induct() *Run {
 	q.seen = map[placed]int{}

@@ -61,7 +61,9 @@ type prover struct {
 func (e *Engine) prove(problem *safety.Problem) *Proof {
 	starts, steps := problem.Conjuncts()
 	p := &prover{Engine: e, writer: newWriter(), start: safety.All(starts), step: safety.All(steps), included: map[*logic.Expr]bool{}}
-	goal, safe := problem.Formula(), safety.All(problem.Safe)
+	safe, always := safety.All(problem.Safe), logic.Always(logic.Next(p.step))
+	claim := logic.Always(safe)
+	goal := logic.Implies(logic.And(p.start, always), claim) // as problem.Formula would make it again
 	if goal == logic.True {
 		p.truth()
 		return &Proof{Packed: p.Packed}
@@ -89,16 +91,21 @@ func (e *Engine) prove(problem *safety.Problem) *Proof {
 	}
 	implied, initial, kept := p.newReader(later(0), 0), p.newReader(e.firstState, 0), p.newReader(later(1), 1)
 	for _, condition := range logic.Operands(logic.OpAnd, safe) {
-		implied.show(condition)
+		if slices.ContainsFunc(scopes, func(in *scope) bool { return in.established[condition] }) {
+			p.include(condition)
+			implied.shown[condition] = p.derive([]*logic.Expr{condition}, condition)
+		} else {
+			implied.show(condition)
+		}
 	}
 	for i := 0; i < len(p.invariant); i++ {
 		initial.show(p.invariant[i])
 		kept.show(p.invariant[i])
 	}
 
-	invariant, always := safety.All(p.invariant), logic.Always(logic.Next(p.step))
+	invariant := safety.All(p.invariant)
 	before, _ := logic.Old(invariant)
-	lasting, claim := logic.And(invariant, always), logic.Always(safe)
+	lasting := logic.And(invariant, always)
 
 	// The invariant and the steps to come last from one state to the next.
 	next := []*logic.Expr{logic.Next(p.step), logic.Next(before), logic.Next(always)}
@@ -112,7 +119,8 @@ func (e *Engine) prove(problem *safety.Problem) *Proof {
 	p.Lines[induction].Details = &sequent.Details{Args: []*logic.Expr{lasting, claim}}
 
 	denial := logic.Not(goal)
-	p.derive(nil, goal, p.conjunct(denial, p.start), p.conjunct(denial, always), p.conjunct(denial, logic.Not(claim)),
+	runs := logic.And(p.start, always)
+	p.derive(nil, goal, p.conjunct(denial, runs), p.conjunct(runs, p.start), p.conjunct(runs, always), p.conjunct(denial, logic.Not(claim)),
 		initial.conclude(invariant, p.start), p.conjoin(lasting), induction)
 	return &Proof{p.invariant, p.Packed}
 }
@@ -137,6 +145,7 @@ type reader struct {
 	newSolver func() *solver
 	top       int // the frame of the state of which the lines speak
 	shown     map[*logic.Expr]int
+	unfolded  map[[2]sequent.Literal]reading // the clauses by a definition
 
 	s        *solver
 	usual    int               // how many nodes its first goal took
@@ -152,7 +161,7 @@ type reading struct {
 }
 
 func (p *prover) newReader(newSolver func() *solver, top int) *reader {
-	return &reader{prover: p, newSolver: newSolver, top: top, shown: map[*logic.Expr]int{}}
+	return &reader{prover: p, newSolver: newSolver, top: top, shown: map[*logic.Expr]int{}, unfolded: map[[2]sequent.Literal]reading{}}
 }
 
 // show writes a line that derives a formula from facts.
@@ -239,7 +248,7 @@ func (r *reader) read(id sat.ID) {
 	for i, l := range clause {
 		denied[i] = r.literal(l.Not())
 	}
-	why := derived
+	why := byPropagation
 	if int(id) < len(r.s.origins) {
 		why = r.s.origins[id]
 	}
@@ -261,6 +270,11 @@ func (r *reader) read(id sat.ID) {
 		assumed, premises = []sequent.Literal{r.add(some) ^ 1}, []int{r.conjoin(some)}
 		r.witness[assumed[0]] = id
 	case byDefinition:
+		if known, ok := r.unfolded[[2]sequent.Literal(denied)]; ok {
+			r.lines[id] = known
+			return
+		}
+		defer func() { r.unfolded[[2]sequent.Literal(denied)] = r.lines[id] }()
 		assumed, premises = r.unfold(r.s.node(clause[0]))
 	default:
 		for _, premise := range r.s.sat.Log.Premises(id) {

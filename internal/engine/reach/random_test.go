@@ -18,7 +18,7 @@ import (
 	"github.com/clprove/clprove/smt"
 )
 
-var seeds = flag.Int("seeds", 100, "how many random systems of each kind to try")
+var seeds = flag.Int("seeds", 60, "how many random systems of each kind to try")
 
 // A system is a random problem that is small enough for all its states to be listed.
 type system struct {

@@ -149,9 +149,11 @@ func (e *Engine) establish(within *scope, invariant *logic.Expr) {
 	if within.established == nil {
 		within.established = map[*logic.Expr]bool{}
 	}
-	if !within.knows(invariant) {
-		within.established[invariant] = true
-		e.state(&within.invariants, invariant)
+	for _, conjunct := range logic.Operands(logic.OpAnd, invariant) {
+		if !within.knows(conjunct) {
+			within.established[conjunct] = true
+			e.state(&within.invariants, conjunct)
+		}
 	}
 }
 
@@ -245,8 +247,7 @@ func (q *search) resume(ctx context.Context, share int) (a Answer) {
 	const lastShare = 20_000 // for a run, once no invariant is in sight
 	if !q.stuck {
 		a.Reason = q.attempt(ctx, share, func() {
-			if q.scope.sifted || q.broken(forever) {
-				q.prepare(q.scope)
+			if q.broken(forever) && (!q.prepare(q.scope) || q.broken(forever)) && !q.inductive() {
 				a.Run = q.induct()
 			}
 		})

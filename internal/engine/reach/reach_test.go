@@ -238,7 +238,7 @@ func TestReasons(t *testing.T) {
 		t.Errorf("the answer without time is %+v", a)
 	}
 	f.holds(e, bounded)
-	a := reach.New(&f.Problem, nil, nil, reach.Options{}).Check(t.Context(), f.parse("forall i: I, x: Real. due(i, x) => x * x != 4"))
+	a := reach.New(&f.Problem, nil, nil, reach.Options{}).Check(t.Context(), f.parse("forall i: I, x: Real. due(i, x) => x * x != 250000"))
 	if u, ok := errors.AsType[*smt.Undecided](a.Reason); !ok || u.Cause != smt.Missing {
 		t.Errorf("the answer without Z3 is %+v", a)
 	}

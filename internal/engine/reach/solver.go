@@ -193,7 +193,7 @@ func (s *solver) blamed() (used []premise) {
 }
 
 func (s *solver) need(l sat.Lit) {
-	if s.marks[l]&isNeeded == 0 && (!s.narrowing || s.marks[l]&wasNeeded != 0) {
+	if l != sat.None && s.marks[l]&isNeeded == 0 && (!s.narrowing || s.marks[l]&wasNeeded != 0) {
 		s.marks[l] |= isNeeded
 		s.needed = append(s.needed, l)
 	}
@@ -445,11 +445,11 @@ type occurrence struct {
 func (s *solver) takeConjunct(whole sat.Lit, f *fact) {
 	n := s.node(whole)
 	frame := n.frame
-	s.consequence(s.path(int32(whole), f.formula), n.generation, func() sat.Lit {
+	s.need(s.derived(s.path(int32(whole), f.formula), n.generation, func() sat.Lit {
 		part := s.lit(f.formula, frame)
 		s.clause(byConjunct, whole.Not(), part)
 		return part
-	})
+	}))
 }
 
 // distinguish sees to it that a relation is not both true and false of the same values, and that a witness is what it names.
@@ -464,14 +464,14 @@ func (s *solver) distinguish(c *cell) {
 	}
 	for _, held := range c.held {
 		for _, denied := range c.denied {
-			s.consequence(s.path(int32(held), s.node(denied).expr), 0, func() sat.Lit {
+			s.need(s.derived(s.path(int32(held), s.node(denied).expr), 0, func() sat.Lit {
 				same := s.node(denied).a // of a whole step
 				if c.symbol != exactSymbol {
 					same = s.lit(logic.AllEqual(s.node(held).args, s.node(denied).args), 0)
 				}
 				s.clause(byTheory, held.Not(), denied.Not(), same.Not())
 				return same.Not()
-			})
+			}))
 		}
 	}
 }

@@ -188,10 +188,15 @@ func (s *Sketch) Possible(guard *logic.Expr) *logic.Expr {
 	}
 	guard = s.variablesAfter(guard)
 	guard = logic.And(append(s.provisos, guard)...)
+	var left []*logic.Symbol // choices that stay, in one run of quantifiers, which a search takes at once
 	for _, x := range slices.Backward(s.unknowns) {
-		guard = s.Exists(x, guard)
+		if x.Sort == logic.Bool && s.linked(x, guard) > maxChoices {
+			left = append(left, x)
+		} else {
+			guard = s.Exists(x, guard)
+		}
 	}
-	return simplest(logic.Present(guard))
+	return simplest(logic.Present(logic.Exists(left, guard)))
 }
 
 // acts replaces what e says of the step by conditions on the unknowns.

@@ -91,18 +91,23 @@ func (s *Sketch) Exists(x *logic.Symbol, e *logic.Expr) *logic.Expr {
 		}
 	}
 	values, complete := samples(logic.Ref(x), some)
-	choices := len(slices.DeleteFunc(logic.Symbols(some), func(y *logic.Symbol) bool { return !slices.Contains(s.unknowns, y) }))
 	unnamed := logic.Never
 	if !x.Sort.Finite() && !s.bounded(x.Sort) {
 		unnamed = s.unnamed(x, some)
 	}
-	if !complete || choices > maxChoices || x.Sort.Kind == logic.Opaque && s.bounded(x.Sort) {
+	if !complete || s.linked(x, some) > maxChoices || x.Sort.Kind == logic.Opaque && s.bounded(x.Sort) {
 		return logic.And(rest, logic.Or(unnamed, Exists([]*logic.Symbol{x}, some)))
 	}
 	for _, value := range values {
 		unnamed = logic.Or(unnamed, substitute(some, logic.Substitution{x: value}))
 	}
 	return logic.And(rest, simplest(unnamed))
+}
+
+// linked counts the unknowns in the conjuncts that mention x.
+func (s *Sketch) linked(x *logic.Symbol, e *logic.Expr) int {
+	parts := slices.DeleteFunc(logic.Operands(logic.OpAnd, e), func(part *logic.Expr) bool { return !part.Mentions(x) })
+	return len(slices.DeleteFunc(logic.Symbols(parts...), func(y *logic.Symbol) bool { return !slices.Contains(s.unknowns, y) }))
 }
 
 // bounded reports whether an `assume` may say how many values an opaque sort has. Otherwise there are always more.
