@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/big"
 	"slices"
 
@@ -39,9 +38,7 @@ func (n needsPlan) Error() string {
 	return "a duty can be met after other steps, and no plan for those is known to work in every state"
 }
 
-func (s *suspect) unconfirmed() error {
-	return fmt.Errorf("it is open whether %s: the steps that the proof tries do not serve in some state where other steps do", s.subject())
-}
+var errSpurious = errors.New("the steps that the proof tries do not serve in some state where other steps do")
 
 // confirm has the monitor follow the run of a suspect, and proves that what it then has in force does clash.
 func (c *conflictSearch) confirm(ctx context.Context, s *suspect) (*finding, error) {
@@ -102,7 +99,7 @@ func (c *conflictSearch) side() conduct.Side {
 func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.Run, clauses []*network.Clause) (*finding, error) {
 	end, err := trace.Replay(c.freedom.Network, run)
 	if err != nil || end.Closed() {
-		return nil, cmp.Or(err, s.unconfirmed())
+		return nil, cmp.Or(err, errSpurious)
 	}
 	instances, wishes := end.Instances(), []conduct.Wish{{}}
 	options := map[int][][]int{} // of an instance, as positions among the wishes
@@ -134,7 +131,7 @@ func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.
 		case denied == nil && e.plan > 0 && e.doubt == nil:
 			return nil, e.plan
 		case denied == nil:
-			return nil, cmp.Or(s.undecided(e.doubt), s.unconfirmed())
+			return nil, cmp.Or(e.doubt, errSpurious)
 		}
 		f.Kind, f.clauses = kindOf(conduct.Wishes(instances[clash.Instance]), clash.Wishes), []*network.Clause{s.node.Clause}
 		f.Norms = []trace.Norm{end.Describe(instances[clash.Instance])}

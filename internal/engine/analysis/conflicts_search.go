@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/clprove/clprove/internal/engine/infer"
-	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
-	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/internal/trusted/verdict"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -32,17 +28,6 @@ type conflictSearch struct {
 
 	whole     *conduct.Side
 	selective *selective
-}
-
-// A suspect is a part of the claim that may be false: that some linked demands can be met, or that a node can be followed.
-type suspect struct {
-	node  *network.Node // whose offers and duties it is about, or nil
-	first *network.Node // without a node: the first of the demands
-	heeds []*network.Node
-
-	run     *trace.Run        // that breaks it
-	among   []*network.Clause // that are enough for that, in their order
-	leftOut int               // how many findings the search for the run has left out
 }
 
 func (c *conflictSearch) doubt(err error) { c.report.Undecided = cmp.Or(c.report.Undecided, err) }
@@ -128,11 +113,11 @@ func (c *conflictSearch) examine(suspects []*suspect) (broken []*suspect) {
 		}
 		s.run, s.among, s.leftOut = nil, s.clauses(), len(c.findings)
 		if known := c.within(s.among, 0); known != nil {
-			formulas, owners = append(formulas, c.selection().unexplained(s, c.freedom.Plans(), known)), append(owners, s)
+			formulas, owners = append(formulas, s.orCleared(c.selection().unexplained(s, c.freedom.Plans(), known))), append(owners, s)
 			continue
 		}
 		for _, condition := range conditions {
-			formulas, owners = append(formulas, condition.Formula), append(owners, s)
+			formulas, owners = append(formulas, s.orCleared(condition.Formula)), append(owners, s)
 		}
 	}
 	for i, answer := range c.engine.CheckAll(c.ctx, formulas) {
@@ -155,16 +140,6 @@ func (c *conflictSearch) examine(suspects []*suspect) (broken []*suspect) {
 	return broken
 }
 
-// clauses returns those that bear on the suspect, in their order.
-func (s *suspect) clauses() (clauses []*network.Clause) {
-	for _, n := range append(slices.Clip(s.heeds), s.node) {
-		if n != nil {
-			clauses = append(clauses, n.Clause)
-		}
-	}
-	return inOrder(clauses)
-}
-
 func inOrder(clauses []*network.Clause) []*network.Clause {
 	return slices.Compact(slices.SortedFunc(slices.Values(clauses), func(a, b *network.Clause) int { return a.Index - b.Index }))
 }
@@ -183,29 +158,6 @@ func (c *conflictSearch) within(clauses []*network.Clause, from int) (found []*f
 	return found
 }
 
-// subject says what the suspect is about, for a message.
-func (s *suspect) subject() string {
-	const most = 4
-	var names []string
-	for _, clause := range s.clauses() {
-		names = append(names, clause.Name)
-	}
-	if len(names) > most {
-		names = append(names[:most], "…")
-	}
-	if s.node != nil && len(names) > 1 {
-		return fmt.Sprintf("clause %s can always be followed (among %s)", s.node.Clause.Name, strings.Join(names, ", "))
-	}
-	return fmt.Sprintf("%s can always be followed", cmp.Or(strings.Join(names, ", "), "the declarations"))
-}
-
-func (s *suspect) undecided(reason error) error {
-	if errors.Is(reason, reach.ErrNoInvariant) {
-		return fmt.Errorf("it is open whether %s: %w", s.subject(), reason)
-	}
-	return reason
-}
-
 // pursue confirms the shortest run to any suspect, and examines that suspect again for other clauses, until none is left.
 func (c *conflictSearch) pursue(broken []*suspect) {
 	for len(broken) > 0 && c.ctx.Err() == nil && !c.enough() {
@@ -221,14 +173,14 @@ func (c *conflictSearch) pursue(broken []*suspect) {
 			found, err := c.confirm(c.ctx, s)
 			if longer, is := errors.AsType[needsPlan](err); is && int(longer) > c.freedom.Plans()[s.node.ID] && longer <= conduct.MaxPlan {
 				plans[s.node.ID], again = int(longer), append(again, s)
-			} else if is {
-				c.doubt(fmt.Errorf("it is open whether %s: %w", s.subject(), err))
 			} else if err != nil {
-				c.doubt(err)
+				if c.doubt(s.undecided(err)); (is || err == errSpurious) && c.clear(s) {
+					again = append(again, s)
+				}
 			} else if c.within(found.clauses, 0) == nil {
 				c.findings, again = append(c.findings, found), append(again, s)
 			} else {
-				c.doubt(s.unconfirmed())
+				c.doubt(s.undecided(errSpurious))
 			}
 		}
 		if !c.enough() {
