@@ -165,6 +165,8 @@ func TestModelsComply(t *testing.T) {
 		{dead + "always [b]O(!a)", "proved"},
 		{timed + "always [a]O(b) within 48 hours", "proved"},
 		{timed + "always [a]O(b) within 47 hours", "violated after 1"},
+		{timed + "always F(b); overrides c1: always [a]P(b) for 48 hours", "proved"},
+		{timed + "always F(b); overrides c1: always [a]P(b) for 1 day", "violated after 2"},
 		{timed + "always [b]O(a) within 3 days", "violated after 2"},
 		{paying + "always F(pay(?n) where (n > old(debt)))", "proved"},
 		{paying + "always F(pay(?n) where (n >= old(debt)))", "violated after 2"},

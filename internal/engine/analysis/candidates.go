@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -85,6 +86,32 @@ func running(c *conduct.Comparison, n *network.Node) (guesses []*logic.Expr) {
 				atMost(logic.Ref(v), c.Ours.Network.Module.Calendar.At(now).Day)
 			} else if t.End.Mentions(v) && v.Sort == logic.Real {
 				atMost(logic.Ref(v), now)
+			}
+		}
+	}
+	return guesses
+}
+
+// maxTimedStates bounds the models whose pairs of states are guessed about.
+const maxTimedStates = 20
+
+// timetable guesses, of each state of a model that gives the time, how late it can be there, and which periods run from the time of another.
+func timetable(c *conduct.Compliance, finite *spec.FiniteModel) (guesses []*logic.Expr) {
+	if !finite.GivesTime() || len(finite.States) > maxTimedStates {
+		return nil
+	}
+	for i := range finite.States {
+		for _, other := range finite.States {
+			time, _ := logic.Translate(other.Time())
+			facts := []*logic.Expr{logic.Not(network.Timer{End: time}.Expired()), network.Timer{End: time, Early: true}.Expired()}
+			for _, n := range c.Theirs.Nodes() {
+				if len(n.Timers) == 1 && len(n.Vars) == 1 && n.Vars[0].Sort.Numeric() {
+					start := map[*logic.Sort]*logic.Expr{logic.Real: time, logic.Int: c.Theirs.Network.Module.Calendar.At(time).Day}[n.Vars[0].Sort]
+					facts = append(facts, logic.Ref(n.Relation, start), logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.Equal(logic.Ref(n.Vars[0]), start))))
+				}
+			}
+			for _, fact := range facts {
+				guesses = append(guesses, logic.Implies(c.At(i), fact))
 			}
 		}
 	}

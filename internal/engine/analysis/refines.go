@@ -24,12 +24,12 @@ func Settle(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 		return decide.Outcome{Reason: err}, nil
 	}
 	if c, ok := claim.Problem.(*conduct.Compliance); ok {
-		return q.settle(c.Comparison, []*logic.Expr{c.Stops, c.Loops}, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
+		return q.settle(c.Comparison, timetable(c, claim.Model), []*logic.Expr{c.Stops, c.Loops}, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
 			return q.alongModel(c, claim.Model, broken, run)
 		})
 	}
 	c := claim.Problem.(*conduct.Comparison)
-	return q.settle(c, []*logic.Expr{c.Duties}, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
+	return q.settle(c, nil, []*logic.Expr{c.Duties}, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
 		if broken == c.Duties {
 			return q.endless(c)
 		}
@@ -38,11 +38,11 @@ func Settle(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 }
 
 // settle prefers a shortest run that ends in a violation to one that breaks a condition on open duties.
-func (q *inquiry) settle(c *conduct.Comparison, ofDuties []*logic.Expr, realise func(broken *logic.Expr, run *reach.Run) (*trace.Run, error)) (decide.Outcome, *trace.Run) {
+func (q *inquiry) settle(c *conduct.Comparison, candidates, ofDuties []*logic.Expr, realise func(broken *logic.Expr, run *reach.Run) (*trace.Run, error)) (decide.Outcome, *trace.Run) {
 	if err := c.Unsupported(); err != nil {
 		return decide.Outcome{Reason: err}, nil
 	}
-	s := q.search(c.Problem, pairings(c))
+	s := q.search(c.Problem, append(pairings(c), candidates...))
 	violations := slices.DeleteFunc(slices.Clone(c.Safe), func(e *logic.Expr) bool { return slices.Contains(ofDuties, e) })
 	var reason error
 	for _, conditions := range [][]*logic.Expr{violations, ofDuties} {

@@ -12,6 +12,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
 )
 
 // breach has the monitor follow the states, and says how they fail to comply with the claim's contract, or returns "".
@@ -37,18 +38,23 @@ func (r *replay) breach(states []*World) string {
 	}
 	steps := run.Prefix(b.At).Steps()
 	r.story.Steps = r.story.Steps[:steps]
-	switch {
-	case b.Clause == nil:
+	if b.Clause == nil {
 		return fmt.Sprintf("step %d uses a power that no clause gives", steps)
+	}
+	clause := "the formula"
+	if syntax.IsName(b.Clause.Name) {
+		clause = "clause " + b.Clause.Name
+	}
+	switch {
 	case b.Open != nil && run.Repeats > 0:
 		r.story.RepeatsFrom = from + 1
-		return fmt.Sprintf("%s, and clause %s is never met: %s", repeating(from+1, steps, false), b.Clause.Name, notation.String(b.Open.Formula))
+		return fmt.Sprintf("%s, and %s is never met: %s", repeating(from+1, steps, false), clause, notation.String(b.Open.Formula))
 	case b.Open != nil:
-		return fmt.Sprintf("then no event is enabled, and clause %s is not met: %s", b.Clause.Name, notation.String(b.Open.Formula))
+		return fmt.Sprintf("then no event is enabled, and %s is not met: %s", clause, notation.String(b.Open.Formula))
 	case run.States()[b.At].Tick:
-		return fmt.Sprintf("then time passes, and a deadline of clause %s is missed", b.Clause.Name)
+		return fmt.Sprintf("then time passes, and a deadline of %s is missed", clause)
 	}
-	return fmt.Sprintf("step %d violates clause %s", steps, b.Clause.Name)
+	return fmt.Sprintf("step %d violates %s", steps, clause)
 }
 
 // traced returns the states, and the ticks of the saved run between them, as the monitor of a network reads them.
