@@ -9,6 +9,9 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
+// ErrOtherGoal is the reason in the [StepError] for a right proof of something else.
+var ErrOtherGoal = errors.New("the proof ends here, and this is not the goal")
+
 // A Kernel checks proofs from the laws of a theory.
 type Kernel struct {
 	Theory *Theory
@@ -66,7 +69,7 @@ func (k Kernel) CheckPacked(ctx context.Context, goal *logic.Expr, proof *Packed
 		}
 	}
 	if !c.within(c.position, c.literal(Formula{Expr: statement})^1) {
-		return nil, &StepError{c.position, c.step.Rule, errors.New("the proof ends here, and this is not the goal")}
+		return nil, &StepError{c.position, c.step.Rule, ErrOtherGoal}
 	}
 	if err := c.checkTexts(statement); err != nil {
 		return nil, err

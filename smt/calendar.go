@@ -187,7 +187,7 @@ func (d *dates) rises(f unary) {
 	case f.function == logic.OpenFor:
 		d.rises(unary{function: logic.Workday})
 	case d.unknown[f] != "" && !d.said[f]:
-		d.said[f], d.c.hard = true, true
+		d.said[f] = true
 		x, binding := d.c.variables(logic.Int, logic.Int)
 		a, b := apply(d.unknown[f], x[0]), apply(d.unknown[f], x[1])
 		d.assert("forall", binding, apply("!", apply("=>", apply("<=", x...), apply("<=", a, b)), ":pattern", "("+a+" "+b+")"))

@@ -193,3 +193,18 @@ func TestPeriodsAreComparedInEveryCalendar(t *testing.T) {
 		}
 	}
 }
+
+// Z3's usual arithmetic does not end on these comparisons.
+func TestNoMidnightLiesJustBeforeAnother(t *testing.T) {
+	c, now, before := calendars(t)["UTC"], unknownOf(logic.Real), unknownOf(logic.Real)
+	a, b := unknownOf(logic.Int), unknownOf(logic.Int)
+	early, late := c.Apply(logic.Midnight, plus(a, 369)), c.Apply(logic.Midnight, plus(b, 21))
+	less := func(x, y *logic.Expr) *logic.Expr { return logic.New(logic.OpLess, x, y) }
+	formulas := []*logic.Expr{
+		logic.Not(less(plus(now, 1), late)), less(now, late), less(early, late), less(now, early), logic.Not(less(now, before)),
+		less(plus(before, 1), late), less(before, early), logic.Not(less(early, now)), logic.Not(less(late, now)), less(before, late),
+	}
+	if answer, err := session(t, Config{}).Check(t.Context(), formulas); err != nil || !answer.Unsat {
+		t.Error(answer, err)
+	}
+}

@@ -45,7 +45,7 @@ func (c *encoder) calendarOf(symbols *logic.Calendar) *dates {
 		return c.calendars[i]
 	}
 	d := &dates{symbols, calendar.Of(symbols), c, map[any]body{}, map[unary]string{}, map[call]string{}, map[any]bool{}, nil}
-	c.calendars = append(c.calendars, d)
+	c.calendars, c.hard = append(c.calendars, d), true
 	return d
 }
 

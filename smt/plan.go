@@ -92,6 +92,8 @@ func (s *Session) confirms(ctx context.Context, states []State, core []Place) bo
 const (
 	plainly = "(check-sat)"               // quick to start, and good with functions
 	afresh  = "(check-sat-using default)" // decides quantified and nonlinear arithmetic
+	// Z3's older arithmetic ends on mixtures of days and instants on which its usual one branches for ever.
+	bySimplex = "(check-sat-using (using-params smt :arith.solver 2))"
 )
 
 // Where a quantifier ranges over the arguments of an action or a variable, a
@@ -107,6 +109,13 @@ type plan struct {
 
 // plans lists what to try on a hard query, the likeliest first.
 func (q *query) plans() []plan {
+	if q.calendars != nil {
+		return slices.Insert(q.usualPlans(), 1, plan{anyModel, bySimplex})
+	}
+	return q.usualPlans()
+}
+
+func (q *query) usualPlans() []plan {
 	switch {
 	case q.unbounded && q.want == wantVerdict:
 		return []plan{{anyModel, plainly}, {anyModel, afresh}, {fewRows, plainly}, {fewRows, afresh}}

@@ -28,7 +28,7 @@ type query struct {
 	places []Place
 	way    string // how Z3 was last asked
 
-	hard      bool // it holds a quantifier or nonlinear arithmetic, so Z3 may not finish
+	hard      bool // it holds a quantifier, a calendar or nonlinear arithmetic, so Z3 may not finish
 	nested    bool // a quantifier stands in another
 	unbounded bool // a model of it may be infinite
 

@@ -136,8 +136,8 @@ func (s *Session) answer(ctx context.Context, states []State, want want, limits 
 		if q, err = s.prepare(states, want, anyModel, nil, w); err != nil {
 			return Solution{}, err
 		}
-		if w.whole { // too large to be quick, or to be left without a limit
-			q.hard, limits = true, limits[len(limits)-1:]
+		if w.whole { // too large to be quick
+			limits = limits[len(limits)-1:]
 		}
 		solution, err = s.pursue(ctx, states, q, limits)
 		if gaveUp(err) {

@@ -102,6 +102,9 @@ func (t *task) replayProof(ctx context.Context, w *worker, o *outcome, seal func
 	}
 	theorem, err := sequent.Kernel{Theory: theory, Solver: w.solver}.CheckPacked(ctx, o.Goal(), proof)
 	if wrong, ok := errors.AsType[*sequent.StepError](err); ok {
+		if wrong.Reason == sequent.ErrOtherGoal && o.entry.Intact() == nil {
+			wrong.Reason = errors.New("the claim has changed since this proof of it was saved; run `clprove check --save`")
+		}
 		return atStep(wrong.Step, err)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", o.entry.Place(), err)
