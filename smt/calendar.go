@@ -62,6 +62,32 @@ func (c *encoder) dated(r reading) string {
 	return text
 }
 
+// ofInstants restates a comparison of a closed number with the day of a bound variable as one with
+// midnights, or returns nil. Z3 finds no instances for a variable that is rounded.
+func ofInstants(comparison *logic.Expr) *logic.Expr {
+	for i := range 2 {
+		day, other := comparison.Arg(i), comparison.Arg(1-i)
+		if day.Closed() || !other.Closed() || day.Sort() != logic.Int || other.Sort() != logic.Int {
+			continue
+		}
+		day, n, small := stepsFrom(day)
+		if !small || day.Op() != logic.OpRef || day.Symbol().Calendar == nil || day.Symbol().Function != logic.DayOf {
+			continue
+		}
+		before := func(days int64) *logic.Expr {
+			return logic.New(logic.OpLess, day.Arg(0), day.Symbol().Calendar.Apply(logic.Midnight, plus(other, days-n)))
+		}
+		switch {
+		case comparison.Op() == logic.OpEqual:
+			return logic.And(logic.Not(before(0)), before(1))
+		case i == 0:
+			return before(0)
+		}
+		return logic.Not(before(1))
+	}
+	return nil
+}
+
 // addMonths is AddMonths for a number of months that is not known.
 func (d *dates) addMonths(day, n *logic.Expr) *logic.Expr {
 	own := d.Apply(logic.MonthOf, day)

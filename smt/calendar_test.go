@@ -208,3 +208,19 @@ func TestNoMidnightLiesJustBeforeAnother(t *testing.T) {
 		t.Error(answer, err)
 	}
 }
+
+func TestTheDayOfABoundInstantIsComparedRightly(t *testing.T) {
+	s, c, instant := session(t, Config{}), calendars(t)["Asia/Kolkata"], unknownOf(logic.Real)
+	midnight := calendar.Of(c).Midnight(calendar.UsualDay)
+	for _, at := range []int64{midnight - 1, midnight, midnight + calendar.Day - 1, midnight + calendar.Day} {
+		day, usual, sign := plus(c.Apply(logic.DayOf, instant), 2), logic.Integer(calendar.UsualDay+2), calendar.Of(c).DayOf(at)-calendar.UsualDay
+		for comparison, holds := range map[*logic.Expr]bool{
+			logic.New(logic.OpLess, day, usual): sign < 0, logic.Equal(day, usual): sign == 0, logic.New(logic.OpLess, usual, day): sign > 0,
+		} {
+			claim := logic.Forall([]*logic.Symbol{instant.Symbol()}, logic.Implies(logic.Equal(instant, logic.Integer(at)), comparison))
+			if unsat, err := s.Contradictory(t.Context(), []*logic.Expr{claim}); err != nil || unsat == holds {
+				t.Errorf("%d seconds after midnight: unsat is %v, %v, where the comparison is %v", at-midnight, unsat, err, holds)
+			}
+		}
+	}
+}

@@ -12,6 +12,9 @@ func (s *Session) pursue(ctx context.Context, states []State, general *query, li
 	if !general.hard {
 		return s.follow(ctx, states, general, plan{anyModel, plainly}, 0)
 	}
+	if general.calendars != nil && len(general.text) > maxQuick && len(limits) > 1 {
+		limits = limits[1:]
+	}
 	queries, plans, failure := map[int]*query{anyModel: general}, general.plans(), errNoFiniteModel
 	for _, limit := range limits {
 		var slow []plan
@@ -135,6 +138,9 @@ func (q *query) usualPlans() []plan {
 
 // rounds are the times that each plan gets in turn, so that the quickest is soon found.
 var rounds = [...]time.Duration{50 * time.Millisecond, 500 * time.Millisecond, 10 * time.Second}
+
+// maxQuick is the size of a query about dates beyond which the first round is too short for any plan.
+const maxQuick = 8000
 
 // grace is how long Z3 may overrun a time limit before it is killed. It does not always keep them.
 const grace = time.Second

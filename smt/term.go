@@ -133,6 +133,9 @@ func (c *encoder) spell(r reading) string {
 	case logic.OpExactly:
 		return c.exactly(c.occurrences(e))
 	case logic.OpEqual, logic.OpLess:
+		if simpler := ofInstants(e); simpler != nil {
+			return c.read(reading{simpler, r.frame})
+		}
 		c.compared(e)
 	case logic.OpMul:
 		c.hard = c.hard || !isNumeral(e.Arg(0)) && !isNumeral(e.Arg(1))
