@@ -13,9 +13,9 @@ import (
 
 func TestFaultyEngines(t *testing.T) { synctest.Test(t, faultyEngines) }
 
-// faultyEngines stands in for engines that panic, or that never notice their time is up.
+// faultyEngines stands in for engines that panic, that never notice their time is up, or that return the verdict on another claim.
 func faultyEngines(t *testing.T) {
-	file, err := load.Text("t.cl", "theorem hangs: true\ntheorem panics: true\ntheorem sound: true")
+	file, err := load.Text("t.cl", "theorem hangs: true\ntheorem panics: true\ntheorem sound: true\ntheorem borrows: false")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,10 +26,12 @@ func faultyEngines(t *testing.T) {
 			<-t.Context().Done()
 		case "panics":
 			panic("a fault")
+		case "borrows":
+			return job.tasks[file.Claims[2]].check(ctx, w)
 		}
 		return job.check(ctx, w)
 	}).results()
-	for i, want := range []string{"unknown out of time after 200ms", "unknown internal error", "proved"} {
+	for i, want := range []string{"unknown out of time after 200ms", "unknown internal error", "proved", "unknown internal error"} {
 		if got := results[i].Sealed.Verdict().String() + " " + results[i].Reason; !strings.HasPrefix(got, want) {
 			t.Errorf("%s: got %q, want %q", results[i].Claim.Name, got, want)
 		}

@@ -107,7 +107,9 @@ func (t *task) giveUp(ctx context.Context, began time.Time) {
 
 func (t *task) finish(o outcome) {
 	t.once.Do(func() {
-		o.evidence = nil
+		if o.evidence = nil; o.decided() && o.Sealed.Claim() != t.claim {
+			o = t.unknown(bailout.Internal("the verdict is for another claim").Error())
+		}
 		if !t.KeepProofs {
 			o.Proof, o.Tree = nil, nil
 		}
