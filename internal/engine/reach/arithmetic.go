@@ -194,33 +194,33 @@ func (s *solver) trichotomy(differences []linear, result *linear, rises bool) []
 // adopt puts the values of columns in the model. If they are not what their functions can give, it returns cases in none of which they are possible.
 func (s *solver) adopt(columns []*column, values map[*column]*big.Rat) [][]*row {
 	var wrong *column
-	var applications []*column
-	for _, c := range columns {
+	columns = slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return values[c] == nil })
+	for i, c := range columns {
 		f := c.term.Symbol()
-		if values[c] == nil {
-			continue
-		}
-		for i := 0; f != nil && len(f.Params) > 0 && wrong == nil && i < len(applications); i++ {
-			other := applications[i]
-			if other.term.Symbol() != f || values[c].Cmp(values[other]) == 0 {
-				continue
-			}
-			var differences []linear
-			order, written := 0, 0 // of the arguments in the model; and how many are written differently
-			for k, arg := range c.term.Args() {
-				differences = append(differences, s.counted(arg).plus(minusOne, s.counted(other.term.Arg(k))))
-				if order = cmp.Or(order, s.value(arg).Cmp(s.value(other.term.Arg(k)))); arg != other.term.Arg(k) {
-					written++
-				}
-			}
-			if rises := f.Calendar != nil && written == 1; order == 0 || rises && order != values[c].Cmp(values[other]) {
-				return s.trichotomy(differences, new(linearOf(c.term).plus(minusOne, linearOf(other.term))), rises)
-			}
-		}
-		if applications = append(applications, c); unknown(f) {
+		if unknown(f) {
 			s.model[s.entry(c.term)] = values[c]
 		} else if s.value(c.term).Cmp(values[c]) != 0 && (wrong == nil || f != nil && wrong.term.Symbol() != nil && s.day(c.term).Cmp(s.day(wrong.term)) < 0) {
 			wrong = c
+		}
+		for _, other := range columns[:i] {
+			if f == nil || other.term.Symbol() != f || values[c].Cmp(values[other]) == 0 {
+				continue
+			}
+			var differences []linear
+			order := 0
+			for k, arg := range c.term.Args() {
+				if arg != other.term.Arg(k) {
+					d := s.counted(arg).plus(minusOne, s.counted(other.term.Arg(k)))
+					value := d.constant
+					for _, m := range d.monomials {
+						value = add(value, multiply(m.factor, cmp.Or(values[s.column(m.term)], s.value(m.term))))
+					}
+					differences, order = append(differences, d), cmp.Or(order, value.Sign())
+				}
+			}
+			if rises := f.Calendar != nil && len(differences) == 1; order == 0 || rises && order != values[c].Cmp(values[other]) {
+				return s.trichotomy(differences, new(linearOf(c.term).plus(minusOne, linearOf(other.term))), rises)
+			}
 		}
 	}
 	if wrong == nil {
