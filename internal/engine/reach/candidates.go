@@ -126,8 +126,6 @@ func (q *search) monotone(c cube) bool {
 	return guesses != nil && q.sift(q.scope, guesses)
 }
 
-func atMost(a, b *logic.Expr) *logic.Expr { return logic.Not(logic.New(logic.OpLess, b, a)) }
-
 // bounds guesses at what the arguments of a relation obey: what a constraint on the step
 // asks of them, and that one which begins as the time, say, stays behind it.
 func (q *search) bounds(relation *logic.Symbol) (guesses []*logic.Expr) {

@@ -9,23 +9,6 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// A cube is a set of states: those in which its literals hold for some values of its witnesses.
-type cube []*logic.Expr
-
-func (c cube) variables() []*logic.Symbol {
-	if !c.holdsData() {
-		return nil
-	}
-	return slices.DeleteFunc(logic.Symbols(c...), func(s *logic.Symbol) bool { return s.Kind != logic.Witness })
-}
-
-func (c cube) holdsData() bool {
-	return slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Has(logic.Data) })
-}
-
-// denial says that a state is not in the cube.
-func (c cube) denial() *logic.Expr { return logic.Forall(c.variables(), logic.Not(logic.And(c...))) }
-
 // preimage returns states like frame 0 of the last solution, from each of which the goals can be reached in the same way.
 //
 // That is so, except that the states may hold more instances of the relations that are not tracked.
@@ -105,62 +88,6 @@ func (s *solver) project(c cube) cube {
 	return c
 }
 
-// put replaces a term, and tidies the literals that hold it. For nil it tidies them all.
-func (c cube) put(x, value *logic.Expr) (result cube) {
-	for _, l := range c {
-		if x == nil {
-			l = normal(l)
-		} else if contains(l, x) {
-			l = normal(replace(l, x, value))
-		}
-		if l != logic.True {
-			result = with(result, l)
-		}
-	}
-	return result
-}
-
-// anchors reports whether x is an argument of a relation that holds, or of a function of the state.
-func anchors(literal, x *logic.Expr) (found bool) {
-	walk(literal, func(e *logic.Expr) bool {
-		counts := e == literal || e.Sort() != logic.Bool || !x.Sort().Numeric()
-		found = found || counts && unknown(e.Symbol()) && slices.Contains(e.Args(), x)
-		return !found
-	})
-	return found
-}
-
-func (c cube) anchors(x *logic.Expr) bool {
-	return slices.ContainsFunc(c, func(l *logic.Expr) bool { return anchors(l, x) })
-}
-
-// solve returns a term that an equation gives for x, or nil. An argument of a relation stays a witness.
-func (c cube) solve(x *logic.Expr) *logic.Expr {
-	anchored := slices.ContainsFunc(c, func(l *logic.Expr) bool { return l.Op() == logic.OpRef && slices.Contains(l.Args(), x) })
-	for _, l := range c {
-		if l.Op() != logic.OpEqual || !contains(l, x) {
-			continue
-		}
-		value := l.Arg(0)
-		if equation, numeric := constraintOf(l); numeric {
-			solution, ok := equation.solve(x)
-			if !ok {
-				continue
-			}
-			value = solution.term()
-		} else if value == x {
-			value = l.Arg(1)
-		} else if l.Arg(1) != x {
-			continue
-		}
-		bare := value.Op() == logic.OpRef && value.Symbol().Kind == logic.Witness && value.Sort() == x.Sort()
-		if x.Sort().Accepts(value.Sort()) && !contains(value, x) && (bare || !anchored) {
-			return value
-		}
-	}
-	return nil
-}
-
 func (s *solver) eliminate(c cube, x *logic.Expr) cube {
 	const fewMembers = 3 // up to which a lemma for each is no loss
 	var about, rest cube
@@ -202,13 +129,6 @@ func (s *solver) eliminate(c cube, x *logic.Expr) cube {
 		}
 	}
 	return c.put(x, logic.Number(s.value(x)))
-}
-
-func isComparison(literal *logic.Expr) bool {
-	if literal.Op() == logic.OpNot {
-		literal = literal.Arg(0)
-	}
-	return literal.Op() == logic.OpLess || literal.Op() == logic.OpEqual
 }
 
 // resolve eliminates a number that has only linear bounds. It compares the greatest lower one in the model with all others.

@@ -2,8 +2,9 @@
 // condition, or an invariant and the kernel proof that it gives. It is not trusted.
 //
 // The search is IC3 with universally quantified lemmas (pdr.go), helped by Houdini
-// (candidates.go) and checked by unrolling (run.go). All three ask one kind of
-// solver (solver.go), which looks only at what bears on a question.
+// (candidates.go) and checked by unrolling (unroll.go). All three ask one kind of
+// solver (solver.go), which looks only at what bears on a question, and whose
+// refutations become the proof (proof.go). docs/design.md gives the reasons.
 package reach
 
 import (
@@ -48,22 +49,23 @@ type Engine struct {
 	analysis
 	problem    *safety.Problem
 	session    *smt.Session
-	free       *logic.Expr
+	free       *logic.Expr // [logic.Never] if no transition is
 	candidates []*logic.Expr
+	bounded    map[*logic.Symbol]bool      // the variables whose bounds have been guessed
 	lawOf      map[*logic.Expr]*logic.Expr // by conjunct
 	start      index
 	laws       index    // those that do not read the state before
 	complete   index    // what a step must obey for the laws to say all about it
 	scopes     []*scope // the first has no constraints of its own
 
-	ctx                  context.Context
+	ctx                  context.Context // of the present call
 	work, effort, budget int
-	asked                int // how often Z3 was
-	epochs               int
+
+	// What its solvers share.
 
 	wide      map[*logic.Expr]*index
-	steps     map[*logic.Expr]*logic.Expr
-	named     []*logic.Symbol // the actions
+	steps     map[*logic.Expr]*logic.Expr // see [Engine.exactly]
+	named     []*logic.Symbol             // the actions
 	witnesses map[label]*logic.Expr
 	copies    map[slot]*logic.Symbol
 	isCopy    map[*logic.Symbol]bool
@@ -71,7 +73,7 @@ type Engine struct {
 	literals  map[*logic.Sort][]*logic.Expr
 	rows      map[*logic.Expr]*row
 	columns   map[*logic.Expr]*column
-	bounded   map[*logic.Symbol]bool // the relations whose bounds have been guessed
+	epochs    int
 	spare     []*solver
 }
 

@@ -249,7 +249,6 @@ func (s *solver) refute(formulas []*logic.Expr) []*logic.Expr {
 	}
 	core = nil
 	s.spend(price)
-	s.asked++
 	solution, err := s.session.SolveRoughly(s.ctx, []smt.State{{Formulas: formulas}})
 	if u, ok := errors.AsType[*smt.Undecided](err); ok && u.Cause == smt.Stopped {
 		err = ErrTime
