@@ -67,6 +67,7 @@ type clause struct {
 type vocabulary struct {
 	finite    bool // pay takes an enum, and else an Int
 	exclusive bool // conflict a # b
+	apart     bool // conflict c # pay(_)
 }
 
 func (v vocabulary) value(action uint8) string {
@@ -79,12 +80,15 @@ func (v vocabulary) String() string {
 	if v.exclusive {
 		text += "conflict a # b\n"
 	}
+	if v.apart {
+		text += "conflict c # pay(_)\n"
+	}
 	return text
 }
 
 func (v vocabulary) moves() (all []move) {
 	for done := range 2 * pay1 {
-		if !v.exclusive || done&(a|b) != a|b {
+		if (!v.exclusive || done&(a|b) != a|b) && (!v.apart || done&c == 0 || done < pay0) {
 			all = append(all, move{done, false}, move{done, true})
 		}
 	}
@@ -129,7 +133,7 @@ type generator struct {
 
 func newGenerator(seed uint64) generator {
 	r := rand.New(rand.NewPCG(seed, 14))
-	return generator{r, vocabulary{r.IntN(2) == 0, r.IntN(2) == 0}}
+	return generator{r, vocabulary{r.IntN(2) == 0, r.IntN(2) == 0, seed%3 == 0}}
 }
 
 func plain(text string, holds func(m move, x uint8) bool) *step {
