@@ -108,6 +108,9 @@ func (c *compiler) note(text string) { c.clause.Notes = union(c.clause.Notes, []
 
 // condition translates what must be a condition on one state.
 func (c *compiler) condition(b *logic.Expr) *logic.Expr {
+	if b.Op() == logic.OpAlways && !b.Arg(0).Has(logic.Modal) {
+		refuse("`%s` stands where a condition must; `always` takes only what comes right after it, so add brackets, as in always (p => O(a))", c.quote(b))
+	}
 	if b.Has(logic.Modal) {
 		refuse("`%s` stands where a condition must, and a norm or a modality is none; use facts, comparisons and done(a) there, or write [a]A for what follows a step", c.quote(b))
 	}

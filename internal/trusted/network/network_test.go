@@ -39,6 +39,7 @@ func TestRefusalsSayWhatToWrite(t *testing.T) {
 		"O(a) => O(b)":                           "stands where a condition must",
 		"[(O(a))?]O(b)":                          "stands where a condition must",
 		"O(a) until O(b)":                        "stands where a condition must",
+		"always p => F(a)":                       "add brackets, as in always (p => O(a))",
 		"O(a) <=> p":                             "uses a norm as a condition",
 		"always p":                               "write `p => O(a)`",
 		"[a]false":                               "F(a) to forbid a step",
@@ -62,6 +63,26 @@ func TestRefusalsSayWhatToWrite(t *testing.T) {
 		_, err := compile(t, "clause one: "+formula)
 		if err == nil || !strings.HasPrefix(err.Error(), "t.cl:11:1: in clause `one`") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", formula, err, want)
+		}
+	}
+}
+
+func TestAnOverrideWithoutEffectIsNoted(t *testing.T) {
+	const idle = "`overrides one` has no effect, since no norms of the two clauses clash"
+	const advice = "; a `where` bans only some ways of doing an act, so if B is known beforehand, write `B => F(a)` for `F(a where (B))`"
+	for ban, want := range map[string]string{
+		"F(a)":                                 "",
+		"(!done(b in last 7 days) => F(a))":    "",
+		"F(c)":                                 idle,
+		"F(a where (!p))":                      idle + advice,
+		"F(a where (!done(b in last 7 days)))": idle + advice,
+	} {
+		net, err := compile(t, "clause one: always "+ban+"\nclause two overrides one: always [d]P(a) for 24 hours")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(net.Clauses[1].Notes, "\n"); got != want {
+			t.Errorf("%s: got %q, want %q", ban, got, want)
 		}
 	}
 }

@@ -18,12 +18,17 @@ func (c *compiler) yield() {
 		c.of[winner].yield() // a suspended norm overrides nothing
 		rivals = append(rivals, c.of[winner].stances()...)
 	}
-	holding := map[*timing]*hold{}
+	holding, prevailing := map[*timing]*hold{}, map[*Clause]bool{}
 	for _, own := range c.stances() {
 		if t := c.details[own.Node].timing; t != nil && t.held != nil && holding[t] == nil {
 			holding[t] = &hold{lasts: logic.Never, lapsed: logic.Never}
 		}
-		c.suspend(own, rivals, holding[c.details[own.Node].timing])
+		c.suspend(own, rivals, holding[c.details[own.Node].timing], prevailing)
+	}
+	for _, winner := range winners {
+		if w := c.of[winner]; !prevailing[w.clause] {
+			w.note("`overrides " + c.clause.Name + "` has no effect, since no norms of the two clauses clash" + c.whyNoClash())
+		}
 	}
 	for _, n := range c.clause.Nodes {
 		if t := c.details[n].timing; t != nil && n == t.running && holding[t] != nil {
@@ -36,6 +41,16 @@ func (c *compiler) yield() {
 			c.forget(t.held)
 		}
 	}
+}
+
+// whyNoClash names the usual reason: a ban whose `where` leaves some way to do the act, and so is never at odds with a right to do it.
+func (c *compiler) whyNoClash() string {
+	for _, n := range c.clause.Nodes {
+		if n.Kind == Prohibition && n.Norm.Op() == logic.OpForbidden && n.Norm.Arg(0).Op() == logic.OpWhere {
+			return "; a `where` bans only some ways of doing an act, so if B is known beforehand, write `B => F(a)` for `F(a where (B))`"
+		}
+	}
+	return ""
 }
 
 // forget takes out of the guards a node that nothing leads to, and that is therefore no part of the network.
@@ -59,14 +74,15 @@ type hold struct {
 	lapsed *logic.Expr // an overriding period has just ended with a day
 }
 
-// suspend works out when a node is overridden, and what it then does.
-func (c *compiler) suspend(own stance, rivals []stance, h *hold) {
+// suspend works out when a node is overridden, and what it then does. It adds to prevailing the clauses that can override it.
+func (c *compiler) suspend(own stance, rivals []stance, h *hold, prevailing map[*Clause]bool) {
 	n, some := own.Node, logic.Never
 	for _, rival := range rivals {
 		when := c.clash(own, rival)
 		if when == logic.Never {
 			continue
 		}
+		prevailing[rival.Clause] = true
 		if n.Kind == Alternatives && n.Due() != logic.Never || rival.Kind == Alternatives && rival.Due() != logic.Never {
 			refuse("an `or` with a deadline cannot take part in `overrides`; give the alternatives one deadline, as in O(a | b) within 30 days")
 		}
