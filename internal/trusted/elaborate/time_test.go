@@ -44,7 +44,7 @@ func TestTimedFormsPrintAsWritten(t *testing.T) {
 		"now <= 2027-06-30", "signed - 2 business days < seen", "today > 2027-06-30", "Int(signed) mod 7 = 0",
 		"let d = today in [a]O(b) by d", "let x = n + 1 in [a]n = x",
 		"min(n, 2, 3) + abs(n) ^ 2 > ceil(n / 2) - floor(grace)", "max(signed, today) = 2027-01-01",
-		"count(a) > count(a | b in last 3 months)", "count(violated(k.two) in this quarter) > 1",
+		"count(a) > count(a | b in last 3 months)", "!done(a in last 7 days)", "count(a) > 0", "count(violated(k.two) in this quarter) > 1",
 		"[invoice(?i, _)]sum(y for pay(i, ?y) where (y > 0) in previous month) > max(y for pay(_, ?y) since a)",
 		"max(today for a) + 1 day < today",
 	} {

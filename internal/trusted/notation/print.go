@@ -93,7 +93,12 @@ func (p *printer) tree(e *logic.Expr) *syntax.Expr {
 			return syntax.New(written[op], p.ofKnownSort(e.Arg(0)), p.ofKnownSort(e.Arg(1)))
 		}
 	case logic.OpAdd, logic.OpSub, logic.OpMul, logic.OpDivide, logic.OpDiv, logic.OpMod, logic.OpNegate, logic.OpRound, logic.OpFloor,
-		logic.OpIte, logic.OpLess, logic.OpAtMost, logic.OpGreater, logic.OpAtLeast:
+		logic.OpIte, logic.OpLess, logic.OpAtMost, logic.OpAtLeast:
+		return p.arithmetic(e)
+	case logic.OpGreater:
+		if tree := p.occurred(e); tree != nil {
+			return tree
+		}
 		return p.arithmetic(e)
 	case logic.OpDate:
 		return p.date(e)

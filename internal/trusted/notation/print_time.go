@@ -141,6 +141,24 @@ func (p *printer) special(e *logic.Expr) *syntax.Expr {
 	return nil
 }
 
+// occurred prints count(g PERIOD) > 0 as done(g PERIOD), or returns nil.
+func (p *printer) occurred(e *logic.Expr) *syntax.Expr {
+	count := e.Arg(0)
+	if count.Op() != logic.OpRef || e.Arg(1) != logic.Integer(0) {
+		return nil
+	}
+	h := count.Symbol().History
+	if h == nil || h.Variable != count.Symbol() || h.Aggregate != logic.Count {
+		return nil
+	}
+	tree := p.history(h, count.Args())
+	if tree.Args[1].Text == "" { // without a period, done(g) is about the last step
+		return nil
+	}
+	tree.Text = "done"
+	return tree
+}
+
 func (p *printer) history(h *logic.History, args []*logic.Expr) *syntax.Expr {
 	given := logic.Substitution{}
 	for i, param := range h.Params {
