@@ -281,6 +281,7 @@ func (p *parser) norm() *Expr {
 	if (e.Op == Within || e.Op == By) && p.acceptWord("separately") {
 		e = p.node(first, e.Op, "separately", e.Args...)
 	}
+	p.refuseWording(e)
 	if reparation == nil && p.accept(tokElse) {
 		reparation = p.infix(levelPrefix)
 	}

@@ -176,6 +176,8 @@ func whyIllegal(text string) string {
 		return "a zero byte, as in UTF-16 without a byte-order mark; save the file as UTF-8"
 	case unicode.Is(unicode.Quotation_Mark, r):
 		return fmt.Sprintf(`unexpected %c; write a string between straight double quotes: "…"`, r)
+	case unicode.Is(unicode.Sc, r):
+		return fmt.Sprintf("unexpected character %#U; write an amount as a plain number, such as 1250.50", r)
 	case unicode.Is(unicode.Dash, r):
 		return fmt.Sprintf("unexpected dash %c; write a plain -", r)
 	}

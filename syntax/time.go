@@ -3,6 +3,7 @@ package syntax
 import (
 	"regexp"
 	"strings"
+	"time"
 )
 
 // A Unit is what a word such as `weeks` or `business days` measures. One of its lengths is set.
@@ -64,7 +65,13 @@ func (p *parser) unitAt(ahead int) string {
 func (p *parser) unit() string {
 	word := p.unitAt(0)
 	if word == "" {
-		p.expected("a unit (steps, seconds, minutes, hours, days, weeks, months, years, business days or business hours), as in `3 days` or `(n + 1) steps`")
+		switch unit := p.unitAt(1); {
+		case unit != "" && p.atWord("working", "work", "office"):
+			p.fail(p.peek(0), "write `business %s`", unit)
+		case unit != "" && p.atWord("calendar"):
+			p.fail(p.peek(0), "leave out `calendar`: all %s count, unless `business` stands before them", strings.TrimSuffix(unit, "s")+"s")
+		}
+		p.expected("a unit (steps, seconds, minutes, hours, days, weeks, months, quarters, years, business days or business hours), as in `3 days` or `(n + 1) steps`")
 	}
 	p.acceptWord("business")
 	p.next()
@@ -118,7 +125,9 @@ func (p *parser) trigger() *Expr {
 		} else {
 			args[1] = p.duration()
 		}
-		p.expectWord("from")
+		if !p.acceptWord("from") {
+			p.expected("`from` and the first date, as in [every month from 2027-01-01]")
+		}
 		op, args = Every, append(args, p.infix(levelIf))
 		if p.acceptWord("to") {
 			args = append(args, p.infix(levelIf))
@@ -144,7 +153,7 @@ func (p *parser) atHistory() bool {
 			continue
 		}
 		if next := p.text(after); word == "for" || word == "since" && after.kind != tokRParen && after.kind != tokComma ||
-			word == "in" && (next == "last" || next == "this" || next == "previous") && i+2 < int(p.peek(0).partner) {
+			word == "in" && (next == "last" || next == "this" || next == "previous" || next == "the") && i+2 < int(p.peek(0).partner) {
 			return true
 		}
 	}
@@ -158,7 +167,9 @@ func (p *parser) history(first token, name string) *Expr {
 	var term []*Expr
 	if name != "count" && name != "done" {
 		term = append(term, p.infix(levelIf))
-		p.expectWord("for")
+		if !p.acceptWord("for") {
+			p.expected("`for`, as in " + name + "(x for pay(?x) in last 30 days)")
+		}
 	}
 	args := append([]*Expr{p.action(), p.window()}, term...)
 	p.closeAction(tokRParen, "`in last`, `in this`, `in previous`, `since` or `)`")
@@ -176,9 +187,32 @@ func (p *parser) window() *Expr {
 	}
 	which := p.expectWord("last", "this", "previous")
 	if which == "last" {
+		if unit := p.unitAt(0); unit != "" && p.peek(1).kind == tokRParen {
+			p.fail(p.peek(0), "write `in last 1 %s` for a period that ends now, or `in previous %[1]s` for the one before this", unit)
+		}
 		return p.node(first, Window, "in last", p.duration())
 	}
 	return p.node(first, Window, "in "+which+" "+p.expectWord("day", "week", "month", "quarter", "year"))
+}
+
+// refuseWording explains a deadline that follows a norm in everyday words.
+func (p *parser) refuseWording(norm *Expr) {
+	switch t := p.peek(0); {
+	case t.startsLine:
+	case p.atWord("in") && p.peek(1).kind == tokNumber:
+		p.fail(t, "write `within` before the period of a duty, and `for` before that of F or P")
+	case p.atWord("before") && norm.Op == Norm && norm.Text == "O":
+		p.fail(t, "write `by` and the last day that is in time, as in O(pay) by 2027-03-31")
+	case p.atWord("separately") && norm.Op == Norm:
+		p.fail(t, "`separately` follows a deadline, as in O(pay) within 30 days separately")
+	case norm.Op == By && norm.Args[1].Op == Number && isMonth(p.text(t)):
+		p.fail(t, "write a date with its year first, as in 2027-03-31")
+	}
+}
+
+func isMonth(word string) bool {
+	_, err := time.Parse("January", word)
+	return err == nil
 }
 
 // calendarDecl = "calendar" "{" { "zone" string | "workdays" days { "," days } | "hours" clock "to" clock

@@ -105,6 +105,8 @@ func wantSort(e *syntax.Expr, value *logic.Expr, sort *logic.Sort) *logic.Expr {
 	switch found := value.Sort(); {
 	case sort.Accepts(found) || sort == logic.Time && found.Numeric():
 		return value
+	case sort == logic.Bool && found == logic.Date:
+		advice = "; compare it with `today`, as in F(a) unless today > 2027-03-31"
 	case sort == logic.Bool:
 		advice = "; compare it with something"
 	case sort == logic.Int && found == logic.Real:

@@ -46,3 +46,4 @@ contract k {
   clause three: O(violated(one)) // error: nobody does it
   clause four: [violated(other_one.c)]O(a) // error: a clause of another contract
 }
+theorem until_a_date: F(a) until 2027-03-01 // error: compare it with `today`
