@@ -61,22 +61,21 @@ type Run struct {
 // Follow follows a run, and tells the observer of each violation when it happens. It returns the run at
 // its end, which knows what is then in force. If ctx ends it returns the run so far, with that error.
 func Follow(ctx context.Context, w Watch) (*Run, error) {
+	w.Stop = ctx.Err
 	r, err := prepare(w)
-	if err != nil {
+	if err == nil {
+		err = r.followLog(ctx)
+	}
+	if err == nil {
+		err = r.followMoves()
+	}
+	if err == nil {
+		err = r.finish()
+	}
+	if err != nil && !errors.Is(err, ctx.Err()) {
 		return nil, err
 	}
-	if err := r.followLog(ctx); errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return r, err
-	} else if err != nil {
-		return nil, err
-	}
-	if err := r.followMoves(); err != nil {
-		return nil, err
-	}
-	if err := r.finish(); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return r, err
 }
 
 func prepare(w Watch) (r *Run, err error) {
@@ -113,6 +112,9 @@ func (r *Run) followLog(ctx context.Context) error {
 			return err
 		}
 		if err := r.take(entry); err != nil {
+			if errors.Is(err, ctx.Err()) {
+				return err
+			}
 			return log.Blame(entry, err)
 		}
 		if r.watch.State != "" {

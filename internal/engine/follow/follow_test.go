@@ -2,6 +2,7 @@ package follow
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -164,6 +165,19 @@ func TestAClauseThatCannotBeSplitIsNamed(t *testing.T) {
 		if _, err := Follow(t.Context(), w); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %s", clauses, err, want)
 		}
+	}
+}
+
+func TestALongWaitCanBeStopped(t *testing.T) {
+	w, violations := watchOf(t, "clause c initially: [every day from 2027-03-08]O(noise) within 1 day"), 0
+	ctx, cancel := context.WithCancel(t.Context())
+	w.Start, w.Until = new(monitor.Instant(start)), new(monitor.Instant(start.AddDate(5000, 0, 0)))
+	w.Found = func(*monitor.Violation) {
+		violations++
+		cancel()
+	}
+	if run, err := Follow(ctx, w); run == nil || !errors.Is(err, context.Canceled) || violations != 1 {
+		t.Errorf("got %v after %d violations", err, violations)
 	}
 }
 

@@ -1,9 +1,12 @@
 package monitor
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/logic"
 )
 
 // Wait lets time pass with no step, up to where the steps at an instant could be taken.
@@ -33,7 +36,7 @@ func (m *Monitor) nextStop(until Value, closed bool) (at Value, late, found bool
 
 // advance takes the ticks up to an instant. They lead up to a step, unless that is nil.
 func (m *Monitor) advance(until Value, closed bool, step *Step) {
-	if !m.timed && len(m.early.values)+len(m.late.values) > 0 {
+	if !m.timed && m.early.size()+m.late.size() > 0 {
 		m.once(m.Doubt, "deadlines began before the log gave a time, so they are counted from 1970-01-01; give the first line a time")
 	} else if m.timed && until.Compare(m.now.value) < 0 {
 		bailout.With(ErrBackwards)
@@ -43,6 +46,10 @@ func (m *Monitor) advance(until Value, closed bool, step *Step) {
 		at, late, found := m.nextStop(until, closed)
 		if !found {
 			at, late = until, closed
+		} else if m.Stop != nil {
+			if err := m.Stop(); err != nil {
+				bailout.With(err)
+			}
 		}
 		// An instant is reached by one tick, and closed by the next.
 		late = late && at == m.now.value
@@ -106,4 +113,25 @@ func (m *Monitor) tick() {
 	m.commit(m.due)
 	m.resetAlarms()
 	m.announce()
+}
+
+// dated computes a function of the calendar, without big numbers if it can.
+func dated(dates *calendar.Calendar, f logic.CalendarFunction, args []Value) Value {
+	x, y := args[0], args[len(args)-1]
+	switch {
+	case f == logic.DayOf && x.den != 1:
+		x = x.floor()
+		y = x
+	case f == logic.Opening && x.den > 1:
+		whole := x.floor()
+		before, after := dated(dates, f, []Value{whole}), dated(dates, f, []Value{whole.plus(Integer(1))})
+		if before == after {
+			return before
+		}
+		return before.plus(x.plus(whole.negated()))
+	}
+	if x.den == 1 && y.den == 1 {
+		return Integer(bailout.Must(dates.Whole(f, x.num, y.num)))
+	}
+	return Number(bailout.Must(dates.Compute(f, []*big.Rat{x.Rat(), y.Rat()}[:len(args)]...)))
 }

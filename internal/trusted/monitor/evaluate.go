@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -304,25 +303,4 @@ func (c *compiler) reference(e *logic.Expr) reading {
 	}
 	c.uses(symbol)
 	return func() Value { return c.lookup(v, args(), old) }
-}
-
-// dated computes a function of the calendar, without big numbers if it can.
-func dated(dates *calendar.Calendar, f logic.CalendarFunction, args []Value) Value {
-	x, y := args[0], args[len(args)-1]
-	switch {
-	case f == logic.DayOf && x.den != 1:
-		x = x.floor()
-		y = x
-	case f == logic.Opening && x.den > 1:
-		whole := x.floor()
-		before, after := dated(dates, f, []Value{whole}), dated(dates, f, []Value{whole.plus(Integer(1))})
-		if before == after {
-			return before
-		}
-		return before.plus(x.plus(whole.negated()))
-	}
-	if x.den == 1 && y.den == 1 {
-		return Integer(bailout.Must(dates.Whole(f, x.num, y.num)))
-	}
-	return Number(bailout.Must(dates.Compute(f, []*big.Rat{x.Rat(), y.Rat()}[:len(args)]...)))
 }

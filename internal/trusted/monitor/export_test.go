@@ -15,7 +15,7 @@ func (m *Monitor) WakeAll() {
 
 // Load returns how many cells the next step must judge, and how many entries the tables hold.
 func (m *Monitor) Load() (awake, held int) {
-	held = m.cells.count + m.waiting.count + len(m.early.values) + len(m.late.values)
+	held = m.cells.count + m.waiting.count + m.early.size() + m.late.size()
 	for _, v := range m.variables {
 		held += v.table.count
 	}

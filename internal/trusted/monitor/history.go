@@ -33,21 +33,6 @@ type occurrence struct {
 	amount, leaves Value
 }
 
-// A queue is a slice that loses items at its front without moving the others each time.
-type queue[T any] struct {
-	all   []T
-	first int
-}
-
-func (q *queue[T]) items() []T  { return q.all[q.first:] }
-func (q *queue[T]) push(item T) { q.all = append(q.all, item) }
-
-func (q *queue[T]) pop() {
-	if q.first++; q.first > len(q.all)/2 {
-		q.all, q.first = slices.Delete(q.all, 0, q.first), 0
-	}
-}
-
 // history compiles the updates of a term of history.
 func (k *keeper) history(source *logic.History, effects []logic.Effect) (updates []search) {
 	h := &history{History: source, state: k.state, v: k.variable(source.Variable)}

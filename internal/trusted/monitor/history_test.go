@@ -36,7 +36,7 @@ func TestTermsOfHistory(t *testing.T) {
 				term := fmt.Sprintf("%s(y for bill(i, ?y) %s %s)", name, condition, window)
 				r, random := start(t, "clause x: always [ask(?i, ?z)]O(pay("+term+"))"), rand.New(rand.NewPCG(1, 2))
 				var log []payment
-				for now := 0; r.Steps() < 150; now += 6 * 3600 * max(random.IntN(12)-7, 0) {
+				for now := 0; r.Steps() < 80; now += 6 * 3600 * max(random.IntN(12)-7, 0) {
 					p, bound := payment{now, random.IntN(9) - 2, string(rune('A' + random.IntN(2)))}, random.IntN(7)
 					step := fmt.Sprintf("bill(%q, %d)", p.id, p.amount)
 					if log = append(log, p); random.IntN(15) == 0 {

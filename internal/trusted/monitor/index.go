@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"container/heap"
 	"hash/maphash"
 	"slices"
 )
@@ -178,62 +177,4 @@ func (p projection) selects(tuple, wanted []Value) bool {
 		}
 	}
 	return true
-}
-
-// Thresholds are the values that readers wait for one rising number to reach, in a heap with the lowest first.
-type thresholds struct {
-	key    uint64
-	values []Value
-	live   int // how many were left when those that nobody waits for were last dropped
-}
-
-func (t *thresholds) Len() int           { return len(t.values) }
-func (t *thresholds) Less(i, j int) bool { return t.values[i].Compare(t.values[j]) < 0 }
-func (t *thresholds) Swap(i, j int)      { t.values[i], t.values[j] = t.values[j], t.values[i] }
-func (t *thresholds) Push(v any)         { t.values = append(t.values, v.(Value)) }
-
-func (t *thresholds) Pop() any {
-	t.values = t.values[:len(t.values)-1]
-	return nil
-}
-
-// await records that the result depends on the number staying short of a value.
-func (t *thresholds) await(x *index, value Value) {
-	key := x.with(t.key, value)
-	if x.waiting.get(key) == nil {
-		t.values = append(t.values, value) // as Push does, without putting it in an interface
-		heap.Fix(t, len(t.values)-1)
-	}
-	x.read(key)
-}
-
-// lowest returns the lowest value, up to a limit, that a reader waits for.
-func (t *thresholds) lowest(x *index, limit Value) (Value, bool) {
-	for len(t.values) > 0 && t.values[0].Compare(limit) <= 0 {
-		if x.waiting.get(x.with(t.key, t.values[0])) != nil {
-			return t.values[0], true
-		}
-		heap.Pop(t)
-	}
-	return Value{}, false
-}
-
-// pass wakes the readers of the values below a number, and with inclusive those of the number itself.
-// No evaluation may be under way.
-func (t *thresholds) pass(x *index, number Value, inclusive bool) {
-	for len(t.values) > 0 && t.values[0].Compare(number) <= 0 && (inclusive || t.values[0] != number) {
-		key := x.with(t.key, t.values[0])
-		heap.Pop(t)
-		x.fire(key)
-		for l := x.waiting.get(key); l != nil; l = x.waiting.get(key) {
-			x.unlink(l) // so that whoever awaits this value again puts it back in the heap
-		}
-	}
-	const slack = 1024
-	if len(t.values) > 2*t.live+slack {
-		t.values = slices.DeleteFunc(t.values, func(v Value) bool { return x.waiting.get(x.with(t.key, v)) == nil })
-		slices.SortFunc(t.values, Value.Compare) // which makes a heap
-		t.values = slices.Compact(t.values)
-		t.live = len(t.values)
-	}
 }

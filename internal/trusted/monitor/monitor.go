@@ -15,7 +15,6 @@ import (
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/network"
-	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -50,6 +49,8 @@ type Observer struct {
 	Void    func(VoidAct)
 	Warn    func(message string)
 	Doubt   func(message string) // the verdict may be wrong for this reason
+	// Stop is asked at each deadline. Its error ends the wait there, and leaves a monitor that can go on.
+	Stop func() error
 }
 
 // A VoidAct is the use of a power at a time when no norm gave it effect.
@@ -184,7 +185,7 @@ func (m *Monitor) Step(step *Step) (err error) {
 	if len(m.laws) > 0 {
 		m.checkLaws(false)
 	}
-	if m.propagate(); len(m.countdowns.values) > 0 {
+	if m.propagate(); m.countdowns.size() > 0 {
 		m.countdowns.pass(&m.index, Integer(int64(m.taken)), true)
 	}
 	m.judge(&m.awake)
@@ -271,38 +272,6 @@ func (m *Monitor) Now() (Value, bool) { return m.now.value, m.timed }
 
 // Calendar returns the calendar of the contracts.
 func (m *Monitor) Calendar() *calendar.Calendar { return m.dates }
-
-// A law is a `conflict` or an `assume` that the log has kept to so far.
-type law struct {
-	logic.Law
-	holds test
-}
-
-func lawsOf(module *spec.Module, c *compiler) (laws []law) {
-	for _, l := range module.Laws {
-		// What the log cannot settle is taken on trust, as it is everywhere else.
-		if l.Kind != logic.Evolution && !slices.ContainsFunc(module.Sorts, func(s *logic.Sort) bool { return network.Bounds(l, s) }) {
-			_ = attempt(func() { laws = append(laws, law{l, c.condition(bailout.Must(logic.Translate(l.Formula)))}) })
-		}
-	}
-	return laws
-}
-
-// checkLaws says, once for each, when the log does what the declarations rule out.
-func (m *Monitor) checkLaws(first bool) {
-	changed := slices.ContainsFunc(m.changed, func(v *variable) bool { return v != m.count })
-	if !first && !changed && m.size < 2 {
-		return
-	}
-	m.laws = slices.DeleteFunc(m.laws, func(l law) bool {
-		holds := true
-		if attempt(func() { holds = l.holds() }) == nil && !holds {
-			m.once(m.Doubt, fmt.Sprintf("%s: the log breaks this declaration at step %d, so what is proved from it may not hold of the log",
-				spec.SpanOf(l.Law).Location(), m.steps))
-		}
-		return !holds
-	})
-}
 
 func (m *Monitor) once(tell func(string), message string) {
 	if !m.told[message] && tell != nil {

@@ -45,11 +45,11 @@ func (s *shared) wake() {
 func (s *shared) propagate() {
 	x := &s.state.index
 	s.queued = false
-	if x.waiting.get(s.key) == nil && len(s.above.values)+len(s.reached.values) == 0 {
+	if x.waiting.get(s.key) == nil && s.above.size()+s.reached.size() == 0 {
 		return // it is computed when it is next asked for
 	}
 	s.refresh()
-	if s.err == nil && len(s.above.values)+len(s.reached.values) > 0 {
+	if s.err == nil && s.above.size()+s.reached.size() > 0 {
 		s.above.pass(x, s.value, true)
 		s.reached.pass(x, s.value.negated(), false)
 	}

@@ -65,7 +65,8 @@ func (t *transition) reaction(c *cell, m *member) *reaction {
 	if t.kind == onTick && !m.due {
 		return nil
 	}
-	t.cell, t.source, t.endsDay = c, *m, m.node.endsWithDay
+	// What follows at once from the end of a day belongs to that day.
+	t.cell, t.source, t.endsDay = c, *m, m.node.endsWithDay || t.origins[1] != nil && m.node.Timers == nil
 	load(m.node.slots, c.values)
 	return &m.node.on[t.kind]
 }

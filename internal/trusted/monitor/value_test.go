@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -49,6 +50,50 @@ func TestATableIsAMultimap(t *testing.T) {
 		l := held[r.IntN(len(held))]
 		if all.count != len(held) || all.get(l.key) == nil || all.find(l.key, func(k *link) bool { return k == l }).item != l {
 			t.Fatalf("an item is lost in round %d", round)
+		}
+	}
+}
+
+type counter int
+
+func (c *counter) wake() { *c++ }
+
+func TestThresholdsWakeExactlyThoseThatArePassed(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	x, all, waiting := &index{}, &thresholds{key: 7}, map[*reader]int64{}
+	for now := range int64(6000) {
+		w, at := &reader{owner: new(counter)}, now+1+[]int64{3000, r.Int64N(5000)}[r.IntN(2)]
+		all.await(x, Integer(at))
+		if x.sleep(w, 0); r.IntN(4) > 0 {
+			x.subscribe(w, nil)
+		} else {
+			waiting[w] = at
+		}
+		all.pass(x, Integer(now), true)
+		for w, at := range waiting {
+			if w.awake != (at == now) {
+				t.Fatalf("at %d, the reader of %d is awake: %v", now, at, w.awake)
+			} else if w.awake {
+				delete(waiting, w)
+			}
+		}
+	}
+	if all.size() > 2*len(waiting)+1100 {
+		t.Errorf("%d values are kept for %d readers", all.size(), len(waiting))
+	}
+}
+
+func TestPartsOfASecondOfBusinessHours(t *testing.T) {
+	dates, err := calendar.New(calendar.Spec{Opens: 9 * 3600, Closes: 17 * 3600})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, second := range []int64{-1, 9*3600 - 1, 9 * 3600, 17*3600 - 1, 17 * 3600} {
+		for _, f := range []logic.CalendarFunction{logic.DayOf, logic.Opening, logic.OpenFor} {
+			at := Fraction(4*second+1, 4)
+			if want, err := dates.Compute(f, at.Rat()); err != nil || dated(dates, f, []Value{at}) != Number(want) {
+				t.Errorf("function %d at %v is not %v: %v", f, at.Rat(), want, err)
+			}
 		}
 	}
 }

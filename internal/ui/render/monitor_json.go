@@ -77,8 +77,9 @@ func (o jsonObject) norm(n *monitor.Norm, dates *calendar.Calendar, timed bool) 
 	if n.HasDue && !timed && isRelative(n) {
 		o = o.value("due_after", n.Due, logic.Real, dates)
 	} else if n.HasDue {
-		if o = o.time("due", n.Due, dates); n.EndsDay {
-			o = o.text("last_day", dayBefore(n.Due, dates))
+		o = o.time("due", n.Due, dates)
+		if day := dayBefore(n.Due, dates); n.EndsDay && day != "" {
+			o = o.text("last_day", day)
 		}
 	}
 	if n.DueStep > 0 {

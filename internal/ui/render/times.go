@@ -43,7 +43,9 @@ func place(at *monitor.Origin, dates *calendar.Calendar) string {
 		return instantText(at.Time, dates)
 	}
 	text := fmt.Sprint("step ", at.Step)
-	if at.File != "" {
+	if at.Step == 0 {
+		text = "at the start"
+	} else if at.File != "" {
 		text += fmt.Sprintf(" (line %d of %s)", at.Line, syntax.Printable(at.File))
 	} else if at.Line > 0 && at.Line != at.Step {
 		text += fmt.Sprintf(" (line %d)", at.Line)
@@ -56,7 +58,9 @@ func place(at *monitor.Origin, dates *calendar.Calendar) string {
 
 // briefly is place for the middle of a sentence.
 func briefly(at *monitor.Origin, dates *calendar.Calendar) string {
-	if !at.Tick {
+	if at.Step == 0 {
+		return "the start"
+	} else if !at.Tick {
 		return fmt.Sprint("step ", at.Step)
 	}
 	return strings.Replace(place(at, dates), "end of", "the end of", 1)
@@ -91,6 +95,8 @@ func limit(n *monitor.Norm, dates *calendar.Calendar, timed bool, steps int) str
 		return ", paused"
 	case n.HasDue && !timed && isRelative(n):
 		return word + sinceStart(n, dates) + " after the start"
+	case n.HasDue && n.Due.Compare(monitor.Integer(monitor.LastSecond)) > 0:
+		return word + "after the year 9999"
 	case n.HasDue && n.EndsDay:
 		return word + dayBefore(n.Due, dates)
 	case n.HasDue:
