@@ -130,7 +130,8 @@ type ActionDecl struct {
 // An ActionSignature is one declared action, with the party or parameter that answers for it.
 type ActionSignature struct {
 	Signature
-	By Ident
+	Phrase string // what it is in English, with {x} for the parameter x; or ""
+	By     Ident
 }
 
 // ConflictDecl is `conflict a # b` or `exclusive a, b, c`: no step has two of the Actions.

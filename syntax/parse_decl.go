@@ -1,5 +1,11 @@
 package syntax
 
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
 // declarationRule returns the rule for what follows a declaration's keyword, or nil for any other word.
 func declarationRule(keyword string) func(*parser) Decl {
 	switch keyword {
@@ -164,7 +170,8 @@ func (p *parser) actionDecl() Decl {
 		if p.at(tokString) {
 			name = p.quoted
 		}
-		d.Actions = append(d.Actions, ActionSignature{Signature: p.signature(name())})
+		signature := p.signature(name())
+		d.Actions = append(d.Actions, ActionSignature{Signature: signature, Phrase: p.phrase(signature)})
 		if p.acceptWord("by") {
 			for by := p.ident(); assigned < len(d.Actions); assigned++ {
 				d.Actions[assigned].By = by
@@ -172,6 +179,23 @@ func (p *parser) actionDecl() Decl {
 		}
 	}
 	return d
+}
+
+// PhraseHole matches the place of an argument in the phrase of an action.
+var PhraseHole = regexp.MustCompile(`\{[^{}]*\}`)
+
+// phrase = [ string ], after a signature
+func (p *parser) phrase(of Signature) string {
+	if !p.at(tokString) {
+		return ""
+	}
+	at, phrase := p.peek(0), p.quoted()
+	for _, hole := range PhraseHole.FindAllString(phrase.Text, -1) {
+		if !slices.ContainsFunc(of.Params, func(param Param) bool { return "{"+param.Name.Text+"}" == hole }) {
+			p.fail(at, "the phrase has %s, but `%s` has no parameter of that name", hole, of.Name.Text)
+		}
+	}
+	return strings.TrimSpace(phrase.Text)
 }
 
 // conflictDecl = "conflict" action "#" action { "#" action } | "exclusive" action "," action { "," action }

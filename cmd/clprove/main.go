@@ -41,9 +41,11 @@ type commandLine struct {
 
 // toolCommands are the commands that help to write and to read files.
 type toolCommands struct {
-	Fmt    fmtCmd    `cmd:"" group:"Tools" help:"Lay out .cl files."`
-	Report reportCmd `cmd:"" group:"Tools" help:"Write one HTML page on a file: clauses, verdicts, proofs, conflicts and violations."`
-	Lsp    lspCmd    `cmd:"" group:"Tools" help:"Serve an editor: errors, verdicts and open goals as you type."`
+	Fmt     fmtCmd     `cmd:"" group:"Tools" help:"Lay out .cl files."`
+	Report  reportCmd  `cmd:"" group:"Tools" help:"Write one HTML page on a file: clauses, verdicts, proofs, conflicts and violations."`
+	Explain explainCmd `cmd:"" group:"Tools" help:"Read each clause back in English, from its formula alone."`
+	Serve   serveCmd   `cmd:"" group:"Tools" help:"Open the workbench in a browser: try a contract, prove by pointing, see systems."`
+	Lsp     lspCmd     `cmd:"" group:"Tools" help:"Serve an editor: errors, verdicts and open goals as you type."`
 }
 
 // globalFlags apply to every command.

@@ -80,6 +80,24 @@ func (f watchFlags) watch(term *terminal, module *spec.Module, contracts []*spec
 	return w, nil
 }
 
+// settings lists the flags that bear on the verdict, as they were typed.
+func (f watchFlags) settings() (flags []string) {
+	for _, flag := range []struct {
+		name   string
+		values []string
+	}{
+		{"contract", []string{f.Contract}}, {"start", []string{f.Start}}, {"at", []string{f.At}}, {"set", f.Set},
+		{"log-zone", []string{f.LogZone}}, {"map", f.Map}, {"ignore", f.Ignore}, {"only", f.Only},
+	} {
+		for _, value := range flag.values {
+			if value != "" {
+				flags = append(flags, "--"+flag.name+" "+value)
+			}
+		}
+	}
+	return flags
+}
+
 func timeFlag(flag, text string, format logs.Format) (*monitor.Value, error) {
 	if text == "" {
 		return nil, nil

@@ -11,14 +11,10 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/internal/ui/report"
 	"github.com/clprove/clprove/syntax"
 )
-
-// maxReported is how many conflicts of a contract a page draws.
-const maxReported = 20
 
 type reportCmd struct {
 	File   string   `arg:"" help:"A .cl or .rcl file."`
@@ -67,7 +63,10 @@ func (c *reportCmd) Run(ctx context.Context, term *terminal) error {
 		Timeout: time.Duration(c.Timeout), Solver: c.solver(), KeepProofs: true,
 		OnResult: func(clprove.Result) { progress.advance(func(io.Writer) {}) },
 	})
-	findings.Contracts = c.analyse(ctx, file.Module, watch.Contracts)
+	for _, contract := range watch.Contracts {
+		options := clprove.Options{Timeout: time.Duration(c.Timeout), Solver: c.solver()}
+		findings.Contracts = append(findings.Contracts, report.Analyse(ctx, file.Module, contract, options))
+	}
 	if err := errors.Join(err, progress.stop()); err != nil {
 		return err
 	}
@@ -104,36 +103,19 @@ func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Wa
 		return nil, exitBadInput, err
 	}
 	defer closeLogs()
-	var names []string
-	for _, input := range watch.Log.Inputs {
-		names = append(names, filepath.Base(input.Name))
-	}
-	log := &report.Log{Name: strings.Join(names, ", ")}
-	log.Observe(&watch.Observer)
-	m, err := clprove.Monitor(ctx, watch)
-	if m == nil {
+	log, err := report.Follow(ctx, watch, c.settings())
+	if err != nil {
 		return nil, exitBadInput, err
 	}
-	log.Finish(m.Monitor, err)
 	switch {
 	case log.Violations()+log.Voids > 0:
 		return log, exitFalse, nil
 	case log.Doubts != nil:
 		return log, exitBadInput, nil
-	case err != nil:
+	case log.Stopped != nil:
 		return log, exitUndecided, nil
 	}
 	return log, exitHolds, nil
-}
-
-func (c *reportCmd) analyse(ctx context.Context, module *spec.Module, contracts []*spec.Contract) (all []report.Contract) {
-	options := clprove.ConflictOptions{Options: clprove.Options{Timeout: time.Duration(c.Timeout), Solver: c.solver()}, Limit: maxReported}
-	for _, one := range contracts {
-		found, refused := clprove.Conflicts(ctx, module, one, options)
-		found.Contract = one
-		all = append(all, report.Contract{Report: found, Refused: refused, Traps: clprove.Traps(module, one)})
-	}
-	return all
 }
 
 func (c *reportCmd) announce(term *terminal, output string, totals []report.Total) error {

@@ -252,3 +252,8 @@ func Strings(all []*logic.Expr) []string {
 	}
 	return texts
 }
+
+// Syntax returns the tree that [Print] writes.
+func Syntax(s *logic.Semantics, e *logic.Expr) *syntax.Expr {
+	return (&printer{semantics: s, root: e}).tree(e)
+}

@@ -30,6 +30,8 @@ type Box struct {
 	Title string
 	Lines []Line
 	Bad   bool // it is where things go wrong
+	// Present says that a run which is stepped through is here.
+	Present bool
 }
 
 // A Line is some text with a tone, or with none.

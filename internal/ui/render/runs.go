@@ -29,7 +29,7 @@ func (s Style) run(w io.Writer, indent string, run *trace.Run) {
 		label := "then"
 		switch {
 		case i == 0:
-			label, state.Values = "start", slices.Concat(run.Constants, state.Values)
+			label = "start"
 		case !state.Tick:
 			steps++
 			label = fmt.Sprint("step ", steps)
@@ -37,21 +37,7 @@ func (s Style) run(w io.Writer, indent string, run *trace.Run) {
 		if i > 0 {
 			parts = append(parts, s.Strong(happening(run.Module, state)))
 		}
-		if when := when(run.Module, before, state); when != "" {
-			parts = append(parts, when)
-		}
-		if state.Name != "" {
-			parts = append(parts, "in state "+state.Name)
-		}
-		if changed := changedValues(run.Module, before.Values, state.Values); changed != "" {
-			parts = append(parts, "with "+changed)
-		}
-		if names := clauseNames(state.Violated); len(names) > 0 {
-			if len(names) > maxNamed {
-				names = append(names[:maxNamed], fmt.Sprintf("%d more", len(names)-maxNamed))
-			}
-			parts = append(parts, s.Bad("violating "+joinAnd(names)))
-		}
+		parts = append(parts, s.circumstances(run, before, state, i == 0)...)
 		var lines []string
 		if parts != nil {
 			lines = append(lines, strings.Join(parts, ", "))
@@ -68,6 +54,66 @@ func (s Style) run(w io.Writer, indent string, run *trace.Run) {
 	if run.Repeats > 0 {
 		fmt.Fprintf(w, "%s%s\n", indent, s.Faint(repeating(run)))
 	}
+}
+
+// circumstances says when a transition is, and what it changes and violates.
+func (s Style) circumstances(run *trace.Run, before, state trace.State, first bool) (parts []string) {
+	if first {
+		state.Values = slices.Concat(run.Constants, state.Values)
+	}
+	if when := when(run.Module, before, state); when != "" {
+		parts = append(parts, when)
+	}
+	if state.Name != "" {
+		parts = append(parts, "in state "+state.Name)
+	}
+	if changed := changedValues(run.Module, before.Values, state.Values); changed != "" {
+		parts = append(parts, "with "+changed)
+	}
+	if names := clauseNames(state.Violated); len(names) > 0 {
+		if len(names) > maxNamed {
+			names = append(names[:maxNamed], fmt.Sprintf("%d more", len(names)-maxNamed))
+		}
+		parts = append(parts, s.Bad("violating "+joinAnd(names)))
+	}
+	return parts
+}
+
+// A Told is the start of a run, or a transition, with its parts apart so that they can be put in other words.
+type Told struct {
+	Done          string // the step as it is written, if it holds a declared action
+	Circumstances string
+	Norms         []ToldNorm // those that come into force
+}
+
+// A ToldNorm is a norm as it is written, with the end of its period.
+type ToldNorm struct{ Clause, Norm, Limit string }
+
+// TellRun returns the start of a run, and then each transition.
+func TellRun(run *trace.Run) (all []Told) {
+	before, states := trace.State{}, run.States()
+	for i, state := range states {
+		told, parts := Told{}, Style{}.circumstances(run, before, state, i == 0)
+		switch {
+		case i == 0:
+			parts = slices.Insert(parts, 0, "the contract starts")
+		case state.Done == nil:
+			parts = slices.Insert(parts, 0, happening(run.Module, state))
+		default:
+			told.Done = strings.Join(notation.Strings(state.Done), " & ")
+		}
+		if told.Circumstances = strings.Join(parts, ", "); told.Done != "" && parts != nil {
+			told.Circumstances = "That is " + told.Circumstances
+		}
+		if parts != nil {
+			told.Circumstances = strings.ToUpper(told.Circumstances[:1]) + told.Circumstances[1:] + "."
+		}
+		for _, n := range state.Begun {
+			told.Norms = append(told.Norms, ToldNorm{clauseLabel(n.Clause), notation.String(n.Formula), normLimit(run.Module, n)})
+		}
+		all, before = append(all, told), states[i]
+	}
+	return all
 }
 
 func repeating(run *trace.Run) string {

@@ -19,8 +19,8 @@ func instantText(t monitor.Value, dates *calendar.Calendar) string {
 	return t.Plain(logic.Real) + " seconds"
 }
 
-// momentText is instantText with only the date for the start of a day, which is how a log gives a step there.
-func momentText(t monitor.Value, dates *calendar.Calendar) string {
+// Moment writes a time, with only the date for the start of a day, which is how a log gives a step there.
+func Moment(t monitor.Value, dates *calendar.Calendar) string {
 	if seconds, nanoseconds, is := t.Unix(); is && nanoseconds == 0 && dates.Midnight(dates.DayOf(seconds)) == seconds {
 		return calendar.FormatDay(dates.DayOf(seconds))
 	}
@@ -51,7 +51,7 @@ func place(at *monitor.Origin, dates *calendar.Calendar) string {
 		text += fmt.Sprintf(" (line %d)", at.Line)
 	}
 	if at.Timed {
-		text += ", " + momentText(at.Time, dates)
+		text += ", " + Moment(at.Time, dates)
 	}
 	return text
 }

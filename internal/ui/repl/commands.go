@@ -184,7 +184,7 @@ func (s *Session) tree(context.Context, string) error {
 }
 
 func (s *Session) showScript(context.Context, string) error {
-	render.Lines(s.out, s.script())
+	render.Lines(s.out, s.Script())
 	return nil
 }
 

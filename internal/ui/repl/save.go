@@ -17,9 +17,9 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// script returns the text from `proof` to `qed`. Typed lines come after a
+// Script returns the text from `proof` to `qed`. Typed lines come after a
 // comment that ends the line before them, and before whatever else is in the tail.
-func (s *Session) script() string {
+func (s *Session) Script() string {
 	lines, tail := slices.Clone(s.lines), lineFeeds(s.tail)
 	if remark, _, _ := strings.Cut(tail, "\n"); s.loaded > 0 && strings.HasPrefix(strings.TrimSpace(remark), "//") &&
 		len(lines) >= s.loaded {
@@ -69,7 +69,7 @@ func (s *Session) save(context.Context, string) error {
 	if err := atomicfile.Write(path, []byte(text)); err != nil {
 		return err
 	}
-	s.unsaved = false
+	s.unsaved, s.onDisk = false, s.Script()
 	render.Lines(s.out, fmt.Sprintf("saved %s in %s", name, path))
 	return s.reload()
 }
@@ -82,7 +82,7 @@ func (s *Session) spliced(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	start, end, inserted := len(text), len(text), "\n"+s.written+"\n"+s.script()+"\n"
+	start, end, inserted := len(text), len(text), "\n"+s.written+"\n"+s.Script()+"\n"
 	i := slices.IndexFunc(parsed.Decls, func(d syntax.Decl) bool {
 		claim, ok := d.(*syntax.ClaimDecl)
 		return ok && claim.Name.Text == s.attempt.Claim.Name
@@ -92,8 +92,10 @@ func (s *Session) spliced(text string) (string, error) {
 		return "", fmt.Errorf("the file no longer has `%s`", s.attempt.Claim.Name)
 	case i < 0 && text != "" && !strings.HasSuffix(text, "\n"):
 		inserted = "\n" + inserted
+	case i >= 0 && scriptOf(parsed.Decls[i].(*syntax.ClaimDecl)) != norm.NFC.String(s.onDisk):
+		return "", fmt.Errorf("the script of `%s` has been edited in the file meanwhile; copy yours, or open the claim again", s.attempt.Claim.Name)
 	case i >= 0:
-		start, end, inserted = placeOfScript(parsed.Decls[i].(*syntax.ClaimDecl), s.script())
+		start, end, inserted = placeOfScript(parsed.Decls[i].(*syntax.ClaimDecl), s.Script())
 		start, end = asWritten(text, start), asWritten(text, end)
 	}
 	if strings.Contains(text, "\r\n") {
@@ -102,6 +104,14 @@ func (s *Session) spliced(text string) (string, error) {
 		inserted = strings.ReplaceAll(inserted, "\n", "\r")
 	}
 	return text[:start] + inserted + text[end:], nil
+}
+
+// scriptOf returns the script that a claim has in its file, or "".
+func scriptOf(claim *syntax.ClaimDecl) string {
+	if claim == nil || claim.Proof == nil {
+		return ""
+	}
+	return lineFeeds(claim.Proof.Excerpt())
 }
 
 // placeOfScript returns what a claim's script replaces: its old one, or nothing, after the claim and a comment on its line.

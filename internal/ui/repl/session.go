@@ -36,6 +36,7 @@ type Session struct {
 	loaded  int      // how many of them are the file's own
 	tail    string   // what stood between the last of the file's own lines and `qed`
 	written string   // the declaration of a claim that is not in the file
+	onDisk  string   // the script as the file had it when it was last read or saved
 	unsaved bool
 }
 
@@ -138,6 +139,7 @@ func (s *Session) begin(file *clprove.File, claim *spec.Claim, written string) e
 	s.Close()
 	s.bench, s.attempt = bench, bench.Library.Begin(claim, bench.Setting)
 	s.lines, s.loaded, s.tail, s.written, s.unsaved, s.proved = nil, 0, "", written, false, false
+	s.onDisk = scriptOf(claim.Decl)
 	return nil
 }
 

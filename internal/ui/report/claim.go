@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"html/template"
 	"strings"
 
 	"github.com/clprove/clprove"
@@ -14,20 +15,22 @@ const maxDetailed = 200
 
 type claimView struct {
 	Kind, Name, Anchor, Statement string
-	Comment                       []string
+	Headings, Comment             []string
+	Link                          template.URL
 	Verdict                       badge
 	Vacuous, Trust, Story         string
 	Holds                         bool
 	Proof                         *proof
 	Witness                       string // what the picture is of
-	Picture                       *picture
+	Picture                       *Picture
 }
 
 func toneOf(status clprove.Status) render.Tone {
 	return [...]render.Tone{clprove.Undecided: render.Doubt, clprove.Holds: render.Good, clprove.Fails: render.Bad}[status]
 }
 
-func (p *page) addClaims(results []clprove.Result) {
+func (p *Page) addClaims(f Findings) {
+	results := f.Results
 	if len(results) == 0 {
 		return
 	}
@@ -36,6 +39,9 @@ func (p *page) addClaims(results []clprove.Result) {
 		counts[r.Status]++
 	}
 	total := Total{"claims", fmt.Sprintf("%d of %d hold", counts[clprove.Holds], len(results)), render.Good, "claims"}
+	if f.Awaited > 0 {
+		total.Finding, total.Tone = total.Finding+" so far", render.Plain
+	}
 	for _, status := range []clprove.Status{clprove.Undecided, clprove.Fails} {
 		if counts[status] > 0 {
 			total.Tone = toneOf(status)
@@ -46,6 +52,10 @@ func (p *page) addClaims(results []clprove.Result) {
 	room := map[bool]int{false: maxDetailed, true: maxDetailed - others} // by whether a claim holds
 	for i, r := range results {
 		view := claimOf(r, fmt.Sprint("claim-", i+1))
+		view.Headings = headingsBefore(r.Claim)
+		if view.Link = f.link(Target{Claim: &r}); r.Breach != nil {
+			view.Link = f.link(Target{Run: r.Breach.Run})
+		}
 		room[view.Holds]--
 		if room[view.Holds] >= 0 {
 			view.detail(r)
@@ -84,15 +94,15 @@ func (view *claimView) detail(r clprove.Result) {
 	switch {
 	case r.Conflict != nil:
 		view.Witness = "The run to a conflict"
-		view.Picture = newPicture(view.Witness, render.DrawRun(r.Conflict.Run))
+		view.Picture = NewPicture(view.Witness, render.DrawRun(r.Conflict.Run))
 		return
 	case r.Breach != nil:
 		view.Witness = "A run that " + render.Failing(r.Breach)
-		view.Picture = newPicture(view.Witness, render.DrawRun(r.Breach.Run))
+		view.Picture = NewPicture(view.Witness, render.DrawRun(r.Breach.Run))
 		return
 	case r.Run != nil && len(r.Run.Steps) > 0:
 		view.Witness = "A run of the system"
-		view.Picture = newPicture(view.Witness, render.DrawSystemRun(r.Run))
+		view.Picture = NewPicture(view.Witness, render.DrawSystemRun(r.Run))
 		return
 	case !render.HasWitness(r):
 		return
@@ -103,5 +113,5 @@ func (view *claimView) detail(r clprove.Result) {
 	default:
 		view.Witness = "Countermodel"
 	}
-	view.Picture = newPicture(view.Witness+" for "+r.Claim.Name, render.DrawStory(r.Story()))
+	view.Picture = NewPicture(view.Witness+" for "+r.Claim.Name, render.DrawStory(r.Story()))
 }

@@ -2,10 +2,13 @@ package report
 
 import (
 	"fmt"
+	"html/template"
 	"slices"
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/trace"
+	"github.com/clprove/clprove/internal/ui/english"
 	"github.com/clprove/clprove/internal/ui/render"
 )
 
@@ -22,6 +25,7 @@ type contractView struct {
 
 type clauseView struct {
 	Name, Anchor, Text, Formula, Marks string
+	Reads                              english.Passage
 	Badges                             []badge
 }
 
@@ -30,7 +34,30 @@ type conflictView struct {
 	Title, Anchor string
 	Clauses       []*spec.Clause
 	Clash         []clashLine
-	Picture       *picture
+	Picture       *Picture
+	Steps         []stepView
+	Link          template.URL
+}
+
+// A stepView is a transition of a run in words.
+type stepView struct {
+	Text  string
+	Norms []string
+}
+
+// stepsOf tells a run with its parties, for those who cannot see its picture or read its formulas.
+func stepsOf(run *trace.Run, reader *english.Reader) (steps []stepView) {
+	for _, told := range render.TellRun(run) {
+		step := stepView{Text: told.Circumstances}
+		if told.Done != "" {
+			step.Text = strings.TrimSpace(reader.Done(told.Done) + " " + step.Text)
+		}
+		for _, n := range told.Norms {
+			step.Norms = append(step.Norms, n.Clause+": "+reader.InForce(n.Norm, n.Limit))
+		}
+		steps = append(steps, step)
+	}
+	return steps
 }
 
 type clashLine struct {
@@ -38,12 +65,14 @@ type clashLine struct {
 	Item bool
 }
 
-func contractOf(c Contract, anchor string, log *Log) contractView {
+func (f Findings) contractOf(c Contract, anchor string, reader *english.Reader) contractView {
 	view := contractView{
 		Name: c.Contract.Name, Anchor: anchor,
 		Verdict: badge{Text: render.Count(len(c.Conflicts), "conflict"), Tone: render.Bad},
 	}
 	switch {
+	case c.Awaited:
+		view.Verdict = badge{Text: "being analysed", Tone: render.Plain}
 	case c.Refused != nil:
 		first, _, _ := strings.Cut(c.Refused.Error(), "\n")
 		view.Verdict, view.Notes = badge{Text: "not analysed", Tone: render.Plain}, []string{"Conflicts were not looked for: " + first}
@@ -68,9 +97,9 @@ func contractOf(c Contract, anchor string, log *Log) contractView {
 	for i, conflict := range c.Conflicts {
 		one := conflictView{
 			Number: i + 1, Title: render.ConflictTitle(conflict), Anchor: fmt.Sprint(anchor, "-conflict-", i+1),
-			Clauses: conflict.Clauses,
+			Clauses: conflict.Clauses, Steps: stepsOf(conflict.Run, reader), Link: f.link(Target{Run: conflict.Run}),
 		}
-		one.Picture = newPicture("The run to the conflict of "+one.Title, render.DrawRun(conflict.Run))
+		one.Picture = NewPicture("The run to the conflict of "+one.Title, render.DrawRun(conflict.Run))
 		var clash strings.Builder
 		render.Clash(&clash, conflict)
 		for line := range strings.Lines(strings.TrimSpace(clash.String())) {
@@ -81,7 +110,7 @@ func contractOf(c Contract, anchor string, log *Log) contractView {
 	for i, clause := range c.Contract.Clauses {
 		one := clauseView{
 			Name: clause.Name, Anchor: fmt.Sprint(anchor, "-clause-", i+1), Text: clause.Text,
-			Formula: bodyOf(clause),
+			Formula: bodyOf(clause), Reads: reader.Clause(clause),
 		}
 		if clause.Initially {
 			one.Marks = "initially "
@@ -96,7 +125,7 @@ func contractOf(c Contract, anchor string, log *Log) contractView {
 				})
 			}
 		}
-		if log != nil && log.byClause[clause] > 0 {
+		if log := f.Log; log != nil && log.byClause[clause] > 0 {
 			one.Badges = append(one.Badges, badge{
 				Text: render.Count(log.byClause[clause], "violation"), Tone: render.Bad, Anchor: "log",
 			})

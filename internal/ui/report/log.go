@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
@@ -12,7 +13,9 @@ import (
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/ui/english"
 	"github.com/clprove/clprove/internal/ui/render"
+	"github.com/clprove/clprove/logic"
 )
 
 const (
@@ -24,21 +27,31 @@ const (
 
 // A Log gathers what a monitor finds. Its memory is bounded, however long the log.
 type Log struct {
-	Name   string
-	Voids  int // how many void acts it holds
-	Doubts []string
+	Stopped error // why it was not read to its end
+	Voids   int   // how many void acts it holds
+	Doubts  []string
 
+	name     string
+	settings []string // the flags with which it is judged
+	warnings []string
 	void     []monitor.VoidAct
 	first    []*monitor.Violation
 	byClause map[*spec.Clause]int
 	statuses [monitor.Unrepaired + 1]int
 	monitor  *monitor.Monitor
-	stopped  error
 }
 
-// Observe has a monitor tell the log what it finds.
-func (l *Log) Observe(o *monitor.Observer) {
+func (l *Log) observe(o *monitor.Observer) {
 	o.Found, o.Settled, o.Doubt = l.found, l.settled, func(message string) { l.Doubts = append(l.Doubts, message) }
+	warn := o.Warn
+	o.Warn = func(message string) {
+		if len(l.warnings) < maxListed {
+			l.warnings = append(l.warnings, message)
+		}
+		if warn != nil {
+			warn(message)
+		}
+	}
 	o.Void = func(act monitor.VoidAct) {
 		if l.Voids++; l.Voids <= maxListed {
 			l.void = append(l.void, act)
@@ -62,9 +75,6 @@ func (l *Log) settled(v *monitor.Violation) {
 	l.statuses[v.Status]++
 }
 
-// Finish takes the monitor at the end of the run, and why that is not the end of the log, if it is not.
-func (l *Log) Finish(m *monitor.Monitor, stopped error) { l.monitor, l.stopped = m, stopped }
-
 // Violations returns how many have been found.
 func (l *Log) Violations() int {
 	return l.statuses[monitor.Open] + l.statuses[monitor.Repaired] + l.statuses[monitor.Unrepaired]
@@ -73,7 +83,8 @@ func (l *Log) Violations() int {
 type logView struct {
 	Name, Summary, Stopped     string
 	Violations, Voids, Pending int
-	Doubts                     []string
+	Doubts, Warnings, Settings []string
+	Zone, Until                string
 	Timeline                   *timeline
 	Rows, Void, Duties         []normRow
 }
@@ -82,7 +93,7 @@ type normRow struct {
 	render.NormWords
 	Number                     int
 	Clause, Anchor, Norm, Else string
-	Status                     string
+	Status, Settled, Reads     string
 	Tone                       render.Tone
 }
 
@@ -90,10 +101,10 @@ func toneOfRepair(s monitor.Status) render.Tone {
 	return [...]render.Tone{monitor.Open: render.Doubt, monitor.Repaired: render.Good, monitor.Unrepaired: render.Bad}[s]
 }
 
-func (l *Log) view(anchors map[*spec.Clause]string) *logView {
-	view := &logView{Name: l.Name, Violations: l.Violations(), Voids: l.Voids, Doubts: l.Doubts, Summary: render.Count(l.monitor.Steps(), "step")}
-	if l.stopped != nil {
-		view.Stopped = l.stopped.Error()
+func (l *Log) view(anchors map[*spec.Clause]string, reader *english.Reader) *logView {
+	view := &logView{Name: l.name, Violations: l.Violations(), Voids: l.Voids, Doubts: l.Doubts, Summary: render.Count(l.monitor.Steps(), "step")}
+	if l.Stopped != nil {
+		view.Stopped = l.Stopped.Error()
 	}
 	for _, s := range []monitor.Status{monitor.Repaired, monitor.Open, monitor.Unrepaired} {
 		if l.statuses[s] > 0 {
@@ -101,15 +112,23 @@ func (l *Log) view(anchors map[*spec.Clause]string) *logView {
 		}
 	}
 	dates := l.monitor.Calendar()
+	view.Warnings, view.Settings, view.Zone = l.warnings, l.settings, dates.Zone().String()
+	if now, timed := l.monitor.Now(); timed {
+		view.Until = now.Shown(logic.Time, dates)
+	}
 	for _, act := range l.void {
 		view.Void = append(view.Void, normRow{NormWords: render.NormWords{}.At(act.At, dates), Norm: act.Action})
 	}
 	row := func(n *monitor.Norm, words render.NormWords) normRow {
-		return normRow{NormWords: words, Clause: n.Clause.Name, Anchor: anchors[n.Clause.Clause], Norm: n.Text, Else: n.Else}
+		return normRow{NormWords: words, Clause: n.Clause.Name, Anchor: anchors[n.Clause.Clause], Norm: n.Text, Else: n.Else, Reads: reader.InForce(n.Text, words.Limit)}
 	}
 	for i, v := range l.first {
 		r := row(&v.Norm, render.WordsOfNorm(&v.Norm, dates, v.At.Timed, 0).At(v.At, dates))
 		r.Number, r.Status, r.Tone = i+1, v.Status.String(), toneOfRepair(v.Status)
+		if v.Settled != nil {
+			at := render.NormWords{}.At(v.Settled, dates)
+			r.Settled = strings.TrimPrefix(at.Step+", "+at.Time, ", ")
+		}
 		view.Rows = append(view.Rows, r)
 	}
 	_, timed := l.monitor.Now()

@@ -23,8 +23,8 @@ const (
 	maxLetters  = 46 // on a line; the whole of a longer one shows when it is pointed at
 )
 
-// A picture is a drawing that has been laid out, ready to be written as SVG.
-type picture struct {
+// A Picture is a drawing that has been laid out, ready to be written as SVG.
+type Picture struct {
 	Label         string
 	Width, Height int
 	Boxes         []rectangle
@@ -90,7 +90,8 @@ func arrowClass(a render.Arrow) (class string) {
 
 const labelPadding = 3.0
 
-func newPicture(label string, d render.Drawing) *picture {
+// NewPicture lays out a drawing. The label is for those who cannot see it.
+func NewPicture(label string, d render.Drawing) *Picture {
 	boxes, lines, loops := make([]*slot, len(d.Boxes)), make([][]render.Line, len(d.Boxes)), map[int][]render.Arrow{}
 	for i, box := range d.Boxes {
 		lines[i] = append([]render.Line{{Text: box.Title, Tone: "title"}}, box.Lines...)
@@ -111,12 +112,15 @@ func newPicture(label string, d render.Drawing) *picture {
 		boxes[i].extra, boxes[i].height = loopReach+s.width, max(boxes[i].height, s.height)
 	}
 	width, height := arrange(boxes, edges)
-	p := &picture{Label: label, Width: round(width + 2*margin), Height: round(height + startLength + 2*margin), Notes: d.Notes}
+	p := &Picture{Label: label, Width: round(width + 2*margin), Height: round(height + startLength + 2*margin), Notes: d.Notes}
 	p.Arrows = []arrow{{fmt.Sprintf("M%.0f %.0fV-2", boxes[0].x, -startLength), head(boxes[0].x, 0, 0, 1), ""}}
 	for i, box := range boxes {
 		class := ""
 		if d.Boxes[i].Bad {
 			class = "bad"
+		}
+		if d.Boxes[i].Present {
+			class += " present"
 		}
 		p.Boxes = append(p.Boxes, box.filled(class, lines[i], boxPadding))
 		if around := loops[i]; around != nil {
@@ -131,12 +135,12 @@ func newPicture(label string, d render.Drawing) *picture {
 }
 
 // ViewBox leaves room for the margin and for the arrow into the start.
-func (p *picture) ViewBox() string {
+func (p *Picture) ViewBox() string {
 	return fmt.Sprint(-margin, -margin-startLength, p.Width, p.Height)
 }
 
 // loop draws the steps from a box to itself as one arrow on its right.
-func (p *picture) loop(box *slot, arrows []render.Arrow) {
+func (p *Picture) loop(box *slot, arrows []render.Arrow) {
 	const half = 7
 	x, y, whole := box.x+box.width/2, box.y+box.height/2, render.Arrow{Violation: true}
 	for _, a := range arrows {

@@ -16,7 +16,7 @@ const (
 	maxDepth = 24
 	// openDepth is how many levels of branches start unfolded.
 	openDepth = 2
-	// maxSequent is how many characters of a sequent or an abbreviation are shown.
+	// maxSequent is how many characters of a sequent are shown at first. The rest can be unfolded.
 	maxSequent = 600
 )
 
@@ -38,6 +38,7 @@ type branch struct {
 type proofStep struct {
 	Number  int
 	Sequent string
+	Whole   string // if Sequent is cut
 	Rule    string
 	Same    bool // it is shown elsewhere, under this number
 	Assumed bool // the step above cites it before it is proved
@@ -58,7 +59,7 @@ func newProof(r clprove.Result) *proof {
 	}
 	p := &proof{Steps: len(outline.Steps)}
 	for _, a := range outline.Abbreviations[:min(len(outline.Abbreviations), maxShownSteps)] {
-		p.Abbreviations = append(p.Abbreviations, render.Abbreviation{Name: a.Name, Formula: shorten(a.Formula, maxSequent)})
+		p.Abbreviations = append(p.Abbreviations, render.Abbreviation{Name: a.Name, Formula: shorten(a.Formula, maxQuoted)})
 	}
 	shown, numbers := nearest(outline), map[int]int{}
 	var grow func(parent, i, depth int) *branch
@@ -69,6 +70,9 @@ func newProof(r clprove.Result) *proof {
 			line := proofStep{
 				Sequent: shorten(step.Sequent(), maxSequent), Rule: step.Rule, Same: numbers[i] > 0,
 				Assumed: i >= parent,
+			}
+			if line.Sequent != step.Sequent() && !line.Same {
+				line.Whole = shorten(step.Sequent(), maxQuoted)
 			}
 			if !line.Same {
 				numbers[i] = len(numbers) + 1

@@ -5,6 +5,7 @@ package report
 import (
 	_ "embed"
 	"fmt"
+	"html"
 	"html/template"
 	"io"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/trace"
+	"github.com/clprove/clprove/internal/ui/english"
 	"github.com/clprove/clprove/internal/ui/render"
 )
 
@@ -30,12 +33,29 @@ type Findings struct {
 	Contracts []Contract
 	Results   []clprove.Result // with their proofs
 	Log       *Log             // or nil
+
+	Awaited int                       // how many claims and contracts are still being looked at
+	Link    func(Target) template.URL // where the workbench opens something; nil for a page on its own
+}
+
+// A Target is something that the workbench can open. One of its fields is set.
+type Target struct {
+	Run   *trace.Run
+	Claim *clprove.Result
+}
+
+func (f Findings) link(to Target) template.URL {
+	if f.Link == nil {
+		return ""
+	}
+	return f.Link(to)
 }
 
 // A Contract comes with its conflicts, or else with why they cannot be looked for.
 type Contract struct {
 	analysis.Report
 	Refused error
+	Awaited bool              // the search has not ended
 	Traps   []analysis.Remark // of a first draft
 }
 
@@ -47,24 +67,42 @@ type Total struct {
 	Anchor  string      `json:"anchor"`
 }
 
+// Templates returns the template of the page, with its parts: "findings" for a [Page], "picture" for a [Picture], and "code".
+func Templates() (*template.Template, error) {
+	return template.New("page").Funcs(template.FuncMap{
+		"code": highlight, "prose": prose, "count": render.Count, "style": func() template.CSS { return template.CSS(pageStyle) },
+	}).Parse(pageTemplate)
+}
+
 // Write writes the page, and returns what it says at its top.
 func Write(w io.Writer, f Findings) ([]Total, error) {
-	t, err := template.New("page").Funcs(template.FuncMap{"code": highlight, "prose": prose, "count": render.Count}).Parse(pageTemplate)
+	t, err := Templates()
 	if err != nil {
 		return nil, err
 	}
 	var out strings.Builder
-	p := newPage(f)
+	p := NewPage(f)
 	if err := t.Execute(&out, p); err != nil {
 		return nil, err
 	}
-	_, err = io.WriteString(w, render.Harmless(out.String())) // an override of direction could make a clause read as another
+	_, err = io.WriteString(w, f.Harmless(out.String()))
 	return p.Totals, err
 }
 
-type page struct {
+// Harmless takes out of a page the folder of the file, which is its author's own business,
+// and any override of direction, which could make a clause read as another.
+func (f Findings) Harmless(page string) string {
+	if folder := filepath.Dir(f.Module.Source.Name); filepath.IsAbs(folder) && filepath.Dir(folder) != folder {
+		page = strings.ReplaceAll(page, strings.ReplaceAll(html.EscapeString(folder), "+", "&#43;")+string(filepath.Separator), "")
+	}
+	return render.Harmless(page)
+}
+
+// A Page is findings as they are shown.
+type Page struct {
 	Title, File, Semantics string
-	Style                  template.CSS
+	Awaited                int
+	Terms                  []english.Passage
 	Intro                  []string
 	Totals                 []Total
 	Contracts              []contractView
@@ -80,16 +118,21 @@ type badge struct {
 	Tone         render.Tone
 }
 
-func newPage(f Findings) *page {
+// NewPage prepares findings to be shown.
+func NewPage(f Findings) *Page {
 	source := f.Module.Source
-	p := &page{Title: f.Title, File: filepath.Base(source.Name), Semantics: f.Module.Semantics.Name, Style: template.CSS(pageStyle)}
+	p := &Page{Title: f.Title, File: filepath.Base(source.Name), Semantics: f.Module.Semantics.Name, Awaited: f.Awaited}
 	if p.Title == "" {
 		p.Title = strings.TrimSuffix(p.File, filepath.Ext(p.File))
 	}
 	p.Intro, p.Declarations = introOf(source), declarationsOf(f.Module)
+	reader := english.NewReader(f.Module)
+	if f.Contracts != nil {
+		p.Terms = reader.Terms()
+	}
 	anchors := map[*spec.Clause]string{}
 	for i, c := range f.Contracts {
-		view := contractOf(c, fmt.Sprint("contract-", i+1), f.Log)
+		view := f.contractOf(c, fmt.Sprint("contract-", i+1), reader)
 		for k, clause := range c.Contract.Clauses {
 			anchors[clause] = view.Clauses[k].Anchor
 		}
@@ -97,21 +140,27 @@ func newPage(f Findings) *page {
 		p.Totals = append(p.Totals, Total{"contract " + view.Name, view.Verdict.Text, view.Verdict.Tone, view.Anchor})
 	}
 	if f.Log != nil {
-		p.Log = f.Log.view(anchors)
+		p.Log = f.Log.view(anchors, reader)
 		total := Total{"log " + p.Log.Name, render.Count(p.Log.Violations, "violation"), render.Bad, "log"}
 		switch {
-		case p.Log.Voids > 0:
-			total.Finding += ", " + render.Count(p.Log.Voids, "void act")
-		case p.Log.Violations > 0:
+		case p.Log.Violations+p.Log.Voids > 0:
+			if p.Log.Voids > 0 {
+				total.Finding += ", " + render.Count(p.Log.Voids, "void act")
+			}
+			if p.Log.Stopped != "" {
+				total.Finding += " so far"
+			}
 		case p.Log.Stopped != "":
 			total.Finding, total.Tone = "not read to its end", render.Doubt
 		case p.Log.Doubts != nil:
 			total.Finding, total.Tone = "not understood", render.Doubt
+		case p.Log.Warnings != nil:
+			total.Finding, total.Tone = "no violations, but "+render.Count(len(p.Log.Warnings), "warning"), render.Doubt
 		default:
 			total.Finding, total.Tone = "no violations", render.Good
 		}
 		p.Totals = append(p.Totals, total)
 	}
-	p.addClaims(f.Results)
+	p.addClaims(f)
 	return p
 }

@@ -33,12 +33,9 @@ func pageOf(t *testing.T, text, log string) string {
 		f.Contracts = append(f.Contracts, Contract{Report: report})
 	}
 	if log != "" {
-		f.Log = &Log{Name: "shop.jsonl"}
-		watch := clprove.Watch{Module: file.Module, Contracts: file.Module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: f.Log.Name, Reader: strings.NewReader(log)}}}}
-		f.Log.Observe(&watch.Observer)
-		m, err := clprove.Monitor(t.Context(), watch)
+		watch := clprove.Watch{Module: file.Module, Contracts: file.Module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: "shop.jsonl", Reader: strings.NewReader(log)}}}}
+		f.Log, err = Follow(t.Context(), watch, nil)
 		must(t, err)
-		f.Log.Finish(m.Monitor, nil)
 	}
 	var page strings.Builder
 	_, err = Write(&page, f)
@@ -114,7 +111,7 @@ func TestNothingInAPictureOverlaps(t *testing.T) {
 		for range random.IntN(15) {
 			d.Arrows = append(d.Arrows, render.Arrow{From: random.IntN(len(d.Boxes)), To: random.IntN(len(d.Boxes)), Labels: []string{words(), words()}})
 		}
-		p := newPicture("", d)
+		p := NewPicture("", d)
 		all := append(p.Boxes, p.Labels...)
 		for i, a := range all {
 			if a.X < 0 || a.Y < 0 || a.X+a.Width > p.Width || a.Y+a.Height > p.Height {

@@ -93,6 +93,31 @@ func commentBefore(s syntax.Span) []string {
 	return paragraphs(lines)
 }
 
+// headingsBefore returns the comments that head a part of the file: those between the
+// declaration before a claim and the claim, with a blank line after them.
+func headingsBefore(claim *spec.Claim) []string {
+	s := claim.Span
+	if s.Source == nil {
+		return nil
+	}
+	var lines []string
+	number, _ := s.Source.Position(s.Start)
+	for number--; number > 0; number-- {
+		line := s.Source.Line(number).Excerpt()
+		blank := strings.TrimSpace(line) == ""
+		if !blank && !strings.HasPrefix(line, "//") {
+			break
+		} else if blank || lines != nil {
+			lines = append(lines, line)
+		}
+	}
+	for number == 0 && lines != nil && strings.TrimSpace(lines[len(lines)-1]) != "" {
+		lines = lines[:len(lines)-1] // the introduction of the file is shown at the top
+	}
+	slices.Reverse(lines)
+	return paragraphs(lines)
+}
+
 func paragraphs(comments []string) (all []string) {
 	var text strings.Builder
 	for _, line := range comments {

@@ -1,0 +1,192 @@
+package english
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// An act is an action as a subject and what it does.
+type act struct {
+	subject string
+	base    string // as after "must"
+	present string // as after the subject
+	// compound says that words put after it might seem to belong to its last part.
+	compound bool
+}
+
+// everyone is the subject of what is forbidden whoever does it.
+const everyone = "anyone"
+
+// clause says that the act is done.
+func (a act) clause() string {
+	if a.subject == "it" {
+		return a.present
+	}
+	return a.subject + " " + a.present
+}
+
+// impersonal makes an act of what has no one subject.
+func impersonal(clause string) act { return act{"it", "happen that " + clause, clause, true} }
+
+// event says that an action is done.
+func (r *Reader) event(e *syntax.Expr) string {
+	r.acts++
+	return r.act(e, "some").clause()
+}
+
+// act reads an action. A `_` is "some" value or "any".
+func (r *Reader) act(e *syntax.Expr, some string) act {
+	e = r.expanded(e)
+	switch e.Op {
+	case syntax.TwoWays:
+		return r.act(e.Args[1], some)
+	case syntax.Name:
+		return r.basic(e, some)
+	case syntax.Any:
+		return impersonal("any step is taken")
+	case syntax.Either:
+		return r.joined(e, some, "or", "")
+	case syntax.Choice:
+		return r.joined(e, some, "or", ", as a free choice")
+	case syntax.Together:
+		return r.joined(e, some, "and", " in one step")
+	case syntax.Sequence:
+		return r.joined(e, some, "and directly after that", "")
+	case syntax.Exact:
+		if len(e.Args) == 0 {
+			return impersonal("nothing at all is done")
+		}
+		return r.joined(e, some, "and", ", with nothing else done in that step")
+	case syntax.Where:
+		a, acts := r.operand(e.Args[0], some), r.acts
+		rest := " in such a way that " + r.condition(e.Args[1])
+		r.acts = acts
+		return act{a.subject, a.base + rest, a.present + rest, true}
+	case syntax.Leave:
+		return impersonal("the run departs from one in which " + r.operand(e.Args[0], "some").clause())
+	case syntax.Star:
+		return impersonal("any number of times, " + r.operand(e.Args[0], some).clause())
+	case syntax.Test:
+		return impersonal("it is found that " + r.operandCondition(e.Args[0]))
+	}
+	return impersonal("`" + e.String() + "` is done")
+}
+
+// operand is act, with brackets round what has parts.
+func (r *Reader) operand(e *syntax.Expr, some string) act {
+	a := r.act(e, some)
+	switch {
+	case !a.compound:
+		return a
+	case a.subject == "it":
+		return impersonal("(" + a.present + ")")
+	}
+	return act{a.subject, "(" + a.base + ")", "(" + a.present + ")", true}
+}
+
+func (r *Reader) joined(e *syntax.Expr, some, conjunction, end string) act {
+	var acts []act
+	var bases, presents, clauses []string
+	for _, arg := range e.Args {
+		a := r.operand(arg, some)
+		acts, bases, presents, clauses = append(acts, a), append(bases, a.base), append(presents, a.present), append(clauses, a.clause())
+	}
+	join := func(words []string) string { return strings.Join(words, " "+conjunction+" ") + end }
+	subject := acts[0].subject
+	// "Someone" said once would be one person, where each action may have its own.
+	if !strings.HasPrefix(subject, "the ") || slices.ContainsFunc(acts, func(a act) bool { return a.subject != subject }) {
+		return impersonal(join(clauses))
+	}
+	return act{subject, join(bases), join(presents), true}
+}
+
+// basic reads a declared action, by its phrase if it has one. No argument is left out.
+func (r *Reader) basic(e *syntax.Expr, some string) act {
+	declared, known := r.actions[e.Text]
+	if outcome := map[string]string{"violated": "is violated", "met": "is fulfilled"}[e.Text]; !known && outcome != "" && len(e.Args) == 1 {
+		return act{"clause " + quoted(e.Args[0].String()), "be" + strings.TrimPrefix(outcome, "is"), outcome, false}
+	} else if !known || len(declared.Params) != len(e.Args) {
+		return impersonal("`" + e.String() + "` is done")
+	}
+	phrase, subject := r.phrases[e.Text], ""
+	if declared.By != nil {
+		subject = "the " + spaced(declared.By.Name)
+	}
+	var rest []string
+	values := map[string]string{}
+	for i, param := range declared.Params {
+		hole, open := "{"+param.Name+"}", e.Args[i].Op == syntax.Wildcard
+		values[hole] = r.argument(e.Args[i], param, some)
+		switch {
+		case i+1 == declared.ByParam && open:
+			subject = map[string]string{"some": "someone", "any": everyone}[some]
+		case i+1 == declared.ByParam:
+			subject = values[hole]
+		case strings.Contains(phrase, hole):
+		case open || param.Sort.Kind == logic.Opaque:
+			rest = append(rest, values[hole])
+		default:
+			rest = append(rest, strings.TrimSpace(spaced(param.Name)+" "+values[hole]))
+		}
+	}
+	with := ""
+	if rest != nil {
+		with = " with " + series(rest, "and")
+	}
+	filled := func(text string) string {
+		return syntax.PhraseHole.ReplaceAllStringFunc(text, func(hole string) string { return values[hole] }) + with
+	}
+	switch {
+	case subject == "" && phrase == "":
+		return act{quoted(e.Text) + with, "happen", "happens", false}
+	case subject == "":
+		return act{filled(phrase), "happen", "happens", false}
+	case phrase == "":
+		return act{subject, "do " + quoted(e.Text) + with, "does " + quoted(e.Text) + with, false}
+	}
+	verb, object, _ := strings.Cut(phrase, " ")
+	return act{subject, filled(phrase), filled(strings.TrimSpace(thirdPerson(verb) + " " + object)), false}
+}
+
+func (r *Reader) argument(e *syntax.Expr, param logic.Param, some string) string {
+	noun := spaced(param.Name)
+	if param.Sort.Kind != logic.BuiltIn || noun == "" {
+		noun = strings.ToLower(spaced(param.Sort.Name))
+	}
+	if e.Op == syntax.Wildcard {
+		return some + " " + noun
+	}
+	value := e.Text
+	if _, declared := r.symbols[e.Text]; e.Op != syntax.Bind {
+		value = r.term(e)
+	} else if act, met := r.bound[e.Text]; declared || met && act != r.acts {
+		value = "a new " + value
+	}
+	if e.Op == syntax.Bind {
+		r.bound[e.Text] = r.acts
+	}
+	if param.Sort.Kind == logic.Opaque && !strings.HasPrefix(value, "a new ") {
+		return noun + " " + value
+	}
+	return value
+}
+
+func thirdPerson(verb string) string {
+	ends := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(verb, s) })
+	}
+	switch {
+	case verb == "be":
+		return "is"
+	case verb == "have":
+		return "has"
+	case ends("s", "sh", "ch", "x", "z", "o"):
+		return verb + "es"
+	case ends("y") && !ends("ay", "ey", "oy", "uy"):
+		return strings.TrimSuffix(verb, "y") + "ies"
+	}
+	return verb + "s"
+}
