@@ -2,9 +2,9 @@
 
 party buyer, seller, carrier
 
-action order, pay, cancel by buyer
-action ship, refund by seller
-action deliver by carrier
+action order "place an order", pay "pay", cancel "cancel the order" by buyer
+action ship "ship the goods", refund "refund the price" by seller
+action deliver "deliver the goods" by carrier
 
 contract sale {
   clause payment "An order is paid within three steps, or it is not shipped until it is":

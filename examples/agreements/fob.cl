@@ -8,13 +8,19 @@ const nomination_day: Date = 2027-03-10
 const shipment_day: Date = 2027-03-31
 const import_day: Date = 2027-04-20
 
-action invoice, pack, clear_export, secure, identify, load(port: Port), procure, notify, tender(conforming: Bool) by seller
-action nominate(port: Port), clear_import, take_over, pay(amount: Real), pay_extra_costs by buyer
-action issue_bill(negotiable: Bool, originals: Int), fail_to_load by carrier
-action ask(who: Party, topic: Topic), assist(who: Party, topic: Topic), reimburse(who: Party, topic: Topic) by who
-power suspend by seller
-power reject by buyer
-power terminate(who: Party) by who
+action invoice "send the invoice", pack "pack the goods", clear_export "clear the goods for export",
+  secure "meet the security rules", identify "identify the goods", load(port: Port) "load the goods at {port}",
+  procure "procure goods that are afloat", notify "give notice of delivery",
+  tender(conforming: Bool) "tender the documents" by seller
+action nominate(port: Port) "nominate a ship at {port}", clear_import "clear the goods for import",
+  take_over "take over the goods", pay(amount: Real) "pay {amount}", pay_extra_costs "pay the extra costs" by buyer
+action issue_bill(negotiable: Bool, originals: Int) "issue a bill of lading",
+  fail_to_load "fail to load the goods" by carrier
+action ask(who: Party, topic: Topic) "ask for help with {topic}", assist(who: Party, topic: Topic) "help with {topic}",
+  reimburse(who: Party, topic: Topic) "reimburse the costs of {topic}" by who
+power suspend "suspend delivery" by seller
+power reject "reject the goods" by buyer
+power terminate(who: Party) "terminate the contract" by who
 
 define delivered := load(_) | procure
 define counterpart(p: Party) := if p = buyer then seller else buyer

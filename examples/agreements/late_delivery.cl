@@ -5,9 +5,9 @@ party buyer, seller
 const value: Real = 20000
 const due: Date = 2027-05-03
 
-action deliver, pay_penalty(amount: Real) by seller
-action force_majeure
-power terminate by buyer
+action deliver "deliver the goods", pay_penalty(amount: Real) "pay a penalty of {amount}" by seller
+action force_majeure "force majeure"
+power terminate "terminate the contract" by buyer
 
 define excused := count(force_majeure) > 0
 define periods_begun := ceil((today - due) / 2 days)

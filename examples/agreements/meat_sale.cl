@@ -6,11 +6,11 @@ const signed: Date = 2027-01-04
 const price: Real = 12000
 const interest: Real = 5% * price
 
-action deliver by seller
-action pay(amount: Real) by buyer
-action disclose(who: Party), assign(who: Party) by who
-power suspend by seller
-power terminate by buyer
+action deliver "deliver the goods" by seller
+action pay(amount: Real) "pay {amount}" by buyer
+action disclose(who: Party) "disclose the terms", assign(who: Party) "assign the contract" by who
+power suspend "suspend delivery" by seller
+power terminate "terminate the contract" by buyer
 
 define paid := sum(x for pay(?x))
 define settled := pay(_) where (paid >= price + interest)

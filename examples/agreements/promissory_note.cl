@@ -8,7 +8,7 @@ const rate: Real = 15% / 12
 const instalment: Real = round(principal * rate * (1 + rate) ^ 12 / ((1 + rate) ^ 12 - 1), 2)
 const penalty: Real = round(5% * instalment, 2)
 
-action pay(amount: Real) by borrower
+action pay(amount: Real) "pay {amount}" by borrower
 
 define paid := sum(x for pay(?x))
 define penalties := penalty * count(violated(note.instalments))

@@ -4,12 +4,13 @@ party lender, borrower, authority, escrow
 
 const deposit: Real = 40
 
-action offer, send_code by lender
-action release(to_lender: Real, to_borrower: Real), remind by escrow
-power pay(amount: Real), give_back by borrower
-power accept by lender
-power dispute(who: Party) by who
-power rule(share: Real) by authority
+action offer "offer the bike", send_code "send the code of the lock" by lender
+action release(to_lender: Real, to_borrower: Real) "release {to_lender} to the lender and {to_borrower} to the borrower",
+  remind "send a reminder" by escrow
+power pay(amount: Real) "pay {amount}", give_back "give the bike back" by borrower
+power accept "accept the bike" by lender
+power dispute(who: Party) "open a dispute" by who
+power rule(share: Real) "award the lender a share of {share}" by authority
 
 define renting := count(pay(_)) > 0 and count(accept | dispute(_)) = 0
 

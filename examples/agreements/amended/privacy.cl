@@ -11,17 +11,25 @@ sort Person, Incident
 enum Right { access, erasure, restriction }
 enum Basis { ordinary, storage, consent, legal_claim, public_interest }
 
-action request(person: Person, right: Right), prove_identity(person: Person, right: Right) by person
-action answer(person: Person, right: Right), refuse(person: Person, right: Right), doubt(person: Person, right: Right) by controller
-action find_ground(person: Person, right: Right), find_excessive(person: Person), charge(person: Person) by controller
-action show_icons(readable: Bool) by controller
-action publish(person: Person), erase(person: Person), tell_others(person: Person) by controller
-action restrict(person: Person), warn(person: Person), lift(person: Person), process(person: Person, basis: Basis) by controller
-action hold(person: Person), release(person: Person) by controller
-action learn(incident: Incident, risky: Bool), record(incident: Incident) by controller
-action notify(incident: Incident, complete: Bool), explain_delay(incident: Incident) by controller
-action detect(incident: Incident), alert(incident: Incident) by processor
-power extend(person: Person, right: Right) by controller
+action request(person: Person, right: Right) "make a request under the right {right}", prove_identity(person: Person, right: Right) "prove their identity" by person
+action answer(person: Person, right: Right) "answer {person} on {right}", refuse(person: Person, right: Right) "refuse {person} on {right}",
+  doubt(person: Person, right: Right) "doubt the identity of {person} over {right}" by controller
+action find_ground(person: Person, right: Right) "find that {person} has a ground for {right}", find_excessive(person: Person) "find the requests of {person} excessive",
+  charge(person: Person) "charge {person} a fee" by controller
+action show_icons(readable: Bool) "show icons" by controller
+action publish(person: Person) "publish the data of {person}", erase(person: Person) "erase the data of {person}",
+  tell_others(person: Person) "tell other controllers about {person}" by controller
+action restrict(person: Person) "restrict the data of {person}", warn(person: Person) "warn {person}",
+  lift(person: Person) "lift the restriction for {person}",
+  process(person: Person, basis: Basis) "process the data of {person}" by controller
+action hold(person: Person) "put a legal hold on {person}", release(person: Person) "release the hold on {person}" by controller
+action learn(incident: Incident, risky: Bool) "learn of {incident}",
+  record(incident: Incident) "record {incident}" by controller
+action notify(incident: Incident, complete: Bool) "notify the authority of {incident}",
+  explain_delay(incident: Incident) "explain the delay over {incident}" by controller
+action detect(incident: Incident) "detect {incident}",
+  alert(incident: Incident) "alert the controller to {incident}" by processor
+power extend(person: Person, right: Right) "extend the time for {person} on {right}" by controller
 
 define closed(p: Person, r: Right) := answer(p, r) | refuse(p, r)
 define founded(p: Person, r: Right) := count(find_ground(p, r) since request(p, r)) > 0

@@ -14,10 +14,12 @@ const credit_each: Real = 1000
 const cap: Real = 8% * yearly_fee
 const last_day: Date = 2027-12-31
 
-action outage(minutes: Real), excluded(minutes: Real)
-action request(id: Ticket) by customer
-action acknowledge(id: Ticket), credit(amount: Real), cash_out, refund(amount: Real) by provider
-power claim_uptime(month: Date), claim_response(id: Ticket), terminate by customer
+action outage(minutes: Real) "an outage", excluded(minutes: Real) "an excluded downtime of {minutes} minutes"
+action request(id: Ticket) "open {id}" by customer
+action acknowledge(id: Ticket) "acknowledge {id}", credit(amount: Real) "give a credit of {amount}",
+  cash_out "pay a credit out", refund(amount: Real) "refund {amount}" by provider
+power claim_uptime(month: Date) "claim a credit for {month}", claim_response(id: Ticket) "claim a credit for {id}",
+  terminate "terminate the contract" by customer
 
 define available := (today - (today - 1 month)) / 1 minute - sum(m for excluded(?m) in previous month)
 define missed_uptime := sum(m for outage(?m) in previous month) > 0.1% * available

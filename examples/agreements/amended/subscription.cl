@@ -5,15 +5,20 @@ sort Invoice, Breach
 
 const yearly_fee: Real = 36500
 
-action use, misuse, remedy, pay(id: Invoice), pay_undisputed(id: Invoice), ask_deletion by customer
-action invoice(id: Invoice), final_invoice, reinstate, delete, refund(amount: Real) by provider
-action give_notice(who: Party), complain(who: Party, breach: Breach), return_secrets(who: Party) by who
-action keep_backups(who: Party), disclose(who: Party) by who
-action cure(breach: Breach), incurable(against: Party), insolvent(against: Party), discharged(against: Party)
-action resolve(id: Invoice), outage_begins, outage_ends
-power dispute(id: Invoice) by customer
-power suspend by provider
-power terminate(who: Party), withdraw(who: Party) by who
+action use "use the service", misuse "misuse the service", remedy "remedy the misuse", pay(id: Invoice) "pay {id}",
+  pay_undisputed(id: Invoice) "pay the undisputed part of {id}", ask_deletion "ask for deletion" by customer
+action invoice(id: Invoice) "send {id}", final_invoice "send the final invoice", reinstate "reinstate the service",
+  delete "delete the content", refund(amount: Real) "refund {amount}" by provider
+action give_notice(who: Party) "give notice", complain(who: Party, breach: Breach) "complain of {breach}",
+  return_secrets(who: Party) "return the confidential information" by who
+action keep_backups(who: Party) "keep backups", disclose(who: Party) "disclose confidential information" by who
+action cure(breach: Breach) "the cure of {breach}", incurable(against: Party) "an incurable breach by {against}",
+  insolvent(against: Party) "an insolvency of {against}", discharged(against: Party) "the discharge of {against}"
+action resolve(id: Invoice) "the resolution of {id}", outage_begins "the start of an outage",
+  outage_ends "the end of an outage"
+power dispute(id: Invoice) "dispute {id}" by customer
+power suspend "suspend the service" by provider
+power terminate(who: Party) "terminate the contract", withdraw(who: Party) "withdraw from the contract" by who
 
 // Notice ends the subscription with the first year that still has 30 days to run.
 var noticed: Bool = false on give_notice(_) := true

@@ -123,6 +123,9 @@ func (r *Reader) window(w *syntax.Expr) string {
 
 // name reads a fact or a variable with its arguments.
 func (r *Reader) name(e *syntax.Expr) string {
+	if _, bound := r.bound[e.Text]; bound || e.Text == "old" {
+		return r.term(e)
+	}
 	var args []string
 	for _, arg := range e.Args {
 		args = append(args, r.term(arg))

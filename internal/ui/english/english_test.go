@@ -39,7 +39,7 @@ func TestSentences(t *testing.T) {
 		"always (!busy => P(cancel))": "As long as “busy” does not hold, the buyer may do “cancel”.",
 		"always F(leak(_))":           "No one may ever disclose the terms.",
 		"[storm](O(ship) eventually and F(pay(_)) for 1 week)": "If next a storm happens, then all of these apply:\n" +
-			"  - The seller must ship the goods sooner or later.\n  - The buyer must not pay any amount for the next 1 week.",
+			"  - The seller must ship the goods sooner or later.\n  - The buyer must not pay any amount for the next week.",
 		"always (count(storm) = 0 => F(cancel))":      "As long as it has not happened so far that a storm happens, the buyer must not do “cancel”.",
 		"always [pay(?x)]O(settles(x)) by 2027-03-31": "Whenever the buyer pays x, the buyer must, by 2027-03-31, pay x′ in such a way that x′ is at least x.",
 	} {
@@ -81,7 +81,7 @@ var grammar = map[rune]struct {
 	'S': {3, []string{
 		"O(ship)", "P(ship)", "F(ship)", "O(A)", "P(A)", "F(A)", "O(G) within 2 days", "O(G) within 2 days separately", "O(G) within 2 steps",
 		"F(G) for 2 days", "O(G) eventually", "O(G) within 2 days while (C)", "(O(G) else S)", "(S and S)", "(S or S)", "(C => S)", "always S", "[A]S", "<A>S",
-		"next S", "eventually S", "(S until C)", "(S unless C)", "(S ends on G)", "[after 2 days]S", "(if C then S else S)", "!S", "(S => S)", "[(!G)*]S", "C",
+		"next S", "eventually S", "(S until C)", "(S unless C)", "(S ends on G)", "[after 2 days]S", "(if C then (S) else (S))", "!S", "(S => S)", "[(!G)*]S", "C",
 	}},
 	'C': {3, []string{"busy", "late", "limit > 1", "!(C)", "(C and C)", "(C or C)", "(C => C)", "done(G)", "count(G in this month) > 0", "count(G since G) = 0"}},
 	'A': {1, []string{"ship", "G", "(A + A)", "(A . A)"}},

@@ -1,6 +1,7 @@
 package english
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/clprove/clprove/syntax"
@@ -26,7 +27,8 @@ func (r *Reader) statement(e *syntax.Expr, s span) Passage {
 	list := func(lead string, s span) Passage {
 		p := Passage{Text: lead}
 		for _, arg := range args {
-			p.Items = append(p.Items, r.statement(arg, s))
+			outer := maps.Clone(r.bound)
+			p.Items, r.bound = append(p.Items, r.statement(arg, s)), outer
 		}
 		return p
 	}
@@ -43,6 +45,9 @@ func (r *Reader) statement(e *syntax.Expr, s span) Passage {
 	case syntax.Xor:
 		return list("there is a free choice of one of these", once)
 	case syntax.Always:
+		if s == standing {
+			return after("from then on, ", r.always(r.expanded(args[0])))
+		}
 		return r.always(r.expanded(args[0]))
 	case syntax.Box:
 		return r.box(args[0], args[1])
@@ -149,7 +154,7 @@ func (r *Reader) timed(e *syntax.Expr, s span) string {
 	case syntax.By:
 		when = "by " + r.term(e.Args[1])
 	case syntax.For:
-		when = "for the next " + r.period(e.Args[1])
+		when = "for the next " + strings.TrimPrefix(r.period(e.Args[1]), "1 ")
 	}
 	if e.Text == "separately" {
 		when += ", by an act that counts for this duty alone"

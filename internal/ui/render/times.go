@@ -71,7 +71,7 @@ func trigger(at *monitor.Origin, dates *calendar.Calendar) string {
 	case at.Step == 0:
 		return "the start"
 	case at.Tick && !at.EndsDay:
-		return momentText(at.Time, dates)
+		return Moment(at.Time, dates)
 	case at.Tick:
 		return briefly(at, dates)
 	case at.Done == "":

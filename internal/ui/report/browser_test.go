@@ -41,7 +41,7 @@ func TestBrowser(t *testing.T) {
 	b.Expect(visibleSteps, "6")
 
 	// The timeline is in order, and a mark leads to its violation.
-	b.Expect(`var x = n => one('[href="#violation-' + n + '"] circle').cx.baseVal.value; [all(".mark").length, x(1) < x(2), x(2) < x(3), x(3) == x(4), x(4) < x(5)]`, "[5,true,true,true,true]")
+	b.Expect(`var x = n => one('[href="#violation-' + n + '"] circle').cx.baseVal.value; [all(".mark").length, x(1) < x(2), x(2) < x(3), x(3) < x(4), x(4) < x(5)]`, "[5,true,true,true,true]")
 	b.Click(".mark.good circle")
 	b.Expect(`one(":target .badge").textContent`, `"repaired"`)
 

@@ -113,7 +113,7 @@ func (p *proof) view(ctx context.Context, rev *revision, claim string, number in
 	view.Script, view.Node, view.Label = p.Script(), number, shown.Goal().Label
 	view.Current, view.Closed = len(attempt.Open) > 0 && shown == attempt.Open[0], shown.Step != ""
 	for _, it := range shown.Goal().Items {
-		item := itemView{it.Name, part{Text: it.Print(attempt.Library.Module.Semantics)}}
+		item := itemView{it.Name, part{Text: it.Print(attempt.Printer())}}
 		if view.Current {
 			item.part = pointable(item.Text, it.Name, func(at string) (string, bool) { return address("prove", "claim", claim, "at", at), at == place })
 		}

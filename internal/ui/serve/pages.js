@@ -3,6 +3,7 @@
 "use strict";
 
 const page = () => document.getElementById("page");
+const folded = new Map(); // it outlives a claim that is absent while it is checked again
 let announced = 0, fetching = 0, latest = 0;
 
 const foldsOf = root => {
@@ -24,13 +25,14 @@ async function show(address, options, moving) {
     const elsewhere = new URL(response.url).pathname !== location.pathname, focused = document.activeElement.id;
     if (moving && response.url !== location.href) history.pushState(null, "", response.url);
     if (!moving) {
-      const folds = foldsOf(fresh);
-      for (const [key, details] of foldsOf(page())) if (folds.has(key)) folds.get(key).open = details.open;
+      for (const [key, details] of foldsOf(page())) folded.set(key, details.open);
+      for (const [key, details] of foldsOf(fresh)) details.open = folded.get(key) ?? details.open;
       for (const field of page().querySelectorAll("input[id], select[id], textarea[id]")) {
         const same = fresh.querySelector("#" + CSS.escape(field.id));
         if (same) same.value = field.value;
       }
     }
+    if (!moving && fresh.querySelector(".busy")) fresh.style.minHeight = page().offsetHeight + "px";
     page().replaceWith(fresh);
     if (elsewhere) scrollTo(0, 0);
     const next = selector => moving ? fresh.querySelector(selector) : null;

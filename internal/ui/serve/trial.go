@@ -146,13 +146,13 @@ func (t trial) follow(ctx context.Context, config *Config, module *clprove.Modul
 	w.Warn = func(message string) { last().Warnings = append(last().Warnings, message) }
 	w.Doubt = w.Warn
 	if !t.AfterLog {
-		start, err := w.Log.ParseTime(t.Start)
+		start, err := typed(module).ParseTime(t.Start)
 		if err != nil {
 			return nil, nil, fmt.Errorf("the start: %w", err)
 		}
 		w.Start, w.Until = &start, nil
 	}
-	facts, err := logs.ParseFacts(module, t.Facts)
+	facts, err := typed(module).ParseFacts(module, t.Facts)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -173,11 +173,11 @@ func (t trial) follow(ctx context.Context, config *Config, module *clprove.Modul
 
 func (e *event) take(run *clprove.Run, module *clprove.Module, text string) error {
 	parts := lines(text)
-	moves, err := logs.ParseRun(module, parts[0])
+	moves, err := typed(module).ParseRun(module, parts[0])
 	if err != nil {
 		return err
 	}
-	facts, err := logs.ParseFacts(module, slices.DeleteFunc(slices.Clone(parts[1:]), func(line string) bool { return line == otherAction }))
+	facts, err := typed(module).ParseFacts(module, slices.DeleteFunc(slices.Clone(parts[1:]), func(line string) bool { return line == otherAction }))
 	if err != nil {
 		return err
 	}
@@ -202,4 +202,9 @@ func (e *event) take(run *clprove.Run, module *clprove.Module, text string) erro
 	}
 	e.Time, e.Timed = run.Now()
 	return nil
+}
+
+// typed returns the format of what is typed on the page, whatever that of the log may be.
+func typed(module *clprove.Module) logs.Format {
+	return logs.Format{Zone: calendar.Of(module.Calendar).Zone()}
 }

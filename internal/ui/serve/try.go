@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/clprove/clprove"
-	"github.com/clprove/clprove/internal/format/logs"
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/network"
@@ -249,7 +248,7 @@ func (v *tryView) normOf(n *monitor.Norm, module *clprove.Module, run *clprove.R
 		view.Else = reader.Formula(e).String()
 	}
 	if e, err := syntax.ParseFormula(syntax.NewSource("", n.Text)); err == nil && e.Op == syntax.Norm && n.Kind != network.Prohibition {
-		if _, err := logs.ParseRun(module, e.Args[0].String()); err == nil {
+		if _, err := typed(module).ParseRun(module, e.Args[0].String()); err == nil {
 			view.Do = v.then(e.Args[0].String()).address("try")
 		}
 	}
