@@ -16,9 +16,9 @@ run: build z3
 test: z3
 	go test ./...
 
-# Opens a report in headless Chromium.
+# Goes through a report and the workbench in headless Chromium.
 test-report: z3 chromium
-	go test -count=1 -tags browser -run Browser ./internal/ui/report
+	go test -count=1 -tags browser -run Browser ./internal/ui/report ./internal/ui/serve
 
 # Needs Neovim 0.10 or later, and npm.
 test-editors: build

@@ -21,6 +21,8 @@ type Story struct {
 	Steps []Scene  `json:"steps,omitempty"`
 	Notes []string `json:"notes,omitempty"` // what the call did
 	End   string   `json:"end"`             // what is wrong
+	// Failed is the conjunct of a claim `always …` that is false at the end, if one is.
+	Failed string `json:"-"`
 
 	RepeatsFrom int `json:"repeats_from,omitempty"` // the first of the steps that go on for ever, counted from 1
 }
@@ -43,6 +45,13 @@ func (s Scene) When() string {
 
 // stopping is the end of a story whose last state makes the claim false.
 func (r *replay) stopping(last *World) string {
+	if property := r.claim.System.Property; property.Op() == logic.OpAlways {
+		for _, part := range slices.Backward(logic.Operands(logic.OpAnd, property.Arg(0))) {
+			if core, err := logic.Translate(part); err == nil && core.Present() && !core.Has(logic.Quantifies) && !last.Holds(core) {
+				r.story.Failed = notation.String(part)
+			}
+		}
+	}
 	if r.claim.System.Offers != nil && !last.Holds((&Path{System: r.System}).possible(logic.True, nil)) {
 		return "this makes the claim false: no event is enabled"
 	}

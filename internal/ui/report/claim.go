@@ -18,6 +18,7 @@ type claimView struct {
 	Headings, Comment             []string
 	Link                          template.URL
 	Verdict                       badge
+	Failed, First                 string // of the run of a system
 	Vacuous, Trust, Story         string
 	Holds                         bool
 	Proof                         *proof
@@ -86,6 +87,20 @@ func claimOf(r clprove.Result, anchor string) claimView {
 	return view
 }
 
+// FirstValues lists the values with which the run of a system starts: those that are declared, and those that the run has chosen.
+func FirstValues(r clprove.Result) (values []string) {
+	if claim := r.Claim.System; claim != nil && claim.System != nil {
+		for _, m := range claim.System.Decl.Machines {
+			for _, v := range m.Vars {
+				if v.Value != nil {
+					values = append(values, strings.TrimPrefix(m.Name.Text+"."+v.Name.Text, ".")+" = "+v.Value.String())
+				}
+			}
+		}
+	}
+	return append(values, r.Run.Given...)
+}
+
 func (view *claimView) detail(r clprove.Result) {
 	view.Proof, r.Proof = newProof(r), nil
 	var story strings.Builder
@@ -101,7 +116,8 @@ func (view *claimView) detail(r clprove.Result) {
 		view.Picture = NewPicture(view.Witness, render.DrawRun(r.Breach.Run))
 		return
 	case r.Run != nil && len(r.Run.Steps) > 0:
-		view.Witness = "A run of the system"
+		view.Witness, view.Failed = "A run of the system", r.Run.Failed
+		view.First = strings.Join(FirstValues(r), ", ")
 		view.Picture = NewPicture(view.Witness, render.DrawSystemRun(r.Run))
 		return
 	case !render.HasWitness(r):

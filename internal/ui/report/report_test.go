@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,7 +23,7 @@ func must(t *testing.T, err error) {
 const title = `</title><script>alert("title")</script>`
 
 func pageOf(t *testing.T, text, log string) string {
-	file, err := clprove.LoadText("shop.cl", text)
+	file, err := clprove.LoadText(filepath.Join(t.TempDir(), "private", "shop.cl"), text)
 	must(t, err)
 	f := Findings{Title: title, Module: file.Module}
 	f.Results, err = clprove.Check(t.Context(), []*clprove.File{file}, clprove.Options{KeepProofs: true})
@@ -34,7 +35,7 @@ func pageOf(t *testing.T, text, log string) string {
 	}
 	if log != "" {
 		watch := clprove.Watch{Module: file.Module, Contracts: file.Module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: "shop.jsonl", Reader: strings.NewReader(log)}}}}
-		f.Log, err = Follow(t.Context(), watch, nil)
+		f.Log, err = Follow(t.Context(), watch, []string{"--at 2027-03-01"})
 		must(t, err)
 	}
 	var page strings.Builder
@@ -71,9 +72,27 @@ func TestPageTellsEverythingAndKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestPageSaysHowALogWasJudged(t *testing.T) {
+	page := shopPage(t)
+	demand(t, page, "in the zone UTC, with <code>--at 2027-03-01</code>", `repaired</span> <span class="aside">at step 4`,
+		"The seller does “audit” and does “recall” in one step.")
+	page = pageOf(t, "action a\ncontract k { clause c: always F(a) }", `{"done": ["unheard_of"]}`+"\n"+`{"done": []}`)
+	if strings.Contains(page, `class="total good" href="#log"`) || !strings.Contains(page, "unheard_of") {
+		t.Error("a log that was warned about is shown as good")
+	}
+}
+
+func TestHeadingsStayAndTheFolderGoes(t *testing.T) {
+	page := pageOf(t, "fact p\n\n// Part one\n\n// A remark\ntheorem t: p => p\nproof\n split nothing\nqed\n", "")
+	demand(t, page, `<p class="heading" dir="auto">Part one</p>`, `<p class="aside" dir="auto">A remark</p>`, "shop.cl:8")
+	if strings.Contains(page, "private") {
+		t.Error("the page names the folder of the file")
+	}
+}
+
 func TestRunOfASystemIsDrawn(t *testing.T) {
 	page := pageOf(t, "action tick\nsystem clock {\nvar n: Int = 0\non tick { n := n + 1 }\n}\ntheorem small: clock |= always n < 2\n", "")
-	demand(t, page, "A run of the system", ">step 2</text>", ">tick</text>")
+	demand(t, page, "A run of the system", ">step 2</text>", ">tick</text>", "It starts with <code>n = ", "At its end, <code>n &lt; ")
 }
 
 func TestComplianceOfASystemRestsOnTheKernel(t *testing.T) {

@@ -73,7 +73,10 @@ func (v *systemsView) stepThrough(result clprove.Result, shown int) (states map[
 	story, at := result.Run, func(step int) string {
 		return address("systems", "claim", result.Claim.Name, "step", strconv.Itoa(step))
 	}
-	v.Claim, v.End, v.Steps = result.Claim.Name, story.End, []stepView{{"the start", at(0), story.Given, shown == 0}}
+	v.Claim, v.End, v.Steps = result.Claim.Name, story.End, []stepView{{"the start", at(0), report.FirstValues(result), shown == 0}}
+	if story.Failed != "" {
+		v.End = "At the end, " + story.Failed + " is false."
+	}
 	for i, scene := range story.Steps {
 		text := scene.Event
 		if scene.When() != "" {
