@@ -78,63 +78,74 @@ func (g generator) walk(k *machine, s *state, days bool) (t transition) {
 	return t
 }
 
-func TestMonitor(t *testing.T) {
-	forSeeds(t, func(t *testing.T, g generator, family scope) bool {
-		clauses := g.contract(family)
-		module, k := load(t, g.String()+contractText("k", clauses)).Module, newMachine(g.vocabulary, clauses)
-		for range 10 {
-			s, noon, steps := k.first(g.IntN(2) == 0), time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC), 0
-			var log strings.Builder
-			var want, got []string
-			rows := json.NewEncoder(&log)
-			rows.Encode(map[string]any{"time": noon, "facts": map[string]bool{"p": s.p}})
-			for steps < 10 {
-				next := g.walk(k, s, family.days)
-				for _, i := range next.violated {
-					want = append(want, fmt.Sprintf("%d:c%d", steps+1, i))
-				}
-				if s = next.to; next.midnight {
-					noon = noon.AddDate(0, 0, 1)
-				} else {
-					steps++
-					rows.Encode(map[string]any{"time": noon, "done": g.actions(next.move), "facts": map[string]bool{"p": s.p}})
-				}
+func TestMonitor(t *testing.T) { forSeeds(t, testMonitor) }
+
+func TestConflicts(t *testing.T) { forSeeds(t, testConflicts) }
+
+func TestOverriddenPeriods(t *testing.T) {
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			family := scope{days: true, overridden: true}
+			if testMonitor(t, newGenerator(uint64(seed)), family); !testConflicts(t, newGenerator(uint64(seed)), family) {
+				t.Log("the conflicts were not compared")
 			}
-			watch := clprove.Watch{Module: module, Contracts: module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: "log.jsonl", Reader: strings.NewReader(log.String())}}}}
-			watch.Found = func(v *monitor.Violation) { got = append(got, fmt.Sprintf("%d:%s", v.At.Step, v.Clause.Name)) }
-			if _, err := clprove.Monitor(t.Context(), watch); err != nil {
-				t.Fatal(err)
-			}
-			slices.Sort(got)
-			slices.Sort(want)
-			if got, want = slices.Compact(got), slices.Compact(want); !slices.Equal(got, want) {
-				t.Fatalf("the monitor finds %v, and the manual %v, in\n%s", got, want, log.String())
-			}
-		}
-		return true
-	})
+		})
+	}
 }
 
-func TestConflicts(t *testing.T) {
-	forSeeds(t, func(t *testing.T, g generator, family scope) bool {
-		clauses := g.contract(family)
-		module, want := load(t, g.String()+contractText("k", clauses)).Module, newMachine(g.vocabulary, clauses).conflict()
-		report, err := clprove.Conflicts(t.Context(), module, module.Contracts[0], clprove.ConflictOptions{Options: options, Limit: 1})
-		if err != nil {
+func testMonitor(t *testing.T, g generator, family scope) bool {
+	clauses := g.contract(family)
+	module, k := load(t, g.String()+contractText("k", clauses)).Module, newMachine(g.vocabulary, clauses)
+	for range 10 {
+		s, noon, steps := k.first(g.IntN(2) == 0), time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC), 0
+		var log strings.Builder
+		var want, got []string
+		rows := json.NewEncoder(&log)
+		rows.Encode(map[string]any{"time": noon, "facts": map[string]bool{"p": s.p}})
+		for steps < 10 {
+			next := g.walk(k, s, family.days)
+			for _, i := range next.violated {
+				want = append(want, fmt.Sprintf("%d:c%d", steps+1, i))
+			}
+			if s = next.to; next.midnight {
+				noon = noon.AddDate(0, 0, 1)
+			} else {
+				steps++
+				rows.Encode(map[string]any{"time": noon, "done": g.actions(next.move), "facts": map[string]bool{"p": s.p}})
+			}
+		}
+		watch := clprove.Watch{Module: module, Contracts: module.Contracts, Log: logs.Log{Inputs: []logs.Input{{Name: "log.jsonl", Reader: strings.NewReader(log.String())}}}}
+		watch.Found = func(v *monitor.Violation) { got = append(got, fmt.Sprintf("%d:%s", v.At.Step, v.Clause.Name)) }
+		if _, err := clprove.Monitor(t.Context(), watch); err != nil {
 			t.Fatal(err)
 		}
-		switch {
-		case want == tooLarge:
-			return false
-		case report.Free() && want != none:
-			t.Errorf("it is called conflict-free, and has a conflict after %d steps", want)
-		case report.Conflicts != nil && (want == none || report.Conflicts[0].Run.Steps() < want || report.Conflicts[0].Run.Steps() > want && report.Undecided == nil):
-			t.Errorf("a conflict is found after %d steps, and the manual gives %d", report.Conflicts[0].Run.Steps(), want)
-		case report.Undecided != nil:
-			t.Log(report.Undecided, "\n", contractText("k", clauses))
+		slices.Sort(got)
+		slices.Sort(want)
+		if got, want = slices.Compact(got), slices.Compact(want); !slices.Equal(got, want) {
+			t.Fatalf("the monitor finds %v, and the manual %v, in\n%s", got, want, log.String())
 		}
-		return report.Free() || report.Conflicts != nil
-	})
+	}
+	return true
+}
+
+func testConflicts(t *testing.T, g generator, family scope) bool {
+	clauses := g.contract(family)
+	module, want := load(t, g.String()+contractText("k", clauses)).Module, newMachine(g.vocabulary, clauses).conflict()
+	report, err := clprove.Conflicts(t.Context(), module, module.Contracts[0], clprove.ConflictOptions{Options: options, Limit: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	switch {
+	case want == tooLarge:
+		return false
+	case report.Free() && want != none:
+		t.Errorf("it is called conflict-free, and has a conflict after %d steps", want)
+	case report.Conflicts != nil && (want == none || report.Conflicts[0].Run.Steps() < want || report.Conflicts[0].Run.Steps() > want && report.Undecided == nil):
+		t.Errorf("a conflict is found after %d steps, and the manual gives %d", report.Conflicts[0].Run.Steps(), want)
+	case report.Undecided != nil:
+		t.Log(report.Undecided, "\n", contractText("k", clauses))
+	}
+	return report.Free() || report.Conflicts != nil
 }
 
 func compare(t *testing.T, result clprove.Result, want int) bool {

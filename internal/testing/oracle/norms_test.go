@@ -16,11 +16,12 @@ type norm struct {
 	ends    []*step
 	options [][]norm // of an `or`
 	lifted  uint8    // the matches that an override lifts for the next step; all bits if it is suspended
+	held    bool     // a deadline that waits for an override to end
 	key     string
 }
 
 func (n norm) keyed() norm {
-	n.lifted, n.key = 0, fmt.Sprintf("%p %v", n.formula, []any{n.op, n.choices, n.left, n.x, n.ends})
+	n.lifted, n.key = 0, fmt.Sprintf("%p %v", n.formula, []any{n.op, n.choices, n.left, n.x, n.ends, n.held})
 	for _, option := range n.options {
 		n.key += "(" + keyOf(option) + ")"
 	}
@@ -196,6 +197,7 @@ func (n norm) afterMove(m move) (o outcome) {
 func (n norm) afterMidnight(p bool) outcome {
 	switch {
 	case n.op != withinDays && n.op != permittedDays && n.op != forbiddenDays:
+	case n.held:
 	case n.left > 0:
 		n.left--
 	case n.op == withinDays:
@@ -213,7 +215,9 @@ func (n norm) renewed() bool { return n.lasts && &n.choices[0] == &n.formula.cho
 func blocked(moves []move, norms ...norm) (wishes []func(move) bool) {
 	for i, n := range norms {
 		wanted := append(n.offers(), anyStep)
-		if n.op == withinSteps && n.lifted == 0 && norms[len(norms)-1-i].renewed() { // steps to spare are no use against a norm that lasts
+		// Steps or days to spare are no use against a norm that lasts as long.
+		if other := norms[len(norms)-1-i]; n.op == withinSteps && n.lifted == 0 && other.renewed() ||
+			n.op == withinDays && other.op == forbiddenDays && (n.held || n.left <= other.left) {
 			wanted = append(wanted, n.choices[0][0])
 		}
 		for _, g := range wanted {
@@ -235,7 +239,7 @@ func (n norm) lifts(other norm, moves []move) (lifted uint8) {
 		return 0
 	}
 	for _, wish := range blocked(moves, n, other) {
-		if other.op != forbidden {
+		if other.op != forbidden && other.op != forbiddenDays {
 			return 0xff
 		}
 		for _, m := range moves {

@@ -243,8 +243,24 @@ func (g generator) formula(s scope, depth int) *formula {
 	return g.norm(s, depth)
 }
 
+// periods returns a clause in which a step always starts a norm that lasts some days.
+func (g generator) periods() *formula {
+	trigger, f := has("c", c), &formula{}
+	if g.IntN(2) == 0 {
+		trigger = has("b", b)
+	}
+	for f.op < withinDays {
+		f = g.norm(scope{days: true}, 0)
+	}
+	f = &formula{text: "[" + trigger.text + "](" + f.text + ")", op: box, choices: [][]*step{{trigger}}, operands: []*formula{f}}
+	return &formula{text: "always " + f.text, op: star, choices: [][]*step{{anyStep}}, operands: []*formula{f}}
+}
+
 // contract returns a few clauses. With overrides they are shallow, so that their norms meet.
 func (g generator) contract(s scope) []clause {
+	if s.days && s.overridden {
+		return []clause{{formula: g.periods()}, {g.periods(), []int{0}}}
+	}
 	clauses := make([]clause, 2+g.IntN(2))
 	for i := range clauses {
 		f := g.formula(s, 1+g.IntN(3))

@@ -32,6 +32,16 @@ func newMachine(v vocabulary, clauses []clause) *machine {
 func (k *machine) state(p bool, norms [][]norm) *state {
 	s := &state{p: p, norms: norms, key: map[bool]string{true: "p"}[p]}
 	for i, c := range slices.Backward(k.clauses) {
+		for at, n := range norms[i] {
+			if n.op == withinDays {
+				// Here an override ends only with a day, which is then the first of the new period.
+				if n.held = n.lifted != 0; n.held {
+					n.left = n.n - 1
+				}
+				norms[i][at] = n.keyed()
+			}
+		}
+		norms[i] = set(norms[i])
 		s.key += "/" + keyOf(norms[i])
 		for _, j := range c.overrides {
 			for _, winner := range norms[i] {
@@ -157,7 +167,7 @@ func (k *machine) follows(s *state, i int, n norm) bool {
 		}
 	}
 	if n.op == eventually || n.op == withinDays {
-		return k.meets(s, n)
+		return n.held || k.meets(s, n)
 	}
 	return n.op != either && !slices.ContainsFunc(n.offers(), func(g *step) bool { return !k.open(s, g, n.x) })
 }
