@@ -18,6 +18,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/ui/english"
 	"github.com/clprove/clprove/internal/ui/render"
 )
 
@@ -57,7 +58,7 @@ func (f runFlags) prepare(term *terminal, module *spec.Module, contracts []*spec
 	w, err = f.watch(term, module, contracts)
 	return w, &render.LogReport{
 		Out: bufio.NewWriterSize(term.stdout, outputSize), Style: term.style, JSON: f.JSON,
-		Qualify: len(w.Contracts) > 1, Dates: calendar.Of(module.Calendar),
+		Qualify: len(w.Contracts) > 1, Dates: calendar.Of(module.Calendar), English: english.Phrased(module),
 	}, err
 }
 

@@ -107,7 +107,14 @@ func (r *Reader) joined(e *syntax.Expr, some, conjunction, end string) act {
 func (r *Reader) basic(e *syntax.Expr, some string) act {
 	declared, known := r.actions[e.Text]
 	if outcome := map[string]string{"violated": "is violated", "met": "is fulfilled"}[e.Text]; !known && outcome != "" && len(e.Args) == 1 {
-		return act{"clause " + quoted(e.Args[0].String()), "be" + strings.TrimPrefix(outcome, "is"), outcome, false}
+		clause := e.Args[0]
+		for clause.Op == syntax.Sequence || clause.Op == syntax.TwoWays { // c.payment may have been read as two steps
+			clause = clause.Args[len(clause.Args)-1]
+		}
+		if len(r.module.Contracts) > 1 {
+			clause = syntax.Named(syntax.Name, strings.ReplaceAll(e.Args[0].String(), " ", ""))
+		}
+		return act{"clause " + quoted(clause.Text), "be" + strings.TrimPrefix(outcome, "is"), outcome, false}
 	} else if !known || len(declared.Params) != len(e.Args) {
 		return impersonal("`" + e.String() + "` is done")
 	}

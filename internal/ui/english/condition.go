@@ -146,7 +146,7 @@ func (r *Reader) term(e *syntax.Expr) string {
 		switch {
 		case words == "":
 			return nil
-		case len(part.Args) > 0:
+		case len(part.Args) > 0 && !strings.HasPrefix(words, "“"):
 			words = "(" + words + ")"
 		}
 		return syntax.Named(syntax.Number, words)
@@ -161,7 +161,9 @@ func (r *Reader) termInWords(e *syntax.Expr) string {
 	case syntax.If:
 		return r.term(e.Args[1]) + " if " + r.operandCondition(e.Args[0]) + ", and otherwise " + r.term(e.Args[2])
 	case syntax.Aggregate:
-		if e.Text == "done" {
+		if r.folds && r.folded[e.String()] != "" {
+			return quoted(r.folded[e.String()])
+		} else if e.Text == "done" {
 			return "whether " + r.condition(e)
 		}
 		times := "the times" + r.window(e.Args[1]) + " that " + r.closedEvent(e.Args[0])

@@ -53,11 +53,13 @@ type Reader struct {
 	actions map[string]spec.Declared
 	phrases map[string]string
 	defines map[string]*syntax.DefineDecl
-	inlined map[string]bool // the defines that stand for an action or a norm
+	inlined map[string]bool   // the defines that stand for an action or a norm
+	folded  map[string]string // the defines that are a term of history, by how the monitor writes that
 	kept    []*syntax.VarDecl
 
 	bound map[string]int // for each ?x met so far, the action that binds it
 	acts  int            // how many actions have been begun
+	folds bool           // the formula is not as its author wrote it, so defines have been written out
 	left  int            // how many more defines may be written out
 }
 
@@ -68,7 +70,7 @@ const maxInlined = 1000
 func NewReader(module *spec.Module) *Reader {
 	r := &Reader{
 		module: module, symbols: map[string]spec.Declared{}, actions: map[string]spec.Declared{},
-		phrases: map[string]string{}, defines: map[string]*syntax.DefineDecl{}, inlined: map[string]bool{},
+		phrases: map[string]string{}, defines: map[string]*syntax.DefineDecl{}, inlined: map[string]bool{}, folded: map[string]string{},
 	}
 	for _, s := range module.Symbols {
 		if s.Kind == logic.ActionName {
@@ -79,6 +81,9 @@ func NewReader(module *spec.Module) *Reader {
 	}
 	for _, d := range module.Defines {
 		r.inlined[d.Name] = d.Body.Sort() == logic.Action || d.Body.Has(logic.Modal)
+		if s := d.Body.Symbol(); s != nil && s.History != nil && d.Params == nil {
+			r.folded[notation.String(d.Body)] = d.Name
+		}
 	}
 	r.collect(module, map[*spec.Module]bool{})
 	return r
@@ -108,7 +113,18 @@ func (r *Reader) collect(module *spec.Module, seen map[*spec.Module]bool) {
 	}
 }
 
-func (r *Reader) reset() { r.bound, r.left = map[string]int{}, maxInlined }
+// Phrased returns a reader if some action of a module has a phrase, and else nil. Without phrases a formula is the shorter read.
+func Phrased(module *spec.Module) *Reader {
+	r := NewReader(module)
+	for _, phrase := range r.phrases {
+		if phrase != "" {
+			return r
+		}
+	}
+	return nil
+}
+
+func (r *Reader) reset() { r.bound, r.left, r.folds = map[string]int{}, maxInlined, false }
 
 // Formula reads a formula.
 func (r *Reader) Formula(e *syntax.Expr) Passage {
@@ -154,13 +170,13 @@ func (r *Reader) InForce(norm, limit string) string {
 		return norm + limit // it is too long to have been written in full
 	}
 	r.reset()
-	p := Passage{}
+	r.folds = true
 	if e.Op == syntax.Norm {
-		p.Text = r.norm(e, "", once) + limit
-	} else {
-		p = r.statement(e, once)
+		return Passage{Text: r.norm(e, "", once) + limit}.finished().Text
+	} else if e.Op == syntax.Implies {
+		return r.always(e).finished().String()
 	}
-	return p.finished().String()
+	return r.statement(e, once).finished().String()
 }
 
 // Terms reads what the names of constants, kept variables and defined terms stand for.

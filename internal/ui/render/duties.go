@@ -95,6 +95,9 @@ func (r *LogReport) duty(m *monitor.Monitor, n *monitor.Norm) {
 	const indent = "            "
 	_, timed := m.Now()
 	fmt.Fprintf(r.Out, "  %-9s %s%s\n", modality(n.Kind), n.Text, limit(n, r.Dates, timed, m.Steps()))
+	if r.English != nil {
+		fmt.Fprintf(r.Out, "%s%s\n", indent, syntax.Printable(r.English.InForce(n.Text, "")))
+	}
 	if n.Else != "" {
 		fmt.Fprintf(r.Out, "%selse %s\n", indent, n.Else)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/ui/english"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -27,6 +28,8 @@ type LogReport struct {
 	Live bool
 	// Qualify names each clause with its contract, in text.
 	Qualify bool
+	// English also says each norm in words, in text. It may be nil.
+	English *english.Reader
 
 	held     []finding
 	stuck    int // how many of those were open when the rest last went ahead
@@ -168,6 +171,9 @@ func (r *LogReport) violation(v *monitor.Violation) {
 	}
 	detail("clause", syntax.Printable(v.Clause.Text))
 	detail("party", syntax.Printable(strings.Join(v.Parties, ", ")))
+	if r.English != nil {
+		detail("in words", syntax.Printable(r.English.InForce(v.Text, "")))
+	}
 	detail("norm", v.Text+limit(&v.Norm, r.Dates, v.At.Timed, 0))
 	detail("trigger", trigger(v.Trigger, r.Dates))
 	if !v.Missed {

@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/trace"
+	"github.com/clprove/clprove/internal/ui/english"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -23,7 +24,7 @@ const maxNamed = 5
 // run tells a run as a story: each step, what it changes and violates, and the norms that it brings.
 func (s Style) run(w io.Writer, indent string, run *trace.Run) {
 	width, states, steps := len(fmt.Sprint("step ", run.Steps())), run.States(), 0
-	before := trace.State{}
+	before, reader := trace.State{}, english.Phrased(run.Module)
 	for i, state := range states {
 		var parts []string
 		label := "then"
@@ -43,7 +44,7 @@ func (s Style) run(w io.Writer, indent string, run *trace.Run) {
 			lines = append(lines, strings.Join(parts, ", "))
 		}
 		for _, n := range state.Begun {
-			lines = append(lines, normSentence(run.Module, n))
+			lines = append(lines, normInWords(reader, run.Module, n))
 		}
 		for _, line := range lines {
 			fmt.Fprintf(w, "%s%s  %s\n", indent, s.Faint(fmt.Sprintf("%-*s", width, label)), line)
@@ -219,6 +220,14 @@ func normSentence(module *spec.Module, n trace.Norm) string {
 		return syntax.Printable(fmt.Sprintf("%s requires %s", clauseLabel(n.Clause), normText(module, n)))
 	}
 	return syntax.Printable(fmt.Sprintf("%s %s %s%s", clauseLabel(n.Clause), verb, notation.String(n.Formula.Arg(0)), normLimit(module, n)))
+}
+
+// normInWords is normSentence, followed by the same in English if there is a reader.
+func normInWords(reader *english.Reader, module *spec.Module, n trace.Norm) string {
+	if reader == nil {
+		return normSentence(module, n)
+	}
+	return normSentence(module, n) + ": " + syntax.Printable(reader.InForce(notation.String(n.Formula), ""))
 }
 
 // clauseLabel names a clause. A formula that stands for a contract has its text for a name.
