@@ -49,7 +49,7 @@ func newRanker(solver *smt.Session, laws formulas, level level) *ranker {
 
 const (
 	maxCells   = 200  // each round asks about each cell, and may rank only one
-	fewCells   = 16   // are all tried for each layer
+	fewEvents  = 16   // with no more, every cell is tried for each layer
 	maxQueries = 1500 // for one fixpoint, which takes a second or two
 )
 
@@ -169,7 +169,7 @@ func (g *guess) layers(cells []*cell, a aim, first int, measures []formulas, dep
 		// Mostly only a cell with a step into the last layer can be new, and a long chain then takes few reads.
 		for _, c := range cells {
 			leads := func(event *spec.Event) bool { return c.read(g.after(event, among(last))) != logic.Never }
-			if len(cells) > fewCells && last != nil && slices.ContainsFunc(g.enabledIn(c), leads) {
+			if len(g.System.Events) > fewEvents && last != nil && slices.ContainsFunc(g.enabledIn(c), leads) {
 				own := ahead
 				own.events, own.known = c.enabled, map[*logic.Expr]*logic.Expr{}
 				try(c, own)
@@ -270,7 +270,8 @@ func (g *guess) split(cells []*cell, term *logic.Expr) (finer []*cell) {
 		for _, value := range values {
 			is := logic.Equal(term, value)
 			part := &cell{values: map[*logic.Expr]*logic.Expr{term: value}, formula: logic.And(c.formula, is)}
-			if known := part.read(c.given); known != logic.Never && !g.impossible(c.given, is) && !g.excluded(part, is) {
+			if known := part.read(c.given); known != logic.Never && !g.excluded(part, is) &&
+				(known == logic.True && term.Sort() != logic.Bool || !g.impossible(c.given, is)) {
 				maps.Copy(part.values, c.values)
 				part.given, parts = logic.And(known, is), append(parts, part)
 			}

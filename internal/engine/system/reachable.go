@@ -163,6 +163,9 @@ func reachable(c *spec.SystemClaim, data []*spec.Var) *logic.Expr {
 		return some
 	}
 	result := among(func(*control) bool { return true })
+	if len(l.symbols) == 1 && len(l.all) == len(l.symbols[0].Sort.Members) {
+		result = logic.True // it would only list every state
+	}
 	for j, h := range c.History {
 		if h.Symbol.Sort != logic.Bool {
 			continue
