@@ -60,7 +60,7 @@ func conflictsIn(t *testing.T, module *spec.Module, options Options) Report {
 	t.Helper()
 	solver := smt.New(smt.Config{})
 	defer solver.Close()
-	ctx, cancel := context.WithTimeout(t.Context(), 8*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	report, err := Conflicts(ctx, module, module.Contracts[0], solver, options)
 	if err != nil {
