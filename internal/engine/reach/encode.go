@@ -127,7 +127,10 @@ func (s *solver) encode(e *logic.Expr, frame int, outermost bool) sat.Lit {
 	if l, known := s.lits[placed{e, frame}]; known {
 		return l
 	}
-	s.tally()
+	if s.tally(); s.shape != nil { // it is not used again, so it may stop halfway
+		s.effort += 10
+		s.spend(0)
+	}
 	l := s.sat.NewVar()
 	s.lits[placed{e, frame}], s.marks = l, append(s.marks, 0, 0)
 	s.nodes = append(s.nodes, node{placed: placed{e, frame}, generation: s.generation, a: sat.None})

@@ -115,6 +115,9 @@ func (s *solver) tuples(c *cell) [][]*logic.Expr {
 	}
 	c.listed, c.tuples = s.epoch, c.tuples[:0]
 	add := func(tuple []*logic.Expr) {
+		if s.effort += len(c.tuples) / 8; s.shape != nil {
+			s.spend(0)
+		}
 		if !slices.ContainsFunc(c.tuples, func(known []*logic.Expr) bool { return slices.Equal(known, tuple) }) {
 			c.tuples = append(c.tuples, tuple)
 		}

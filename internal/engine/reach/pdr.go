@@ -36,7 +36,7 @@ type obligation struct {
 	actions room // that it holds
 }
 
-// errStuck says that the same states keep coming up, which only a quantifier that is not fully instantiated can cause.
+// errStuck says that IC3 is getting nowhere: the same states keep coming up, or ever more instances.
 var errStuck = errors.New("no progress")
 
 func (e *Engine) newSearch(within *scope, safe *logic.Expr) *search {

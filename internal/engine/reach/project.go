@@ -6,8 +6,12 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/logic"
 )
+
+// mostInstances bounds those of one relation in a cube. Its lemma would have too many matches, and be one of an endless series.
+const mostInstances = 4
 
 // preimage returns states like frame 0 of the last solution, from each of which the goals can be reached in the same way.
 //
@@ -39,6 +43,12 @@ func (s *solver) preimage(goals ...sat.Lit) (c cube) {
 	}
 	if c.holdsData() {
 		c = s.project(c)
+	}
+	instances := map[*logic.Symbol]int{}
+	for _, l := range c {
+		if instances[l.Symbol()]++; l.Op() == logic.OpRef && instances[l.Symbol()] > mostInstances {
+			bailout.With(errStuck)
+		}
 	}
 	return s.renamed(s.closed(c))
 }

@@ -204,6 +204,16 @@ func (e *Engine) attempt(ctx context.Context, work int, job func()) (err error) 
 	return nil
 }
 
+// briefly does a job, for which no question is charged, with at most so much work. It reports whether that was enough.
+func (e *Engine) briefly(work int, job func()) bool {
+	left := e.budget - e.work
+	err := e.attempt(e.ctx, work, job)
+	if e.budget = e.work + left; err == ErrTime {
+		bailout.With(err)
+	}
+	return err == nil
+}
+
 // Check decides whether a core condition on one state holds in every run whose steps also obey some constraints.
 func (e *Engine) Check(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) Answer {
 	return e.checkAll(ctx, []*logic.Expr{safe}, e.scopeOf(step))[0]
@@ -258,7 +268,11 @@ func (q *search) resume(ctx context.Context, share int) (a Answer) {
 	if !q.stuck && (a.Reason != errBudget || q.path != nil) {
 		return a
 	}
-	a.Reason = q.attempt(ctx, share/4, func() { a.Run = q.deepen() })
+	work := share
+	if !q.stuck {
+		work /= 4
+	}
+	a.Reason = q.attempt(ctx, work, func() { a.Run = q.deepen() })
 	if q.stuck && (a.Reason == ErrTime || a.Reason == errBudget && share >= lastShare) {
 		a.Reason = ErrNoInvariant
 	}

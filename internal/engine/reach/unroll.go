@@ -31,14 +31,18 @@ type unrolling struct {
 	slots  []slot // of those, in order
 }
 
-// realise looks for a run that follows a path. If there is none, it tracks the relations that stand in the way.
-func (q *search) realise(path *obligation) *Run {
-	const attempts = 3
+// realise looks for a run that follows a path. If there is none, it guesses at invariants of
+// the relations that stand in the way, tries with more free transitions and actions, or tracks those relations.
+func (q *search) realise(path *obligation) (run *Run) {
+	const attempts, briefly = 3, 1000
 	more, relations := room{}, []*logic.Symbol{}
 	for attempt := 0; attempt < attempts && (attempt < 2 || len(relations) == 0); attempt++ {
-		run, blamed := q.unroll(path, attempt*(2*attempt+1), more)
-		if run != nil {
-			return run
+		var blamed []*logic.Symbol
+		search := func() { run, blamed = q.unroll(path, attempt*(2*attempt+1), more) }
+		if len(relations) == 0 {
+			search()
+		} else {
+			q.briefly(briefly, search)
 		}
 		for _, symbol := range blamed {
 			if symbol.Kind == logic.ActionName {
@@ -47,14 +51,17 @@ func (q *search) realise(path *obligation) *Run {
 				relations = with(relations, symbol)
 			}
 		}
+		if run != nil || attempt > 0 && q.conjecture(relations) {
+			return run
+		}
 	}
 	switch {
-	case len(relations) == 0 && q.step.thorough:
-		bailout.With(errStuck)
-	case len(relations) == 0:
-		q.step.thorough, q.start.thorough = true, true
-	case !q.conjecture(relations):
+	case len(relations) > 0:
 		q.step.tracked = append(q.step.tracked, relations...)
+	case q.step.thorough:
+		bailout.With(errStuck)
+	default:
+		q.step.thorough, q.start.thorough = true, true
 	}
 	return nil
 }
