@@ -112,11 +112,11 @@ func (o *opener) ordered(in Input) stream {
 	}
 }
 
-// learn takes the conventions from what a survey sees in the whole log, up to any mistake.
+// learn takes the conventions from what a survey sees in the whole log, as far as that can be split into rows.
 func (r *reader) learn(survey *reader) {
-	for survey.surveying = true; ; {
-		if _, err := survey.read(); err != nil {
-			break
+	for survey.surveying = true; survey.nextRow() == nil; {
+		if survey.interpret() == nil { // a mistake is for the real reader to report, when it gets there
+			survey.rows++
 		}
 	}
 	r.order, r.point, r.comma = cmp.Or(r.order, survey.order), r.point || survey.point, r.comma || survey.comma

@@ -52,6 +52,7 @@ func tableExamples() []example {
 		{text: "time,action\n08:15,notify", want: "log:2:1: `08:15` has no date…"},
 		{text: "date,action\n13/02/2027,notify\n02/14/2027,notify", want: "2 2027-02-13 notify\nlog:3:1: `02/14/2027` is not in the order dmy…"},
 		{text: "date,action\n01/02/2027,notify\n13/02/2027,café", stream: true, want: "log:2:1: the date `01/02/2027` is ambiguous…"},
+		{text: "date,action,n\n01/02/2027,count,many\n13/02/2027,count,1", want: "log:2:18: …is not a number"},
 		{text: "action,n\ncount,1,200", want: "log:2:1: the header has 2 cells, but this row has 3; put a cell that holds `,` in quotes"},
 		{text: "action,n,N\ncount,1,2", want: "2 count(1)"},
 		{text: "action,n,n\ncount,1,2", want: "log:2:9: `n` is given twice"},
