@@ -35,7 +35,8 @@ func (s Style) run(w io.Writer, indent string, run *trace.Run) {
 			steps++
 			label = fmt.Sprint("step ", steps)
 		}
-		if i > 0 {
+		// Several ticks at one instant, as when a missed deadline triggers another clause, are one event to the reader.
+		if again := state.Tick && before.Tick && state.Time() == before.Time() && state.Closed == before.Closed; i > 0 && !again {
 			parts = append(parts, s.Strong(happening(run.Module, state)))
 		}
 		parts = append(parts, s.circumstances(run, before, state, i == 0)...)
