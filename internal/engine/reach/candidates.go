@@ -81,7 +81,6 @@ func (q *search) conjecture(symbols []*logic.Symbol) bool {
 			}
 		}
 	}
-	shifts := q.shifts(relations)
 	for i, r := range relations {
 		params := witnesses(r.Params)
 		holds := logic.Ref(r, logic.Refs(params)...)
@@ -91,9 +90,7 @@ func (q *search) conjecture(symbols []*logic.Symbol) bool {
 		for j, other := range relations[:min(len(relations), mostPaired)] {
 			alike := slices.EqualFunc(r.Params, other.Params, func(a, b logic.Param) bool { return a.Sort == b.Sort })
 			if alike && i != j && i < mostPaired && !going.Mentions(r, other) {
-				for _, args := range shifted(logic.Refs(params), shifts) {
-					guesses = append(guesses, logic.Implies(going, logic.Forall(params, logic.Implies(holds, logic.Ref(other, args...)))))
-				}
+				guesses = append(guesses, logic.Implies(going, logic.Forall(params, logic.Implies(holds, logic.Ref(other, logic.Refs(params)...)))))
 			}
 		}
 	}
@@ -103,43 +100,6 @@ func (q *search) conjecture(symbols []*logic.Symbol) bool {
 		}
 	}
 	return q.sift(q.scope, guesses)
-}
-
-// shifts returns the differences between the numbers with which the instances of some relations begin,
-// such as the lengths of two periods that can pause. What is left of them then differs by as much.
-func (q *search) shifts(relations []*logic.Symbol) (shifts []*logic.Expr) {
-	const mostShifts = 4
-	var numbers []*logic.Expr
-	for _, r := range relations {
-		if d := q.definitions[r]; d != nil && d.Params != nil {
-			for e := range logic.Subexprs(d.First, d.Then) {
-				if e.Op() == logic.OpEqual && slices.Contains(d.Params, e.Arg(0).Symbol()) && e.Arg(1).Op() == logic.OpNumber {
-					numbers = with(numbers, e.Arg(1))
-				}
-			}
-		}
-	}
-	for _, a := range numbers {
-		for _, b := range numbers {
-			if a != b && len(shifts) < mostShifts {
-				shifts = with(shifts, normal(logic.New(logic.OpSub, a, b)))
-			}
-		}
-	}
-	return shifts
-}
-
-// shifted returns a list of terms, and each way to add a shift to one of them.
-func shifted(terms, shifts []*logic.Expr) [][]*logic.Expr {
-	lists := [][]*logic.Expr{terms}
-	for i, term := range terms {
-		for _, shift := range shifts {
-			if term.Sort().Accepts(shift.Sort()) {
-				lists = append(lists, slices.Concat(terms[:i], []*logic.Expr{logic.New(logic.OpAdd, term, shift)}, terms[i+1:]))
-			}
-		}
-	}
-	return lists
 }
 
 // monotone sifts the guesses that the numbers of a cube never fall below their first values, or never rise above them.

@@ -21,17 +21,20 @@ func TestEliminationAgreesWithZ3(t *testing.T) {
 	f := &logic.Symbol{Name: "f", Kind: logic.Variable, Sort: logic.Int, Params: []logic.Param{{Sort: logic.Int}}}
 	terms = append(terms, logic.Ref(f, terms[0]), logic.Ref(f, terms[1]))
 	term := func() *logic.Expr {
+		if random.IntN(3) == 0 {
+			return terms[random.IntN(len(terms))]
+		}
 		multiple := logic.New(logic.OpMul, logic.Integer(1+random.Int64N(5)/3), terms[random.IntN(len(terms))])
 		return logic.New(logic.OpAdd, multiple, logic.Integer(random.Int64N(2)))
 	}
-	for range 400 {
+	for round := range 400 {
 		var literals []*logic.Expr
 		for range 3 + random.IntN(5) {
 			literal := logic.New([]logic.Op{logic.OpLess, logic.OpLess, logic.OpEqual}[random.IntN(3)], term(), term())
 			literals = append(literals, []*logic.Expr{literal, logic.Not(literal)}[random.IntN(2)])
 		}
 		s := New(new(safety.Problem), nil, nil, Options{}).newSolver()
-		core, err := s.compute(literals)
+		core, err := []func([]*logic.Expr) ([]*logic.Expr, error){s.compute, s.substitute}[round%2](literals)
 		if err != nil {
 			outcomes["too hard"]++
 			continue

@@ -240,10 +240,48 @@ func (s *solver) decide(group []sat.Lit) {
 	}
 }
 
+// substitute is [solver.compute] after each symbol that an equation gives has been replaced. Nested functions of equal arguments are then one term.
+func (s *solver) substitute(formulas []*logic.Expr) (core []*logic.Expr, err error) {
+	var given []binding
+	rest, uses := slices.Clone(formulas), make([][]*logic.Expr, len(formulas))
+	for i := range rest {
+		e := rest[i]
+		for side := 0; side < 2 && e.Op() == logic.OpEqual && rest[i] == e; side++ {
+			x, value := e.Arg(side), e.Arg(1-side)
+			if !unknown(x.Symbol()) || len(x.Args()) > 0 || !x.Sort().Accepts(value.Sort()) || contains(value, x) {
+				continue
+			}
+			given, rest[i] = append(given, binding{x.Symbol(), value}), logic.True
+			for j := range rest {
+				if contains(rest[j], x) {
+					rest[j], uses[j] = replace(rest[j], x, value), slices.Concat(uses[j], uses[i], formulas[i:i+1])
+				}
+			}
+		}
+	}
+	needed := []*logic.Expr{logic.Never}
+	if !slices.Contains(rest, logic.Never) {
+		needed, err = s.compute(slices.DeleteFunc(slices.Clone(rest), func(e *logic.Expr) bool { return e == logic.True }))
+	}
+	for _, e := range needed {
+		i := slices.Index(rest, e)
+		for _, f := range append(uses[i], formulas[i]) {
+			core = with(core, f)
+		}
+	}
+	for _, b := range slices.Backward(given) {
+		s.model[entry{symbol: b.variable}] = s.value(b.term)
+	}
+	return core, err
+}
+
 // refute returns some of the comparisons that cannot hold, or else changes the model so that they all do.
 func (s *solver) refute(formulas []*logic.Expr) []*logic.Expr {
 	const price = 50
 	core, err := s.compute(formulas)
+	if err != nil {
+		core, err = s.substitute(formulas)
+	}
 	if err == nil {
 		return core
 	}
