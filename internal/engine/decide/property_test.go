@@ -14,7 +14,7 @@ import (
 const (
 	randomGoals  = 1000
 	randomModels = 20
-	patience     = time.Minute // only so that a search that loops names its goal
+	timeLimit    = time.Minute // only so that a search that loops names its goal
 )
 
 // likelyValid returns a goal that holds in some random models, since few random
@@ -39,7 +39,7 @@ func decideRandomGoals(t *testing.T, alternation bool) {
 		g := logictest.New(seed, []string{"standard", "cl2007"}[seed%2])
 		g.Alternation = alternation
 		goal := likelyValid(g, 1+int(seed/2%5))
-		ctx, cancel := context.WithTimeout(t.Context(), patience)
+		ctx, cancel := context.WithTimeout(t.Context(), timeLimit)
 		got := d.Decide(ctx, goal)
 		cancel()
 		verdicts[got.Verdict()]++
