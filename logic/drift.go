@@ -46,6 +46,11 @@ func Drift(e *Expr) Trend {
 	return trends[e]
 }
 
+// ReadsWindow reports whether e has a term of history that time alone can change.
+func ReadsWindow(e *Expr) bool {
+	return e.MentionsFunc(func(s *Symbol) bool { return s.History != nil && s.History.trend() != Steady })
+}
+
 func (h *History) trend() (t Trend) {
 	if h.Step.MentionsFunc(func(s *Symbol) bool { return s.ByTime }) {
 		t = Rises

@@ -7,10 +7,11 @@ import "slices"
 // round, and a condition on the time is read at the time of the step that is judged.
 type round struct {
 	t      *translator
-	again  bool  // it is not the first
-	goesOn *Expr // the step leads to another round
-	holds  *Expr // the conditions on the way from the top of the body
-	timely *Expr // those of them that time alone can change
+	again  bool    // it is not the first
+	goesOn *Expr   // the step leads to another round
+	holds  *Expr   // the conditions on the way from the top of the body
+	timely *Expr   // those of them that time alone can change
+	lets   []*Expr // for each binder on the way, innermost first, the term that it names, or nil
 
 	memo        map[[3]*Expr]*Expr
 	approximate *bool // see [Approximated]
@@ -22,7 +23,7 @@ func (t *translator) rounds(body, goesOn, while *Expr) (first, later *Expr, appr
 		return t.formula(body), t.formula(body), false
 	}
 	read := func(again bool) *Expr {
-		r := round{t, again, goesOn, True, True, map[[3]*Expr]*Expr{}, &approximate}
+		r := round{t, again, goesOn, True, True, nil, map[[3]*Expr]*Expr{}, &approximate}
 		if while.Present() {
 			r = r.assuming(while)
 		}
@@ -32,10 +33,20 @@ func (t *translator) rounds(body, goesOn, while *Expr) (first, later *Expr, appr
 }
 
 func (r round) assuming(condition *Expr) round {
-	if r.holds = And(r.holds, condition); Drift(condition) != Steady {
+	if r.holds = And(r.holds, r.inAnyRound(condition)); Drift(condition) != Steady {
 		r.timely = And(r.timely, condition)
 	}
 	return r
+}
+
+// inAnyRound puts terms in place of the variables of `let`, whose values are those of one round.
+func (r round) inAnyRound(e *Expr) *Expr {
+	return mapLoose(e, func(v *Expr, depth int) *Expr {
+		if i := v.head.Index - depth; i < len(r.lets) && r.lets[i] != nil {
+			return Shift(r.lets[i], depth)
+		}
+		return v
+	})
 }
 
 // when is `written => body`. A condition on the last step is an event, like a box, and renews nothing.
@@ -75,8 +86,10 @@ func (r round) read(e *Expr) *Expr {
 	case op == OpForall:
 		return e.With(r.beneath().formula(e.args[0]))
 	case op == OpLet:
-		all := e.args[0]
-		return all.With(all.args[0].With(all.args[0].args[0], r.beneath().formula(all.args[0].args[1])))
+		all, inner := e.args[0], r.beneath()
+		named := all.args[0].args[0]
+		inner.lets[0] = inner.inAnyRound(r.t.formula(named.args[1]))
+		return all.With(all.args[0].With(named, inner.formula(all.args[0].args[1])))
 	case op == OpImplies && plain(0):
 		return r.when(e.args[0], e.args[1])
 	case op == OpIte && plain(0):
@@ -106,6 +119,12 @@ func (r round) read(e *Expr) *Expr {
 
 func (r round) beneath() round {
 	r.goesOn, r.holds, r.timely = Shift(r.goesOn, 1), Shift(r.holds, 1), Shift(r.timely, 1)
+	r.lets, r.memo = append([]*Expr{nil}, r.lets...), map[[3]*Expr]*Expr{}
+	for i, term := range r.lets {
+		if term != nil {
+			r.lets[i] = Shift(term, 1)
+		}
+	}
 	return r
 }
 
@@ -114,7 +133,11 @@ func (r round) anew(met *Expr) *Expr {
 	if !r.again {
 		return True
 	}
-	return Or(Not(must(Old(r.holds))), met)
+	before := must(Old(r.holds))
+	if Drift(r.holds)&Falls != 0 { // time may have made them false since the last state
+		before, *r.approximate = And(before, atStep(r.holds)), *r.approximate || ReadsWindow(r.holds)
+	}
+	return Or(Not(before), met)
 }
 
 // judged returns e for just the steps at whose time the conditions hold.
@@ -126,7 +149,7 @@ func (r round) judged(e *Expr) *Expr {
 		return Implies(r.timely, r.t.formula(e))
 	}
 	judged := atStep(r.timely)
-	if r.timely.MentionsFunc(func(s *Symbol) bool { return s.History != nil && s.History.trend() != Steady }) {
+	if ReadsWindow(r.timely) {
 		// No state says what a window holds just before a step that takes time.
 		judged, *r.approximate = And(judged, Instantly()), true
 	}
@@ -179,7 +202,10 @@ func Approximated(formula *Expr) (even, odd string) {
 			return
 		}
 		seen[v] = true
-		if form := t.approximation(e); form != "" && v.even && v.odd {
+		if later := betweenSteps(e); later != nil && ReadsWindow(later) { // it is read too early, which may say more or less
+			even = "a window of history that is read between steps"
+			odd = even
+		} else if form := t.approximation(e); form != "" && v.even && v.odd {
 			even, odd = form, form
 		} else if form != "" && v.even {
 			even = form
@@ -199,6 +225,17 @@ func Approximated(formula *Expr) (even, odd string) {
 	}
 	walk(visit{formula, true, false})
 	return even, odd
+}
+
+// betweenSteps returns what the form at the top of e puts in force at an instant that need not have a step, or nil.
+func betweenSteps(e *Expr) *Expr {
+	switch e.Op() {
+	case OpAt, OpAfter, OpEvery:
+		return e.args[0]
+	case OpWithinTime, OpBy:
+		return e.args[2]
+	}
+	return nil
 }
 
 // approximation names the form at the top of e if its translation says less than it does.

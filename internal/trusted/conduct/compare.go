@@ -81,6 +81,11 @@ func (c *Comparison) outlasts(name string, nodes Subset, others []*network.Node)
 		return logic.Never
 	}
 	afresh := old(logic.Not(ending.Any()))
+	if stable := c.m.Stable(); stable != logic.True { // the marks are judged only in a stable state, so only that may drop them
+		again := fact("afresh'" + name)
+		c.Definitions = append(c.Definitions, safety.Definition{Symbol: again.Symbol(), First: logic.True, Then: logic.Or(logic.And(old(stable), afresh), old(logic.And(logic.Not(stable), again)))})
+		afresh = again
+	}
 	c.Definitions = slices.Concat(c.Definitions, c.m.mark(pending, afresh, nodes.Has), c.m.mark(ending, afresh, (*network.Node).InForce))
 	c.Subsets = append(c.Subsets, pending, ending)
 	open, owed := Subset{pending.Nodes, nodes.Relations}, Subset{Nodes: ending.Nodes}

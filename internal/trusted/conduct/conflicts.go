@@ -94,7 +94,7 @@ func (d *Demands) tooSoon(duty network.Duty, can *logic.Expr) *logic.Expr {
 			}
 		}
 	}
-	if later := (&logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}); can.Mentions(logic.Now) && !d.recurs {
+	if later := (&logic.Symbol{Name: "later", Kind: logic.Witness, Sort: logic.Real}); can.Mentions(logic.Now) && !d.restless {
 		then := logic.And(logic.Not(logic.New(logic.OpLess, logic.Ref(later), now)), network.Replace(can, now, logic.Ref(later)))
 		waiting = logic.Or(waiting, network.Exists([]*logic.Symbol{later}, then))
 	}
@@ -107,7 +107,7 @@ func (d *Demands) restarts(c *network.Clause) bool {
 	return c.Recurs || d.deadlines && slices.ContainsFunc(c.Nodes, func(n *network.Node) bool {
 		return slices.ContainsFunc(n.OnStep.Edges, func(e network.Edge) bool {
 			return e.To.Timers != nil && e.Role == network.Starts && (n.Kind != network.Watcher || logic.Idle(e.Guard) != logic.Never) ||
-				e.Role == network.Starts && e.Guard.MentionsFunc(func(s *logic.Symbol) bool { return d.asked[s] })
+				e.Role == network.Starts && e.Guard.MentionsFunc(func(s *logic.Symbol) bool { return d.asked[s] || s.Outcome })
 		})
 	})
 }

@@ -22,8 +22,9 @@ type Demands struct {
 	nodes   map[*logic.Symbol]*network.Node // by their relations
 	known   map[*logic.Expr]Condition       // for each wish so far
 
-	asked             map[*logic.Symbol]bool // the actions that some norm may call for
-	deadlines, recurs bool                   // whether any duty has a deadline, and any clause recurs
+	asked     map[*logic.Symbol]bool // the actions that some norm may call for
+	deadlines bool                   // some duty has one
+	restless  bool                   // a run that complies may never come to where it can just wait
 }
 
 // A demand is a condition on a step: that of a node, a power or a law.
@@ -54,7 +55,7 @@ func (m *Machine) Demands(net *network.Network, heeds func(*network.Node) *logic
 	}
 	d.nodes, d.asked, d.known = map[*logic.Symbol]*network.Node{}, map[*logic.Symbol]bool{}, map[*logic.Expr]Condition{}
 	for _, n := range net.Nodes {
-		d.nodes[n.Relation], d.recurs = n, d.recurs || n.Clause.Recurs
+		d.nodes[n.Relation] = n
 		for _, o := range n.Options {
 			for _, duty := range o.Duties {
 				d.deadlines = d.deadlines || duty.Timer != nil
@@ -81,6 +82,9 @@ func (m *Machine) Demands(net *network.Network, heeds func(*network.Node) *logic
 			d.add(&demand{formula: formula, law: &m.Module.Laws[i], usage: d.usageOf(formula)})
 		}
 	}
+	d.restless = slices.ContainsFunc(net.Nodes, func(n *network.Node) bool {
+		return n.Clause.Recurs || n.OnTick.Violation != logic.Never && d.restarts(n.Clause)
+	})
 	return d
 }
 

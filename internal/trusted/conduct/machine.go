@@ -34,6 +34,7 @@ type Machine struct {
 	arrives     map[*network.Node]func(params []*logic.Symbol, from source) *logic.Expr
 	definitions []safety.Definition
 	start, step []*logic.Expr
+	counts      bool // the step holds what it does to some clauses
 	unsupported error
 }
 
@@ -45,8 +46,7 @@ func New(module *spec.Module, networks ...*network.Network) *Machine {
 		violated: map[*network.Network]*logic.Symbol{}, afterStep: map[*logic.Symbol]safety.Definition{}, relations: map[*logic.Symbol]bool{},
 		arrives: map[*network.Node]func([]*logic.Symbol, source) *logic.Expr{},
 	}
-	read := m.formulas()
-	symbols := logic.Symbols(read...)
+	symbols := logic.Symbols(m.formulas()...)
 	m.Timed = slices.ContainsFunc(symbols, changesWithTime)
 	for n := range m.nodes {
 		m.relations[n.Relation], m.Timed = true, m.Timed || n.Urgent != logic.Never
@@ -66,7 +66,7 @@ func New(module *spec.Module, networks ...*network.Network) *Machine {
 	for _, net := range networks {
 		m.follow(net, outcomes)
 	}
-	m.countOutcomes(outcomes, read)
+	m.countOutcomes(outcomes)
 	return m
 }
 
@@ -299,20 +299,39 @@ func (m *Machine) anyPower(action *logic.Symbol) network.Power {
 // Unsupported says why no formula states the runs of the machine, or is nil. No problem of such a machine is valid.
 func (m *Machine) Unsupported() error { return m.unsupported }
 
-// countOutcomes puts `violated(c)` and `met(c)` in the step, where a history term counts them.
-func (m *Machine) countOutcomes(outcomes map[*logic.Symbol][]*logic.Expr, read []*logic.Expr) {
-	var laws []*logic.Expr
+// countOutcomes puts `violated(c)` and `met(c)` in the step, where a history term that matters counts them.
+func (m *Machine) countOutcomes(outcomes map[*logic.Symbol][]*logic.Expr) {
+	var clauses, laws []*logic.Expr
+	for _, net := range m.Networks {
+		for _, c := range net.Clauses {
+			clauses = append(clauses, c.Formulas()...)
+		}
+	}
 	for _, law := range m.Module.Laws {
-		laws = append(laws, law.Formula)
+		if law.Kind != logic.Evolution {
+			laws = append(laws, core(law.Formula))
+		}
+	}
+	for unread := slices.Clone(m.Module.Kept); ; {
+		read, before := logic.Symbols(slices.Concat(clauses, laws)...), len(laws)
+		unread = slices.DeleteFunc(unread, func(k *logic.Kept) bool {
+			if slices.Contains(read, k.Variable) {
+				laws = append(laws, k.Law().Formula)
+			}
+			return slices.Contains(read, k.Variable)
+		})
+		if len(laws) == before {
+			break
+		}
 	}
 	for _, outcome := range logic.Symbols(laws...) {
 		if ways := outcomes[outcome]; ways != nil {
 			done := logic.New(logic.OpContains, logic.Ref(outcome))
-			m.step = append(m.step, logic.Implies(logic.And(ways...), done), logic.Implies(done, logic.Or(ways...)))
+			m.step, m.counts = append(m.step, logic.Implies(logic.And(ways...), done), logic.Implies(done, logic.Or(ways...))), true
 		}
-		if outcome.Outcome && slices.ContainsFunc(slices.Collect(logic.Subexprs(read...)), func(e *logic.Expr) bool { return e.Op() == logic.OpExactly }) {
-			m.unsupported = errors.New("a total over `violated` or `met` cannot be analysed beside a step that is matched exactly, such as {a}")
-		}
+	}
+	if m.counts && slices.ContainsFunc(slices.Collect(logic.Subexprs(slices.Concat(clauses, laws, m.formulas())...)), func(e *logic.Expr) bool { return e.Op() == logic.OpExactly }) {
+		m.unsupported = errors.New("a total over `violated` or `met` cannot be analysed beside a step that is matched exactly, such as {a}")
 	}
 }
 

@@ -2,6 +2,7 @@ package conduct
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/logic"
@@ -60,6 +61,27 @@ func (m *Machine) updateNothingInTicks() {
 		if action.Kind == logic.ActionName && !action.Outcome {
 			args := arguments(action)
 			m.step = append(m.step, logic.Implies(m.tick, logic.Forall(args, logic.Not(logic.New(logic.OpContains, logic.Ref(action, logic.Refs(args)...))))))
+		}
+	}
+	m.refuseLawsAgainstTicks(slices.DeleteFunc(logic.Symbols(triggers...), func(s *logic.Symbol) bool { return s.Kind != logic.ActionName }))
+}
+
+// refuseLawsAgainstTicks finds a law that would stop the time, since a tick changes no fact and holds none of some actions.
+func (m *Machine) refuseLawsAgainstTicks(absent []*logic.Symbol) {
+	facts := slices.DeleteFunc(m.Module.Facts(), func(s *logic.Symbol) bool { return s == logic.Now })
+	for _, law := range m.Module.Laws {
+		if law.Kind == logic.Evolution {
+			continue
+		}
+		for _, part := range logic.Operands(logic.OpAnd, core(law.Formula)) {
+			idle := network.Rewrite(logic.Idle(part), func(*logic.Expr) *logic.Expr { return nil })
+			switch {
+			case idle == logic.True:
+			case part.Mentions(absent...):
+				m.unsupported = fmt.Errorf("`%s` asks for an action in every state, and none is done while a deadline passes; make it a clause", law.Name)
+			case logic.Drift(part)&logic.Falls != 0 && (part.Mentions(facts...) || part.Has(logic.ReadsStep)):
+				m.unsupported = fmt.Errorf("`%s` ties a fact to the time, and only a step can change a fact; write it as a `define`", law.Name)
+			}
 		}
 	}
 }

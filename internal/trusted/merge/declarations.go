@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -35,7 +36,10 @@ func redeclarations(before, after *spec.Module, networks [2]*network.Network) (n
 		}
 	}
 	for _, k := range networks[0].Module.Kept {
-		formulas = append(formulas, k.Law().Formula)
+		formulas = append(formulas, bailout.Must(logic.Translate(k.Start())))
+	}
+	for _, law := range networks[0].Module.Laws {
+		formulas = append(formulas, bailout.Must(logic.Translate(law.Formula)))
 	}
 	for e := range logic.Subexprs(formulas...) {
 		switch s := e.Symbol(); {

@@ -27,6 +27,9 @@ func (c *compiler) either(e *logic.Expr, s scope) []Edge {
 	if deadlines && s.given != logic.True {
 		return c.atOnce(e, s, c.either)
 	}
+	if !deadlines && s.holds != nil && e.Has(logic.Periodic) && lasts(e) {
+		refuse("each step, related or not, would start the periods of `%s` again; start them with a step, as in always [a](A or B)", c.quote(e))
+	}
 	c.needValues(s, e)
 	inner, vars := c.narrow(s, e)
 	inner.inOr = true
@@ -58,6 +61,14 @@ func (c *compiler) either(e *logic.Expr, s scope) []Edge {
 		edges = only(c.anew(s, goal), ByCondition, edges)
 	}
 	return edges
+}
+
+// lasts reports whether a formula is made only of norms that are not about the next step.
+func lasts(e *logic.Expr) bool {
+	if op := e.Op(); op != logic.OpAnd && op != logic.OpOr {
+		return op == logic.OpWithinTime || op == logic.OpBy || op == logic.OpFor || op == logic.OpSometime
+	}
+	return lasts(e.Arg(0)) && lasts(e.Arg(1))
 }
 
 // A choice is one `or` of a clause.

@@ -171,6 +171,7 @@ func (c *compiler) let(e *logic.Expr, s scope) []Edge {
 	x, body, s := c.openBinder(logic.Bind(logic.OpForall, own, body), s, false)
 	x.Name, x.As = own.Name, own.As
 	s.open, s.local = s.open.without(c.position[x]), s.local.with(c.position[x])
+	c.lets[x] = value
 	if s.holds != nil && logic.Drift(value) != logic.Steady {
 		c.note("`" + x.Name + "` is read anew at each step, so its value depends on when unrelated steps are logged")
 	}

@@ -203,6 +203,9 @@ func (u *unroller) read(e *logic.Expr, instance Edge, context []Edge, at instant
 
 // meaning returns what the first of the instances says from an instant on.
 func (u *unroller) meaning(instances []Edge, at instant) *logic.Expr {
+	if i := slices.IndexFunc(instances, func(e Edge) bool { return logic.ReadsWindow(e.To.Clause.Formula) }); i >= 0 {
+		refuse("clause `%s` reads a window of history, which moves between steps", instances[i].To.Clause.Name)
+	}
 	own, context, due := instances[0], instances[1:], logic.Never
 	var timers []Timer
 	for _, instance := range instances {

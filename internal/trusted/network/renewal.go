@@ -91,7 +91,19 @@ func (c *compiler) anew(s scope, goal *logic.Expr) *logic.Expr {
 	if !s.again {
 		return logic.True
 	}
-	return logic.Or(logic.Not(old(s.holds)), Exists(c.list(s.local), goal))
+	return logic.Or(logic.Not(old(c.inAnyRound(s))), Exists(c.list(s.local), goal))
+}
+
+// inAnyRound returns the conditions of a renewal with terms in place of the variables of `let`, whose values are those of one round.
+func (c *compiler) inAnyRound(s scope) *logic.Expr {
+	holds := s.holds
+	for _, x := range slices.Backward(c.list(s.local)) {
+		if value := c.lets[x]; holds.Mentions(x) && (!value.Present() || logic.Drift(value) != logic.Steady) {
+			refuse("a condition on `%s` starts a period, so it cannot depend on the time or on the last step; put the condition before the `let`", x.Name)
+		}
+		holds = substitute(holds, logic.Substitution{x: c.lets[x]})
+	}
+	return holds
 }
 
 // noneOpen says that no earlier round has left a duty that is still open after this step.
@@ -116,7 +128,7 @@ func (c *compiler) noneOpen(s scope, t *timing) *logic.Expr {
 // it is renewed, and the period starts with the step that ends that.
 func (c *compiler) lingering(e *logic.Expr, s scope) []Edge {
 	c.needValues(s, s.holds, s.goesOn)
-	last := logic.Not(logic.And(s.goesOn, s.holds))
+	last := logic.Not(logic.And(s.goesOn, c.inAnyRound(s)))
 	edges := c.norm(e.Arg(0), e.Arg(2), s)
 	if last == logic.Never {
 		return edges

@@ -55,12 +55,13 @@ type variables struct {
 	position map[*logic.Symbol]varSet
 	opened   map[nodeKey]*logic.Symbol
 	freeIn   map[*logic.Expr]varSet
+	lets     logic.Substitution // the values of the `let`s that are being entered
 }
 
 func newVariables() variables {
 	return variables{
 		position: map[*logic.Symbol]varSet{}, opened: map[nodeKey]*logic.Symbol{},
-		freeIn: map[*logic.Expr]varSet{},
+		freeIn: map[*logic.Expr]varSet{}, lets: logic.Substitution{},
 	}
 }
 
