@@ -38,6 +38,29 @@ type Effect struct {
 // Target returns the variable applied to its Params.
 func (k *Kept) Target() *Expr { return Ref(k.Variable, Refs(k.Params)...) }
 
+// ReadAfter lists the variables that the guards of some updates read in the state that the step reaches, and
+// the actions that they ask for, along with all that the updates of those variables read so in turn.
+func ReadAfter(all []*Kept, variable *Symbol) (read []*Symbol) {
+	for todo := []*Symbol{variable}; len(todo) > 0; todo = todo[1:] {
+		i := slices.IndexFunc(all, func(k *Kept) bool { return k.Variable == todo[0] })
+		if i < 0 {
+			continue
+		}
+		for _, e := range all[i].Effects() {
+			parts := slices.Collect(Subexprs(e.Guard))
+			if e.Action != nil {
+				parts = append(parts, e.Action)
+			}
+			for _, part := range parts {
+				if part.Op() == OpRef && !slices.Contains(read, part.Symbol()) {
+					read, todo = append(read, part.Symbol()), append(todo, part.Symbol())
+				}
+			}
+		}
+	}
+	return read
+}
+
 // Start says that the variable has its first value.
 func (k *Kept) Start() *Expr { return forEach(k.Params, New(OpEqual, k.Target(), k.Initial)) }
 

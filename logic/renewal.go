@@ -238,8 +238,20 @@ func betweenSteps(e *Expr) *Expr {
 	return nil
 }
 
+// permitsAtOnce reports whether a formula has a permission for just the next step.
+func permitsAtOnce(e *Expr) bool {
+	switch e.Op() {
+	case OpAnd, OpOr, OpImplies, OpIte, OpForall, OpLet, OpEndsOn:
+		return e.Has(Modal) && slices.ContainsFunc(e.args, permitsAtOnce)
+	}
+	return e.Op() == OpPermitted
+}
+
 // approximation names the form at the top of e if its translation says less than it does.
 func (t *translator) approximation(e *Expr) string {
+	if later := betweenSteps(e); later != nil && permitsAtOnce(later) {
+		return "a permission for one step that time puts in force"
+	}
 	body, while := e, True
 	switch op := e.Op(); {
 	case op == OpEvery:

@@ -6,8 +6,13 @@ import (
 )
 
 // StartsEarly says of the first state that it comes before every date that the clauses name: as a
-// deadline, as a trigger, in a comparison with a time, or by a constant.
+// deadline, as a trigger, in a comparison with a time, or by a constant. Where an `assume` says how early the time can be, that takes its place.
 func StartsEarly(networks ...*network.Network) *logic.Expr {
+	for _, law := range networks[0].Module.Laws {
+		if law.Kind == logic.Assumption && law.Formula.Mentions(logic.Now) && logic.Drift(core(law.Formula))&logic.Rises != 0 {
+			return logic.True
+		}
+	}
 	var formulas, bounds []*logic.Expr
 	for _, net := range networks {
 		for _, clause := range net.Clauses {

@@ -70,6 +70,18 @@ func (r lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 			fail(name.Span, "the `where` of an update is read after the step, when %s and ok depend on that update; write old(%[1]s)", name.Text)
 		}
 	}
+	// A circle would make laws that no step obeys, or no first state.
+	all := append(slices.Clip(r.module.Kept), kept)
+	if slices.Contains(logic.ReadAfter(all, kept.Variable), kept.Variable) {
+		fail(name.Span, "the `where` of an update is read after the step, and this one reads a value that depends on %s; write old(…) around that", name.Text)
+	}
+	for read, i := logic.Symbols(kept.Initial), 0; i < len(read); i++ {
+		if read[i] == kept.Variable {
+			fail(d.Value.Span, "the first value of `%s` depends on itself", name.Text)
+		} else if j := slices.IndexFunc(all, func(k *logic.Kept) bool { return k.Variable == read[i] }); j >= 0 {
+			read = union(read, logic.Symbols(all[j].Initial))
+		}
+	}
 	law := kept.Law()
 	law.Span = name.Span
 	r.module.Kept = append(r.module.Kept, kept)

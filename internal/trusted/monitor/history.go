@@ -14,7 +14,7 @@ type history struct {
 	*state
 	v *variable
 
-	window queue[occurrence] // InLast, oldest first
+	window queue[occurrence] // InLast, in the order in which they leave
 	leaves reading           // when an occurrence of this instant will
 	number reading           // of the present unit, InThis and InPrevious
 	unit   Value             // the one that the tallies are for
@@ -115,6 +115,10 @@ func (h *history) add(e *entry, amount Value) {
 
 func (h *history) remember(o occurrence) {
 	h.window.push(o)
+	// The length of the window may differ from entry to entry.
+	for all, i := h.window.items(), len(h.window.items())-1; i > 0 && all[i-1].leaves.Compare(o.leaves) > 0; i-- {
+		all[i-1], all[i] = o, all[i-1]
+	}
 	if h.Aggregate == logic.Count || h.Aggregate == logic.Sum {
 		return
 	}

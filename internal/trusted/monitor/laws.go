@@ -26,10 +26,16 @@ func lawsOf(module *spec.Module, c *compiler) (laws []law) {
 	return laws
 }
 
+// fickle reports whether a step can break the law although it holds at most one action, and changes no variable.
+func (l law) fickle() bool {
+	formula := bailout.Must(logic.Translate(l.Formula))
+	return l.Kind == logic.Assumption && formula.Has(logic.ReadsStep) || logic.Drift(formula)&logic.Falls != 0
+}
+
 // checkLaws says, once for each, when the log does what the declarations rule out.
 func (m *Monitor) checkLaws(first bool) {
 	changed := slices.ContainsFunc(m.changed, func(v *variable) bool { return v != m.count })
-	if !first && !changed && m.size < 2 {
+	if !first && !changed && m.size < 2 && !m.fickle {
 		return
 	}
 	m.laws = slices.DeleteFunc(m.laws, func(l law) bool {

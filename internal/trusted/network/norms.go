@@ -58,6 +58,14 @@ func (c *compiler) normStep(g *logic.Expr) *logic.Expr {
 	if readsOk(condition) {
 		refuse("`%s` asks whether its own step is a violation; test ok afterwards, as in [a](ok => A)", c.quote(g))
 	}
+	Rewrite(condition, func(e *logic.Expr) *logic.Expr {
+		if !e.Has(logic.ReadsState) || e.Sort() == logic.Action { // the arguments of an action are read before the step
+			return e
+		} else if e.Op() == logic.OpRef && slices.ContainsFunc(logic.ReadAfter(c.Module.Kept, e.Symbol()), func(s *logic.Symbol) bool { return s.Outcome }) {
+			refuse("`%s` is read after the step, and so asks what that very step violates or meets; write old(…) around it", c.quote(e))
+		}
+		return nil
+	})
 	return condition
 }
 
