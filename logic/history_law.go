@@ -65,6 +65,14 @@ func (h *History) each(holds func(value *Expr) *Expr) *Expr {
 	return all
 }
 
+// NeverNegative says that the step contributes no amount whose leaving the window would raise the value.
+func (h *History) NeverNegative() *Expr {
+	if h.Aggregate != Sum && h.Aggregate != Max || h.Window != InLast && h.Window != InThis {
+		return True
+	}
+	return Forall(h.Params, h.each(func(value *Expr) *Expr { return atMost(Integer(0), value) }))
+}
+
 func (h *History) none() *Expr { return h.each(func(*Expr) *Expr { return Never }) }
 
 // moved says that the step has led into another instance of the Unit.

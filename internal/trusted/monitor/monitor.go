@@ -65,7 +65,7 @@ type Monitor struct {
 	program
 	keeper   *keeper
 	laws     []law
-	fickle   bool // some law is
+	fickle   bool      // some law is
 	count    *variable // of the transitions, if a formula reads it
 	told     map[string]bool
 	skipping []*network.Clause
@@ -98,7 +98,7 @@ func New(observer Observer, networks ...*network.Network) (m *Monitor, err error
 	m.keeper.finish()
 	l.linkOutcomes()
 	l.readsTime = m.keeper.readsTime
-	m.laws = lawsOf(module, plain)
+	m.laws = lawsOf(module, networks, plain)
 	m.fickle = slices.ContainsFunc(m.laws, law.fickle)
 	m.keeper.finish()
 	l.compiled = len(s.variables)

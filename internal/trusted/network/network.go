@@ -53,6 +53,8 @@ type Clause struct {
 	Nodes  []*Node
 	Recurs bool     // time alone can put its norms in force again and again
 	Notes  []string // where the clause is not read as written, for the user to see
+	// Presumes is what every step must make true, or else time alone may start a period of the clause unnoticed.
+	Presumes []*logic.Expr
 }
 
 // Kind says what a node is to its reader. What it does lies in its other fields.

@@ -81,6 +81,11 @@ func (c *compiler) atOnce(e *logic.Expr, s scope, enter func(*logic.Expr, scope)
 	} else if drift != logic.Steady && e.Op() == logic.OpFor {
 		refuse("time alone can make `%s` false, and no step marks the instant from which `for` would count; leave out `for`, or start the norm with a step", c.quote(s.given))
 	}
+	for _, x := range logic.Symbols(given) {
+		if x.History != nil && x.History.NeverNegative() != logic.True {
+			c.clause.Presumes = union(c.clause.Presumes, []*logic.Expr{x.History.NeverNegative()})
+		}
+	}
 	c.refuseOpen(s.open.among(c.free(given)))
 	s.given = logic.True
 	return only(given, ByCondition, enter(e, s.assuming(given)))
