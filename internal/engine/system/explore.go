@@ -71,14 +71,13 @@ func (q *inquiry) wanted(ctx context.Context) (all formulas, err error) {
 // walk looks for a long run to a listed state in which a candidate for an invariant is false.
 func (q *inquiry) walk(ctx context.Context) {
 	c := q.claim.System
-	if c.Property == nil {
-		return
-	}
 	claimed := slices.DeleteFunc(candidates(c, nil), func(i invariant) bool { return i.name != claimName && i.check == nil })
-	if len(claimed) == 0 {
+	if !conjunction(claimed).MentionsFunc(func(s *logic.Symbol) bool {
+		return slices.ContainsFunc(c.System.Vars(), func(v *spec.Var) bool { return v.Value == s && v.Owner.This == nil })
+	}) {
 		return
 	}
-	events := list(c, followed(c.System), maxListing/(len(c.System.Events)+20)).breaking(conjunction(claimed))
+	events := list(c, followed(c.System), min(maxListed, maxTried/max(1, len(c.System.Events)))).breaking(conjunction(claimed))
 	if len(events) > bounded.ShortSteps {
 		q.refute(ctx, bounded.Plan{Events: events})
 	}

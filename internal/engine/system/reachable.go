@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	maxInInvariant = 400     // the states that an invariant lists
-	maxDigits      = 20      // of a number that a listing follows
-	maxListing     = 200_000 // the steps that are tried while states are listed in search of a run
+	maxInInvariant = 400       // the states that an invariant lists
+	maxDigits      = 20        // of a number that a listing follows
+	maxListed      = 2000      // those that are listed in search of a run
+	maxTried       = 2_000_000 // and the events that are tried in them
 )
 
 // A control is a value for each symbol of a listing, with the history that may hold there, and that which must.

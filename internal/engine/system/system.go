@@ -84,17 +84,26 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	}
 	refute := func(ctx context.Context) { q.refute(ctx, bounded.Plan{}) }
 	harder := retry(nesting, usual+1, unfoldingAlways)
-	if claim.Kind == spec.Refute {
+	// The states are listed first if a step has so many events that even a short run is dear to look for.
+	listsFirst := claim.System.Property != nil && len(claim.System.System.Events) > fewEvents
+	if listsFirst && claim.Kind == spec.Refute {
 		try(0, q.walk)
+	}
+	if claim.Kind == spec.Refute {
 		try(0, refute)
 	}
 	if live && len(claim.System.System.Fair) > 0 { // a search for a measure costs more than these
 		try(0, func(ctx context.Context) { q.guessed(ctx) })
 	}
 	try(0, q.usually)
-	if claim.Kind != spec.Refute {
+	if listsFirst && claim.Kind != spec.Refute {
 		more(0, q.walk)
+	}
+	if claim.Kind != spec.Refute {
 		more(longAttempt, func(ctx context.Context) { q.refute(ctx, bounded.Plan{Short: true}) })
+	}
+	if !listsFirst {
+		more(0, q.walk)
 	}
 	if live {
 		more(0, q.guess)
