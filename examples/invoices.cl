@@ -23,9 +23,9 @@ contract terms {
     always F(invoice(?i, _) where (old(paid(i))))
 }
 
-// A late step is a violation, whatever happens in it.
+// A step after the last day is a violation, whatever happens in it.
 theorem late_is_late:
-  O(pay("A", 100)) within 30 days => [any where (now > old(now) + 30 days)]!ok
+  let last = today + 30 days in (O(pay("A", 100)) within 30 days => [any where (today > last)]!ok)
 
 // The contract remembers a payment.
 theorem remembered: [pay(?i, _)]paid(i)

@@ -72,9 +72,9 @@ func breaches() map[string]func(n int) breach {
 		"actions in one `exclusive`": func(n int) breach {
 			return file("action "+each(n+1, "g%[1]d", ", ")+"\nexclusive "+each(n+1, "g%[1]d", ", "), "more than N")
 		},
-		"updates of one variable": func(n int) breach { return file("var v: Int = 0 "+each(n+1, "on pay(%[1]d) := 1", " "), "limit of N") },
-		"digits in a number":      func(n int) breach { return goal("r < "+repeat("9", n+1), "limit of N digits") },
-		"digits of `round`":       func(n int) breach { return goal(fmt.Sprintf("round(r, %d) = r", n+1), "at most N") },
+		"updates of one variable, and alternatives in one term of history": func(n int) breach { return file("var v: Int = 0 "+each(n+1, "on pay(%[1]d) := 1", " "), "limit of N") },
+		"digits in a number":                         func(n int) breach { return goal("r < "+repeat("9", n+1), "limit of N digits") },
+		"digits of `round`, and the exponent of `^`": func(n int) breach { return goal(fmt.Sprintf("round(r, %d) = r", n+1), "at most N") },
 		"symbols that `translate` prints": func(int) breach {
 			return on("translate "+repeat("p<=>(", 30)+"q"+repeat(")", 30)+" --with", "x.cl", "", "more than N operators")
 		},
@@ -137,6 +137,9 @@ func TestEachStatedLimitIsEnforced(t *testing.T) {
 			t.Parallel()
 			figure := strings.ReplaceAll(row[2], ",", "")
 			n, _ := strconv.Atoi(figure)
+			if cases[row[1]] == nil {
+				t.Fatal("no case tests this limit")
+			}
 			b := cases[row[1]](n)
 			dir := folderOf(t, b.files)
 			if huge := filepath.Join(dir, "huge.clproof"); b.files == nil {
