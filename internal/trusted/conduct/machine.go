@@ -126,8 +126,8 @@ func (m *Machine) follow(net *network.Network, outcomes map[*logic.Symbol][]*log
 	}
 	for _, n := range net.Nodes {
 		breaches = append(breaches, m.Breach(n))
-		note(n.Clause.Violated, m.Breach(n))
-		if n.OnStep.Fulfilled != nil {
+		note(n.Clause.Violated, logic.And(logic.Truth(n.Primary), m.Breach(n)))
+		if n.OnStep.Fulfilled != nil && n.Primary {
 			note(n.Clause.Met, logic.And(logic.Not(m.tick), network.Exists(n.Vars, logic.And(old(n.InForce()), n.OnStep.Fulfilled))))
 		} else {
 			note(n.Clause.Met, logic.Never)

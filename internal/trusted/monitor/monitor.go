@@ -237,7 +237,7 @@ func (m *Monitor) dropVoid(step *Step) {
 // conclude makes known what the transition has done to the clauses.
 func (m *Monitor) conclude() {
 	for _, b := range m.breaches {
-		if a := b.node.clause.violated; a != nil && len(a.occurrences) == 0 {
+		if a := b.node.clause.violated; a != nil && b.node.Primary && len(a.occurrences) == 0 {
 			m.occur(a, nil)
 		}
 	}

@@ -123,7 +123,7 @@ func (l *linker) linkOutcomes() {
 		c.violated, c.met = l.actions[c.Violated], l.actions[c.Met]
 		for _, n := range c.nodes {
 			for k, source := range [...]*network.Reaction{onStep: &n.OnStep, onTick: &n.OnTick} {
-				if c.met != nil && source.Fulfilled != nil {
+				if c.met != nil && source.Fulfilled != nil && n.Primary {
 					n.on[k].fulfilled, n.judged = l.steps.condition(source.Fulfilled), true
 				}
 			}

@@ -67,7 +67,7 @@ func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*
 		c.clause.Index, b.of[source] = i, c
 		b.compilers, b.Clauses = append(b.compilers, c), append(b.Clauses, c.clause)
 	}
-	for _, pass := range []func(*compiler){(*compiler).yield, (*compiler).signalMisses, (*compiler).takeTurns, (*compiler).grant} {
+	for _, pass := range []func(*compiler){(*compiler).yield, (*compiler).markPrimary, (*compiler).signalMisses, (*compiler).takeTurns, (*compiler).grant} {
 		if b.errs != nil {
 			return nil, b.errs
 		}

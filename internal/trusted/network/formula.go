@@ -150,7 +150,7 @@ func (u *unroller) loop(instances []Edge, at instant) *logic.Expr {
 		return logic.Ref(u.path[i].variable)
 	}
 	if u.written++; u.written > maxUnrolled || len(u.path) > maxUnrolled/100 {
-		refuse("it would spell out more states than the limit allows")
+		refuse("it would spell out more states than the limit of %d, or %d in a row", maxUnrolled, maxUnrolled/100)
 	}
 	z := &logic.Symbol{Name: "Z", Kind: logic.Parameter, Sort: logic.Bool}
 	u.path = append(u.path, state{instances, at, z})

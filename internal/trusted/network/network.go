@@ -82,6 +82,10 @@ type Node struct {
 
 	OnStep, OnTick Reaction
 
+	// Primary says that the node can come into force other than through an `else`. Only
+	// such a node counts for violated(c) and met(c), so that one breach is counted once.
+	Primary bool
+
 	Timers []Timer
 	// Urgent is a condition on the present state, or [logic.Never]. While it holds, the instance is due.
 	Urgent *logic.Expr

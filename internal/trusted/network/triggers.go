@@ -139,6 +139,15 @@ func (c *compiler) hearMisses(n *Node, g, after *logic.Expr, s scope) {
 	}
 }
 
+// markPrimary sets [Node.Primary].
+func (c *compiler) markPrimary() {
+	for edges := slices.Clone(c.clause.Start); len(edges) > 0; edges = edges[1:] {
+		if n := edges[0].To; edges[0].Role != Repairs && !n.Primary {
+			n.Primary, edges = true, append(append(edges, n.OnStep.Edges...), n.OnTick.Edges...)
+		}
+	}
+}
+
 // signalMisses raises the signals that other clauses wait for.
 func (c *compiler) signalMisses() {
 	canMiss := func(k *Clause) bool {
@@ -152,6 +161,9 @@ func (c *compiler) signalMisses() {
 		return
 	}
 	for _, n := range c.clause.Nodes {
+		if !n.Primary {
+			continue
+		}
 		for _, timer := range n.Timers {
 			signal := raised[0]
 			if timer.LastDay != nil {
