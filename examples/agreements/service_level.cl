@@ -14,7 +14,7 @@ const credit_each: Real = 1000
 const cap: Real = 8% * yearly_fee
 const last_day: Date = 2027-12-31
 
-action outage(minutes: Real) "an outage", excluded(minutes: Real) "an excluded downtime of {minutes} minutes"
+action outage(minutes: Real) "an outage of {minutes} minutes", excluded(minutes: Real) "an excluded downtime of {minutes} minutes"
 action request(id: Ticket) "open {id}" by customer
 action acknowledge(id: Ticket) "acknowledge {id}", credit(amount: Real) "give a credit of {amount}",
   cash_out "pay a credit out", refund(amount: Real) "refund {amount}" by provider

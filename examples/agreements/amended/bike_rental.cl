@@ -10,7 +10,7 @@ action release(to_lender: Real, to_borrower: Real) "release {to_lender} to the l
 power pay(amount: Real) "pay {amount}", give_back "give the bike back" by borrower
 power accept "accept the bike" by lender
 power dispute(who: Party) "open a dispute" by who
-power rule(share: Real) "award the lender a share of {share}" by authority
+power rule(share: Real) "award the lender {share} of the deposit" by authority
 
 define renting := count(pay(_)) > 0 and count(accept | dispute(_)) = 0
 

@@ -11,7 +11,7 @@ sort Person, Incident
 enum Right { access, erasure, restriction }
 enum Basis { ordinary, storage, consent, legal_claim, public_interest }
 
-action request(person: Person, right: Right) "make a request under the right {right}", prove_identity(person: Person, right: Right) "prove their identity" by person
+action request(person: Person, right: Right) "make a request under the right {right}", prove_identity(person: Person, right: Right) "prove their identity for the right {right}" by person
 action answer(person: Person, right: Right) "answer {person} on {right}", refuse(person: Person, right: Right) "refuse {person} on {right}",
   doubt(person: Person, right: Right) "doubt the identity of {person} over {right}" by controller
 action find_ground(person: Person, right: Right) "find that {person} has a ground for {right}", find_excessive(person: Person) "find the requests of {person} excessive",

@@ -66,6 +66,9 @@ func (r *Reader) act(e *syntax.Expr, some string) act {
 		r.acts = acts
 		return act{a.subject, a.base + rest, a.present + rest, true}
 	case syntax.Leave:
+		if omitted := r.omitted(r.expanded(e.Args[0])); omitted != "" {
+			return impersonal("a step is taken in which " + omitted)
+		}
 		return impersonal("the run departs from one in which " + r.operand(e.Args[0], "some").clause())
 	case syntax.Star:
 		return impersonal("any number of times, " + r.operand(e.Args[0], some).clause())
@@ -73,6 +76,21 @@ func (r *Reader) act(e *syntax.Expr, some string) act {
 		return impersonal("it is found that " + r.operandCondition(e.Args[0]))
 	}
 	return impersonal("`" + e.String() + "` is done")
+}
+
+// omitted says that a declared action is not done. It returns "" for any other action.
+func (r *Reader) omitted(e *syntax.Expr) string {
+	if declared, known := r.actions[e.Text]; e.Op != syntax.Name || !known || declared.Outcome || len(declared.Params) != len(e.Args) {
+		return ""
+	}
+	switch a := r.basic(e, "any"); {
+	case a.subject == everyone:
+		return "no one " + a.present
+	case strings.HasPrefix(a.base, "be "):
+		return a.subject + " is not" + strings.TrimPrefix(a.base, "be")
+	default:
+		return a.subject + " does not " + a.base
+	}
 }
 
 // operand is act, with brackets round what has parts.
@@ -122,7 +140,11 @@ func (r *Reader) basic(e *syntax.Expr, some string) act {
 	if declared.By != nil {
 		subject = "the " + spaced(declared.By.Name)
 	}
+	if declared.By != nil || declared.ByParam > 0 {
+		phrase = uncapitalized(phrase)
+	}
 	var rest []string
+	towards := ""
 	values := map[string]string{}
 	for i, param := range declared.Params {
 		hole, open := "{"+param.Name+"}", e.Args[i].Op == syntax.Wildcard
@@ -133,15 +155,21 @@ func (r *Reader) basic(e *syntax.Expr, some string) act {
 		case i+1 == declared.ByParam:
 			subject = values[hole]
 		case strings.Contains(phrase, hole):
+			phrase, values[hole] = withNounOnce(phrase, hole, values[hole], nounOf(param))
+		case open && param.Sort == logic.Bool: // either value will do, so there is nothing to say
+		case slices.Contains(prepositions, param.Name):
+			towards += " " + param.Name + " " + values[hole]
+		case param.Sort == logic.Bool:
+			rest = append(rest, quoted(param.Name)+" being "+values[hole])
 		case open || param.Sort.Kind == logic.Opaque:
 			rest = append(rest, values[hole])
 		default:
 			rest = append(rest, strings.TrimSpace(spaced(param.Name)+" "+values[hole]))
 		}
 	}
-	with := ""
+	with := towards
 	if rest != nil {
-		with = " with " + series(rest, "and")
+		with += " with " + series(rest, "and")
 	}
 	filled := func(text string) string {
 		return syntax.PhraseHole.ReplaceAllStringFunc(text, func(hole string) string { return values[hole] }) + with
@@ -154,46 +182,27 @@ func (r *Reader) basic(e *syntax.Expr, some string) act {
 	case phrase == "":
 		return act{subject, "do " + quoted(e.Text) + with, "does " + quoted(e.Text) + with, false}
 	}
-	verb, object, _ := strings.Cut(phrase, " ")
-	return act{subject, filled(phrase), filled(strings.TrimSpace(thirdPerson(verb) + " " + object)), false}
+	return act{subject, filled(phrase), filled(conjugated(phrase)), false}
 }
 
 func (r *Reader) argument(e *syntax.Expr, param logic.Param, some string) string {
-	noun := spaced(param.Name)
-	if param.Sort.Kind != logic.BuiltIn || noun == "" {
-		noun = strings.ToLower(spaced(param.Sort.Name))
-	}
+	noun := nounOf(param)
 	if e.Op == syntax.Wildcard {
 		return some + " " + noun
 	}
 	value := e.Text
-	if _, declared := r.symbols[e.Text]; e.Op != syntax.Bind {
-		value = r.term(e)
-	} else if act, met := r.bound[e.Text]; declared || met && act != r.acts {
-		value = "a new " + value
-	}
 	if e.Op == syntax.Bind {
-		r.bound[e.Text] = r.acts
+		_, declared := r.symbols[e.Text]
+		act, met := r.bound[e.Text]
+		// A name that is bound again matches every value, the old one too.
+		if r.bound[e.Text] = r.acts; declared || met && act != r.acts {
+			return some + " " + noun + " (from here on called " + value + ")"
+		}
+	} else {
+		value = r.term(e)
 	}
-	if param.Sort.Kind == logic.Opaque && !strings.HasPrefix(value, "a new ") {
+	if param.Sort.Kind == logic.Opaque {
 		return noun + " " + value
 	}
 	return value
-}
-
-func thirdPerson(verb string) string {
-	ends := func(suffixes ...string) bool {
-		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(verb, s) })
-	}
-	switch {
-	case verb == "be":
-		return "is"
-	case verb == "have":
-		return "has"
-	case ends("s", "sh", "ch", "x", "z", "o"):
-		return verb + "es"
-	case ends("y") && !ends("ay", "ey", "oy", "uy"):
-		return strings.TrimSuffix(verb, "y") + "ies"
-	}
-	return verb + "s"
 }

@@ -62,7 +62,9 @@ func (r *Reader) condition(e *syntax.Expr) string {
 	case syntax.Iff:
 		return joined("just if")
 	case syntax.Not:
-		if args[0].Op == syntax.Name {
+		if before := earlier(args[0]); before != nil && before.Op == syntax.Name {
+			return r.name(before) + " did not hold before the step"
+		} else if args[0].Op == syntax.Name {
 			return r.name(args[0]) + " does not hold"
 		}
 		return "it is not so that " + r.operandCondition(args[0])
@@ -71,6 +73,9 @@ func (r *Reader) condition(e *syntax.Expr) string {
 	case syntax.Done:
 		return "in the latest step " + r.closedEvent(args[0])
 	case syntax.Name:
+		if before := earlier(e); before != nil && before.Op == syntax.Name {
+			return r.name(before) + " held before the step"
+		}
 		return r.name(e) + " holds"
 	case syntax.Aggregate:
 		return "it has" + r.happened(e)
@@ -84,10 +89,30 @@ func (r *Reader) condition(e *syntax.Expr) string {
 			return lead + r.happened(left)
 		}
 	}
-	if name := args[0].Text; ofTimes[e.Op] != "" && args[0].Op == syntax.Name && (name == "today" || name == "now") {
+	if ofTimes[e.Op] != "" && slices.ContainsFunc(args, r.isTime) {
 		verb = ofTimes[e.Op]
 	}
+	if before := earlier(args[0]); before != nil && args[1].Op == syntax.Number {
+		return r.term(before) + " was" + strings.TrimPrefix(verb, "is") + " " + r.term(args[1]) + " before the step"
+	}
 	return r.term(args[0]) + " " + verb + " " + r.term(args[1])
+}
+
+// earlier returns the x of old(x), or else nil.
+func earlier(e *syntax.Expr) *syntax.Expr {
+	if e.Op != syntax.Name || e.Text != "old" || len(e.Args) != 1 {
+		return nil
+	}
+	return e.Args[0]
+}
+
+// isTime reports whether a term is the name of a date or of an instant.
+func (r *Reader) isTime(e *syntax.Expr) bool {
+	if _, bound := r.bound[e.Text]; bound || e.Op != syntax.Name {
+		return false
+	}
+	declared, known := r.symbols[e.Text]
+	return e.Text == "today" || e.Text == "now" || known && declared.As == logic.Date
 }
 
 // operandCondition is condition, with brackets round what has parts.

@@ -174,7 +174,9 @@ func (r *Reader) InForce(norm, limit string) string {
 	if e.Op == syntax.Norm {
 		return Passage{Text: r.norm(e, "", once) + limit}.finished().Text
 	} else if e.Op == syntax.Implies {
-		return r.always(e).finished().String()
+		p := r.always(e)
+		p.Text += limit
+		return p.finished().String()
 	}
 	return r.statement(e, once).finished().String()
 }
@@ -183,13 +185,13 @@ func (r *Reader) InForce(norm, limit string) string {
 func (r *Reader) Terms() (terms []Passage) {
 	for _, d := range r.kept {
 		for _, name := range d.Names {
-			r.reset()
+			r.enter(name)
 			p := Passage{Text: signature(name) + " is " + r.term(d.Value)}
 			if !d.Const {
 				p.Text = signature(name) + " starts as " + r.term(d.Value)
 			}
 			for _, u := range d.Updates {
-				r.reset()
+				r.enter(name)
 				p.Items = append(p.Items, Passage{Text: "each time that " + r.event(u.Step) + ", it becomes " + r.term(u.Value)})
 			}
 			terms = append(terms, p.finished())
@@ -197,16 +199,24 @@ func (r *Reader) Terms() (terms []Passage) {
 	}
 	for _, d := range r.module.Defines {
 		if decl := r.defines[d.Name]; decl != nil && !r.inlined[d.Name] {
-			r.reset()
+			r.enter(decl.Signature)
 			text := " is " + r.term(decl.Body)
 			if d.Body.Sort() == logic.Bool {
-				r.reset()
+				r.enter(decl.Signature)
 				text = " means that " + r.condition(decl.Body)
 			}
 			terms = append(terms, Passage{Text: signature(decl.Signature) + text}.finished())
 		}
 	}
 	return terms
+}
+
+// enter begins to read the body of a declaration, where a parameter may hide a constant.
+func (r *Reader) enter(s syntax.Signature) {
+	r.reset()
+	for _, p := range s.Params {
+		r.bound[p.Name.Text] = -1
+	}
 }
 
 func signature(s syntax.Signature) string {

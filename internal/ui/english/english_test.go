@@ -49,6 +49,59 @@ func TestSentences(t *testing.T) {
 	}
 }
 
+func TestSentencesSayNoMoreThanTheirFormulas(t *testing.T) {
+	for formula, want := range map[string]string{
+		"always (late => O(ship) within 2 days)":         "At each moment at which “late” holds, the seller must ship the goods within 2 days.",
+		"let limit = 7 in always F(pay(limit))":          "With limit fixed as 7, the buyer must never pay limit.",
+		"always [invoice(?i, _)]F(invoice(?i, 1))":       "must not send any invoice (from here on called i) for 1",
+		"always [!pay(_)]F(ship)":                        "Whenever a step is taken in which the buyer does not pay any amount,",
+		"always [!leak(_)]F(ship)":                       "in which no one discloses the terms,",
+		"always F(ship where (old(busy) or !old(late)))": "“busy” held before the step or “late” did not hold before the step.",
+		"always F(ship where (old(count(storm)) > 1))":   "that a storm happens was more than 1 before the step.",
+		"always (2027-01-01 < today => F(ship))":         "2027-01-01 is before today",
+	} {
+		if got := read(t, formula); !strings.Contains(got, want) {
+			t.Errorf("%s reads\n%s\nand lacks\n%s", formula, got, want)
+		}
+	}
+}
+
+func TestPhrasesAreFittedToTheirSentence(t *testing.T) {
+	for _, test := range [][3]string{
+		{`a "Promptly sign and return the form"`, "a", "promptly signs and returns the form"},
+		{`a "supply oil and gas"`, "a", "supplies oil and gas"},
+		{`a(id: Invoice) "send invoice {id}"`, `a("A")`, `sends invoice "A"`},
+		{`a(id: Invoice) "send the invoice {id}"`, "a(_)", "sends some invoice"},
+		{`a(days: Int) "wait {days} days"`, "a(_)", "waits some number of days"},
+		{`a(to_bank: Real) "pay {to_bank} to the bank"`, "a(_)", "pays some amount to the bank"},
+		{`a(signed: Bool) "send the form"`, "a(_)", "sends the form"},
+		{`a(signed: Bool) "send the form"`, "a(true)", "sends the form with “signed” being true"},
+		{`a(to: Party)`, "a(seller)", "does “a” to the seller"},
+	} {
+		file, err := clprove.LoadText("t.cl", declarations+"action "+test[0]+" by buyer")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := NewReader(file.Module).Done(test[1]); got != "The buyer "+test[2]+"." {
+			t.Errorf("%s of %s reads: %s", test[1], test[0], got)
+		}
+	}
+}
+
+func TestParameterHidesAConstantAndAConditionalNormKeepsItsLimit(t *testing.T) {
+	file, err := clprove.LoadText("t.cl", declarations+"define big(limit: Int) := limit > 3")
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader := NewReader(file.Module)
+	if terms := reader.Terms(); terms[len(terms)-1].Text != "“big” of limit means that limit is more than 3." {
+		t.Error(terms)
+	}
+	if got := reader.InForce("busy => F(ship)", "through 2027-01-04"); !strings.HasSuffix(got, "(through 2027-01-04).") {
+		t.Error(got)
+	}
+}
+
 func TestPhraseNamesOnlyParameters(t *testing.T) {
 	_, err := clprove.LoadText("t.cl", `action pay(amount: Int) "pay {sum}"`)
 	if err == nil || !strings.Contains(err.Error(), "t.cl:1:25: the phrase has {sum}") {

@@ -2,6 +2,7 @@ package english
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/clprove/clprove/syntax"
@@ -91,7 +92,10 @@ func (r *Reader) statement(e *syntax.Expr, s span) Passage {
 		}
 		return then(lead+", ", args[0])
 	case syntax.Let:
-		return then("with "+e.Text+" fixed as "+r.term(args[0])+", ", args[1])
+		lead, outer := "with "+e.Text+" fixed as "+r.term(args[0])+", ", maps.Clone(r.bound)
+		defer func() { r.bound = outer }()
+		r.bound[e.Text] = -1 // it may hide a constant
+		return then(lead, args[1])
 	case syntax.Forall, syntax.Exists:
 		return then(r.quantifier(e), args[1])
 	case syntax.Name:
@@ -110,12 +114,23 @@ func (r *Reader) always(body *syntax.Expr) Passage {
 		lead := "whenever " + r.event(body.Args[0]) + ", "
 		return after(lead, r.statement(body.Args[1], once))
 	case body.Op == syntax.Implies && r.isCondition(body.Args[0]) && !r.isCondition(body):
-		lead := "as long as " + r.condition(body.Args[0]) + ", "
-		return after(lead, r.statement(body.Args[1], standing))
+		lead := "as long as "
+		if r.outlasts(body.Args[1]) {
+			lead = "at each moment at which "
+		}
+		return after(lead+r.condition(body.Args[0])+", ", r.statement(body.Args[1], standing))
 	case body.Op == syntax.Norm:
 		return r.statement(body, forever)
 	}
 	return after("at all times, ", r.statement(body, standing))
+}
+
+// outlasts reports whether what a condition puts in force stays when the condition ends, as a duty with a deadline does.
+func (r *Reader) outlasts(e *syntax.Expr) bool {
+	if e = r.expanded(e); e.Op == syntax.And {
+		return slices.ContainsFunc(e.Args, r.outlasts)
+	}
+	return e.Op != syntax.Norm && !r.isCondition(e)
 }
 
 func (r *Reader) box(action, body *syntax.Expr) Passage {
