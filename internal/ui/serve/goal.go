@@ -16,6 +16,8 @@ const maxNodes = 500
 type proveView struct {
 	Claims []string
 	Claim  string
+	// Refused says that a step came while another had the proofs to itself.
+	Refused bool
 	*proofView
 }
 
@@ -50,7 +52,7 @@ type part struct {
 }
 
 func (s *Server) provePage(f *frame, rev *revision, r *http.Request) {
-	view := &proveView{Claims: provable(rev.file), Claim: r.FormValue("claim")}
+	view := &proveView{Claims: provable(rev.file), Claim: r.FormValue("claim"), Refused: r.URL.Query().Has("refused")}
 	if f.Prove = view; !slices.Contains(view.Claims, view.Claim) {
 		view.Claim = ""
 		return

@@ -122,12 +122,11 @@ func (p *proof) execute(ctx context.Context, line string) {
 func (s *Server) proveStep(w http.ResponseWriter, r *http.Request) {
 	rev, name, line := s.project.current(), r.FormValue("claim"), strings.TrimSpace(r.FormValue("line"))
 	back, _ := strconv.Atoi(r.FormValue("back"))
-	if word, _, _ := strings.Cut(line, " "); rev.file == nil || !slices.Contains(provable(rev.file), name) {
+	if rev.file == nil || !slices.Contains(provable(rev.file), name) {
 		http.Error(w, "The file has no such theorem.", http.StatusNotFound)
 		return
-	} else if word == "open" || word == "prove" || word == "theorem" {
-		line = "open " + name // the page stays with its claim
 	}
+	words := strings.Fields(line)
 	done := s.prover.begin(func(ctx context.Context) {
 		p := s.prover.open(ctx, rev.file, name)
 		if a := p.Attempt(); a != nil && back > 0 && back <= len(nodesOf(a.Root)) {
@@ -136,10 +135,19 @@ func (s *Server) proveStep(w http.ResponseWriter, r *http.Request) {
 					break
 				}
 			}
+		} else if r.PostForm.Has("discard") {
+			p.execute(ctx, "open "+name)
+		} else if len(words) > 0 && slices.Contains([]string{"open", "prove", "theorem", "quit"}, words[0]) {
+			// These would drop the steps that are not saved, and part the page from its claim.
+			p.news, p.mistake = "", "`"+words[0]+"` is for the REPL only; to go to another theorem, choose it above"
 		} else {
 			p.execute(ctx, line)
 		}
 	})
+	if done == nil {
+		s.redirect(w, r, address("prove", "claim", name, "refused", ""))
+		return
+	}
 	s.prover.ends(done)
 	s.redirect(w, r, address("prove", "claim", name))
 }

@@ -31,6 +31,7 @@ func must(t testing.TB, err error) {
 type client struct {
 	testing.TB
 	address, path string
+	server        *Server
 }
 
 func watchOf(module *clprove.Module, _ bool) (clprove.Watch, func(), error) {
@@ -53,7 +54,7 @@ func start(t testing.TB, text string) client {
 	ended := make(chan error)
 	go func() { ended <- server.Serve(ctx) }()
 	t.Cleanup(func() { cancel(); must(t, <-ended) })
-	c.address = server.Address()
+	c.address, c.server = server.Address(), server
 	return c
 }
 
@@ -182,6 +183,49 @@ func TestScriptIsWrittenBackButNeverOverAnEdit(t *testing.T) {
 	if c.read() != edited {
 		t.Errorf("the edit is lost:\n%s", c.read())
 	}
+}
+
+func TestOnlyDiscardDropsStepsThatAreNotSaved(t *testing.T) {
+	c := start(t, shop(t))
+	c.step("swap", "intro", "Write into the file")
+	for _, line := range []string{"open\twrong", "prove busy", "theorem t: true", "open"} {
+		c.step("swap", line, "`"+strings.Fields(line)[0]+"` is for the REPL only")
+		c.await("prove?claim=swap", "Write into the file")
+	}
+	c.body(http.PostForm(c.address+"prove", url.Values{"claim": {"swap"}, "discard": {""}}))
+	if strings.Contains(c.await("prove?claim=swap", "Proof"), "Write into the file") {
+		t.Error("the step is still there")
+	}
+}
+
+func TestStepThatMeetsABusyProverIsNotDroppedInSilence(t *testing.T) {
+	c := start(t, shop(t))
+	c.await("prove?claim=swap", "Proof")
+	c.server.prover.turn <- struct{}{}
+	defer func() { <-c.server.prover.turn }()
+	if page := c.body(http.PostForm(c.address+"prove", url.Values{"claim": {"swap"}, "line": {"save"}})); !strings.Contains(page, "That was not done") {
+		t.Error(page)
+	}
+}
+
+func TestTimelineTellsWhatWasTypedInWords(t *testing.T) {
+	c := start(t, shop(t))
+	run := trial{Start: "2027-01-04"}
+	for move, want := range map[string]string{
+		"audit . 1 day . ship": "The seller holds an audit. Time passes. The seller ships the goods.<",
+		"ship, audit":          " in one step.<",
+		"other":                "Something is done that the contract does not name.<",
+		"ship\n" + otherAction: "The seller ships the goods. Something else is done in that step too.<",
+		"audit . 3 days":       "--at 2027-01-07T00:00:00",
+		"2020-01-01":           "The run stops before `2020-01-01`: ",
+	} {
+		c.await(run.then(move).address("try"), want)
+	}
+}
+
+func TestTrialStartsNoLaterThanAScheduleOfTheContract(t *testing.T) {
+	c := start(t, "action pay\ncontract rent { clause monthly: [every month from 2020-03-01]O(pay) within 5 days }\n")
+	c.await("try", "monthly: due 2020-03-06")
 }
 
 // large returns a file of a thousand lines whose clauses share their actions.

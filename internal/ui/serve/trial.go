@@ -119,6 +119,7 @@ type event struct {
 	Time     monitor.Value
 	Timed    bool
 	Steps    []monitor.Step
+	Waits    []int // for each wait, how many of the steps came before it
 	Found    []*monitor.Violation
 	Settled  []*monitor.Violation
 	Void     []monitor.VoidAct
@@ -194,7 +195,7 @@ func (e *event) take(run *clprove.Run, module *clprove.Module, text string) erro
 		case len(facts) > 0:
 			err = errors.New("values change in a step, and not while time passes")
 		default:
-			err = run.Wait(move.Until(now), false)
+			e.Waits, err = append(e.Waits, len(e.Steps)), run.Wait(move.Until(now), false)
 		}
 		if err != nil {
 			return err

@@ -32,6 +32,7 @@ type tryView struct {
 	Mistake, Now    string
 	HasLog, HasVars bool
 	Back, Save      string
+	At              string // the time of the run's end, if that is after its last step
 	Timeline        []eventView
 	Ahead           []link // the deadlines that are running, each with the wait that reaches it
 	Waits           []link
@@ -93,6 +94,7 @@ func (s *Server) tryPage(f *frame, rev *revision, r *http.Request) {
 		view.Mistake = err.Error()
 	}
 	if bad, ok := errors.AsType[moveError](err); ok {
+		view.Mistake = fmt.Sprintf("The run stops before `%s`: %s", lines(t.Moves[bad.index])[0], view.Mistake)
 		t = t.upTo(bad.index)
 		run, events, _ = t.follow(r.Context(), &s.config, module)
 	}
@@ -108,15 +110,23 @@ func (s *Server) tryPage(f *frame, rev *revision, r *http.Request) {
 		view.Timeline = append(view.Timeline, view.eventOf(i, e, reader, run))
 	}
 	view.Now = view.Timeline[len(events)-1].Time
+	if last := events[len(events)-1]; slices.Contains(last.Waits, len(last.Steps)) {
+		view.At = string(last.Time.AppendTime(nil, run.Calendar()))
+	}
 	for _, wait := range []string{"1 hour", "1 day", "1 week", "1 month"} {
 		view.Waits = append(view.Waits, link{wait, t.then(wait).address("try")})
 	}
 	view.addParties(module, run, reader)
 }
 
-// firstDay returns the earliest date among the constants of a file, or else today.
+// firstDay returns the earliest of today, the constant dates of a file and the dates that its clauses start on.
 func firstDay(module *clprove.Module) string {
 	var days []int
+	for _, contract := range module.Contracts {
+		for _, clause := range contract.Clauses {
+			days = append(days, startingDays(clause.Written)...)
+		}
+	}
 	for _, s := range module.Symbols {
 		if s.As == logic.Date && s.Value != nil {
 			if day, ok := s.Value.SmallInt(0, 1<<21); ok {
@@ -125,6 +135,22 @@ func firstDay(module *clprove.Module) string {
 		}
 	}
 	return calendar.FormatDay(int64(slices.Min(append(days, int(calendar.Of(module.Calendar).DayOf(time.Now().Unix()))))))
+}
+
+// startingDays lists the dates of `at` and `every`, which start nothing in a run that begins after them.
+func startingDays(e *syntax.Expr) (days []int) {
+	if e == nil {
+		return nil
+	}
+	for _, arg := range e.Args {
+		days = append(days, startingDays(arg)...)
+	}
+	if i := map[syntax.Op]int{syntax.At: 1, syntax.Every: 2}[e.Op]; i > 0 {
+		if date, err := time.Parse(time.DateOnly, e.Args[i].String()); err == nil {
+			days = append(days, int(date.Unix()/(24*60*60)))
+		}
+	}
+	return days
 }
 
 // stepOf writes the step that the form of an action stands for.
@@ -142,7 +168,7 @@ func stepOf(module *clprove.Module, name string, typed []string) string {
 }
 
 func (v *tryView) eventOf(i int, e *event, reader *english.Reader, run *clprove.Run) eventView {
-	dates, view := run.Calendar(), eventView{Text: "Time passes.", Address: v.upTo(i).address("try")}
+	dates, view := run.Calendar(), eventView{Address: v.upTo(i).address("try")}
 	if e.Timed {
 		view.Time = render.Moment(e.Time, dates)
 	}
@@ -151,9 +177,9 @@ func (v *tryView) eventOf(i int, e *event, reader *english.Reader, run *clprove.
 		view.Text = "The log ends."
 	case i == 0:
 		view.Text = "The contract starts."
-	case e.Steps != nil:
-		move := lines(v.Moves[i-1])
-		view.Text = strings.Join(append([]string{reader.Done(move[0])}, move[1:]...), " ")
+	default:
+		values := slices.DeleteFunc(lines(v.Moves[i-1])[1:], func(line string) bool { return line == otherAction })
+		view.Text = strings.Join(append(e.sentences(reader), values...), " ")
 	}
 	add := func(tone render.Tone, words ...string) {
 		if len(view.Remarks) < maxListed {
@@ -176,6 +202,30 @@ func (v *tryView) eventOf(i int, e *event, reader *english.Reader, run *clprove.
 		add(render.Doubt, "Warning: ", warning, ".")
 	}
 	return view
+}
+
+// sentences tells a move from the steps that were taken, since what may be typed is not always a formula.
+func (e *event) sentences(reader *english.Reader) (all []string) {
+	for i := 0; ; i++ {
+		if slices.Contains(e.Waits, i) {
+			all = append(all, "Time passes.")
+		}
+		if i == len(e.Steps) {
+			return all
+		}
+		var done []string
+		for _, a := range e.Steps[i].Done {
+			done = append(done, a.String())
+		}
+		switch other := e.Steps[i].Other > 0; {
+		case other && done == nil:
+			all = append(all, "Something is done that the contract does not name.")
+		case other:
+			all = append(all, reader.Done(strings.Join(done, " & ")), "Something else is done in that step too.")
+		default:
+			all = append(all, reader.Done(cmp.Or(strings.Join(done, " & "), "{}")))
+		}
+	}
 }
 
 func (v *tryView) party(name string) *partyView {
