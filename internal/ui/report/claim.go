@@ -55,7 +55,7 @@ func (p *Page) addClaims(f Findings) {
 		view := claimOf(r, fmt.Sprint("claim-", i+1))
 		view.Headings = headingsBefore(r.Claim)
 		if view.Link = f.link(Target{Claim: &r}); r.Breach != nil {
-			view.Link = f.link(Target{Run: r.Breach.Run})
+			view.Link = f.link(Target{Run: r.Breach.Run, Of: append([]*spec.Contract{r.Claim.Refiner, r.Claim.Target}, r.Claim.Named...)})
 		}
 		room[view.Holds]--
 		if room[view.Holds] >= 0 {

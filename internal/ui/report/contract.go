@@ -97,7 +97,7 @@ func (f Findings) contractOf(c Contract, anchor string, reader *english.Reader) 
 	for i, conflict := range c.Conflicts {
 		one := conflictView{
 			Number: i + 1, Title: render.ConflictTitle(conflict), Anchor: fmt.Sprint(anchor, "-conflict-", i+1),
-			Clauses: conflict.Clauses, Steps: stepsOf(conflict.Run, reader), Link: f.link(Target{Run: conflict.Run}),
+			Clauses: conflict.Clauses, Steps: stepsOf(conflict.Run, reader), Link: f.link(Target{Run: conflict.Run, Of: []*spec.Contract{c.Contract}}),
 		}
 		one.Picture = NewPicture("The run to the conflict of "+one.Title, render.DrawRun(conflict.Run))
 		var clash strings.Builder

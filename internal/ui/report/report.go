@@ -38,9 +38,10 @@ type Findings struct {
 	Link    func(Target) template.URL // where the workbench opens something; nil for a page on its own
 }
 
-// A Target is something that the workbench can open. One of its fields is set.
+// A Target is something that the workbench can open: a run or a claim.
 type Target struct {
 	Run   *trace.Run
+	Of    []*spec.Contract // those that the run was found for; some may be nil, or stand for a formula
 	Claim *clprove.Result
 }
 

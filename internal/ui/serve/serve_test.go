@@ -228,6 +228,26 @@ func TestTrialStartsNoLaterThanAScheduleOfTheContract(t *testing.T) {
 	c.await("try", "monthly: due 2020-03-06")
 }
 
+func TestRunOpensUnderTheContractThatItWasFoundFor(t *testing.T) {
+	c := start(t, `const cap: Int
+action ask, give
+contract draft { clause answer: always [ask](cap > 2 => O(give)) clause secrecy: always F(give) }
+contract signed { clause answer: always [ask]O(give) within 2 days }
+refute quick: signed refines always [ask]O(give) within 1 hour
+`)
+	c.await("", "1 of 1 hold</strong>")
+	links := regexp.MustCompile(`href="(try\?[^"]*)"`).FindAllStringSubmatch(c.await("", "Try this run"), -1)
+	if len(links) != 2 {
+		t.Fatalf("the links are %v", links)
+	}
+	for i, names := range [][2]string{{"draft.answer", "signed.answer"}, {"signed.answer", "draft.secrecy"}} {
+		if page := c.await(links[i][1], names[0]); strings.Contains(page, names[1]) {
+			t.Errorf("%s shows %s", links[i][1], names[1])
+		}
+	}
+	c.await("try?contract=gone", "the file has no contract `gone`")
+}
+
 // large returns a file of a thousand lines whose clauses share their actions.
 func large(version int) string {
 	var text strings.Builder

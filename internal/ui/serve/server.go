@@ -16,6 +16,7 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -180,7 +181,13 @@ func (s *Server) reportPage(f *frame, rev *revision, _ *http.Request) {
 	rev.findings.Link = func(to report.Target) template.URL {
 		switch r := to.Claim; {
 		case to.Run != nil:
-			return template.URL(trialOf(to.Run).address("try"))
+			t := trialOf(to.Run)
+			for _, c := range rev.file.Module.Contracts {
+				if len(rev.file.Module.Contracts) > 1 && slices.Contains(to.Of, c) {
+					t.Contracts = append(t.Contracts, c.Name)
+				}
+			}
+			return template.URL(t.address("try"))
 		case r.Run != nil && len(r.Run.Steps) > 0:
 			return template.URL(address("systems", "claim", r.Claim.Name))
 		case byHand(r.Claim):

@@ -15,6 +15,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
 )
@@ -26,13 +27,15 @@ type trial struct {
 	Start    string   // a time
 	Facts    []string // at the start, as for --set
 	Moves    []string // each is a step or a wait as for --after, with a line for each fact that it sets
+
+	Contracts []string // to follow, or nil for those that the server was started with
 }
 
 // otherAction is the line of a move that says that it also holds an undeclared action.
 const otherAction = "…"
 
 func readTrial(query url.Values) trial {
-	t := trial{query.Has("log"), query.Get("start"), lines(strings.Join(query["set"], "\n")), nil}
+	t := trial{query.Has("log"), query.Get("start"), lines(strings.Join(query["set"], "\n")), nil, query["contract"]}
 	for _, move := range query["do"] {
 		if parts := lines(move); parts != nil {
 			t.Moves = append(t.Moves, strings.Join(parts, "\n"))
@@ -51,7 +54,7 @@ func lines(text string) (all []string) {
 }
 
 func (t trial) query() url.Values {
-	query := url.Values{"set": t.Facts, "do": t.Moves}
+	query := url.Values{"set": t.Facts, "do": t.Moves, "contract": t.Contracts}
 	if t.AfterLog {
 		query.Set("log", "")
 	} else {
@@ -139,6 +142,12 @@ func (t trial) follow(ctx context.Context, config *Config, module *clprove.Modul
 		return nil, nil, err
 	}
 	defer done()
+	if t.Contracts != nil {
+		w.Contracts = slices.DeleteFunc(slices.Clone(module.Contracts), func(c *spec.Contract) bool { return !slices.Contains(t.Contracts, c.Name) })
+		if len(w.Contracts) == 0 {
+			return nil, nil, fmt.Errorf("the file has no contract `%s`", t.Contracts[0])
+		}
+	}
 	events = []*event{{}}
 	last := func() *event { return events[len(events)-1] }
 	w.Found = func(v *monitor.Violation) { last().Found = append(last().Found, v) }

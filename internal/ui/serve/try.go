@@ -37,6 +37,7 @@ type tryView struct {
 	Ahead           []link // the deadlines that are running, each with the wait that reaches it
 	Waits           []link
 	Parties         []*partyView
+	Versions        []link // the same run under each contract alone, if the file has several
 }
 
 type link struct{ Text, Address string }
@@ -99,6 +100,13 @@ func (s *Server) tryPage(f *frame, rev *revision, r *http.Request) {
 		run, events, _ = t.follow(r.Context(), &s.config, module)
 	}
 	view.trial, view.Query, f.Try = t, t.query(), view
+	if len(module.Contracts) > 1 {
+		for _, c := range module.Contracts {
+			alone := t
+			alone.Contracts = []string{c.Name}
+			view.Versions = append(view.Versions, link{c.Name, alone.address("try")})
+		}
+	}
 	if run == nil {
 		return
 	}
@@ -189,11 +197,11 @@ func (v *tryView) eventOf(i int, e *event, reader *english.Reader, run *clprove.
 		}
 	}
 	for _, found := range e.Found {
-		add(render.Bad, "Violation of ", found.Clause.Name, ": ", reader.InForce(found.Text, render.WordsOfNorm(&found.Norm, dates, e.Timed, 0).Limit))
+		add(render.Bad, "Violation of ", v.clauseOf(&found.Norm), ": ", reader.InForce(found.Text, render.WordsOfNorm(&found.Norm, dates, e.Timed, 0).Limit))
 	}
 	for _, settled := range e.Settled {
 		add(map[bool]render.Tone{true: render.Good, false: render.Bad}[settled.Status == monitor.Repaired],
-			"The violation of ", settled.Clause.Name, " is ", settled.Status.String(), ".")
+			"The violation of ", v.clauseOf(&settled.Norm), " is ", settled.Status.String(), ".")
 	}
 	for _, act := range e.Void {
 		add(render.Bad, act.Action, " is void, since no norm in force gives it effect.")
@@ -226,6 +234,14 @@ func (e *event) sentences(reader *english.Reader) (all []string) {
 			all = append(all, reader.Done(cmp.Or(strings.Join(done, " & "), "{}")))
 		}
 	}
+}
+
+// clauseOf names the clause of a norm. Two contracts of one file may have clauses of the same name.
+func (v *tryView) clauseOf(n *monitor.Norm) string {
+	if v.Versions != nil {
+		return n.Contract + "." + n.Clause.Name
+	}
+	return n.Clause.Name
 }
 
 func (v *tryView) party(name string) *partyView {
@@ -285,14 +301,14 @@ func (v *tryView) addParties(module *clprove.Module, run *clprove.Run, reader *e
 		if !n.EndsDay {
 			past = monitor.Number(new(big.Rat).Add(past.Rat(), big.NewRat(1, 1))) // a step at the very instant is in time
 		}
-		text := fmt.Sprintf("%s: %s", n.Clause.Name, render.WordsOfNorm(&n, run.Calendar(), timed, run.Steps()).Limit)
+		text := fmt.Sprintf("%s: %s", v.clauseOf(&n), render.WordsOfNorm(&n, run.Calendar(), timed, run.Steps()).Limit)
 		v.Ahead = append(v.Ahead, link{text, v.then(string(past.AppendTime(nil, run.Calendar()))).address("try")})
 	}
 }
 
 func (v *tryView) normOf(n *monitor.Norm, module *clprove.Module, run *clprove.Run, reader *english.Reader) normView {
 	_, timed := run.Now()
-	view := normView{Formula: n.Text, Clause: n.Clause.Name, Reads: reader.InForce(n.Text, render.WordsOfNorm(n, run.Calendar(), timed, run.Steps()).Limit)}
+	view := normView{Formula: n.Text, Clause: v.clauseOf(n), Reads: reader.InForce(n.Text, render.WordsOfNorm(n, run.Calendar(), timed, run.Steps()).Limit)}
 	view.Tone = map[network.Kind]render.Tone{network.Obligation: render.Doubt, network.Permission: render.Good, network.Prohibition: render.Bad}[n.Kind]
 	if e, err := syntax.ParseFormula(syntax.NewSource("", n.Else)); err == nil {
 		view.Else = reader.Formula(e).String()
