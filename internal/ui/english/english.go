@@ -106,7 +106,7 @@ func (r *Reader) collect(module *spec.Module, seen map[*spec.Module]bool) {
 		case *syntax.DefineDecl:
 			r.defines[d.Name.Text] = d
 		case *syntax.VarDecl:
-			if d.Value != nil {
+			if d.Value != nil || d.Const {
 				r.kept = append(r.kept, d)
 			}
 		}
@@ -185,6 +185,10 @@ func (r *Reader) InForce(norm, limit string) string {
 func (r *Reader) Terms() (terms []Passage) {
 	for _, d := range r.kept {
 		for _, name := range d.Names {
+			if d.Value == nil {
+				terms = append(terms, Passage{Text: signature(name) + " has one value throughout, which the contract leaves open"}.finished())
+				continue
+			}
 			r.enter(name)
 			p := Passage{Text: signature(name) + " is " + r.term(d.Value)}
 			if !d.Const {

@@ -102,6 +102,16 @@ func TestParameterHidesAConstantAndAConditionalNormKeepsItsLimit(t *testing.T) {
 	}
 }
 
+func TestConstantWithoutAValueIsAmongTheTerms(t *testing.T) {
+	file, err := clprove.LoadText("t.cl", "const rent: Real")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if terms := NewReader(file.Module).Terms(); len(terms) != 1 || !strings.HasPrefix(terms[0].Text, "“rent” has one value throughout") {
+		t.Error(terms)
+	}
+}
+
 func TestPhraseNamesOnlyParameters(t *testing.T) {
 	_, err := clprove.LoadText("t.cl", `action pay(amount: Int) "pay {sum}"`)
 	if err == nil || !strings.Contains(err.Error(), "t.cl:1:25: the phrase has {sum}") {

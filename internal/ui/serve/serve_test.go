@@ -248,6 +248,11 @@ refute quick: signed refines always [ask]O(give) within 1 hour
 	c.await("try?contract=gone", "the file has no contract `gone`")
 }
 
+func TestTrialAsksForConstantsWithoutAValue(t *testing.T) {
+	c := start(t, shop(t)+"const rent: Real\nconst fee: Real = 2\nenum Size { small, big }\n")
+	c.await("try", "The file gives no value to <code>rent</code>. ")
+}
+
 // large returns a file of a thousand lines whose clauses share their actions.
 func large(version int) string {
 	var text strings.Builder

@@ -37,7 +37,8 @@ type tryView struct {
 	Ahead           []link // the deadlines that are running, each with the wait that reaches it
 	Waits           []link
 	Parties         []*partyView
-	Versions        []link // the same run under each contract alone, if the file has several
+	Open            []string // the constants that the file gives no value
+	Versions        []link   // the same run under each contract alone, if the file has several
 }
 
 type link struct{ Text, Address string }
@@ -100,6 +101,11 @@ func (s *Server) tryPage(f *frame, rev *revision, r *http.Request) {
 		run, events, _ = t.follow(r.Context(), &s.config, module)
 	}
 	view.trial, view.Query, f.Try = t, t.query(), view
+	for _, s := range module.Symbols {
+		if s.Kind == logic.Constant && s.Value == nil && !slices.Contains(s.Sort.Members, s.Symbol) {
+			view.Open = append(view.Open, s.Name)
+		}
+	}
 	if len(module.Contracts) > 1 {
 		for _, c := range module.Contracts {
 			alone := t
