@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -24,6 +26,7 @@ type proveView struct {
 type proofView struct {
 	Mistake, News, Script    string
 	Proved, Unsaved, Changed bool
+	Restated                 bool // the theorem now says something else
 	Tree                     []nodeView
 	Node                     int  // the one that is shown, counted from 1
 	Current, Closed          bool // it is the first open goal; it has had its step
@@ -93,6 +96,7 @@ func nodesOf(root *calculus.Node) (nodes []*calculus.Node) {
 
 func (p *proof) view(ctx context.Context, rev *revision, claim string, number int, place string) *proofView {
 	view := &proofView{Mistake: p.mistake, News: p.news, Proved: p.Proved(), Unsaved: p.Unsaved(), Changed: p.file != rev.file}
+	view.Restated = view.Changed && statement(p.file, claim) != statement(rev.file, claim)
 	attempt := p.Attempt()
 	if attempt == nil {
 		return view
@@ -130,6 +134,15 @@ func (p *proof) view(ctx context.Context, rev *revision, claim string, number in
 		view.Choices, _ = p.Choices(ctx, place) // a place that is no longer there has none
 	}
 	return view
+}
+
+// statement writes what a claim says, with its defines written out.
+func statement(file *clprove.File, name string) string {
+	claim, err := file.Claim(name)
+	if err != nil || claim.Formula == nil {
+		return ""
+	}
+	return notation.String(claim.Formula)
 }
 
 // pointable takes the text of a formula apart. The place of the whole is its name, and that of a part is the part as a pattern.

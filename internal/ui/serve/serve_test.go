@@ -253,6 +253,15 @@ func TestTrialAsksForConstantsWithoutAValue(t *testing.T) {
 	c.await("try", "The file gives no value to <code>rent</code>. ")
 }
 
+func TestProofOfAnEarlierStatementIsNotShownAsProved(t *testing.T) {
+	c := start(t, shop(t))
+	c.step("swap", "auto", "✓ proved")
+	c.write(strings.Replace(shop(t), "=> late and busy", "=> !late", 1))
+	if strings.Contains(c.await("prove?claim=swap", "proved for the file as it was"), "✓ proved") {
+		t.Error("a false theorem is shown as proved")
+	}
+}
+
 // large returns a file of a thousand lines whose clauses share their actions.
 func large(version int) string {
 	var text strings.Builder
