@@ -53,9 +53,17 @@ func (h *History) Reset() *Expr {
 // Number returns the number of the Unit in which a day lies.
 func (h *History) Number(day *Expr) *Expr { return h.Calendar.Number(h.Unit, day) }
 
+// Leaves returns the end of the window InLast for an occurrence at an instant. A
+// negative length counts as none, or no occurrence could be in the window at its own step.
+func (h *History) Leaves(instant *Expr) *Expr {
+	p := h.Period
+	p.Length = unlessEmpty(p.Length, Integer(0), p.Length)
+	return p.End(p.Start(h.Calendar.At(instant))).Instant
+}
+
 // Left says of the present state that an occurrence at an instant has left the window InLast.
 func (h *History) Left(instant *Expr) *Expr {
-	end := h.Period.End(h.Period.Start(h.Calendar.At(instant))).Instant
+	end := h.Leaves(instant)
 	if h.Period.EndsWithDay() {
 		return Not(New(OpLess, Ref(Now), end))
 	}

@@ -38,33 +38,11 @@ type Effect struct {
 // Target returns the variable applied to its Params.
 func (k *Kept) Target() *Expr { return Ref(k.Variable, Refs(k.Params)...) }
 
-// ReadAfter lists the variables that the guards of some updates read in the state that the step reaches, and
-// the actions that they ask for, along with all that the updates of those variables read so in turn.
-func ReadAfter(all []*Kept, variable *Symbol) (read []*Symbol) {
-	for todo := []*Symbol{variable}; len(todo) > 0; todo = todo[1:] {
-		i := slices.IndexFunc(all, func(k *Kept) bool { return k.Variable == todo[0] })
-		if i < 0 {
-			continue
-		}
-		for _, e := range all[i].Effects() {
-			parts := slices.Collect(Subexprs(e.Guard))
-			if e.Action != nil {
-				parts = append(parts, e.Action)
-			}
-			for _, part := range parts {
-				if part.Op() == OpRef && !slices.Contains(read, part.Symbol()) {
-					read, todo = append(read, part.Symbol()), append(todo, part.Symbol())
-				}
-			}
-		}
-	}
-	return read
-}
-
 // Start says that the variable has its first value.
 func (k *Kept) Start() *Expr { return forEach(k.Params, New(OpEqual, k.Target(), k.Initial)) }
 
-// Effects returns the updates of the variable. `on a | b` gives one for each action.
+// Effects returns the updates of the variable. `on a | b` gives one for each action,
+// and an occurrence that fits several of those is a match of only the first.
 func (k *Kept) Effects() []Effect {
 	var effects []Effect
 	t := new(translator)
@@ -76,9 +54,30 @@ func (k *Kept) Effects() []Effect {
 		if !plain {
 			each = []Effect{{Match: pattern, Guard: t.done(u.Step), Value: value}}
 		}
-		effects = append(effects, each...)
+		for i, e := range each {
+			for _, earlier := range each[:i] {
+				e.Guard = And(e.Guard, Not(earlier.takes(e.Action)))
+			}
+			effects = append(effects, e)
+		}
 	}
 	return effects
+}
+
+// takes says that an occurrence is a match of e too, with the same values for all that Value reads.
+func (e Effect) takes(action *Expr) *Expr {
+	if e.Action.Symbol() != action.Symbol() {
+		return Never
+	}
+	all, places := e.Guard, Placeholders(action.Symbol().Params)
+	for i, arg := range e.Action.args {
+		all = And(all, Equal(previous(arg), Ref(places[i])))
+	}
+	all = Exists(slices.DeleteFunc(slices.Clone(e.Match), func(x *Symbol) bool { return e.Value.Mentions(x) }), all)
+	for i, arg := range action.args {
+		all = replace(all, Ref(places[i]), previous(arg))
+	}
+	return all
 }
 
 // occurrences takes a step apart into single actions with conditions, if it has that form.

@@ -3,6 +3,7 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -72,7 +73,7 @@ func (r lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 	}
 	// A circle would make laws that no step obeys, or no first state.
 	all := append(slices.Clip(r.module.Kept), kept)
-	if slices.Contains(logic.ReadAfter(all, kept.Variable), kept.Variable) {
+	if slices.Contains(spec.ReadAfter(all, kept.Variable), kept.Variable) {
 		fail(name.Span, "the `where` of an update is read after the step, and this one reads a value that depends on %s; write old(…) around that", name.Text)
 	}
 	for read, i := logic.Symbols(kept.Initial), 0; i < len(read); i++ {

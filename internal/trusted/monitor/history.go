@@ -39,7 +39,7 @@ func (k *keeper) history(source *logic.History, effects []logic.Effect) (updates
 	h.v.kept, k.histories = true, append(k.histories, h)
 	switch now := source.Calendar.At(logic.Ref(logic.Now)); h.Window {
 	case logic.InLast:
-		h.leaves = k.term(h.Period.End(h.Period.Start(now)).Instant)
+		h.leaves = k.term(h.Leaves(now.Instant))
 	case logic.InThis, logic.InPrevious:
 		h.number = k.term(h.Number(now.Day))
 	}

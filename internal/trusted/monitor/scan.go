@@ -71,7 +71,8 @@ func (k *keeper) scanPart(h *logic.History, e logic.Effect, keyed, open []*logic
 		}
 	}
 	later, amount := remember(later), remember(e.Value)
-	if !later.Rigid() || !amount.Rigid() || e.Action != nil && e.Action.Mentions(open...) || h.Reset().Mentions(open...) {
+	if !later.Rigid() || !amount.Rigid() || e.Action != nil && e.Action.Mentions(open...) || h.Reset().Mentions(open...) ||
+		h.Window == logic.InLast && h.Period.Length.Mentions(open...) {
 		bailout.Errorf("a log cannot keep this count or total for every value of an outer variable; " +
 			"make that variable an argument of the action that is counted, or only compare it with those arguments")
 	}

@@ -248,11 +248,7 @@ func (m *Monitor) digest() [sha256.Size]byte {
 	}
 	for _, v := range m.sortedVariables()[:m.compiled] {
 		fmt.Fprintln(hash, v.symbol.Name, v.symbol.Sort.Name, len(v.symbol.Params))
-		if kept := m.keeper.declared[v.symbol]; kept != nil {
-			for _, u := range kept.Updates {
-				formulas = append(formulas, u.Step, u.Value)
-			}
-		}
+		formulas = append(formulas, m.keeper.rulesOf(v.symbol)...)
 	}
 	var parts numbering[logic.Expr]
 	for e := range logic.Subexprs(formulas...) {
@@ -264,4 +260,18 @@ func (m *Monitor) digest() [sha256.Size]byte {
 	}
 	m.digested = (*[sha256.Size]byte)(hash.Sum(nil))
 	return *m.digested
+}
+
+// rulesOf returns all that decides the value of a kept variable. It is core, and so holds the values of named constants.
+func (k *keeper) rulesOf(x *logic.Symbol) (rules []*logic.Expr) {
+	var effects []logic.Effect
+	if h := x.History; h != nil {
+		rules, effects = []*logic.Expr{h.Reset(), cmp.Or(h.Period.Length, logic.True)}, h.Occurrences()
+	} else if kept := k.declared[x]; kept != nil {
+		rules, effects = []*logic.Expr{bailout.Must(logic.Translate(kept.Initial))}, kept.Effects()
+	}
+	for _, e := range effects {
+		rules = append(rules, cmp.Or(e.Action, logic.True), e.Guard, e.Value)
+	}
+	return rules
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -61,7 +62,7 @@ func (c *compiler) normStep(g *logic.Expr) *logic.Expr {
 	Rewrite(condition, func(e *logic.Expr) *logic.Expr {
 		if !e.Has(logic.ReadsState) || e.Sort() == logic.Action { // the arguments of an action are read before the step
 			return e
-		} else if e.Op() == logic.OpRef && slices.ContainsFunc(logic.ReadAfter(c.Module.Kept, e.Symbol()), func(s *logic.Symbol) bool { return s.Outcome }) {
+		} else if e.Op() == logic.OpRef && slices.ContainsFunc(spec.ReadAfter(c.Module.Kept, e.Symbol()), func(s *logic.Symbol) bool { return s.Outcome }) {
 			refuse("`%s` is read after the step, and so asks what that very step violates or meets; write old(…) around it", c.quote(e))
 		}
 		return nil
