@@ -236,15 +236,15 @@ func (m *Monitor) dropVoid(step *Step) {
 
 // conclude makes known what the transition has done to the clauses.
 func (m *Monitor) conclude() {
+	counted := map[*debt]bool{} // several norms may share one violation
 	for _, b := range m.breaches {
-		if a := b.node.clause.violated; a != nil && b.node.Primary && len(a.occurrences) == 0 {
+		if a := b.node.clause.violated; a != nil && b.node.Primary && !counted[b.debt] {
+			counted[b.debt] = true
 			m.occur(a, nil)
 		}
 	}
 	for _, c := range m.met {
-		if len(c.met.occurrences) == 0 {
-			m.occur(c.met, nil)
-		}
+		m.occur(c.met, nil)
 	}
 	if m.kind == onStep || len(m.done) > 0 {
 		for _, update := range m.keeper.lateUpdates {
