@@ -229,7 +229,11 @@ func TestFormula(t *testing.T) {
 			s, violated = next.to, next.violated != nil
 			claim += fmt.Sprintf("[{%s}](ok and %s => ", strings.Join(g.actions(next.move), ", "), fact[s.p])
 		}
-		result := check(t, g.String()+contractText("k", clauses)+"theorem t: "+claim+"false"+strings.Repeat(")", steps))[0]
+		text := g.String() + contractText("k", clauses) + "theorem t: " + claim + "false" + strings.Repeat(")", steps)
+		if _, err := clprove.LoadText("random.cl", text); err != nil && strings.Contains(err.Error(), "more states than the limit") {
+			return false // a stated limit, which counts against the share that must be compared
+		}
+		result := check(t, text)[0]
 		if violated && result.Verdict == clprove.Refuted {
 			t.Error("the last step is a violation, and the contract does not imply that")
 		}

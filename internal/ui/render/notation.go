@@ -214,7 +214,13 @@ func (n *formatter) shorten(e *logic.Expr) *logic.Expr {
 	if n.short[e] != nil {
 		return n.short[e]
 	}
-	short := e.Map(n.shorten)
+	var short *logic.Expr
+	if e.Op() == logic.OpLet { // only its body may go: forall x. x = t => body
+		binder := e.Arg(0)
+		short = e.With(binder.With(binder.Arg(0).With(binder.Arg(0).Arg(0), n.shorten(binder.Arg(0).Arg(1)))))
+	} else {
+		short = e.Map(n.shorten)
+	}
 	n.short[e] = short
 	if size, _ := short.Extent(); size > longestInline && translation(e) != nil && !isNorm(e) {
 		name := "Φ" + strconv.Itoa(len(n.abbreviations)+1)
@@ -228,6 +234,9 @@ func (n *formatter) shorten(e *logic.Expr) *logic.Expr {
 func (n *formatter) restore(e *logic.Expr, restore func(*logic.Expr) *logic.Expr) *logic.Expr {
 	if written := n.asWritten(translation(e)); written != nil && e.Sort() == logic.Bool && e.Has(logic.Modal) {
 		return written
+	}
+	if e.Op() == logic.OpLet {
+		return e
 	}
 	return asAlways(e).Map(restore)
 }

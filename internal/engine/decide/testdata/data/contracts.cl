@@ -77,10 +77,10 @@ refute credit_never_grows: overdraft and credit = 0 => always credit <= 0
 theorem loans_add_up: overdraft and credit = 0 => [borrow(10) . borrow(20)]credit = 30
 
 contract lease {
-  clause due: always [month(?n)](O(pay(rent)) within 5 days else O(pay(1.05 * rent)))
+  clause due: always [month(?n)](O(pay(rent)) within 5 days else O(pay(1.05 * rent)) within 30 days)
   clause fair: always F(pay(?x) where (x > 1.1 * rent))
 }
-theorem late_rent: lease => [month(1)](now = 0 => next (now > 6 days => O(pay(?x) where (x > rent))))
+theorem late_rent: lease => [month(1)](now = 0 => next (now = 7 days and !done(pay(_)) => O(pay(?x) where (x > rent)) within 28 days))
 satisfy lease_is_usable: lease and <month(1) . pay(rent)>ok
 refute rent_at_once: lease => [month(1)]O(pay(rent))
 
@@ -88,5 +88,5 @@ theorem a_year: (forall n: Int. 1 <= n and n <= 12 => P(month(n))) => P(month(12
 refute thirteen: (forall n: Int. 1 <= n and n <= 12 => P(month(n))) => P(month(13))
 satisfy ten_steps: calls = 0 and always next done(any where (calls = old(calls) + 1)) and <any*>calls = 10
 theorem withdrawal: always [order(?o)]P(cancel(o)) for 14 days => always [order(?o)]P(cancel(o)) for 7 days
-theorem deadline_is_kept: always [order(?o)]O(ship(o)) within 3 days => [order("A")]O(ship("A")) within 72 hours
+theorem deadline_is_kept: always [order(?o)]O(ship(o)) within 4320 minutes => [order("A")]O(ship("A")) within 72 hours
 theorem deadline_weakens_to_a_way: O(pay(5)) within 3 days => <any*><pay(5)>ok

@@ -33,11 +33,12 @@ theorem steps_deadline: O(pay(5)) within 2 steps => [!pay(_)]O(pay(2 + 3))
 
 theorem time_moves_on: now > start => always now > start
 refute time_may_stand: next now > old(now)
-theorem same_deadline: O(deliver) within 3 days <=> O(deliver) within 72 hours
-theorem deadline_by_date: now = start and O(deliver) within 1 day => O(deliver) by start + 1 day
+theorem same_deadline: O(deliver) within 4320 minutes <=> O(deliver) within 72 hours
+refute days_last_to_midnight: O(deliver) within 3 days => O(deliver) within 72 hours
+theorem deadline_by_date: now = start and O(deliver) within 24 hours => O(deliver) by start + 24 hours
 theorem late_is_a_violation: now = 0 and O(deliver) within 10 seconds => next (now > 10 => !ok)
-theorem late_starts_the_reparation: now = 0 and (O(deliver) within 10 seconds else O(fine)) => next (now > 10 => O(fine))
-theorem late_after_a_wait: now = 0 and (O(deliver) within 10 seconds else O(fine)) => [!deliver](now < 5 => next (now > 20 => O(fine)))
+theorem late_starts_the_reparation: now = 0 and (O(deliver) within 10 seconds else O(fine) within 50 seconds) => next (now = 20 and !done(fine) => O(fine) within 40 seconds)
+theorem late_after_a_wait: now = 0 and (O(deliver) within 10 seconds else O(fine) within 50 seconds) => [!deliver](now < 5 => next (now = 20 and !done(fine) => O(fine) within 40 seconds))
 refute in_time_is_no_violation: now = 0 and O(deliver) within 10 seconds => next (now > 5 => !ok)
 satisfy deadline_can_be_met: O(deliver) within 30 days
 satisfy standing_deadline: always [order]O(deliver) within 30 days and <order><deliver>ok
