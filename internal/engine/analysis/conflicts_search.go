@@ -75,6 +75,15 @@ func (c *conflictSearch) starts() error {
 			first = append(first, infer.Core(law.Formula))
 		}
 	}
+	if len(first) > 1 && first[0] == logic.True { // an assumption says how early the start is, and may leave a fixed deadline behind
+		for _, n := range c.freedom.Network.Nodes {
+			for _, t := range n.Timers {
+				if n.Kind == network.Obligation && !t.End.Mentions(n.Vars...) {
+					first[0] = logic.And(first[0], logic.New(logic.OpLess, logic.Ref(logic.Now), t.End))
+				}
+			}
+		}
+	}
 	if len(first) == 1 || first[0] == logic.True {
 		return nil
 	}

@@ -24,6 +24,9 @@ func Settle(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 		return decide.Outcome{Reason: err}, nil
 	}
 	if c, ok := claim.Problem.(*conduct.Compliance); ok {
+		if run := q.explore(claim.Model, c.Theirs.Network); run != nil {
+			return decide.Outcome{}, run
+		}
 		return q.settle(c.Comparison, timetable(c, claim.Model), []*logic.Expr{c.Stops, c.Loops}, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
 			return q.alongModel(c, claim.Model, broken, run)
 		})
