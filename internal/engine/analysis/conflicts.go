@@ -65,6 +65,7 @@ type Conflict struct {
 	Laws    []logic.Law    // the `conflict` and `assume` declarations about the actions of the norms
 	Run     *trace.Run
 	Witness Witness
+	Movable bool // a later pause or override may move the deadline of the pending duty
 
 	NeedsViolation   Answer // every run to it violates some clause on the way
 	NeedsConcurrency Answer // every run to it has a step with two actions that are not obliged
@@ -89,6 +90,7 @@ func (w Witness) Recall(claim *spec.Claim) (_ *conduct.Conflict, told *Conflict,
 	for i, instance := range end.Instances() {
 		if w.Clash.Wishes != nil && i == w.Clash.Instance {
 			told.Kind, told.Norms = kindOf(conduct.Wishes(instance), w.Clash.Wishes), slices.Insert(told.Norms, 0, end.Describe(instance))
+			told.Movable = instance.Node.Urgent != logic.Never
 		} else if demands(instance, clauses) {
 			told.Norms = append(told.Norms, end.Describe(instance))
 		}

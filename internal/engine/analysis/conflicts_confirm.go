@@ -134,7 +134,7 @@ func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.
 			return nil, cmp.Or(e.doubt, errSpurious)
 		}
 		f.Kind, f.clauses = kindOf(conduct.Wishes(instances[clash.Instance]), clash.Wishes), []*network.Clause{s.node.Clause}
-		f.Norms = []trace.Norm{end.Describe(instances[clash.Instance])}
+		f.Norms, f.Movable = []trace.Norm{end.Describe(instances[clash.Instance])}, instances[clash.Instance].Node.Urgent != logic.Never
 	}
 	deniesAll := func(compliant []*logic.Expr) bool {
 		return !slices.ContainsFunc(denied, func(wish int) bool { return !e.denies(wish, compliant) })

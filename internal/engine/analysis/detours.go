@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,7 +13,7 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// The searches of this file add to a difference that is known. They are bounded, and what they miss leaves it as it is.
+// These bound the search for a plainer run than the one that is known.
 const (
 	maxDetours    = 6
 	maxDetourTime = 2 * time.Second
@@ -54,7 +55,8 @@ func shapeOf(n *network.Node) *logic.Expr {
 
 // lagging looks for a reparation that makes a version stricter although its deadline is the later one.
 // The versions are then never violated together, so it lets time pass until both deadlines are missed.
-func (c *comparer) lagging(later int) *Difference {
+// The error says why there may be one although none was found.
+func (c *comparer) lagging(later int) (_ *Difference, doubt error) {
 	v := conduct.Compare(c.sides[0], c.sides[1], c.heeded.Clauses, true)
 	reparations := func(side conduct.Side) (all []*logic.Expr) {
 		for _, n := range side.Nodes() {
@@ -65,7 +67,7 @@ func (c *comparer) lagging(later int) *Difference {
 		return all
 	}
 	if slices.Equal(reparations(v.Ours), reparations(v.Theirs)) {
-		return nil
+		return nil, nil
 	}
 	old := func(e *logic.Expr) *logic.Expr { before, _ := logic.Old(e); return before }
 	fact := func(name string) *logic.Expr {
@@ -79,18 +81,19 @@ func (c *comparer) lagging(later int) *Difference {
 	p.Step = append(slices.DeleteFunc(slices.Clone(p.Step), func(e *logic.Expr) bool { return e == old(v.Agreed) }),
 		old(logic.Or(v.Agreed, waiting, waited)), logic.Implies(old(waiting), logic.And(v.Ticks(), logic.Not(first))))
 
-	ctx, cancel := context.WithTimeout(c.ctx, maxDetourTime)
-	defer cancel()
 	b, aspects := v.Bounds[later], []Aspect{Reparation, Offer, Duty}
 	for _, bound := range []*logic.Expr{b.Violations, b.Permissions, b.Duties} {
 		p.Safe = append(p.Safe, logic.Or(waiting, waited, bound))
 	}
-	for i, answer := range c.searchPart(p, nil).CheckAll(ctx, p.Safe[len(p.Safe)-len(aspects):]) {
+	for i, answer := range c.searchPart(p, nil).CheckAll(c.ctx, p.Safe[len(p.Safe)-len(aspects):]) {
 		if answer.Run != nil {
 			if d, _, _ := c.confirm(v, later, aspects[i], runOf(c.module, answer.Run), new(c.heeded)); d != nil {
-				return d
+				return d, nil
 			}
 		}
+		if !answer.Holds {
+			doubt = cmp.Or(doubt, answer.Reason, errUnconfirmed)
+		}
 	}
-	return nil
+	return nil, doubt
 }

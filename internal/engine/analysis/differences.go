@@ -53,10 +53,14 @@ func (q *inquiry) compare(before, after conduct.Side) Comparison {
 	for again {
 		result, again = c.round()
 	}
+	var doubt error
 	if result.Stricter == nil && result.Laxer != nil {
-		result.Stricter = c.lagging(1)
+		result.Stricter, doubt = c.lagging(1)
 	} else if result.Laxer == nil && result.Stricter != nil {
-		result.Laxer = c.lagging(0)
+		result.Laxer, doubt = c.lagging(0)
+	}
+	if doubt != nil {
+		result.Theorem, result.Undecided = nil, cmp.Or(result.Undecided, doubt)
 	}
 	return result
 }

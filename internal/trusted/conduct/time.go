@@ -39,6 +39,26 @@ func (m *Machine) letTimePass(closes bool) {
 		}
 	}
 	m.updateNothingInTicks()
+	m.refuseNegativeAmounts()
+}
+
+// refuseNegativeAmounts finds a clause that presumes what some step can make false.
+func (m *Machine) refuseNegativeAmounts() {
+	for _, net := range m.Networks {
+		for _, clause := range net.Clauses {
+			for _, presumed := range clause.Presumes {
+				guard, sketch := logic.Not(presumed), network.Sketch{}
+				for _, law := range m.Module.Laws {
+					if law.Kind == logic.Assumption && law.Formula.Has(logic.ReadsStep) && law.Formula.Mentions(logic.Symbols(presumed)...) {
+						guard = logic.And(guard, core(law.Formula))
+					}
+				}
+				if sketch.Propose(guard); sketch.Possible(guard) != logic.Never {
+					m.unsupported = fmt.Errorf("a negative amount would let time alone raise a total in clause `%s`; leave such amounts out, as in sum(x for pay(?x) where (x >= 0) in last 30 days)", clause.Name)
+				}
+			}
+		}
+	}
 }
 
 // updateNothingInTicks keeps the laws of kept variables, which hold in every state, from taking a tick for a step.
@@ -81,6 +101,8 @@ func (m *Machine) refuseLawsAgainstTicks(absent []*logic.Symbol) {
 				m.unsupported = fmt.Errorf("`%s` asks for an action in every state, and none is done while a deadline passes; make it a clause", law.Name)
 			case logic.Drift(part)&logic.Falls != 0 && (part.Mentions(facts...) || part.Has(logic.ReadsStep)):
 				m.unsupported = fmt.Errorf("`%s` ties a fact to the time, and only a step can change a fact; write it as a `define`", law.Name)
+			case logic.Drift(part)&logic.Falls != 0 && slices.ContainsFunc(slices.Collect(m.nodes), func(n *network.Node) bool { return n.Timers != nil || n.Owed() }):
+				m.unsupported = fmt.Errorf("`%s` would stop the time, so that later deadlines never pass; drop it, or make it a condition of the clauses", law.Name)
 			}
 		}
 	}

@@ -30,6 +30,9 @@ func (c *compiler) either(e *logic.Expr, s scope) []Edge {
 	if !deadlines && s.holds != nil && e.Has(logic.Periodic) && lasts(e) {
 		refuse("each step, related or not, would start the periods of `%s` again; start them with a step, as in always [a](A or B)", c.quote(e))
 	}
+	if lasts(e) {
+		c.refuseAnyRow(e, s)
+	}
 	c.needValues(s, e)
 	inner, vars := c.narrow(s, e)
 	inner.inOr = true

@@ -36,6 +36,7 @@ type builder struct {
 	winners      map[*spec.Clause][]*spec.Clause
 	details      map[*Node]*detail
 	misses       map[*logic.Symbol]signals // by the hidden action for `violated`
+	read         map[*logic.Symbol]bool    // by a clause or a kept variable
 	errs         syntax.ErrorList
 }
 
@@ -54,12 +55,20 @@ func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*
 	b := &builder{
 		Network: &Network{Module: module, Contract: contract}, keepBindings: keepBindings,
 		of: map[*spec.Clause]*compiler{}, winners: map[*spec.Clause][]*spec.Clause{}, details: map[*Node]*detail{},
-		misses: map[*logic.Symbol]signals{},
+		misses: map[*logic.Symbol]signals{}, read: map[*logic.Symbol]bool{},
+	}
+	var formulas []*logic.Expr
+	for _, k := range module.Kept {
+		formulas = append(formulas, k.Law().Formula)
 	}
 	for _, clause := range contract.Clauses {
+		formulas = append(formulas, clause.Formula)
 		for _, loser := range clause.Overrides {
 			b.winners[loser] = append(b.winners[loser], clause)
 		}
+	}
+	for _, s := range logic.Symbols(formulas...) {
+		b.read[s] = true
 	}
 	for i, source := range contract.Clauses {
 		c, err := b.compileClause(source)

@@ -223,7 +223,7 @@ func (t *timing) count(n *Node) {
 		if s.at = end; t.serial != nil {
 			s.serial = logic.Ref(t.serial)
 		}
-		onTick(n, expired, Repairs, ByStep, t.enter(t.reparation, s))
+		onTick(n, expired, Repairs, ByStep, t.repair(t.reparation, s))
 	}
 	if t.left != nil && n == t.running {
 		n.Urgent = logic.Not(p.While)

@@ -113,7 +113,7 @@ func (c *compiler) forbid(n *Node, s scope, step, reparation *logic.Expr) {
 func (c *compiler) violate(n *Node, s scope, violation, reparation *logic.Expr) {
 	n.OnStep.Match, n.OnStep.Violation, _ = c.match(s, violation)
 	c.details[n].violation = logic.And(violation, old(core(s.given)))
-	c.on(n, s, violation, Repairs, ByStep, func(s scope) []Edge { return c.enter(reparation, s) })
+	c.on(n, s, violation, Repairs, ByStep, func(s scope) []Edge { return c.repair(reparation, s) })
 }
 
 // duty enters the obligation to follow one of the branches whose tests hold.

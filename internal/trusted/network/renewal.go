@@ -13,18 +13,48 @@ type renewal struct {
 	goesOn *logic.Expr // the step leads to another round
 	again  bool        // this is not the first round
 	local  varSet      // bound by `let` on the way
+	anyRow *logic.Expr // in place of the rest, a condition on the last step that an unrelated one can make true
 }
 
 // assuming notes one more condition on the way. One that reads the last step is an event, like a box.
 func (s scope) assuming(condition *logic.Expr) scope {
 	switch {
-	case s.holds == nil:
-	case condition.Present():
-		s.holds = logic.And(s.holds, condition)
-	default:
+	case s.holds == nil && s.anyRow == nil:
+	case !condition.Present() && unrelated(condition):
+		s.renewal = renewal{anyRow: condition}
+	case !condition.Present():
 		s.renewal = renewal{}
+	case s.holds != nil:
+		s.holds = logic.And(s.holds, condition)
 	}
 	return s
+}
+
+// unrelated reports whether a step that does nothing may make a condition true. One that orders a value and an earlier one is taken to ask for a change.
+func unrelated(condition *logic.Expr) bool {
+	for e := range logic.Subexprs(condition) {
+		if e.Op() == logic.OpLess && e.Has(logic.ReadsPast) && e.Has(logic.ReadsState) {
+			return false
+		}
+	}
+	return consistent(Replace(logic.Present(logic.Idle(condition)), logic.Ok, logic.True))
+}
+
+// refuseAnyRow refuses periods that would start with each row of a log.
+func (c *compiler) refuseAnyRow(e *logic.Expr, s scope) {
+	if s.anyRow != nil && e.Has(logic.Periodic) && e.Op() != logic.OpUntil {
+		refuse("each step, related or not, would start the period of `%s` again, since its condition is about the last step; "+
+			"use a condition that lasts, such as count(a) = 0 for !done(a), or start it with a step, as in [a]A", c.quote(e))
+	}
+}
+
+// presume notes that a condition has its [logic.Drift] only while no amount in its windows is negative.
+func (c *compiler) presume(condition *logic.Expr) {
+	for _, x := range logic.Symbols(condition) {
+		if x.History != nil && x.History.NeverNegative() != logic.True {
+			c.clause.Presumes = union(c.clause.Presumes, []*logic.Expr{x.History.NeverNegative()})
+		}
+	}
 }
 
 // renew enters e, which puts body in force now and after each step that goes on, before the condition over holds.
@@ -40,7 +70,7 @@ func (c *compiler) renew(e, goesOn, body, over *logic.Expr, s scope) []Edge {
 	}
 	// Time alone may make the condition true before the next step, which is then not judged.
 	drift, notYet := logic.Drift(done), logic.True
-	if drift&logic.Rises != 0 {
+	if c.presume(done); drift&logic.Rises != 0 {
 		if drift != logic.Rises || !done.Present() {
 			refuse("time alone can make `%s` true and then false again; use [at …] for the instants that matter", c.quote(over))
 		}
@@ -81,11 +111,8 @@ func (c *compiler) atOnce(e *logic.Expr, s scope, enter func(*logic.Expr, scope)
 	} else if drift != logic.Steady && e.Op() == logic.OpFor {
 		refuse("time alone can make `%s` false, and no step marks the instant from which `for` would count; leave out `for`, or start the norm with a step", c.quote(s.given))
 	}
-	for _, x := range logic.Symbols(given) {
-		if x.History != nil && x.History.NeverNegative() != logic.True {
-			c.clause.Presumes = union(c.clause.Presumes, []*logic.Expr{x.History.NeverNegative()})
-		}
-	}
+	c.presume(given)
+	c.refuseAnyRow(e, s)
 	c.refuseOpen(s.open.among(c.free(given)))
 	s.given = logic.True
 	return only(given, ByCondition, enter(e, s.assuming(given)))

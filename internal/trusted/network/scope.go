@@ -15,7 +15,15 @@ type scope struct {
 	open  varSet      // quantified, and not yet matched by a step
 	kept  varSet      // carried along for reports, whether or not anything reads them
 	inOr  bool
+	// repairs keeps what follows an `else` apart from a like norm elsewhere in the clause, for [Node.Primary].
+	repairs bool
 	entry
+}
+
+// repair enters a reparation.
+func (c *compiler) repair(e *logic.Expr, s scope) []Edge {
+	s.repairs = c.read[c.clause.Violated] || c.read[c.clause.Met]
+	return c.enter(e, s)
 }
 
 // An entry is how a formula comes into force. No node remembers it.

@@ -58,11 +58,15 @@ func (s Style) conflict(w io.Writer, number int, c analysis.Conflict) {
 
 // Clash writes what goes wrong at the end of a conflict's run, as a heading with more deeply indented lines.
 func Clash(w io.Writer, c analysis.Conflict) {
-	fmt.Fprintf(w, "\n   %s\n", [...]string{
+	heading := [...]string{
 		analysis.NoStep:   "Now every step is a violation:",
 		analysis.NoOffer:  "Now something that is offered cannot be done without a violation:",
 		analysis.NeverMet: "Now a duty can never be met without a violation:",
-	}[c.Kind])
+	}[c.Kind]
+	if c.Kind == analysis.NeverMet && c.Movable {
+		heading = "Now a duty cannot be met without a violation, unless a pause or an override moves its deadline:"
+	}
+	fmt.Fprintf(w, "\n   %s\n", heading)
 	for _, n := range c.Norms {
 		fmt.Fprintf(w, "     %s\n", normSentence(c.Run.Module, n))
 	}
