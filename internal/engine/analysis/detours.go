@@ -3,11 +3,13 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
@@ -42,32 +44,70 @@ func (c *comparer) compliant(stricter int, known *Difference) *Difference {
 	return known
 }
 
-// shapeOf returns a node's reparation without the variables of its own network.
-func shapeOf(n *network.Node) *logic.Expr {
-	shape := n.Else
-	for _, x := range logic.Symbols(shape) {
-		if x.Kind == logic.Witness {
-			shape = logic.Bind(logic.OpForall, x, shape)
+// remedies is what the changed clauses of a version say about deadlines and what follows when they are missed.
+type remedies struct {
+	bare        []*logic.Expr // each clause without its last reparations
+	causes      []*logic.Expr // those of bare that have a reparation
+	reparations []*logic.Expr
+	steps       []*logic.Expr // the deadlines in steps
+	responses   []string      // the clauses that wait for a violation; as text, since each version has its own violated(c)
+}
+
+func remediesOf(side conduct.Side) (r remedies) {
+	outcome := func(s *logic.Symbol) bool { return s.Outcome }
+	responds := func(c *network.Clause) bool {
+		return c.Formula.MentionsFunc(func(s *logic.Symbol) bool {
+			return s.Outcome || s.History != nil && s.History.Step.MentionsFunc(outcome)
+		})
+	}
+	answered := slices.ContainsFunc(side.Clauses, responds)
+	repaired := func(e *logic.Expr) bool {
+		return (e.Op() == logic.OpWithinTime || e.Op() == logic.OpBy || e.Op() == logic.OpWithinSteps) && e.Arg(2) != logic.True
+	}
+	for _, c := range side.Clauses {
+		before := len(r.reparations)
+		for e := range logic.Subexprs(c.Formula) {
+			if repaired(e) {
+				r.reparations = append(r.reparations, e.Arg(2))
+			}
+			if e.Op() == logic.OpWithinSteps {
+				r.steps = append(r.steps, e.Arg(1))
+			}
+		}
+		if responds(c) {
+			r.responses = append(r.responses, notation.String(c.Formula))
+		}
+		bare := logic.Rewrite(c.Formula, func(e *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
+			if repaired(e) && !slices.ContainsFunc(slices.Collect(logic.Subexprs(e.Arg(2))), repaired) {
+				return e.With(e.Arg(0), e.Arg(1), logic.True)
+			}
+			return e.Map(rewrite)
+		})
+		if r.bare = append(r.bare, bare); len(r.reparations) > before || answered && !responds(c) {
+			r.causes = append(r.causes, bare)
 		}
 	}
-	return shape
+	return r
 }
+
+// inStepWith reports whether the other version has each deadline of this one that has a reparation.
+func (r remedies) inStepWith(other remedies) bool {
+	return !slices.ContainsFunc(r.causes, func(e *logic.Expr) bool { return !slices.Contains(other.bare, e) })
+}
+
+var errLagsBySteps = errors.New("a deadline in steps and its reparation have both changed, and runs that miss both deadlines are not compared")
 
 // lagging looks for a reparation that makes a version stricter although its deadline is the later one.
 // The versions are then never violated together, so it lets time pass until both deadlines are missed.
 // The error says why there may be one although none was found.
 func (c *comparer) lagging(later int) (_ *Difference, doubt error) {
 	v := conduct.Compare(c.sides[0], c.sides[1], c.heeded.Clauses, true)
-	reparations := func(side conduct.Side) (all []*logic.Expr) {
-		for _, n := range side.Nodes() {
-			if n.Else != nil && n.Timers != nil {
-				all = append(all, shapeOf(n))
-			}
-		}
-		return all
-	}
-	if slices.Equal(reparations(v.Ours), reparations(v.Theirs)) {
+	ours, theirs := remediesOf(v.Ours), remediesOf(v.Theirs)
+	if ours.inStepWith(theirs) && theirs.inStepWith(ours) ||
+		slices.Equal(ours.reparations, theirs.reparations) && slices.Equal(ours.responses, theirs.responses) {
 		return nil, nil
+	} else if ours.steps != nil && theirs.steps != nil && !slices.Equal(ours.steps, theirs.steps) {
+		return nil, errLagsBySteps
 	}
 	old := func(e *logic.Expr) *logic.Expr { before, _ := logic.Old(e); return before }
 	fact := func(name string) *logic.Expr {
