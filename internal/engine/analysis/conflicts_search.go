@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/infer"
@@ -69,6 +70,9 @@ func (c *conflictSearch) run(ctx context.Context, solver *smt.Session) (err erro
 
 // starts makes sure that some run starts when the contract does. The gate has seen only that one starts at some time.
 func (c *conflictSearch) starts() error {
+	if err := c.startsDutiesInTime(); err != nil {
+		return err
+	}
 	first := []*logic.Expr{c.freedom.Begins()}
 	for _, law := range c.module.Laws {
 		if law.Kind == logic.Assumption {
@@ -95,6 +99,29 @@ func (c *conflictSearch) starts() error {
 		return errors.New("the assumptions of the file allow no run that starts at the time given, or else before every date that the contract names; give another --start")
 	}
 	return err
+}
+
+// startsDutiesInTime finds a duty that a date starts after its fixed deadline. No step is then left that could show a conflict.
+func (c *conflictSearch) startsDutiesInTime() error {
+	end := func(timed *logic.Expr) *logic.Expr { return logic.PeriodOf(timed).End(nil).Instant }
+	for _, clause := range c.freedom.Network.Clauses {
+		for at := range logic.Subexprs(clause.Formula) {
+			if at.Op() != logic.OpAt || !at.Closed() {
+				continue
+			}
+			for _, duty := range logic.Operands(logic.OpAnd, at.Arg(0)) {
+				if duty.Op() != logic.OpBy || !at.Arg(1).Rigid() || !duty.Arg(1).Rigid() {
+					continue
+				}
+				late := network.Timer{End: end(duty), Early: logic.PeriodOf(duty).EndsWithDay()}.Expired()
+				inTime := []*logic.Expr{logic.Equal(logic.Ref(logic.Now), end(at)), logic.Not(late)}
+				if never, _ := c.solver.Contradictory(c.ctx, inTime); never {
+					return fmt.Errorf("clause `%s` starts a duty after its deadline, so nobody can meet it; correct one of the two dates", clause.Name)
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func firstOf(nodes []*network.Node) *network.Node {

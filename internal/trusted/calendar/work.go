@@ -1,6 +1,7 @@
 package calendar
 
 import (
+	"fmt"
 	"slices"
 	"time"
 )
@@ -96,3 +97,6 @@ func (c *Calendar) OpenFor(seconds int64) int64 {
 	}
 	return c.Instant(c.Workday(count), c.opens) + seconds - c.openBefore(count)
 }
+
+// WorkingWeek describes the workdays and the business hours, but not the holidays.
+func (c *Calendar) WorkingWeek() string { return fmt.Sprint(c.working, c.opens, c.closes) }

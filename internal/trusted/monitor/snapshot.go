@@ -237,7 +237,7 @@ func (m *Monitor) digest() [sha256.Size]byte {
 		return *m.digested
 	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, m.shard, m.dates.Zone())
+	fmt.Fprintln(hash, m.shard, m.dates.Zone(), m.dates.WorkingWeek())
 	var formulas []*logic.Expr
 	for _, c := range m.clauses {
 		fmt.Fprintln(hash, c.contract, c.Name)
