@@ -47,7 +47,7 @@ func TestNoComparisonBelievesItsSearch(t *testing.T) {
 		model m { state s  state t  s -> t: a  t -> s: b }
 		theorem false_one: k refines l
 		theorem true_one: l refines k.x
-		theorem false_two: m complies always F(b)
+		theorem false_two: m complies F(b) for 1 day // with no period, a walk would refute it before the search is asked
 		theorem true_two: m complies l`)
 	if err != nil {
 		t.Fatal(err)

@@ -155,9 +155,9 @@ func TestAStateThatDoesNotFitIsRefused(t *testing.T) {
 
 func TestAClauseThatCannotBeSplitIsNamed(t *testing.T) {
 	for clauses, want := range map[string]string{
-		"clause whole: always [open(_)]O(noise) within 1 day":                    "clause `whole` cannot be split",
-		"clause whole: always F(a(_))":                                           "no ?x",
-		"clause whole: always [open(?i)]always (!ok => F(a(i)))":                 "reads `ok`",
+		"clause whole: always [open(_)]O(noise) within 1 day":                         "clause `whole` cannot be split",
+		"clause whole: always F(a(_))":                                                "no ?x",
+		"clause whole: always [open(?i)]always (!ok => F(a(i)))":                      "reads `ok`",
 		hourToAct + "\nclause d: always F(b(?i) where (old(count(violated(c))) > 0))": "clause `c` cannot be split",
 	} {
 		w := watchOf(t, clauses)
