@@ -102,7 +102,7 @@ func (r historyReader) window(h *logic.History, e *syntax.Expr) {
 	case words[0] == "since":
 		h.Window, h.Since = logic.Since, r.observer().closed(e.Args[0])
 	case words[1] == "last":
-		period := r.translatable(logic.New(logic.OpAfter, logic.True, normReader{r.reader}.period(e.Args[0], false)), e.Span)
+		period := r.translatable(logic.New(logic.OpAfter, logic.True, normReader(r).period(e.Args[0], false)), e.Span)
 		h.Window, h.Period = logic.InLast, logic.PeriodOf(period)
 		if !h.Period.Length.Rigid() {
 			fail(e.Args[0].Span, "the length of a window cannot depend on a var; write a number or a const")

@@ -71,7 +71,7 @@ func (r normReader) period(e *syntax.Expr, separately bool) *logic.Expr {
 			fail(e.Args[1].Span, "`while` takes a condition on one state, with no norm, `done`, `old` or `ok`; keep what it needs in a var")
 		}
 	}
-	unit, length := termReader{r.reader}.length(duration)
+	unit, length := termReader(r).length(duration)
 	switch n := length.Arg(0); {
 	case n.Op() == logic.OpNumber && n.Number().Sign() < 0:
 		fail(duration.Span, "a duration cannot be negative")
