@@ -12,6 +12,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/bounded"
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/inputs"
 	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -172,13 +173,19 @@ func ProveQuickly(ctx context.Context, decider *decide.Decider, claim *spec.Clai
 // Refute looks for a run against a claim that is expected to hold.
 func Refute(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) (found bounded.Result) {
 	within(ctx, 0, func(ctx context.Context) {
-		found = bounded.Search(ctx, module, claim, decider.Solver(), bounded.Plan{})
+		if claim.System.Property == nil {
+			found = bounded.Result(inputs.Search(ctx, module, claim, decider.Solver()))
+		} else {
+			found = bounded.Search(ctx, module, claim, decider.Solver(), bounded.Plan{})
+		}
 	})
 	return found
 }
 
 func (q *inquiry) refute(ctx context.Context, plan bounded.Plan) {
-	if found := bounded.Search(ctx, q.module, q.claim, q.decider.Solver(), plan); found.Run != nil || plan.Events == nil {
+	if q.claim.System.Property == nil {
+		q.found = bounded.Result(inputs.Search(ctx, q.module, q.claim, q.decider.Solver()))
+	} else if found := bounded.Search(ctx, q.module, q.claim, q.decider.Solver(), plan); found.Run != nil || plan.Events == nil {
 		q.found = found
 	}
 }
