@@ -64,7 +64,7 @@ func (f *frame) covers(v *spec.Var, key *logic.Expr) bool {
 		return true
 	}
 	for i, l := range f.procedure.Assignable {
-		if l.Var == v && (l.Key == nil || f.keys[i] == key) {
+		if l.Var == v && (l.Keys == nil || f.keys[i] == key) {
 			return true
 		}
 	}
@@ -126,9 +126,9 @@ func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
 	switch s.Kind {
 	case spec.Assign:
 		var key *logic.Expr
-		if v := s.Target.Var; s.Target.Key != nil {
-			w.compute(logic.Ref(v.Value, v.Own(s.Target.Key)...), s.Span)
-			key = w.Eval(s.Target.Key)
+		if v := s.Target.Var; s.Target.Keys != nil {
+			w.compute(logic.Ref(v.Value, v.Own(s.Target.Keys[0])...), s.Span)
+			key = w.Eval(s.Target.Keys[0])
 		}
 		value := w.compute(s.Value, s.Span)
 		must(f.mayWrite(s.Target.Var, key), spec.MayWrite, s.Span)
@@ -144,11 +144,11 @@ func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
 		for ; jump == nil && w.compute(s.Value, s.Span) == logic.True; w.countStatement() {
 			jump = w.run(f, s.Body)
 		}
-		if jump != nil && jump.Kind == spec.Break {
+		if jump != nil && jump.Kind == spec.Leave {
 			return nil
 		}
 	case spec.Assert:
-		must(w.Holds(s.Value), spec.Asserted, s.Span)
+		must(w.Holds(s.Value), s.Check, s.Span)
 	default:
 		return s
 	}
@@ -206,8 +206,8 @@ func (w *World) call(f *frame, s *spec.Statement) {
 func (w *World) frameOf(p *spec.Procedure) *frame {
 	f := &frame{procedure: p, keys: make([]*logic.Expr, len(p.Assignable))}
 	for i, l := range p.Assignable {
-		if l.Key != nil {
-			f.keys[i] = w.Eval(l.Key)
+		if l.Keys != nil {
+			f.keys[i] = w.Eval(l.Keys[0])
 		}
 	}
 	return f

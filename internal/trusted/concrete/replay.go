@@ -174,7 +174,7 @@ func (r *replay) nextAnswer(p *spec.Procedure, instance *logic.Expr) (entries []
 	if i < 0 {
 		stopf("the run does not say what `%s` does", p.Name)
 	}
-	for _, v := range append(symbolic.Assigned(p), p.Result) {
+	for _, v := range append(p.Changes(), p.Result) {
 		if v != nil {
 			entries = append(entries, r.assignments(r.answers[i].Entries, v.Value)...)
 		}

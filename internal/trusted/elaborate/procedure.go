@@ -57,10 +57,10 @@ func (r *codeReader) unknownProcedure(name string, at syntax.Span) *syntax.Error
 func (r *codeReader) finishProcedure(p *spec.Procedure, at syntax.Span) {
 	switch finished, begun := r.finished[p]; {
 	case !begun:
-		locals, caller, loops := r.locals, r.procedure, r.loops
-		r.finished[p], r.locals, r.loops = false, nil, 0
+		locals, caller, loop := r.locals, r.procedure, r.loop
+		r.finished[p], r.locals, r.loop = false, nil, nil
 		r.procedureBody(p)
-		r.finished[p], r.locals, r.procedure, r.loops = true, locals, caller, loops
+		r.finished[p], r.locals, r.procedure, r.loop = true, locals, caller, loop
 	case !finished:
 		fail(at, recursion, p.Name)
 	}
@@ -85,7 +85,7 @@ func (r *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 
 func (r *codeReader) procedureBody(p *spec.Procedure) {
 	d := r.like(p.Decl)
-	p.Decl, p.Abstract, r.procedure = d, !d.HasBody, p
+	p.Decl, p.Span, p.Abstract, r.procedure = d, d.Name.Span, !d.HasBody, p
 	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil
 	switch required := d.Keyword == syntax.Required; {
 	case d.Keyword != syntax.PlainProcedure && (p.Owner.This != nil || p.Owner.Watches):
@@ -121,14 +121,14 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 	}
 	for _, e := range d.Assignable {
 		l := r.location(e, true)
-		if l.Key != nil && l.Key.Has(logic.ReadsPast) {
+		if l.Keys != nil && l.Keys[0].Has(logic.ReadsPast) {
 			fail(e.Span, "`assignable` is read when the procedure is called, so it needs no `old`")
 		}
 		p.Assignable = append(p.Assignable, l)
 	}
 	if d.Decreases != nil {
-		p.Decreases = &spec.Condition{Formula: r.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
-		if p.Decreases.Formula.Has(logic.ReadsPast) {
+		p.Decreases = &spec.Measure{Terms: []*logic.Expr{r.code(d.Decreases, logic.Int)}, Span: d.Decreases.Span}
+		if p.Decreases.Terms[0].Has(logic.ReadsPast) {
 			fail(d.Decreases.Span, "`decreases` is read when the procedure is called, so it needs no `old`")
 		}
 	}

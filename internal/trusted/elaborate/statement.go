@@ -11,7 +11,7 @@ import (
 // A codeReader elaborates procedures, and the statements of their bodies and of transitions.
 type codeReader struct {
 	memberReader
-	loops    int                      // how many enclose this place
+	loop     *spec.Statement          // the innermost around this place
 	finished map[*spec.Procedure]bool // of the machines; false while one is underway
 }
 
@@ -27,7 +27,7 @@ func (r *codeReader) location(e *syntax.Expr, listed bool) (l spec.Location) {
 		if l.Var.Shape == spec.Set && !listed {
 			fail(e.Span, "`%s` is a set; write %[1]s.add(x) or %[1]s.remove(x)", e.Args[0])
 		}
-		l.Key = r.code(e.Args[1], l.Var.Value.Params[len(instance)].Sort)
+		l.Keys = []*logic.Expr{r.code(e.Args[1], l.Var.Value.Params[len(instance)].Sort)}
 	} else if l.Var, instance = r.place(e); l.Var == nil {
 		r.value(e, nil)
 		fail(e.Span, "`%s` is not a variable that can be assigned", e)
@@ -35,7 +35,7 @@ func (r *codeReader) location(e *syntax.Expr, listed bool) (l spec.Location) {
 	switch v := l.Var; {
 	case v.Owner != nil && (v.Owner != r.machine || !slices.Equal(instance, v.Own())):
 		fail(e.Span, "only its owner changes `%s`; give the owner a transition on the same event", e)
-	case v.Keyed() && l.Key == nil && !listed:
+	case v.Keyed() && l.Keys == nil && !listed:
 		fail(e.Span, "`%s` holds many values; assign one entry, as in a[i] := x", e)
 	case !v.Keyed() && r.procedure != nil && slices.Contains(r.procedure.Params, v):
 		fail(e.Span, "a parameter keeps its value; copy `%s` to a local with `var`", e)
@@ -101,18 +101,18 @@ func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 			s.Invariants = append(s.Invariants, r.condition(a.Body, true))
 		}
 		if d.Decreases != nil {
-			s.Decreases = &spec.Condition{Formula: r.code(d.Decreases, logic.Int), Span: d.Decreases.Span}
+			s.Decreases = &spec.Measure{Terms: []*logic.Expr{r.code(d.Decreases, logic.Int)}, Span: d.Decreases.Span}
 		}
-		r.loops++
-		s.Body = r.statements(d.Body)
-		r.loops--
+		outer := r.loop
+		r.loop = s
+		s.Body, r.loop = r.statements(d.Body), outer
 	case syntax.BreakStatement:
-		s.Kind = spec.Break
-		if r.loops == 0 {
+		s.Kind, s.Leaves = spec.Leave, r.loop
+		if r.loop == nil {
 			fail(d.Span, "`break` stands in a loop")
 		}
 	case syntax.AssertStatement:
-		s.Kind, s.Value = spec.Assert, r.code(d.Value, logic.Bool)
+		s.Kind, s.Check, s.Value = spec.Assert, spec.Asserted, r.code(d.Value, logic.Bool)
 	case syntax.ReturnStatement:
 		switch p := r.procedure; {
 		case p == nil:

@@ -35,8 +35,9 @@ func varTree(s *logic.Symbol, args []*syntax.Expr) *syntax.Expr {
 		return syntax.Named(syntax.Field, "size", tree)
 	case v.Shape == spec.Set:
 		return syntax.New(syntax.In, args[0], tree)
-	case v.Keyed():
-		return syntax.New(syntax.Index, tree, args[0])
+	}
+	for _, key := range args {
+		tree = syntax.New(syntax.Index, tree, key)
 	}
 	return tree
 }

@@ -7,10 +7,56 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// A Location is a variable of the running instance or procedure, or one entry of it.
+// A Location is a variable of the running instance, of the procedure or of the heap, or some of its entries.
 type Location struct {
-	Var *Var
-	Key *logic.Expr // nil for all of it
+	Var   *Var
+	Keys  []*logic.Expr // of one entry; nil for all of them
+	Where *logic.Expr   // in a frame: only the entries whose [Keys] make this true; or nil
+}
+
+// Covers says that an entry of its variable is in l. Read gives the state in which l is meant.
+// No keys ask for all the entries, unless the variable has only one.
+func (l Location) Covers(read func(*logic.Expr) *logic.Expr, keys []*logic.Expr) *logic.Expr {
+	if len(keys) == 0 && l.Var.Keyed() && (l.Keys != nil || l.Where != nil) {
+		return logic.Never
+	}
+	covered := logic.True
+	for i, key := range l.Keys {
+		covered = logic.And(covered, logic.Equal(keys[i], read(key)))
+	}
+	if l.Where != nil {
+		covered = logic.And(covered, logic.Put(read(l.Where), Keys[:len(keys)], keys))
+	}
+	return covered
+}
+
+// A Frame says what a procedure or a loop may write, and is read where that begins.
+// Entries of objects that are made later may be written too.
+type Frame struct {
+	Assignable []Location
+	Framed     bool // else it may write all of the heap
+}
+
+// Covers is [Location.Covers] for a variable and all the locations.
+func (f Frame) Covers(read func(*logic.Expr) *logic.Expr, v *Var, keys []*logic.Expr) *logic.Expr {
+	if !v.Framed() || v.Heap != nil && !f.Framed {
+		return logic.True
+	}
+	covered := logic.Never
+	for _, l := range f.Assignable {
+		if l.Var != v {
+			continue
+		}
+		here := l.Covers(read, keys)
+		if here == logic.True {
+			return here
+		}
+		covered = logic.Or(covered, here)
+	}
+	if v.Heap != nil && v.Keyed() {
+		covered = logic.Or(covered, logic.New(logic.OpLess, read(v.Heap.Allocated.At()), keys[0]))
+	}
+	return covered
 }
 
 // A Condition is a formula without modalities, and where it is written.
@@ -19,18 +65,21 @@ type Condition struct {
 	Span    syntax.Span
 }
 
-// A Procedure is a contract, a body, or both. None calls itself through others.
+// A Procedure is a contract, a body, or both.
 // In Ensures and in its invariants, old(…) reads the state in which it was called.
 type Procedure struct {
 	Name              string
-	Decl              *syntax.ProcedureDecl
+	Span              syntax.Span           // of its name
+	Decl              *syntax.ProcedureDecl // nil for a Java method
+	Heap              *Heap                 // or nil
 	Owner             *Machine
 	Params            []*Var // a keyed one is passed by reference, and is no other name's alias
 	Virtual           []*Var // of a required service
 	Result            *Var
 	Requires, Ensures []Condition
-	Assignable        []Location // the keys are read when it is called
-	Decreases         *Condition // a term that falls in each call that it makes of itself, which passes on its keyed parameters
+	Frame                      // one without a body makes objects or throws them only if it lists Allocated or Thrown
+	Decreases         *Measure // falls in each recursive call
+	Diverges          bool     // it need not end
 	Body              []*Statement
 	Abstract          bool // it has no body, and may do whatever its contract allows
 	Granted           bool // the claim is about the contract of an abstract procedure, so something is taken to meet it
@@ -39,6 +88,10 @@ type Procedure struct {
 	// A service that transitions carry out runs from one event to another.
 	Entry, Exit *logic.Expr
 	Keeping     []Condition // hints for a proof
+
+	// Set by [Link].
+	cycle  *Procedure // the same for all that call each other
+	writes []*Var
 }
 
 // A Statement is a part of a body. Its kind says which fields it uses.
@@ -49,7 +102,13 @@ type Statement struct {
 	Value      *logic.Expr
 	Body, Else []*Statement
 	Invariants []Condition
-	Decreases  *Condition // its Formula is a term
+	Decreases  *Measure
+	Frame      // of a loop; it restricts only the heap
+	Check      CheckKind
+	Leaves     *Statement
+	Heap       *Heap
+	Length     *logic.Expr
+	Fields     []*Var
 	Callee     *Procedure
 	Args       []Argument
 }
@@ -69,9 +128,12 @@ const (
 	Call                        // Callee(Args); its result goes to Target, a local, if that has a Var
 	If                          // if Value { Body } else { Else }
 	While                       // while Value { Body }
-	Break
-	Return // the result has been assigned
-	Assert // assert Value
+	Block                       // Body, which a Leave may end
+	Leave                       // goes on after Leaves, a Block or a While that encloses it
+	Return                      // the result has been assigned
+	Assert                      // Value holds, or else there is a fault of the kind Check
+	Assume                      // only runs in which Value holds go on
+	New                         // Target, a local, := an object of the Heap, of the class Value and the Length, if that is not nil, with its Fields at their Initial values
 )
 
 // Actual returns the caller's name for a variable that the callee of s knows.
@@ -80,26 +142,4 @@ func (s *Statement) Actual(v *Var) *Var {
 		return s.Args[i].Var
 	}
 	return v
-}
-
-// Written returns the variables that the statements may change.
-func Written(body []*Statement) (written []*Var) {
-	add := func(vars ...*Var) {
-		for _, v := range vars {
-			if v != nil && !slices.Contains(written, v) {
-				written = append(written, v)
-			}
-		}
-	}
-	for _, s := range body {
-		add(s.Target.Var)
-		add(Written(s.Body)...)
-		add(Written(s.Else)...)
-		if s.Kind == Call {
-			for _, l := range s.Callee.Assignable {
-				add(s.Actual(l.Var))
-			}
-		}
-	}
-	return written
 }

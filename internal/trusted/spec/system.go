@@ -62,7 +62,7 @@ type Machine struct {
 	Transitions []*Transition
 }
 
-// A Measure is a hint for a proof that something comes about: core Int terms that fall, in dictionary order, until it does.
+// A Measure shows that something ends or comes about: Int terms that fall, in dictionary order, until it does.
 type Measure struct {
 	Terms []*logic.Expr
 	Span  syntax.Span
@@ -114,17 +114,19 @@ type Var struct {
 	Name    string
 	Shape   Shape
 	Owner   *Machine      // nil for a parameter or a local
+	Heap    *Heap         // or nil
 	Value   *logic.Symbol // its last argument is the key, if it has one
 	Size    *logic.Symbol // the length of an array, or the number of members of a set
 	Count   *logic.Symbol // how often an array holds a value
 	Initial *logic.Expr   // of each of its entries; nil is any value
+	Typed   *logic.Expr   // what its type says of the entry at [Keys], which every run keeps true; or nil
 }
 
 // Keyed reports whether v is an array, a map or a set.
 func (v *Var) Keyed() bool { return v.Shape >= Array }
 
 // Shared reports whether a write to v can be seen outside the procedure that makes it.
-func (v *Var) Shared() bool { return v.Owner != nil || v.Keyed() }
+func (v *Var) Shared() bool { return v.Owner != nil || v.Heap != nil || v.Keyed() }
 
 // Symbols returns the symbols that v has.
 func (v *Var) Symbols() []*logic.Symbol {
@@ -159,6 +161,7 @@ func VarOf(s *logic.Symbol) *Var {
 // A SystemClaim says that procedures meet their contracts, or that a system has a property.
 type SystemClaim struct {
 	Procedures []*Procedure
+	Modular    bool // the procedures that they call have claims of their own, and their contracts are taken for true
 	System     *System
 	Service    *Procedure                  // the one that Property is the contract of, or nil
 	Property   *logic.Expr                 // of the first state; nil for a claim about procedures
@@ -169,6 +172,7 @@ type SystemClaim struct {
 
 	// The parts of the claim's formula, core but for the statements. Package symbolic fills them in.
 	Checks   []Check
+	Relied   []*Procedure  // of a Modular claim: those whose contracts it takes for true
 	Claimed  *logic.Expr   // Property, as it is read under the system's fairness
 	OfSteps  int           // how many of Checks are those of the transitions, which come first
 	Start    *logic.Expr   // what holds in the first state
@@ -206,6 +210,10 @@ const (
 	Postcondition
 	Asserted
 	OneTransition
+	NonNull
+	NoOverflow
+	RightClass
+	NoException
 	Answerable
 	InvariantFirst
 	InvariantKept
@@ -216,6 +224,7 @@ const (
 func (k CheckKind) String() string {
 	return [...]string{
 		InBounds: "bounds", NonZero: "divisor", MayWrite: "assignable", Precondition: "requires", Postcondition: "ensures", Asserted: "assert",
+		NonNull: "null", NoOverflow: "overflow", RightClass: "cast", NoException: "signals",
 		OneTransition: "overlap", Answerable: "answerable", InvariantFirst: "initially", InvariantKept: "kept", Decreases: "decreases",
 	}[k]
 }

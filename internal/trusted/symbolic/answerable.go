@@ -19,21 +19,21 @@ func (f *Frame) answerable() *logic.Expr {
 		return logic.Ref(chosen[len(chosen)-1])
 	}
 	p, first := f.Procedure, logic.Skip // first is read in the state of the call
-	for _, v := range append(Assigned(p), p.Result) {
+	for _, v := range append(p.Changes(), p.Result) {
 		if v != nil && !v.Keyed() {
 			first = logic.Parallel(first, put(f.actual(v), nil, choose(v)))
 		}
 	}
 	view := View{Now: f.called(logic.Execute(nil, first).After), Before: f.called(nil)}
 	filling, entries := logic.Skip, logic.Skip
-	for _, v := range slices.DeleteFunc(Assigned(p), func(v *spec.Var) bool { return !v.Keyed() }) {
+	for _, v := range slices.DeleteFunc(p.Changes(), func(v *spec.Var) bool { return !v.Keyed() }) {
 		actual := f.actual(v)
 		keys, fillable := keysRead(p, v)
 		for _, key := range keys {
 			at, allowed := local("key", key.Sort()), local("allowed", logic.Bool)
 			key = view.apply(key)
 			first = logic.Parallel(first, assign(at, key), assign(allowed, f.writable(v, key)))
-			entries = logic.Sequence(entries, logic.Conditional(allowed, put(actual, at, choose(v)), logic.Skip))
+			entries = logic.Sequence(entries, logic.Conditional(allowed, put(actual, []*logic.Expr{at}, choose(v)), logic.Skip))
 		}
 		if fillable {
 			value := choose(v)
@@ -73,7 +73,7 @@ func keysRead(p *spec.Procedure, v *spec.Var) (keys []*logic.Expr, fillable bool
 
 // writable says, before a call, that its callee's variable has an entry at the key, and that the callee may write it.
 func (f *Frame) writable(v *spec.Var, key *logic.Expr) *logic.Expr {
-	may := f.alone().mayWrite(v, key)
+	may := f.alone().mayWrite(v, []*logic.Expr{key})
 	if actual := f.actual(v); v.Shape == spec.Array {
 		may = logic.And(may, AtMost(logic.Integer(0), key), logic.New(logic.OpLess, key, logic.Ref(actual.Size, actual.Own()...)))
 	}

@@ -11,12 +11,13 @@ import (
 type Frame struct {
 	Procedure *spec.Procedure
 
-	view             View                    // what its names stand for, and what old(…) reads
-	aliases          map[*spec.Var]*spec.Var // of its keyed parameters, its result, and the locals of a callee
-	caller           *Frame                  // or nil
-	call             *spec.Statement
-	depth            int
-	broken, returned *logic.Expr // the flags of the innermost loop and of the body
+	view    View                    // what its names stand for, and what old(…) reads
+	aliases map[*spec.Var]*spec.Var // of its keyed parameters, its result, and the locals of a callee
+	caller  *Frame                  // or nil
+	call    *spec.Statement
+	depth   int
+	exits   []exit                      // the body, and the blocks and loops around this place, from the outside in
+	limits  map[*spec.Var]*logic.Symbol // for each variable of the heap, the entries that the loops around this place may write
 }
 
 // Read puts what its names stand for into a term or a condition of the body.
@@ -63,25 +64,28 @@ func (f *Frame) remembering(vars []*spec.Var, compile func() *logic.Expr) *logic
 	return logic.Sequence(saving, statements)
 }
 
-// mayWrite says that the `assignable` of the frame, and those of its callers,
-// cover an entry of v, or all of v if the key is nil.
-func (f *Frame) mayWrite(v *spec.Var, key *logic.Expr) *logic.Expr {
-	if f.Procedure == nil || !v.Shared() {
+// mayWrite says that the frames of the procedure, of its callers and of the loops
+// around this place cover an entry of v, or all of v if the keys are nil.
+func (f *Frame) mayWrite(v *spec.Var, keys []*logic.Expr) *logic.Expr {
+	if f.Procedure == nil || !v.Framed() {
 		return logic.True
 	}
-	covered := logic.Never
-	for _, l := range f.Procedure.Assignable {
-		switch {
-		case l.Var == v && l.Key == nil:
-			covered = logic.True
-		case l.Var == v && key != nil:
-			covered = logic.Or(covered, logic.Equal(key, View{Now: f.view.Before}.apply(l.Key)))
-		}
+	covered := f.Procedure.Covers(View{Now: f.view.Before}.apply, v, keys)
+	if limit := f.limits[v]; limit != nil {
+		covered = logic.And(covered, logic.Ref(limit, keys...))
 	}
 	if f.caller == nil {
 		return covered
 	}
-	return logic.And(covered, f.caller.mayWrite(f.call.Actual(v), key))
+	return logic.And(covered, f.caller.mayWrite(f.call.Actual(v), keys))
+}
+
+// diverges reports whether the procedure that is verified need not end.
+func (f *Frame) diverges() bool {
+	for f.caller != nil {
+		f = f.caller
+	}
+	return f.Procedure != nil && f.Procedure.Diverges
 }
 
 // call checks the arguments and what the callee requires, and invokes it.
@@ -142,32 +146,26 @@ func (f *Frame) alone() *Frame {
 	return &Frame{Procedure: f.Procedure, aliases: f.aliases, view: View{Now: f.called(nil), Before: f.called(nil)}}
 }
 
-// Assigned returns the variables that a procedure's `assignable` names, each once.
-func Assigned(p *spec.Procedure) (vars []*spec.Var) {
-	for _, l := range p.Assignable {
-		if !slices.Contains(vars, l.Var) {
-			vars = append(vars, l.Var)
-		}
-	}
-	return vars
-}
-
-// invoke assumes a procedure's contract in its own body too, by induction on its measure.
+// invoke assumes the contracts of recursive procedures in their own bodies too, by induction on their measures.
 func (c *Compiler) invoke(f *Frame) *logic.Expr {
-	callee := f.Procedure
+	callee, caller, d := f.Procedure, f.caller.Procedure, c.checklist()
 	switch {
 	case callee.Inline:
 		return c.ByBody(f)
 	case callee.Abstract && !callee.Granted:
-		return logic.Sequence(c.checklist().add(spec.Answerable, callee.Decl.Name.Span, f.answerable()).asserted(), c.ByContract(f))
-	case callee == f.caller.Procedure:
-		measure := callee.Decreases.Formula
-		falls := falling(View{Now: f.caller.view.Before}.apply(measure), View{Now: f.called(nil)}.apply(measure))
-		return logic.Sequence(c.checklist().add(spec.Decreases, callee.Decreases.Span, falls).asserted(), c.ByContract(f))
-	case !callee.Abstract && !slices.Contains(c.Relied, callee):
+		d.add(spec.Answerable, callee.Span, f.answerable())
+	case !callee.Abstract && callee != caller && !slices.Contains(c.Relied, callee):
 		c.Relied = append(c.Relied, callee)
 	}
-	return c.ByContract(f)
+	switch recurs := caller.Recurs(callee); {
+	case f.diverges():
+	case callee.Diverges || recurs && (caller.Decreases == nil || callee.Decreases == nil):
+		d.add(spec.Decreases, f.call.Span, logic.Never)
+	case recurs:
+		before := View{Now: f.caller.view.Before}.all(caller.Decreases.Terms)
+		d.add(spec.Decreases, callee.Decreases.Span, Falling(before, View{Now: f.called(nil)}.all(callee.Decreases.Terms)))
+	}
+	return logic.Sequence(d.asserted(), c.ByContract(f))
 }
 
 // ensuredBy says, before a call, that its callee's post-conditions hold after an update.
@@ -181,19 +179,45 @@ func (f *Frame) ensuredBy(update *logic.Expr) *logic.Expr {
 
 // ByContract lets a callee do whatever its contract allows, which its caller's must allow too.
 func (c *Compiler) ByContract(f *Frame) *logic.Expr {
-	d, p, changed := c.checklist(), f.Procedure, Assigned(f.Procedure)
+	d, p, changed := c.checklist(), f.Procedure, f.Procedure.Changes()
 	alone := f.alone()
 	for _, l := range p.Assignable {
-		if l.Key != nil {
-			l.Key = alone.Read(l.Key)
+		if l.Var.Heap == nil && l.Where == nil {
+			d.add(spec.MayWrite, f.call.Span, f.caller.mayWrite(f.call.Actual(l.Var), alone.view.all(l.Keys)))
 		}
-		d.add(spec.MayWrite, f.call.Span, f.caller.mayWrite(f.call.Actual(l.Var), l.Key))
+	}
+	for _, v := range changed {
+		if v.Heap != nil || slices.ContainsFunc(p.Assignable, func(l spec.Location) bool { return l.Var == v && l.Where != nil }) {
+			d.add(spec.MayWrite, f.call.Span, everyEntry(v, func(keys []*logic.Expr) *logic.Expr {
+				return logic.Implies(alone.mayWrite(v, keys), f.caller.mayWrite(f.call.Actual(v), keys))
+			}))
+		}
 	}
 	if p.Result != nil {
 		changed = append(changed, p.Result)
 	}
 	forget := c.forget(alone, changed)
-	return logic.Sequence(d.asserted(), assume(f.ensuredBy(forget)), forget)
+	return logic.Sequence(d.asserted(), assume(f.ensuredBy(forget)), forget, assume(View{Now: f.naming(nil)}.apply(typed(changed))))
+}
+
+// everyEntry says that a claim holds of all the keys of v.
+func everyEntry(v *spec.Var, claim func(keys []*logic.Expr) *logic.Expr) *logic.Expr {
+	keys := logic.Placeholders(v.Value.Params[len(v.Own()):])
+	if body := claim(logic.Refs(keys)); body != logic.True {
+		return logic.Forall(keys, body)
+	}
+	return logic.True
+}
+
+// typed says that the variables hold values of their types.
+func typed(vars []*spec.Var) *logic.Expr {
+	all := logic.True
+	for _, v := range vars {
+		if v.Typed != nil {
+			all = logic.And(all, everyEntry(v, func(keys []*logic.Expr) *logic.Expr { return logic.Put(v.Typed, spec.Keys[:len(keys)], keys) }))
+		}
+	}
+	return all
 }
 
 // ByBody gives a callee its arguments, runs its body, and asserts what it ensures.
@@ -223,11 +247,11 @@ func (c *Compiler) body(f *Frame) (statements, ensured *logic.Expr) {
 	if last := len(body) - 1; last >= 0 && body[last].Kind == spec.Return {
 		body = body[:last]
 	}
-	f.returned = c.own(f, nil, "returned", logic.Bool)
+	f.exits = []exit{{flag: c.own(f, nil, "returned", logic.Bool)}}
 	statements = f.remembering(written, func() *logic.Expr {
 		block := c.Block(f, body)
 		ensured = c.checklist().all(f, spec.Postcondition, f.Procedure.Ensures).named("ensures")
-		return logic.Sequence(lower(f.returned, body, spec.Return), block)
+		return logic.Sequence(f.exits[0].lower(body), block)
 	})
 	return statements, ensured
 }
@@ -242,6 +266,12 @@ func (c *Compiler) Verify(p *spec.Procedure) *logic.Expr {
 		given = logic.And(given, condition.Formula)
 	}
 	body, ensured := c.body(&Frame{Procedure: p})
+	if p.Heap != nil {
+		read := logic.Symbols(given, body, ensured, typed(p.Params))
+		unread := func(v *spec.Var) bool { return v != p.Heap.Allocated && !slices.Contains(read, v.Value) }
+		inputs := slices.Concat(p.Params, slices.DeleteFunc(slices.Clone(p.Heap.Vars), unread))
+		given = logic.And(typed(inputs), logic.Equal(p.Heap.Thrown.At(), logic.Integer(0)), given)
+	}
 	return logic.New(logic.OpRun, logic.Skip, logic.Noted(0, p.Name, logic.Sequence(assume(given), body)), ensured)
 }
 

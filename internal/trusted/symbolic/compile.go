@@ -169,18 +169,14 @@ func (c *Compiler) Block(f *Frame, body []*spec.Statement) *logic.Expr {
 		parts[i] = c.statement(f, s)
 	}
 	for i, part := range slices.Backward(parts) {
-		if jumped := f.jumped(body[i : i+1]); jumped != logic.Never {
-			rest = logic.Conditional(logic.Not(jumped), rest, logic.Skip)
+		if rest != logic.Skip {
+			if jumped := f.jumped(body[i : i+1]); jumped != logic.Never {
+				rest = logic.Conditional(logic.Not(jumped), rest, logic.Skip)
+			}
 		}
 		rest = logic.Sequence(part, rest)
 	}
 	return rest
-}
-
-// leavesEarly reports whether s is an `if` whose first branch ends in a jump.
-func leavesEarly(s *spec.Statement) bool {
-	last := len(s.Body) - 1
-	return s.Kind == spec.If && last >= 0 && (s.Body[last].Kind == spec.Break || s.Body[last].Kind == spec.Return)
 }
 
 func (c *Compiler) statement(f *Frame, s *spec.Statement) *logic.Expr {
@@ -189,67 +185,57 @@ func (c *Compiler) statement(f *Frame, s *spec.Statement) *logic.Expr {
 		return shownAs(text, c.write(f, s))
 	case spec.Call:
 		return shownAs(text, c.call(f, s))
+	case spec.New:
+		return shownAs(text, c.allocate(f, s))
 	case spec.If:
 		return shownAs(text+" { … }", c.Computable(f, s.Span, s.Value),
 			logic.Conditional(f.Read(s.Value), logic.Sequence(c.Entering(s), c.Block(f, s.Body)), c.Block(f, s.Else)))
 	case spec.While:
-		inner := *f
-		inner.broken = local("broken", logic.Bool)
-		return shownAs(text+" { … }", lower(inner.broken, s.Body, spec.Break), c.Loop(&inner, s))
+		inner, lowered := f.inside(s, "broken")
+		return shownAs(text+" { … }", lowered, c.Loop(inner, s))
+	case spec.Block:
+		inner, lowered := f.inside(s, "left")
+		return logic.Sequence(lowered, c.Block(inner, s.Body))
 	case spec.Assert:
 		fact := f.Read(s.Value)
-		return shownAs(text, c.checklist().add(spec.Asserted, s.Span, fact).asserted(), assume(fact))
-	case spec.Break:
-		return assign(f.broken, logic.True)
+		return shownAs(text, c.checklist().add(s.Check, s.Span, fact).asserted(), assume(fact))
+	case spec.Assume:
+		return shownAs(text, assume(f.Read(s.Value)))
 	}
-	return assign(f.returned, logic.True)
+	return assign(f.flag(s.Leaves), logic.True)
 }
 
-// jumps reports whether a statement of that kind may end the body.
-func jumps(body []*spec.Statement, kind spec.StatementKind) bool {
-	return slices.ContainsFunc(body, func(s *spec.Statement) bool {
-		return s.Kind == kind || (s.Kind != spec.While || kind == spec.Return) && (jumps(s.Body, kind) || jumps(s.Else, kind))
-	})
-}
-
-// jumped says, after the body, that a jump has ended it.
-func (f *Frame) jumped(body []*spec.Statement) *logic.Expr {
-	some := logic.Never
-	if jumps(body, spec.Break) {
-		some = f.broken
+// allocate makes an object. Its class and its length never change, and nothing has
+// written its fields, so it is enough to assume what they are.
+func (c *Compiler) allocate(f *Frame, s *spec.Statement) *logic.Expr {
+	h := s.Heap
+	object := logic.New(logic.OpAdd, h.Allocated.At(), logic.Integer(1))
+	known := logic.Equal(logic.Ref(h.Class, object), f.Read(s.Value))
+	if s.Length != nil {
+		known = logic.And(known, logic.Equal(logic.Ref(h.Length, object), f.Read(s.Length)))
 	}
-	if jumps(body, spec.Return) {
-		some = logic.Or(some, f.returned)
+	for _, v := range s.Fields {
+		indices := logic.Placeholders(v.Value.Params[1:])
+		entry := v.At(append([]*logic.Expr{object}, logic.Refs(indices)...)...)
+		known = logic.And(known, logic.Forall(indices, logic.Equal(entry, Core(v.Initial))))
 	}
-	return some
-}
-
-// lower takes down the flag of a jump, if the body has one.
-func lower(flag *logic.Expr, body []*spec.Statement, kind spec.StatementKind) *logic.Expr {
-	if !jumps(body, kind) {
-		return logic.Skip
-	}
-	return assign(flag, logic.False)
+	return logic.Sequence(assume(known), logic.Parallel(assign(f.actual(s.Target.Var).At(), object), assign(h.Allocated.At(), object)))
 }
 
 // write compiles an assignment, after its checks.
 func (c *Compiler) write(f *Frame, s *spec.Statement) *logic.Expr {
 	d, v := c.checklist(), f.actual(s.Target.Var)
-	var key *logic.Expr
-	if s.Target.Key != nil {
-		d.defined(f, s.Span, logic.Ref(s.Target.Var.Value, s.Target.Var.Own(s.Target.Key)...))
-		key = f.Read(s.Target.Key)
+	keys := f.view.all(s.Target.Keys)
+	if keys != nil {
+		d.defined(f, s.Span, s.Target.Var.At(s.Target.Keys...))
 	}
-	checked := d.defined(f, s.Span, s.Value).add(spec.MayWrite, s.Span, f.mayWrite(s.Target.Var, key)).asserted()
-	return logic.Sequence(checked, put(v, key, f.Read(s.Value)))
+	checked := d.defined(f, s.Span, s.Value).add(spec.MayWrite, s.Span, f.mayWrite(s.Target.Var, keys)).asserted()
+	return logic.Sequence(checked, put(v, keys, f.Read(s.Value)))
 }
 
-// put changes one entry, or a scalar if the key is nil, and keeps the size of a set and the counts of an array in step with it.
-func put(v *spec.Var, key, value *logic.Expr) *logic.Expr {
-	if key == nil {
-		return assign(logic.Ref(v.Value, v.Own()...), value)
-	}
-	target := logic.Ref(v.Value, v.Own(key)...)
+// put changes one entry, or a scalar if there are no keys, and keeps the size of a set and the counts of an array in step with it.
+func put(v *spec.Var, keys []*logic.Expr, value *logic.Expr) *logic.Expr {
+	target := v.At(keys...)
 	tally := func(symbol *logic.Symbol, counts func(entry *logic.Expr, args []*logic.Expr) *logic.Expr) *logic.Expr {
 		return logic.Parallel(assign(target, value), logic.AssignAll(symbol, v.Own(), func(args []*logic.Expr) *logic.Expr {
 			one := func(entry *logic.Expr) *logic.Expr {
@@ -285,7 +271,11 @@ func (c *Compiler) forget(f *Frame, vars []*spec.Var) *logic.Expr {
 				case symbol == v.Size:
 					return logic.Ite(AtMost(logic.Integer(0), value), value, logic.Integer(0))
 				case symbol == v.Value && v.Keyed():
-					return logic.Ite(f.mayWrite(v, args[len(args)-1]), value, logic.Ref(target, args...))
+					return logic.Ite(f.mayWrite(v, args[len(actual.Own()):]), value, logic.Ref(target, args...))
+				case v.Heap != nil && v == v.Heap.Allocated:
+					return logic.Ite(AtMost(v.At(), value), value, v.At())
+				case v.Heap != nil:
+					return logic.Ite(f.mayWrite(v, nil), value, v.At())
 				default:
 					return value
 				}
@@ -293,23 +283,4 @@ func (c *Compiler) forget(f *Frame, vars []*spec.Var) *logic.Expr {
 		}
 	}
 	return logic.Parallel(updates...)
-}
-
-// falling says that a measure, which was at least 0, has fallen.
-func falling(before, after *logic.Expr) *logic.Expr {
-	return logic.And(AtMost(logic.Integer(0), before), logic.New(logic.OpLess, after, before))
-}
-
-// byInvariant writes a loop with its invariants, among which is that its condition has a value.
-func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
-	invariant := c.checklist().all(f, spec.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
-	forget, progress := c.forget(f, spec.Written(loop.Body)), c.checklist()
-	if d := loop.Decreases; d == nil {
-		progress.add(spec.Decreases, loop.Span, logic.Never)
-	} else {
-		first, measure := local("measure", logic.Int), f.Read(d.Formula)
-		forget = logic.Sequence(forget, assign(first, measure))
-		progress.add(spec.Decreases, d.Span, falling(first, measure))
-	}
-	return logic.New(logic.OpWhile, f.Read(loop.Value), invariant, progress.named("decreases"), f.jumped(loop.Body), forget, c.Block(f, loop.Body))
 }

@@ -21,10 +21,12 @@ import (
 func Goal(c *spec.SystemClaim) *logic.Expr {
 	used := map[string]int{}
 	pending, goal := slices.Clone(c.Procedures), logic.True
-	c.Checks, c.Programs, c.Steps, c.Offers = nil, nil, nil, nil
+	c.Checks, c.Relied, c.Programs, c.Steps, c.Offers = nil, nil, nil, nil, nil
 	rely := func(k *Compiler) {
 		for _, p := range k.Relied {
-			if !slices.Contains(pending, p) {
+			if c.Modular {
+				c.Relied = append(c.Relied, p)
+			} else if !slices.Contains(pending, p) {
 				pending = append(pending, p)
 			}
 		}

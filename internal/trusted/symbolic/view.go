@@ -38,6 +38,14 @@ func (v View) apply(e *logic.Expr) *logic.Expr {
 	})
 }
 
+// all applies the view to each of the terms, and keeps nil nil.
+func (v View) all(terms []*logic.Expr) (read []*logic.Expr) {
+	for _, term := range terms {
+		read = append(read, v.apply(term))
+	}
+	return read
+}
+
 // done returns what a condition on the step says of the view's.
 func (v View) done(condition *logic.Expr) *logic.Expr {
 	wanted, found := condition.Args(), logic.Never

@@ -1,0 +1,65 @@
+package symbolic
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+)
+
+// Falling says that a measure has fallen: one of its terms was at least 0 and is less, and none before that is more.
+func Falling(before, after []*logic.Expr) *logic.Expr {
+	falls := logic.And(AtMost(logic.Integer(0), before[0]), logic.New(logic.OpLess, after[0], before[0]))
+	if len(before) == 1 || len(after) == 1 {
+		return falls
+	}
+	return logic.Or(falls, logic.And(AtMost(after[0], before[0]), Falling(before[1:], after[1:])))
+}
+
+// byInvariant writes a loop with its invariants, among which is that its condition has a value.
+func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
+	// Each round begins with no exception in flight, since a throw leaves the loop or is caught in it.
+	written := slices.DeleteFunc(spec.Written(loop.Body), func(v *spec.Var) bool { return v.Heap != nil && v == v.Heap.Thrown })
+	limiting := f.limit(loop, written)
+	invariant := c.checklist().all(f, spec.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
+	forget, progress := c.forget(f, written), c.checklist()
+	if d := loop.Decreases; d != nil {
+		var first []*logic.Expr
+		measure := f.view.all(d.Terms)
+		for i, term := range measure {
+			first = append(first, local("measure", logic.Int))
+			forget = logic.Sequence(forget, assign(first[i], term))
+		}
+		progress.add(spec.Decreases, d.Span, Falling(first, measure))
+	} else if !f.diverges() {
+		progress.add(spec.Decreases, loop.Span, logic.Never)
+	}
+	known := f.Read(typed(written))
+	body := c.Block(f, loop.Body)
+	if known != logic.True {
+		body = logic.Sequence(assume(known), body)
+	}
+	return logic.Sequence(limiting, logic.New(logic.OpWhile, f.Read(loop.Value), invariant, progress.named("decreases"), f.jumped(loop.Body), forget, body), assume(known))
+}
+
+// limit restricts the frame to what a loop may write on the heap, and returns the update that records this.
+func (f *Frame) limit(loop *spec.Statement, written []*spec.Var) *logic.Expr {
+	outer, recording := f.limits, logic.Skip
+	f.limits = map[*spec.Var]*logic.Symbol{}
+	maps.Copy(f.limits, outer)
+	for _, v := range written {
+		if !loop.Framed || v.Heap == nil || !v.Framed() {
+			continue
+		}
+		f.limits[v] = &logic.Symbol{Name: "assignable'" + v.Name, Kind: logic.Variable, Sort: logic.Bool, Params: v.Value.Params}
+		recording = logic.Parallel(recording, logic.AssignAll(f.limits[v], nil, func(keys []*logic.Expr) *logic.Expr {
+			covered := loop.Covers(f.Read, v, keys)
+			if outer[v] != nil {
+				covered = logic.And(covered, logic.Ref(outer[v], keys...))
+			}
+			return covered
+		}))
+	}
+	return recording
+}
