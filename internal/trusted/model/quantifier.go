@@ -110,7 +110,11 @@ func (r *Reader) newGeneric(sort *logic.Sort) *generic {
 
 func (r *Reader) forall(at reading) (value, error) {
 	var undefined error
-	for v := range r.instances(at.expr, func() bool { return undefined != nil }) {
+	values, bounded := r.inRange(at)
+	if !bounded {
+		values = r.instances(at.expr, func() bool { return undefined != nil })
+	}
+	for v := range values {
 		if err := r.ctx.Err(); err != nil {
 			return value{}, err
 		}
