@@ -12,6 +12,7 @@ type Heap struct {
 	Thrown        *Var          // the exception in flight, which is null wherever a procedure is called or a loop begins a round
 	Class, Length *logic.Symbol // constants: the number of an object's class, and the length of an array
 	Vars          []*Var        // Allocated and Thrown among them
+	Classes       []*Type       // those of which there can be objects, arrays too
 }
 
 // Keys stand for the keys of an entry in [Location.Where] and [Var.Typed].

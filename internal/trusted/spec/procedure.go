@@ -71,6 +71,7 @@ type Procedure struct {
 	Name              string
 	Span              syntax.Span           // of its name
 	Decl              *syntax.ProcedureDecl // nil for a Java method
+	Method            *Method               // nil for any other
 	Heap              *Heap                 // or nil
 	Owner             *Machine
 	Params            []*Var // a keyed one is passed by reference, and is no other name's alias

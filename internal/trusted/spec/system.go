@@ -120,6 +120,8 @@ type Var struct {
 	Count   *logic.Symbol // how often an array holds a value
 	Initial *logic.Expr   // of each of its entries; nil is any value
 	Typed   *logic.Expr   // what its type says of the entry at [Keys], which every run keeps true; or nil
+	Type    *Type         // of each entry, or nil if its sort says all
+	Field   *Field        // of a field, which may be static; or nil
 }
 
 // Keyed reports whether v is an array, a map or a set.
