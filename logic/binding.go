@@ -137,6 +137,14 @@ func substitute(e *Expr, σ Substitution) *Expr {
 	})
 }
 
+// BoundSort returns the sort of a binder's variable.
+func (e *Expr) BoundSort() *Sort {
+	if e.Op() == OpLambda {
+		return e.sort.Key
+	}
+	return e.head.Sort
+}
+
 // polarity says whether a subformula stands under an even or an odd number of
 // negations. Zero stands for a place where neither is known to hold.
 type polarity int8
@@ -157,7 +165,7 @@ func checkBinder(binder *Expr) {
 		}
 		seen[here] = true
 		if (e.Op() == OpBound || e.Op() == OpRecur) && e.head.Index == depth {
-			if e.head.Sort != binder.head.Sort {
+			if e.head.Sort != binder.BoundSort() {
 				refuse("a variable does not have the sort of its binder")
 			}
 			if e.Op() == OpRecur && sign != 1 {

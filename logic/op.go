@@ -27,6 +27,10 @@ const (
 	// the other operands, as min(x, y) is. The Sort of its head may be Date or Time.
 	OpForm
 	OpPeriod // its length, and the condition under which it runs; see [PeriodOf]
+	OpLambda // binds a Bound: the map, of the Sort of its head, that takes each key to its operand
+	OpSelect // core: m[k], of a map or a sequence
+	OpSeqOf  // the sequence m[0], …, m[n-1], of m and n; it is empty unless n is positive
+	OpLength // of a sequence
 
 	// Formulas.
 
@@ -168,6 +172,10 @@ var shapes = [opCount]shape{
 	OpDate:   {"date", Date, []*Sort{Int}, 0},
 	OpForm:   {name: "form"},
 	OpPeriod: {"period", Real, []*Sort{Real, Bool}, Periodic},
+	OpLambda: {name: "lambda"},
+	OpSelect: {name: "select"},
+	OpSeqOf:  {name: "seqof"},
+	OpLength: {name: "length", result: Int},
 
 	OpTrue:      {"true", Bool, nil, 0},
 	OpNot:       {"not", Bool, formula1, 0},
@@ -259,7 +267,7 @@ func OpNamed(name string) (Op, bool) {
 
 // Binds reports whether the operator binds a variable in its one operand.
 func (op Op) Binds() bool {
-	return op == OpForall || op == OpExists || op == OpPick || op == OpEach || op == OpMu || op == OpNu
+	return op == OpForall || op == OpExists || op == OpPick || op == OpEach || op == OpMu || op == OpNu || op == OpLambda
 }
 
 // Traits is a set of features that occur somewhere in an expression.
@@ -278,4 +286,5 @@ const (
 	Schematic                     // a Parameter
 	Witnessed                     // a Witness
 	Periodic                      // a period
+	Compound                      // a map, a sequence or a defined function
 )

@@ -42,6 +42,9 @@ func (e *Expr) infer() error {
 	if err := e.inferFromOperands(); err != nil {
 		return err
 	}
+	if e.sort.Key != nil || e.Symbol() != nil && e.Symbol().Definition != nil {
+		e.traits |= Compound | Data
+	}
 	if e.sort != Bool && e.sort.OfValues() && e.Has(Modal) {
 		return errors.New("a term cannot hold a modality or a norm")
 	}
@@ -82,6 +85,14 @@ func (e *Expr) inferHead() ([]*Sort, error) {
 		valid = valueSort && h.Sort.Kind == Opaque
 	case OpForall, OpExists, OpPick:
 		used.Sort, valid = h.Sort, valueSort
+	case OpLambda:
+		if used.Sort, e.sort, valid = h.Sort, h.Sort, valueSort && h.Sort.Kind == Maps && len(e.args) == 1; valid {
+			want, valid = []*Sort{h.Sort.Element}, !e.args[0].Has(ReadsStep) // a key would be read in another state there
+		}
+	case OpSelect, OpSeqOf, OpLength:
+		if valid = len(e.args) > 0; valid {
+			want, valid = e.inferCompound()
+		}
 	case OpEach:
 		used.Sort, used.Index, valid = h.Sort, h.Index, valueSort && h.Index >= 0
 	case OpNote:

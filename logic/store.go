@@ -102,6 +102,8 @@ func Rebuild(e *Expr, args []*Expr) *Expr {
 		return args[0] // sorts are not empty
 	case op == OpForall && args[0].Op() == OpNot && pins(args[0].Arg(0), Bound(0, e.Head().Sort)):
 		return Never
+	case op == OpSelect || op == OpLength:
+		return must(Translate(e.With(args...)))
 	case len(args) == 0:
 		return e
 	}

@@ -8,6 +8,8 @@ const (
 	BuiltIn    SortKind = iota // Bool, Int, Real, and the sorts of actions and statements
 	Enumerated                 // an enum, or Party: exactly its Members
 	Opaque                     // declared by `sort`: at least one value, and no structure
+	Maps                       // see [MapOf]
+	Seqs                       // see [SeqOf]
 )
 
 // A Sort is a set of values. Sorts are compared by pointer.
@@ -15,6 +17,9 @@ type Sort struct {
 	Name    string
 	Kind    SortKind
 	Members []*Symbol
+
+	Key, Element *Sort   // of Maps and Seqs
+	Outside      *Symbol // of Seqs: the constant that each has where it has no element
 }
 
 // The built-in sorts. Formulas have sort Bool, and actions have sort Action.
@@ -74,11 +79,12 @@ type Symbol struct {
 	Sort   *Sort
 	Params []Param // of an action, or of a variable with arguments
 
-	Value     *Expr      // of a Constant that is given one
-	Range     Range      // of a Parameter of sort Action
-	Origin    any        // the declaration that it is a part of, for the package that made it
-	Operator  *Operator  // of an OperatorName
-	Semantics *Semantics // of an OperatorName or a SemanticsName
+	Value      *Expr       // of a Constant that is given one
+	Definition *Definition // of a Constant that is a defined function
+	Range      Range       // of a Parameter of sort Action
+	Origin     any         // the declaration that it is a part of, for the package that made it
+	Operator   *Operator   // of an OperatorName
+	Semantics  *Semantics  // of an OperatorName or a SemanticsName
 
 	As      *Sort     // Date or Time, if its values are written so
 	ShownIn *Calendar // the calendar in whose zone times among its values and arguments are shown

@@ -109,7 +109,9 @@ func (t *translator) meaning(e *Expr) *Expr {
 		if value := e.Symbol().Value; value != nil {
 			return t.formula(value)
 		}
-	case OpForall, OpNu:
+	case OpSelect, OpLength:
+		return t.reduced(e.Map(t.formula))
+	case OpForall, OpNu, OpLambda:
 		return binder(e, e.Op(), arg(0))
 	case OpExists:
 		return Not(binder(e, OpForall, Not(arg(0))))

@@ -74,6 +74,7 @@ const (
 	Done       // done(g)
 	Forall     // forall Text: Sort. A, where Sort is a Name
 	Exists     // exists Text: Sort. A
+	Lambda     // lambda Text: Sort. x
 	Mu         // mu Text. A
 	Nu         // nu Text. A
 	Norm       // Text(α), where Text is O, P or F
@@ -194,7 +195,8 @@ var operators = [...]operator{
 	Next: {"next ", levelPrefix, notInfix},
 	Box:  {level: levelPrefix}, Diamond: {level: levelPrefix}, Done: {"done", levelAtom, notInfix},
 	Forall: {"forall", levelPrefix, notInfix}, Exists: {"exists", levelPrefix, notInfix},
-	Mu: {"mu", levelPrefix, notInfix}, Nu: {"nu", levelPrefix, notInfix},
+	Lambda: {"lambda", levelPrefix, notInfix},
+	Mu:     {"mu", levelPrefix, notInfix}, Nu: {"nu", levelPrefix, notInfix},
 	Norm:   {level: levelPrefix},
 	Within: {"within", levelPrefix, notInfix}, By: {"by", levelPrefix, notInfix}, For: {"for", levelPrefix, notInfix},
 	Sometime: {level: levelPrefix}, Else: {level: levelPrefix},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -102,7 +103,7 @@ func (d *data) instance(l sat.Lit, term *logic.Expr) sat.Lit {
 func (d *data) candidates(all *logic.Expr, needed []sat.Lit) []*logic.Expr {
 	sort := all.Head().Sort
 	terms, guarded := d.guardedBy(all, needed)
-	switch cases, bounded := logic.Cases(all); {
+	switch cases, bounded := values.Cases(all); {
 	case bounded && !guarded:
 		return cases
 	case sort == logic.Bool:

@@ -56,6 +56,7 @@ func (e *Entry) PlaceOfStep(proof *sequent.Packed, position int) string {
 }
 
 type decoder struct {
+	sorts int // how many sorts enclose the one being read
 	scanner
 	names    *Names
 	own      []*logic.Symbol

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -42,8 +43,28 @@ func (d *decoder) sort() *logic.Sort {
 			return sort
 		}
 	}
+	switch {
+	case d.accept(mapWord):
+		return logic.MapOf(d.part(), d.part())
+	case d.accept(seqWord):
+		return logic.SeqOf(d.part())
+	}
 	return known(d, "sort", d.names.scope.LookupSort)
 }
+
+// part reads a sort that is a part of another.
+func (d *decoder) part() *logic.Sort {
+	if d.sorts++; d.sorts > maxSortDepth {
+		d.failf("a sort nests deeper than the limit of %d", maxSortDepth)
+	}
+	sort := d.sort()
+	if d.sorts--; !sort.OfValues() {
+		d.failf("a map or a sequence cannot hold an action or a statement")
+	}
+	return sort
+}
+
+const maxSortDepth = 64
 
 func (d *decoder) claim() *spec.Claim {
 	return known(d, "theorem", func(name string) *spec.Claim { return d.names.claims[name] })
@@ -60,6 +81,10 @@ func (d *decoder) defineSymbol() *logic.Symbol {
 		return known(d, "function of the calendar", func(name string) *logic.Symbol {
 			return append(namesakes(d.names.calendar.Symbols(), name), nil)[0]
 		})
+	case d.accept("builtin"):
+		return known(d, "built-in function", func(name string) *logic.Symbol { return values.Builtin(name).Symbol(d.part()) })
+	case d.accept("unspecified"):
+		return values.Unspecified(d.part()).Symbol()
 	case d.accept("outcome"):
 		return known(d, "outcome of a clause", scope.LookupOutcome)
 	case d.accept("semantics"):

@@ -11,6 +11,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -92,11 +93,20 @@ func (w *encoder) sort(sort *logic.Sort) string {
 	if logic.StatementSort.Accepts(sort) {
 		return statementsWord(sort)
 	}
+	switch sort.Kind {
+	case logic.Maps:
+		return mapWord + " " + w.sort(sort.Key) + " " + w.sort(sort.Element)
+	case logic.Seqs:
+		return seqWord + " " + w.sort(sort.Element)
+	}
 	if sort != logic.Action && w.names.scope.LookupSort(sort.Name) != sort {
 		w.err = fmt.Errorf("the sort %s has no name in this file", sort.Name)
 	}
 	return word(sort.Name)
 }
+
+// The words that stand before the parts of a sort.
+const mapWord, seqWord = "{map}", "{seq}"
 
 // statementsWord names a sort of statements so that no sort of a file has that name.
 func statementsWord(sort *logic.Sort) string { return "{" + sort.Name + "}" }
@@ -121,6 +131,10 @@ func (w *encoder) describe(s *logic.Symbol) string {
 		return "semantics " + word(s.Semantics.Name)
 	case s.Calendar != nil:
 		return "calendar " + s.Name
+	case values.BuiltinOf(s) != "":
+		return "builtin " + s.Name + " " + w.sort(s.Params[0].Sort)
+	case values.IsUnspecified(s):
+		return "unspecified " + w.sort(s.Sort)
 	case s.Outcome:
 		return "outcome " + word(s.Name)
 	case owner != nil:
@@ -131,7 +145,7 @@ func (w *encoder) describe(s *logic.Symbol) string {
 		return "value " + word(s.Name)
 	case slices.Contains(w.own, s):
 		return "own " + word(s.Name) + " " + strconv.Itoa(slices.Index(namesakes(w.own, s.Name), s)+1)
-	case s.Kind == logic.Member || s.Value != nil:
+	case s.Kind == logic.Member || s.Value != nil || s.Definition != nil:
 		w.err = fmt.Errorf("%s has no name in this file", s.Name)
 		return ""
 	}
@@ -203,7 +217,7 @@ func fieldsOf(op logic.Op) headFields {
 		return headFields{index: true, sort: true}
 	case logic.OpRecur:
 		return headFields{index: true}
-	case logic.OpForall, logic.OpExists, logic.OpPick:
+	case logic.OpForall, logic.OpExists, logic.OpPick, logic.OpLambda:
 		return headFields{sort: true}
 	case logic.OpPeriod:
 		return headFields{symbol: true, index: true, text: true}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -67,7 +68,7 @@ func (r *Reader) equal(x, y value) (bool, error) {
 func (r *Reader) instances(all *logic.Expr, stuck func() bool) iter.Seq[*logic.Expr] {
 	return func(yield func(*logic.Expr) bool) {
 		sort := all.Head().Sort
-		values, complete := logic.Cases(all)
+		values, complete := values.Cases(all)
 		if !complete {
 			values, complete = r.domain(sort)
 		}

@@ -17,7 +17,7 @@ var written = [...]syntax.Op{
 	logic.OpEqual: syntax.Eq, logic.OpNotEqual: syntax.Ne, logic.OpLess: syntax.Lt, logic.OpAtMost: syntax.Le, logic.OpGreater: syntax.Gt, logic.OpAtLeast: syntax.Ge,
 	logic.OpTrue: syntax.True, logic.OpFalse: syntax.False, logic.OpNot: syntax.Not, logic.OpAnd: syntax.And, logic.OpOr: syntax.Or,
 	logic.OpImplies: syntax.Implies, logic.OpIff: syntax.Iff,
-	logic.OpForall: syntax.Forall, logic.OpExists: syntax.Exists, logic.OpMu: syntax.Mu, logic.OpNu: syntax.Nu,
+	logic.OpForall: syntax.Forall, logic.OpExists: syntax.Exists, logic.OpMu: syntax.Mu, logic.OpNu: syntax.Nu, logic.OpLambda: syntax.Lambda,
 	logic.OpNext: syntax.Next, logic.OpAlways: syntax.Always, logic.OpFinally: syntax.Eventually, logic.OpUntil: syntax.Until, logic.OpUnless: syntax.Unless,
 	logic.OpBox: syntax.Box, logic.OpDiamond: syntax.Diamond, logic.OpDone: syntax.Done,
 	logic.OpElse: syntax.Else, logic.OpSometime: syntax.Sometime, logic.OpWithinTime: syntax.Within, logic.OpBy: syntax.By, logic.OpFor: syntax.For,

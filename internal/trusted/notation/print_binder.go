@@ -142,7 +142,7 @@ func (p *printer) binder(e *logic.Expr) *syntax.Expr {
 	v := p.bind(e)
 	tree := syntax.Named(written[e.Op()], v.name)
 	if e.Head().Sort != nil {
-		tree.Args = append(tree.Args, syntax.Named(syntax.Name, logic.Param{Sort: e.Head().Sort, As: v.as}.Written().Name))
+		tree.Args = append(tree.Args, syntax.Named(syntax.Name, logic.Param{Sort: e.BoundSort(), As: v.as}.Written().Name))
 	}
 	tree.Args = append(tree.Args, p.tree(e.Arg(0)))
 	p.names.release(p.names.unbind())

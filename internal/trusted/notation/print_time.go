@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -119,7 +120,9 @@ func (p *printer) form(e *logic.Expr) *syntax.Expr {
 		return syntax.New(formOperators[text], operands...)
 	case syntax.UnitNamed(text) != syntax.Unit{} && len(operands) == 1:
 		return syntax.Named(syntax.Duration, text, operands...)
-	case len(operands) == 0:
+	case strings.HasPrefix(text, "."):
+		return syntax.Named(syntax.Field, text[1:], operands...)
+	case len(operands) == 0 && e.Sort().Numeric():
 		return syntax.Named(syntax.Date, text)
 	}
 	return syntax.Named(syntax.Name, text, operands...)
@@ -130,6 +133,8 @@ func (p *printer) special(e *logic.Expr) *syntax.Expr {
 	switch s := e.Symbol(); {
 	case s.History != nil && s.History.Variable == s:
 		return p.history(s.History, e.Args())
+	case values.BuiltinOf(s) != "":
+		return syntax.Named(syntax.Field, s.Name, p.trees(e.Args())...)
 	case s.Outcome:
 		return syntax.Named(syntax.Number, s.Name) // the name is the notation, and needs no quotes
 	case s.Calendar == nil:

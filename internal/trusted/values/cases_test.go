@@ -1,4 +1,4 @@
-package logic_test
+package values_test
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/elaborate"
 	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -27,8 +28,8 @@ func TestCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		core, _ := logic.Translate(formula)
-		values, ok := logic.Cases(core)
-		if got := fmt.Sprint(notation.Strings(values), ok); got != want {
+		cases, ok := values.Cases(core)
+		if got := fmt.Sprint(notation.Strings(cases), ok); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}

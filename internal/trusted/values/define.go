@@ -1,0 +1,187 @@
+package values
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/clprove/clprove/logic"
+)
+
+// Declare returns the symbol of a function, so that bodies can call it before [Define] gives it its own.
+func Declare(name string, params []logic.Param, result *logic.Sort) *logic.Symbol {
+	return &logic.Symbol{Name: name, Kind: logic.Constant, Sort: result, Params: params, Definition: &logic.Definition{}}
+}
+
+// A Function is what is written of a symbol from [Declare].
+type Function struct {
+	Symbol  *logic.Symbol
+	Params  []*logic.Symbol // constants that stand for its arguments
+	Body    *logic.Expr
+	Measure []*logic.Expr // whole numbers; see [Falling]
+
+	// Terminates is set by [Define]. It says, for all arguments, that the measure falls in each recursive call that is reached.
+	Terminates *logic.Expr
+}
+
+// Define gives functions their definitions. They may call each other, and those that are defined already.
+//
+// No definition can be contradictory, whether or not Terminates is proved: a recursive call in which the
+// measure does not fall has an [Unspecified] value. Conditions that call each other with no measure must do so
+// only positively. They then have a fixpoint, and which one they mean is left open.
+func Define(functions ...*Function) error {
+	written, cores := map[*logic.Symbol]*Function{}, map[*Function]*logic.Expr{}
+	for _, f := range functions {
+		written[f.Symbol] = f
+	}
+	for _, f := range functions {
+		for _, e := range append(slices.Clone(f.Measure), f.Body) {
+			core, err := logic.Translate(e)
+			if cores[f] = core; err != nil {
+				return err
+			} else if !core.Rigid() || !core.Closed() || core.Has(logic.Schematic) {
+				return fmt.Errorf("`%s` can read only its parameters and constants", f.Symbol.Name)
+			}
+			for _, s := range logic.Symbols(core) {
+				if s.Kind == logic.Witness && !slices.Contains(f.Params, s) || s.Definition != nil && s.Definition.Value == nil && BuiltinOf(s) == "" && written[s] == nil {
+					return fmt.Errorf("`%s` uses `%s`, which is not defined", f.Symbol.Name, s.Name)
+				}
+			}
+		}
+	}
+	reach := map[*Function][]*Function{}
+	for _, f := range functions {
+		reach[f] = reached(f, written)
+	}
+	for _, f := range functions {
+		recursion := func(s *logic.Symbol) *Function {
+			if slices.Contains(reach[written[s]], f) {
+				return written[s]
+			}
+			return nil
+		}
+		if err := f.define(cores[f], recursion); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reached lists f and the functions that it calls, directly or not.
+func reached(f *Function, written map[*logic.Symbol]*Function) []*Function {
+	all := []*Function{f}
+	for i := 0; i < len(all); i++ {
+		for _, e := range append(slices.Clone(all[i].Measure), all[i].Body) {
+			for _, s := range logic.Symbols(must(logic.Translate(e))) {
+				if written[s] != nil && !slices.Contains(all, written[s]) {
+					all = append(all, written[s])
+				}
+			}
+		}
+	}
+	return all
+}
+
+// define sets the definition of f. recursion returns the function of a symbol if that leads back to f.
+func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Function) error {
+	recurs := func(s *logic.Symbol) bool { return recursion(s) != nil }
+	for _, s := range logic.Symbols(body) {
+		if g := recursion(s); g != nil && (g.Measure == nil) != (f.Measure == nil) {
+			return fmt.Errorf("`%s` and `%s` call each other, so both need a measure", f.Symbol.Name, s.Name)
+		}
+	}
+	for _, term := range f.Measure {
+		if term.Sort() != logic.Int || must(logic.Translate(term)).MentionsFunc(recurs) {
+			return fmt.Errorf("the measure of `%s` must be of whole numbers that do not depend on it", f.Symbol.Name)
+		}
+	}
+	falls := func(call *logic.Expr) *logic.Expr {
+		g := recursion(call.Symbol())
+		if g == nil || f.Measure == nil {
+			return logic.True
+		}
+		var after []*logic.Expr
+		for _, term := range g.Measure {
+			after = append(after, logic.Put(must(logic.Translate(term)), g.Params, call.Args()))
+		}
+		return Falling(f.Measure, after)
+	}
+	if f.Measure == nil && !positive(body, true, recurs) {
+		return fmt.Errorf("`%s` calls itself, so it needs a measure that falls in each call", f.Symbol.Name)
+	}
+	f.Terminates = logic.Forall(f.Params, whereReached(body, falls))
+	value := logic.Rewrite(body, func(e *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
+		e = e.Map(rewrite)
+		if guard := falls(e); guard != logic.True {
+			return ite(guard, e, Unspecified(e.Sort()))
+		}
+		return e
+	})
+	sort := f.Symbol.Sort
+	for _, param := range slices.Backward(f.Params) {
+		value = Bind(param, sort, value)
+		sort = value.Sort()
+	}
+	f.Symbol.Definition.Value = must(logic.Translate(value))
+	return nil
+}
+
+// Falling says that a measure has fallen: one of its terms was at least 0 and is less, and none before that is more.
+func Falling(before, after []*logic.Expr) *logic.Expr {
+	if len(before) == 0 || len(after) == 0 {
+		return logic.Never
+	}
+	fell := logic.And(logic.Not(less(before[0], zero)), less(after[0], before[0]))
+	return logic.Or(fell, logic.And(logic.Not(less(before[0], after[0])), Falling(before[1:], after[1:])))
+}
+
+// positive reports whether the symbols stand in a core formula only as conditions under an even number of negations, or else an odd one.
+func positive(e *logic.Expr, even bool, among func(*logic.Symbol) bool) bool {
+	mentions := func(e *logic.Expr) bool { return e.MentionsFunc(among) }
+	switch op := e.Op(); {
+	case !mentions(e):
+		return true
+	case op == logic.OpNot || op == logic.OpAnd || op == logic.OpForall:
+		return !slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return !positive(arg, even != (op == logic.OpNot), among) })
+	}
+	return even && e.Sort() == logic.Bool && !slices.ContainsFunc(e.Args(), mentions)
+}
+
+// whereReached says that what is needed of each part of a core term holds if the term is read from left to right as far as that part.
+func whereReached(e *logic.Expr, needed func(part *logic.Expr) *logic.Expr) *logic.Expr {
+	return logic.Rewrite(e, func(e *logic.Expr, of func(*logic.Expr) *logic.Expr) *logic.Expr {
+		args, all := e.Args(), needed(e)
+		inRange := func(from, to *logic.Expr) *logic.Expr {
+			return All(logic.Int, func(k *logic.Expr) *logic.Expr {
+				return logic.Implies(Within(from, k, to), of(must(logic.Translate(Select(args[0], k)))))
+			})
+		}
+		switch op := e.Op(); {
+		case op == logic.OpAnd:
+			return logic.And(of(args[0]), logic.Implies(args[0], of(args[1])))
+		case op == logic.OpIte:
+			return logic.And(of(args[0]), logic.Ite(args[0], of(args[1]), of(args[2])))
+		case op.Binds() && of(args[0]) == logic.True:
+			return logic.True
+		case op.Binds():
+			return must(logic.MakeNamed(e.Hint(), logic.Head{Op: logic.OpForall, Sort: e.BoundSort()}, of(args[0])))
+		case len(args) == 0 || args[0].Op() != logic.OpLambda || of(args[0]) == logic.True:
+		case op == logic.OpSeqOf:
+			all, args = inRange(zero, args[1]), args[1:]
+		case BuiltinOf(e.Symbol()) != "" && len(args) == 3:
+			all, args = inRange(args[1], args[2]), args[1:]
+		}
+		for _, arg := range args {
+			all = logic.And(of(arg), all)
+		}
+		return all
+	})
+}
+
+// Unfolded returns the core term that a call of a function from [Define] comes to.
+func Unfolded(call *logic.Expr) *logic.Expr {
+	value := call.Symbol().Definition.Value
+	for _, arg := range call.Args() {
+		value = Select(value, arg)
+	}
+	return must(logic.Translate(value))
+}
