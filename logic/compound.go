@@ -38,8 +38,8 @@ func compound(s, key *Sort) *Sort {
 	return s
 }
 
-// A Definition gives a Constant its value, as a closed rigid term with one Lambda for each parameter.
-type Definition struct{ Value *Expr }
+// A Body gives a Constant its value, as a closed rigid term with one Lambda for each parameter.
+type Body struct{ Value *Expr }
 
 // inferCompound returns the sorts that the operands of a Select, a Length or a SeqOf must have, and whether the first fits.
 func (e *Expr) inferCompound() (want []*Sort, valid bool) {

@@ -79,12 +79,12 @@ type Symbol struct {
 	Sort   *Sort
 	Params []Param // of an action, or of a variable with arguments
 
-	Value      *Expr       // of a Constant that is given one
-	Definition *Definition // of a Constant that is a defined function
-	Range      Range       // of a Parameter of sort Action
-	Origin     any         // the declaration that it is a part of, for the package that made it
-	Operator   *Operator   // of an OperatorName
-	Semantics  *Semantics  // of an OperatorName or a SemanticsName
+	Value      *Expr      // of a Constant that is given one
+	Definition *Body      // of a Constant that is a defined function
+	Range      Range      // of a Parameter of sort Action
+	Origin     any        // the declaration that it is a part of, for the package that made it
+	Operator   *Operator  // of an OperatorName
+	Semantics  *Semantics // of an OperatorName or a SemanticsName
 
 	As      *Sort     // Date or Time, if its values are written so
 	ShownIn *Calendar // the calendar in whose zone times among its values and arguments are shown

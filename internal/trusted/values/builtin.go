@@ -32,7 +32,7 @@ var (
 
 // Symbol returns the function of the family for a sort of map, or nil if there is none.
 func (b Builtin) Symbol(of *logic.Sort) *logic.Symbol {
-	s := &logic.Symbol{Name: string(b), Sort: logic.Int, Params: []logic.Param{{Name: "of", Sort: of}}, Origin: b, Definition: &logic.Definition{}}
+	s := &logic.Symbol{Name: string(b), Sort: logic.Int, Params: []logic.Param{{Name: "of", Sort: of}}, Origin: b, Definition: &logic.Body{}}
 	switch {
 	case b == SizeOf && IsSet(of):
 	case (b == SumOf || b == ProductOf || b == MaxOf) && of.Kind == logic.Maps && of.Key == logic.Int && of.Element.Numeric():

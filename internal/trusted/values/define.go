@@ -9,7 +9,7 @@ import (
 
 // Declare returns the symbol of a function, so that bodies can call it before [Define] gives it its own.
 func Declare(name string, params []logic.Param, result *logic.Sort) *logic.Symbol {
-	return &logic.Symbol{Name: name, Kind: logic.Constant, Sort: result, Params: params, Definition: &logic.Definition{}}
+	return &logic.Symbol{Name: name, Kind: logic.Constant, Sort: result, Params: params, Definition: &logic.Body{}}
 }
 
 // A Function is what is written of a symbol from [Declare].
