@@ -59,7 +59,7 @@ func (s *Session) prepare(states []State, want want, spare int, general *query, 
 }
 
 // attempt checks the text, on top of the first keep scopes. A limit of zero is none.
-func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit time.Duration) (sat bool, err error) {
+func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit Work) (sat bool, err error) {
 	if err := s.start(ctx); err != nil {
 		return false, err
 	}
@@ -69,9 +69,10 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 	bounded := ctx
 	if limit > 0 {
 		var cancel func()
-		bounded, cancel = context.WithTimeout(ctx, limit+grace)
+		bounded, cancel = context.WithTimeout(ctx, limit.patience()+grace)
 		defer cancel()
-		way = fmt.Sprintf("(set-option :timeout %d)\n%s\n(set-option :timeout 4294967295)", limit.Milliseconds(), way)
+		way = fmt.Sprintf("(set-option :rlimit %d)\n(set-option :timeout %d)\n%s\n(set-option :rlimit 0)\n(set-option :timeout 4294967295)",
+			limit.steps(), limit.patience().Milliseconds(), way)
 	}
 	began := time.Now()
 	var verdict, reason string
@@ -82,8 +83,8 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 	switch {
 	case err == nil && verdict != "unknown":
 		return verdict == "sat", nil
-	case limit > 0 && time.Since(began) >= limit && ctx.Err() == nil: // Z3 may report that as an error
-		return false, undecided(GaveUp, "Z3 said unknown: %w", errSlow)
+	case limit > 0 && time.Since(began) >= limit.patience() && ctx.Err() == nil: // Z3 may report that as an error
+		return false, undecided(GaveUp, "Z3 said unknown: %w", ErrWork)
 	case err == nil:
 		err = s.ask(ctx, "(get-info :reason-unknown)", func(r reply) (ok bool) {
 			reason, ok = r.info(":reason-unknown")
@@ -92,6 +93,9 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 	}
 	if err != nil {
 		return false, err
+	}
+	if limit > 0 && (reason == "unknown" || strings.Contains(reason, "canceled") || strings.Contains(reason, "resource limit")) {
+		return false, undecided(GaveUp, "Z3 said unknown: %w", ErrWork)
 	}
 	return false, undecided(GaveUp, "Z3 said unknown: %.200q", reason)
 }

@@ -4,16 +4,19 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 )
 
 // pursue puts the query to Z3 by one plan after another.
-func (s *Session) pursue(ctx context.Context, states []State, general *query, limits []time.Duration) (Solution, error) {
+func (s *Session) pursue(ctx context.Context, states []State, general *query, limits []Work) (Solution, error) {
+	most := allowance(ctx)
 	if !general.hard {
-		return s.follow(ctx, states, general, plan{anyModel, plainly}, 0)
+		return s.follow(ctx, states, general, plan{anyModel, plainly}, most)
 	}
 	if general.calendars != nil && len(general.text) > maxQuick && len(limits) > 1 {
 		limits = limits[1:]
+	}
+	if i := slices.IndexFunc(limits, func(limit Work) bool { return limit >= most }); most > 0 && i >= 0 {
+		limits = append(limits[:i:i], most)
 	}
 	queries, plans, failure := map[int]*query{anyModel: general}, general.plans(), errNoFiniteModel
 	for _, limit := range limits {
@@ -30,7 +33,7 @@ func (s *Session) pursue(ctx context.Context, states []State, general *query, li
 			if !gaveUp(err) {
 				return solution, err
 			}
-			if errors.Is(err, errSlow) {
+			if errors.Is(err, ErrWork) {
 				slow = append(slow, p)
 			}
 			if err != errNoFiniteModel {
@@ -47,7 +50,7 @@ var errNoFiniteModel error = &Undecided{
 }
 
 // follow asks in one way, and returns an answer only if it holds of the states as they were given.
-func (s *Session) follow(ctx context.Context, states []State, q *query, p plan, limit time.Duration) (Solution, error) {
+func (s *Session) follow(ctx context.Context, states []State, q *query, p plan, limit Work) (Solution, error) {
 	q.way = p.way
 	sat, err := s.attempt(ctx, 0, q.text, q.way, limit)
 	switch finite := p.spare != anyModel; {
@@ -135,14 +138,3 @@ func (q *query) usualPlans() []plan {
 	}
 	return []plan{{anyModel, plainly}, {anyModel, afresh}}
 }
-
-// rounds are the times that each plan gets in turn, so that the quickest is soon found.
-var rounds = [...]time.Duration{50 * time.Millisecond, 500 * time.Millisecond, 10 * time.Second}
-
-// maxQuick is the size of a query about dates beyond which the first round is too short for any plan.
-const maxQuick = 8000
-
-// grace is how long Z3 may overrun a time limit before it is killed. It does not always keep them.
-const grace = time.Second
-
-var errSlow = errors.New("it ran out of time")

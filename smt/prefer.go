@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/big"
 	"slices"
-	"time"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/logic"
@@ -12,10 +11,10 @@ import (
 
 // Polishing only chooses among models, so it may stop at any point.
 const (
-	maxPreferences = 48                     // queries for one model: enough for the dozen values that a reader looks at
-	preferenceTime = 250 * time.Millisecond // for each of them
-	maxMembers     = 3                      // of an enum, that are tried in their order
-	maxLandmarks   = 16                     // numbers of the formulas that are tried as values
+	maxPreferences = 48  // queries for one model: enough for the dozen values that a reader looks at
+	preferenceWork = 250 // for each of them
+	maxMembers     = 3   // of an enum, that are tried in their order
+	maxLandmarks   = 16  // numbers of the formulas that are tried as values
 )
 
 // A preference is a condition that would make a model easier to read.
@@ -42,7 +41,7 @@ func (s *Session) prefer(ctx context.Context, q *query, model valuation) valuati
 				if asked > maxPreferences {
 					return model
 				}
-				sat, err := s.attempt(ctx, 1, kept+assertion, q.way, preferenceTime)
+				sat, err := s.attempt(ctx, 1, kept+assertion, q.way, preferenceWork)
 				if err != nil {
 					return model
 				}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/big"
 	"slices"
-	"time"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/logic"
@@ -123,7 +122,7 @@ var errNoDates = undecided(GaveUp, "Z3 found neither a contradiction nor real da
 
 // answer settles a query. If Z3 satisfies it with a calendar that it has partly
 // made up, it is given more and more of the real one.
-func (s *Session) answer(ctx context.Context, states []State, want want, limits []time.Duration) (Solution, error) {
+func (s *Session) answer(ctx context.Context, states []State, want want, limits []Work) (Solution, error) {
 	q, err := s.prepare(states, want, anyModel, nil, window{})
 	if err != nil {
 		return Solution{}, err

@@ -1,0 +1,41 @@
+package smt
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Work limits a query by the steps that Z3 counts (its rlimit), so that a loaded
+// machine gives the same answer. One unit is about a millisecond of an idle machine.
+type Work int
+
+// ErrWork is the reason for giving up on a query that has had its share of work.
+var ErrWork = errors.New("the query has had its share of work")
+
+// rounds are the shares that each plan gets in turn, so that the quickest is soon found.
+var rounds = [...]Work{50, 500, 10_000}
+
+// maxQuick is the size of a query about dates beyond which the first round is too short for any plan.
+const maxQuick = 8000
+
+func (w Work) steps() int { return int(w) * 2000 }
+
+// patience is when Z3 is stopped all the same. It counts hardly any of its steps in nonlinear arithmetic.
+func (w Work) patience() time.Duration { return time.Duration(w) * 5 * time.Millisecond }
+
+// grace is how long Z3 may overrun a time limit before it is killed. It does not always keep them.
+const grace = time.Second
+
+type allowanceKey struct{}
+
+// Allowing returns a context in which no way of asking a query gets more than so much work.
+func Allowing(ctx context.Context, most Work) context.Context {
+	return context.WithValue(ctx, allowanceKey{}, most)
+}
+
+// allowance is 0 if there is none.
+func allowance(ctx context.Context) Work {
+	most, _ := ctx.Value(allowanceKey{}).(Work)
+	return most
+}

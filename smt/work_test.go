@@ -1,0 +1,30 @@
+package smt
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/clprove/clprove/logic"
+)
+
+func TestAnAllowanceEndsAQueryAndLeavesTheNextAlone(t *testing.T) {
+	const pigeons = 7
+	var formulas, placed []*logic.Expr
+	for i := range pigeons {
+		hole := logic.Ref(&logic.Symbol{Name: fmt.Sprint("hole", i), Kind: logic.Constant, Sort: logic.Int})
+		formulas = append(formulas, logic.New(logic.OpLess, logic.Integer(0), hole), logic.New(logic.OpLess, hole, logic.Integer(pigeons)))
+		for _, other := range placed {
+			formulas = append(formulas, logic.Not(logic.Equal(hole, other)))
+		}
+		placed = append(placed, hole)
+	}
+	s := New(Config{})
+	defer s.Close()
+	if _, err := s.Contradictory(Allowing(t.Context(), 5), formulas); !errors.Is(err, ErrWork) {
+		t.Errorf("with little work: %v", err)
+	}
+	if never, err := s.Contradictory(t.Context(), formulas); !never {
+		t.Errorf("with any amount: %v", err)
+	}
+}
