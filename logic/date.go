@@ -37,12 +37,13 @@ func (p Param) Symbol(kind SymbolKind) *Symbol {
 // As returns Date or Time if the form of a term shows that it is one, and else nil.
 // It asks bound, if that is not nil, about the variable of a binder outside the term.
 func As(term *Expr, bound func(index int) *Sort) *Sort {
-	const deepest = 32 // so that a long sum is not walked once for each of its parts
-	var as func(e *Expr, depth int) *Sort
-	as = func(e *Expr, depth int) *Sort {
+	left := 100 // parts to look at, so that a long sum is not walked once for each of its parts, nor a shared one on every path
+	var as func(e *Expr) *Sort
+	as = func(e *Expr) *Sort {
 		var first, second *Sort
+		left--
 		switch op := e.Op(); {
-		case depth > deepest || e.sort == Bool:
+		case left < 0 || e.sort == Bool:
 		case op == OpRef || op == OpOld:
 			return e.Symbol().As
 		case op == OpBound && bound != nil:
@@ -52,11 +53,11 @@ func As(term *Expr, bound func(index int) *Sort) *Sort {
 		case op == OpForm:
 			return NewParam("", e.head.Sort).As
 		case op == OpAdd || op == OpSub:
-			if first = as(e.args[0], depth+1); first != nil && as(e.args[1], depth+1) != nil {
+			if first = as(e.args[0]); first != nil && as(e.args[1]) != nil {
 				return nil
 			}
 		case op == OpIte:
-			first, second = as(e.args[1], depth+1), as(e.args[2], depth+1)
+			first, second = as(e.args[1]), as(e.args[2])
 		}
 		if first == nil {
 			first = second
@@ -66,7 +67,7 @@ func As(term *Expr, bound func(index int) *Sort) *Sort {
 		}
 		return first
 	}
-	return as(term, 0)
+	return as(term)
 }
 
 // Variable returns a new witness for the variable of a Forall, an Exists or a

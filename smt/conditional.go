@@ -47,6 +47,11 @@ func isTable(e *logic.Expr) bool {
 		if e.Op() != logic.OpIte {
 			return false
 		}
+		// A branch that may hold the rest of the chain would give each part of that a table of its own.
+		_, branch := e.Arg(1).Extent()
+		if _, rest := e.Arg(2).Extent(); branch > max(rest, minTable) {
+			return false
+		}
 		e = e.Arg(2)
 	}
 	return true

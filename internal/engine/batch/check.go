@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/evidence"
 	"github.com/clprove/clprove/internal/engine/gate"
+	"github.com/clprove/clprove/internal/engine/program"
 	"github.com/clprove/clprove/internal/engine/schema"
 	"github.com/clprove/clprove/internal/engine/search"
 	"github.com/clprove/clprove/internal/engine/system"
@@ -88,6 +89,10 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		}
 	case t.claim.ConflictFree != nil:
 		o.searchConflicts(ctx, decider.Solver(), false, evidence)
+	case t.claim.System != nil && t.claim.System.Property == nil:
+		settled, run := program.Settle(ctx, decider, t.unit.Module, t.claim)
+		found = settled
+		o.acceptRun(ctx, decider, run, evidence)
 	case t.claim.System != nil:
 		settled := system.Settle(ctx, decider, t.unit.Module, t.claim)
 		found = settled.Outcome

@@ -41,3 +41,25 @@ func (b *Builder) Splice(proof sequent.Proof) int {
 	}
 	return len(b.Proof) - 1
 }
+
+// Needed returns the proof of one step, without those that it does not rest on.
+func (b *Builder) Needed(last int) (proof sequent.Proof) {
+	positions := make([]int, last+1) // from 1 for a step that is needed
+	positions[last] = 1
+	for i := last; i >= 0; i-- {
+		for _, premise := range b.Proof[i].Premises {
+			positions[premise] |= positions[i]
+		}
+	}
+	for i, step := range b.Proof[:last+1] {
+		if positions[i] != 0 {
+			step.Premises = slices.Clone(step.Premises)
+			for k, premise := range step.Premises {
+				step.Premises[k] = positions[premise] - 1
+			}
+			proof = append(proof, step)
+			positions[i] = len(proof)
+		}
+	}
+	return proof
+}
