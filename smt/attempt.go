@@ -2,14 +2,9 @@ package smt
 
 import (
 	"context"
-	"fmt"
-	"time"
 
 	"github.com/clprove/clprove/logic"
 )
-
-// slowestWork is how much of its work Z3 is taken to do in a millisecond at least. It does not count all that it does.
-const slowestWork = 50
 
 // Attempt is [Session.Contradictory], but gives up after so much work, as Z3 counts it, on any machine.
 // It asks only in the first of the ways that Contradictory tries, and an answer is remembered for that.
@@ -25,8 +20,7 @@ func (s *Session) Attempt(ctx context.Context, formulas []*logic.Expr, work int)
 		if err != nil {
 			return Solution{}, err
 		}
-		way := fmt.Sprintf("(set-option :rlimit %d)\n%s\n(set-option :rlimit 0)", work, plainly)
-		solution, err := s.follow(ctx, states, q, plan{anyModel, way}, time.Duration(work/slowestWork)*time.Millisecond)
+		solution, err := s.follow(ctx, states, q, plan{anyModel, plainly}, Work(max(1, work/stepsPerWork)))
 		if err == nil && !solution.Unsat && q.approximate {
 			err = errNoDates
 		}

@@ -111,7 +111,8 @@ func TestZ3IsToldTheTruthOfTheCalendar(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				sat, err := s.attempt(t.Context(), 0, q.text, plainly, 1000)
+				q.way = plainly
+				sat, err := s.attempt(t.Context(), 0, q.text, q, 1000)
 				if asked++; gaveUp(err) {
 					open++
 				} else if err != nil || sat != want {

@@ -59,20 +59,20 @@ func (s *Session) prepare(states []State, want want, spare int, general *query, 
 }
 
 // attempt checks the text, on top of the first keep scopes. A limit of zero is none.
-func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit Work) (sat bool, err error) {
+func (s *Session) attempt(ctx context.Context, keep int, text string, q *query, limit Work) (sat bool, err error) {
 	if err := s.start(ctx); err != nil {
 		return false, err
 	}
 	if s.process.scopes < keep {
 		return false, undecided(Broken, "Z3 has ended")
 	}
-	bounded := ctx
+	bounded, way, patience := ctx, q.way, limit.patience(q.nonlinear)
 	if limit > 0 {
 		var cancel func()
-		bounded, cancel = context.WithTimeout(ctx, limit.patience()+grace)
+		bounded, cancel = context.WithTimeout(ctx, patience+grace)
 		defer cancel()
 		way = fmt.Sprintf("(set-option :rlimit %d)\n(set-option :timeout %d)\n%s\n(set-option :rlimit 0)\n(set-option :timeout 4294967295)",
-			limit.steps(), limit.patience().Milliseconds(), way)
+			limit*stepsPerWork, patience.Milliseconds(), way)
 	}
 	began := time.Now()
 	var verdict, reason string
@@ -83,7 +83,7 @@ func (s *Session) attempt(ctx context.Context, keep int, text, way string, limit
 	switch {
 	case err == nil && verdict != "unknown":
 		return verdict == "sat", nil
-	case limit > 0 && time.Since(began) >= limit.patience() && ctx.Err() == nil: // Z3 may report that as an error
+	case limit > 0 && time.Since(began) >= patience && ctx.Err() == nil: // Z3 may report that as an error
 		return false, undecided(GaveUp, "Z3 said unknown: %w", ErrWork)
 	case err == nil:
 		err = s.ask(ctx, "(get-info :reason-unknown)", func(r reply) (ok bool) {

@@ -52,7 +52,7 @@ var errNoFiniteModel error = &Undecided{
 // follow asks in one way, and returns an answer only if it holds of the states as they were given.
 func (s *Session) follow(ctx context.Context, states []State, q *query, p plan, limit Work) (Solution, error) {
 	q.way = p.way
-	sat, err := s.attempt(ctx, 0, q.text, q.way, limit)
+	sat, err := s.attempt(ctx, 0, q.text, q, limit)
 	switch finite := p.spare != anyModel; {
 	case err != nil:
 		return Solution{}, err

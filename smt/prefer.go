@@ -41,7 +41,7 @@ func (s *Session) prefer(ctx context.Context, q *query, model valuation) valuati
 				if asked > maxPreferences {
 					return model
 				}
-				sat, err := s.attempt(ctx, 1, kept+assertion, q.way, preferenceWork)
+				sat, err := s.attempt(ctx, 1, kept+assertion, q, preferenceWork)
 				if err != nil {
 					return model
 				}

@@ -29,6 +29,7 @@ type query struct {
 	way    string // how Z3 was last asked
 
 	hard      bool // it holds a quantifier, a calendar or nonlinear arithmetic, so Z3 may not finish
+	nonlinear bool
 	nested    bool // a quantifier stands in another
 	unbounded bool // a model of it may be infinite
 

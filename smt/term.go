@@ -138,9 +138,11 @@ func (c *encoder) spell(r reading) string {
 		}
 		c.compared(e)
 	case logic.OpMul:
-		c.hard = c.hard || !isNumeral(e.Arg(0)) && !isNumeral(e.Arg(1))
+		c.nonlinear = c.nonlinear || !isNumeral(e.Arg(0)) && !isNumeral(e.Arg(1))
+		c.hard = c.hard || c.nonlinear
 	case logic.OpDivide, logic.OpDiv, logic.OpMod:
-		c.hard = c.hard || !isNumeral(e.Arg(1))
+		c.nonlinear = c.nonlinear || !isNumeral(e.Arg(1))
+		c.hard = c.hard || c.nonlinear
 	}
 	if operators[e.Op()] == "" {
 		c.refusal = undecided(GaveUp, "Z3 takes only core formulas, and %s is not one", e.Op())

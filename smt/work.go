@@ -19,10 +19,15 @@ var rounds = [...]Work{50, 500, 10_000}
 // maxQuick is the size of a query about dates beyond which the first round is too short for any plan.
 const maxQuick = 8000
 
-func (w Work) steps() int { return int(w) * 2000 }
+const stepsPerWork = 2000
 
-// patience is when Z3 is stopped all the same. It counts hardly any of its steps in nonlinear arithmetic.
-func (w Work) patience() time.Duration { return time.Duration(w) * 5 * time.Millisecond }
+// patience is when Z3 is stopped all the same. In nonlinear arithmetic it counts hardly any of its steps.
+func (w Work) patience(nonlinear bool) time.Duration {
+	if nonlinear {
+		return time.Duration(w) * 3 * time.Millisecond
+	}
+	return time.Duration(w) * 30 * time.Millisecond
+}
 
 // grace is how long Z3 may overrun a time limit before it is killed. It does not always keep them.
 const grace = time.Second
