@@ -13,23 +13,22 @@ type round struct {
 	timely *Expr   // those of them that time alone can change
 	lets   []*Expr // for each binder on the way, innermost first, the term that it names, or nil
 
-	memo        map[[3]*Expr]*Expr
-	approximate *bool // see [Approximated]
+	memo map[[3]*Expr]*Expr
 }
 
 // rounds returns the core formulas for the first round of a body, and for each later one, while a condition holds.
-func (t *translator) rounds(body, goesOn, while *Expr) (first, later *Expr, approximate bool) {
+func (t *translator) rounds(body, goesOn, while *Expr) (first, later *Expr) {
 	if !body.Has(Data) && !while.Has(Data) {
-		return t.formula(body), t.formula(body), false
+		return t.formula(body), t.formula(body)
 	}
 	read := func(again bool) *Expr {
-		r := round{t, again, goesOn, True, True, nil, map[[3]*Expr]*Expr{}, &approximate}
+		r := round{t, again, goesOn, True, True, nil, map[[3]*Expr]*Expr{}}
 		if while.Present() {
 			r = r.assuming(while)
 		}
 		return t.formula(r.formula(body))
 	}
-	return read(false), read(true), approximate
+	return read(false), read(true)
 }
 
 func (r round) assuming(condition *Expr) round {
@@ -135,7 +134,7 @@ func (r round) anew(met *Expr) *Expr {
 	}
 	before := must(Old(r.holds))
 	if Drift(r.holds)&Falls != 0 { // time may have made them false since the last state
-		before, *r.approximate = And(before, atStep(r.holds)), *r.approximate || ReadsWindow(r.holds)
+		before = And(before, atStep(r.holds))
 	}
 	return Or(Not(before), met)
 }
@@ -151,7 +150,7 @@ func (r round) judged(e *Expr) *Expr {
 	judged := atStep(r.timely)
 	if ReadsWindow(r.timely) {
 		// No state says what a window holds just before a step that takes time.
-		judged, *r.approximate = And(judged, Instantly()), true
+		judged = And(judged, Instantly())
 	}
 	return narrowed(r.t.formula(e), judged, r.timely, func(condition *Expr, _ int) *Expr { return condition })
 }
@@ -164,7 +163,7 @@ func atStep(condition *Expr) *Expr {
 // renewed translates `always`, `unless`, `until` and [g*], given the fixpoint that each is when all rounds are alike.
 // A round is the last once stops holds, or once its step is one of which goesOn is false.
 func (t *translator) renewed(body, goesOn, stops *Expr, fixpoint func(body, goesOn *Expr) *Expr) *Expr {
-	first, later, _ := t.rounds(body, goesOn, Not(stops))
+	first, later := t.rounds(body, goesOn, Not(stops))
 	if stops.Present() && Drift(stops) == Rises {
 		goesOn = And(goesOn, Not(atStep(stops)))
 	}
@@ -185,100 +184,4 @@ func Idle(condition *Expr) *Expr {
 		}
 		return Rebuild(e, args)
 	})
-}
-
-// Approximated says where a formula holds a form whose translation says less than the form does, since no formula of Cμ
-// could keep count: under an even number of negations, and under an odd number. It names one such form.
-func Approximated(formula *Expr) (even, odd string) {
-	type visit struct {
-		e         *Expr
-		even, odd bool
-	}
-	seen, t := map[visit]bool{}, new(translator)
-	var walk func(v visit)
-	walk = func(v visit) {
-		e := v.e
-		if seen[v] || !e.Has(Modal) || !e.Has(Data) {
-			return
-		}
-		seen[v] = true
-		if later := betweenSteps(e); later != nil && ReadsWindow(later) { // it is read too early, which may say more or less
-			even = "a window of history that is read between steps"
-			odd = even
-		} else if form := t.approximation(e); form != "" && v.even && v.odd {
-			even, odd = form, form
-		} else if form != "" && v.even {
-			even = form
-		} else if form != "" {
-			odd = form
-		}
-		for i, arg := range e.args {
-			switch op := e.Op(); {
-			case op == OpNot || op == OpImplies && i == 0:
-				walk(visit{arg, v.odd, v.even})
-			case op == OpIff || op == OpEqual || op == OpNotEqual || op == OpIte && i == 0 || arg.sort == Action:
-				walk(visit{arg, true, true})
-			default:
-				walk(visit{arg, v.even, v.odd})
-			}
-		}
-	}
-	walk(visit{formula, true, false})
-	return even, odd
-}
-
-// betweenSteps returns what the form at the top of e puts in force at an instant that need not have a step, or nil.
-func betweenSteps(e *Expr) *Expr {
-	switch e.Op() {
-	case OpAt, OpAfter, OpEvery:
-		return e.args[0]
-	case OpWithinTime, OpBy:
-		return e.args[2]
-	}
-	return nil
-}
-
-// permitsAtOnce reports whether a formula has a permission for just the next step.
-func permitsAtOnce(e *Expr) bool {
-	switch e.Op() {
-	case OpAnd, OpOr, OpImplies, OpIte, OpForall, OpLet, OpEndsOn:
-		return e.Has(Modal) && slices.ContainsFunc(e.args, permitsAtOnce)
-	}
-	return e.Op() == OpPermitted
-}
-
-// approximation names the form at the top of e if its translation says less than it does.
-func (t *translator) approximation(e *Expr) string {
-	if later := betweenSteps(e); later != nil && permitsAtOnce(later) {
-		return "a permission for one step that time puts in force"
-	}
-	body, while := e, True
-	switch op := e.Op(); {
-	case op == OpEvery:
-		for part := range Subexprs(e) {
-			if op := part.Op(); op == OpWithinTime || op == OpBy || op == OpSometime {
-				return "a duty that `every` starts"
-			}
-		}
-		return ""
-	case op == OpWithinTime || op == OpBy || op == OpFor:
-		if PeriodOf(e).While != True {
-			return "a period that pauses"
-		} else if Separately(e) {
-			return "`separately`"
-		}
-		return ""
-	case op == OpUnless || op == OpUntil:
-		body, while = e.args[0], Not(t.formula(e.args[1]))
-	case op == OpAlways:
-		body = e.args[0]
-	case op == OpBox && e.args[0].Op() == OpStar:
-		body = e.args[1]
-	default:
-		return ""
-	}
-	if _, _, approximate := t.rounds(body, True, while); approximate {
-		return "a window of history in a condition that is renewed"
-	}
-	return ""
 }

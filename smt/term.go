@@ -213,9 +213,12 @@ func (c *encoder) forall(r reading) string {
 	x, binding := c.variables(sort)
 	c.hard = true
 	c.nested = c.nested || len(c.scopes) > 1
-	all := apply("forall", binding, c.body(r, newScope(x[0], copies)))
 	// Instances leave the meaning as it is. Beside a calendar, whether Z3 finds them itself is a matter of luck.
-	for _, instant := range instantsBeside(r.expr.Arg(0), instantDepth) {
+	instants := instantsBeside(r.expr.Arg(0), instantDepth, nil)
+	instants = instants[:min(len(instants), max(maxCases/copies-1, 0))]
+	copies *= 1 + len(instants)
+	all := apply("forall", binding, c.body(r, newScope(x[0], copies)))
+	for _, instant := range instants {
 		all = and(c.body(r, newScope(c.as(logic.Real, r, instant), copies)), all)
 	}
 	return all
@@ -224,17 +227,19 @@ func (c *encoder) forall(r reading) string {
 // instantDepth is how deep in a quantifier's body instants are looked for.
 const instantDepth = 6
 
-// instantsBeside returns the midnights at which a body's comparisons of the day of its variable change their value.
-func instantsBeside(body *logic.Expr, depth int) (instants []*logic.Expr) {
+// instantsBeside adds, once each, the midnights at which a body's comparisons of the day of its variable change their value.
+func instantsBeside(body *logic.Expr, depth int, instants []*logic.Expr) []*logic.Expr {
 	for i, arg := range body.Args() {
 		if op := body.Op(); depth > 0 && (op == logic.OpNot || op == logic.OpAnd) {
-			instants = append(instants, instantsBeside(arg, depth-1)...)
+			instants = instantsBeside(arg, depth-1, instants)
 		} else if s := arg.Symbol(); op == logic.OpLess && s != nil && s.Calendar != nil && arg == s.Calendar.Apply(logic.DayOf, logic.Bound(0, logic.Real)) {
 			if day := body.Arg(1 - i); day.Closed() && day.Sort() == logic.Int {
 				if i == 1 {
 					day = logic.New(logic.OpAdd, day, logic.Integer(1))
 				}
-				instants = append(instants, s.Calendar.Apply(logic.Midnight, day))
+				if instant := s.Calendar.Apply(logic.Midnight, day); !slices.Contains(instants, instant) {
+					instants = append(instants, instant)
+				}
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/conduct"
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -186,7 +187,7 @@ func sameValues(c *conduct.Comparison) (guesses []*logic.Expr) {
 			read := logic.Symbols(formulas...)
 			known, found = len(found), slices.DeleteFunc(slices.Clone(side.Network.Module.Kept), func(k *logic.Kept) bool { return !slices.Contains(read, k.Variable) })
 			for _, k := range found {
-				formulas = append(formulas, k.Law().Formula)
+				formulas = append(formulas, evolution.Law(k).Formula)
 			}
 		}
 		return found

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -316,7 +317,7 @@ func (m *Machine) countOutcomes(outcomes map[*logic.Symbol][]*logic.Expr) {
 		read, before := logic.Symbols(slices.Concat(clauses, laws)...), len(laws)
 		unread = slices.DeleteFunc(unread, func(k *logic.Kept) bool {
 			if slices.Contains(read, k.Variable) {
-				laws = append(laws, k.Law().Formula)
+				laws = append(laws, evolution.Law(k).Formula)
 			}
 			return slices.Contains(read, k.Variable)
 		})

@@ -3,6 +3,7 @@ package conduct
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/logic"
 )
@@ -102,7 +103,7 @@ func dependencies(n *network.Network) map[*network.Clause][]*network.Clause {
 	}
 	delete(owners, nil)
 	for _, k := range n.Module.Kept {
-		defining[k.Variable] = []*logic.Expr{k.Law().Formula}
+		defining[k.Variable] = []*logic.Expr{evolution.Law(k).Formula}
 	}
 	for _, p := range n.Powers {
 		defining[p.Action] = []*logic.Expr{p.Effective}

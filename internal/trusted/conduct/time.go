@@ -39,24 +39,9 @@ func (m *Machine) letTimePass(closes bool) {
 		}
 	}
 	m.updateNothingInTicks()
-	m.refuseNegativeAmounts()
-}
-
-// refuseNegativeAmounts finds a clause that presumes what some step can make false.
-func (m *Machine) refuseNegativeAmounts() {
-	for _, net := range m.Networks {
-		for _, clause := range net.Clauses {
-			for _, presumed := range clause.Presumes {
-				guard, sketch := logic.Not(presumed), network.Sketch{}
-				for _, law := range m.Module.Laws {
-					if law.Kind == logic.Assumption && law.Formula.Has(logic.ReadsStep) && law.Formula.Mentions(logic.Symbols(presumed)...) {
-						guard = logic.And(guard, core(law.Formula))
-					}
-				}
-				if sketch.Propose(guard); sketch.Possible(guard) != logic.Never {
-					m.unsupported = fmt.Errorf("a negative amount would let time alone raise a total in clause `%s`; leave such amounts out, as in sum(x for pay(?x) where (x >= 0) in last 30 days)", clause.Name)
-				}
-			}
+	for n := range m.nodes {
+		if clause := n.Clause; clause.Presumes != nil || clause.FollowsWindows {
+			m.unsupported = fmt.Errorf("a negative amount would let time alone raise a total in clause `%s`; leave such amounts out, as in sum(x for pay(?x) where (x >= 0) in last 30 days)", clause.Name)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -28,10 +29,10 @@ func (r hiddenDeclarer) hidden(at syntax.Span, h *logic.History, written *logic.
 	for _, x := range h.Params {
 		h.Variable.Params = append(h.Variable.Params, logic.NewParam(x.Name, x.Written()))
 	}
-	return r.keepHidden(at, h.Variable, func() (*logic.Kept, logic.Law) { return h.Kept(r.companions(at, h, written)) })
+	return r.keepHidden(at, h.Variable, func() (*logic.Kept, logic.Law) { return evolution.OfHistory(h, r.companions(at, h, written)) })
 }
 
-func (r hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *logic.Sort) (with logic.Companions) {
+func (r hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *logic.Sort) (with evolution.Companions) {
 	variant := func(written *logic.Sort, change func(*logic.History)) *logic.Expr {
 		other := *h
 		change(&other)
@@ -48,10 +49,10 @@ func (r hiddenDeclarer) companions(at syntax.Span, h *logic.History, written *lo
 	}
 	if h.Window == logic.InLast {
 		time := func(kept *logic.Kept) *logic.Expr {
-			variable := r.keepHidden(at, kept.Variable, func() (*logic.Kept, logic.Law) { return kept, kept.Law() })
+			variable := r.keepHidden(at, kept.Variable, func() (*logic.Kept, logic.Law) { return kept, evolution.Law(kept) })
 			return logic.Ref(variable, with.Count.Args()...)
 		}
-		times := with.Count.Symbol().History.Times()
+		times := evolution.Times(with.Count.Symbol().History)
 		with.Oldest, with.Newest = time(times[0]), time(times[1])
 	}
 	return with

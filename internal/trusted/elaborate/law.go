@@ -3,6 +3,7 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -83,7 +84,7 @@ func (r lawReader) kept(d *syntax.VarDecl, signature syntax.Signature) {
 			read = union(read, logic.Symbols(all[j].Initial))
 		}
 	}
-	law := kept.Law()
+	law := evolution.Law(kept)
 	law.Span = name.Span
 	r.module.Kept = append(r.module.Kept, kept)
 	r.module.Laws = append(r.module.Laws, law)

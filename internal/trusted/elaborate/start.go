@@ -3,6 +3,7 @@ package elaborate
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -47,7 +48,7 @@ func (r claimReader) starts(formula *logic.Expr) (starts []*logic.Expr) {
 	for {
 		if i := slices.IndexFunc(kept, func(k *logic.Kept) bool { return slices.Contains(symbols, k.Variable) }); i >= 0 {
 			starts = append(starts, kept[i].Start())
-			symbols = append(symbols, logic.Symbols(kept[i].Start(), kept[i].Law().Formula)...)
+			symbols = append(symbols, logic.Symbols(kept[i].Start(), evolution.Law(kept[i]).Formula)...)
 			kept = slices.Delete(kept, i, i+1)
 		} else if i := slices.IndexFunc(laws, links); i >= 0 {
 			symbols = append(symbols, logic.Symbols(laws[i].Formula)...)

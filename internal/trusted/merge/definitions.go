@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -20,7 +21,7 @@ var ok = &logic.Symbol{Name: "ok"}
 func definitionsOf(v Version) definitions {
 	d := definitions{}
 	for _, k := range v.Module.Kept {
-		d[k.Variable] = []*logic.Expr{k.Start(), k.Law().Formula}
+		d[k.Variable] = []*logic.Expr{k.Start(), evolution.Law(k).Formula}
 	}
 	for _, declared := range v.Module.Symbols {
 		if declared.Value != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -67,7 +68,7 @@ func Refutes(ctx context.Context, s *Structure, goal *logic.Expr, laws []logic.L
 		}
 		err := c.obeys(ctx, logic.Law{Formula: law.Complete})
 		if _, broken := errors.AsType[*BrokenLaw](err); broken {
-			step := fmt.Sprintf("more than %d updates of", logic.MaxKnownMatches)
+			step := fmt.Sprintf("more than %d updates of", evolution.MaxKnownMatches)
 			if law.Formula.MentionsFunc(func(s *logic.Symbol) bool {
 				return s.Name == law.Name && s.History != nil && s.History.Window == logic.InLast
 			}) {

@@ -14,6 +14,7 @@ import (
 func (m *Monitor) Wait(until Value, closed bool) (err error) {
 	defer bailout.Catch(&err)
 	m.advance(until, closed, nil)
+	m.checkLaws(true)
 	return nil
 }
 
@@ -24,10 +25,19 @@ func (m *Monitor) Deadline() (Value, bool) {
 	return at, found
 }
 
-// nextStop returns where the first timer expires, if that is no later than a given end of the wait.
+// nextStop returns where the first timer expires or a followed window moves, if that is no later than a given end of the wait.
 func (m *Monitor) nextStop(until Value, closed bool) (at Value, late, found bool) {
 	first, isEarly := m.early.lowest(&m.index, until)
 	at, late = m.late.lowest(&m.index, until)
+	for _, h := range m.followed {
+		switch moves, early, does := h.nextMove(); {
+		case !does || moves.Compare(until) > 0:
+		case early && (!isEarly || moves.Compare(first) < 0):
+			first, isEarly = moves, true
+		case !early && (!late || moves.Compare(at) < 0):
+			at, late = moves, true
+		}
+	}
 	if late && (closed || at != until) && (!isEarly || at.Compare(first) < 0) {
 		return at, true, true
 	}

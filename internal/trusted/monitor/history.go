@@ -3,6 +3,7 @@ package monitor
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -18,6 +19,8 @@ type history struct {
 	leaves reading           // when an occurrence of this instant will
 	number reading           // of the present unit, InThis and InPrevious
 	unit   Value             // the one that the tallies are for
+
+	followed bool // time stops wherever its window moves
 }
 
 // A tally is what an entry knows of its occurrences. InPrevious, those are the ones of the present unit.
@@ -132,11 +135,35 @@ func (h *history) remember(o occurrence) {
 	t.extremes.push(o.amount)
 }
 
+// follow returns the histories that tell when an instance of the clauses is due.
+func (k *keeper) follow(clauses []*clause) (followed []*history) {
+	for _, h := range k.histories {
+		reads := func(n *node) bool { // by name, which the counts behind a scan share with it
+			return n.Urgent.MentionsFunc(func(x *logic.Symbol) bool { return x.History != nil && x.Name == h.Variable.Name })
+		}
+		if h.followed = slices.ContainsFunc(clauses, func(c *clause) bool { return c.FollowsWindows && slices.ContainsFunc(c.nodes, reads) }); h.followed {
+			followed = append(followed, h)
+		}
+	}
+	return followed
+}
+
+// nextMove returns the next instant at which time alone may change a value, and whether that is before the steps at it.
+func (h *history) nextMove() (at Value, early, found bool) {
+	if waiting := h.window.items(); len(waiting) > 0 {
+		return waiting[0].leaves, h.Period.EndsWithDay(), true
+	} else if h.number == nil || h.v.table.count == 0 {
+		return Value{}, false, false
+	}
+	dates := calendar.Of(h.Calendar)
+	return dated(dates, logic.Midnight, []Value{dated(dates, logic.DayOf, []Value{h.now.value}).plus(Integer(1))}), true, true
+}
+
 // expire moves the window to the present time.
 func (h *history) expire() {
 	for len(h.window.items()) > 0 {
 		o := h.window.items()[0]
-		if order := o.leaves.Compare(h.now.value); order > 0 || order == 0 && !h.Period.EndsWithDay() {
+		if order := o.leaves.Compare(h.now.value); order > 0 || order == 0 && !h.Period.EndsWithDay() && !(h.followed && h.closed.value.num != 0) {
 			break
 		}
 		h.window.pop()

@@ -65,7 +65,8 @@ type Monitor struct {
 	program
 	keeper   *keeper
 	laws     []law
-	fickle   bool      // some law is
+	fickle   bool // some law is
+	followed []*history
 	count    *variable // of the transitions, if a formula reads it
 	told     map[string]bool
 	skipping []*network.Clause
@@ -99,8 +100,9 @@ func New(observer Observer, networks ...*network.Network) (m *Monitor, err error
 	l.linkOutcomes()
 	l.readsTime = m.keeper.readsTime
 	m.laws = lawsOf(module, networks, plain)
-	m.fickle = slices.ContainsFunc(m.laws, law.fickle)
+	m.fickle = slices.ContainsFunc(m.laws, func(l law) bool { return l.ofStep || l.ofTime })
 	m.keeper.finish()
+	m.followed = m.keeper.follow(l.clauses)
 	l.compiled = len(s.variables)
 	m.program, m.count = l.program, s.variables[network.Transitions]
 	for _, c := range m.clauses {
@@ -128,7 +130,7 @@ func (m *Monitor) Start(first *Step) (err error) {
 	}
 	m.begin(onStep)
 	m.open(&Step{Line: first.Line, File: first.File}, false)
-	m.checkLaws(true)
+	m.checkLaws(false)
 	m.source = member{origin: m.origin()}
 	for _, take := range m.starts {
 		take()
@@ -184,7 +186,7 @@ func (m *Monitor) Step(step *Step) (err error) {
 	for _, update := range m.keeper.updates {
 		update()
 	}
-	if len(m.laws) > 0 {
+	if len(m.laws) > 0 && (m.size > 1 || m.fickle || slices.ContainsFunc(m.changed, func(v *variable) bool { return v != m.count })) {
 		m.checkLaws(false)
 	}
 	if m.propagate(); m.countdowns.size() > 0 {

@@ -66,10 +66,10 @@ func (b *builder) clash(loser, winner stance) *logic.Expr {
 	if !b.related(loser, winner) {
 		return logic.Never
 	}
-	theirs, ours := winner.demand(), loser.demand()
-	alone := logic.And(b.followable(loser, ours, logic.True), b.followable(winner, theirs, logic.True))
+	theirs, ours, t := winner.demand(), loser.demand(), trial{b.Module.Laws, b.circumstances(loser, winner)}
+	alone := logic.And(t.followable(loser, ours, logic.True), t.followable(winner, theirs, logic.True))
 	both := logic.And(ours, theirs)
-	together := logic.And(b.followable(loser, both, winner.holdsBack(loser, theirs)), b.followable(winner, both, loser.holdsBack(winner, ours)))
+	together := logic.And(t.followable(loser, both, winner.holdsBack(loser, theirs)), t.followable(winner, both, loser.holdsBack(winner, ours)))
 	clashes := simplest(logic.And(alone, logic.Not(together)))
 	if loser.OnStep.Match == nil || clashes == logic.Never {
 		return clashes
@@ -79,9 +79,33 @@ func (b *builder) clash(loser, winner stance) *logic.Expr {
 		wish = logic.And(wish, theirs)
 		s := Sketch{Laws: b.Module.Laws}
 		s.Propose(wish)
-		needed = logic.Or(needed, logic.And(logic.Not(b.possible(logic.And(wish, ours))), s.Possible(s.Lawful(logic.And(wish, loser.violation)))))
+		s.Kept = t.given
+		needed = logic.Or(needed, logic.And(logic.Not(t.possible(logic.And(wish, ours))), s.Possible(s.Lawful(logic.And(wish, loser.violation)))))
 	}
 	return simplest(logic.And(clashes, needed))
+}
+
+// A trial asks which steps two norms allow.
+type trial struct {
+	laws []logic.Law
+	// given are the variables that change only by the updates of the actions that the norms ask for. A step may change any other.
+	given map[*logic.Symbol]*logic.Kept
+}
+
+// circumstances returns the variables that a prohibition reads and the winner does not. Whoever has
+// the right to an act need not also change them, in the same step, so that the prohibition no longer applies.
+func (b *builder) circumstances(loser, winner stance) map[*logic.Symbol]*logic.Kept {
+	given, asked := map[*logic.Symbol]*logic.Kept{}, append(winner.wishes(), winner.violation)
+	for _, x := range logic.Symbols(loser.violation) {
+		if loser.Kind != Prohibition || x.Kind != logic.Variable || slices.ContainsFunc(asked, func(e *logic.Expr) bool { return readsAfter(e, x) }) {
+			continue
+		}
+		given[x] = &logic.Kept{Variable: x}
+		if i := slices.IndexFunc(b.Module.Kept, func(k *logic.Kept) bool { return k.Variable == x }); i >= 0 {
+			given[x] = b.Module.Kept[i]
+		}
+	}
+	return given
 }
 
 // related is a quick test that most pairs fail: norms on unrelated actions never clash.
@@ -107,24 +131,25 @@ func (s stance) holdsBack(other stance, demand *logic.Expr) *logic.Expr {
 
 // followable says that a norm can be followed when the next step must make now
 // true, and the step that meets a duty must make later true.
-func (b *builder) followable(s stance, now, later *logic.Expr) *logic.Expr {
+func (t trial) followable(s stance, now, later *logic.Expr) *logic.Expr {
 	some := logic.Truth(s.options == nil)
 	for _, o := range s.options {
 		each := logic.True
 		for _, step := range o.Offers {
-			each = logic.And(each, b.possible(logic.And(step, now)))
+			each = logic.And(each, t.possible(logic.And(step, now)))
 		}
 		for _, duty := range o.Duties {
-			each = logic.And(each, b.possible(logic.And(duty.Met, later)))
+			each = logic.And(each, t.possible(logic.And(duty.Met, later)))
 		}
 		some = logic.Or(some, each)
 	}
-	return logic.And(b.possible(now), some)
+	return logic.And(t.possible(now), some)
 }
 
-// possible says that some step obeys the `conflict` declarations and makes a guard true, whatever it may do to the variables.
-func (b *builder) possible(guard *logic.Expr) *logic.Expr {
-	s := Sketch{Laws: b.Module.Laws}
+// possible says that some step obeys the `conflict` declarations and makes a guard true.
+func (t trial) possible(guard *logic.Expr) *logic.Expr {
+	s := Sketch{Laws: t.laws}
 	s.Propose(guard)
+	s.Kept = t.given // only now, so that no action is proposed for the sake of its updates
 	return s.Possible(s.Lawful(guard))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -59,7 +60,7 @@ func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*
 	}
 	var formulas []*logic.Expr
 	for _, k := range module.Kept {
-		formulas = append(formulas, k.Law().Formula)
+		formulas = append(formulas, evolution.Law(k).Formula)
 	}
 	for _, clause := range contract.Clauses {
 		formulas = append(formulas, clause.Formula)

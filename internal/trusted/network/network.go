@@ -53,8 +53,10 @@ type Clause struct {
 	Nodes  []*Node
 	Recurs bool     // time alone can put its norms in force again and again
 	Notes  []string // where the clause is not read as written, for the user to see
-	// Presumes is what every step must make true, or else time alone may start a period of the clause unnoticed.
+	// Presumes is what every step must make true, or else time alone may end an `unless` or `until` of the clause unnoticed.
 	Presumes []*logic.Expr
+	// FollowsWindows says that time must also stop wherever an occurrence leaves a window that an Urgent of the clause reads.
+	FollowsWindows bool
 }
 
 // Kind says what a node is to its reader. What it does lies in its other fields.

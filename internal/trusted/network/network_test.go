@@ -69,13 +69,12 @@ func TestRefusalsSayWhatToWrite(t *testing.T) {
 
 func TestAnOverrideWithoutEffectIsNoted(t *testing.T) {
 	const idle = "`overrides one` has no effect, since no norms of the two clauses clash"
-	const advice = "; a `where` bans only some ways of doing an act, so if B is known beforehand, write `B => F(a)` for `F(a where (B))`"
 	for ban, want := range map[string]string{
 		"F(a)":                                 "",
 		"(!done(b in last 7 days) => F(a))":    "",
 		"F(c)":                                 idle,
-		"F(a where (!p))":                      idle + advice,
-		"F(a where (!done(b in last 7 days)))": idle + advice,
+		"F(a where (!p))":                      "",
+		"F(a where (!done(b in last 7 days)))": "",
 	} {
 		net, err := compile(t, "clause one: always "+ban+"\nclause two overrides one: always [d]P(a) for 24 hours")
 		if err != nil {

@@ -27,7 +27,7 @@ func (c *compiler) yield() {
 	}
 	for _, winner := range winners {
 		if w := c.of[winner]; !prevailing[w.clause] {
-			w.note("`overrides " + c.clause.Name + "` has no effect, since no norms of the two clauses clash" + c.whyNoClash())
+			w.note("`overrides " + c.clause.Name + "` has no effect, since no norms of the two clauses clash")
 		}
 	}
 	for _, n := range c.clause.Nodes {
@@ -41,16 +41,6 @@ func (c *compiler) yield() {
 			c.forget(t.held)
 		}
 	}
-}
-
-// whyNoClash names the usual reason: a ban whose `where` leaves some way to do the act, and so is never at odds with a right to do it.
-func (c *compiler) whyNoClash() string {
-	for _, n := range c.clause.Nodes {
-		if n.Kind == Prohibition && n.Norm.Op() == logic.OpForbidden && n.Norm.Arg(0).Op() == logic.OpWhere {
-			return "; a `where` bans only some ways of doing an act, so if B is known beforehand, write `B => F(a)` for `F(a where (B))`"
-		}
-	}
-	return ""
 }
 
 // forget takes out of the guards a node that nothing leads to, and that is therefore no part of the network.

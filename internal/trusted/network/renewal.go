@@ -3,6 +3,7 @@ package network
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -48,13 +49,24 @@ func (c *compiler) refuseAnyRow(e *logic.Expr, s scope) {
 	}
 }
 
-// presume notes that a condition has its [logic.Drift] only while no amount in its windows is negative.
-func (c *compiler) presume(condition *logic.Expr) {
+// presumed lists what each step must make true, and may not, for a condition to have its [logic.Drift]: that no amount in its windows is negative.
+func (c *compiler) presumed(condition *logic.Expr) (all []*logic.Expr) {
 	for _, x := range logic.Symbols(condition) {
-		if x.History != nil && x.History.NeverNegative() != logic.True {
-			c.clause.Presumes = union(c.clause.Presumes, []*logic.Expr{x.History.NeverNegative()})
+		if x.History == nil {
+			continue
+		}
+		never := evolution.NeverNegative(x.History)
+		guard, sketch := logic.Not(never), Sketch{}
+		for _, law := range c.Module.Laws {
+			if law.Kind == logic.Assumption && law.Formula.Has(logic.ReadsStep) && law.Formula.Mentions(logic.Symbols(never)...) {
+				guard = logic.And(guard, core(law.Formula))
+			}
+		}
+		if sketch.Propose(guard); sketch.Possible(guard) != logic.Never {
+			all = append(all, never)
 		}
 	}
+	return all
 }
 
 // renew enters e, which puts body in force now and after each step that goes on, before the condition over holds.
@@ -70,7 +82,7 @@ func (c *compiler) renew(e, goesOn, body, over *logic.Expr, s scope) []Edge {
 	}
 	// Time alone may make the condition true before the next step, which is then not judged.
 	drift, notYet := logic.Drift(done), logic.True
-	if c.presume(done); drift&logic.Rises != 0 {
+	if c.clause.Presumes = union(c.clause.Presumes, c.presumed(done)); drift&logic.Rises != 0 {
 		if drift != logic.Rises || !done.Present() {
 			refuse("time alone can make `%s` true and then false again; use [at …] for the instants that matter", c.quote(over))
 		}
@@ -111,11 +123,34 @@ func (c *compiler) atOnce(e *logic.Expr, s scope, enter func(*logic.Expr, scope)
 	} else if drift != logic.Steady && e.Op() == logic.OpFor {
 		refuse("time alone can make `%s` false, and no step marks the instant from which `for` would count; leave out `for`, or start the norm with a step", c.quote(s.given))
 	}
-	c.presume(given)
 	c.refuseAnyRow(e, s)
 	c.refuseOpen(s.open.among(c.free(given)))
 	s.given = logic.True
-	return only(given, ByCondition, enter(e, s.assuming(given)))
+	edges := only(given, ByCondition, enter(e, s.assuming(given)))
+	if presumed := c.presumed(given); s.inOr {
+		c.clause.Presumes = union(c.clause.Presumes, presumed)
+	} else if presumed != nil && s.holds != nil {
+		edges = append(edges, c.whenRaised(given, e, s, enter)...)
+	}
+	return edges
+}
+
+// whenRaised enters e each time that a condition turns true before the next step, as when a refund leaves the window of a total.
+func (c *compiler) whenRaised(condition, e *logic.Expr, s scope, enter func(*logic.Expr, scope) []Edge) []Edge {
+	c.clause.FollowsWindows = true
+	afresh := renewal{holds: logic.True, goesOn: s.goesOn, local: s.local}
+	var waitFor func(turn *logic.Expr, s scope) []Edge
+	waitFor = func(turn *logic.Expr, s scope) []Edge {
+		// No clause can hold a <=> over a norm, so no other node has this formula.
+		return into(c.node(Watcher, logic.New(logic.OpIff, e, logic.New(logic.OpIff, condition, turn)), s, func(n *Node, s scope) {
+			n.Urgent = turn
+			onTick(n, logic.True, Continues, Inherited, waitFor(logic.Not(turn), s))
+			if s.renewal = afresh; turn == condition {
+				onTick(n, logic.True, Starts, ByStep, enter(e, s))
+			}
+		}))
+	}
+	return append(only(logic.Not(condition), Inherited, waitFor(condition, s)), only(condition, Inherited, waitFor(logic.Not(condition), s))...)
 }
 
 // anew says that a renewal starts a period in this round: its conditions have just become true, or the step meets its duty.

@@ -12,7 +12,7 @@ const alongRuns = "state the claim with `refines`, `complies` or `conflict_free`
 
 // carriesOver returns nil if a formula, as it was written, is true or false whenever its translation is.
 func carriesOver(formula *logic.Expr, isTrue bool) error {
-	form, odd := logic.Approximated(formula)
+	form, odd := approximated(formula)
 	if !isTrue {
 		form = odd
 	}
@@ -32,4 +32,111 @@ func realistic(claim *spec.Claim, done []*logic.Expr) error {
 		return fmt.Errorf("the model that was found uses the power `%s`, and cannot tell whether it has effect there; %s", done[i].Symbol().Name, alongRuns)
 	}
 	return nil
+}
+
+// approximated says where a formula holds a form whose translation says less than the form does, since no formula of Cμ
+// could keep count: under an even number of negations, and under an odd number. It names one such form.
+func approximated(formula *logic.Expr) (even, odd string) {
+	type visit struct {
+		e         *logic.Expr
+		even, odd bool
+	}
+	seen := map[visit]bool{}
+	var walk func(v visit)
+	walk = func(v visit) {
+		e := v.e
+		if seen[v] || !e.Has(logic.Modal) || !e.Has(logic.Data) {
+			return
+		}
+		seen[v] = true
+		if later := betweenSteps(e); later != nil && logic.ReadsWindow(later) { // it is read too early, which may say more or less
+			even = "a window of history that is read between steps"
+			odd = even
+		} else if form := approximation(e); form != "" && v.even && v.odd {
+			even, odd = form, form
+		} else if form != "" && v.even {
+			even = form
+		} else if form != "" {
+			odd = form
+		}
+		for i, arg := range e.Args() {
+			switch op := e.Op(); {
+			case op == logic.OpNot || op == logic.OpImplies && i == 0:
+				walk(visit{arg, v.odd, v.even})
+			case op == logic.OpIff || op == logic.OpEqual || op == logic.OpNotEqual || op == logic.OpIte && i == 0 || arg.Sort() == logic.Action:
+				walk(visit{arg, true, true})
+			default:
+				walk(visit{arg, v.even, v.odd})
+			}
+		}
+	}
+	walk(visit{formula, true, false})
+	return even, odd
+}
+
+// betweenSteps returns what the form at the top of e puts in force at an instant that need not have a step, or nil.
+func betweenSteps(e *logic.Expr) *logic.Expr {
+	switch e.Op() {
+	case logic.OpAt, logic.OpAfter, logic.OpEvery:
+		return e.Arg(0)
+	case logic.OpWithinTime, logic.OpBy:
+		return e.Arg(2)
+	}
+	return nil
+}
+
+// permitsAtOnce reports whether a formula has a permission for just the next step.
+func permitsAtOnce(e *logic.Expr) bool {
+	switch e.Op() {
+	case logic.OpAnd, logic.OpOr, logic.OpImplies, logic.OpIte, logic.OpForall, logic.OpLet, logic.OpEndsOn:
+		return e.Has(logic.Modal) && slices.ContainsFunc(e.Args(), permitsAtOnce)
+	}
+	return e.Op() == logic.OpPermitted
+}
+
+// approximation names the form at the top of e if its translation says less than it does.
+func approximation(e *logic.Expr) string {
+	if later := betweenSteps(e); later != nil && permitsAtOnce(later) {
+		return "a permission for one step that time puts in force"
+	}
+	renewed := false
+	switch e.Op() {
+	case logic.OpEvery:
+		for part := range logic.Subexprs(e) {
+			if op := part.Op(); op == logic.OpWithinTime || op == logic.OpBy || op == logic.OpSometime {
+				return "a duty that `every` starts"
+			}
+		}
+	case logic.OpWithinTime, logic.OpBy, logic.OpFor:
+		if logic.PeriodOf(e).While != logic.True {
+			return "a period that pauses"
+		} else if logic.Separately(e) {
+			return "`separately`"
+		}
+	case logic.OpUnless, logic.OpUntil:
+		renewed = hangsOnWindow(e.Arg(0)) || e.Arg(0).Has(logic.Modal) && logic.ReadsWindow(e.Arg(1))
+	case logic.OpAlways:
+		renewed = hangsOnWindow(e.Arg(0))
+	case logic.OpBox:
+		renewed = e.Arg(0).Op() == logic.OpStar && hangsOnWindow(e.Arg(1))
+	}
+	if renewed {
+		return "a window of history in a condition that is renewed"
+	}
+	return ""
+}
+
+// hangsOnWindow reports whether a window of history, read before the next step, may decide what a formula says of that step.
+func hangsOnWindow(e *logic.Expr) bool {
+	switch op := e.Op(); {
+	case !e.Has(logic.Modal) || !logic.ReadsWindow(e):
+		return false
+	case op == logic.OpAnd || op == logic.OpForall || op == logic.OpLet || op == logic.OpEndsOn:
+		return slices.ContainsFunc(e.Args(), hangsOnWindow)
+	case op == logic.OpImplies || op == logic.OpOr || op == logic.OpIte || op == logic.OpBox && e.Arg(0).Op() == logic.OpTest:
+		return slices.ContainsFunc(e.Args(), func(part *logic.Expr) bool {
+			return hangsOnWindow(part) || !part.Has(logic.Modal) && logic.ReadsWindow(part)
+		})
+	}
+	return false
 }
