@@ -1,9 +1,8 @@
 package concrete
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
-	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -12,99 +11,51 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-const (
-	// maxStatements bounds the statements of one call or one step, since a loop may not end.
-	maxStatements = 1_000_000
-	// maxCalls bounds how deep calls nest, since a recursion may not either.
-	maxCalls = 5000
-)
-
-// A Fault is something that a body did and must not do.
-type Fault struct {
-	Kind spec.CheckKind
-	Span syntax.Span
-}
-
-func (f *Fault) Error() string {
-	return fmt.Sprintf("%s: %s", f.Span.Location(), fmt.Sprintf(faults[f.Kind], Excerpt(f.Span)))
-}
-
-var faults = [...]string{
-	spec.InBounds:      "`%s` goes outside an array",
-	spec.NonZero:       "`%s` divides by zero",
-	spec.MayWrite:      "`%s` writes what is not assignable",
-	spec.Precondition:  "`%s` makes a call whose `requires` is false",
-	spec.Postcondition: "`%s` is false at the end",
-	spec.Asserted:      "`%s` fails",
-	spec.OneTransition: "`%s` is enabled together with an earlier transition that does something else",
-}
-
-func must(holds bool, kind spec.CheckKind, at syntax.Span) {
-	if !holds {
-		bailout.With(&Fault{kind, at})
-	}
-}
-
-// A frame is one running body.
-type frame struct {
-	procedure *spec.Procedure // nil in a transition
-	keys      []*logic.Expr   // those of its Assignable
-	caller    *frame          // or nil
-	call      *spec.Statement
-	depth     int
-}
-
-// mayWrite reports whether the frame and all its callers cover an entry of v, or all of v if the key is nil.
-func (f *frame) mayWrite(v *spec.Var, key *logic.Expr) bool {
-	return f.covers(v, key) && (f.caller == nil || !v.Shared() || f.caller.mayWrite(f.call.Actual(v), key))
-}
-
-func (f *frame) covers(v *spec.Var, key *logic.Expr) bool {
-	if f.procedure == nil || !v.Shared() {
-		return true
-	}
-	for i, l := range f.procedure.Assignable {
-		if l.Var == v && (l.Keys == nil || f.keys[i] == key) {
-			return true
-		}
-	}
-	return false
-}
+// maxStatements bounds the statements of one call or one step, since a loop may not end.
+const maxStatements = 1_000_000
 
 // compute evaluates what a body computes, which must be defined.
 func (w *World) compute(e *logic.Expr, at syntax.Span) *logic.Expr {
-	for _, kind := range []spec.CheckKind{spec.NonZero, spec.InBounds} {
-		must(w.Holds(symbolic.Defined(e, kind)), kind, at)
+	defined, known := w.defined[e]
+	if !known {
+		defined = [...]*logic.Expr{symbolic.Defined(e, spec.NonZero), symbolic.Defined(e, spec.InBounds)}
+		w.defined[e] = defined
+	}
+	for i, kind := range [...]spec.CheckKind{spec.NonZero, spec.InBounds} {
+		must(defined[i] == logic.True || w.Holds(defined[i]), kind, at, e)
 	}
 	return w.Eval(e)
 }
 
-// place returns an entry of a variable of the running instance. The key may be nil.
-func (w *World) place(v *spec.Var, key *logic.Expr) *logic.Expr {
-	args := v.Own()
-	for i, this := range args {
-		args[i] = w.Value(this, false)
+func (w *World) evalAll(terms []*logic.Expr) (values []*logic.Expr) {
+	for _, term := range terms {
+		values = append(values, w.Eval(term))
 	}
-	if key != nil {
-		args = append(args, key)
-	}
-	return w.resolved(logic.Ref(v.Value, args...))
+	return values
 }
 
-func (w *World) write(v *spec.Var, key, value *logic.Expr) {
+// place returns an entry of a variable of the running instance.
+func (w *World) place(v *spec.Var, keys []*logic.Expr) *logic.Expr {
+	return w.resolved(logic.Ref(v.Value, append(w.evalAll(v.Own()), keys...)...))
+}
+
+func (w *World) write(f *frame, v *spec.Var, keys []*logic.Expr, value *logic.Expr) {
 	if v.Shape == spec.Timer { // which can only be reset
 		value = w.Value(logic.Ref(logic.Now), false)
 	}
-	target := w.place(v, key)
-	w.list(target)
-	w.work[target] = value
+	target := w.place(v, keys)
+	if !v.Shared() {
+		f.locals[target] = true
+	} else if w.list(target); value != w.work[target] {
+		w.wroteShared = w.clock
+	}
+	w.overwrite(target, value)
 }
 
-// run executes statements, and returns the `break` or `return` that ended them, or nil.
+// run executes statements, and returns the jump that ended them, or nil.
 func (w *World) run(f *frame, body []*spec.Statement) (jump *spec.Statement) {
 	for _, s := range body {
-		jump = w.execute(f, s)
-		if jump != nil {
+		if jump = w.execute(f, s); jump != nil {
 			break
 		}
 	}
@@ -112,9 +63,8 @@ func (w *World) run(f *frame, body []*spec.Statement) (jump *spec.Statement) {
 }
 
 func (w *World) countStatement() {
-	w.statementsLeft--
-	if w.statementsLeft < 0 {
-		stopf("it has not ended after the limit of %d statements", maxStatements)
+	if w.statements++; w.statements > cmp.Or(w.trial.Statements, maxStatements) {
+		stopf("it has not ended after the limit of %d statements", w.statements-1)
 	}
 	if err := w.ctx.Err(); err != nil {
 		bailout.With(err)
@@ -125,135 +75,109 @@ func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
 	w.countStatement()
 	switch s.Kind {
 	case spec.Assign:
-		var key *logic.Expr
-		if v := s.Target.Var; s.Target.Keys != nil {
-			w.compute(logic.Ref(v.Value, v.Own(s.Target.Keys[0])...), s.Span)
-			key = w.Eval(s.Target.Keys[0])
-		}
-		value := w.compute(s.Value, s.Span)
-		must(f.mayWrite(s.Target.Var, key), spec.MayWrite, s.Span)
-		w.write(s.Target.Var, key, value)
+		w.assign(f, s)
 	case spec.Call:
 		w.call(f, s)
+	case spec.New:
+		w.write(f, s.Target.Var, nil, w.allocate(f, s.Heap, w.Eval(s.Value), w.Eval(cmp.Or(s.Length, logic.Integer(0)))))
 	case spec.If:
 		if w.compute(s.Value, s.Span) == logic.True {
 			return w.run(f, s.Body)
 		}
 		return w.run(f, s.Else)
 	case spec.While:
-		for ; jump == nil && w.compute(s.Value, s.Span) == logic.True; w.countStatement() {
-			jump = w.run(f, s.Body)
-		}
-		if jump != nil && jump.Kind == spec.Leave {
-			return nil
-		}
+		jump = w.loop(f, s)
+	case spec.Block:
+		jump = w.run(f, s.Body)
 	case spec.Assert:
-		must(w.Holds(s.Value), s.Check, s.Span)
+		must(w.Holds(s.Value), s.Check, s.Span, s.Value)
+	case spec.Assume:
+		if !w.Holds(s.Value) {
+			stopf("it does not meet `%s`", Excerpt(s.Span))
+		}
 	default:
 		return s
+	}
+	if jump != nil && jump.Leaves == s {
+		return nil
 	}
 	return jump
 }
 
-func (w *World) call(f *frame, s *spec.Statement) {
-	callee, aliases := s.Callee, maps.Clone(w.alias)
-	if f.depth == maxCalls {
-		stopf("its calls nest deeper than the limit of %d", maxCalls)
+func (w *World) assign(f *frame, s *spec.Statement) {
+	v := s.Target.Var
+	if s.Target.Keys != nil {
+		w.compute(v.At(s.Target.Keys...), s.Span)
 	}
-	before, values := maps.Clone(w.work), make([]*logic.Expr, len(s.Args))
-	for i, arg := range s.Args {
-		if arg.Var == nil {
-			values[i] = w.compute(arg.Value, s.Span)
+	keys, value := w.evalAll(s.Target.Keys), w.compute(s.Value, s.Span)
+	w.mustCover(f, v, keys, s)
+	for _, l := range w.loops {
+		if v.Heap != nil && !w.covers(l, v, keys) {
+			w.audit(logic.False, spec.MayWrite, s.Span, s.Target.Keys...)
 		}
 	}
-	for i, param := range callee.Params {
-		switch v := s.Args[i].Var; {
-		case v == nil:
-			w.write(param, nil, values[i])
-		case aliases[v] != nil:
-			w.alias[param] = aliases[v]
-		case v != param:
-			w.alias[param] = v
-		}
+	w.write(f, v, keys, value)
+}
+
+// allocate makes an object. Nothing has written its fields, so they have their first values.
+func (w *World) allocate(f *frame, h *spec.Heap, class, length *logic.Expr) *logic.Expr {
+	object := w.Eval(logic.New(logic.OpAdd, h.Allocated.At(), logic.Integer(1)))
+	w.write(f, h.Allocated, nil, object)
+	w.give(logic.Ref(h.Class, object), class)
+	w.give(logic.Ref(h.Length, object), length)
+	return object
+}
+
+func (w *World) loop(f *frame, s *spec.Statement) (jump *spec.Statement) {
+	if w.trial.Audits && s.Framed {
+		w.loops = append(w.loops, limit{s.Frame, w.present()})
+		defer func() { w.loops = w.loops[:len(w.loops)-1] }()
 	}
-	for _, c := range callee.Requires {
-		must(w.Holds(c.Formula), spec.Precondition, s.Span)
-	}
-	inner := w.frameOf(callee)
-	inner.caller, inner.call, inner.depth = f, s, f.depth+1
-	for i, l := range callee.Assignable {
-		// One with a body is judged by what it does write.
-		must(!callee.Abstract || f.mayWrite(s.Actual(l.Var), inner.keys[i]), spec.MayWrite, s.Span)
-	}
-	w.invoke(inner)
-	var result *logic.Expr
-	if s.Target.Var != nil {
-		result = w.Eval(logic.Ref(callee.Result.Value))
-	}
-	for target := range w.work { // the callee's locals are the caller's too, if it is the same procedure
-		if s := target.Symbol(); s != nil && spec.VarOf(s) != nil && !spec.VarOf(s).Shared() {
-			if w.work[target] = before[target]; before[target] == nil {
-				delete(w.work, target)
+	var earlier layer // at the last round whose number is a power of two, so that any cycle is found
+	for round, kind := 1, spec.InvariantFirst; ; round, kind = round+1, spec.InvariantKept {
+		for _, c := range s.Invariants {
+			if w.trial.Audits {
+				w.audit(c.Formula, kind, c.Span, c.Formula)
 			}
 		}
+		if w.compute(s.Value, s.Span) != logic.True {
+			return nil
+		}
+		if earlier != nil && maps.Equal(earlier, w.work) {
+			w.endless(f, s)
+		}
+		if round >= 8 && round&(round-1) == 0 {
+			earlier = maps.Clone(w.work)
+		}
+		before := w.measure(s.Decreases)
+		if jump = w.run(f, s.Body); jump != nil {
+			return jump
+		}
+		w.auditFall(before, s.Decreases)
+		w.countStatement()
 	}
-	if result != nil {
-		w.write(s.Target.Var, nil, result)
-	}
-	w.alias = aliases
 }
 
-func (w *World) frameOf(p *spec.Procedure) *frame {
-	f := &frame{procedure: p, keys: make([]*logic.Expr, len(p.Assignable))}
-	for i, l := range p.Assignable {
-		if l.Keys != nil {
-			f.keys[i] = w.Eval(l.Keys[0])
-		}
+// endless ends a run in which a loop or a call has come back to the same state.
+func (w *World) endless(f *frame, s *spec.Statement) {
+	for f.caller != nil {
+		f = f.caller
 	}
-	return f
+	must(f.procedure != nil && f.procedure.Diverges, spec.Decreases, s.Span, s.Value)
+	stopf("it does not end, as it need not")
 }
 
-// invoke runs a procedure whose parameters are bound.
-func (w *World) invoke(f *frame) {
-	p, outer := f.procedure, w.entry
-	w.entry = maps.Clone(w.work)
-	if p.Abstract {
-		w.answer(f)
+// measure returns the present values of a measure, if there is one to audit.
+func (w *World) measure(m *spec.Measure) (values []*logic.Expr) {
+	if m != nil && w.trial.Audits && Try(func() { values = w.evalAll(m.Terms) }) != nil {
+		return nil
 	}
-	w.run(f, p.Body)
-	for _, c := range p.Ensures {
-		holds := w.Holds(c.Formula)
-		if !holds && p.Abstract {
-			stopf("what the run has `%s` do is not allowed by `%s`", p.Name, Excerpt(c.Span))
-		}
-		must(holds, spec.Postcondition, c.Span)
-	}
-	w.entry = outer
+	return values
 }
 
-// answer carries out what the run says that a procedure without a body does.
-func (w *World) answer(f *frame) {
-	p := f.procedure
-	if w.Answer == nil {
-		stopf("`%s` has no body, so nothing says what it does", p.Name)
-	}
-	var did []string
-	for _, a := range w.Answer(p, w.work[thisKey]) {
-		v, key := w.varOf(a.Target.Symbol()), (*logic.Expr)(nil)
-		if v.Keyed() {
-			key = a.Target.Arg(len(a.Target.Args()) - 1)
-		}
-		switch {
-		case v == p.Result:
-			did = append(did, "returns "+Written(a.Value))
-		case !f.mayWrite(v, key) || w.fixed(w.place(v, key)) || w.stored(w.resolved(a.Target), false) == a.Value:
-			continue
-		default:
-			did = append(did, "leaves "+w.Describe(a.Target, a.Value))
-		}
-		w.write(v, key, a.Value)
-	}
-	if len(did) > 0 {
-		w.notes = append(w.notes, fmt.Sprintf("%s %s, as its contract allows", p.Name, strings.Join(did, ", ")))
+// auditFall checks that a measure is now below the values that one had before.
+func (w *World) auditFall(before []*logic.Expr, m *spec.Measure) {
+	if before != nil && m != nil {
+		w.audit(symbolic.Falling(before, m.Terms), spec.Decreases, m.Span, m.Terms...)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -21,6 +23,7 @@ type Run struct {
 	Procedure  string              `json:"procedure,omitempty"`
 	Population map[string][]string `json:"population,omitempty"` // all the values of each `sort`
 	Inputs     []Entry             `json:"inputs,omitempty"`
+	Objects    []Object            `json:"objects,omitempty"`
 	Start      string              `json:"start,omitempty"` // the time of the first state, if dates matter
 	Steps      []Event             `json:"steps,omitempty"`
 	Repeats    int                 `json:"repeats,omitempty"` // how many of the last steps go on for ever
@@ -33,6 +36,9 @@ type Entry struct {
 	Name  string   `json:"name"`
 	Args  []string `json:"args,omitempty"`
 	Value string   `json:"value"`
+	// Parts are the elements of a sequence, or the pieces of a map: its value at all keys, and
+	// then others, each at the key that is its argument or, if that is a number, from there on.
+	Parts []Entry `json:"parts,omitempty"`
 }
 
 // An Event is one step. That without a name is empty.
@@ -73,6 +79,30 @@ func (w *World) parse(text string, sort *logic.Sort) *logic.Expr {
 	return nil
 }
 
+func (w *World) parseEntry(e Entry, sort *logic.Sort) *logic.Expr {
+	if sort.Key == nil {
+		return w.parse(e.Value, sort)
+	}
+	key, value := logic.Bound(0, sort.Key), symbolic.Core(model.Default(sort.Element))
+	for i, part := range e.Parts {
+		here := logic.True
+		switch {
+		case sort.Kind == logic.Seqs:
+			here = logic.Equal(key, logic.Integer(int64(i)))
+		case len(part.Args) > 0 && sort.Key.Numeric():
+			here = symbolic.AtMost(w.parse(part.Args[0], sort.Key), key)
+		case len(part.Args) > 0:
+			here = logic.Equal(key, symbolic.Core(w.parse(part.Args[0], sort.Key)))
+		}
+		value = logic.Ite(here, symbolic.Core(w.parseEntry(part, sort.Element)), value)
+	}
+	value = bailout.Must(logic.Make(logic.Head{Op: logic.OpLambda, Sort: logic.MapOf(sort.Key, sort.Element)}, value))
+	if sort.Kind == logic.Seqs {
+		return logic.New(logic.OpSeqOf, value, logic.Integer(int64(len(e.Parts))))
+	}
+	return value
+}
+
 func (w *World) parseAll(texts []string, s *logic.Symbol) (values []*logic.Expr) {
 	if len(texts) != len(s.Params) {
 		stopf("`%s` takes %d arguments", s.Name, len(s.Params))
@@ -86,7 +116,7 @@ func (w *World) parseAll(texts []string, s *logic.Symbol) (values []*logic.Expr)
 func (w *World) assignments(entries []Entry, s *logic.Symbol) (found []logic.Assignment) {
 	for _, e := range entries {
 		if e.Name == s.Name && len(e.Args) == len(s.Params) {
-			found = append(found, logic.Assignment{Target: logic.Ref(s, w.parseAll(e.Args, s)...), Value: w.parse(e.Value, s.Sort)})
+			found = append(found, logic.Assignment{Target: logic.Ref(s, w.parseAll(e.Args, s)...), Value: w.parseEntry(e, s.Sort)})
 		}
 	}
 	return found
@@ -123,9 +153,20 @@ var ErrHolds = errors.New("the run does not break the claim")
 
 // Replay carries out a run. It returns its story if, and only if, the run shows the claim to be false.
 func Replay(ctx context.Context, module *spec.Module, claim *spec.Claim, run *Run, solver *smt.Session) (*Story, error) {
+	return Trial{}.Replay(ctx, module, claim, run, solver)
+}
+
+// A Trial is how a search has runs carried out.
+type Trial struct {
+	Statements int  // that a call may run; 0 is the usual limit
+	Audits     bool // a false [Fault.Annotation] ends the run too, and then its story refutes nothing
+}
+
+// Replay is [Replay] on the terms of the trial.
+func (t Trial) Replay(ctx context.Context, module *spec.Module, claim *spec.Claim, run *Run, solver *smt.Session) (*Story, error) {
 	r := &replay{World: NewWorld(ctx, cmp.Or(claim.System.Written, claim.System.System), solver), module: module, claim: claim, run: run}
 	r.Input, r.Answer, r.answers = func(s *logic.Symbol) []logic.Assignment { return r.assignments(run.Inputs, s) }, r.nextAnswer, slices.Clone(run.Answers)
-	r.Calendar = module.Calendar
+	r.Calendar, r.trial, r.story.Run = module.Calendar, t, run
 	for _, sort := range Sorts(module) {
 		r.Population[sort] = Quoted(module, claim, sort)
 		for _, text := range run.Population[sort.Name] {
@@ -143,7 +184,7 @@ func Replay(ctx context.Context, module *spec.Module, claim *spec.Claim, run *Ru
 		}
 	})
 	if fault, ok := errors.AsType[*Fault](err); ok {
-		r.story.End, err = fault.Error(), nil
+		r.story.End, r.story.Fault, err = fault.Error(), fault, nil
 	}
 	if err == nil && r.story.End == "" {
 		err = ErrHolds
@@ -190,50 +231,6 @@ func (r *replay) obeysLaws() {
 			stopf("the run breaks the assumption `%s`", law.Name)
 		}
 	}
-}
-
-func (r *replay) procedure() {
-	i := slices.IndexFunc(r.claim.System.Procedures, func(p *spec.Procedure) bool { return p.Name == r.run.Procedure })
-	if i < 0 {
-		stopf("the claim is not about a procedure named %.40q", r.run.Procedure)
-	}
-	p := r.claim.System.Procedures[i]
-	var args []string
-	for _, v := range symbolic.Inputs(p) {
-		if !r.Holds(symbolic.Sized(v)) {
-			stopf("`%s` has a negative length", v.Name)
-		}
-		if v.Owner == nil {
-			args = append(args, r.whole(v, nil))
-		}
-	}
-	r.story.Call, r.start = p.Name+"("+strings.Join(args, ", ")+")", r.snapshot()
-	r.isRead, r.statementsLeft = (map[*logic.Expr]bool{}), maxStatements
-	if p.Owner != nil && p.Owner.This != nil {
-		r.work[thisKey] = r.Eval(logic.Ref(p.Owner.This))
-	}
-	for _, c := range p.Requires {
-		if !r.Holds(c.Formula) {
-			stopf("its inputs break `%s`", Excerpt(c.Span))
-		}
-	}
-	defer func() {
-		r.story.Notes = r.notes
-		for _, v := range p.Params {
-			if v.Keyed() && r.whole(v, nil) != r.start.whole(v, nil) {
-				r.story.Notes = append(r.story.Notes, "it leaves "+r.whole(v, nil))
-			}
-		}
-		for _, target := range sorted(r.work) {
-			if v := r.varOf(target.Symbol()); v != nil && v == p.Result && r.notes == nil {
-				r.story.Notes = append(r.story.Notes, "it returns "+Written(r.work[target]))
-			} else if v != nil && v.Owner != nil && r.notes == nil {
-				r.story.Notes = append(r.story.Notes, "it leaves "+r.Describe(target, r.work[target]))
-			}
-		}
-		r.read = slices.DeleteFunc(r.read, func(e *logic.Expr) bool { return slices.Contains(p.Params, spec.VarOf(e.Symbol())) })
-	}()
-	r.invoke(r.frameOf(p))
 }
 
 func (r *replay) steps() {

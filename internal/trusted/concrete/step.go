@@ -15,7 +15,7 @@ var thisKey = logic.Any
 
 // Bind starts a body or a condition afresh, with an instance for `this` and the event's arguments.
 func (w *World) Bind(m *spec.Machine, instance *logic.Expr, event *spec.Event, args []*logic.Expr) {
-	clear(w.work)
+	w.forgetWork()
 	if instance != nil {
 		w.work[logic.Ref(m.This)], w.work[thisKey] = instance, instance
 	}
@@ -45,8 +45,8 @@ func (w *World) Concerned(m *spec.Machine, places []int, args []*logic.Expr) (in
 func (w *World) Begin(event *spec.Event, args []*logic.Expr, time *logic.Expr) {
 	clear(w.undo)
 	clear(w.first)
-	clear(w.work)
-	w.step, w.statementsLeft = (model.Step{}), maxStatements
+	w.forgetWork()
+	w.step, w.statements = model.Step{}, 0
 	if event.Action != nil {
 		w.step.Done = []*logic.Expr{logic.Ref(event.Action, args...)}
 	}
@@ -139,7 +139,7 @@ func (w *World) Phase(event *spec.Event, args []*logic.Expr, automata bool) (mov
 			continue
 		}
 		w.Bind(move.Machine, move.Instance, event, args)
-		w.run(&frame{}, move.Transition.Body)
+		w.run(newFrame(nil), move.Transition.Body)
 		if m, to := move.Machine, move.Transition.To; to != nil && w.timesOut(m, logic.Ref(to)) &&
 			!slices.Contains(w.waiting[m], move.Instance) {
 			w.waiting[m] = append(w.waiting[m], move.Instance)
@@ -150,7 +150,7 @@ func (w *World) Phase(event *spec.Event, args []*logic.Expr, automata bool) (mov
 			}
 		}
 	}
-	clear(w.work)
+	w.forgetWork()
 	for _, a := range writes {
 		w.Set(a.Target, a.Value)
 	}

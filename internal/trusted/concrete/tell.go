@@ -16,13 +16,16 @@ import (
 
 // A Story is a run in the designer's terms.
 type Story struct {
-	Call  string   `json:"call,omitempty"`  // of a procedure
-	Given []string `json:"given,omitempty"` // the inputs that it read
-	Steps []Scene  `json:"steps,omitempty"`
-	Notes []string `json:"notes,omitempty"` // what the call did
-	End   string   `json:"end"`             // what is wrong
+	Call      string   `json:"call,omitempty"`      // of a procedure
+	Arguments []string `json:"arguments,omitempty"` // of that call, each as name = value
+	Given     []string `json:"given,omitempty"`     // the inputs that it read
+	Steps     []Scene  `json:"steps,omitempty"`
+	Notes     []string `json:"notes,omitempty"` // what the call did
+	End       string   `json:"end"`             // what is wrong
 	// Failed is the conjunct of a claim `always …` that is false at the end, if one is.
 	Failed string `json:"-"`
+	Fault  *Fault `json:"fault,omitempty"` // of a body, if that is what is wrong
+	Run    *Run   `json:"-"`
 
 	RepeatsFrom int `json:"repeats_from,omitempty"` // the first of the steps that go on for ever, counted from 1
 }

@@ -35,31 +35,40 @@ type World struct {
 	// Missing, if set, hears of each symbol that is read where nothing has given it a value.
 	Missing func(*logic.Symbol)
 
-	ctx            context.Context
-	reader         model.Reader
-	began          *logic.Expr // the time of the first state, or nil for 0
-	values         layer       // after the last phase of the step
-	undo           layer       // what the step has changed, as it was before
-	work           layer       // what the running body has written, its locals, `this` and the event's arguments
-	entry          layer       // work, when the running procedure was called; nil in a transition
-	step           model.Step
-	alias          map[*spec.Var]*spec.Var // what each keyed parameter stands for
-	targets        map[*logic.Symbol][]*logic.Expr
-	listed         map[*logic.Expr]bool
-	read           []*logic.Expr // the inputs that have been read
-	isRead         map[*logic.Expr]bool
-	isWritten      map[*logic.Expr]bool
-	notes          []string // what procedures without bodies did
-	statementsLeft int
-	timeouts       map[*logic.Expr]bool            // of each control state
-	first          layer                           // the inputs that this step is the first to write
-	waiting        map[*spec.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
+	ctx       context.Context
+	reader    model.Reader
+	began     *logic.Expr // the time of the first state, or nil for 0
+	values    layer       // after the last phase of the step
+	undo      layer       // what the step has changed, as it was before
+	work      layer       // what the running body has written, its locals, `this` and the event's arguments
+	step      model.Step
+	targets   map[*logic.Symbol][]*logic.Expr
+	listed    map[*logic.Expr]bool
+	read      []*logic.Expr // the inputs that have been read
+	isRead    map[*logic.Expr]bool
+	isWritten map[*logic.Expr]bool
+	notes     []string                        // what procedures without bodies did
+	timeouts  map[*logic.Expr]bool            // of each control state
+	first     layer                           // the inputs that this step is the first to write
+	waiting   map[*spec.Machine][]*logic.Expr // instances that have been in a state with a timeout since it was last looked for
+
+	// Of the running body.
+	view        view
+	clock       int // ticks where a state of work may be read later
+	wroteShared int // the clock, when anything but a local last changed
+	past        map[*logic.Expr][]overwritten
+	statements  int                            // how many have run
+	loops       []limit                        // of those under way, in an audit
+	answerable  *frame                         // whose contract a fault would break
+	defined     map[*logic.Expr][2]*logic.Expr // when a term divides by no zero, and when it stays within its arrays
+	trial       Trial
+	names       *namer // of the objects
 }
 
 // NewWorld returns a world in its first state. The solver is for quantifiers over numbers.
 func NewWorld(ctx context.Context, system *spec.System, solver *smt.Session) *World {
 	w := &World{System: system, Population: map[*logic.Sort][]*logic.Expr{}, ctx: ctx, first: layer{}, isWritten: map[*logic.Expr]bool{}, timeouts: map[*logic.Expr]bool{}, waiting: map[*spec.Machine][]*logic.Expr{}, values: layer{}, undo: layer{}, work: layer{},
-		alias: map[*spec.Var]*spec.Var{}, targets: map[*logic.Symbol][]*logic.Expr{}, listed: map[*logic.Expr]bool{}}
+		past: map[*logic.Expr][]overwritten{}, defined: map[*logic.Expr][2]*logic.Expr{}, targets: map[*logic.Symbol][]*logic.Expr{}, listed: map[*logic.Expr]bool{}}
 	w.reader = model.Reader{World: w, Solver: solver}
 	return w
 }
@@ -108,10 +117,10 @@ func (w *World) LastStep() model.Step { return w.step }
 
 // resolve follows keyed parameters to the variable that was passed.
 func (w *World) resolve(s *logic.Symbol) (actual *logic.Symbol, instance []*logic.Expr) {
-	if spec.VarOf(s) == nil || w.alias[spec.VarOf(s)] == nil {
+	if spec.VarOf(s) == nil || w.view.alias[spec.VarOf(s)] == nil {
 		return s, nil
 	}
-	v := w.alias[spec.VarOf(s)]
+	v := w.view.alias[spec.VarOf(s)]
 	for _, this := range v.Own() {
 		instance = append(instance, w.Value(this, false))
 	}
@@ -132,8 +141,7 @@ func (w *World) load(s *logic.Symbol) {
 		if w.Input != nil {
 			for _, a := range w.Input(s) {
 				if !w.fixed(a.Target) {
-					w.list(a.Target)
-					w.values[a.Target] = a.Value
+					w.give(a.Target, a.Value)
 				}
 			}
 		}
@@ -148,6 +156,12 @@ func (w *World) fixed(target *logic.Expr) bool {
 	}
 	index, length := args[len(args)-1].Number(), w.Value(logic.Ref(v.Size, args[:len(args)-1]...), false).Number()
 	return index.Sign() < 0 || index.Cmp(length) >= 0
+}
+
+// give sets what a target has been from the start.
+func (w *World) give(target, value *logic.Expr) {
+	w.list(target)
+	w.values[target] = value
 }
 
 func (w *World) list(target *logic.Expr) {
@@ -169,12 +183,12 @@ func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
 	case s == v.Count || s == v.Size && v.Shape == spec.Set:
 		return w.tally(v, target, before)
 	case v.Shape == spec.Timer:
-		return logic.Number(new(big.Rat).Sub(w.Value(logic.Ref(logic.Now), before && w.entry == nil).Number(), w.stored(target, before).Number()))
+		return logic.Number(new(big.Rat).Sub(w.Value(logic.Ref(logic.Now), before && w.view.old == 0).Number(), w.stored(target, before).Number()))
 	}
 	if value := w.changed(target, before); value != nil {
 		return value
 	}
-	if v := w.varOf(target.Symbol()); v == nil || v.Initial == nil || target.Symbol() != v.Value {
+	if v := w.varOf(target.Symbol()); v == nil || v.Initial == nil || v.Heap != nil || target.Symbol() != v.Value {
 		if w.isRead != nil && !w.isRead[target] {
 			w.isRead[target] = true
 			w.read = append(w.read, target)
@@ -191,9 +205,9 @@ func (w *World) changed(target *logic.Expr, before bool) *logic.Expr {
 	w.load(target.Symbol())
 	switch {
 	case !before || target.Symbol().Kind != logic.Variable:
-		return w.work[target]
-	case w.entry != nil:
-		return w.entry[target]
+		return w.workAt(target, w.view.now)
+	case w.view.old > 0:
+		return w.workAt(target, w.view.old)
 	}
 	return w.undo[target]
 }
@@ -215,12 +229,10 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 			bailout.With(err)
 		}
 		return value
-	case s.Sort.Numeric():
-		return logic.Integer(0)
-	case len(w.Members(s.Sort)) > 0:
+	case s.Sort.Kind == logic.Opaque:
 		return w.Members(s.Sort)[0]
 	}
-	return nil
+	return model.Default(s.Sort)
 }
 
 // varOf returns the variable that a symbol is part of, even if the file declares it too.
@@ -344,8 +356,7 @@ func (w *World) Admit(value, like *logic.Expr) {
 			for _, entry := range entries {
 				if has := w.values[entry]; has != nil {
 					copied := entry.Map(renamed)
-					w.list(copied)
-					w.values[copied] = renamed(has)
+					w.give(copied, renamed(has))
 				}
 			}
 		}
@@ -356,6 +367,7 @@ func (w *World) Admit(value, like *logic.Expr) {
 func (w *World) snapshot() *World {
 	copied := *w
 	copied.values, copied.undo, copied.work, copied.isRead = maps.Clone(w.values), maps.Clone(w.undo), layer{}, nil
+	copied.past, copied.view = nil, view{}
 	copied.targets, copied.listed = maps.Clone(w.targets), maps.Clone(w.listed)
 	copied.reader = model.Reader{World: &copied, Solver: w.reader.Solver}
 	return &copied
