@@ -3,6 +3,7 @@ package inputs
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -20,11 +21,12 @@ type answer struct {
 // A compiler unrolls loops, and reads the bodies of callees.
 type compiler struct {
 	*symbolic.Compiler
-	w      *world
-	tables []*table                // of the call at hand
-	nested map[*spec.Procedure]int // the calls under way
-	begun  map[activeLoop]int      // the rounds under way
-	calls  []answer                // in which made is a flag that the call raises
+	w       *world
+	tables  []*table                // of the call at hand
+	nested  map[*spec.Procedure]int // the calls under way
+	begun   map[activeLoop]int      // the rounds under way
+	calls   []answer                // in which made is a flag that the call raises
+	written int                     // statements
 }
 
 // An activeLoop is a loop in one of the nested calls of its procedure.
@@ -44,6 +46,11 @@ func (c *compiler) fresh(v *spec.Var) (values []*logic.Value) {
 	for _, symbol := range v.Symbols() {
 		var at func(args []*logic.Expr) *logic.Expr
 		switch {
+		case v.Heap != nil && !v.Framed(): // it makes no object, and throws none
+			at = func([]*logic.Expr) *logic.Expr { return number(0) }
+		case v.Heap != nil && v.Keyed():
+			t := c.w.field(v, c.w.objects+newObjects)
+			c.tables, at = append(c.tables, t), t.at
 		case symbol != v.Size:
 			t := c.w.table(symbol, slices.Concat(params, symbol.Params))
 			c.tables, at = append(c.tables, t), t.at
@@ -60,22 +67,81 @@ func (c *compiler) fresh(v *spec.Var) (values []*logic.Value) {
 // the body, so they start from the values of the paths that have not jumped, and a counter stays a number.
 func (c *compiler) rounds(f *symbolic.Frame, loop *spec.Statement) *logic.Expr {
 	computable, body := c.Computable(f, loop.Span, loop.Value), logic.New(logic.OpAssume, logic.Never)
-	if active := (activeLoop{loop, c.nested[f.Procedure]}); c.begun[active] < c.w.rounds && c.w.ctx.Err() == nil {
+	round := slices.Clip(loop.Body)
+	if c.w.audits {
+		computable, round = logic.Sequence(c.Block(f, invariantsOf(loop)), computable), measured(loop)
+	}
+	if active := (activeLoop{loop, c.nested[f.Procedure]}); c.begun[active] < c.w.rounds {
 		c.begun[active]++
-		body = c.Block(f, append(slices.Clip(loop.Body), loop))
+		c.spend(len(round))
+		body = c.Block(f, append(round, loop))
 		c.begun[active]--
 	}
 	return logic.Sequence(computable, logic.Conditional(f.Read(loop.Value), body, logic.Skip))
 }
 
+// mostStatements bounds those that unrolling writes.
+const mostStatements = 3000
+
+func (c *compiler) spend(statements int) {
+	if c.written += statements; c.written > mostStatements || c.w.ctx.Err() != nil {
+		bailout.Errorf("the problem is too large")
+	}
+}
+
+func invariantsOf(loop *spec.Statement) (checks []*spec.Statement) {
+	for _, c := range loop.Invariants {
+		checks = append(checks, &spec.Statement{Kind: spec.Assert, Check: spec.InvariantKept, Span: c.Span, Value: c.Formula})
+	}
+	return checks
+}
+
+// measured returns the body of a loop, and after it the check that its measure has fallen.
+func measured(loop *spec.Statement) (round []*spec.Statement) {
+	d := loop.Decreases
+	if d == nil {
+		return slices.Clip(loop.Body)
+	}
+	var before []*logic.Expr
+	for _, term := range d.Terms {
+		v := spec.NewLocal("measure", logic.Int)
+		before, round = append(before, v.At()), append(round, &spec.Statement{Kind: spec.Assign, Span: d.Span, Target: spec.Location{Var: v}, Value: term})
+	}
+	return append(append(round, loop.Body...), &spec.Statement{Kind: spec.Assert, Check: spec.Decreases, Span: d.Span, Value: symbolic.Falling(before, d.Terms)})
+}
+
+// excused returns the statements of a callee that has a claim of its own. Only its writes can be its caller's fault.
+func excused(statements *logic.Expr) *logic.Expr {
+	return logic.Rewrite(statements, func(s *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
+		if s.Sort().OfValues() {
+			return s
+		}
+		if s.Op() != logic.OpAssert {
+			return s.Map(rewrite)
+		}
+		var parts []*logic.Expr
+		for _, condition := range logic.Conditions(s.Arg(0)) {
+			if condition.Head().Text == spec.MayWrite.String() {
+				parts = append(parts, logic.New(logic.OpAssert, condition))
+			} else {
+				parts = append(parts, logic.New(logic.OpAssume, condition))
+			}
+		}
+		return logic.Sequence(parts...)
+	})
+}
+
 func (c *compiler) invoke(f *symbolic.Frame) *logic.Expr {
 	if p := f.Procedure; !p.Abstract {
-		if c.nested[p] == c.w.depth || c.w.ctx.Err() != nil {
+		if c.nested[p] == c.w.depth {
 			c.w.recurses = true
 			return logic.New(logic.OpAssume, logic.Never)
 		}
 		c.nested[p]++
 		defer func() { c.nested[p]-- }()
+		if c.spend(len(p.Body)); c.w.modular && !p.Inline && p != c.w.procedure {
+			return excused(c.ByBody(f))
+		}
 		return c.ByBody(f)
 	}
 	params, instance := c.Instance(nil)
@@ -86,24 +152,24 @@ func (c *compiler) invoke(f *symbolic.Frame) *logic.Expr {
 	return logic.Sequence(call, logic.New(logic.OpAssign, made, logic.True))
 }
 
-// unmade returns the store with the flags of all calls down.
-func (c *compiler) unmade(store logic.Store) logic.Store {
+// unmade returns a store with the flags of all calls down.
+func (c *compiler) unmade() logic.Store {
 	var flags []*logic.Value
 	for _, call := range c.calls {
 		flags = append(flags, logic.Term(call.made.Symbol(), logic.Never))
 	}
-	return store.With(flags...)
+	return logic.Store{}.With(flags...)
 }
 
-// faults returns when an execution has one, and notes its calls for the case that it runs.
-func (c *compiler) faults(x *logic.Execution, runs *logic.Expr) *logic.Expr {
+// faults returns when an execution has one, and notes its calls.
+func (c *compiler) faults(x *logic.Execution) *logic.Expr {
 	for _, call := range c.calls {
 		flag, instances := call.made.Symbol(), [][]*logic.Expr{nil}
 		if flag.Params != nil {
 			instances = concrete.Tuples(flag.Params, c.w.members)
 		}
 		for _, instance := range instances {
-			call.instance, call.made = instance, c.w.named(logic.And(runs, x.After.At(flag, instance...)), logic.Bool)
+			call.instance, call.made = instance, c.w.named(x.After.At(flag, instance...), logic.Bool)
 			c.w.answers = append(c.w.answers, call)
 		}
 	}
@@ -111,5 +177,5 @@ func (c *compiler) faults(x *logic.Execution, runs *logic.Expr) *logic.Expr {
 	for _, assertion := range x.Assertions {
 		some = logic.Or(some, logic.Not(assertion.Formula))
 	}
-	return logic.And(runs, some)
+	return some
 }

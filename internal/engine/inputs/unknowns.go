@@ -10,30 +10,50 @@ import (
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
+
+// A mode says how a question differs from the plain one.
+type mode struct {
+	hasty  bool // a quantifier over indices or objects is written out, which spares Z3
+	audits bool // the invariants and measures of loops must hold too
+	long   bool // an array may be of any length, with 0 or null past its first entries
+	tidy   bool // Z3 is asked for small numbers in objects too
+}
 
 // A world is a problem within bounds, in which all that is not known is a constant without arguments.
 type world struct {
 	bound
+	mode
 	ctx        context.Context
+	procedure  *spec.Procedure
+	modular    bool
 	population map[*logic.Sort][]*logic.Expr
+	objects    int // at the call
 	calendar   *logic.Calendar
 	facts      []*logic.Expr
 	unknowns   map[*logic.Symbol]bool
 	inputs     map[*logic.Symbol]*table
 	order      []*table // of the inputs
 	grounded   map[*logic.Expr]*logic.Expr
-	empty      *logic.Expr // the sets that are not known are empty
-	recurses   bool        // calls have been cut off at the depth
-	hasty      bool        // an index is taken to be within its array, which spares Z3 the quantifier
-	guessed    bool        // and there has been such an index
+	unfolding  map[*logic.Symbol]int  // how many calls of each defined function are being written out
+	cuts       map[*logic.Symbol]bool // the unknowns that stand where such a call, or a sum, has been cut off
+	empty      *logic.Expr            // the sets that are not known are empty
+	recurses   bool                   // calls have been cut off at the depth
+	guessed    bool                   // haste has left out instances of a quantifier
 	answers    []answer
 }
 
-func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, b bound) *world {
-	w := &world{bound: b, ctx: ctx, calendar: module.Calendar, empty: logic.True, population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{},
-		inputs: map[*logic.Symbol]*table{}, grounded: map[*logic.Expr]*logic.Expr{}}
+func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, p *spec.Procedure, b bound, m mode) *world {
+	w := &world{
+		bound: b, mode: m, ctx: ctx, procedure: p, modular: claim.System.Modular, calendar: module.Calendar, empty: logic.True,
+		population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{}, inputs: map[*logic.Symbol]*table{},
+		grounded: map[*logic.Expr]*logic.Expr{}, unfolding: map[*logic.Symbol]int{}, cuts: map[*logic.Symbol]bool{},
+	}
+	if p.Heap != nil {
+		w.addObjects()
+	}
 	for _, sort := range concrete.Sorts(module) {
 		members := concrete.Quoted(module, claim, sort)
 		for n := range b.instances {
@@ -73,6 +93,9 @@ func (w *world) name(sort *logic.Sort) *logic.Expr {
 
 // unknown returns any value of a sort.
 func (w *world) unknown(sort *logic.Sort) *logic.Expr {
+	if sort.Key != nil {
+		return w.compound(sort, nil)
+	}
 	k, among := w.name(sort), logic.Never
 	for _, member := range w.population[sort] {
 		among = logic.Or(among, logic.Equal(k, member))
@@ -81,6 +104,61 @@ func (w *world) unknown(sort *logic.Sort) *logic.Expr {
 		w.facts = append(w.facts, among)
 	}
 	return k
+}
+
+// between returns any whole number from least to most.
+func (w *world) between(least, most int) *logic.Expr {
+	k := w.name(logic.Int)
+	w.facts = append(w.facts, symbolic.AtMost(number(least), k), symbolic.AtMost(k, number(most)))
+	return k
+}
+
+func number(n int) *logic.Expr { return logic.Integer(int64(n)) }
+
+func numbers(least, most int) (all []*logic.Expr) {
+	for n := least; n <= most; n++ {
+		all = append(all, number(n))
+	}
+	return all
+}
+
+// compound returns any short sequence, or any map that changes only at its [world.pieces].
+func (w *world) compound(sort *logic.Sort, t *spec.Type) *logic.Expr {
+	keys := w.pieces(sort, t)
+	at := func(key *logic.Expr) *logic.Expr {
+		part := func() *logic.Expr {
+			if sort.Element.Key != nil {
+				return w.compound(sort.Element, t)
+			}
+			return w.unknown(sort.Element)
+		}
+		value := part()
+		for _, from := range keys {
+			if sort.Key.Numeric() {
+				value = logic.Ite(symbolic.AtMost(from, key), part(), value)
+			} else {
+				value = logic.Ite(logic.Equal(from, key), part(), value)
+			}
+		}
+		return value
+	}
+	if sort.Kind == logic.Seqs {
+		return symbolic.Core(values.Tabulate(sort.Element, w.between(0, w.entries), at))
+	}
+	return symbolic.Core(values.Lambda(sort, at))
+}
+
+// pieces returns the keys at which an unknown sequence or map of a type, which may be nil, has a new value.
+func (w *world) pieces(sort *logic.Sort, t *spec.Type) []*logic.Expr {
+	switch {
+	case sort.Kind == logic.Seqs:
+		return numbers(1, w.entries-1)
+	case !sort.Key.Numeric():
+		return w.members(sort.Key)
+	case t != nil && t.Kind == spec.Locations && sort.Element == logic.Bool:
+		return numbers(lastField(w.procedure.Heap), w.entries)
+	}
+	return numbers(0, max(w.entries, w.objects+1))
 }
 
 // named returns a small term that equals e, so that what is built on it stays small.
@@ -99,11 +177,15 @@ type table struct {
 	symbol *logic.Symbol
 	keys   [][]*logic.Expr
 	values []*logic.Expr
-	other  *logic.Expr // nil if the keys cover all arguments
+	other  *logic.Expr   // nil if the keys cover all arguments
+	beyond *logic.Symbol // in place of other, an unknown function; or nil
 }
 
 func (t *table) at(args []*logic.Expr) *logic.Expr {
 	value := t.other
+	if t.beyond != nil {
+		value = logic.Ref(t.beyond, args...)
+	}
 	for i, key := range slices.Backward(t.keys) {
 		if value == nil {
 			value = t.values[i]
@@ -115,6 +197,9 @@ func (t *table) at(args []*logic.Expr) *logic.Expr {
 
 // table returns any function of the parameters, within the bounds.
 func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
+	if v := spec.VarOf(s); v != nil && v.Heap != nil && v.Keyed() {
+		return w.field(v, w.objects)
+	}
 	t, isArray := &table{symbol: s}, spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array
 	t.keys = concrete.Tuples(params, func(sort *logic.Sort) (keys []*logic.Expr) {
 		if !sort.Numeric() {
@@ -137,7 +222,7 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 		return keys
 	})
 	for i := range t.keys {
-		t.values = append(t.values, w.unknown(s.Written()))
+		t.values = append(t.values, w.anyValue(s))
 		if spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Set {
 			w.empty = logic.And(w.empty, logic.Not(t.values[i]))
 		}
@@ -146,6 +231,22 @@ func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 		}
 	}
 	return t
+}
+
+// anyValue returns one that an entry of a symbol may have.
+func (w *world) anyValue(s *logic.Symbol) *logic.Expr {
+	if s.Sort.Key != nil {
+		return w.compound(s.Sort, typeOf(s))
+	}
+	return w.unknown(s.Written())
+}
+
+// typeOf returns the source's type of a symbol, or nil.
+func typeOf(s *logic.Symbol) *spec.Type {
+	if v := spec.VarOf(s); v != nil {
+		return v.Type
+	}
+	return nil
 }
 
 // count says for how many rows of an instance something holds.
@@ -171,6 +272,10 @@ func (w *world) inputTable(s *logic.Symbol) *table {
 // input returns what a symbol is at the start.
 func (w *world) input(s *logic.Symbol, args []*logic.Expr) *logic.Expr {
 	switch v := spec.VarOf(s); {
+	case v != nil && v.Heap != nil && v == v.Heap.Allocated:
+		return number(w.objects)
+	case v != nil && v.Heap != nil && v == v.Heap.Thrown:
+		return number(0)
 	case v != nil && s == v.Size && v.Shape == spec.Set:
 		return w.inputTable(v.Value).count(args, isMember)
 	case v != nil && s == v.Count:
@@ -180,94 +285,4 @@ func (w *world) input(s *logic.Symbol, args []*logic.Expr) *logic.Expr {
 		})
 	}
 	return w.inputTable(s).at(args)
-}
-
-// rangeOf returns the values for which a quantifier is written out, or nil.
-func (w *world) rangeOf(e *logic.Expr) (values []*logic.Expr) {
-	switch {
-	case e.Op() != logic.OpForall:
-	case !e.Head().Sort.Numeric():
-		return w.members(e.Head().Sort)
-	case w.hasty && indexes(e.Arg(0), 0, map[*logic.Expr]bool{}):
-		w.guessed = true
-		for i := range w.entries {
-			values = append(values, logic.Integer(int64(i)))
-		}
-	}
-	return values
-}
-
-// indexes reports whether the variable of a quantifier that is so many binders away is the index of an array.
-func indexes(e *logic.Expr, binders int, seen map[*logic.Expr]bool) bool {
-	if e.Closed() || seen[e] {
-		return false
-	}
-	seen[e] = true
-	if s := e.Symbol(); s != nil && spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array && s == spec.VarOf(s).Value && slices.Contains(e.Args(), logic.Bound(binders, logic.Int)) {
-		return true
-	}
-	if e.Op().Binds() {
-		binders++
-	}
-	return slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return indexes(arg, binders, seen) })
-}
-
-// ground writes out the quantifiers over populations, and puts tables in place of inputs.
-func (w *world) ground(e *logic.Expr) *logic.Expr {
-	if w.grounded[e] != nil {
-		return w.grounded[e]
-	}
-	result := logic.True
-	if values := w.rangeOf(e); values != nil {
-		for _, member := range values {
-			result = logic.And(result, w.ground(symbolic.Core(logic.Open(e, member))))
-		}
-	} else {
-		var args []*logic.Expr
-		for _, arg := range e.Args() {
-			args = append(args, w.ground(arg))
-		}
-		if s := e.Symbol(); e.Op() == logic.OpRef && (s.Kind == logic.Constant || s.Kind == logic.Variable) && s.Calendar == nil && !w.unknowns[s] {
-			result = w.input(s, args)
-		} else {
-			result = logic.Rebuild(e, args)
-		}
-	}
-	w.grounded[e] = result
-	return result
-}
-
-// A solution gives the unknowns their values.
-type solution struct {
-	*world
-	values map[*logic.Expr]*logic.Expr
-}
-
-// value returns that of an unknown, or of a value.
-func (s solution) value(e *logic.Expr) *logic.Expr {
-	switch {
-	case e == logic.Never:
-		return logic.False
-	case !s.unknowns[e.Symbol()]:
-		return e
-	case s.values[e] != nil:
-		return s.values[e]
-	}
-	return model.Default(e.Sort())
-}
-
-func (s solution) texts(terms []*logic.Expr) (texts []string) {
-	for _, term := range terms {
-		texts = append(texts, concrete.Text(s.value(term)))
-	}
-	return texts
-}
-
-func (s solution) entriesOf(t *table) (entries []concrete.Entry) {
-	for i, key := range t.keys {
-		entries = append(entries, concrete.Entry{
-			Name: t.symbol.Name, Args: s.texts(key), Value: concrete.Text(s.value(t.values[i])),
-		})
-	}
-	return entries
 }

@@ -2,6 +2,7 @@ package concrete
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -13,6 +14,9 @@ import (
 
 // maxStatements bounds the statements of one call or one step, since a loop may not end.
 const maxStatements = 1_000_000
+
+// ErrTooLong says that a run has been given up.
+var ErrTooLong = errors.New("it has not ended")
 
 // compute evaluates what a body computes, which must be defined.
 func (w *World) compute(e *logic.Expr, at syntax.Span) *logic.Expr {
@@ -64,7 +68,7 @@ func (w *World) run(f *frame, body []*spec.Statement) (jump *spec.Statement) {
 
 func (w *World) countStatement() {
 	if w.statements++; w.statements > cmp.Or(w.trial.Statements, maxStatements) {
-		stopf("it has not ended after the limit of %d statements", w.statements-1)
+		stopf("%w after the limit of %d statements", ErrTooLong, w.statements-1)
 	}
 	if err := w.ctx.Err(); err != nil {
 		bailout.With(err)

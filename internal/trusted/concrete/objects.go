@@ -23,10 +23,9 @@ func ClassOf(h *spec.Heap, o Object) *spec.Type {
 	return nil
 }
 
-// populate gives the heap its objects, and checks that all in it is of the right type.
-func (w *World) populate(h *spec.Heap, objects []Object) {
+// populate gives the heap its objects, and returns the entries of its variables that may not have their first values.
+func (w *World) populate(h *spec.Heap, objects []Object) (entries []*logic.Expr) {
 	w.give(h.Allocated.At(), logic.Integer(int64(len(objects))))
-	var entries []*logic.Expr
 	for i, o := range objects {
 		class, object := ClassOf(h, o), logic.Integer(int64(i+1))
 		if class == nil || o.Length < 0 || o.Length > math.MaxInt32 || o.Length > 0 && class.Elements == nil {
@@ -58,11 +57,7 @@ func (w *World) populate(h *spec.Heap, objects []Object) {
 			entries = append(entries, v.At())
 		}
 	}
-	for _, entry := range entries {
-		if v := spec.VarOf(entry.Symbol()); !w.Holds(typeOf(v, entry.Args())) {
-			stopf("`%s` has a value that is not of its type", v.Name)
-		}
-	}
+	return entries
 }
 
 // typeOf says that an entry of a variable holds a value of its type.

@@ -1,6 +1,7 @@
 package concrete
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -51,14 +52,20 @@ func (r *replay) prepare() *spec.Procedure {
 		}
 		return nil
 	}
+	var entries []*logic.Expr
 	if p.Heap != nil {
-		r.populate(p.Heap, r.run.Objects)
+		entries = r.populate(p.Heap, r.run.Objects)
 	}
 	for _, v := range symbolic.Inputs(p) {
 		if !r.Holds(symbolic.Sized(v)) {
 			stopf("`%s` has a negative length", v.Name)
 		}
-		if !r.Holds(typeOf(v, nil)) {
+		if v.Typed != nil {
+			entries = append(entries, v.At())
+		}
+	}
+	for _, entry := range entries {
+		if v := spec.VarOf(entry.Symbol()); !r.Holds(typeOf(v, entry.Args())) {
 			stopf("`%s` has a value that is not of its type", v.Name)
 		}
 	}
@@ -96,6 +103,12 @@ func (r *replay) tellCall(p *spec.Procedure, fault *Fault) {
 			r.read = append(r.read, target)
 		case !v.Keyed() && v.Framed():
 			r.story.Given = append(r.story.Given, r.names.entry(v, nil))
+		}
+	}
+	for o := range r.run.Objects {
+		if object := logic.Integer(int64(o + 1)); r.names.paths[object] == "" { // only a quantifier reads it
+			path := r.names.path(object)
+			r.story.Given = append(r.story.Given, path+" = "+r.names.object(path, object))
 		}
 	}
 	note := func(text string) { r.story.Notes = append(r.story.Notes, text) }
@@ -136,4 +149,17 @@ func (r *replay) explaining(p *spec.Procedure, fault *Fault) (vars []*spec.Var) 
 		}
 	}
 	return vars
+}
+
+// TellState writes some variables as they are among a run's inputs, whether or not a call may start so. It must run within [Try].
+func TellState(ctx context.Context, h *spec.Heap, run *Run, vars []*spec.Var) []string {
+	w := NewWorld(ctx, nil, nil)
+	w.Input = func(s *logic.Symbol) []logic.Assignment {
+		if v := spec.VarOf(s); v == nil || !slices.Contains(vars, v) && !v.Framed() {
+			return nil
+		}
+		return w.assignments(run.Inputs, s)
+	}
+	w.populate(h, run.Objects)
+	return (&namer{World: w, heap: h, paths: map[*logic.Expr]string{}}).variables(vars)
 }

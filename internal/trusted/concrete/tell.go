@@ -38,6 +38,14 @@ type Scene struct {
 	Changes []string `json:"changes"`
 }
 
+// Lines tells the call of a procedure after its first line.
+func (s *Story) Lines() (lines []string) {
+	if len(s.Given) > 0 {
+		lines = append(lines, "given "+strings.Join(s.Given, ", "))
+	}
+	return append(lines, s.Notes...)
+}
+
 // When returns the time of the step for people, or "" if none has passed.
 func (s Scene) When() string {
 	if s.Date != "" || s.Time == "" {

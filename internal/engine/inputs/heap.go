@@ -1,0 +1,127 @@
+package inputs
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+)
+
+const (
+	// mostObjects bounds the objects that a call starts with.
+	mostObjects = 8
+	// newObjects is how many of the objects that a call makes are known by their numbers.
+	newObjects = 3
+)
+
+// roots returns the parameters and the static fields.
+func roots(p *spec.Procedure) []*spec.Var {
+	if p.Heap == nil {
+		return p.Params
+	}
+	return slices.Concat(p.Params, slices.DeleteFunc(slices.Clone(p.Heap.Vars), func(v *spec.Var) bool { return v.Keyed() || !v.Framed() }))
+}
+
+// needs estimates the objects that a value of a type leads to if none is shared, and notes the classes that they may have.
+func needs(t *spec.Type, rows int, seen map[*spec.Type]int) (most int) {
+	if t == nil {
+		return 0
+	}
+	for _, class := range t.Classes {
+		n, known := seen[class]
+		if !known {
+			seen[class] = 1 // which a class that leads back to itself takes
+			n = 1 + rows*needs(class.Element, rows, seen)
+			for _, v := range class.Fields {
+				n += needs(v.Type, rows, seen)
+			}
+			seen[class] = min(n, mostObjects)
+		}
+		most = max(most, n)
+	}
+	return most
+}
+
+// addObjects gives each object that the call starts with a class and a length. Those of the later ones are left to the statements that make them.
+func (w *world) addObjects() {
+	h, reached := w.procedure.Heap, map[*spec.Type]int{}
+	for _, v := range roots(w.procedure) {
+		w.objects += needs(v.Type, w.entries, reached)
+	}
+	if w.objects > 0 {
+		w.objects = min(w.objects+w.instances-2, mostObjects)
+	}
+	classes, lengths, longest := w.ofObjects(h.Class), w.ofObjects(h.Length), w.entries
+	if w.long {
+		longest = math.MaxInt32
+	}
+	for o := range w.objects {
+		some := logic.Never
+		for _, class := range h.Classes {
+			if reached[class] > 0 {
+				fits := symbolic.AtMost(lengths[o], number(0))
+				if class.Elements != nil {
+					fits = symbolic.AtMost(lengths[o], number(longest))
+				}
+				some = logic.Or(some, logic.And(logic.Equal(classes[o], number(class.Number)), fits))
+			}
+		}
+		w.facts = append(w.facts, some, symbolic.AtMost(number(0), lengths[o]))
+	}
+}
+
+// ofObjects makes the table of the classes or the lengths, and returns its values.
+func (w *world) ofObjects(s *logic.Symbol) []*logic.Expr {
+	t := &table{symbol: s, beyond: &logic.Symbol{Name: s.Name, Kind: logic.Constant, Sort: s.Sort, Params: s.Params}}
+	w.unknowns[t.beyond], w.inputs[s] = true, t
+	for _, object := range numbers(1, w.objects+newObjects) {
+		t.keys, t.values = append(t.keys, []*logic.Expr{object}), append(t.values, w.unknown(logic.Int))
+	}
+	return t.values
+}
+
+// field returns any values for a field, or for the elements of arrays, in the first so many objects.
+func (w *world) field(v *spec.Var, objects int) *table {
+	h, t := v.Heap, &table{symbol: v.Value, other: w.initial(v)}
+	for _, object := range numbers(1, objects) {
+		has := logic.Never
+		for _, class := range h.Classes {
+			if class.Elements == v || slices.Contains(class.Fields, v) {
+				has = logic.Or(has, logic.Equal(w.input(h.Class, []*logic.Expr{object}), number(class.Number)))
+			}
+		}
+		add := func(exists *logic.Expr, keys ...*logic.Expr) {
+			value := w.anyValue(v.Value)
+			if v.Value.Sort.Key == nil {
+				w.facts = append(w.facts, logic.Or(exists, logic.Equal(value, t.other)))
+			}
+			t.keys, t.values = append(t.keys, keys), append(t.values, value)
+		}
+		if len(v.Value.Params) == 1 {
+			add(has, object)
+			continue
+		}
+		for _, i := range numbers(0, w.entries-1) {
+			add(logic.And(has, logic.New(logic.OpLess, i, w.input(h.Length, []*logic.Expr{object}))), object, i)
+		}
+	}
+	return t
+}
+
+func (w *world) initial(v *spec.Var) *logic.Expr {
+	return w.ground(symbolic.Core(cmp.Or(v.Initial, model.Default(v.Value.Sort))))
+}
+
+// lastField returns the least of the numbers by which sets of locations know the fields.
+func lastField(h *spec.Heap) (least int) {
+	for _, v := range h.Vars {
+		if v.Field != nil {
+			least = min(least, v.Field.Number)
+		}
+	}
+	return least
+}
