@@ -19,8 +19,8 @@ const (
 	testStatements = 2000
 )
 
-// test tries random calls: small ones in round 0, and then longer arrays and extreme numbers. It reports whether none breaks the contract.
-func (s *search) test(p *spec.Procedure, round int) bool {
+// test tries random calls: small ones in round 0, and then longer arrays and extreme numbers.
+func (s *search) test(p *spec.Procedure, round int) {
 	g := &generator{Rand: rand.New(rand.NewPCG(uint64(round), 1)), procedure: p, literals: literals(p)}
 	for tries, calls, unending := 0, 0, 0; tries < mostTries && calls < mostCalls && unending < 3 && s.Run == nil && s.ctx.Err() == nil; tries++ {
 		g.size, g.extreme = 1+min(tries/8, 2), round > 0 && tries%2 == 0
@@ -34,7 +34,6 @@ func (s *search) test(p *spec.Procedure, round int) bool {
 			unending++
 		}
 	}
-	return s.Run == nil
 }
 
 // literals returns the whole numbers that a procedure is written with.

@@ -49,37 +49,46 @@ type search struct {
 // Search goes on until it finds a run, reaches its bounds, or the context ends.
 func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session) Result {
 	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
-	all := func(try func(*spec.Procedure) bool) bool {
-		return !slices.ContainsFunc(claim.System.Procedures, func(p *spec.Procedure) bool { return s.Run != nil || ctx.Err() != nil || !try(p) })
+	each := func(try func(*spec.Procedure)) {
+		for _, p := range claim.System.Procedures {
+			if s.Run == nil && ctx.Err() == nil {
+				try(p)
+			}
+		}
 	}
-	// Z3 gives the plainest numbers, but objects are far cheaper to try than to solve for.
-	all(func(p *spec.Procedure) bool { return p.Heap == nil || s.test(p, 0) })
-	solvable := true
+	each(func(p *spec.Procedure) {
+		if p.Heap != nil { // Z3 gives the plainest numbers, but objects are far cheaper to try than to solve for
+			s.test(p, 0)
+		}
+	})
 	for i, b := range bounds {
-		recurses := false
-		solvable = solvable && all(func(p *spec.Procedure) bool {
-			w, settled := s.solve(p, b, mode{})
-			recurses = recurses || w.recurses
-			return settled
+		worst, recurses := none, false
+		each(func(p *spec.Procedure) {
+			w, outcome := s.solve(p, b, mode{})
+			worst, recurses = max(worst, outcome), recurses || w.recurses
 		})
-		if solvable && i < len(bounds)-1 {
+		if worst == none && ctx.Err() == nil && b.entries >= bounds[max(i-1, 0)].entries {
 			s.Reached = fmt.Sprintf("with up to %d entries in an array and %d rounds of a loop", b.entries, b.rounds)
 			if recurses {
 				s.Reached += fmt.Sprintf(", and calls up to %d deep,", b.depth)
 			}
 		}
-		if i > 0 {
-			continue
+		if i == 0 {
+			each(func(p *spec.Procedure) { s.test(p, 1) })
+			each(func(p *spec.Procedure) {
+				if s.Annotation == nil && annotated(p) {
+					s.solve(p, b, mode{audits: true})
+				}
+			})
+			each(func(p *spec.Procedure) {
+				if p.Heap != nil && slices.ContainsFunc(claim.System.Checks, func(c spec.Check) bool { return c.Kind == spec.NoOverflow }) {
+					s.solve(p, b, mode{long: true})
+				}
+			})
 		}
-		all(func(p *spec.Procedure) bool {
-			if s.test(p, 1) && s.Annotation == nil && annotated(p) {
-				s.solve(p, b, mode{audits: true})
-			}
-			if s.Run == nil && p.Heap != nil && slices.ContainsFunc(claim.System.Checks, func(c spec.Check) bool { return c.Kind == spec.NoOverflow }) {
-				s.solve(p, b, mode{long: true})
-			}
-			return true
-		})
+		if worst == tooHard {
+			break
+		}
 	}
 	return s.Result
 }
@@ -93,25 +102,37 @@ func annotated(p *spec.Procedure) bool {
 	return false
 }
 
-// solve asks Z3 for a call within a bound. It reports whether there certainly is none.
-func (s *search) solve(p *spec.Procedure, b bound, m mode) (w *world, none bool) {
+// An outcome is what Z3 has said of the calls within a bound.
+type outcome uint8
+
+const (
+	none outcome = iota
+	some         // of which the interpreter may not have agreed
+	tooHard
+)
+
+// solve asks Z3 for a call within a bound, and tries it.
+func (s *search) solve(p *spec.Procedure, b bound, m mode) (w *world, _ outcome) {
 	for _, m.hasty = range []bool{true, false} {
-		w = newWorld(s.ctx, s.module, s.claim, p, b, m)
-		var values *solution
+		var run *concrete.Run
 		err := concrete.Try(func() {
+			w = newWorld(s.ctx, s.module, s.claim, p, b, m)
 			c := w.compiler()
 			statements := symbolic.Asserting(c.Verify(p))
-			values = w.solve(s.solver, c.faults(logic.Execute(c.unmade(), statements)))
+			if values := w.solve(s.solver, c.faults(logic.Execute(c.unmade(), statements))); values != nil {
+				run = values.run(s.module)
+			}
 		})
-		if err != nil || values == nil {
-			return w, err == nil
-		}
-		var run *concrete.Run
-		if concrete.Try(func() { run = values.run(s.module) }) != nil || s.try(p, run, concrete.Trial{Audits: true}, s.solver) != nil && !w.guessed || s.Run != nil || m != (mode{hasty: true}) {
-			break
+		switch {
+		case err != nil:
+			return new(world), tooHard
+		case run == nil:
+			return w, none
+		case s.try(p, run, concrete.Trial{Audits: true}, s.solver) == nil || !w.guessed || m.audits || m.long:
+			return w, some
 		}
 	}
-	return w, false
+	return w, some
 }
 
 // try replays a run, and keeps it if it breaks the contract or an annotation. The error says why it does neither.

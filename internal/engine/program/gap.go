@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/engine/inputs"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -56,6 +57,9 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 	if g.check == nil {
 		return []string{g.reason.Error()}
 	}
+	if state := inputs.Weakness(ctx, module, claim, g.check, solver); state != "" {
+		return []string{Trouble(g.check), "  " + state}
+	}
 	if !errors.Is(g.reason, sequent.ErrSideGoal) {
 		advice := "an `assert` of a step in between may help"
 		if ctx.Err() != nil {
@@ -64,6 +68,9 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 		return []string{fmt.Sprintf("%s: Z3 could neither prove nor refute `%s` (%s); %s", g.check.Span.Location(), concrete.Excerpt(g.check.Span), g.check.Kind, advice)}
 	}
 	lines := []string{Trouble(g.check)}
+	if claim.System.Procedures[0].Heap != nil { // whose state is told only if a small one is found
+		return lines
+	}
 	found, err := solver.Solve(ctx, []smt.State{{Formulas: with(g.given, logic.Not(g.goal))}})
 	if err != nil || found.Unsat {
 		return lines

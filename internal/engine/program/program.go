@@ -32,7 +32,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 			return decide.Outcome{}, found.Run
 		}
 	}
-	for effort := easy + 1; effort <= utmost && open != nil && open.mayHold() && ctx.Err() == nil; effort++ {
+	for effort := easy + 1; effort <= utmost && open != nil && open.mayHold() && found.Annotation == nil && ctx.Err() == nil; effort++ {
 		open = p.attempt(effort)
 	}
 	switch {
@@ -41,7 +41,15 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	case isUnusable(open.reason):
 		return decide.Outcome{Reason: open.reason}, nil
 	}
-	lines := open.explain(ctx, decider.Solver(), module, claim)
+	var lines []string
+	if story := found.Annotation; story != nil {
+		lines = []string{story.End, "  in the call " + story.Call}
+		for _, line := range story.Lines() {
+			lines = append(lines, "  "+line)
+		}
+	} else {
+		lines = open.explain(ctx, decider.Solver(), module, claim)
+	}
 	if found.Reached != "" {
 		lines = append(lines, "no run "+found.Reached+" breaks the claim")
 	}

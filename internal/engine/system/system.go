@@ -174,7 +174,8 @@ func ProveQuickly(ctx context.Context, decider *decide.Decider, claim *spec.Clai
 func Refute(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) (found bounded.Result) {
 	within(ctx, 0, func(ctx context.Context) {
 		if claim.System.Property == nil {
-			found = bounded.Result(inputs.Search(ctx, module, claim, decider.Solver()))
+			call := inputs.Search(ctx, module, claim, decider.Solver())
+			found.Run, found.Story = call.Run, call.Story
 		} else {
 			found = bounded.Search(ctx, module, claim, decider.Solver(), bounded.Plan{})
 		}
@@ -183,9 +184,7 @@ func Refute(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 }
 
 func (q *inquiry) refute(ctx context.Context, plan bounded.Plan) {
-	if q.claim.System.Property == nil {
-		q.found = bounded.Result(inputs.Search(ctx, q.module, q.claim, q.decider.Solver()))
-	} else if found := bounded.Search(ctx, q.module, q.claim, q.decider.Solver(), plan); found.Run != nil || plan.Events == nil {
+	if found := bounded.Search(ctx, q.module, q.claim, q.decider.Solver(), plan); found.Run != nil || plan.Events == nil {
 		q.found = found
 	}
 }

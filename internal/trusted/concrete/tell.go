@@ -38,7 +38,7 @@ type Scene struct {
 	Changes []string `json:"changes"`
 }
 
-// Lines tells the call of a procedure after its first line.
+// Lines tells what the run was given, and what a call did.
 func (s *Story) Lines() (lines []string) {
 	if len(s.Given) > 0 {
 		lines = append(lines, "given "+strings.Join(s.Given, ", "))

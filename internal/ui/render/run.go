@@ -20,10 +20,7 @@ func (s Style) systemRun(w io.Writer, story *concrete.Story) {
 	default:
 		line("by a run of %s:", Count(len(story.Steps), "step"))
 	}
-	if len(story.Given) > 0 {
-		line("  given %s", strings.Join(story.Given, ", "))
-	}
-	for _, note := range story.Notes {
+	for _, note := range story.Lines() {
 		line("  %s", note)
 	}
 	events, width := make([]string, len(story.Steps)), 0
