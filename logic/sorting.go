@@ -42,7 +42,7 @@ func (e *Expr) infer() error {
 	if err := e.inferFromOperands(); err != nil {
 		return err
 	}
-	if e.sort.Key != nil || e.Symbol() != nil && e.Symbol().Definition != nil {
+	if e.sort.Key != nil || e.head.Sort != nil && e.head.Sort.Key != nil || e.Symbol() != nil && e.Symbol().Definition != nil {
 		e.traits |= Compound | Data
 	}
 	if e.sort != Bool && e.sort.OfValues() && e.Has(Modal) {

@@ -17,6 +17,9 @@ func texts(formulas ...*logic.Expr) (found []*logic.Expr) {
 		if seen[e] = true; e.Op() == logic.OpText {
 			found = append(found, e)
 		}
+		if s := e.Symbol(); s != nil && s.Definition != nil && s.Definition.Value != nil {
+			visit(s.Definition.Value)
+		}
 		for _, arg := range e.Args() {
 			visit(arg)
 		}

@@ -16,11 +16,15 @@ func (s *Session) Attempt(ctx context.Context, formulas []*logic.Expr, work int)
 	defer s.mutex.Unlock()
 	solution, err := s.memory.answer(formulas, wantVerdict, func() (Solution, error) {
 		states := []State{{Formulas: formulas}}
-		q, err := s.prepare(states, wantVerdict, anyModel, nil, window{})
+		limit := Work(max(1, work/stepsPerWork))
+		if aboutValues(states[0]) {
+			return s.refute(Allowing(ctx, limit), states, wantVerdict, rounds[:])
+		}
+		q, err := s.prepare(states, wantVerdict, anyModel, nil, window{}, 0)
 		if err != nil {
 			return Solution{}, err
 		}
-		solution, err := s.follow(ctx, states, q, plan{anyModel, plainly}, Work(max(1, work/stepsPerWork)))
+		solution, err := s.follow(ctx, states, q, plan{anyModel, plainly}, limit)
 		if err == nil && !solution.Unsat && q.approximate {
 			err = errNoDates
 		}

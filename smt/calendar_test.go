@@ -107,7 +107,7 @@ func TestZ3IsToldTheTruthOfTheCalendar(t *testing.T) {
 			}
 			near := window{days: [][2]int64{{day - 300, day + 900}}}
 			expect := func(want bool, w window, formulas ...*logic.Expr) {
-				q, err := s.prepare([]State{{Formulas: formulas}}, wantVerdict, anyModel, nil, w)
+				q, err := s.prepare([]State{{Formulas: formulas}}, wantVerdict, anyModel, nil, w, 0)
 				if err != nil {
 					t.Fatal(err)
 				}

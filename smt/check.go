@@ -50,8 +50,8 @@ func (s *Session) settle(ctx context.Context, states []State, want want) (Soluti
 	return s.answer(ctx, states, want, rounds[:])
 }
 
-func (s *Session) prepare(states []State, want want, spare int, general *query, w window) (*query, error) {
-	q, err := encode(states, want, spare, general, w)
+func (s *Session) prepare(states []State, want want, spare int, general *query, w window, e effort) (*query, error) {
+	q, err := encode(states, want, spare, general, w, e)
 	if err != nil {
 		return nil, err
 	}

@@ -193,7 +193,7 @@ func TestSharedTermsAreWrittenOnce(t *testing.T) {
 	for range 200 {
 		sum = logic.New(logic.OpAdd, sum, sum)
 	}
-	q, err := encode([]State{{Formulas: []*logic.Expr{logic.New(logic.OpLess, sum, x)}}}, wantCore, anyModel, nil, window{})
+	q, err := encode([]State{{Formulas: []*logic.Expr{logic.New(logic.OpLess, sum, x)}}}, wantCore, anyModel, nil, window{}, 0)
 	if err != nil || len(q.text) > 20_000 {
 		t.Errorf("a sum of 2^200 terms: %v", err)
 	}

@@ -15,17 +15,14 @@ func (s *Session) pursue(ctx context.Context, states []State, general *query, li
 	if general.calendars != nil && len(general.text) > maxQuick && len(limits) > 1 {
 		limits = limits[1:]
 	}
-	if i := slices.IndexFunc(limits, func(limit Work) bool { return limit >= most }); most > 0 && i >= 0 {
-		limits = append(limits[:i:i], most)
-	}
 	queries, plans, failure := map[int]*query{anyModel: general}, general.plans(), errNoFiniteModel
-	for _, limit := range limits {
+	for _, limit := range allowed(ctx, limits) {
 		var slow []plan
 		for _, p := range plans {
 			var solution Solution
 			var err error
 			if queries[p.spare] == nil {
-				queries[p.spare], err = s.prepare(states, general.want, p.spare, general, general.window)
+				queries[p.spare], err = s.prepare(states, general.want, p.spare, general, general.window, 0)
 			}
 			if err == nil {
 				solution, err = s.follow(ctx, states, queries[p.spare], p, limit)

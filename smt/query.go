@@ -33,6 +33,10 @@ type query struct {
 	nested    bool // a quantifier stands in another
 	unbounded bool // a model of it may be infinite
 
+	effort   effort
+	efforts  uint8 // a bit for each effort that has facts to add
+	computes bool  // a function is applied to values
+
 	window      window
 	approximate bool // outside the window, it leaves some of a calendar open
 	calendars   []*dates
@@ -125,6 +129,8 @@ type encoder struct {
 	facts        []string // hold in every model
 	named        map[subject]*function
 	sorts        map[*logic.Sort]string
+	compounds    map[*logic.Sort]names
+	shapes       map[termKey]string // the functions for lambdas
 	enums        map[int]bool
 	scopes       []*scope                 // the query's own, and one for each quantifier around the current term
 	denominators map[*logic.Expr]*big.Int // nil until something is rounded
@@ -137,9 +143,10 @@ type encoder struct {
 }
 
 // encode returns the query for the states. With spare rows it is the finite form of general.
-func encode(states []State, want want, spare int, general *query, w window) (*query, error) {
-	c := &encoder{query: query{want: want, window: w}, states: states, spare: spare, scopes: []*scope{newScope("", 1)},
-		named: map[subject]*function{}, sorts: map[*logic.Sort]string{}, enums: map[int]bool{}}
+func encode(states []State, want want, spare int, general *query, w window, e effort) (*query, error) {
+	c := &encoder{query: query{want: want, window: w, effort: e}, states: states, spare: spare, scopes: []*scope{newScope("", 1)},
+		named: map[subject]*function{}, sorts: map[*logic.Sort]string{}, enums: map[int]bool{},
+		compounds: map[*logic.Sort]names{}, shapes: map[termKey]string{}}
 	if spare > 0 {
 		c.open = map[subject]bool{}
 		for _, f := range general.functions {
@@ -174,8 +181,8 @@ func encode(states []State, want want, spare int, general *query, w window) (*qu
 	if c.refusal != nil {
 		return nil, c.refusal
 	}
-	for _, f := range c.functions {
-		c.declare(f)
+	for i := 0; i < len(c.functions); i++ { // a sort may bring one more
+		c.declare(c.functions[i])
 	}
 	for _, d := range c.domains {
 		c.populate(d)
@@ -247,6 +254,9 @@ func (c *encoder) function(s subject, sort *logic.Sort) *function {
 		c.confineNow(f)
 		c.named[s] = f
 		c.functions = append(c.functions, f)
+		if s.symbol != nil && s.symbol.Definition != nil {
+			c.explain(f)
+		}
 	}
 	return f
 }
@@ -271,11 +281,7 @@ func (c *encoder) declare(f *function) {
 	if f.limited || f.open > 0 && c.spare > 0 {
 		c.tabulate(f)
 	} else {
-		params := make([]string, len(f.params))
-		for i, sort := range f.params {
-			params[i] = c.sort(sort)
-		}
-		c.declarations.WriteString("(declare-fun " + f.name + " (" + strings.Join(params, " ") + ") " + c.sort(f.sort) + ")\n")
+		c.declareFunction(f.name, f.params, f.sort)
 	}
 	c.unbounded = c.unbounded || f.open > 0
 	if f.role == count {
@@ -283,4 +289,12 @@ func (c *encoder) declare(f *function) {
 			c.facts = append(c.facts, apply("<=", "0", f.at(key)))
 		}
 	}
+}
+
+func (c *encoder) declareFunction(name string, params []*logic.Sort, result *logic.Sort) {
+	sorts := make([]string, len(params))
+	for i, sort := range params {
+		sorts[i] = c.sort(sort)
+	}
+	c.declarations.WriteString("(declare-fun " + name + " (" + strings.Join(sorts, " ") + ") " + c.sort(result) + ")\n")
 }

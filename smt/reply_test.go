@@ -45,7 +45,7 @@ func FuzzReplies(f *testing.F) {
 	parse := parser(f, declarations)
 	var queries []*query
 	for _, text := range []string{`price > 1`, `traffic > 1`, `busy`, `level = low`, `first = "x"`, `done(pay(3) & lower)`, `rate(2) > 1`} {
-		q, err := encode([]State{{Formulas: parse(text)}}, wantModel, anyModel, nil, window{})
+		q, err := encode([]State{{Formulas: parse(text)}}, wantModel, anyModel, nil, window{}, 0)
 		if err != nil {
 			f.Fatal(err)
 		}

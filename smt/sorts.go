@@ -26,6 +26,8 @@ func (c *encoder) sort(sort *logic.Sort) string {
 	switch {
 	case sort.Kind == logic.BuiltIn:
 		return sort.Name
+	case sort.Key != nil:
+		return c.compound(sort)["M"]
 	case c.sorts[sort] != "":
 	case enumerated(sort):
 		// Enums of one size share a datatype, so that a name never changes its
@@ -54,7 +56,7 @@ func member(sort *logic.Sort, i int) string {
 
 // domain returns the domain of a sort, or nil if the sort is not opaque.
 func (c *encoder) domain(sort *logic.Sort) *domain {
-	if sort.Kind == logic.BuiltIn || enumerated(sort) {
+	if sort.Kind == logic.BuiltIn || sort.Key != nil || enumerated(sort) {
 		return nil
 	}
 	c.sort(sort)

@@ -47,15 +47,9 @@ func (s *scope) around(body string) string {
 
 // read returns a short text for a term or a formula of the current state.
 func (c *encoder) read(r reading) string {
-	e, key, home := r.expr, termKey{r, rigid}, c.scopes[0]
-	if !e.Closed() {
+	key, home := c.keyOf(r), c.scopes[0]
+	if !r.expr.Closed() {
 		home = c.scopes[len(c.scopes)-1]
-	}
-	switch {
-	case e.Rigid():
-		key.frame = rigid
-	case readsPast(e):
-		key.past = c.past
 	}
 	text, known := home.terms[key]
 	if known || c.refusal != nil {
@@ -64,6 +58,17 @@ func (c *encoder) read(r reading) string {
 	text = c.shorten(home, c.spell(r))
 	home.terms[key] = text
 	return text
+}
+
+func (c *encoder) keyOf(r reading) termKey {
+	key := termKey{r, rigid}
+	switch {
+	case r.expr.Rigid():
+		key.frame = rigid
+	case readsPast(r.expr):
+		key.past = c.past
+	}
+	return key
 }
 
 // shorten returns a text, or a name for it if it is long.
@@ -122,6 +127,10 @@ func (c *encoder) spell(r reading) string {
 		return apply("to_int", c.as(logic.Real, r, e.Arg(0)))
 	case logic.OpForall:
 		return c.forall(r)
+	case logic.OpLambda:
+		return c.lambda(r)
+	case logic.OpSelect, logic.OpLength, logic.OpSeqOf:
+		return c.operation(r)
 	case logic.OpOk:
 		return c.function(subject{okay, nil, r.frame}, logic.Bool).name
 	case logic.OpMarkO:
@@ -133,6 +142,9 @@ func (c *encoder) spell(r reading) string {
 	case logic.OpExactly:
 		return c.exactly(c.occurrences(e))
 	case logic.OpEqual, logic.OpLess:
+		if e.Arg(0).Sort().Key != nil {
+			return c.same(r)
+		}
 		if simpler := ofInstants(e); simpler != nil {
 			return c.read(reading{simpler, r.frame})
 		}
@@ -189,6 +201,7 @@ func (c *encoder) reference(r reading) string {
 		s.frame = c.past
 	}
 	f := c.function(s, e.Sort())
+	c.computes = c.computes || s.symbol.Definition != nil && e.Closed() && len(logic.Symbols(e)) == 1
 	if d := c.domain(e.Sort()); d != nil {
 		d.terms++
 	}

@@ -123,7 +123,10 @@ var errNoDates = undecided(GaveUp, "Z3 found neither a contradiction nor real da
 // answer settles a query. If Z3 satisfies it with a calendar that it has partly
 // made up, it is given more and more of the real one.
 func (s *Session) answer(ctx context.Context, states []State, want want, limits []Work) (Solution, error) {
-	q, err := s.prepare(states, want, anyModel, nil, window{})
+	if slices.ContainsFunc(states, aboutValues) {
+		return s.refute(ctx, states, want, limits)
+	}
+	q, err := s.prepare(states, want, anyModel, nil, window{}, 0)
 	if err != nil {
 		return Solution{}, err
 	}
@@ -132,7 +135,7 @@ func (s *Session) answer(ctx context.Context, states []State, want want, limits 
 		return solution, err
 	}
 	for _, w := range q.windows() {
-		if q, err = s.prepare(states, want, anyModel, nil, w); err != nil {
+		if q, err = s.prepare(states, want, anyModel, nil, w, 0); err != nil {
 			return Solution{}, err
 		}
 		if w.whole { // too large to be quick

@@ -3,6 +3,7 @@ package smt
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 )
 
@@ -43,4 +44,13 @@ func Allowing(ctx context.Context, most Work) context.Context {
 func allowance(ctx context.Context) Work {
 	most, _ := ctx.Value(allowanceKey{}).(Work)
 	return most
+}
+
+// allowed cuts the shares off at the allowance.
+func allowed(ctx context.Context, limits []Work) []Work {
+	most := allowance(ctx)
+	if i := slices.IndexFunc(limits, func(limit Work) bool { return limit >= most }); most > 0 && i >= 0 {
+		return append(limits[:i:i], most)
+	}
+	return limits
 }

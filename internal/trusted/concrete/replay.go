@@ -13,6 +13,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -140,7 +141,7 @@ func Quoted(module *spec.Module, claim *spec.Claim, sort *logic.Sort) (texts []*
 	for _, law := range module.Laws {
 		formulas = append(formulas, law.Formula, symbolic.Core(law.Formula))
 	}
-	for e := range logic.Subexprs(formulas...) {
+	for e := range logic.Subexprs(values.WithDefinitions(formulas...)...) {
 		if e.Op() == logic.OpText && e.Sort() == sort {
 			texts = append(texts, e)
 		}

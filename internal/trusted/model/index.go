@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -67,7 +68,7 @@ func newIndex(g *Graph, formulas []*logic.Expr) (*index, error) {
 		return nil, err
 	}
 	formulas = slices.DeleteFunc(slices.Clone(formulas), func(f *logic.Expr) bool { return !f.Has(logic.Data) })
-	for e := range logic.Subexprs(formulas...) {
+	for e := range logic.Subexprs(values.WithDefinitions(formulas...)...) {
 		if e.Op() == logic.OpText {
 			x.name(e)
 		}
@@ -98,7 +99,7 @@ func (x *index) addValues(g *Graph) error {
 		return errors.New("the domain holds something that is not a value")
 	}
 	for _, a := range g.Constants {
-		if !x.isTarget(a.Target, logic.Constant, logic.Witness) || a.Target.Symbol().Calendar != nil || !x.isValueFor(a) || x.constants[a.Target] != nil {
+		if !x.isTarget(a.Target, logic.Constant, logic.Witness) || a.Target.Symbol().Calendar != nil || a.Target.Symbol().Definition != nil || !x.isValueFor(a) || x.constants[a.Target] != nil {
 			return fmt.Errorf("the constants cannot hold %v = %v", notation.String(a.Target), notation.String(a.Value))
 		}
 		x.constants[a.Target] = a.Value
@@ -181,10 +182,15 @@ func (x *index) name(v *logic.Expr) bool {
 	if v == nil || !IsValue(v) {
 		return false
 	}
-	if v.Op() != logic.OpText && v.Op() != logic.OpNumber || x.isNamed[v] {
+	if v.Op() != logic.OpText && v.Op() != logic.OpNumber && v.Sort().Key == nil || x.isNamed[v] {
 		return true
 	}
 	x.isNamed[v] = true
+	for part := range logic.Subexprs(v) {
+		if part.Op() == logic.OpText {
+			x.name(part)
+		}
+	}
 	for _, sort := range slices.Compact([]*logic.Sort{v.Sort(), logic.Real}) {
 		if sort.Accepts(v.Sort()) && (!sort.Numeric() || len(x.named[sort]) < maxSamples) {
 			x.named[sort] = append(x.named[sort], v)

@@ -46,6 +46,9 @@ func (r *Reader) equal(x, y value) (bool, error) {
 	if x.written == y.written {
 		return true, nil
 	}
+	if x.written != nil && x.written.Sort().Key != nil {
+		return r.alike(x, y)
+	}
 	// Of two generic values, the later meets the earlier.
 	for _, s := range slices.Backward(r.generics) {
 		if s.name == y.written {

@@ -35,6 +35,8 @@ type Reader struct {
 
 	ctx      context.Context
 	known    map[reading]result
+	called   map[*logic.Expr]result // of functions, with values for arguments
+	calls    int                    // how many are under way
 	generics []*generic
 	spare    map[genericKey]*logic.Expr
 	settled  map[*logic.Expr]result // what the solver said
@@ -113,7 +115,7 @@ func closedCore(e *logic.Expr) (*logic.Expr, error) {
 
 // afresh reads in a World that may have changed.
 func (r *Reader) afresh(at reading) (value, error) {
-	r.known = nil
+	r.known, r.called = nil, nil
 	return r.read(at)
 }
 
@@ -151,6 +153,8 @@ func (r *Reader) evaluate(at reading) (value, error) {
 		return r.done(at)
 	case logic.OpForall:
 		return r.forall(at)
+	case logic.OpLambda, logic.OpSelect, logic.OpSeqOf, logic.OpLength:
+		return r.compound(at)
 	case logic.OpNot:
 		v, err := r.read(at.operand(0))
 		return truth(!v.isTrue()), err
@@ -211,6 +215,12 @@ func (r *Reader) symbol(at reading) (value, error) {
 	if s.Kind == logic.Member {
 		return valueOf(e), nil
 	}
+	if s.Definition != nil {
+		return r.call(at)
+	}
+	if slices.ContainsFunc(s.Params, func(p logic.Param) bool { return p.Sort.Key != nil }) {
+		return value{}, &Undefined{fmt.Sprintf("`%s` takes a map or a sequence, and has no definition", s.Name)}
+	}
 	before := at.before || e.Op() == logic.OpOld
 	if e.Op() == logic.OpRef && len(s.Params) == 0 {
 		return r.lookUp(e, before)
@@ -227,11 +237,7 @@ func (r *Reader) symbol(at reading) (value, error) {
 			r.matches(values, target) // so that the generic value meets the arguments that are set
 		}
 	}
-	args := make([]*logic.Expr, len(values))
-	for i, v := range values {
-		args[i] = v.expr()
-	}
-	return r.lookUp(logic.Ref(s, args...), before)
+	return r.lookUp(logic.Ref(s, exprs(values)...), before)
 }
 
 func (r *Reader) lookUp(target *logic.Expr, before bool) (value, error) {

@@ -1,6 +1,9 @@
 package model
 
 import (
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -36,9 +39,14 @@ func (r *Reader) decide(sentence *logic.Expr) (value, error) {
 	denial, doubt := []*logic.Expr{logic.Not(core)}, ""
 	valid, err := r.Solver.Contradictory(r.ctx, denial)
 	switch {
-	case err != nil || valid:
+	case valid:
+	case core.Has(logic.Compound):
+		doubt = "a quantifier over maps, sequences or the arguments of a function was not settled"
+	case err != nil:
 	case core.Has(logic.Divides):
 		doubt = "a divisor may be zero"
+	case core.MentionsFunc(values.IsUnspecified):
+		doubt = "a sequence is read where it has no element"
 	case !core.MentionsFunc(func(s *logic.Symbol) bool { return s.Calendar != nil }):
 	case universal(core): // then the dates of a solution are real
 		var solution smt.Solution
@@ -49,7 +57,7 @@ func (r *Reader) decide(sentence *logic.Expr) (value, error) {
 	}
 	if doubt != "" {
 		var refutable bool
-		if refutable, err = r.Solver.Contradictory(r.ctx, []*logic.Expr{core}); err == nil && !refutable {
+		if refutable, err = r.Solver.Contradictory(r.ctx, []*logic.Expr{core}); !refutable && (err == nil || core.Has(logic.Compound)) {
 			return value{}, &Undefined{doubt}
 		}
 	}
@@ -108,11 +116,13 @@ func (f *filler) rewrite(at filling) *logic.Expr {
 		return f.variable(e, at.scope)
 	case logic.OpForall:
 		return f.quantifier(at)
+	case logic.OpLambda:
+		return f.lambda(at)
 	case logic.OpMarkO, logic.OpMarkF:
 		f.err = errUnguarded // only a mark without a value comes this far
 		return standIn(e)
 	case logic.OpRef, logic.OpOld:
-		if e.Symbol().Calendar != nil {
+		if e.Symbol().Calendar != nil || e.Symbol().Definition != nil {
 			break
 		}
 		return f.table(e.Map(operand), at.before || e.Op() == logic.OpOld)
@@ -150,7 +160,7 @@ func (f *filler) quantifier(at filling) *logic.Expr {
 	sort := at.expr.Head().Sort
 	values, complete := f.domain(sort)
 	if !complete {
-		if !sort.Numeric() {
+		if !allBuiltIn(sort) {
 			f.err = errUnguarded // the solver would take the sort to be of any size
 		}
 		x := &logic.Symbol{Name: "x", Kind: logic.Witness, Sort: sort}
@@ -161,6 +171,12 @@ func (f *filler) quantifier(at filling) *logic.Expr {
 		all = logic.And(all, body(v))
 	}
 	return all
+}
+
+func (f *filler) lambda(at filling) *logic.Expr {
+	return values.Lambda(at.expr.Sort(), func(key *logic.Expr) *logic.Expr {
+		return f.fill(filling{at.expr.Arg(0), &scope{outer: at.scope, value: key}, at.before})
+	})
 }
 
 // table writes a symbol's value as a choice among the arguments for which it has one.
@@ -174,6 +190,9 @@ func (f *filler) table(e *logic.Expr, before bool) *logic.Expr {
 		return v.expr()
 	}
 	s := e.Symbol()
+	if slices.ContainsFunc(s.Params, func(p logic.Param) bool { return p.Sort.Key != nil }) {
+		f.err = errUnguarded
+	}
 	generics := make([]*logic.Expr, len(s.Params))
 	for i, param := range s.Params {
 		generics[i] = f.newGeneric(param.Sort).name
@@ -183,4 +202,9 @@ func (f *filler) table(e *logic.Expr, before bool) *logic.Expr {
 		choice = logic.New(logic.OpIte, logic.AllEqual(e.Args(), target.Args()), lookUp(target), choice)
 	}
 	return choice
+}
+
+// allBuiltIn reports whether a sort has no part that a World says the values of.
+func allBuiltIn(sort *logic.Sort) bool {
+	return sort.Kind != logic.Opaque && (sort.Key == nil || allBuiltIn(sort.Key) && allBuiltIn(sort.Element))
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"math/big"
 
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -10,10 +11,12 @@ import (
 // and the time to write a number and read it back grows with the square of its length.
 const maxBits = 1 << 19
 
-// IsValue reports whether e is a Number, a Text, a member of an enum, true or false.
-func IsValue(e *logic.Expr) bool { return e == logic.True || e == logic.False || e.IsLiteral() }
+// IsValue reports whether e is a Number, a Text, a member of an enum, true, false, or a written sequence or map.
+func IsValue(e *logic.Expr) bool {
+	return e == logic.True || e == logic.False || e.IsLiteral() || e.Sort().Key != nil && isCompoundValue(e)
+}
 
-// Default returns false, 0, the first member of an enum, or the empty text.
+// Default returns false, 0, the first member of an enum, the empty text or sequence, or a map to such.
 // It returns nil for an enum without members.
 func Default(sort *logic.Sort) *logic.Expr {
 	switch {
@@ -23,6 +26,12 @@ func Default(sort *logic.Sort) *logic.Expr {
 		return logic.Integer(0)
 	case sort.Kind == logic.Opaque:
 		return logic.Text(sort, "")
+	case sort.Kind == logic.Seqs:
+		return values.Seq(sort.Element)
+	case values.IsSet(sort):
+		return values.Set(sort.Key)
+	case sort.Kind == logic.Maps && Default(sort.Element) != nil:
+		return values.Lambda(sort, func(*logic.Expr) *logic.Expr { return Default(sort.Element) })
 	case len(sort.Members) > 0:
 		return logic.Ref(sort.Members[0])
 	}

@@ -177,6 +177,22 @@ func whereReached(e *logic.Expr, needed func(part *logic.Expr) *logic.Expr) *log
 	})
 }
 
+// WithDefinitions returns the expressions, and the definitions of all the functions that they lead to.
+func WithDefinitions(exprs ...*logic.Expr) []*logic.Expr {
+	exprs = slices.Clone(exprs)
+	for i := 0; i < len(exprs); i++ {
+		if !exprs[i].Has(logic.Compound) {
+			continue
+		}
+		for _, s := range logic.Symbols(exprs[i]) {
+			if d := s.Definition; d != nil && d.Value != nil && !slices.Contains(exprs, d.Value) {
+				exprs = append(exprs, d.Value)
+			}
+		}
+	}
+	return exprs
+}
+
 // Unfolded returns the core term that a call of a function from [Define] comes to.
 func Unfolded(call *logic.Expr) *logic.Expr {
 	value := call.Symbol().Definition.Value
