@@ -91,17 +91,12 @@ func choiceOf(branches []*Expr) (choice *Expr) {
 func (b Branch) opaque() bool { return b.First.Op() != OpTest && !b.First.IsStep() }
 
 // pairs multiplies out α & β.
-func (t *translator) pairs(both *Expr) *Expr {
-	lefts, rights := t.alternatives(both.args[0]), t.alternatives(both.args[1])
-	if lefts == nil || rights == nil {
-		return t.firstPairs(both)
-	}
-	var choice *Expr
-	for _, left := range lefts {
-		for _, right := range rights {
-			t.grow(len(left) + len(right))
-			choice = or(choice, pair(left, right))
+func (t *translator) pairs(both *Expr) (choice *Expr) {
+	for _, word := range t.words(both, true) {
+		if slices.ContainsFunc(word, func(part *Expr) bool { return Branch{First: part}.opaque() }) {
+			return t.firstPairs(both)
 		}
+		choice = or(choice, sequenceOf(word))
 	}
 	return choice
 }
@@ -124,38 +119,6 @@ func (t *translator) firstPairs(both *Expr) *Expr {
 		rest = New(OpBoth, left.Rest, right.Rest)
 	}
 	return then(New(OpBoth, left.First, right.First), rest)
-}
-
-// alternatives lists α as sequences of steps and tests, or returns nil if a Parameter is in the way.
-func (t *translator) alternatives(α *Expr) [][]*Expr {
-	var all [][]*Expr
-	for _, b := range t.branches(α, nil, nil) {
-		rests := [][]*Expr{nil}
-		if b.Rest != nil {
-			rests = t.alternatives(b.Rest)
-		}
-		if b.opaque() || rests == nil {
-			return nil
-		}
-		for _, rest := range rests {
-			t.grow(len(rest))
-			all = append(all, append([]*Expr{b.First}, rest...))
-		}
-	}
-	return all
-}
-
-// pair runs two sequences side by side. Tests take no step, so they go first.
-func pair(left, right []*Expr) *Expr {
-	switch {
-	case len(left) == 0 && len(right) == 0:
-		return nil
-	case len(right) == 0 || len(left) > 0 && left[0].Op() == OpTest:
-		return then(left[0], pair(left[1:], right))
-	case len(left) == 0 || right[0].Op() == OpTest:
-		return then(right[0], pair(left, right[1:]))
-	}
-	return then(New(OpBoth, left[0], right[0]), pair(left[1:], right[1:]))
 }
 
 // leaving returns the shortest runs that leave all the branches, or nil if there is none.

@@ -129,6 +129,7 @@ func TestNarrow(t *testing.T) {
 		"permit(α, true)":     logic.StarFree,
 		"O(any . α)":          logic.NormActions,
 		"[α*]F(α + any)":      logic.NormActions,
+		"F(!α)":               logic.NormActions,
 	} {
 		m, err := elaborate.LoadText("test.cl", "theorem t(α: Action): "+text)
 		if err != nil {

@@ -26,6 +26,9 @@ type Operator struct {
 	Step   Definition // about a Parameter of range Steps
 	Test   Definition // about a formula Parameter
 	Either bool       // a choice needs either branch, and not both
+
+	Guards  bool // a test B means B => K, or B and K; so tests commute
+	Spreads bool // it also distributes over `and` in K; so it reads α . (β + γ) as α . β + α . γ
 }
 
 // Norm returns O(α), P(α) or F(α) of this semantics. The norm itself applies

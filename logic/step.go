@@ -163,31 +163,3 @@ func marks(op Op, g *Expr) *Expr {
 	}
 	return Or(each...)
 }
-
-// Matches returns what a Contains or an Exactly of the wanted actions says of a
-// step that is exactly those done: no action is wanted more often than it is done.
-// The arguments of both are read in the same state. The result is core if they are.
-func Matches(op Op, wanted, done []*Expr) *Expr {
-	if len(wanted) > len(done) || op == OpExactly && len(wanted) != len(done) {
-		return Never
-	}
-	count := func(action *Expr, among []*Expr) (some, sum *Expr) {
-		some, sum = Never, Integer(0)
-		for _, other := range among {
-			if other.Symbol() == action.Symbol() {
-				same := AllEqual(action.args, other.args)
-				some, sum = Or(some, same), New(OpAdd, sum, Ite(same, Integer(1), Integer(0)))
-			}
-		}
-		return some, sum
-	}
-	all := True
-	for _, action := range wanted {
-		some, times := count(action, done)
-		if all = And(all, some); len(wanted) > 1 {
-			_, needed := count(action, wanted)
-			all = And(all, Not(New(OpLess, times, needed)))
-		}
-	}
-	return all
-}

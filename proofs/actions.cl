@@ -1,5 +1,5 @@
 // The algebra of actions. Two actions have the same runs if [α]C and [β]C agree
-// for every C, and that is how an equation is stated here.
+// for every C, and that is how an equation is stated here. wider.cl takes each law to the next wider kind.
 
 action a, b
 
@@ -43,7 +43,6 @@ theorem choice_of_tests(A: Formula, B: Formula, C: Formula): same(A? + B?, (A or
 
 // ---- At the same time
 
-// The next two hold of wider kinds in every instance tried; induction reaches sequences.
 theorem together_commutes(α: Sequence, β: Sequence, C: Formula): same(α & β, β & α, C)
 theorem together_associates(α: Sequence, β: Sequence, γ: Sequence, C: Formula): same(α & β & γ, α & (β & γ), C)
 theorem together_distributes(α: Action, β: Action, γ: Action, C: Formula): same((α + β) & γ, α & γ + β & γ, C)

@@ -1,8 +1,7 @@
 // Laws of obligation, permission, prohibition and reparation in the default semantics.
 //
-// Each law is stated for the widest kind of action for which it holds: Step,
-// then Sequence, then Action. A `refute` after it shows that the next kind is
-// too wide. norms_2007.cl has the laws of cl2007.
+// The kinds of action are Step, Sequence and Action. A `refute` after a law shows that
+// the next kind is too wide, and wider.cl settles the others. norms_2007.cl has the laws of cl2007.
 
 action a, b
 
@@ -40,7 +39,6 @@ theorem exclusive_or_is_choice(α: Action, β: Action): O(α) (+) O(β) <=> O(α
 // A choice stays a choice: neither branch is obliged.
 refute obliged_choice_obliges_no_branch(g: Step, h: Step): O(g + h) => O(g) or O(h)
 
-// No instance is known to refute this for wider kinds. It is stated as far as induction reaches.
 theorem two_duties_give_the_choice(α: Sequence, β: Sequence): O(α) and O(β) => O(α + β)
 
 // ---- Sequence
@@ -80,7 +78,6 @@ refute permitted_part_on_tests(α: Action, β: Action): P(α & β) => P(α)
 refute permitted_whole(g: Step, h: Step): P(g) => P(g & h)
 
 // A forbidden act stays forbidden when it is done along with another.
-// No instance is known to refute this for wider kinds.
 theorem forbidden_whole(α: Sequence, β: Sequence): F(α) => F(α & β)
 refute forbidden_part(g: Step, h: Step): F(g & h) => F(g)
 

@@ -17,6 +17,21 @@ func (c *checker) actions(*Line) error {
 	return errShape
 }
 
+// multiply, with Args A, and where A′ is [logic.Multiplied] of it:
+//
+//	⊢ A′
+//	────
+//	⊢ A
+func (c *checker) multiply(step *Line) error {
+	if arity(step, 1, 1) != nil || !isCore(step.Args[0]) || !c.denies(step.Args[0]) {
+		return errShape
+	}
+	if same, err := logic.Multiplied(step.Args[0]); err != nil || !c.proves(step.Premises[0], nil, same) {
+		return errPremise
+	}
+	return nil
+}
+
 // Clash reports whether a, b ⊢ by one of these, for multisets M and N:
 //
 //	done(M) ⊢ done(N)          N is part of M

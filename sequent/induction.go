@@ -36,6 +36,29 @@ func Cases(over logic.Range, g, B, β, γ *logic.Expr) []Case {
 	return nil
 }
 
+// Deterministic returns the cases of the rule Determinise, or nil unless the claim reads no more of
+// α than its runs and those that leave it. In them a state and a step decide what is left of α.
+func Deterministic(claim *logic.Expr, α *logic.Symbol, g, B, β, γ *logic.Expr) []Case {
+	for e := range logic.Subexprs(claim) {
+		for i, part := range e.Args() {
+			switch op := e.Op(); {
+			case part.Sort() != logic.Action || !part.Mentions(α), op == logic.OpBox && i == 0:
+			case op != logic.OpLeave && op != logic.OpSeq && op != logic.OpChoice, part.Op() == logic.OpLeave:
+				return nil
+			}
+		}
+	}
+	first := func(test, rest *logic.Expr) *logic.Expr {
+		return logic.New(logic.OpSeq, logic.New(logic.OpTest, test), rest)
+	}
+	return []Case{
+		{logic.New(logic.OpTest, B), nil},
+		{logic.New(logic.OpSeq, g, β), []*logic.Expr{β}},
+		{logic.New(logic.OpChoice, logic.New(logic.OpTest, logic.True), β), []*logic.Expr{β}},
+		{logic.New(logic.OpChoice, first(B, β), first(logic.Not(B), γ)), []*logic.Expr{β, γ}},
+	}
+}
+
 // induction, with Args A, α, and new parameters g, B, β, γ. A hypothesis is
 // `always σA` for a σ of Instances that takes α to β or γ, and the other
 // parameters to anything. The last three premises are needed only as [Cases] says.
@@ -46,6 +69,7 @@ func Cases(over logic.Range, g, B, β, γ *logic.Expr) []Case {
 //
 // Five more Args split each case by the forms of one more parameter. A σ may then
 // also take α to its form in that case, and make the next parameter smaller.
+// Determinise is the same rule with the cases of [Deterministic].
 func (c *checker) induction(step *Line) error {
 	if len(step.Args) < 6 || len(step.Args)%5 != 1 || !c.denies(step.Args[0]) {
 		return errShape
@@ -87,7 +111,10 @@ func (c *checker) cases(claim *logic.Expr, parameters []*logic.Expr, forms logic
 	}
 	α := parameters[0].Symbol()
 	cases := Cases(α.Range, parameters[1], parameters[2], parameters[3], parameters[4])
-	if cases == nil {
+	if c.step.Rule == Determinise {
+		cases = Deterministic(claim, α, parameters[1], parameters[2], parameters[3], parameters[4])
+	}
+	if cases == nil || c.step.Rule == Determinise && α.Range != logic.StarFree {
 		return nil, errCases
 	}
 	for _, form := range cases {

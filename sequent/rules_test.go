@@ -209,6 +209,22 @@ var trials = map[sequent.Rule]trial{
 			"given: ⊢ t > 0 \n instance 1: ⊢ real > 0 @ t := real", "given: C ⊢ B \n instance 1: p ⊢ B @ B := p",
 			"unfocus: #C ⊢ C \n instance 1: #p ⊢ p @ C := p", "given: ⊢ C \n instance 1: ⊢ p"},
 	},
+	sequent.Multiply: {
+		[]string{"given: ⊢ [g & h][α & β]C \n multiply 1: ⊢ [(g . α) & (h . β)]C @ [(g . α) & (h . β)]C",
+			"given: ⊢ F((g & h) . (α & β)) \n multiply 1: ⊢ F((g . α) & (h . β)) @ F((g . α) & (h . β))"},
+		[]string{"given: ⊢ [g][α & β]C \n multiply 1: ⊢ [(g . α) & (h . β)]C @ [(g . α) & (h . β)]C",
+			// A permission tells a late choice from an early one.
+			"given: ⊢ P((g & h) . (α & β)) \n multiply 1: ⊢ P((g . α) & (h . β)) @ P((g . α) & (h . β))",
+			"given: ⊢ [α]C \n multiply 1: ⊢ [α & α]C @ [α & α]C", "given: ⊢ p \n multiply 1: ⊢ q @ p", "multiply: ⊢ p @ p"},
+	},
+	sequent.Determinise: {
+		[]string{"given: ⊢ \n determinise 1 1 1 1: ⊢ [!(φ . a)][φ]p @ [!(φ . a)][φ]p ;; φ ;; g ;; B ;; φ1 ;; φ2"},
+		[]string{"given: ⊢ \n determinise 1 1 1: ⊢ [!φ]p @ [!φ]p ;; φ ;; g ;; B ;; φ1 ;; φ2",
+			"given: ⊢ \n determinise 1 1 1 1: ⊢ P(φ . a) @ P(φ . a) ;; φ ;; g ;; B ;; φ1 ;; φ2",
+			"given: ⊢ \n determinise 1 1 1 1: ⊢ [φ & a]p @ [φ & a]p ;; φ ;; g ;; B ;; φ1 ;; φ2",
+			"given: ⊢ \n determinise 1 1 1 1: ⊢ [!!φ]p @ [!!φ]p ;; φ ;; g ;; B ;; φ1 ;; φ2",
+			"given: ⊢ \n determinise 1 1 1 1: ⊢ [!α]p @ [!α]p ;; α ;; g ;; B ;; β ;; γ"},
+	},
 	sequent.Induction: {
 		[]string{sequenceCases + "induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1",
 			"given: ⊢ [g]C \n given: always [s1]p ⊢ [g . s1]C \n induction 1 2: ⊢ [s]C @ [s]C ;; s ;; g ;; B ;; s1 ;; s2 @ s := s1 ;; C := p",

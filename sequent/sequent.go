@@ -79,6 +79,8 @@ const (
 	Induction
 	Reduce
 	Descent
+	Multiply
+	Determinise
 	ruleCount
 )
 
@@ -111,6 +113,8 @@ var rules = [ruleCount]struct {
 	Induction:   {"induction", (*checker).induction},
 	Reduce:      {"reduce", (*checker).reduce},
 	Descent:     {"descent", (*checker).descent},
+	Multiply:    {"multiply", (*checker).multiply},
+	Determinise: {"determinise", (*checker).induction},
 }
 
 func (r Rule) valid() bool { return 0 < r && r < ruleCount }

@@ -47,6 +47,9 @@ func (p *prover) byLemmas(goal *logic.Expr) *lemma {
 	if l := p.directly(goal); l != nil {
 		return l
 	}
+	if same, err := logic.Multiplied(goal); err == nil && same != goal {
+		return p.byLemmas(same).multiplying(goal)
+	}
 	literals := p.literalsOf(goal)
 	pool := p.reachConjectures(goal, literals)
 	for size := 0; size <= maxRelated && !p.spent(); size++ {
@@ -183,9 +186,9 @@ func (p *prover) candidates(goal *logic.Expr, literals []*logic.Expr, size int) 
 	for _, α := range inductable(goal) {
 		standing := slices.DeleteFunc(slices.Clone(literals), func(l *logic.Expr) bool {
 			action := actionOf(l)
-			// What one induction could not take apart, the next cannot either.
-			return action == nil || !mentions(action, α) ||
-				sideBySide(action) && slices.ContainsFunc(parametersOf(action), p.isPart)
+			// What one induction could not take apart, the next cannot either, unless it is an & of parameters alone.
+			return action == nil || !mentions(action, α) || sideBySide(action) && slices.ContainsFunc(parametersOf(action), p.isPart) &&
+				slices.ContainsFunc(logic.Operands(logic.OpBoth, action), func(e *logic.Expr) bool { return e.Op() != logic.OpRef })
 		})
 		for _, related := range subsets(standing[:min(len(standing), maxStanding)], size) {
 			all = append(all, candidate{α, logic.Or(related...)})

@@ -20,13 +20,49 @@ func (p *prover) induct(claim *logic.Expr) *lemma {
 	p.inducted[claim] = nil
 	p.nesting++
 	defer func() { p.nesting-- }()
+	l := p.determinised(claim)
 	for _, actions := range p.inductionsFor(claim) {
-		if l := p.generalized(claim, actions); l != nil {
-			p.inducted[claim] = l
-			break
+		if l == nil {
+			l = p.generalized(claim, actions)
 		}
 	}
-	return p.inducted[claim]
+	p.inducted[claim] = l
+	return l
+}
+
+// determinised proves a claim about leaving actions by an induction on their deterministic forms. Leaving
+// a choice is no function of leaving its branches, so the usual cases would not do. The forms
+// are those of any star-free action, so it proves the claim for new parameters of that range.
+func (p *prover) determinised(claim *logic.Expr) *lemma {
+	var left []*logic.Symbol
+	for _, label := range labelsOf(claim) {
+		if label.Op() == logic.OpLeave && !logic.Sequences.Includes(label.Arg(0)) {
+			left = append(left, inductable(label)...)
+		}
+	}
+	var actions []*logic.Symbol
+	back := logic.Substitution{}
+	general := logic.Rewrite(claim, func(e *logic.Expr, widen func(*logic.Expr) *logic.Expr) *logic.Expr {
+		α := logic.Inexact(e)
+		if α.Op() != logic.OpRef || !slices.Contains(left, α.Symbol()) || α.IsStep() {
+			return e.Map(widen)
+		}
+		wide := parameter(α.Symbol().Name+"'", logic.Action, logic.StarFree)
+		actions, back[wide.Symbol()] = append(actions, wide.Symbol()), e
+		return wide
+	})
+	if again, _ := sequent.Instantiate(general, back); again != claim || !isCore(general) {
+		return nil
+	}
+	// An action that only ends alternatives seldom needs its cases, and each multiplies them by four.
+	for size := 1; size <= min(len(actions), maxTogether); size++ {
+		for _, some := range subsets(actions, size) {
+			if l := p.induction(sequent.Determinise, general, some); l != nil {
+				return l.instance(claim, back)
+			}
+		}
+	}
+	return nil
 }
 
 // inductionsFor lists the sets of actions to try, those of the outermost formulas first.
@@ -68,11 +104,11 @@ func sideBySide(α *logic.Expr) bool {
 // generalized is an induction on the most general form of the claim that is plausible.
 func (p *prover) generalized(claim *logic.Expr, actions []*logic.Symbol) *lemma {
 	if general, back := generalize(claim, actions); general != claim && p.plausible(general) {
-		if l := p.induction(general, actions); l != nil {
+		if l := p.induction(sequent.Induction, general, actions); l != nil {
 			return l.instance(claim, back)
 		}
 	}
-	return p.induction(claim, actions)
+	return p.induction(sequent.Induction, claim, actions)
 }
 
 // generalize gives the actions new names wherever they speak of later states:
@@ -151,9 +187,9 @@ type provedCase struct {
 	lemma      *lemma
 }
 
-// induction proves a claim by the kernel's rule.
-func (p *prover) induction(claim *logic.Expr, actions []*logic.Symbol) *lemma {
-	step := sequent.Step{Rule: sequent.Induction, Sequent: sequent.Sequent{Right: sequent.Plain(claim)}, Args: these(claim)}
+// induction proves a claim by one of the kernel's two rules.
+func (p *prover) induction(rule sequent.Rule, claim *logic.Expr, actions []*logic.Symbol) *lemma {
+	step := sequent.Step{Rule: rule, Sequent: sequent.Sequent{Right: sequent.Plain(claim)}, Args: these(claim)}
 	splits := []split{{}}
 	defer func(outer []*logic.Symbol) { p.parts = outer }(p.parts)
 	for _, α := range actions {
@@ -161,9 +197,16 @@ func (p *prover) induction(claim *logic.Expr, actions []*logic.Symbol) *lemma {
 		β, γ := like(α, "1"), like(α, "2")
 		step.Args = append(step.Args, logic.Ref(α), g, B, β, γ)
 		p.parts = append(p.parts, β.Symbol(), γ.Symbol())
+		forms := sequent.Cases(α.Range, g, B, β, γ)
+		if rule == sequent.Determinise {
+			forms = sequent.Deterministic(claim, α, g, B, β, γ)
+		}
+		if forms == nil {
+			return nil
+		}
 		var refined []split
 		for _, s := range splits {
-			for _, c := range sequent.Cases(α.Range, g, B, β, γ) {
+			for _, c := range forms {
 				refined = append(refined, s.refine(α, c))
 			}
 		}

@@ -132,6 +132,7 @@ func formsFor(parameter *logic.Symbol, goal *logic.Expr) []form {
 		choice(test, a), applied(logic.OpExact, same), both(same, notSame), seq(a, seq(a, a)),
 		choice(seq(test, a), seq(test, a)), seq(anyStep, anyStep), applied(logic.OpStar, anyStep),
 		applied(logic.OpStar, seq(a, a)), choice(seq(a, a), seq(a, a)), seq(a, seq(a, seq(a, a))),
+		seq(a, choice(a, choice(a, a))),
 	}
 	scratch := &supply{names: newNames(nil, logic.True), used: map[series]int{}}
 	return slices.DeleteFunc(forms, func(f form) bool { return !parameter.Range.Includes(f(scratch)) })

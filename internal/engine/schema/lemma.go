@@ -152,6 +152,19 @@ func (l *lemma) instance(formula *logic.Expr, σ logic.Substitution) *lemma {
 	}}
 }
 
+// multiplying returns the lemma formula, from what it is once multiplied out. It returns nil for nil.
+func (l *lemma) multiplying(formula *logic.Expr) *lemma {
+	if l == nil {
+		return nil
+	}
+	return &lemma{formula, func(w *writer) int {
+		return w.Add(sequent.Step{
+			Rule: sequent.Multiply, Sequent: sequent.Sequent{Right: sequent.Plain(formula)},
+			Premises: []int{w.cite(l)}, Args: these(formula),
+		})
+	}}
+}
+
 // quantified returns the lemma forall x. A(x), from A(w).
 func (l *lemma) quantified(all, witness *logic.Expr) *lemma {
 	return &lemma{all, func(w *writer) int {

@@ -91,6 +91,9 @@ func (p *prover) plausible(conjecture *logic.Expr) bool {
 // prove takes each clause of a goal on its own, or else the goal whole, since
 // one half of an equivalence may need the other as its hypothesis.
 func (p *prover) prove(goal *logic.Expr) *lemma {
+	if same, err := logic.Multiplied(goal); err == nil && same != goal {
+		return p.prove(same).multiplying(goal)
+	}
 	var lemmas []*lemma
 	for _, clause := range clauses(goal) {
 		l := p.proveClause(clause)

@@ -3,6 +3,7 @@ package schema_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -128,6 +129,9 @@ func randomLaw(g *logictest.Generator) *logic.Expr {
 		if g.IntN(4) == 0 {
 			e = logic.New(logic.OpBox, g.Semantics.Matching(action), g.Goal(g.IntN(2)))
 		}
+		if g.IntN(5) == 0 {
+			e = logic.New(logic.OpBox, logic.New(logic.OpLeave, g.Semantics.Matching(action)), g.Goal(0))
+		}
 		if g.IntN(3) == 0 {
 			return logic.Not(e)
 		}
@@ -156,8 +160,12 @@ func TestProvedSchemasHoldOnRandomInstances(t *testing.T) {
 		if d.Prove(t.Context(), goal, 0).Verdict() != decide.Proved {
 			byInduction++
 		}
+		leaves := slices.ContainsFunc(slices.Collect(logic.Subexprs(goal)), func(e *logic.Expr) bool { return e.Op() == logic.OpLeave })
 		for range 40 {
 			instance, err := verdict.Instantiate(goal, g.Instance(g.Parameters))
+			if err == nil && leaves { // the oracle cannot read ! beneath !
+				instance, err = logic.Translate(instance)
+			}
 			if err == nil && g.Model().Truth(instance) != logictest.All {
 				t.Fatalf("%s is proved, but %s fails", notation.String(goal), notation.String(instance))
 			}

@@ -59,7 +59,7 @@ func pick[T any](g *Generator, from ...T) T { return from[g.IntN(len(from))] }
 func (g *Generator) Goal(depth int) *logic.Expr {
 	for {
 		goal := g.formula(depth, scope{})
-		logic.Narrow(goal)
+		elaborate.Narrow(goal)
 		if _, err := logic.Translate(goal); err == nil {
 			return goal
 		}

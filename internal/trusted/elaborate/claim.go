@@ -65,7 +65,10 @@ func (r claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 		claim.Refiner, claim.Target = r.asContract(goal.Args[0]), r.asContract(goal.Args[1])
 	default:
 		claim.Formula = r.atStart(claim.Kind, goal, r.sequent(goal))
-		logic.Narrow(claim.Formula)
+		for sequence, step := range Narrow(claim.Formula) {
+			claim.Params[slices.Index(claim.Params, sequence)] = step.Symbol()
+			claim.Formula, _ = logic.Substitution{sequence: step}.Apply(claim.Formula) // a step may stand for any sequence
+		}
 		claim.Formula = r.afterLawfulPast(claim.Kind, r.translatable(claim.Formula, goal.Span))
 		for ; goal.Op == syntax.Implies || goal.Op == syntax.Sequent; goal = goal.Args[1] {
 			claim.Assumed = union(claim.Assumed, r.contractsIn(goal.Args[0].Span))

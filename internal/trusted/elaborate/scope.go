@@ -245,7 +245,7 @@ func (s *Scope) Formula(e *syntax.Expr) (*logic.Expr, error) {
 }
 
 // Expr elaborates a term, action or formula of a sort; a nil sort is whatever it
-// turns out to be. It does not translate, so [logic.Narrow] may still be called.
+// turns out to be. It does not translate, so [Narrow] may still be called.
 // An action is returned as written, without [logic.Semantics.Matching].
 func (s *Scope) Expr(e *syntax.Expr, sort *logic.Sort) (*logic.Expr, error) {
 	return run(s, func(r *reader) *logic.Expr { return r.ofSort(e, sort) })

@@ -2,6 +2,7 @@ package elaborate
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/clprove/clprove/internal/trusted/notation"
@@ -158,6 +159,8 @@ func (r semanticsReader) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
 		operator.After = r.bring(&logic.Symbol{Name: o.Rest.Text, Kind: logic.Parameter, Sort: logic.Bool})
 		operator.Step = define(o.StepVar, logic.Action, logic.Steps, o.Step)
 		operator.Test = define(o.TestVar, logic.Bool, logic.Actions, o.Test)
+		operator.Guards = guards(operator)
+		operator.Spreads = operator.Guards && !o.Either && spreads(translated(operator.Step.Body), operator.After)
 		r.locals = nil
 		s.Operators = append(s.Operators, &logic.Symbol{
 			Name: o.Name.Text, Kind: logic.OperatorName, Sort: logic.Bool, Operator: operator, Semantics: s,
@@ -171,4 +174,24 @@ func (r semanticsReader) definitions(d *syntax.SemanticsDecl) *logic.Semantics {
 		s.Norms[op] = define(n.Param, logic.Action, logic.NormActions, n.Body)
 	}
 	return s
+}
+
+// guards reports whether an operator reads a test B as B => K, or as B and K.
+func guards(o *logic.Operator) bool {
+	body, b, k := translated(o.Test.Body), logic.Ref(o.Test.Param), logic.Ref(o.After)
+	return body == logic.Implies(b, k) || body == logic.And(b, k)
+}
+
+// spreads reports whether a core formula distributes over `and` in k, which is
+// so if k stands only beneath `and`, `next`, and conditions that do not read it.
+func spreads(e *logic.Expr, k *logic.Symbol) bool {
+	switch both := e.Negated(logic.OpAnd); {
+	case !e.Mentions(k) || e == logic.Ref(k):
+		return true
+	case both != nil:
+		a, b := both.Arg(0), both.Arg(1)
+		return !a.Mentions(k) && spreads(logic.Not(b), k) || !b.Mentions(k) && spreads(logic.Not(a), k)
+	}
+	return (e.Op() == logic.OpAnd || e.Op() == logic.OpNext) &&
+		!slices.ContainsFunc(e.Args(), func(part *logic.Expr) bool { return !spreads(part, k) })
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
@@ -134,7 +135,7 @@ func (f *filler) rewrite(at filling) *logic.Expr {
 		if e.Op() == logic.OpExactly && step.Other {
 			return logic.Never
 		}
-		return logic.Matches(e.Op(), wanted.Args(), step.Done)
+		return spec.Matches(e.Op(), wanted.Args(), step.Done)
 	}
 	return e.Map(operand)
 }

@@ -3,7 +3,10 @@
 // for the kernel. It is trusted.
 package symbolic
 
-import "github.com/clprove/clprove/logic"
+import (
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+)
 
 // An Occurrence is an event that is the whole step if When holds.
 type Occurrence struct {
@@ -57,7 +60,7 @@ func (v View) done(condition *logic.Expr) *logic.Expr {
 		if o.Action != nil {
 			step = append(step, logic.Ref(o.Action, o.Args...))
 		}
-		found = logic.Or(found, logic.And(o.When, logic.Matches(condition.Op(), wanted, step)))
+		found = logic.Or(found, logic.And(o.When, spec.Matches(condition.Op(), wanted, step)))
 	}
 	return found
 }
