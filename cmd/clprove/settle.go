@@ -1,23 +1,30 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/format/junit"
 	"github.com/clprove/clprove/internal/ui/render"
 	"github.com/clprove/clprove/syntax"
 )
 
 // libraryFlags are shared by check and replay.
 type libraryFlags struct {
-	Quiet bool      `short:"q" help:"List only the claims that do not hold."`
-	Jobs  uint16    `short:"j" placeholder:"N" help:"Claims to work on at once (default: one for each core)."`
-	Shard shardFlag `placeholder:"I/N" help:"Take only part I of N of the claims. I may count from 0 or from 1."`
-	JUnit string    `name:"junit" placeholder:"FILE" help:"Also write the results as a JUnit XML report."`
+	Quiet      bool      `short:"q" help:"List only the claims that do not hold."`
+	Jobs       uint16    `short:"j" placeholder:"N" help:"Claims to work on at once (default: one for each core)."`
+	Shard      shardFlag `placeholder:"I/N" help:"Take only part I of N of the claims. I may count from 0 or from 1."`
+	JUnit      string    `name:"junit" placeholder:"FILE" help:"Also write the results as a JUnit XML report."`
+	JUnitTests string    `name:"junit-tests" placeholder:"DIR" help:"Write each call that breaks the contract of a Java method as a JUnit 5 test in this folder."`
 	claimFlags
 }
 
@@ -89,10 +96,37 @@ func (f libraryFlags) settle(term *terminal, files []*clprove.File, method func(
 	if f.JUnit != "" {
 		err = errors.Join(err, term.writeTo(f.JUnit, func(w io.Writer) error { return render.JUnit(w, results) }))
 	}
+	if f.JUnitTests != "" {
+		err = errors.Join(err, writeTests(term, f.JUnitTests, results))
+	}
 	if err != nil {
 		return err
 	}
 	return statusOf(results)
+}
+
+// writeTests writes a JUnit test for each call of a Java method among the results. It replaces only files that it has written itself.
+func writeTests(term *terminal, folder string, results []clprove.Result) error {
+	var failures []junit.Failure
+	for _, r := range results {
+		if r.Run != nil {
+			failures = append(failures, junit.Failure{Claim: r.Claim, Story: r.Run})
+		}
+	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
+	}
+	var errs []error
+	files := junit.Files(failures)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(folder, name)
+		if old, err := os.ReadFile(path); err == nil && !bytes.HasPrefix(old, []byte(strings.TrimSpace(junit.Header))) {
+			errs = append(errs, fmt.Errorf("%s is left as it is, since clprove did not write it", path))
+			continue
+		}
+		errs = append(errs, term.writeTo(path, func(w io.Writer) error { _, err := io.WriteString(w, files[name]); return err }))
+	}
+	return errors.Join(errs...)
 }
 
 // unreadable returns the error for files that could not be read. It is in the JUnit report too, so that no earlier report stands.

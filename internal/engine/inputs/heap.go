@@ -18,12 +18,12 @@ const (
 	newObjects = 3
 )
 
-// roots returns the parameters and the static fields.
+// roots returns the parameters, and the static fields but for the string literals.
 func roots(p *spec.Procedure) []*spec.Var {
 	if p.Heap == nil {
 		return p.Params
 	}
-	return slices.Concat(p.Params, slices.DeleteFunc(slices.Clone(p.Heap.Vars), func(v *spec.Var) bool { return v.Keyed() || !v.Framed() }))
+	return slices.Concat(p.Params, slices.DeleteFunc(slices.Clone(p.Heap.Vars), func(v *spec.Var) bool { return v.Keyed() || !v.Framed() || v.Field != nil && v.Field.Text != nil }))
 }
 
 // needs estimates the objects that a value of a type leads to if none is shared, and notes the classes that they may have.
@@ -46,8 +46,8 @@ func needs(t *spec.Type, rows int, seen map[*spec.Type]int) (most int) {
 	return most
 }
 
-// addObjects gives each object that the call starts with a class and a length. Those of the later ones are left to the statements that make them.
-func (w *world) addObjects() {
+// populate gives each object that the call starts with a class and a length. Those of the later ones are left to the statements that make them.
+func (w *world) populate() {
 	h, reached := w.procedure.Heap, map[*spec.Type]int{}
 	for _, v := range roots(w.procedure) {
 		w.objects += needs(v.Type, w.entries, reached)
@@ -55,11 +55,18 @@ func (w *world) addObjects() {
 	if w.objects > 0 {
 		w.objects = min(w.objects+w.instances-2, mostObjects)
 	}
+	w.literals = h.Literals()
+	w.objects += len(w.literals)
 	classes, lengths, longest := w.ofObjects(h.Class), w.ofObjects(h.Length), w.entries
 	if w.long {
 		longest = math.MaxInt32
 	}
 	for o := range w.objects {
+		if o < len(w.literals) {
+			v := w.literals[o]
+			classes[o], lengths[o], w.inputs[v.Value] = number(v.Type.Classes[0].Number), number(len(v.Field.Text)), &table{other: number(o + 1)}
+			continue
+		}
 		some := logic.Never
 		for _, class := range h.Classes {
 			if reached[class] > 0 {
@@ -87,7 +94,12 @@ func (w *world) ofObjects(s *logic.Symbol) []*logic.Expr {
 // field returns any values for a field, or for the elements of arrays, in the first so many objects.
 func (w *world) field(v *spec.Var, objects int) *table {
 	h, t := v.Heap, &table{symbol: v.Value, other: w.initial(v)}
-	for _, object := range numbers(1, objects) {
+	for o, literal := range w.literals {
+		for i := 0; i < len(literal.Field.Text) && literal.Type.Classes[0].Elements == v; i++ {
+			t.keys, t.values = append(t.keys, []*logic.Expr{number(o + 1), number(i)}), append(t.values, number(int(literal.Field.Text[i])))
+		}
+	}
+	for _, object := range numbers(len(w.literals)+1, objects) {
 		has := logic.Never
 		for _, class := range h.Classes {
 			if class.Elements == v || slices.Contains(class.Fields, v) {

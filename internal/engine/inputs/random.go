@@ -21,7 +21,7 @@ const (
 
 // test tries random calls: small ones in round 0, and then longer arrays and extreme numbers.
 func (s *search) test(p *spec.Procedure, round int) {
-	g := &generator{Rand: rand.New(rand.NewPCG(uint64(round), 1)), procedure: p, literals: literals(p)}
+	g := &generator{Rand: rand.New(rand.NewPCG(uint64(round), 1)), procedure: p, numerals: numerals(p)}
 	for tries, calls, unending := 0, 0, 0; tries < mostTries && calls < mostCalls && unending < 3 && s.Run == nil && s.ctx.Err() == nil; tries++ {
 		g.size, g.extreme = 1+min(tries/8, 2), round > 0 && tries%2 == 0
 		if round > 0 && !g.extreme {
@@ -36,8 +36,8 @@ func (s *search) test(p *spec.Procedure, round int) {
 	}
 }
 
-// literals returns the whole numbers that a procedure is written with.
-func literals(p *spec.Procedure) (all []*big.Int) {
+// numerals returns the whole numbers that a procedure is written with.
+func numerals(p *spec.Procedure) (all []*big.Int) {
 	var terms []*logic.Expr
 	for _, c := range slices.Concat(p.Requires, p.Ensures) {
 		terms = append(terms, c.Formula)
@@ -59,7 +59,7 @@ func literals(p *spec.Procedure) (all []*big.Int) {
 type generator struct {
 	*rand.Rand
 	procedure *spec.Procedure
-	literals  []*big.Int
+	numerals  []*big.Int
 	size      int
 	extreme   bool
 
@@ -77,21 +77,34 @@ func (g *generator) call() *concrete.Run {
 		g.length = g.anyLength()
 	}
 	g.signed, g.sorted, g.nulls, g.aliases, g.defaults = g.oneIn(3), g.oneIn(2), g.oneIn(4), g.oneIn(4), g.oneIn(4)
-	for i, v := range roots(g.procedure) {
-		switch method := g.procedure.Method; {
+	addLiterals(g.procedure.Heap, g.run)
+	for _, v := range roots(g.procedure) {
+		switch {
 		case v.Shape == spec.Array:
 			length := g.anyLength()
 			g.run.Inputs = append(append(g.run.Inputs, concrete.Entry{Name: v.Size.Name, Value: strconv.Itoa(length)}), g.elements(v, v.Type, length, 0)...)
 		case v.Keyed() || v.Heap != nil && g.defaults:
-		case i == 0 && method != nil && method.Kind == spec.Constructor && len(v.Type.Classes) > 0:
-			g.run.Objects = append(g.run.Objects, concrete.Object{Class: v.Type.Classes[g.IntN(len(v.Type.Classes))].Name})
-			g.run.Inputs = append(g.run.Inputs, concrete.Entry{Name: v.Value.Name, Value: "1"})
 		default:
 			entries := g.entry(v, v.Type, 0)
 			g.run.Inputs = append(g.run.Inputs, entries...)
 		}
 	}
 	return g.run
+}
+
+// addLiterals makes the string literals the first objects of a run. The heap may be nil.
+func addLiterals(h *spec.Heap, run *concrete.Run) {
+	if h == nil {
+		return
+	}
+	for k, v := range h.Literals() {
+		class := v.Type.Classes[0]
+		o := concrete.Object{Class: class.Name, Length: len(v.Field.Text)}
+		for i, c := range v.Field.Text {
+			o.Entries = append(o.Entries, concrete.Entry{Name: class.Elements.Name, Args: []string{strconv.Itoa(i)}, Value: strconv.Itoa(int(c))})
+		}
+		run.Objects, run.Inputs = append(run.Objects, o), append(run.Inputs, concrete.Entry{Name: v.Name, Value: strconv.Itoa(k + 1)})
+	}
 }
 
 func (g *generator) anyLength() int {
@@ -149,8 +162,8 @@ func (g *generator) number(t *spec.Type) *big.Int {
 	}
 	switch {
 	case !g.extreme || g.oneIn(2):
-	case len(g.literals) > 0 && g.oneIn(2):
-		n.Add(g.literals[g.IntN(len(g.literals))], big.NewInt(g.Int64N(3)-1))
+	case len(g.numerals) > 0 && g.oneIn(2):
+		n.Add(g.numerals[g.IntN(len(g.numerals))], big.NewInt(g.Int64N(3)-1))
 	case g.oneIn(4):
 		n.SetInt64(g.Int64() >> g.IntN(64))
 	default:

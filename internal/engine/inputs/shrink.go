@@ -27,7 +27,7 @@ func (s *search) shrunk(p *spec.Procedure, story *concrete.Story, trial concrete
 		_ = json.Unmarshal(text, &run)
 		change(&run)
 		smaller, err := trial.Replay(s.ctx, s.module, s.claim, &run, solver)
-		if err == nil && smaller.End == story.End {
+		if err == nil && smaller.End == story.End && (story.Fault.Unseen || !smaller.Fault.Unseen) {
 			story = smaller
 		}
 		return story == smaller
@@ -35,7 +35,7 @@ func (s *search) shrunk(p *spec.Procedure, story *concrete.Story, trial concrete
 	trial.Statements = 10 * testStatements
 	for before := (*concrete.Story)(nil); before != story && p.Owner == nil; {
 		before = story
-		for o := len(story.Run.Objects); o > 0; o-- {
+		for o := len(story.Run.Objects); o > 0 && o > len(p.Heap.Literals()); o-- {
 			if story.Run.Answers == nil && accepts(func(run *concrete.Run) { remove(p, run, o) }) {
 				continue
 			}
@@ -89,7 +89,10 @@ func slots(p *spec.Procedure, run *concrete.Run) (all []slot) {
 		}
 	}
 	among(run.Inputs, roots(p))
-	for _, o := range run.Objects {
+	for k, o := range run.Objects {
+		if k < len(p.Heap.Literals()) {
+			continue
+		}
 		class := concrete.ClassOf(p.Heap, o)
 		among(o.Entries, class.Fields)
 		for i := 0; class.Elements != nil && i < len(o.Entries); i++ {

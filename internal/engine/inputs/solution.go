@@ -112,10 +112,11 @@ func (s *solution) entriesOf(t *table) (entries []concrete.Entry) {
 	return entries
 }
 
-// objectsIn returns those of a state.
-func (s *solution) objectsIn(state logic.Store) (objects []concrete.Object) {
+// addObjects gives a run the objects of a state.
+func (s *solution) addObjects(run *concrete.Run, state logic.Store) {
 	h := s.procedure.Heap
-	for _, object := range numbers(1, s.small(state.At(h.Allocated.Value))) {
+	addLiterals(h, run)
+	for _, object := range numbers(len(s.literals)+1, s.small(state.At(h.Allocated.Value))) {
 		i := slices.IndexFunc(h.Classes, func(c *spec.Type) bool { return number(c.Number) == s.value(logic.Ref(h.Class, object)) })
 		if i < 0 {
 			bailout.Errorf("an object has no class")
@@ -131,9 +132,8 @@ func (s *solution) objectsIn(state logic.Store) (objects []concrete.Object) {
 				o.Entries = append(o.Entries, s.entryOf(v.Value, []*logic.Expr{i}, state.At(v.Value, object, i)))
 			}
 		}
-		objects = append(objects, o)
+		run.Objects = append(run.Objects, o)
 	}
-	return objects
 }
 
 // run returns the call that the solution stands for.
@@ -145,7 +145,7 @@ func (s *solution) run(module *spec.Module) *concrete.Run {
 		}
 	}
 	if s.procedure.Heap != nil {
-		run.Objects = s.objectsIn(nil)
+		s.addObjects(run, nil)
 	}
 	for _, t := range s.order {
 		if v := spec.VarOf(t.symbol); v == nil || v.Heap == nil && (v.Shared() || slices.Contains(s.procedure.Params, v)) || v.Heap != nil && !v.Keyed() {

@@ -30,7 +30,8 @@ type world struct {
 	procedure  *spec.Procedure
 	modular    bool
 	population map[*logic.Sort][]*logic.Expr
-	objects    int // at the call
+	objects    int         // at the call
+	literals   []*spec.Var // of strings, which are the first of those
 	calendar   *logic.Calendar
 	facts      []*logic.Expr
 	unknowns   map[*logic.Symbol]bool
@@ -52,7 +53,7 @@ func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, p *sp
 		grounded: map[*logic.Expr]*logic.Expr{}, unfolding: map[*logic.Symbol]int{}, cuts: map[*logic.Symbol]bool{},
 	}
 	if p.Heap != nil {
-		w.addObjects()
+		w.populate()
 	}
 	for _, sort := range concrete.Sorts(module) {
 		members := concrete.Quoted(module, claim, sort)

@@ -52,7 +52,7 @@ func (w *world) weakness(check *spec.Check, solver *smt.Session) string {
 			return s
 		})
 	}
-	for _, length := range w.inputs[p.Heap.Length].values {
+	for _, length := range w.inputs[p.Heap.Length].values[len(w.literals):] {
 		w.facts = append(w.facts, symbolic.AtMost(length, number(w.entries)))
 	}
 	assertions := logic.Execute(nil, symbolic.Asserting(c.Verify(p))).Assertions
@@ -138,7 +138,8 @@ func (s *solution) tell(assertions []*logic.Expr, marks map[*logic.Symbol]mark) 
 		text = "the invariant of the loop at " + m.loop.Span.Location() + " lets " + text
 		break
 	}
-	run := &concrete.Run{Objects: s.objectsIn(state)}
+	run := &concrete.Run{}
+	s.addObjects(run, state)
 	for _, v := range slices.Concat(vars, roots(p)[len(p.Params):]) {
 		run.Inputs = append(run.Inputs, s.entryOf(v.Value, nil, state.At(v.Value)))
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
@@ -70,10 +71,11 @@ func (w *World) forbidding(f *frame, v *spec.Var, keys []*logic.Expr) *frame {
 	return nil
 }
 
-func (w *World) mustCover(f *frame, v *spec.Var, keys []*logic.Expr, s *spec.Statement) {
+// mustCover checks that a statement may write an entry. The value is nil if it is not known.
+func (w *World) mustCover(f *frame, v *spec.Var, keys []*logic.Expr, value *logic.Expr, s *spec.Statement) {
 	if forbids := w.forbidding(f, v, keys); forbids != nil {
 		w.answerable = forbids
-		must(false, spec.MayWrite, s.Span, s.Target.Keys...)
+		bailout.With(&Fault{Kind: spec.MayWrite, Span: s.Span, Unseen: value != nil && value == w.stored(w.place(v, keys), false), about: s.Target.Keys})
 	}
 }
 
@@ -106,7 +108,7 @@ func (w *World) call(f *frame, s *spec.Statement) {
 	}
 	for _, l := range callee.Assignable {
 		if callee.Abstract && l.Var.Heap == nil && l.Where == nil { // all else is judged by what is written
-			w.mustCover(f, s.Actual(l.Var), w.evalAll(l.Keys), s)
+			w.mustCover(f, s.Actual(l.Var), w.evalAll(l.Keys), nil, s)
 		}
 	}
 	for g := f; g.procedure != nil && g.caller != nil && g.view.now > w.wroteShared; g = g.caller {
@@ -164,7 +166,7 @@ func (w *World) answer(f *frame) {
 			!w.covers(f.limit, v, keys) || w.stored(w.resolved(a.Target), false) == a.Value) {
 			continue
 		}
-		w.mustCover(f, v, keys, f.call)
+		w.mustCover(f, v, keys, a.Value, f.call)
 		switch w.write(f, v, keys, a.Value); {
 		case v == p.Result && p.Heap != nil:
 			did = append(did, "returns "+w.names.in(w).named(p.Name+"()", a.Value, v.Type))

@@ -16,6 +16,8 @@ type Fault struct {
 	Span syntax.Span
 	// Annotation says that only what was written to help a proof is false: a loop's invariant or frame, or a measure.
 	Annotation bool
+	// Unseen says that a write which is not allowed would leave the value as it is.
+	Unseen bool
 
 	about []*logic.Expr // the terms whose variables explain it
 }

@@ -114,7 +114,7 @@ func (w *World) assign(f *frame, s *spec.Statement) {
 		w.compute(v.At(s.Target.Keys...), s.Span)
 	}
 	keys, value := w.evalAll(s.Target.Keys), w.compute(s.Value, s.Span)
-	w.mustCover(f, v, keys, s)
+	w.mustCover(f, v, keys, value, s)
 	for _, l := range w.loops {
 		if v.Heap != nil && !w.covers(l, v, keys) {
 			w.audit(logic.False, spec.MayWrite, s.Span, s.Target.Keys...)

@@ -23,6 +23,17 @@ type namer struct {
 	later bool // the paths are those of an earlier state
 }
 
+// newNamer knows only the string literals. The heap may be nil.
+func newNamer(w *World, h *spec.Heap) *namer {
+	n := &namer{World: w, heap: h, paths: map[*logic.Expr]string{}}
+	if h != nil {
+		for _, v := range h.Literals() {
+			n.paths[w.Eval(v.At())] = v.Field.Name
+		}
+	}
+	return n
+}
+
 // named writes what a path holds.
 func (n *namer) named(path string, value *logic.Expr, t *spec.Type) string {
 	switch t = cmp.Or(t, &spec.Type{}); {
@@ -39,7 +50,7 @@ func (n *namer) named(path string, value *logic.Expr, t *spec.Type) string {
 		return n.locations(value)
 	case t.Kind == spec.Character:
 		if c, ok := value.SmallInt(0, 0xffff); ok {
-			return Character(rune(c))
+			return character(rune(c))
 		}
 	case t.Kind == spec.Reference && value == logic.Integer(0):
 		return "null"
@@ -49,12 +60,30 @@ func (n *namer) named(path string, value *logic.Expr, t *spec.Type) string {
 	return Written(value)
 }
 
-// Character returns Java's literal for a char.
-func Character(c rune) string {
+// character returns Java's literal for a char.
+func character(c rune) string {
 	if c < unicode.MaxASCII && unicode.IsPrint(c) && c != '\'' && c != '\\' {
 		return "'" + string(c) + "'"
 	}
 	return "(char) " + strconv.Itoa(int(c))
+}
+
+// JavaString returns Java's literal for a text, in ASCII. Java reads \u000a as the end of a line even there, so controls are in octal.
+func JavaString(units []uint16) string {
+	var b strings.Builder
+	for _, c := range units {
+		switch {
+		case c == '"' || c == '\\':
+			b.WriteString(`\` + string(rune(c)))
+		case c < ' ':
+			fmt.Fprintf(&b, `\%03o`, c)
+		case c > '~':
+			fmt.Fprintf(&b, `\u%04x`, c)
+		default:
+			b.WriteByte(byte(c))
+		}
+	}
+	return `"` + b.String() + `"`
 }
 
 func listed(length int, item func(int) string) string {
@@ -70,7 +99,7 @@ func listed(length int, item func(int) string) string {
 
 func (n *namer) object(path string, object *logic.Expr) string {
 	if known := n.paths[object]; known != "" && known != path {
-		if n.later && strings.ContainsAny(known, ".[") {
+		if n.later && strings.ContainsAny(known, ".[") && known[0] != '"' {
 			return `\old(` + known + ")"
 		}
 		return known
@@ -96,6 +125,14 @@ func (n *namer) contents(object *logic.Expr) string {
 		return n.named(fmt.Sprintf("%s[%d]", path, i), n.Eval(class.Elements.At(object, logic.Integer(int64(i)))), class.Element)
 	}
 	length := n.lengthOf(n.heap, object)
+	if length <= longestTold && class.IsString() {
+		units := make([]uint16, length)
+		for i := range units {
+			c, _ := n.Eval(class.Elements.At(object, logic.Integer(int64(i)))).SmallInt(0, 0xffff)
+			units[i] = uint16(c)
+		}
+		return "new String(" + JavaString(units) + ")"
+	}
 	if length <= longestTold {
 		return "{" + listed(length, element) + "}"
 	}

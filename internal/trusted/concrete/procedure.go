@@ -73,7 +73,6 @@ func (r *replay) prepare() *spec.Procedure {
 	if p.Owner != nil && p.Owner.This != nil {
 		r.work[thisKey] = r.Eval(logic.Ref(p.Owner.This))
 	}
-	r.names = &namer{World: r.start, heap: p.Heap, paths: map[*logic.Expr]string{}}
 	if len(r.answers) > 0 { // whose notes speak of the objects
 		r.tellInputs(p)
 	}
@@ -82,14 +81,16 @@ func (r *replay) prepare() *spec.Procedure {
 
 // tellInputs writes the call, and so gives its objects their names.
 func (r *replay) tellInputs(p *spec.Procedure) {
-	clear(r.names.paths)
+	r.names = newNamer(r.start, p.Heap)
 	r.story.Arguments = r.names.variables(p.Params)
-	if p.Method != nil && p.Method.Kind == spec.Constructor {
-		r.story.Arguments = r.story.Arguments[1:]
-	}
 	name, _, _ := strings.Cut(p.Name, "(") // an overloaded method has its types there
+	if constructs(p) {
+		name = "new " + p.Method.Class.Name
+	}
 	r.story.Call = name + "(" + strings.Join(r.story.Arguments, ", ") + ")"
 }
+
+func constructs(p *spec.Procedure) bool { return p.Method != nil && p.Method.Kind == spec.Constructor }
 
 // tellCall writes the story of a call that has ended in a fault.
 func (r *replay) tellCall(p *spec.Procedure, fault *Fault) {
@@ -101,7 +102,7 @@ func (r *replay) tellCall(p *spec.Procedure, fault *Fault) {
 		case slices.Contains(p.Params, v) || p.Heap != nil && (s == p.Heap.Class || s == p.Heap.Length):
 		case v == nil || v.Heap == nil:
 			r.read = append(r.read, target)
-		case !v.Keyed() && v.Framed():
+		case !v.Keyed() && v.Framed() && !slices.Contains(p.Heap.Literals(), v):
 			r.story.Given = append(r.story.Given, r.names.entry(v, nil))
 		}
 	}
@@ -130,7 +131,9 @@ func (r *replay) tellCall(p *spec.Procedure, fault *Fault) {
 	for _, target := range sorted(r.work) {
 		switch v := r.varOf(target.Symbol()); {
 		case v == nil || r.notes != nil:
-		case v == p.Result && !threw:
+		case v == p.Result && constructs(p):
+			note("it leaves " + later.entry(v, nil))
+		case v == p.Result && !threw && (p.Heap == nil || fault.Kind == spec.Postcondition):
 			note("it returns " + later.named(`\result`, r.work[target], v.Type))
 		case v.Owner != nil:
 			note("it leaves " + r.Describe(target, r.work[target]))
@@ -143,7 +146,7 @@ func (r *replay) tellCall(p *spec.Procedure, fault *Fault) {
 
 // explaining returns the locals that a fault's condition reads, and those of the parameters that a callee has.
 func (r *replay) explaining(p *spec.Procedure, fault *Fault) (vars []*spec.Var) {
-	for _, s := range logic.Symbols(slices.DeleteFunc(fault.about, func(e *logic.Expr) bool { return e == nil })...) {
+	for _, s := range logic.Symbols(slices.DeleteFunc(slices.Clone(fault.about), func(e *logic.Expr) bool { return e == nil })...) {
 		if v := spec.VarOf(s); v != nil && !v.Shared() && r.work[v.At()] != nil && (v.Type != nil || p.Heap == nil && fault.Annotation) {
 			vars = append(vars, v)
 		}
@@ -161,5 +164,5 @@ func TellState(ctx context.Context, h *spec.Heap, run *Run, vars []*spec.Var) []
 		return w.assignments(run.Inputs, s)
 	}
 	w.populate(h, run.Objects)
-	return (&namer{World: w, heap: h, paths: map[*logic.Expr]string{}}).variables(vars)
+	return newNamer(w, h).variables(vars)
 }

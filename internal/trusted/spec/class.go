@@ -1,5 +1,7 @@
 package spec
 
+import "strings"
+
 // A Type is what the source declares a variable, or an object, to be. Proofs read
 // only [Var.Typed]; this is for making inputs, and for telling them in the source's words.
 type Type struct {
@@ -17,6 +19,9 @@ type Type struct {
 	Element  *Type  // and their type
 }
 
+// IsString reports whether a class has elements, and is no array.
+func (t *Type) IsString() bool { return t.Elements != nil && !strings.HasSuffix(t.Name, "[]") }
+
 // A TypeKind says how the numbers of a [Type] are read.
 type TypeKind uint8
 
@@ -31,10 +36,11 @@ const (
 
 // A Field is what the source says of a variable of the heap.
 type Field struct {
-	Name   string // without its class
-	Class  *Type  // that declares it
-	Ghost  bool   // the compiled program does not have it
-	Number int    // by which a set of locations knows it, below 0
+	Name   string   // without its class
+	Class  *Type    // that declares it
+	Ghost  bool     // the compiled program does not have it
+	Number int      // by which a set of locations knows it, below 0
+	Text   []uint16 // of the static field that holds a string literal, which is its Name; else nil
 }
 
 // A Method is what a procedure is in Java.
@@ -51,6 +57,16 @@ type MethodKind uint8
 const (
 	Static      MethodKind = iota
 	OfInstance             // the first parameter is `this`
-	Constructor            // the first parameter is `this`, which has just been made
+	Constructor            // it makes its object, which is its result
 	Model                  // the compiled program does not have it
 )
+
+// Literals returns the static fields that hold the string literals.
+func (h *Heap) Literals() (literals []*Var) {
+	for _, v := range h.Vars {
+		if v.Field != nil && v.Field.Text != nil {
+			literals = append(literals, v)
+		}
+	}
+	return literals
+}
