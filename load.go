@@ -28,7 +28,7 @@ type (
 	ProofFileError = load.ProofFileError
 )
 
-// Find lists the files that paths name: a file itself, and the .cl files beneath a folder.
+// Find lists the files that paths name: a file itself, and the .cl and .java files beneath a folder.
 func Find(paths ...string) ([]string, error) { return load.Find(paths...) }
 
 // Load reads the files that [Find] finds. The error lists the mistakes of all of them.

@@ -12,6 +12,7 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/base/atomicfile"
 	"github.com/clprove/clprove/internal/format/aut"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/syntax"
 )
 
@@ -41,7 +42,7 @@ func (c fmtCmd) Run(ctx context.Context, term *terminal) error {
 	if err != nil {
 		return err
 	}
-	if len(paths) == 0 {
+	if paths = slices.DeleteFunc(paths, java.IsSource); len(paths) == 0 {
 		return errors.New("nothing to format: there is no .cl file there")
 	}
 	status := exitHolds

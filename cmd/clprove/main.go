@@ -20,6 +20,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/load"
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/internal/trusted/java"
 )
 
 // commandLine is the table of commands. A command is a struct of flags with the method
@@ -50,8 +51,9 @@ type toolCommands struct {
 
 // globalFlags apply to every command.
 type globalFlags struct {
-	Zone   string `placeholder:"ZONE" help:"The time zone, such as Europe/Oslo, of a file whose calendar names none, and so of the times in its log (default: UTC)."`
-	Memory uint32 `env:"CLPROVE_MEMORY" placeholder:"MIB" help:"Memory allowed, in MiB (default: what the machine, the container and ulimit allow)."`
+	Zone     string        `placeholder:"ZONE" help:"The time zone, such as Europe/Oslo, of a file whose calendar names none, and so of the times in its log (default: UTC)."`
+	Integers java.Integers `enum:"checked,wrap,math" default:"checked" placeholder:"KIND" help:"In Java code an overflow is a fault (checked, the default), wraps around (wrap), or cannot happen (math)."`
+	Memory   uint32        `env:"CLPROVE_MEMORY" placeholder:"MIB" help:"Memory allowed, in MiB (default: what the machine, the container and ulimit allow)."`
 }
 
 // interruptGrace is how long a command has, after Ctrl-C, to report what it
@@ -91,6 +93,7 @@ func run(args []string, term *terminal) (status exitStatus) {
 		}
 	}
 	load.DefaultZone.Store(term.zone)
+	load.Integers.Store(&line.Integers)
 	ctx := memory.Watch(context.Background(), uint64(line.Memory)<<20, func(stopped bool) {
 		if !stopped {
 			term.complain("clprove: out of memory")

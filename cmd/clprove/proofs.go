@@ -108,7 +108,7 @@ func (c *proveCmd) Run(ctx context.Context, term *terminal) error {
 }
 
 type checkCmd struct {
-	Paths []string `arg:"" name:"path" help:"Files, or folders to search for .cl files."`
+	Paths []string `arg:"" name:"path" help:"Files, or folders to search for .cl and .java files."`
 	Save  bool     `help:"Write x.clproof beside each x.cl. What is saved there and still checks is not searched for again."`
 	Fresh bool     `help:"With --save, search again for everything."`
 	libraryFlags

@@ -83,7 +83,9 @@ func (t *task) attempt(ctx context.Context) (o outcome) {
 		w.solver.Close()
 		o = *cmp.Or(t.settled.Load(), new(t.unknown(fault.Error())))
 	})
-	if mistake := t.unit.gate.Admit(ctx, t.claim, w.solver); mistake != nil {
+	if t.claim.Refusal != "" {
+		o = t.unknown(t.claim.Refusal)
+	} else if mistake := t.unit.gate.Admit(ctx, t.claim, w.solver); mistake != nil {
 		o = t.unknown(mistake.Message)
 		o.Mistake = mistake
 	} else {

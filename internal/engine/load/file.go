@@ -2,6 +2,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -21,6 +22,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
@@ -83,7 +85,7 @@ func (f *File) Claim(name string) (*spec.Claim, error) {
 }
 
 func proofPath(path string) string {
-	if isSource(path) {
+	if isSource(path) && !java.IsSource(path) {
 		path = path[:len(path)-len(".cl")]
 	}
 	return path + prooffile.Extension
@@ -92,9 +94,13 @@ func proofPath(path string) string {
 // DefaultZone is the zone of each calendar that names none. Nil is UTC.
 var DefaultZone atomic.Pointer[time.Location]
 
+// Integers is the arithmetic of Java code. Nil is [java.Checked].
+var Integers atomic.Pointer[java.Integers]
+
 // NewLoader returns the loader of all commands. It reads a .rcl file in that notation.
 func NewLoader() elaborate.Loader {
-	return elaborate.Loader{Zone: DefaultZone.Load(), Parse: func(source *syntax.Source) (*syntax.File, error) {
+	integers := *cmp.Or(Integers.Load(), new(java.Checked))
+	return elaborate.Loader{Zone: DefaultZone.Load(), Java: java.Loader{Integers: integers}, Parse: func(source *syntax.Source) (*syntax.File, error) {
 		if strings.EqualFold(filepath.Ext(source.Name), ".rcl") {
 			return rcl.Parse(source)
 		}
@@ -103,27 +109,38 @@ func NewLoader() elaborate.Loader {
 }
 
 // Files reads the files that [Find] finds. The error lists the mistakes of all of them.
-func Files(paths ...string) ([]*File, error) { return loadAll(paths, loadSource) }
+func Files(paths ...string) ([]*File, error) {
+	loader := sharingLoader()
+	return loadAll(paths, func(path string) (*File, error) { return loadSource(loader, path) })
+}
+
+// sharingLoader returns a loader for many files, which looks through each folder of Java once.
+func sharingLoader() elaborate.Loader {
+	loader := NewLoader()
+	loader.Java.Folders = &java.Folders{}
+	return loader
+}
 
 // Saved is [Files] for a replay. A path may also name a file of saved
 // proofs: that of a lone goal, or one that stands beside its .cl file.
 func Saved(paths ...string) ([]*File, error) {
+	loader := sharingLoader()
 	return loadAll(paths, func(path string) (*File, error) {
 		if isSource(path) {
-			return loadWithProofs(path)
+			return loadWithProofs(loader, path)
 		}
 		return loadProofFile(path)
 	})
 }
 
 // loadWithProofs reads the saved proofs while it elaborates the file.
-func loadWithProofs(path string) (*File, error) {
+func loadWithProofs(loader elaborate.Loader, path string) (*File, error) {
 	ahead := make(chan proofsRead, 1)
 	go func() {
 		ahead <- readProofs(proofPath(path))
 		close(ahead)
 	}()
-	file, err := loadSource(path)
+	file, err := loadSource(loader, path)
 	if err == nil {
 		file.ahead = ahead
 	}
@@ -160,11 +177,11 @@ func loadAll(paths []string, load func(path string) (*File, error)) ([]*File, er
 	return files, nil
 }
 
-func loadSource(path string) (*File, error) {
+func loadSource(loader elaborate.Loader, path string) (*File, error) {
 	if strings.EqualFold(filepath.Ext(path), prooffile.Extension) {
 		return nil, fmt.Errorf("%s holds saved proofs; `clprove replay` checks those", path)
 	}
-	module, err := NewLoader().Load(path)
+	module, err := loader.Load(path)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
@@ -98,8 +99,11 @@ func loadProofFile(path string) (*File, error) {
 		return askAgain(path, notes.Question, entries)
 	}
 	if stem, ok := strings.CutSuffix(path, prooffile.Extension); ok {
-		if _, missing := os.Stat(stem + ".cl"); missing == nil {
-			return loadSource(stem + ".cl")
+		if !java.IsSource(stem) {
+			stem += ".cl"
+		}
+		if _, missing := os.Stat(stem); missing == nil {
+			return loadSource(NewLoader(), stem)
 		}
 	}
 	if err == nil {

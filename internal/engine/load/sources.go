@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/java"
 )
 
-// Find lists the files that paths name: a file itself, and the .cl files
+// Find lists the files that paths name: a file itself, and the .cl and .java files
 // beneath a folder, outside its hidden parts. Each is listed once.
 func Find(paths ...string) ([]string, error) {
 	var found []string
@@ -44,4 +46,6 @@ func Find(paths ...string) ([]string, error) {
 	return found, nil
 }
 
-func isSource(path string) bool { return strings.EqualFold(filepath.Ext(path), ".cl") }
+func isSource(path string) bool {
+	return strings.EqualFold(filepath.Ext(path), ".cl") || java.IsSource(path)
+}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -32,6 +33,8 @@ type Loader struct {
 	Semantics *logic.Semantics
 	// Zone is for a calendar that names none; nil is UTC.
 	Zone *time.Location
+	// Java reads the files of that language.
+	Java java.Loader
 	// OnReference, if set, hears of each use of a declared name.
 	OnReference func(use, declaration syntax.Span)
 }
@@ -57,6 +60,11 @@ func (l Loader) Load(path string) (*spec.Module, error) {
 // [syntax.ErrorList]. With it comes a module of what was understood, which
 // may serve an editor but must not be judged.
 func (l Loader) LoadSource(source *syntax.Source) (*spec.Module, error) {
+	if l.Java.Read = l.read; java.IsSource(source.Name) {
+		module, err := l.Java.Load(source)
+		module.Semantics = NewScope(nil).module.Semantics
+		return module, err
+	}
 	if l.Parse == nil {
 		l.Parse = syntax.ParseFile
 	}

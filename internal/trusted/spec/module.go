@@ -145,6 +145,10 @@ type Claim struct {
 	// was written with; Assumed those among them on the left of its top =>.
 	Named, Assumed []*Contract
 	Binders        []Binder // of its own text
+
+	// Of a claim about a Java method.
+	Refusal string   // why it cannot be stated, and so is unknown; its Formula is then false
+	Trusts  []string // what its proof takes for granted
 }
 
 // SpanOf returns where a law is written, or the zero Span.

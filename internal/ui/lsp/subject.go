@@ -4,6 +4,7 @@ import (
 	"hash/maphash"
 
 	"github.com/clprove/clprove"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/syntax"
 )
@@ -62,6 +63,9 @@ func subjectsOf(file *clprove.File, read map[string]*buffer) (subjects []subject
 		} else {
 			d.byName[name] = append(d.byName[name], newPart(decl.Place().Excerpt()))
 		}
+	}
+	if java.IsSource(module.Source.Name) { // whose methods may depend on all of it
+		always = []syntax.Span{{Source: module.Source, End: len(module.Source.Text)}}
 	}
 	common, ofScripts := joined(always), joined(inScripts)
 	if scripted {

@@ -124,6 +124,7 @@ type Trust struct {
 	Checker   string   `json:"checker"`
 	Laws      []string `json:"laws,omitempty"`
 	Axioms    []string `json:"axioms,omitempty"`
+	Granted   []string `json:"granted,omitempty"`
 	SideGoals int      `json:"side_goals,omitempty"`
 	Z3        string   `json:"z3,omitempty"`
 }
@@ -144,7 +145,7 @@ func TrustOf(r clprove.Result) *Trust {
 	case r.Theorem == nil:
 		return &Trust{Checker: "evaluator"}
 	}
-	trust := &Trust{Checker: "kernel", Axioms: r.Theorem.Axioms()}
+	trust := &Trust{Checker: "kernel", Axioms: r.Theorem.Axioms(), Granted: r.Claim.Trusts}
 	trust.SideGoals, trust.Z3 = r.Theorem.SideGoals()
 	for _, law := range r.File.Module.Laws {
 		if r.Theorem.RestsOn(law) {
@@ -169,6 +170,7 @@ func (t *Trust) String() string {
 	for _, axiom := range t.Axioms {
 		parts = append(parts, "the axiom "+axiom)
 	}
+	parts = append(parts, t.Granted...)
 	if t.SideGoals > 0 {
 		parts = append(parts, fmt.Sprintf("Z3 %s for %s", t.Z3, Count(t.SideGoals, "side goal")))
 	}

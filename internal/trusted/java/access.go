@@ -1,0 +1,312 @@
+package java
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/java/parse"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A place is what a name, a selection or an index denotes. One that is no variable has only a value.
+type place struct {
+	binding
+	field  *field
+	object value       // of a field or an element
+	index  *logic.Expr // of an element
+	span   syntax.Span
+}
+
+func (p place) keys() []*logic.Expr {
+	return slices.DeleteFunc([]*logic.Expr{p.object.term, p.index}, func(key *logic.Expr) bool { return key == nil })
+}
+
+func (t *translator) access(e *parse.Expr) value {
+	p := t.place(e)
+	t.reach(p)
+	return t.load(p)
+}
+
+// place evaluates the object and the index of e, and keeps them through the later expressions.
+func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
+	fixed := func(v value) place { return place{binding: binding{value: v}, span: e.Span} }
+	switch e.Kind {
+	case parse.Name:
+		if b, known := t.names[e.Text]; known {
+			return place{binding: b, span: e.Span}
+		}
+		if f := t.findField(e.Text); f != nil && f.Modifiers.Has(parse.Static) {
+			return t.fieldOf(value{}, f, e.Span)
+		} else if f != nil {
+			return t.fieldOf(t.this(f.class, e.Span), f, e.Span)
+		}
+		return fixed(t.word(e))
+	case parse.Index:
+		array := t.keep(t.expr(e.Args[0]), e.Span, append([]*parse.Expr{e.Args[1]}, later...)...)
+		index := t.keep(t.as(e.Args[1], intType), e.Span, later...).term
+		if array.typ == seqType {
+			return fixed(value{term: values.Select(array.term, index), typ: entryType})
+		}
+		element := array.typ.element
+		if array.typ == t.string && t.class == t.string {
+			element = charType
+		} else if element == nil {
+			refuse(e.Args[0].Span, "this is of type %s, and an array is wanted", array.typ.Name)
+		}
+		return place{binding: binding{value: value{typ: element}, variable: array.typ.Elements}, object: array, index: index, span: e.Span}
+	case parse.Select:
+		return t.selection(e, later)
+	}
+	return fixed(t.expr(e))
+}
+
+func (t *translator) selection(e *parse.Expr, later []*parse.Expr) place {
+	var object value
+	class := t.className(e.Args[0])
+	if class == nil {
+		if object = t.keep(t.expr(e.Args[0]), e.Span, later...); object.typ == entryType {
+			object = t.reference(object, e.Span)
+		}
+		class = object.typ
+	}
+	p := place{span: e.Span}
+	switch f := class.field(e.Text); {
+	case f != nil && (f.Modifiers.Has(parse.Static) || object.term != nil):
+		return t.fieldOf(object, f, e.Span)
+	case object.term == nil:
+		refuse(e.Span, "`%s` has no static field `%s`", class.Name, e.Text)
+	case e.Text == "length" && class == seqType:
+		p.value = value{term: values.Length(object.term), typ: bigintType}
+	case e.Text == "length" && (class.element != nil || class == t.string && t.class == class):
+		p.value, p.object = value{term: t.lengthOf(object.term), typ: intType}, object
+	case e.Text == "*" && class.reference():
+		p.value = value{typ: locsetType, set: allOf(object)}
+	case e.Text == `\inv` && class.reference():
+		p.value = truth(t.invariantFor(object, e.Span))
+	default:
+		refuse(e.Span, "%s has no field `%s`", class.Name, e.Text)
+	}
+	return p
+}
+
+// word returns the value of a keyword.
+func (t *translator) word(e *parse.Expr) value {
+	switch e.Text {
+	case "true", "false":
+		return truth(logic.Truth(e.Text == "true"))
+	case "null":
+		return value{term: zero, typ: nullType}
+	case "this":
+		return t.this(t.class, e.Span)
+	case "super":
+		return value{term: t.this(t.class, e.Span).term, typ: t.class.parent}
+	case `\inv`:
+		return truth(t.invariantFor(t.this(t.class, e.Span), e.Span))
+	case `\seq_empty`:
+		return value{term: seqType.initial(), typ: seqType}
+	case `\nothing`, `\strictly_nothing`, `\empty`, `\less_than_nothing`:
+		return value{typ: locsetType}
+	case `\everything`:
+		return value{typ: locsetType, set: locations{{}}}
+	case `\result`, `\count`, `\index`, `\values`, `\exception`:
+		refuse(e.Span, "`%s` has no value here", e.Text)
+	}
+	if strings.HasPrefix(e.Text, `\`) {
+		bailout.With(unsupported(e.Span, "JML's `"+e.Text+"`"))
+	}
+	panic(bailout.Of(syntax.Errorf(e.Span, "`%s` is not declared in this file, in those beside it, or in clprove's library", e.Text)))
+}
+
+// this returns the object whose member of a class is meant.
+func (t *translator) this(class *typ, at syntax.Span) value {
+	this, known := t.names["this"]
+	if !known {
+		refuse(at, "this needs an object, and there is no `this` here")
+	} else if !t.class.within(class) {
+		bailout.With(unsupported(at, "a member of the enclosing object"))
+	}
+	return this.value
+}
+
+// scopes returns the classes whose members have a simple name here: those around this place, and those of the static imports.
+func (t *translator) scopes(name string) (classes []*typ) {
+	for c := t.class; c != nil; c = c.outer {
+		classes = append(classes, c)
+	}
+	for _, path := range t.class.file.Imports {
+		if dot := strings.LastIndexByte(path, '.'); dot > 0 && (path[dot+1:] == name || path[dot+1:] == "*") && t.qualified(path[:dot]) != nil {
+			classes = append(classes, t.qualified(path[:dot]))
+		}
+	}
+	return classes
+}
+
+func (t *translator) findField(name string) *field {
+	for _, c := range t.scopes(name) {
+		if f := c.field(name); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// dotted returns the text of a name with points in it whose first part is no variable, or "".
+func (t *translator) dotted(e *parse.Expr) string {
+	if _, local := t.names[e.Text]; e.Kind == parse.Name && !local && t.findField(e.Text) == nil {
+		return e.Text
+	} else if e.Kind == parse.Select {
+		if prefix := t.dotted(e.Args[0]); prefix != "" {
+			return prefix + "." + e.Text
+		}
+	}
+	return ""
+}
+
+// className returns the class that e names, or nil.
+func (t *translator) className(e *parse.Expr) *typ {
+	if name := t.dotted(e); name != "" {
+		if c := t.findClass(t.class, name); c != nil {
+			return bailout.Must(c, c.refusal)
+		}
+	}
+	return nil
+}
+
+func (t *translator) fieldOf(object value, f *field, at syntax.Span) place {
+	if f.Modifiers.Has(parse.Volatile) {
+		bailout.With(unsupported(at, "threads (`volatile`)"))
+	}
+	if f.Modifiers.Has(parse.Static) {
+		object = value{}
+	}
+	b := binding{value: value{typ: bailout.Must(f.typ, f.typ.refusal)}, variable: f.variable, ghost: f.Modifiers.Has(parse.Ghost)}
+	return place{binding: b, field: f, object: object, span: at}
+}
+
+// constantOf returns the value of a final field that the compiler knows, or nil.
+func (p *program) constantOf(f *field) *value {
+	if f.state == waiting && f.Modifiers.Has(parse.Final) && f.Value != nil && !f.Value.Any(effect) {
+		f.state = underway
+		attempt(func() {
+			t := (&translator{program: p}).in(f.class, nil)
+			if p.Integers != Math {
+				t.integers = Wrap
+			}
+			if v := t.as(f.Value, f.typ); v.text != nil && f.typ == p.string || !f.typ.reference() && v.term != nil && settled(v.term) {
+				f.constant = &v
+			}
+		})
+	}
+	return f.constant
+}
+
+func settled(term *logic.Expr) bool {
+	return constant(term) != nil || term == logic.True || term == logic.Never
+}
+
+// reach checks that a place exists.
+func (t *translator) reach(p place) {
+	if p.object.term != nil {
+		t.mustExist(p.object.term, p.span)
+	}
+	if p.index != nil {
+		t.fault(indexException, between(zero, p.index, t.lengthOf(p.object.term)), p.span)
+	}
+}
+
+func (t *translator) load(p place) value {
+	switch {
+	case p.field != nil && t.constantOf(p.field) != nil:
+		return *p.field.constant
+	case p.field != nil && p.field.Modifiers.Has(parse.Model):
+		return t.specification().modelField(p)
+	case p.variable == nil, p.variable.Heap == nil && t.old && p.term != nil: // in \old, a parameter has its first value
+		return p.value
+	case p.variable.Heap == nil:
+		return valueOf(p.variable.At(), p.typ)
+	}
+	return valueOf(t.read(p.variable, p.keys()...), p.typ)
+}
+
+// assignment lowers an assignment in Java's order: the parts of the target, the value, the checks and the write.
+// A compound one checks and reads its target before it comes to the value.
+func (t *translator) assignment(e *parse.Expr, used bool) value {
+	target := t.place(e.Args[0], e.Args[1])
+	if target.variable == nil {
+		refuse(e.Args[0].Span, "this is no variable")
+	}
+	var earlier, v value
+	if e.Text == "" {
+		v = t.as(e.Args[1], target.typ)
+		t.reach(target)
+	} else {
+		t.reach(target)
+		if earlier = t.keep(t.load(target), e.Span, e.Args[1]); e.Kind == parse.Postfix && used {
+			earlier = t.save(earlier, e.Span)
+		}
+		v = t.operator(e.Text, earlier, t.expr(e.Args[1]), e.Span)
+		if v.typ.numeric() && target.typ.numeric() && !v.typ.within(target.typ) {
+			if strings.Contains("+-*/%", e.Text) {
+				v = t.fit(v.term, target.typ, e.Span)
+			} else {
+				v = t.cast(v, target.typ, e.Span)
+			}
+		}
+		v = t.convert(v, target.typ, e.Span)
+	}
+	if target.index != nil && target.typ.reference() {
+		t.fault(storeException, t.storable(target.object, v), e.Span)
+	}
+	if used && e.Kind != parse.Postfix {
+		v = t.save(v, e.Span)
+	}
+	t.emit(assign(target.variable, t.term(v), e.Span, target.keys()...))
+	if e.Kind == parse.Postfix {
+		return earlier
+	}
+	return v
+}
+
+// storable says that an array, whose class may be below its type, can hold a reference.
+func (t *translator) storable(array, v value) *logic.Expr {
+	fits := logic.True
+	for _, class := range array.typ.objects {
+		fits = logic.And(fits, logic.Implies(logic.Equal(t.classOf(array.term), class.number()), t.isA(v, class.element)))
+	}
+	return logic.Or(isNull(v.term), fits)
+}
+
+// set lowers JML's assignment to a ghost variable.
+func (t *translator) set(e *parse.Expr) {
+	if !e.Assigns() {
+		bailout.With(unsupported(e.Span, "a `set` that is no assignment"))
+	}
+	jml := t.specification()
+	target := jml.place(e.Args[0])
+	if !target.ghost {
+		refuse(e.Args[0].Span, "`set` can change only a ghost variable")
+	}
+	var v value
+	if t.reach(target); e.Text == "" {
+		v = jml.as(e.Args[1], target.typ)
+	} else {
+		v = jml.convert(jml.operator(e.Text, jml.load(target), jml.expr(e.Args[1]), e.Span), target.typ, e.Span)
+	}
+	t.setGhost(target.variable, v, e.Span, target.keys()...)
+}
+
+// setGhost writes a value that JML has computed, which might not be one of its type.
+func (t *translator) setGhost(target *spec.Var, v value, at syntax.Span, keys ...*logic.Expr) {
+	if v.typ.numeric() {
+		v = t.fit(v.term, v.typ, at)
+	} else if v.typ == locsetType { // it holds no object that is yet to be made
+		v.set = v.set.where(func(object, _ *logic.Expr) *logic.Expr { return atMost(object, t.heap.Allocated.At()) })
+	} else {
+		t.check(spec.RightClass, t.typed(v.term, v.typ, t.heap.Allocated.At()), at)
+	}
+	t.emit(assign(target, t.term(v), at, keys...))
+}

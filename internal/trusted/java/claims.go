@@ -1,0 +1,144 @@
+package java
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/java/parse"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// claim gives a module a claim for each method of a file that has something to check, for each `accessible`, and for static initialisers.
+func (p *program) claim(module *spec.Module, file *parse.File, world string) {
+	var subjects []*procedure
+	var dependencies []dependency
+	methods := map[*procedure]*method{}
+	for _, class := range p.classes {
+		for _, c := range class.clauses(parse.Accessible) {
+			p.work, dependencies = 0, append(dependencies, p.dependency(class, c))
+			if class.file == file {
+				subjects = append(subjects, dependencies[len(dependencies)-1].procedure)
+			}
+		}
+		if class.file != file {
+			continue
+		}
+		if p.work = 0; len(class.decl.Fields)+len(class.decl.Statics) > 0 {
+			subjects = append(subjects, p.initialiser(class))
+		}
+		for _, m := range class.methods {
+			if p.work = 0; m.Body != nil {
+				subjects = append(append(subjects, p.procedure(m, variant{})), p.readsOnly(m)...)
+				methods[m.variants[variant{}]] = m
+			}
+		}
+	}
+	subjects = slices.DeleteFunc(subjects, func(made *procedure) bool { return made == nil })
+	slices.SortStableFunc(subjects, func(a, b *procedure) int { return a.Span.Start - b.Span.Start })
+	for _, made := range p.procedures {
+		spec.Link(made.Procedure)
+	}
+	p.work = 0
+	p.inferFrames()
+	p.useDependencies(dependencies)
+	for _, made := range subjects {
+		if made.refusal == nil {
+			made.refusal = p.obstacle(made)
+		}
+		if made.refusal == nil {
+			module.Procedures = append(module.Procedures, made.Procedure)
+		}
+		if m := methods[made]; m == nil || m.needsClaim() {
+			module.Claims = append(module.Claims, p.claimOf(made, world))
+		}
+	}
+}
+
+// needsClaim leaves out a method that has no contract and that is checked where it is used: a private one, a model method,
+// and a constructor that the source does not have.
+func (m *method) needsClaim() bool {
+	switch {
+	case m.specified() || m.recursive:
+		return true
+	case m.implicit:
+		stated := func(class *typ) bool {
+			return len(class.clauses(parse.Invariant))+len(class.clauses(parse.Initially)) > 0
+		}
+		return !m.called && !m.class.abstract() && slices.ContainsFunc(m.class.supers, stated) && slices.ContainsFunc(m.class.fields, func(f *field) bool { return !f.Modifiers.Has(parse.Static) })
+	}
+	return !m.Modifiers.Has(parse.Model) && !(m.called && m.Modifiers.Has(parse.Private))
+}
+
+// reached returns a procedure and those that it calls. It goes on into all of them, or only into those that are read in place.
+func (p *procedure) reached(throughContracts bool) []*procedure {
+	all := []*procedure{p}
+	for i := 0; i < len(all); i++ {
+		for _, callee := range all[i].callees {
+			if (i == 0 || throughContracts || all[i].inline) && !slices.Contains(all, callee) {
+				all = append(all, callee)
+			}
+		}
+	}
+	return all
+}
+
+// obstacle returns what keeps a procedure from being checked, and shows only once the whole program is lowered.
+func (p *program) obstacle(made *procedure) error {
+	for _, other := range made.reached(true) {
+		if other.joins.Source != nil && p.readsText {
+			return unsupported(other.joins, "joining strings in a program that also looks into strings")
+		} else if other.inline && !other.Inline {
+			return syntax.Errorf(other.Span, "`%s` is part of a recursion, so it needs a contract", other.Name)
+		}
+	}
+	sizes := map[*spec.Procedure]int{}
+	var size func(of *spec.Procedure) int
+	size = func(of *spec.Procedure) int {
+		if sizes[of] == 0 {
+			for s := range spec.Statements(of.Body) {
+				if sizes[of]++; s.Kind == spec.Call && s.Callee.Inline {
+					sizes[of] = min(sizes[of]+size(s.Callee), maxWork)
+				}
+			}
+		}
+		return sizes[of]
+	}
+	if size(made.Procedure) > maxWork/10 {
+		return syntax.Errorf(made.Span, "with the methods that have no contract written out, this is larger than the limit of %d statements", maxWork/10)
+	}
+	return nil
+}
+
+func (p *program) claimOf(made *procedure, world string) *spec.Claim {
+	claim := &spec.Claim{Name: made.Name, Kind: spec.Theorem, Span: made.Span, Formula: logic.Never}
+	if made.refusal != nil {
+		if claim.Refusal = made.refusal.Error(); errors.As(made.refusal, new(*syntax.Error)) {
+			refusal, _ := errors.AsType[*syntax.Error](made.refusal)
+			claim.Refusal = refusal.Span.Location() + ": " + refusal.Message
+		}
+		return claim
+	}
+	claim.System = &spec.SystemClaim{Procedures: []*spec.Procedure{made.Procedure}, Modular: true}
+	claim.Formula, claim.Trusts = symbolic.Goal(claim.System), []string{world}
+	if p.Integers == Math {
+		claim.Trusts = append(claim.Trusts, "that integers have no bounds (--integers math)")
+	}
+	if made.Diverges {
+		claim.Trusts = append(claim.Trusts, "that it need not end (`diverges true`)")
+	}
+	for _, other := range made.reached(false) {
+		switch {
+		case other == made || other.inline:
+			claim.Trusts = append(claim.Trusts, other.trusts...)
+		case other.Abstract:
+			claim.Trusts = append(claim.Trusts, fmt.Sprintf("the contract of %s, whose body is not checked", other.Name))
+		default:
+			claim.Trusts = append(claim.Trusts, "the contract of "+other.Name)
+		}
+	}
+	return claim
+}

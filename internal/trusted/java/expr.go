@@ -1,0 +1,372 @@
+package java
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/java/parse"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
+)
+
+// A value is a term with its type.
+type value struct {
+	term *logic.Expr
+	typ  *typ
+	set  locations // of a \locset, in place of the term
+	text *[]uint16 // of a constant String, in place of the term
+	of   *typ      // of \type(T)
+}
+
+func valueOf(term *logic.Expr, t *typ) value {
+	if t == locsetType {
+		return value{typ: t, set: locationsOf(term)}
+	}
+	return value{term: term, typ: t}
+}
+
+func truth(formula *logic.Expr) value { return value{term: formula, typ: booleanType} }
+
+// A binding is what a name stands for: a variable of the code, or else a value.
+type binding struct {
+	value
+	variable *spec.Var
+	ghost    bool
+}
+
+// A translator gives expressions their meaning at one place. In code it also emits the statements
+// that must run first. In a specification it emits none, and what would be a fault has an unknown value.
+type translator struct {
+	*program
+	*code    // nil in a specification
+	class    *typ
+	names    map[string]binding // with `this`, \result and \count
+	integers Integers
+	old      bool // it reads the heap as the method found it
+	hasOld   bool // \old may be used
+}
+
+// nested returns the translator for a scope inside this one.
+func (t translator) nested() *translator {
+	t.names = maps.Clone(t.names)
+	return &t
+}
+
+// specification returns the translator for the JML at this place.
+func (t translator) specification() *translator {
+	t.code, t.integers = nil, Math
+	return &t
+}
+
+// in returns the translator for a specification of a class, in the same state.
+func (t translator) in(class *typ, this *logic.Expr) *translator {
+	t.class, t.names = class, map[string]binding{}
+	if this != nil {
+		t.bind("this", value{term: this, typ: class})
+	}
+	return t.specification()
+}
+
+func (t translator) before() *translator {
+	t.old = true
+	return &t
+}
+
+func (t *translator) bind(name string, v value) { t.names[name] = binding{value: v} }
+
+func (t *translator) typ(written *parse.Type) *typ {
+	resolved := t.resolve(t.class, written, nil)
+	return bailout.Must(resolved, resolved.refusal)
+}
+
+// read returns an entry of a variable of the heap.
+func (t *translator) read(v *spec.Var, keys ...*logic.Expr) *logic.Expr {
+	if t.old {
+		return bailout.Must(logic.Make(logic.Head{Op: logic.OpOld, Symbol: v.Value}, keys...))
+	}
+	return v.At(keys...)
+}
+
+// term returns the term for any value.
+func (t *translator) term(v value) *logic.Expr {
+	switch {
+	case v.typ == locsetType:
+		return v.set.term()
+	case v.text != nil:
+		return t.literal(*v.text).At()
+	}
+	return v.term
+}
+
+func (t *translator) formula(e *parse.Expr) *logic.Expr { return t.as(e, booleanType).term }
+
+// as returns the value of e where one of a type is wanted.
+func (t *translator) as(e *parse.Expr, to *typ) value {
+	if e.Kind == parse.Elements && e.Type == nil {
+		return t.elementsOf(e, to)
+	}
+	if to == locsetType {
+		return value{typ: to, set: t.locations(e)}
+	}
+	return t.convert(t.expr(e), to, e.Span)
+}
+
+// convert widens a value. In JML any number may stand for any other.
+func (t *translator) convert(v value, to *typ, at syntax.Span) value {
+	switch {
+	case v.typ == booleanType && to == entryType:
+		v.term = logic.Ite(v.term, one, zero)
+	case v.typ == entryType && to == booleanType:
+		v.term = logic.Equal(v.term, one)
+	case v.typ == entryType && to.reference():
+		v.term = logic.Ite(t.typed(v.term, to, t.read(t.heap.Allocated)), v.term, zero)
+	case v.typ.numeric() && to.numeric() && (t.integers == Math || constant(v.term) != nil && to.holds(constant(v.term))):
+	case v.text != nil && (v.typ.within(to) || to == entryType):
+		v.term = t.term(v)
+	case v.typ.reference() && to == entryType:
+	case v.typ.sort != nil && !v.typ.reference() && to == t.object:
+		bailout.With(unsupported(at, "boxing"))
+	case !v.typ.within(to) || to == voidType:
+		refuse(at, "this is of type %s, and %s is wanted", v.typ.Name, to.Name)
+	}
+	v.typ = to
+	return v
+}
+
+func (t *translator) expr(e *parse.Expr) value {
+	switch e.Kind {
+	case parse.Number:
+		return value{term: number(e.Value), typ: t.typ(e.Type)}
+	case parse.String:
+		return value{typ: t.string, text: &e.Chars}
+	case parse.Name, parse.Select, parse.Index:
+		return t.access(e)
+	case parse.Slice:
+		return t.slice(e)
+	case parse.Call:
+		if name := e.Args[0]; name.Kind == parse.Name && strings.HasPrefix(name.Text, `\`) {
+			return t.specification().builtin(e)
+		}
+		return t.call(e)
+	case parse.New:
+		return t.inCode(e).construct(e)
+	case parse.NewArray:
+		return t.inCode(e).newArray(e)
+	case parse.Elements:
+		if e.Type == nil {
+			refuse(e.Span, "these elements need `new` and a type before them")
+		}
+		return t.elementsOf(e, t.typ(e.Type))
+	case parse.Unary:
+		return t.unary(e)
+	case parse.Binary:
+		return t.binary(e)
+	case parse.Assignment, parse.Postfix:
+		return t.inCode(e).assignment(e, true)
+	case parse.Conditional:
+		return t.conditional(e)
+	case parse.Cast:
+		return t.cast(t.expr(e.Args[0]), t.typ(e.Type), e.Span)
+	case parse.InstanceOf:
+		if e.Vars != nil {
+			bailout.With(unsupported(e.Span, "a pattern"))
+		}
+		object, of := t.expr(e.Args[0]), t.typ(e.Type)
+		if !of.reference() {
+			bailout.With(unsupported(e.Span, "`instanceof` with a type that is no class"))
+		}
+		object = t.reference(object, e.Span)
+		return truth(logic.And(notNull(object.term), t.isA(object, of)))
+	case parse.Quantifier:
+		return t.specification().nested().quantifier(e)
+	case parse.TypeLiteral:
+		if of := t.typ(e.Type); of.reference() {
+			return value{term: of.number(), typ: classType, of: of}
+		}
+		bailout.With(unsupported(e.Span, "a primitive type as a value"))
+	}
+	panic(bailout.Of(unsupported(e.Span, e.Text)))
+}
+
+func (t *translator) inCode(e *parse.Expr) *translator {
+	if t.code == nil {
+		refuse(e.Span, "a specification, and a method that it calls, cannot change the state or make an object")
+	}
+	return t
+}
+
+// reference returns a value that must be a reference, with its term.
+func (t *translator) reference(v value, at syntax.Span) value {
+	if v.typ.reference() {
+		return t.convert(v, v.typ, at)
+	}
+	return t.convert(v, t.object, at)
+}
+
+// operands evaluates expressions from left to right.
+func (t *translator) operands(exprs ...*parse.Expr) (all []value) {
+	for i, e := range exprs {
+		all = append(all, t.keep(t.expr(e), e.Span, exprs[i+1:]...))
+	}
+	return all
+}
+
+func (t *translator) unary(e *parse.Expr) value {
+	if e.Text == "!" {
+		return truth(logic.Not(t.formula(e.Args[0])))
+	}
+	v := t.expr(e.Args[0])
+	if !v.typ.numeric() {
+		refuse(e.Span, "`%s` cannot take %s", e.Text, v.typ.Name)
+	}
+	switch v.typ = promote(v.typ, v.typ); e.Text {
+	case "-":
+		return t.fit(negate(v.term), v.typ, e.Span)
+	case "~":
+		v.term = minus(negate(v.term), one)
+	}
+	return v
+}
+
+func (t *translator) binary(e *parse.Expr) value {
+	left, right := e.Args[0], e.Args[1]
+	fixed := func(holds bool) func() value { return func() value { return truth(logic.Truth(holds)) } }
+	rest := func() value { return t.as(right, booleanType) }
+	switch e.Text {
+	case "&&":
+		return t.choose(t.formula(left), rest, fixed(false), e.Span)
+	case "||":
+		return t.choose(t.formula(left), fixed(true), rest, e.Span)
+	case "==>":
+		return t.choose(t.formula(left), rest, fixed(true), e.Span)
+	case "<==":
+		return truth(logic.Or(t.formula(left), logic.Not(t.formula(right))))
+	}
+	both := t.operands(left, right)
+	return t.operator(e.Text, both[0], both[1], e.Span)
+}
+
+// operator applies one that evaluates both its operands.
+func (t *translator) operator(op string, a, b value, at syntax.Span) value {
+	logical := a.typ == booleanType && b.typ == booleanType
+	switch {
+	case op == "==" || op == "<==>" && logical:
+		return truth(t.equal(a, b, at))
+	case op == "!=" || logical && (op == "<=!=>" || op == "^"):
+		return truth(logic.Not(t.equal(a, b, at)))
+	case op == "&" && logical:
+		return truth(logic.And(a.term, b.term))
+	case op == "|" && logical:
+		return truth(logic.Or(a.term, b.term))
+	case op == "+" && (a.typ == t.string || b.typ == t.string):
+		return t.join(a, b, at)
+	case strings.HasPrefix(op, "<:") && a.typ == classType && b.of != nil:
+		if b.of == t.object {
+			return truth(logic.True)
+		}
+		return truth(among(a.term, slices.DeleteFunc(slices.Clone(t.types), func(sub *typ) bool { return !sub.within(b.of) })))
+	case strings.HasPrefix(op, "<:") || op == "<==>" || op == "<=!=>":
+		refuse(at, "`%s` cannot take %s and %s", op, a.typ.Name, b.typ.Name)
+	}
+	return t.arithmetic(op, a, b, at)
+}
+
+func (t *translator) equal(a, b value, at syntax.Span) *logic.Expr {
+	as := t.common(a, b, at)
+	if a.typ == entryType || b.typ == entryType {
+		as = entryType
+	}
+	if a, b = t.convert(a, as, at), t.convert(b, as, at); as == locsetType {
+		return logic.And(a.set.every(b.set.contains), b.set.every(a.set.contains))
+	}
+	return logic.Equal(a.term, b.term)
+}
+
+// common returns the type of a conditional expression with these values.
+func (t *translator) common(a, b value, at syntax.Span) *typ {
+	narrows := func(a, b value) bool {
+		return a.typ == intType && constant(a.term) != nil && b.typ.min != nil && b.typ.holds(constant(a.term))
+	}
+	switch {
+	case a.typ == entryType || b.typ == entryType:
+		return entryType
+	case narrows(a, b) || a.typ.within(b.typ) && !narrows(b, a):
+		return b.typ
+	case narrows(b, a) || b.typ.within(a.typ):
+		return a.typ
+	case a.typ.numeric() && b.typ.numeric():
+		return promote(a.typ, b.typ)
+	case !a.typ.reference() || !b.typ.reference():
+		refuse(at, "%s and %s do not go together here", a.typ.Name, b.typ.Name)
+	}
+	shared := t.object
+	for _, super := range a.typ.supers {
+		if b.typ.within(super) && super.within(shared) {
+			shared = super
+		}
+	}
+	return shared
+}
+
+func (t *translator) conditional(e *parse.Expr) value {
+	branch := func(i int) func() value { return func() value { return t.expr(e.Args[i]) } }
+	return t.choose(t.formula(e.Args[0]), branch(1), branch(2), e.Span)
+}
+
+// choose evaluates one of two expressions. If they only make checks, the result is still one term.
+func (t *translator) choose(condition *logic.Expr, yes, no func() value, at syntax.Span) value {
+	var a, b value
+	first, second := t.collect(func() { a = yes() }), t.collect(func() { b = no() })
+	as := t.common(a, b, at)
+	a, b = t.convert(a, as, at), t.convert(b, as, at)
+	if slices.ContainsFunc(slices.Concat(first, second), func(s *spec.Statement) bool { return s.Kind != spec.Assert }) {
+		result := t.temporary(as)
+		t.branch(condition, at, append(first, assign(result, t.term(a), at)), append(second, assign(result, t.term(b), at)))
+		return valueOf(result.At(), as)
+	}
+	for _, s := range first {
+		t.check(s.Check, logic.Implies(condition, s.Value), s.Span)
+	}
+	for _, s := range second {
+		t.check(s.Check, logic.Or(condition, s.Value), s.Span)
+	}
+	return either(condition, a, b)
+}
+
+// either chooses between two values of one type.
+func either(condition *logic.Expr, a, b value) value {
+	switch {
+	case a.typ == locsetType:
+		return value{typ: a.typ, set: append(a.set.when(condition), b.set.when(logic.Not(condition))...)}
+	case b.term == logic.Never:
+		return truth(logic.And(condition, a.term))
+	case a.term == logic.True:
+		return truth(logic.Or(condition, b.term))
+	case b.term == logic.True:
+		return truth(logic.Implies(condition, a.term))
+	}
+	return value{term: logic.Ite(condition, a.term, b.term), typ: a.typ}
+}
+
+// cast converts as Java does. A narrowing cast is written on purpose, so it is no overflow.
+func (t *translator) cast(v value, to *typ, at syntax.Span) value {
+	switch {
+	case v.typ.numeric() && to.numeric():
+		exact := v.typ.within(to) && (t.integers != Math || v.term.Op() == logic.OpRef || v.term.Op() == logic.OpOld)
+		if !exact && t.Integers != Math {
+			v.term = wrap(v.term, to)
+		}
+		return value{term: v.term, typ: to}
+	case v.typ.reference() && to.reference() && !v.typ.within(to):
+		v.term = t.term(v)
+		t.fault(castException, logic.Or(isNull(v.term), t.isA(v, to)), at)
+		if t.code != nil && to.Elements != nil {
+			t.emit(&spec.Statement{Kind: spec.Assume, Span: at, Value: t.typed(v.term, to, t.heap.Allocated.At())})
+		}
+		return value{term: v.term, typ: to}
+	}
+	return t.convert(v, to, at)
+}

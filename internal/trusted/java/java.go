@@ -1,0 +1,133 @@
+// Package java gives Java and JML their meaning. It resolves names and types, and lowers each
+// method to a [spec.Procedure] with a claim that it is correct. The world is closed: a program's
+// classes are those of a file and of the files beside it that it needs. A method with
+// a construct that is not supported gets a claim that says so. It is trusted.
+package java
+
+import (
+	"cmp"
+	_ "embed"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/internal/trusted/java/parse"
+	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/syntax"
+)
+
+// Integers says what arithmetic in code does with a result that its type cannot hold.
+type Integers string
+
+// The kinds of arithmetic.
+const (
+	Checked Integers = "checked" // it is a fault
+	Wrap    Integers = "wrap"    // it wraps around, as in the JVM
+	Math    Integers = "math"    // the types have no bounds, as in KeY by default
+)
+
+// A Loader reads Java files. The zero Loader reads from disk, and checks for overflow.
+type Loader struct {
+	Integers Integers
+	Read     func(path string) (*syntax.Source, error)
+	Folders  *Folders
+}
+
+// maxWork bounds the statements and the expansions of macros that one claim takes to lower.
+const maxWork = 200_000
+
+// A program is the classes of some files, and all that has been lowered of them.
+type program struct {
+	Loader
+	heap            *spec.Heap
+	library         *parse.File
+	classes, types  []*typ // the latter with the arrays
+	byName          map[string]*typ
+	arrays          map[*typ]*typ
+	elements        map[*typ]*spec.Var
+	object, string  *typ
+	literals        map[string]*spec.Var
+	namesInvariants bool // a specification has \inv or \invariant_for
+
+	procedures []*procedure // in the order in which they were finished
+	lowering   []*method
+	promises   []*method // whose contracts give them their values in specifications
+	readsText  bool
+	recursion  bool // some macro is a defined function
+	work       int
+}
+
+// Load returns a module with the claims about the classes of a source.
+func (l Loader) Load(source *syntax.Source) (*spec.Module, error) {
+	module := &spec.Module{Source: source}
+	if l.Integers, l.Folders = cmp.Or(l.Integers, Checked), cmp.Or(l.Folders, &Folders{}); l.Read == nil {
+		l.Read = syntax.ReadFile
+	}
+	file, err := parse.Source(source)
+	if err != nil {
+		return module, err
+	}
+	files, err := l.world(file)
+	if err != nil {
+		return module, err
+	}
+	p := &program{
+		Loader: l, heap: spec.NewHeap(), library: library(),
+		byName: map[string]*typ{}, arrays: map[*typ]*typ{}, elements: map[*typ]*spec.Var{}, literals: map[string]*spec.Var{},
+	}
+	var names []string
+	for _, f := range files {
+		p.namesInvariants, names = p.namesInvariants || f.Words[`\inv`] || f.Words[`\invariant_for`], append(names, filepath.Base(f.Source.Name))
+	}
+	p.declare(files)
+	module.Warnings = file.Warnings
+	p.claim(module, file, "that the only classes are those of "+strings.Join(names, ", "))
+	return module, nil
+}
+
+//go:embed library.java
+var libraryText string
+
+var library = sync.OnceValue(func() *parse.File {
+	text := ""
+	for class := range strings.SplitAfterSeq(libraryText, "\n}\n") {
+		head, members, _ := strings.Cut(class, "{\n")
+		if !strings.Contains(members, "KIND[]") {
+			text += class
+			continue
+		}
+		text += head + "{\n"
+		for _, kind := range strings.Fields("int:0 long:0 short:0 char:0 byte:0 boolean:false Object:null") {
+			name, zero, _ := strings.Cut(kind, ":")
+			same := map[bool]string{false: "a[i] == b[i]", true: "a[i] == null ? b[i] == null : a[i].equals(b[i])"}[name == "Object"]
+			text += strings.NewReplacer("KIND", name, "ZERO", zero, "SAME", same).Replace(strings.TrimSuffix(members, "}\n"))
+		}
+		text += "}\n"
+	}
+	return bailout.Must(parse.Source(&syntax.Source{Name: "<library>", Text: text}))
+})
+
+var noPlace syntax.Span
+
+func unsupported(at syntax.Span, what string) error {
+	return syntax.Errorf(at, "clprove does not support %s", strings.TrimSuffix(what, ","))
+}
+
+// refuse gives up the method that is being lowered.
+func refuse(at syntax.Span, format string, args ...any) {
+	bailout.With(syntax.Errorf(at, format, args...))
+}
+
+// attempt returns the reason for which some lowering was given up, or nil.
+func attempt(lower func()) (err error) {
+	defer bailout.Catch(&err)
+	lower()
+	return nil
+}
+
+func (p *program) spend(at syntax.Span) {
+	if p.work++; p.work > maxWork {
+		refuse(at, "with all that it uses written out, this is larger than the limit of %d statements", maxWork)
+	}
+}

@@ -1,0 +1,210 @@
+package parse
+
+import "github.com/clprove/clprove/syntax"
+
+func (p *parser) file() {
+	for p.peek().kind != end {
+		modifiers := p.modifiers()
+		switch {
+		case p.accept(";"):
+		case p.accept("package"):
+			p.Package = p.path()
+		case p.accept("import"):
+			p.accept("static")
+			p.Imports = append(p.Imports, p.path())
+		case p.atClass():
+			p.class(nil, modifiers)
+		default:
+			p.expected("a class")
+		}
+	}
+}
+
+func (p *parser) path() string {
+	path := p.name().Text
+	for p.accept(".") {
+		path += "." + p.next().text
+	}
+	p.expect(";")
+	return path
+}
+
+func (p *parser) atClass() bool {
+	return p.is("class", "interface", "enum", "@") || p.is("record", "sealed") && p.token(p.at+1).kind == word && p.token(p.at+2).text != ";"
+}
+
+func (p *parser) class(outer *Class, modifiers Modifiers) {
+	defer p.nest()()
+	p.accept("sealed")
+	p.accept("@")
+	keyword := p.next().text
+	c := &Class{Name: p.name(), Modifiers: modifiers, Interface: keyword == "interface", Outer: outer}
+	p.Classes = append(p.Classes, c)
+	if refusal := p.typeParameters(); refusal != nil {
+		c.Refusal = refusal
+	}
+	if keyword == "record" {
+		c.Refusal = &Refusal{c.Name.Span, "a record"}
+		p.skip()
+	}
+	if !c.Interface && p.accept("extends") {
+		c.Extends = p.typ()
+	}
+	if p.accept("implements", "extends") {
+		c.Implements = list(p, p.typ)
+	}
+	if p.accept("permits") {
+		list(p, p.typ)
+	}
+	p.expect("{")
+	if keyword == "enum" {
+		for c.Refusal = (&Refusal{c.Name.Span, "an enum"}); !p.is("}", ";"); {
+			p.skip()
+		}
+	}
+	for !p.accept("}") {
+		p.member(c)
+	}
+}
+
+func (p *parser) typeParameters() *Refusal {
+	first := p.at
+	if !p.is("<") || p.afterArguments(p.at) < 0 {
+		return nil
+	}
+	p.at = p.afterArguments(p.at)
+	return &Refusal{p.since(first), "generics"}
+}
+
+func (p *parser) member(c *Class) {
+	p.inside, p.inModel = c, false
+	modifiers := p.modifiers()
+	if p.atClassClause() {
+		c.Clauses = append(c.Clauses, p.classClause(modifiers))
+		return
+	}
+	var cases []*Case
+	if p.atCase() {
+		modifiers &^= Private | Protected | Public // they are the first case's
+		for p.atCase() {
+			cases = append(cases, p.cases(&modifiers)...)
+			modifiers |= p.modifiers()
+		}
+	}
+	m := &Method{Modifiers: modifiers, Cases: cases, Refusal: p.typeParameters()}
+	switch following := p.token(p.at + 1).text; {
+	case p.is(";", "{") && cases == nil:
+		if !p.accept(";") {
+			c.setUp(modifiers, p.block())
+		}
+		return
+	case p.atClass() && cases == nil:
+		p.class(c, modifiers)
+		return
+	case !p.is(c.Name.Text) || following != "(" && following != "{":
+		first := p.peek()
+		if first.jml && p.token(p.at+1).kind != word && p.afterType(p.at) <= p.at+1 {
+			p.expected("a clause of JML")
+		}
+		m.Result = p.typ()
+		if m.Modifiers |= p.modifiers(); p.token(p.at+1).text != "(" {
+			p.fields(c, m, first)
+			return
+		}
+	}
+	p.method(m)
+	c.Methods = append(c.Methods, m)
+}
+
+// fields reads the rest of a declaration that might have been the method m.
+func (p *parser) fields(c *Class, m *Method, first token) {
+	switch at := p.span(first.start, first.end); {
+	case first.jml && !m.Modifiers.Has(Ghost|Model):
+		fail(at, "`%s` is no clause of JML; a field in a JML comment is `ghost` or `model`", first.text)
+	case m.Cases != nil:
+		fail(m.Cases[0].Span, "a method must follow this specification")
+	}
+	if c.Interface && !m.Modifiers.Has(Instance) {
+		m.Modifiers |= Static
+		if !m.Modifiers.Has(Ghost | Model) {
+			m.Modifiers |= Final
+		}
+	}
+	var members []*Expr
+	for _, v := range p.variables(m.Modifiers, m.Result) {
+		if c.Fields, members = append(c.Fields, v), append(members, v.name()); v.Value != nil {
+			c.setUp(v.Modifiers, initialiser(v))
+		}
+	}
+	p.expect(";")
+	for first := p.at; p.isJML("in", "maps"); first = p.at {
+		locations := members
+		if p.next().text == "maps" {
+			locations = list(p, p.expr)
+			p.expect(`\into`)
+		}
+		for _, group := range list(p, p.expr) {
+			c.Clauses = append(c.Clauses, &Clause{Kind: Group, Span: p.since(first), Subject: group, Exprs: locations})
+		}
+		p.endOfJML()
+	}
+}
+
+func (c *Class) setUp(modifiers Modifiers, s *Statement) {
+	if modifiers.Has(Static) {
+		c.Statics = append(c.Statics, s)
+	} else {
+		c.Setup = append(c.Setup, s)
+	}
+}
+
+func (v *Variable) name() *Expr { return &Expr{Kind: Name, Span: v.Name.Span, Text: v.Name.Text} }
+
+// initialiser returns the assignment of a field's first value.
+func initialiser(v *Variable) *Statement {
+	at := syntax.Span{Source: v.Name.Span.Source, Start: v.Name.Span.Start, End: v.Value.Span.End}
+	s := &Statement{Kind: Evaluate, Span: at, Expr: &Expr{Kind: Assignment, Span: at, Args: []*Expr{v.name(), v.Value}}}
+	if v.Modifiers.Has(Ghost) {
+		s.Kind = Set
+	}
+	return s
+}
+
+func (p *parser) variables(modifiers Modifiers, t *Type) []*Variable {
+	return list(p, func() *Variable {
+		v := &Variable{Name: p.name(), Modifiers: modifiers, Type: p.brackets(t)}
+		if p.accept("=") {
+			v.Value = p.initial()
+		}
+		return v
+	})
+}
+
+func (p *parser) method(m *Method) {
+	m.Name = p.name()
+	if p.accept("(") && !p.accept(")") {
+		m.Params = list(p, func() *Variable {
+			v := &Variable{Modifiers: p.modifiers(), Type: p.typ()}
+			if v.Modifiers |= p.modifiers(); p.accept("...") {
+				m.Variadic = true
+				v.Type.Dims++
+			}
+			v.Name = p.name()
+			v.Type = p.brackets(v.Type)
+			return v
+		})
+		p.expect(")")
+	}
+	if m.Result != nil {
+		m.Result = p.brackets(m.Result)
+	}
+	if p.accept("throws") {
+		m.Throws = list(p, p.typ)
+	}
+	if p.accept("default") {
+		p.initial()
+	}
+	if p.inModel = p.peek().jml; !p.accept(";") {
+		m.Body = p.block()
+	}
+}
