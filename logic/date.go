@@ -9,10 +9,10 @@ var (
 
 // NewParam returns a parameter of a sort as it is written, which may be Date or Time.
 func NewParam(name string, written *Sort) Param {
-	switch written {
-	case Date:
-		return Param{Name: name, Sort: Int, As: Date}
-	case Time:
+	switch {
+	case written == Date || written != nil && written.Kind == References:
+		return Param{Name: name, Sort: Int, As: written}
+	case written == Time:
 		return Param{Name: name, Sort: Real, As: Time}
 	}
 	return Param{Name: name, Sort: written}
@@ -43,7 +43,7 @@ func As(term *Expr, bound func(index int) *Sort) *Sort {
 		var first, second *Sort
 		left--
 		switch op := e.Op(); {
-		case left < 0 || e.sort == Bool:
+		case left < 0 || e.sort == Bool || e.Symbol() != nil && e.Symbol().As != Date && e.Symbol().As != Time:
 		case op == OpRef || op == OpOld:
 			return e.Symbol().As
 		case op == OpBound && bound != nil:

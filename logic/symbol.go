@@ -10,6 +10,7 @@ const (
 	Opaque                     // declared by `sort`: at least one value, and no structure
 	Maps                       // see [MapOf]
 	Seqs                       // see [SeqOf]
+	References                 // a class, as it is written; its values are Ints
 )
 
 // A Sort is a set of values. Sorts are compared by pointer.

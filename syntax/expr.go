@@ -38,6 +38,7 @@ const (
 	Mod      // x mod y
 	Power    // x ^ y
 	Percent  // x%
+	Through  // x to y, in a `for` or an `assignable`
 	If       // if A then x else y
 	Duration // x Text, as in 3 days or 2 steps
 	Eq       // x = y
@@ -176,7 +177,7 @@ var operators = [...]operator{
 	Add: {"+", levelSum, groupsLeft}, Sub: {"-", levelSum, groupsLeft},
 	Mul: {"*", levelProduct, groupsLeft}, Quo: {"/", levelProduct, groupsLeft},
 	Div: {"div", levelProduct, groupsLeft}, Mod: {"mod", levelProduct, groupsLeft},
-	Power: {"^", levelPower, groupsRight}, Percent: {level: levelDuration},
+	Power: {"^", levelPower, groupsRight}, Percent: {level: levelDuration}, Through: {"to", levelIf, groupsNot},
 	Date: {level: levelAtom}, Aggregate: {level: levelAtom}, Window: {level: levelAtom},
 	If: {level: levelIf}, Duration: {level: levelDuration},
 	Eq: {"=", levelCompare, groupsNot}, Ne: {"!=", levelCompare, groupsNot},

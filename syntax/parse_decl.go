@@ -45,6 +45,8 @@ func declarationRule(keyword string) func(*parser) Decl {
 		return (*parser).tacticDecl
 	case "system":
 		return (*parser).systemDecl
+	case "class":
+		return (*parser).classDecl
 	case "procedure":
 		return (*parser).procedureDecl
 	case "model":
@@ -112,7 +114,7 @@ func (p *parser) params() []Param {
 
 func (p *parser) sort() Ident {
 	p.expect(tokColon, "`:` and a sort, as in `x: Int`")
-	return p.ident()
+	return p.brackets(p.ident())
 }
 
 // signature = name [ "(" params ")" ]

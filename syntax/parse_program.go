@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // maxBlocks bounds how deep statements nest. Each loop multiplies the work of a bounded search.
 const maxBlocks = 200
 
@@ -30,7 +32,7 @@ func (p *parser) procedureDecl() Decl {
 }
 
 // specification = ( "requires" | "ensures" ) assertion | "assignable" ( "nothing" | terms )
-// | "decreases" term | "virtual" variables | "needs" names | "from" action "to" action { "keeping" assertion }
+// | "signals" name ":" formula | "decreases" terms | "virtual" variables | "needs" names | "from" action "to" action { "keeping" assertion }
 func (p *parser) specification(d *ProcedureDecl) bool {
 	switch {
 	case p.acceptKeyword("requires"):
@@ -38,12 +40,14 @@ func (p *parser) specification(d *ProcedureDecl) bool {
 	case p.acceptKeyword("ensures"):
 		d.Ensures = append(d.Ensures, p.assertion())
 	case p.acceptKeyword("assignable"):
-		d.Framed = true
-		if !p.acceptWord("nothing") {
-			d.Assignable = append(d.Assignable, commaList(p, p.formula)...)
-		}
+		d.Framed, d.Assignable = true, append(d.Assignable, p.locations()...)
+	case p.atPair("signals"):
+		p.next()
+		class := p.ident()
+		p.expect(tokColon, "`:` and what holds when such an object is thrown")
+		d.Signals = append(d.Signals, Assertion{class, p.formula()})
 	case d.Decreases == nil && p.acceptKeyword("decreases"):
-		d.Decreases = p.formula()
+		d.Decreases = commaList(p, p.formula)
 	case p.acceptKeyword("virtual"):
 		d.Virtual = append(d.Virtual, p.variables()...)
 	case p.acceptKeyword("needs"):
@@ -58,6 +62,52 @@ func (p *parser) specification(d *ProcedureDecl) bool {
 		return false
 	}
 	return true
+}
+
+func (p *parser) locations() []*Expr {
+	if p.acceptWord("nothing") {
+		return nil
+	}
+	return commaList(p, p.formula)
+}
+
+// through = formula [ "to" formula ]
+func (p *parser) through() *Expr {
+	first, e := p.peek(0), p.formula()
+	if !p.acceptWord("to") {
+		return e
+	}
+	p.mark(roleInfix)
+	return p.node(first, Through, "", e, p.formula())
+}
+
+// atPair reports whether a word comes next with a name after it, so that it cannot be a name itself.
+func (p *parser) atPair(word string) bool {
+	return p.atWord(word) && p.peek(1).kind == tokName && !p.peek(1).startsLine && !slices.Contains([]string{"div", "mod", "in"}, p.text(p.peek(1)))
+}
+
+// brackets returns a sort with the pairs of brackets after it, which make it one of arrays.
+func (p *parser) brackets(sort Ident) Ident {
+	for p.at(tokLBracket) && p.peek(1).kind == tokRBracket && p.peek(0).start == p.tokens[p.pos-1].end {
+		p.next()
+		p.mark(roleJoins)
+		sort.Text, sort.Span.End = sort.Text+"[]", int(p.next().end)
+		p.mark(roleSuffix)
+	}
+	return sort
+}
+
+// classDecl = "class" name "{" { [ "ghost" ] "var" variables } "}"
+func (p *parser) classDecl() Decl {
+	d := &ClassDecl{Name: p.newName()}
+	p.block(func() bool { return p.atWord("var", "ghost") }, func() {
+		ghost := p.acceptWord("ghost")
+		p.expectWord("var")
+		for _, field := range p.variables() {
+			field.Ghost, d.Fields = ghost, append(d.Fields, field)
+		}
+	})
+	return d
 }
 
 // assertion = [ name ":" ] formula
@@ -121,25 +171,26 @@ func (p *parser) body() (body []*Statement) {
 	return body
 }
 
-// statement = "var" name [ ":" type ] ":=" formula | term [ ":=" formula ] | "break" | "return" [ formula ]
+// statement = [ "ghost" ] "var" name [ ":" type ] ":=" computed | term [ ":=" computed ] | "break" | "return" [ computed ]
 // | "assert" formula | "reset" name | "if" formula body [ "else" ( body | statement ) ]
-// | "while" formula { "invariant" assertion | "decreases" term } body
+// | ( "while" formula | "for" name ":=" through ) loop | "throw" computed | "try" body { "catch" name ":" sort body }
 func (p *parser) statement() *Statement {
 	first, s := p.peek(0), &Statement{}
+	ghost := p.atWord("ghost") && p.text(p.peek(1)) == "var" && !p.peek(1).startsLine && p.accept(tokName)
 	switch {
 	case p.acceptKeyword("var"):
-		s.Kind, s.Local = VarStatement, &Variable{Name: p.newName()}
+		s.Kind, s.Local = VarStatement, &Variable{Name: p.newName(), Ghost: ghost}
 		if p.at(tokColon) {
 			s.Local.Type = p.variableType()
 		}
 		p.expect(tokDefine, "`:=` and the first value")
-		s.Value = p.formula()
+		p.computed(s)
 	case p.acceptKeyword("break"):
 		s.Kind = BreakStatement
 	case p.acceptKeyword("return"):
 		s.Kind = ReturnStatement
 		if !p.peek(0).startsLine && !p.at(tokRBrace) && !p.at(tokSemicolon) {
-			s.Value = p.formula()
+			p.computed(s)
 		}
 	case p.acceptKeyword("assert"):
 		s.Kind, s.Value = AssertStatement, p.formula()
@@ -158,28 +209,77 @@ func (p *parser) statement() *Statement {
 		return s
 	case p.acceptKeyword("while"):
 		s.Kind, s.Value = WhileStatement, p.formula()
-		for s.Span = p.spanFrom(first); !p.at(tokLBrace); {
-			if p.acceptWord("invariant") {
-				s.Invariants = append(s.Invariants, p.assertion())
-			} else if s.Decreases == nil && p.acceptWord("decreases") {
-				s.Decreases = p.formula()
-			} else {
-				p.expected("`invariant`, one `decreases`, or `{`")
-			}
+		s.Span = p.spanFrom(first)
+		return p.loop(s)
+	case p.atPair("for"):
+		p.next()
+		s.Kind, s.Local = ForStatement, &Variable{Name: p.newName()}
+		p.expect(tokDefine, "`:=` and a range, as in for i := 0 to n - 1")
+		if s.Value = p.through(); s.Value.Op != Through {
+			p.expected("`to` and the last value")
 		}
-		s.Body = p.body()
+		s.Span = p.spanFrom(first)
+		return p.loop(s)
+	case p.atPair("throw"):
+		p.next()
+		s.Kind = ThrowStatement
+		p.computed(s)
+	case p.peek(1).kind == tokLBrace && p.acceptWord("try"):
+		s.Kind, s.Span, s.Body = TryStatement, p.spanFrom(first), p.body()
+		for s.Catches == nil || p.atPair("catch") {
+			start := p.peek(0)
+			p.expectWord("catch")
+			caught := &Variable{Name: p.newName(), Type: Type{Sort: p.sort()}}
+			s.Catches = append(s.Catches, &Statement{Local: caught, Span: p.spanFrom(start), Body: p.body()})
+		}
 		return s
 	default:
 		p.refuseShorthand()
 		s.Kind, s.Value = CallStatement, p.formula()
 		if p.accept(tokDefine) {
 			s.Kind, s.Target = AssignStatement, s.Value
-			s.Value = p.formula()
+			p.computed(s)
 		} else if s.Value.Op == Eq {
 			p.fail(first, "`=` compares; write `:=` to assign")
 		}
 	}
 	s.Span = p.spanFrom(first)
+	return s
+}
+
+// computed = formula | "new" sort [ "[" formula "]" ]
+func (p *parser) computed(s *Statement) {
+	if !p.atPair("new") {
+		s.Value = p.formula()
+		return
+	}
+	p.next()
+	s.New, s.Value = p.brackets(p.ident()), nil
+	if !p.peek(0).startsLine && p.accept(tokLBracket) {
+		p.mark(roleJoins)
+		s.New.Text, s.Value = s.New.Text+"[]", p.formula()
+		p.expect(tokRBracket, "`]`")
+		p.mark(roleSuffix)
+	}
+}
+
+// loop = { "invariant" assertion | "decreases" terms | "assignable" ( "nothing" | terms ) } body
+func (p *parser) loop(s *Statement) *Statement {
+	for !p.at(tokLBrace) {
+		switch {
+		case p.acceptWord("invariant"):
+			s.Invariants = append(s.Invariants, p.assertion())
+		case p.acceptWord("assignable"):
+			s.Framed, s.Assignable = true, append(s.Assignable, p.locations()...)
+		case s.Kind == ForStatement:
+			p.expected("`invariant` or `{`")
+		case s.Decreases == nil && p.acceptWord("decreases"):
+			s.Decreases = commaList(p, p.formula)
+		default:
+			p.expected("`invariant`, one `decreases`, or `{`")
+		}
+	}
+	s.Body = p.body()
 	return s
 }
 

@@ -193,7 +193,7 @@ func (p *parser) postfix() *Expr {
 		case t.kind == tokLBracket && touches:
 			p.next()
 			p.mark(roleJoins)
-			key := p.formula()
+			key := p.through()
 			p.expect(tokRBracket, "`]`")
 			p.mark(roleSuffix)
 			e = p.node(first, Index, "", e, key)

@@ -66,12 +66,20 @@ type Variable struct {
 	Name  Ident
 	Type  Type
 	Value *Expr
+	Ghost bool
 }
 
 // An Assertion is a formula after a keyword such as `requires`, perhaps as `Name: Body`.
 type Assertion struct {
 	Name Ident
 	Body *Expr
+}
+
+// ClassDecl is `class Name { var field: Sort … }`.
+type ClassDecl struct {
+	Span
+	Name   Ident
+	Fields []*Variable
 }
 
 // A ProcedureKind is the keyword of a [ProcedureDecl].
@@ -93,8 +101,9 @@ type ProcedureDecl struct {
 	Result            Ident
 	Requires, Ensures []Assertion
 	Assignable        []*Expr
-	Framed            bool // it has an `assignable`
-	Decreases         *Expr
+	Framed            bool        // it has an `assignable`
+	Signals           []Assertion // each is named after a class
+	Decreases         []*Expr
 	Needs             []Ident
 	Entry, Exit       *Expr // from Entry to Exit
 	Invariants        []Assertion
@@ -138,7 +147,11 @@ type Statement struct {
 	Value      *Expr
 	Body, Else []*Statement
 	Invariants []Assertion
-	Decreases  *Expr
+	Decreases  []*Expr
+	Assignable []*Expr
+	Framed     bool         // it has an `assignable`
+	New        Ident        // the sort after `new`, which stands in place of Value; that is then the length of an array
+	Catches    []*Statement // each with a Local and a Body
 }
 
 // A StatementKind is a form of [Statement].
@@ -155,6 +168,9 @@ const (
 	ReturnStatement                      // return Value
 	AssertStatement                      // assert Value
 	ResetStatement                       // reset Target
+	ForStatement                         // for Local := Value …, where that is a Through, and the rest is as for `while`
+	ThrowStatement                       // throw Value
+	TryStatement                         // try { Body } Catches
 )
 
 // Fairness is one event of `weakly fair a, b` or of `strongly fair a, b`.

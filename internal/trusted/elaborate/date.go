@@ -21,6 +21,9 @@ func typed(term *logic.Expr, written *logic.Sort) *logic.Expr {
 	if written == logic.Date {
 		return asDate(term)
 	}
+	if isReference(written) {
+		return asReference(term, written)
+	}
 	return term
 }
 
@@ -34,7 +37,7 @@ func writtenSortOf(term *logic.Expr) *logic.Sort {
 
 // untyped is the inverse of typed.
 func untyped(term *logic.Expr) *logic.Expr {
-	if term.Op() == logic.OpDate {
+	if term.Op() == logic.OpDate || isReference(term.Sort()) {
 		return term.Arg(0)
 	}
 	return term
@@ -117,6 +120,9 @@ func (r termReader) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
 	refuseMiswrittenDate(e.Args[1], isTemporal(left))
 	switch {
 	case left.Sort() == logic.Date && right.Sort() == logic.Date:
+		return apply(e, op, untyped(left), untyped(right))
+	case !ordered && isReference(left.Sort()):
+		wantAlike(e.Args[1], left, right)
 		return apply(e, op, untyped(left), untyped(right))
 	case left.Sort() == logic.Date && isInstant(right):
 		return form(e, e.Op.Text(), nil, r.onDay(mirrored[op], right, untyped(left)), left, right)

@@ -41,6 +41,8 @@ func (u *unit) declare(decl syntax.Decl) {
 			func(m *spec.Module) { m.Models = append(m.Models, model) })
 	case *syntax.SystemDecl:
 		u.declareSystem(d)
+	case *syntax.ClassDecl:
+		u.declareClass(d)
 	case *syntax.ProcedureDecl:
 		u.declareProcedure(d)
 	case *syntax.ClaimDecl:

@@ -22,6 +22,7 @@ func (u *unit) declareDefine(d *syntax.DefineDecl) {
 }
 
 func (r *reader) defineBody(d *syntax.DefineDecl, define *spec.Define) {
+	r.hasObjects = true
 	define.Params = r.parameters(d.Params)
 	for i, param := range d.Params {
 		if param.Sort.Text == logic.Bool.Name {

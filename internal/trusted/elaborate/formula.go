@@ -103,7 +103,11 @@ func (r *reader) value(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 		condition := r.formula(e.Args[0])
 		yes, no := r.both(e.Args[1], e.Args[2], expected)
 		wantAlike(e.Args[2], yes, no)
-		return typed(apply(e, logic.OpIte, condition, untyped(yes), untyped(no)), yes.Sort())
+		sort := yes.Sort()
+		if sort == nullSort {
+			sort = no.Sort()
+		}
+		return typed(apply(e, logic.OpIte, condition, untyped(yes), untyped(no)), sort)
 	case syntax.Aggregate:
 		return historyReader{r}.history(e)
 	case syntax.At, syntax.After, syntax.Every:
@@ -119,11 +123,13 @@ func (r *reader) value(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 		return r.chain(e, op, r.formula)
 	case syntax.Forall, syntax.Exists:
 		x := logic.NewParam(e.Text, r.writtenSort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span}))
-		return r.named(e.Text, build(e, logic.Head{Op: op, Sort: x.Sort}, r.beneath(e, x.Written())))
+		return r.named(e.Text, build(e, logic.Head{Op: op, Sort: x.Sort}, r.overObjects(op, x.Written(), r.beneath(e, x.Written()))))
 	case syntax.Mu, syntax.Nu:
 		return r.suspect(e, r.named(e.Text, build(e, logic.Head{Op: op}, r.beneath(e, nil))))
 	case syntax.Updated, syntax.Running:
 		return programReader{r}.aboutProgram(e)
+	case syntax.Through:
+		fail(e.Span, "a range stands only in a `for`, or as the index of an array in an `assignable`")
 	case syntax.Statements:
 		fail(e.Span, "a formula must follow an update, as in {x := 1} x > 0")
 	case syntax.Box, syntax.Diamond:
@@ -216,6 +222,9 @@ func (r *reader) let(e *syntax.Expr) *logic.Expr {
 	}
 	written := writtenSortOf(value)
 	sort := logic.NewParam(e.Text, written).Sort
+	if isReference(written) {
+		fail(e.Args[0].Span, "`let` cannot fix a reference; name it with `define`")
+	}
 	fixed := apply(e, logic.OpEqual, typed(logic.Bound(0, sort), written), logic.Shift(value, 1))
 	all := r.named(e.Text, build(e, logic.Head{Op: logic.OpForall, Sort: sort}, apply(e, logic.OpImplies, fixed, r.beneath(e, written))))
 	return apply(e, logic.OpLet, all)

@@ -69,7 +69,7 @@ func (l Loader) LoadSource(source *syntax.Source) (*spec.Module, error) {
 		l.Parse = syntax.ParseFile
 	}
 	s := &session{Loader: l, units: map[string]*unit{}, party: &logic.Sort{Name: "Party", Kind: logic.Opaque}}
-	s.hidden = map[key]*hiddenVariable{}
+	s.hidden, s.arrays = map[key]*hiddenVariable{}, map[string]*entity{}
 	root := s.parse(source)
 	s.readCalendar()
 	var all syntax.ErrorList
@@ -95,6 +95,9 @@ type session struct {
 	order    []*unit          // each after its imports
 	reading  []*unit          // the chain of imports being followed
 	party    *logic.Sort
+	heap     *spec.Heap         // nil until there is a class
+	arrays   map[string]*entity // the classes of arrays
+	unlinked int                // how many procedures are being read
 	calendar *logic.Calendar
 	hidden   map[key]*hiddenVariable
 	broken   bool // an import is missing, so a name may be unknown through no fault of its own

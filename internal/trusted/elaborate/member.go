@@ -21,6 +21,9 @@ func (s *Scope) In(system *spec.System) *Scope {
 
 // member elaborates what only systems and procedures have, or returns nil.
 func (r memberReader) member(e *syntax.Expr) *logic.Expr {
+	if found := r.ofObjects(e); found != nil {
+		return found
+	}
 	switch e.Op {
 	case syntax.Index:
 		v, instance := r.keyed(e.Args[0])
@@ -43,7 +46,7 @@ func (r memberReader) member(e *syntax.Expr) *logic.Expr {
 		if v.Keyed() {
 			fail(e.Span, "`%s` holds many values; write one entry, as in a[i] or x in s", e)
 		}
-		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Value}, instance...)
+		return typed(build(e, logic.Head{Op: logic.OpRef, Symbol: v.Value}, instance...), v.Value.As)
 	}
 	if object, args := selection(e); object != nil {
 		return r.attribute(e, object, args)
@@ -275,9 +278,11 @@ func (r memberReader) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 		fail(e.Span, "no action, modality, norm, `done` or `ok` can stand in a system or a procedure; state it in a theorem")
 	}
 	watching := r.machine != nil && r.machine.Watches
-	for _, s := range logic.Symbols(r.translatable(value, e.Span)) {
+	for _, s := range logic.Symbols(r.translatable(untyped(value), e.Span)) {
 		switch {
 		case s.Kind != logic.Variable:
+		case spec.VarOf(s) != nil && spec.VarOf(s).Heap != nil:
+			r.usesHeap(spec.VarOf(s).Heap, e.Span)
 		case s == logic.Now:
 			fail(e.Span, "a system does not read `now`; give an automaton a timer")
 		case spec.VarOf(s) == nil && (r.system == nil || !slices.Contains(symbolic.StateSymbols(r.system), s)):

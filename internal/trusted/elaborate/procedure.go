@@ -1,7 +1,6 @@
 package elaborate
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -24,22 +23,21 @@ func procedureOf(m *spec.Machine, name string) *spec.Procedure {
 	return nil
 }
 
-// findProcedure returns the finished procedure of that name, of the machine or else of the file, or nil.
+// findProcedure returns the procedure of that name, of the machine or else of the file, or nil. It is finished, unless it is calling this one.
 func (r *codeReader) findProcedure(name string, at syntax.Span) *spec.Procedure {
 	if p := procedureOf(r.machine, name); p != nil {
-		r.finishProcedure(p, at)
+		r.finishProcedure(p)
 		return p
 	}
 	if e := r.names[key{procedures, name}]; e != nil && e.state == underway {
-		fail(at, recursion, name)
+		r.reference(at, e)
+		return e.procedure
 	}
 	if found := r.lookup(key{procedures, name}, at); found != nil {
 		return found.procedure
 	}
 	return nil
 }
-
-const recursion = "`%s` would call itself through another procedure; a procedure can call itself only directly"
 
 func (r *codeReader) unknownProcedure(name string, at syntax.Span) *syntax.Error {
 	advice := "declare it with `procedure " + name + "(…) { … }`"
@@ -53,16 +51,13 @@ func (r *codeReader) unknownProcedure(name string, at syntax.Span) *syntax.Error
 	return r.unknown(procedures, name, at, "procedure", advice)
 }
 
-// finishProcedure elaborates a procedure of the machine, unless that has been done.
-func (r *codeReader) finishProcedure(p *spec.Procedure, at syntax.Span) {
-	switch finished, begun := r.finished[p]; {
-	case !begun:
-		locals, caller, loop := r.locals, r.procedure, r.loop
-		r.finished[p], r.locals, r.loop = false, nil, nil
+// finishProcedure elaborates a procedure of the machine, unless that has been begun.
+func (r *codeReader) finishProcedure(p *spec.Procedure) {
+	if !r.begun[p] {
+		locals, caller, outer := r.locals, r.procedure, r.targets
+		r.begun[p], r.locals, r.targets = true, nil, targets{}
 		r.procedureBody(p)
-		r.finished[p], r.locals, r.procedure, r.loop = true, locals, caller, loop
-	case !finished:
-		fail(at, recursion, p.Name)
+		r.locals, r.procedure, r.targets = locals, caller, outer
 	}
 }
 
@@ -75,25 +70,33 @@ func (r *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	if model == nil {
 		panic(r.unknownProcedure(d.Like.Text, d.Like.Span))
 	}
+	if model.Span == (syntax.Span{}) {
+		fail(d.Like.Span, "`%s` is itself `like` this procedure; write out the contract of one", model.Name)
+	}
 	whole, lent := *d, model.Decl
 	whole.Params, whole.Result, whole.Framed = lent.Params, lent.Result, d.Framed || lent.Framed
 	whole.Requires, whole.Ensures = slices.Concat(lent.Requires, d.Requires), slices.Concat(lent.Ensures, d.Ensures)
-	whole.Decreases = cmp.Or(d.Decreases, lent.Decreases)
+	whole.Signals = slices.Concat(lent.Signals, d.Signals)
+	if d.Decreases == nil {
+		whole.Decreases = lent.Decreases
+	}
 	whole.Assignable = slices.Concat(lent.Assignable, d.Assignable)
 	return &whole
 }
 
 func (r *codeReader) procedureBody(p *spec.Procedure) {
+	r.unit.unlinked++
+	defer func() { r.unit.unlinked-- }()
 	d := r.like(p.Decl)
 	p.Decl, p.Span, p.Abstract, r.procedure = d, d.Name.Span, !d.HasBody, p
-	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil
+	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil && d.Signals == nil
 	switch required := d.Keyword == syntax.Required; {
 	case d.Keyword != syntax.PlainProcedure && (p.Owner.This != nil || p.Owner.Watches):
 		fail(d.Name.Span, "only a component with one instance has services; write `procedure`")
 	case required && (d.HasBody || d.Entry != nil || d.Framed):
 		fail(d.Name.Span, "a required service is carried out by another component, so it has no body, `from` or `assignable`")
 	case !d.HasBody && d.Decreases != nil && d.Like.Text == "":
-		fail(d.Decreases.Span, "`%s` has no body, so it needs no measure; if this is the machine's, move it above the procedure", p.Name)
+		fail(d.Decreases[0].Span, "`%s` has no body, so it needs no measure; if this is the machine's, move it above the procedure", p.Name)
 	case !required && len(d.Virtual) > 0:
 		fail(d.Virtual[0].Name.Span, "only a required service has virtual variables")
 	case d.Keyword != syntax.Provided && (d.Entry != nil || len(d.Needs) > 0):
@@ -119,21 +122,12 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 	for _, a := range d.Requires {
 		p.Requires = append(p.Requires, r.condition(a.Body, false))
 	}
-	for _, e := range d.Assignable {
-		l := r.location(e, true)
-		if l.Keys != nil && l.Keys[0].Has(logic.ReadsPast) {
-			fail(e.Span, "`assignable` is read when the procedure is called, so it needs no `old`")
-		}
-		p.Assignable = append(p.Assignable, l)
-	}
-	if d.Decreases != nil {
-		p.Decreases = &spec.Measure{Terms: []*logic.Expr{r.code(d.Decreases, logic.Int)}, Span: d.Decreases.Span}
-		if p.Decreases.Terms[0].Has(logic.ReadsPast) {
-			fail(d.Decreases.Span, "`decreases` is read when the procedure is called, so it needs no `old`")
-		}
+	p.Frame, p.Decreases = r.frame(d.Assignable, d.Framed), r.measure(d.Decreases)
+	if p.Decreases != nil && slices.ContainsFunc(p.Decreases.Terms, func(term *logic.Expr) bool { return term.Has(logic.ReadsPast) }) {
+		fail(p.Decreases.Span, "`decreases` is read when the procedure is called, so it needs no `old`")
 	}
 	if d.Result.Text != "" {
-		p.Result = newVar("result", spec.Scalar, nil, nil, r.sort(d.Result))
+		p.Result = r.scalar("result", r.sort(d.Result), r.writtenSort(d.Result), d.Result.Span)
 	}
 	r.scoped(func() {
 		if d.Entry != nil {
@@ -152,6 +146,12 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 			p.Exit = r.serviceEvent(d.Exit, slices.DeleteFunc([]*spec.Var{p.Result}, func(v *spec.Var) bool { return v == nil }))
 		}
 	})
+	if d.Signals != nil {
+		r.signals(p)
+	}
+	if p.Abstract && p.Heap != nil {
+		fail(d.Name.Span, "`%s` has objects, so it needs a body", p.Name)
+	}
 	if d.Keyword == syntax.Provided {
 		p.Requires = slices.Concat(p.Owner.Invariants, p.Requires)
 		if d.HasBody || d.Entry != nil { // of any other, only `consistent` can show that it keeps them
@@ -159,7 +159,7 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 		}
 	}
 	p.Body = r.statements(d.Body)
-	if p.Result != nil && d.HasBody && !returns(p.Body) {
+	if p.Result != nil && d.HasBody && !jumps(p.Body) {
 		fail(d.Name.Span, "`%s` may come to its end without a result; end it with `return`", p.Name)
 	}
 	written := spec.Written(p.Body)
@@ -167,9 +167,12 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 		written = p.Owner.Vars
 	}
 	for _, v := range written {
-		if v.Shared() && !d.Framed {
+		if v.Shared() && v.Heap == nil && !d.Framed {
 			p.Assignable = append(p.Assignable, spec.Location{Var: v})
 		}
+	}
+	if r.unit.unlinked == 1 {
+		spec.Link(p)
 	}
 }
 
@@ -191,10 +194,16 @@ func (r *codeReader) serviceEvent(e *syntax.Expr, vars []*spec.Var) *logic.Expr 
 	return event
 }
 
-func returns(body []*spec.Statement) bool {
-	return slices.ContainsFunc(body, func(s *spec.Statement) bool {
-		return s.Kind == spec.Return || s.Kind == spec.If && returns(s.Body) && returns(s.Else)
-	})
+// scalar makes a local or a result that holds one value.
+func (r *codeReader) scalar(name string, sort, written *logic.Sort, at syntax.Span) *spec.Var {
+	if written == nullSort {
+		fail(at, "`null` does not say of which class `%s` is; write var %[1]s: Node := null", name)
+	}
+	if !isReference(written) {
+		return spec.NewLocal(name, sort)
+	}
+	r.usesHeap(r.classOf(written).heap, at)
+	return r.declaredAs(spec.NewLocal(name, logic.Int), written)
 }
 
 func (r *codeReader) declareLocal(name syntax.Ident, v *spec.Var) *spec.Var {

@@ -14,13 +14,14 @@ type resolver struct {
 	*Scope
 	diagnostics
 	environment
-	semantics *logic.Semantics
-	system    *spec.System
-	machine   *spec.Machine
-	procedure *spec.Procedure
-	contract  *spec.Contract // whose clause this is
-	lacksTime bool           // `now` is used, and the module has no law for it
-	ahead     bool           // see [claimsAhead]
+	semantics  *logic.Semantics
+	system     *spec.System
+	machine    *spec.Machine
+	procedure  *spec.Procedure
+	contract   *spec.Contract // whose clause this is
+	hasObjects bool           // this is a class or a define
+	lacksTime  bool           // `now` is used, and the module has no law for it
+	ahead      bool           // see [claimsAhead]
 }
 
 // lookup returns the finished entity that a name stands for, or nil.

@@ -51,6 +51,7 @@ type entity struct {
 	contract  *spec.Contract
 	clause    *spec.Clause
 	sort      *logic.Sort
+	class     *class // beside its sort
 	model     *spec.FiniteModel
 	system    *spec.System
 	procedure *spec.Procedure

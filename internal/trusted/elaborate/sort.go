@@ -21,6 +21,13 @@ func (r *resolver) writtenSort(name syntax.Ident) *logic.Sort {
 	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" || r.statementKind(name.Text) != nil {
 		fail(name.Span, "only a define or a claim can have a parameter of kind %s; write a sort such as Int, Real or Bool", name.Text)
 	}
+	isArray := strings.HasSuffix(name.Text, "[]")
+	if (isArray || r.entity(sorts, name.Text).class != nil) && r.unit != nil && r.procedure == nil && !r.hasObjects {
+		fail(name.Span, "%s is a sort of objects, which only classes, procedures and defines can have", name.Text)
+	}
+	if isArray {
+		return r.arrayClass(name).sort
+	}
 	found := r.lookup(key{sorts, name.Text}, name.Span)
 	if found == nil && temporalSort(name.Text) != nil {
 		return temporalSort(name.Text)
@@ -103,7 +110,7 @@ func describe(sort *logic.Sort) string {
 func wantSort(e *syntax.Expr, value *logic.Expr, sort *logic.Sort) *logic.Expr {
 	advice := ""
 	switch found := value.Sort(); {
-	case sort.Accepts(found) || sort == logic.Time && found.Numeric():
+	case sort.Accepts(found) || sort == logic.Time && found.Numeric() || isReference(sort) && found == nullSort:
 		return value
 	case sort == logic.Bool && found == logic.Date:
 		advice = "; compare it with `today`, as in F(a) unless today > 2027-03-31"
@@ -124,7 +131,8 @@ func wantSort(e *syntax.Expr, value *logic.Expr, sort *logic.Sort) *logic.Expr {
 
 // wantAlike refuses a second operand that has no sort in common with the first.
 func wantAlike(e *syntax.Expr, first, second *logic.Expr) {
-	if widen(first.Sort()) != widen(second.Sort()) {
+	withNull := isReference(first.Sort()) && isReference(second.Sort()) && (first.Sort() == nullSort || second.Sort() == nullSort)
+	if widen(first.Sort()) != widen(second.Sort()) && !withNull {
 		fail(e.Span, "expected %s, but this is %s", describe(first.Sort()), describe(second.Sort()))
 	}
 }
@@ -142,7 +150,7 @@ func (r *resolver) text(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 		sort = r.onlyTextSort(e)
 	}
 	switch sort.Kind {
-	case logic.BuiltIn:
+	case logic.References, logic.BuiltIn:
 		fail(e.Span, "expected %s, but this is a string; strings are the values of a `sort`", describe(sort))
 	case logic.Enumerated:
 		var names []string

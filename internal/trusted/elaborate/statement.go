@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -11,16 +12,62 @@ import (
 // A codeReader elaborates procedures, and the statements of their bodies and of transitions.
 type codeReader struct {
 	memberReader
-	loop     *spec.Statement          // the innermost around this place
-	finished map[*spec.Procedure]bool // of the machines; false while one is underway
+	targets
+	begun    map[*spec.Procedure]bool // of the machines
+	counters []*spec.Var              // the variables of `for`
+	ghosts   []*spec.Var              // among the locals
 }
 
 func newCodeReader(r *reader) *codeReader {
-	return &codeReader{memberReader: memberReader{r}, finished: map[*spec.Procedure]bool{}}
+	return &codeReader{memberReader: memberReader{r}, begun: map[*spec.Procedure]bool{}}
+}
+
+// frame reads an `assignable`.
+func (r *codeReader) frame(listed []*syntax.Expr, framed bool) spec.Frame {
+	f := spec.Frame{Framed: framed}
+	for _, e := range listed {
+		l := r.entries(e)
+		if slices.ContainsFunc(append(slices.Clip(l.Keys), cmp.Or(l.Where, logic.True)), func(e *logic.Expr) bool { return e.Has(logic.ReadsPast) }) {
+			fail(e.Span, "`assignable` is read when the procedure is called, so it needs no `old`")
+		}
+		f.Assignable = append(f.Assignable, l)
+	}
+	return f
+}
+
+// entries reads one item of an `assignable`: a location, a range of an array, or all of an array on the heap.
+func (r *codeReader) entries(e *syntax.Expr) spec.Location {
+	if e.Op == syntax.Index && e.Args[1].Op == syntax.Through {
+		l, ends := r.wholeArray(e.Args[0]), e.Args[1].Args
+		if l.Var == nil {
+			l = r.location(e.Args[0], true)
+		}
+		if l.Where == nil && l.Var.Shape != spec.Array || l.Keys != nil {
+			fail(e.Args[0].Span, "`%s` is not an array", e.Args[0])
+		}
+		index := logic.Ref(spec.Keys[len(l.Var.Value.Params)-len(l.Var.Own())-1])
+		l.Where = logic.And(cmp.Or(l.Where, logic.True), logic.New(logic.OpAtMost, r.code(ends[0], logic.Int), index), logic.New(logic.OpAtMost, index, r.code(ends[1], logic.Int)))
+		return l
+	}
+	if l := r.wholeArray(e); l.Var != nil && r.onHeap(e).Var == nil {
+		return l
+	}
+	return r.location(e, true)
+}
+
+func (r *codeReader) wholeArray(e *syntax.Expr) spec.Location {
+	if array, c := r.object(e); c != nil && c.Elements != nil {
+		return spec.Location{Var: c.Elements, Where: logic.Equal(logic.Ref(spec.Keys[0]), array)}
+	}
+	return spec.Location{}
 }
 
 // location reads what a statement writes, or an `assignable` lists. Only the latter may be a whole array, map or set.
 func (r *codeReader) location(e *syntax.Expr, listed bool) (l spec.Location) {
+	if l = r.onHeap(e); l.Var != nil {
+		r.code(e, nil)
+		return l
+	}
 	var instance []*logic.Expr
 	if e.Op == syntax.Index {
 		l.Var, instance = r.keyed(e.Args[0])
@@ -39,6 +86,8 @@ func (r *codeReader) location(e *syntax.Expr, listed bool) (l spec.Location) {
 		fail(e.Span, "`%s` holds many values; assign one entry, as in a[i] := x", e)
 	case !v.Keyed() && r.procedure != nil && slices.Contains(r.procedure.Params, v):
 		fail(e.Span, "a parameter keeps its value; copy `%s` to a local with `var`", e)
+	case slices.Contains(r.counters, v):
+		fail(e.Span, "only its `for` changes `%s`; write a `while`", e)
 	}
 	return l
 }
@@ -58,21 +107,35 @@ func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 	case syntax.VarStatement:
 		var sort *logic.Sort
 		if d.Local.Type.Shape != syntax.ScalarShape {
-			fail(d.Local.Name.Span, "a local holds one value; pass an array, a map or a set as a parameter")
+			fail(d.Local.Name.Span, "a local holds one value; make an array with `new Int[n]`, or pass an array, a map or a set as a parameter")
 		} else if d.Local.Type.Sort.Text != "" {
 			sort = r.sort(d.Local.Type.Sort)
+			if written := r.writtenSort(d.Local.Type.Sort); isReference(written) {
+				sort = written
+			}
 		}
-		before, s.Value = r.computed(d.Value, sort)
+		before, s.Value = r.computed(d, sort, d.Local.Ghost)
 		if sort == nil {
 			sort = s.Value.Sort()
 		}
-		s.Target.Var = r.declareLocal(d.Local.Name, newVar(d.Local.Name.Text, spec.Scalar, nil, nil, sort))
+		if isReference(s.Value.Sort()) {
+			s.Value = untyped(s.Value)
+		}
+		s.Target.Var = r.declareLocal(d.Local.Name, r.scalar(d.Local.Name.Text, sort, sort, d.Local.Name.Span))
+		if d.Local.Ghost {
+			r.ghosts = append(r.ghosts, s.Target.Var)
+		}
 	case syntax.AssignStatement:
 		s.Target = r.location(d.Target, false)
 		if s.Target.Var.Shape == spec.Timer {
 			fail(d.Span, "a timer only runs; write `reset %s`", d.Target)
 		}
-		before, s.Value = r.computed(d.Value, s.Target.Var.Value.Sort)
+		ghost := r.isGhost(s.Target.Var)
+		if !ghost {
+			r.refuseGhosts(d.Target.Span, s.Target.Keys...)
+		}
+		before, s.Value = r.computed(d, heldBy(s.Target.Var), ghost)
+		before = append(before, r.reading(d.Target.Span, s.Target.Var.At(s.Target.Keys...))...)
 	case syntax.ResetStatement:
 		s.Target, s.Value = r.location(d.Target, false), logic.Integer(0)
 		if s.Target.Var.Shape != spec.Timer {
@@ -87,25 +150,28 @@ func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 			} else if d.Value.Text == "remove" {
 				s.Value = logic.False
 			}
-		} else if s = r.procedureCall(d.Value); s == nil && d.Value.Op == syntax.Name && d.Value.Qualifier == "" {
+		} else if calling, _ := r.procedureCall(d.Value, false); calling != nil {
+			return calling
+		} else if d.Value.String() == "continue" && r.round != nil {
+			s = leave(d.Span, r.round)
+		} else if d.Value.String() == "continue" {
+			fail(d.Span, "`continue` stands in a loop")
+		} else if d.Value.Op == syntax.Name && d.Value.Qualifier == "" {
 			panic(r.unknownProcedure(d.Value.Text, d.Span))
-		} else if s == nil {
+		} else {
 			fail(d.Span, "this is no statement; write x := …, or call a procedure of this machine or of the file")
 		}
 	case syntax.IfStatement:
-		before, s.Value = r.computed(d.Value, logic.Bool)
+		before, s.Value = r.computed(d, logic.Bool, false)
 		s.Kind, s.Body, s.Else = spec.If, r.statements(d.Body), r.statements(d.Else)
 	case syntax.WhileStatement:
-		s.Kind, s.Value = spec.While, r.code(d.Value, logic.Bool)
-		for _, a := range d.Invariants {
-			s.Invariants = append(s.Invariants, r.condition(a.Body, true))
-		}
-		if d.Decreases != nil {
-			s.Decreases = &spec.Measure{Terms: []*logic.Expr{r.code(d.Decreases, logic.Int)}, Span: d.Decreases.Span}
-		}
-		outer := r.loop
-		r.loop = s
-		s.Body, r.loop = r.statements(d.Body), outer
+		s = r.whileLoop(d, r.real(d.Value, logic.Bool))
+	case syntax.ForStatement:
+		return r.forLoop(d)
+	case syntax.ThrowStatement:
+		return r.throw(d)
+	case syntax.TryStatement:
+		s = r.tryCatch(d)
 	case syntax.BreakStatement:
 		s.Kind, s.Leaves = spec.Leave, r.loop
 		if r.loop == nil {
@@ -117,87 +183,16 @@ func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 		switch p := r.procedure; {
 		case p == nil:
 			fail(d.Span, "`return` stands in a procedure; put the rest of this transition under `else`")
-		case p.Result == nil && d.Value != nil:
+		case p.Result == nil && (d.Value != nil || d.New.Text != ""):
 			fail(d.Span, "`%s` has no result; give it a sort, as in %[1]s(…): Int", p.Name)
-		case p.Result != nil && d.Value == nil:
+		case p.Result != nil && d.Value == nil && d.New.Text == "":
 			fail(d.Span, "`%s` has a result; write it after `return`, on the same line", p.Name)
 		case p.Result != nil:
-			before, s.Value = r.computed(d.Value, p.Result.Value.Sort)
+			before, s.Value = r.computed(d, heldBy(p.Result), false)
 			s.Target.Var = p.Result
 			before = append(before, s)
 		}
 		s = &spec.Statement{Kind: spec.Return, Span: d.Span}
 	}
 	return append(before, s)
-}
-
-// computed reads an expression, or a call and the local that then holds its result.
-func (r *codeReader) computed(e *syntax.Expr, sort *logic.Sort) ([]*spec.Statement, *logic.Expr) {
-	call := r.procedureCall(e)
-	switch {
-	case call == nil:
-		return nil, r.code(e, sort)
-	case call.Callee.Result == nil:
-		fail(e.Span, "`%s` has no result", e.Text)
-	case sort != nil && !sort.Accepts(call.Callee.Result.Value.Sort):
-		fail(e.Span, "expected %s, but this is %s", describe(sort), describe(call.Callee.Result.Value.Sort))
-	}
-	call.Target.Var = newVar(e.Text, spec.Scalar, nil, nil, call.Callee.Result.Value.Sort)
-	return []*spec.Statement{call}, logic.Ref(call.Target.Var.Value)
-}
-
-// procedureCall returns nil if e is not one.
-func (r *codeReader) procedureCall(e *syntax.Expr) *spec.Statement {
-	if v, _ := r.place(e); v != nil || e.Op != syntax.Name || e.Qualifier != "" || r.local(e.Text) != nil {
-		return nil
-	}
-	callee := r.procedure
-	if callee == nil || callee.Name != e.Text {
-		callee = r.findProcedure(e.Text, e.Span)
-	} else if callee.Decreases == nil {
-		fail(e.Span, "`%s` calls itself; give it a contract with `decreases n`, where n is at least 0 and falls in each such call", e.Text)
-	}
-	if callee == nil {
-		return nil
-	}
-	if callee.Entry != nil || len(callee.Virtual) > 0 {
-		fail(e.Span, "a service with `from` or `virtual` is not called by a statement; use its events in transitions")
-	}
-	var names []string
-	for _, param := range callee.Params {
-		names = append(names, param.Name)
-	}
-	wantArgs(e, len(names), usage(e.Text, names))
-	s := &spec.Statement{Kind: spec.Call, Span: e.Span, Callee: callee}
-	for i, param := range callee.Params {
-		if !param.Keyed() {
-			s.Args = append(s.Args, spec.Argument{Value: r.code(e.Args[i], param.Value.Sort)})
-			continue
-		}
-		r.keyed(e.Args[i])
-		v := r.location(e.Args[i], true).Var
-		switch {
-		case typeOf(v) != typeOf(param):
-			fail(e.Args[i].Span, "expected %s, but this is %s", typeOf(param), typeOf(v))
-		case callee == r.procedure && v != param:
-			fail(e.Args[i].Span, "a procedure that calls itself passes on each array, map and set as it is; write `%s` here", param.Name)
-		case slices.Contains(s.Args, spec.Argument{Var: v}), v.Owner != nil && callee.Owner != nil:
-			fail(e.Args[i].Span, "`%s` would know `%s` by two names; pass it once, and only to a procedure outside its machine", e.Text, v.Name)
-		}
-		s.Args = append(s.Args, spec.Argument{Var: v})
-	}
-	return s
-}
-
-// typeOf writes the type of a variable as it is declared.
-func typeOf(v *spec.Var) string {
-	switch params := v.Value.Params; v.Shape {
-	case spec.Array:
-		return "array of " + v.Value.Sort.Name
-	case spec.Set:
-		return "set of " + params[len(params)-1].Sort.Name
-	case spec.Map:
-		return "map " + params[len(params)-1].Sort.Name + " to " + v.Value.Sort.Name
-	}
-	return v.Value.Sort.Name
 }

@@ -242,6 +242,13 @@ func (r *codeReader) variable(d *syntax.Variable, owner *spec.Machine) *spec.Var
 	if shape != spec.Timer && sort == logic.Real && r.writtenSort(d.Type.Sort) == logic.Time {
 		v.Value.As = logic.Time
 	}
+	if shape != spec.Timer && (isReference(r.writtenSort(d.Type.Sort)) || keys != nil && isReference(r.writtenSort(d.Type.Key))) {
+		if shape != spec.Scalar {
+			fail(d.Name.Span, "an `array of`, a map or a set cannot hold objects; write an array such as Node[]")
+		}
+		r.usesHeap(r.namedClass(d.Type.Sort).heap, d.Name.Span)
+		r.declaredAs(v, r.writtenSort(d.Type.Sort))
+	}
 	if found := r.names[key{values, v.Name}]; found != nil && owner != nil && owner.Name == "" {
 		global := r.lookup(key{values, v.Name}, d.Name.Span).symbol
 		if global == nil || global.Kind != logic.Variable || shape != spec.Scalar || global.Sort != sort ||
@@ -301,7 +308,7 @@ func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
 		m.Procedures = append(m.Procedures, &spec.Procedure{Name: p.Name.Text, Decl: p, Owner: m})
 	}
 	for _, p := range m.Procedures {
-		r.finishProcedure(p, p.Decl.Name.Span)
+		r.finishProcedure(p)
 	}
 	for _, t := range byEvent(d.Transitions) {
 		r.scoped(func() { m.Transitions = append(m.Transitions, r.transition(t)) })

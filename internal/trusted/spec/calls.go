@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -99,12 +100,13 @@ func Link(procedures ...*Procedure) {
 // link completes procedures that all call each other, or one that may not call itself.
 func link(cycle []*Procedure) {
 	var bodies []*Statement
+	var heap *Heap
 	for _, p := range cycle {
-		p.cycle, bodies = cycle[0], append(bodies, p.Body...)
+		p.cycle, bodies, heap = cycle[0], append(bodies, p.Body...), cmp.Or(heap, p.Heap)
 	}
 	writes := slices.DeleteFunc(Written(bodies), func(v *Var) bool { return v.Heap == nil })
 	for _, p := range cycle {
-		p.writes = writes
+		p.writes, p.Heap = writes, heap
 	}
 	for s := range Statements(bodies) {
 		if s.Kind == Call && s.Callee.cycle == cycle[0] {

@@ -5,9 +5,8 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// Defined says that computing e from left to right reads no array out of its
-// bounds, or that it divides by no zero, according to the kind. The result is core.
-func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
+// computable says that each part of e which is computed, from left to right, has what it needs. The result is core.
+func computable(e *logic.Expr, needs func(part *logic.Expr) *logic.Expr) *logic.Expr {
 	return logic.Rewrite(e, func(e *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
 		all, op, s, args := logic.True, e.Op(), e.Symbol(), e.Args()
 		for i, arg := range args {
@@ -26,13 +25,41 @@ func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
 			all = logic.Rebuild(all, all.Args())
 		case s != nil && s.Value != nil:
 			all = defined(s.Value)
-		case kind == spec.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
-			all = logic.And(all, logic.Not(logic.Equal(Core(args[1]), logic.Integer(0))))
-		case kind == spec.InBounds && s != nil && spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array && s == spec.VarOf(s).Value:
-			index := args[len(args)-1]
-			length, _ := logic.Make(logic.Head{Op: op, Symbol: spec.VarOf(s).Size}, args[:len(args)-1]...)
-			all = logic.And(all, Core(logic.And(AtMost(logic.Integer(0), index), logic.New(logic.OpLess, index, length))))
+		default:
+			all = logic.And(all, needs(e))
 		}
 		return all
+	})
+}
+
+func isIndex(index, length *logic.Expr) *logic.Expr {
+	return Core(logic.And(AtMost(logic.Integer(0), index), logic.New(logic.OpLess, index, length)))
+}
+
+// Defined says that computing e reads no array out of its bounds, or that it divides by no zero, according to the kind.
+func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
+	return computable(e, func(e *logic.Expr) *logic.Expr {
+		switch op, v, args := e.Op(), spec.VarOf(e.Symbol()), e.Args(); {
+		case kind == spec.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
+			return logic.Not(logic.Equal(Core(args[1]), logic.Integer(0)))
+		case kind == spec.InBounds && v != nil && v.Shape == spec.Array && e.Symbol() == v.Value:
+			length, _ := logic.Make(logic.Head{Op: op, Symbol: v.Size}, args[:len(args)-1]...)
+			return isIndex(args[len(args)-1], length)
+		}
+		return logic.True
+	})
+}
+
+// Reachable is [Defined] for the heap: computing e follows no null, or stays within its arrays.
+func Reachable(h *spec.Heap, e *logic.Expr, kind spec.CheckKind) *logic.Expr {
+	return computable(e, func(e *logic.Expr) *logic.Expr {
+		switch v, args := spec.VarOf(e.Symbol()), e.Args(); {
+		case e.Symbol() != h.Length && (v == nil || v.Heap == nil || !v.Keyed()):
+		case kind == spec.NonNull:
+			return logic.Not(logic.Equal(Core(args[0]), logic.Integer(0)))
+		case len(args) == 2:
+			return isIndex(args[1], logic.Ref(h.Length, args[0]))
+		}
+		return logic.True
 	})
 }

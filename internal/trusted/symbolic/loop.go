@@ -49,12 +49,16 @@ func (f *Frame) limit(loop *spec.Statement, written []*spec.Var) *logic.Expr {
 	f.limits = map[*spec.Var]*logic.Symbol{}
 	maps.Copy(f.limits, outer)
 	for _, v := range written {
-		if !loop.Framed || v.Heap == nil || !v.Framed() {
+		frame := loop.Frame
+		if !frame.Framed {
+			frame = evidentFrame(loop, v, written)
+		}
+		if !frame.Framed || v.Heap == nil || !v.Framed() {
 			continue
 		}
 		f.limits[v] = &logic.Symbol{Name: "assignable'" + v.Name, Kind: logic.Variable, Sort: logic.Bool, Params: v.Value.Params}
 		recording = logic.Parallel(recording, logic.AssignAll(f.limits[v], nil, func(keys []*logic.Expr) *logic.Expr {
-			covered := loop.Covers(f.Read, v, keys)
+			covered := frame.Covers(f.Read, v, keys)
 			if outer[v] != nil {
 				covered = logic.And(covered, logic.Ref(outer[v], keys...))
 			}
@@ -62,4 +66,21 @@ func (f *Frame) limit(loop *spec.Statement, written []*spec.Var) *logic.Expr {
 		}))
 	}
 	return recording
+}
+
+// evidentFrame returns the objects whose entries of v a loop writes, if they are the same in
+// every round. That is checked as a frame that is written would be.
+func evidentFrame(loop *spec.Statement, v *spec.Var, written []*spec.Var) spec.Frame {
+	changes := func(s *logic.Symbol) bool { return slices.Contains(written, spec.VarOf(s)) }
+	frame := spec.Frame{Framed: v.Heap != nil && v.Keyed()}
+	for s := range spec.Statements(loop.Body) {
+		switch {
+		case !frame.Framed:
+		case s.Kind == spec.Call && slices.Contains(s.Callee.Changes(), v), s.Target.Var == v && s.Target.Keys[0].MentionsFunc(changes):
+			frame.Framed = false
+		case s.Target.Var == v:
+			frame.Assignable = append(frame.Assignable, spec.Location{Var: v, Where: logic.Equal(logic.Ref(spec.Keys[0]), s.Target.Keys[0])})
+		}
+	}
+	return frame
 }

@@ -141,6 +141,8 @@ func (l *loaded) symbols(context.Context, params) []documentSymbol {
 			outline = append(outline, symbol(symbolStruct, d.Name, "system", d.Span))
 		case *syntax.ProcedureDecl:
 			outline = append(outline, symbol(symbolFunction, d.Name, "procedure", d.Span))
+		case *syntax.ClassDecl:
+			outline = append(outline, symbol(symbolStruct, d.Name, "class", d.Span))
 		case *syntax.ModelDecl:
 			outline = append(outline, symbol(symbolStruct, d.Name, "model", d.Span))
 		case *syntax.ContractDecl:
