@@ -8,7 +8,7 @@ import (
 
 // Attempt is [Session.Contradictory], but gives up after so much work, as Z3 counts it, on any machine.
 // It asks only in the first of the ways that Contradictory tries, and an answer is remembered for that.
-func (s *Session) Attempt(ctx context.Context, formulas []*logic.Expr, work int) (bool, error) {
+func (s *Session) Attempt(ctx context.Context, formulas []*logic.Expr, work Work) (bool, error) {
 	if s == nil {
 		return false, errNoSession
 	}

@@ -14,7 +14,7 @@ func (p *parser) procedureDecl() Decl {
 		if p.accept(tokLParen) {
 			p.mark(roleJoins)
 			if !p.at(tokRParen) {
-				d.Params = p.variables()
+				d.Params = p.variables(p.newName)
 			}
 			p.expect(tokRParen, "`,` or `)`")
 		}
@@ -49,7 +49,7 @@ func (p *parser) specification(d *ProcedureDecl) bool {
 	case d.Decreases == nil && p.acceptKeyword("decreases"):
 		d.Decreases = commaList(p, p.formula)
 	case p.acceptKeyword("virtual"):
-		d.Virtual = append(d.Virtual, p.variables()...)
+		d.Virtual = append(d.Virtual, p.variables(p.newName)...)
 	case p.acceptKeyword("needs"):
 		d.Needs = append(d.Needs, commaList(p, p.ident)...)
 	case p.acceptKeyword("from"):
@@ -103,11 +103,19 @@ func (p *parser) classDecl() Decl {
 	p.block(func() bool { return p.atWord("var", "ghost") }, func() {
 		ghost := p.acceptWord("ghost")
 		p.expectWord("var")
-		for _, field := range p.variables() {
+		for _, field := range p.variables(p.fieldName) {
 			field.Ghost, d.Fields = ghost, append(d.Fields, field)
 		}
 	})
 	return d
+}
+
+// fieldName parses the name of a field. It always follows a point, so it may be `next`.
+func (p *parser) fieldName() Ident {
+	if p.at(tokNext) {
+		return p.label()
+	}
+	return p.newName()
 }
 
 // assertion = [ name ":" ] formula
@@ -121,16 +129,16 @@ func (p *parser) assertion() (a Assertion) {
 }
 
 // variables = variableGroup { "," variableGroup }
-func (p *parser) variables() (all []*Variable) {
-	for _, group := range commaList(p, p.variableGroup) {
+func (p *parser) variables(name func() Ident) (all []*Variable) {
+	for _, group := range commaList(p, func() []*Variable { return p.variableGroup(name) }) {
 		all = append(all, group...)
 	}
 	return all
 }
 
 // variableGroup = names ":" type
-func (p *parser) variableGroup() (group []*Variable) {
-	names := commaList(p, p.newName)
+func (p *parser) variableGroup(name func() Ident) (group []*Variable) {
+	names := commaList(p, name)
 	t := p.variableType()
 	for _, name := range names {
 		group = append(group, &Variable{Name: name, Type: t})

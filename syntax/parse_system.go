@@ -80,7 +80,7 @@ func (p *parser) member(m *Machine) {
 			m.States = append(m.States, ControlState{name, bad})
 		}
 	case p.acceptWord("var"):
-		group := p.variableGroup()
+		group := p.variableGroup(p.newName)
 		if p.accept(tokEq) {
 			p.mark(roleInfix)
 			value := p.formula()
@@ -197,10 +197,10 @@ func (p *parser) postfix() *Expr {
 			p.expect(tokRBracket, "`]`")
 			p.mark(roleSuffix)
 			e = p.node(first, Index, "", e, key)
-		case t.kind == tokDot && touches && p.peek(1).kind == tokName && p.peek(1).start == t.end:
+		case t.kind == tokDot && touches && (p.peek(1).kind == tokName || p.peek(1).kind == tokNext) && p.peek(1).start == t.end:
 			p.next()
 			p.mark(roleJoins)
-			name := p.ident()
+			name := p.fieldName()
 			e = p.node(first, Field, name.Text, append([]*Expr{e}, p.arguments()...)...)
 		case p.accept(tokAt):
 			p.mark(roleJoins)

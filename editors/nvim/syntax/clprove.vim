@@ -13,8 +13,9 @@ syntax keyword clproveKeyword foreach if initially invariant lifecycle link mach
 syntax keyword clproveKeyword overrides proof provided qed refines repeat replacewith required requires return sends
 syntax keyword clproveKeyword sets signal strongly weakly fair then timer triple try unless until violation when where while with within U
 syntax keyword clproveKeyword calendar zone workdays holidays roll power after every from to let separately since business
+syntax keyword clproveKeyword class ghost new throw catch signals continue
 syntax keyword clproveNorm O P F
-syntax keyword clproveConstant true false any ok now today
+syntax keyword clproveConstant true false null any ok now today
 syntax keyword clproveType Bool Int Real Date Time Party Formula Action Sequence Step
 syntax match clproveOperator /(+)\|[-+*\/^%=<>!~&|#?⊢⊨≠≤≥≡⇔↔⇒→⊕¬∧∨□◇♦◊○∀∃·]/
 syntax match clproveBinding /?\k\+/

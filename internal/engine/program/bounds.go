@@ -8,6 +8,7 @@ import (
 
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
 )
 
 // Where branches meet, a number becomes an `if`, and Z3 tries every path through a chain of those.
@@ -27,7 +28,7 @@ type bounded struct {
 const fewestMerges, fewestParts = 8, 1000
 
 // byBounds proves a goal from the lemmas about its outermost `if`s, if it has many, with those left opaque.
-func (p *prover) byBounds(given formulas, goal *logic.Expr, work int) (step int, proved bool) {
+func (p *prover) byBounds(given formulas, goal *logic.Expr, work smt.Work) (step int, proved bool) {
 	var outermost formulas
 	deep := false
 	logic.Rewrite(logic.And(logic.And(given...), logic.Not(goal)), func(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
@@ -45,7 +46,7 @@ func (p *prover) byBounds(given formulas, goal *logic.Expr, work int) (step int,
 }
 
 // fromLemmas proves a goal from what their lemmas say of some `if`s, and from nothing else about them.
-func (p *prover) fromLemmas(merges, given formulas, goal *logic.Expr, work int) (step int, proved bool) {
+func (p *prover) fromLemmas(merges, given formulas, goal *logic.Expr, work smt.Work) (step int, proved bool) {
 	names, terms, known := map[*logic.Expr]*logic.Expr{}, logic.Substitution{}, given
 	for i, e := range merges {
 		name := p.parameter(i, e.Sort())

@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
+	"github.com/clprove/clprove/smt"
 )
 
 // An effort is how hard a side goal is tried.
@@ -21,8 +22,8 @@ const (
 	utmost
 )
 
-// work is what Z3 may spend on one question, in its own units.
-var work = [...]int{easy: 100_000, hard: 1_000_000, utmost: 3_000_000}
+// work is what Z3 may spend on one question.
+var work = [...]smt.Work{easy: 50, hard: 500, utmost: 1500}
 
 // A prover takes a claim's formula apart until Z3 settles each part. What it has proved stays from one attempt to the next.
 type prover struct {
@@ -101,7 +102,7 @@ func (p *prover) cut(given formulas, goal *logic.Expr, premises ...int) int {
 func with(given formulas, more ...*logic.Expr) formulas { return slices.Concat(given, more) }
 
 // ask leaves given ⊢ goal to Z3. With no work, that may take as long as the kernel would let it.
-func (p *prover) ask(given formulas, goal *logic.Expr, work int) (int, *gap) {
+func (p *prover) ask(given formulas, goal *logic.Expr, work smt.Work) (int, *gap) {
 	left := with(p.laws, given...)
 	var holds bool
 	var err error
