@@ -143,7 +143,35 @@ func (s *Solver) reduceIfDue() {
 	}
 	s.learnts = s.learnts[:keep]
 	s.nextReduce = max(s.nextReduce+interval/8, keep)
+	s.unwatchDropped()
+}
+
+func (s *Solver) unwatchDropped() {
 	for l, watches := range s.watches {
 		s.watches[l] = slices.DeleteFunc(watches, func(w watch) bool { return w.third == None && s.glue(w.clause) == dropped })
 	}
+}
+
+// Retire makes a literal true for good, which nothing may deny, and so drops the clauses that hold it.
+func (s *Solver) Retire(l Lit) {
+	s.Add(s.Log.Record([]Lit{l}))
+	s.retired = true
+}
+
+// purgeIfDue stops watching the clauses that are true for good, as often as that costs a small part of the work. It runs at level 0.
+func (s *Solver) purgeIfDue() {
+	const workPerWatch = 50
+	if !s.retired || s.work < s.nextPurge {
+		return
+	}
+	holds := func(c clauseRef) bool { return slices.ContainsFunc(s.lits(c), s.True) }
+	s.learnts = slices.DeleteFunc(s.learnts, holds)
+	left := len(s.watches) / 8
+	for l, watches := range s.watches {
+		if len(watches) > 0 {
+			s.watches[l] = slices.DeleteFunc(watches, func(w watch) bool { return holds(w.clause) })
+			left += len(s.watches[l])
+		}
+	}
+	s.retired, s.nextPurge = false, s.work+workPerWatch*left
 }

@@ -57,8 +57,10 @@ type Solver struct {
 
 	analysis
 	activity
+	archive
 	solves, conflicts, nextReduce int
-	work                          int
+	work, nextPurge               int
+	retired                       bool // some literal, since the last purge
 }
 
 type assignment struct {
@@ -219,6 +221,7 @@ func (s *Solver) Solve(ctx context.Context, assumptions []Lit, guide Guide) (sol
 			}
 		case level == 0:
 			s.fix()
+			s.purgeIfDue()
 			// All assumptions share level 1, so that none costs a propagation of its own.
 			s.levels = append(s.levels, len(s.trail))
 			for _, l := range assumptions {
@@ -233,6 +236,10 @@ func (s *Solver) Solve(ctx context.Context, assumptions []Lit, guide Guide) (sol
 			decision := s.mostActive()
 			if decision == None {
 				decision = guide.Next(level)
+			}
+			if decision == None && s.recall() {
+				guide.Undo(0)
+				continue
 			}
 			if decision == None {
 				return true, 0, nil

@@ -113,3 +113,32 @@ func TestAgreesWithAnotherSolverAndLogsWhy(t *testing.T) {
 		t.Errorf("the problems were too easy: %v, at most %d clauses", answers, longest)
 	}
 }
+
+// Each solution is ruled out by a lemma, so all come once if no archived lemma is overlooked.
+func TestOldLemmasStillHold(t *testing.T) {
+	const size = 12
+	s := &sat.Solver{}
+	guide := inOrder{solver: s}
+	for range size {
+		guide.vars = append(guide.vars, s.NewVar())
+	}
+	solutions := 0
+	for ; solutions <= 1<<size; solutions++ {
+		if solved, _, err := s.Solve(t.Context(), nil, guide); err != nil || !solved {
+			break
+		}
+		lemma := slices.Clone(guide.vars)
+		for i, l := range lemma {
+			if s.True(l) {
+				lemma[i] = l.Not()
+			}
+		}
+		s.AddLemma(s.Log.Record(lemma))
+		if solved, _, _ := s.Solve(t.Context(), guide.vars, guide); solved { // the first, and so the oldest
+			t.Fatalf("the first lemma is forgotten after %d", solutions)
+		}
+	}
+	if solutions != 1<<size {
+		t.Errorf("%d solutions, want %d", solutions, 1<<size)
+	}
+}

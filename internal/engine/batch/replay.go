@@ -88,7 +88,7 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 func (t *task) replayProof(ctx context.Context, w *worker, o *outcome, seal func(*sequent.Theorem) error) error {
 	proof := o.evidence.Proof
 	atStep := func(position int, err error) error {
-		return fmt.Errorf("%s: %w", o.entry.PlaceOfStep(proof, position), err)
+		return fmt.Errorf("%s: %w", o.entry.PlaceOfStep(position), err)
 	}
 	for _, position := range slices.Sorted(maps.Keys(o.evidence.Cites)) {
 		var err error

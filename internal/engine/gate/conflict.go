@@ -29,8 +29,8 @@ func (q *inquiry) conflict() string {
 // followsFrom returns the test whether the claim holds with only a part of a contract that it assumes.
 func (q *inquiry) followsFrom(c *spec.Contract) func(*spec.Contract, []*spec.Clause) bool {
 	given, conclusion := implication(q.claim.Formula)
-	whole, _ := network.Formula(q.module, c) // if it has none, the claim names only its clauses
 	return func(part *spec.Contract, dropped []*spec.Clause) bool {
+		whole, _ := network.Formula(q.module, c) // if it has none, the claim names only its clauses
 		weaker := map[*logic.Expr]*logic.Expr{}
 		for _, clause := range dropped {
 			weaker[clause.Formula] = logic.True

@@ -23,20 +23,23 @@ import (
 // maxTime bounds what a limit on effort does not count: Z3, and the search for conflicts.
 const maxTime = 2 * time.Second
 
-// maxEffort is how many states and conflicts one search may cost.
-const maxEffort = 5000
+// One search may cost between so many states and conflicts.
+const leastEffort, maxEffort = 100, 5000
 
 // A Gate serves the claims of one module, and remembers what they may share. It is safe for concurrent use.
 type Gate struct {
 	module  *spec.Module
 	answers sync.Map // to each question that has had one
+	joint   func() map[*logic.Expr]*jointTest
 
 	once         sync.Once
 	declarations *syntax.Error
 }
 
 // New returns the gate of a module.
-func New(module *spec.Module) *Gate { return &Gate{module: module} }
+func New(module *spec.Module) *Gate {
+	return &Gate{module: module, joint: sync.OnceValue(func() map[*logic.Expr]*jointTest { return jointTests(module) })}
+}
 
 // Admit returns the mistake in the input that would make any answer to the claim empty, or nil.
 func (g *Gate) Admit(ctx context.Context, claim *spec.Claim, solver *smt.Session) *syntax.Error {

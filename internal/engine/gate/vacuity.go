@@ -2,9 +2,13 @@ package gate
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/search"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -42,9 +46,9 @@ func (g *Gate) Vacuous(ctx context.Context, decider *decide.Decider, claim *spec
 // only a warning. So it gets a few milliseconds' worth, at a cost for each that
 // grows with the goal, and a share of what the proof took.
 func effortFor(goal *logic.Expr, steps int) int {
-	const least, allowance, stepsPerEffort = 100, 500_000, 4
+	const allowance, stepsPerEffort = 500_000, 4
 	size, _ := goal.Extent()
-	return min(max(allowance/size, least), maxEffort) + steps/stepsPerEffort
+	return min(max(allowance/size, leastEffort), maxEffort) + steps/stepsPerEffort
 }
 
 // implication takes H1 => H2 => … => A apart.
@@ -63,7 +67,7 @@ func (q *inquiry) aboutFormula() string {
 		return ""
 	}
 	// This follows if the hypothesis cannot hold, so a sound theorem costs one search.
-	if q.valid(logic.Implies(given, impossible)) {
+	if !q.allPossible(given) && q.valid(logic.Implies(given, impossible)) {
 		if q.valid(logic.Not(given)) {
 			return "its hypothesis cannot hold, so everything follows"
 		}
@@ -72,6 +76,51 @@ func (q *inquiry) aboutFormula() string {
 		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", printer.Print(impossible))
 	}
 	return q.conflict()
+}
+
+// manyTheorems is how many theorems must share a hypothesis for one test of them all to be worth a try.
+const manyTheorems = 8
+
+// jointTests has a test for each hypothesis of many theorems. It holds if one model has
+// the steps before all their conclusions, which costs little more to find than a model for one of them.
+func jointTests(module *spec.Module) map[*logic.Expr]*jointTest {
+	tests := map[*logic.Expr]*jointTest{}
+	for _, claim := range module.Claims {
+		if claim.Kind != spec.Theorem || claim.Formula == nil || claim.System != nil || claim.Target != nil || claim.Model != nil {
+			continue
+		}
+		given, conclusion := implication(claim.Formula)
+		if impossible, innermost := withFalse(conclusion); given != logic.True && !isFalse(innermost) {
+			if tests[given] == nil {
+				tests[given] = &jointTest{}
+			}
+			tests[given].claims = append(tests[given].claims, claim)
+			tests[given].steps = append(tests[given].steps, logic.Not(impossible))
+		}
+	}
+	return tests
+}
+
+type jointTest struct {
+	claims   []*spec.Claim
+	steps    []*logic.Expr
+	once     sync.Once
+	possible bool
+}
+
+// allPossible reports whether the claim is among many with this hypothesis, of which none is vacuous for lack of steps.
+func (q *inquiry) allPossible(given *logic.Expr) bool {
+	test := q.joint()[given]
+	if test == nil || len(test.claims) < manyTheorems || !slices.Contains(test.claims, q.claim) {
+		return false
+	}
+	test.once.Do(func() {
+		ctx, cancel := context.WithTimeout(q.ctx, maxTime/2) // the rest is for the claim's own test
+		defer cancel()
+		goal := logic.Not(logic.And(given, logic.Chain(logic.OpAnd, test.steps)))
+		test.possible = errors.Is(q.decider.Prove(ctx, goal, len(test.claims)*leastEffort).Reason, search.ErrNoProof)
+	})
+	return test.possible
 }
 
 // FalsePremise says why a claim H => A that holds of its model, or of the graph if it names none, is vacuous, or returns "".

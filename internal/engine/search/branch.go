@@ -68,8 +68,25 @@ func (s *search) hold(boxes, diamonds []sat.Lit) (heldBoxes, heldDiamonds, room 
 // enter puts the state that the walk describes in the cache, and returns its modalities, which are good until the next.
 func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 	st = &state{height: len(s.unsettled)}
-	s.rows, boxes, diamonds = s.rows[:0], s.scratch[0][:0], s.scratch[1][:0]
-	atoms := s.scratch[2][:0]
+	boxes, diamonds, atoms := s.describe()
+	st.atoms, st.next = slices.Clone(atoms), make([]*state, 0, len(diamonds))
+	if s.data != nil {
+		s.data.known[st] = s.data.witnessesOf(s.walk.needed)
+	}
+	s.rows = s.unneededRows(s.rows)
+	s.cache.insert(st, s.rows)
+	s.unsettled = append(s.unsettled, st)
+
+	// Any successor will do for <any>true.
+	if len(diamonds) > 1 && !slices.ContainsFunc(diamonds, func(d sat.Lit) bool { return s.nodes[d].label() != nil }) {
+		diamonds = slices.DeleteFunc(diamonds, func(d sat.Lit) bool { return s.nodes[d].children[0] == s.truth })
+	}
+	return st, boxes, diamonds
+}
+
+// describe sorts what the walk needs, and leaves its rows of the cache in s.rows. All are good until the next.
+func (s *search) describe() (boxes, diamonds, atoms []sat.Lit) {
+	s.rows, boxes, diamonds, atoms = s.rows[:0], s.scratch[0][:0], s.scratch[1][:0], s.scratch[2][:0]
 	for _, l := range s.walk.needed {
 		if s.walk.outranked(l) {
 			continue
@@ -91,19 +108,7 @@ func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
 		}
 	}
 	s.scratch = [3][]sat.Lit{boxes, diamonds, atoms}
-	st.atoms, st.next = slices.Clone(atoms), make([]*state, 0, len(diamonds))
-	if s.data != nil {
-		s.data.known[st] = s.data.witnessesOf(s.walk.needed)
-	}
-	s.rows = s.unneededRows(s.rows)
-	s.cache.insert(st, s.rows)
-	s.unsettled = append(s.unsettled, st)
-
-	// Any successor will do for <any>true.
-	if len(diamonds) > 1 && !slices.ContainsFunc(diamonds, func(d sat.Lit) bool { return s.nodes[d].label() != nil }) {
-		diamonds = slices.DeleteFunc(diamonds, func(d sat.Lit) bool { return s.nodes[d].children[0] == s.truth })
-	}
-	return st, boxes, diamonds
+	return boxes, diamonds, atoms
 }
 
 // demandOf writes, into an empty slice, the demand on the successor that a diamond asks for.

@@ -39,6 +39,7 @@ type node struct {
 	cost        int32           // a guess at the work of making it true
 	children    []sat.Lit       // cheapest first; of a modality, its body
 	counterpart sat.Lit         // the same formula with focus, or without; None outside a least fixpoint's cycle
+	part        sat.Lit         // on such a cycle, the same for all on it; else 0
 	host        sat.Lit         // of a disjunction that is part of one conjunction alone, unless 0; see imply
 	cycle       *unguardedCycle // the cycle without a modality that it lies on, if any
 	posting     int32           // its row in the cache, from 1, if a demand can hold it

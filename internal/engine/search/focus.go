@@ -33,7 +33,7 @@ func (c *closure) focusPart(part []sat.Lit) {
 	counterparts := make([]sat.Lit, len(part))
 	for i, l := range part {
 		counterparts[i] = c.newVar(c.nodes[l].expr)
-		c.nodes[l].counterpart, c.nodes[l].host = counterparts[i], 0
+		c.nodes[l].counterpart, c.nodes[l].part, c.nodes[l].host = counterparts[i], first, 0
 		for _, child := range c.nodes[l].children {
 			c.nodes[child].host = 0
 		}

@@ -90,10 +90,12 @@ func (w *writer) step(id sat.ID) int {
 // premises returns the premises of a clause, with a hypothesis replaced by its proof.
 func (w *writer) premises(id sat.ID) []sat.ID {
 	premises := w.solver.Log.Premises(id)
-	if len(premises) == 1 {
-		if o := w.origins[premises[0]]; o != nil && o.provedBy != 0 {
-			return []sat.ID{o.provedBy}
+	for len(premises) == 1 {
+		o := w.origins[premises[0]]
+		if o == nil || o.provedBy == 0 {
+			break
 		}
+		premises = []sat.ID{o.provedBy}
 	}
 	return premises
 }

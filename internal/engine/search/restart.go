@@ -1,13 +1,10 @@
 package search
 
 import (
-	"iter"
 	"math/rand/v2"
 
 	"github.com/clprove/clprove/internal/base/sat"
-	"github.com/clprove/clprove/internal/engine/fallback"
 	"github.com/clprove/clprove/internal/trusted/bailout"
-	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/sequent"
 )
 
@@ -44,8 +41,8 @@ const (
 )
 
 // start searches for a model of the root, with all that has been learnt but none
-// of the states. It returns neither a state nor a proof if the sideSearch finds a model first.
-func (s *search) start(root sat.Lit, side *sideSearch) (*state, sequent.Proof) {
+// of the states. The search for small models, unless it is nil, gets its share of the work.
+func (s *search) start(root sat.Lit, small *sideSearch) (*state, sequent.Proof) {
 	s.cache.reset()
 	s.restarts = restarts{maxFinals: firstFinals, maxSprawl: firstFanout}
 	defer func() { s.restarts = restarts{} }()
@@ -59,8 +56,8 @@ func (s *search) start(root sat.Lit, side *sideSearch) (*state, sequent.Proof) {
 		case why == manyFinals:
 			r.maxFinals = 2 * r.finals
 		case why == wideFanout:
-			if side != nil && r.maxSprawl > firstFanout && side.finds(s.work()/fallbackShare) {
-				return nil, nil
+			if small != nil && r.maxSprawl > firstFanout {
+				small.goOn(s.work() / fallbackShare)
 			}
 			r.sharing, r.maxSprawl = !r.sharing, fanoutGrowth*r.maxSprawl
 		}
@@ -95,34 +92,4 @@ func (s *search) inTurn(st *state, diamonds []sat.Lit) {
 	case r.shuffle != nil:
 		r.shuffle.Shuffle(len(diamonds), func(i, j int) { diamonds[i], diamonds[j] = diamonds[j], diamonds[i] })
 	}
-}
-
-// A sideSearch is the fallback, run a little at a time.
-type sideSearch struct {
-	run   iter.Seq[int]
-	next  func() (work int, going bool)
-	stop  func()
-	work  int
-	found *model.Countermodel
-}
-
-func (t task) sideSearch(s *search) *sideSearch {
-	side := &sideSearch{stop: func() {}}
-	side.run = func(pause func(int) bool) {
-		side.found = fallback.InTurns(s.ctx, t.goal, t.laws, nil, pause).Countermodel
-	}
-	return side
-}
-
-// finds goes on until it has done so much work in all, and reports whether it has a countermodel.
-func (side *sideSearch) finds(work int) bool {
-	if side.next == nil {
-		side.next, side.stop = iter.Pull(side.run)
-	}
-	for going := true; going && side.work < work; {
-		var more int
-		more, going = side.next()
-		side.work += more
-	}
-	return side.found != nil
 }

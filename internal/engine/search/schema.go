@@ -150,7 +150,6 @@ func (ss *schemas) instantiate(in match, formulas ...*logic.Expr) sat.ID {
 
 // project logs that a conjunction in a frame implies one of its sides in that frame.
 func (ss *schemas) project(frame frame, both *logic.Expr, side int) sat.ID {
-	holes := these(newParameter("A"), newParameter("B"))
 	in := ss.refute(these(frame(logic.And(holes...)), logic.Not(frame(holes[side]))), nil, math.MaxInt)
 	for i, hole := range holes {
 		in.atoms[slices.Index(in.atoms, hole)] = both.Arg(i)

@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -39,12 +40,13 @@ type Prover struct {
 	laws     []logic.Law
 	lawIndex *lawIndex
 	z3       *smt.Session
+	symbols  sync.Map // of each premise that a goal with many has had
 }
 
 // New returns a prover. With a nil session, a goal that needs Z3 is not decided.
 func New(laws []logic.Law, z3 *smt.Session) (*Prover, error) {
 	lawIndex, err := newLawIndex(laws)
-	return &Prover{laws, lawIndex, z3}, err
+	return &Prover{laws: laws, lawIndex: lawIndex, z3: z3}, err
 }
 
 // A Finding is a proof that the kernel has yet to check, or else a countermodel.
@@ -78,6 +80,11 @@ func (t task) settle(ctx context.Context) (Finding, error) {
 		return Finding{}, err
 	}
 	t.formula = formula
+	if t.limit == 0 {
+		if proof := t.fromRelevantPremises(ctx); proof != nil {
+			return Finding{Proof: proof}, nil
+		}
+	}
 	near := t.lawIndex.about(formula, false)
 	found, err := t.run(ctx, near)
 	// The other laws matter only to give their own symbols values, or if they contradict each other.
@@ -121,31 +128,54 @@ type task struct {
 	draft         *Draft
 }
 
-func (t task) run(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
-	defer bailout.Catch(&err)
-	s := newSearch(ctx)
-	defer s.recycle()
-	s.solver.Limit, s.draft = t.limit, t.draft
-	root := s.add(logic.Not(t.formula))
+func (t task) run(ctx context.Context, laws []*logic.Expr) (Finding, error) {
+	stable := stabilities.in(logic.Not(t.formula))
+	t.formula = logic.Not(stable.formula())
+	found, err := t.depthFirst(ctx, laws)
+	found.Proof = stable.restore(found.Proof)
+	return found, err
+}
+
+// pose returns the literal of the formula that the first state must make true.
+func (s *search) pose(formula *logic.Expr, laws []*logic.Expr) sat.Lit {
+	root := s.add(formula)
 	s.post(root)
 	for _, law := range laws {
 		s.laws = append(s.laws, s.add(law))
 		s.solver.Add(s.derive(sequent.Law, nil, these(law)))
 	}
+	return root
+}
+
+func (t task) depthFirst(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
+	var sides []*sideSearch
+	defer func() {
+		for _, side := range sides {
+			if err == errSettled && side.settled() {
+				found, err = side.found, side.err
+			}
+			side.stop()
+		}
+	}()
+	defer bailout.Catch(&err)
+	s := newSearch(ctx)
+	defer s.recycle()
+	s.solver.Limit, s.draft = t.limit, t.draft
+	root := s.pose(logic.Not(t.formula), laws)
 	s.speculateLater(root)
 	formulas := append(these(t.formula), laws...)
 	if slices.ContainsFunc(formulas, func(e *logic.Expr) bool { return e.Has(logic.Data) }) {
 		return t.withData(newData(s, t.z3, formulas), root)
 	}
-	var side *sideSearch
+	if s.hasLeast && t.limit == 0 && !t.formula.Has(logic.Schematic) {
+		sides = append(sides, t.lassos(s, laws))
+	}
+	var small *sideSearch
 	if t.refute {
-		side = t.sideSearch(s)
-		defer func() { side.stop() }()
+		small = t.smallModels(ctx)
+		sides = append(sides, small)
 	}
-	st, proof := s.start(root, side)
-	if st == nil && proof == nil {
-		return Finding{Countermodel: side.found}, nil
-	}
+	st, proof := s.start(root, small)
 	if proof == nil && s.hasLeast && s.shapesOf(root).alternates(root) {
 		// The model may go round such a least fixpoint for ever, or may happen not to.
 		if t.refute {

@@ -85,7 +85,7 @@ func (s *search) leave(f *failure) {
 	seg.owed--
 	if seg.owed == 0 {
 		for _, lemma := range seg.lemmas {
-			s.solver.Add(s.erase(lemma))
+			s.solver.AddLemma(s.erase(lemma))
 		}
 		s.dropTentative()
 		f.tentative = false
@@ -95,7 +95,7 @@ func (s *search) leave(f *failure) {
 func (s *search) dropTentative() {
 	seg := &s.segment
 	if seg.switched != 0 {
-		s.solver.Add(s.solver.Log.Record([]sat.Lit{seg.switched.Not()}))
+		s.solver.Retire(seg.switched.Not())
 	}
 	for _, h := range seg.hypotheses {
 		h.clause = 0
@@ -110,9 +110,10 @@ func (s *search) learn(lemma sat.ID, tentative bool) {
 			seg.switched = s.newVar(nil)
 		}
 		seg.lemmas = append(seg.lemmas, lemma)
-		lemma = s.solver.Log.Record(append(slices.Clone(s.solver.Log.Lits(lemma)), seg.switched.Not()), lemma)
+		s.solver.Add(s.solver.Log.Record(append(slices.Clone(s.solver.Log.Lits(lemma)), seg.switched.Not()), lemma))
+	} else {
+		s.solver.AddLemma(lemma)
 	}
-	s.solver.Add(lemma)
 }
 
 // erase derives a clause without its focus. It must not be tentative.

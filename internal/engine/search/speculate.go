@@ -72,13 +72,15 @@ func (a *agenda) Pop() any {
 	return last
 }
 
+func (s *search) headStart() int { return headStart + headStartPerLiteral*len(s.nodes) }
+
 // speculateLater has the search share its time with speculation, if it turns out to take long.
 func (s *search) speculateLater(root sat.Lit) {
 	if len(s.laws) == 0 && !slices.ContainsFunc(s.nodes, func(n node) bool { return n.kind == conjunction && n.expr.Op() == logic.OpNu }) {
 		return // there is no link
 	}
 	var sp *speculation
-	s.timer = timer{headStart + headStartPerLiteral*len(s.nodes), func() {
+	s.timer = timer{s.headStart(), func() {
 		if !s.restarts.allowed() { // it is serving another stage, and cannot start again
 			return
 		}

@@ -32,7 +32,8 @@ type search struct {
 	depth     int
 	restarts  restarts
 	solves    int
-	timer     timer
+	timer     timer // for speculation, or for a budget
+	turn      timer // for the other search on the same goal
 	incidental
 
 	held     [][]sat.Lit // by depth: the modalities of the state on the path, and then the demand on its successor
@@ -181,7 +182,6 @@ func (s *search) attempt(demand []sat.Lit, ending bool) (*state, *failure) {
 
 // solve finds what one state needs for the demand, and leaves it in the walk.
 func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
-	s.solves++
 	if s.timer.fire != nil && s.work() > s.timer.at {
 		s.timer.fire()
 	}
@@ -193,6 +193,19 @@ func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 	if switched != 0 {
 		s.assumptions = append(s.assumptions, switched)
 	}
+	core := s.satisfy(demand, extra)
+	if core == 0 {
+		return nil
+	}
+	return &failure{core, switched != 0 && slices.Contains(s.solver.Log.Lits(core), switched.Not())}
+}
+
+// satisfy solves under the assumptions. It returns a clause against them, or 0 if the walk holds a state for the demand.
+func (s *search) satisfy(demand []sat.Lit, extra *extras) sat.ID {
+	s.solves++
+	if s.turn.fire != nil && s.work() > s.turn.at {
+		s.turn.fire()
+	}
 	for {
 		s.walk.begin(demand, s.laws, extra)
 		solved, core, err := s.solver.Solve(s.ctx, s.assumptions, &s.walk)
@@ -201,14 +214,14 @@ func (s *search) solve(demand []sat.Lit, extra *extras, ending bool) *failure {
 		case err != nil:
 			bailout.With(err)
 		case !solved:
-			return &failure{core, switched != 0 && slices.Contains(s.solver.Log.Lits(core), switched.Not())}
+			return core
 		case s.walk.loop != 0:
 			s.solver.Add(s.walk.loop)
 			continue
 		}
 		clashes := s.clashes(s.walk.needed)
 		if clashes == nil {
-			return nil
+			return 0
 		}
 		for _, clause := range clashes {
 			s.solver.Add(clause)

@@ -15,6 +15,7 @@ type walk struct {
 	owed      []sat.Lit // scratch
 	extras    *extras
 	preferred []sat.Lit // each is needed unless it is false
+	patient   bool      // it puts off each eventuality that has no focus
 	needed    []sat.Lit
 	isNeeded  []bool    // by literal
 	choices   []sat.Lit // the needed disjunctions, after the complement of each wish
@@ -135,6 +136,8 @@ func (w *walk) choose(l sat.Lit) sat.Lit {
 		case w.isNeeded[child] && !(n.focused && w.isFocused(child)):
 			return child
 		case w.solver.False(child):
+		case w.patient && !n.focused && n.part != 0 && w.nodes[child].part == n.part:
+			best = child
 		case best == sat.None || w.solver.True(child) && !w.solver.True(best) && !n.focused:
 			best = child
 		}

@@ -51,8 +51,9 @@ func (e *Entry) Decode(names *Names) (evidence *Evidence, err error) {
 }
 
 // PlaceOfStep returns the file and the line of a step, counted from 0, of a proof that was read from the entry.
-func (e *Entry) PlaceOfStep(proof *sequent.Packed, position int) string {
-	return e.placeOf(e.line + strings.Count(e.text, "\n") - len(proof.Lines) + position)
+func (e *Entry) PlaceOfStep(position int) string {
+	first := strings.Count(e.text[:strings.Index(e.text, "\n1 ")+1], "\n")
+	return e.placeOf(e.line + min(first+position, strings.Count(e.text, "\n")-1))
 }
 
 type decoder struct {

@@ -17,6 +17,13 @@ func (d *decoder) proof() {
 		if n, ok := d.number(""); !ok || n != len(proof.Lines)+1 {
 			d.failf("the line does not start with the number of this step")
 		}
+		if d.accept(weakenWord) {
+			d.weaken()
+			if d.nextLine(); !d.accept("end") {
+				d.expected("`end`")
+			}
+			return
+		}
 		line := d.step()
 		d.nextLine()
 		proof.Lines = append(proof.Lines, line)

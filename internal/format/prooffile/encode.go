@@ -22,7 +22,7 @@ func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
 	w.table = append(w.table, entryPrefix+name+"\n"...)
 	w.own = names.own(name)
 	w.notes(evidence.Notes)
-	if names.revised(names.claims[name]) != "" {
+	if claim := names.claims[name]; claim != nil && len(claim.Named) > 0 || names.revised(claim) != "" { // the first spares a walk through the contract
 		w.tablef("edition %d", edition)
 	}
 	if evidence.Run != "" {
@@ -32,8 +32,13 @@ func Encode(name string, evidence *Evidence, names *Names) (*Entry, error) {
 		w.model(evidence.Model, evidence.Instance)
 	}
 	if proof := evidence.Proof; proof != nil {
-		for i := range proof.Lines {
+		kept := beforeWeakening(proof, func() *logic.Expr { return names.negatedGoal(name) })
+		for i := range kept {
 			w.step(proof, i, evidence.Cites[i])
+		}
+		if kept < len(proof.Lines) {
+			w.numbered("", kept+1)
+			w.write(" " + weakenWord + "\n")
 		}
 	}
 	body := string(w.table) + string(w.body)
