@@ -5,7 +5,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build run test test-report test-editors test-install lint bench dist clean z3 chromium
+.PHONY: build run test test-report test-editors test-install lint bench dist clean z3 chromium jdk
 
 build:
 	go build -o bin/clprove ./cmd/clprove
@@ -13,7 +13,7 @@ build:
 run: build z3
 	bin/clprove check proofs
 
-test: z3
+test: z3 jdk
 	go test ./...
 
 # Goes through a report and the workbench in headless Chromium.
@@ -53,3 +53,6 @@ z3:
 
 chromium:
 	@scripts/install-chromium
+
+jdk:
+	@scripts/install-jdk

@@ -98,7 +98,8 @@ abstract class ClproveRuntime {
             if (method instanceof Constructor && Modifier.isAbstract(type(owner).getModifiers())) notChecked("the class is abstract");
             for (int i = 0; i < arguments.length; i++) arguments[i] = converted(arguments[i], method.getParameterTypes()[i]);
             method.setAccessible(true);
-            Assertions.assertTimeoutPreemptively(Duration.ofSeconds(5), () -> run(method, receiver, arguments), "the call does not end");
+            Duration patience = Duration.ofMillis(Long.getLong("clprove.timeout", 5000));
+            Assertions.assertTimeoutPreemptively(patience, () -> run(method, receiver, arguments), "the call does not end");
             if (thrown instanceof VirtualMachineError) Assertions.fail("the call throws " + thrown, thrown);
             return;
         }

@@ -228,6 +228,9 @@ func (t *test) assert() {
 	if condition := exceptions[fault.Kind]; condition != "" {
 		t.line("check(%s, %s);", quoted(t.story.End), condition)
 	}
+	if !slices.Contains(t.p.Changes(), t.p.Heap.Thrown) {
+		t.line(`check("the method throws nothing", thrown == null);`)
+	}
 	if fault.Kind == spec.MayWrite {
 		seen = t.frame() && !fault.Unseen
 	}

@@ -2,6 +2,8 @@
 package javatest
 
 import (
+	"cmp"
+	_ "embed"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,33 +25,53 @@ func Write(t *testing.T, folder string, files map[string]string) {
 	}
 }
 
-// Run compiles all the Java files beneath a folder, and returns what a main class prints.
-// It skips the test if there is no JDK, which `make test` installs.
-func Run(t *testing.T, folder, main string, jars ...string) string {
+func command(t *testing.T, folder, name string, args ...string) string {
 	t.Helper()
 	if _, err := exec.LookPath("javac"); err != nil {
-		t.Skip("there is no javac")
+		t.Skip("there is no JDK; `make test` installs one")
 	}
-	classes := t.TempDir()
-	path := strings.Join(append(jars, classes), string(os.PathListSeparator))
-	args := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-nowarn", "-encoding", "UTF-8", "-cp", path, "-d", classes}
-	err := filepath.WalkDir(folder, func(file string, _ os.DirEntry, err error) error {
-		if filepath.Ext(file) == ".java" {
-			args = append(args, file)
-		}
-		return err
-	})
+	var complaints strings.Builder
+	cmd := exec.CommandContext(t.Context(), name, args...)
+	cmd.Dir, cmd.Stderr = folder, &complaints
+	out, err := cmd.Output()
 	if err != nil {
-		t.Fatal(err)
-	}
-	if out, err := exec.CommandContext(t.Context(), "javac", args...).CombinedOutput(); err != nil {
-		t.Fatalf("javac: %v\n%s", err, out)
-	}
-	out, err := exec.CommandContext(t.Context(), "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx256m", "-cp", path, main).Output()
-	if failed, ok := err.(*exec.ExitError); ok {
-		t.Fatalf("java: %v\n%s%s", err, out, failed.Stderr)
-	} else if err != nil {
-		t.Fatal(err)
+		t.Fatalf("%s: %v\n%s%s", name, err, out, &complaints)
 	}
 	return string(out)
+}
+
+// quickStart has a JVM spend little on compiling and collecting.
+var quickStart = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m"}
+
+// Run compiles files in a folder, and returns what the class Main prints.
+func Run(t *testing.T, folder string, files []string) string {
+	t.Helper()
+	command(t, folder, "javac", append([]string{"-J" + quickStart[0], "-nowarn", "-d", "."}, files...)...)
+	return command(t, folder, "java", append(quickStart, "-cp", ".", "Main")...)
+}
+
+//go:embed Harness.java
+var harness string
+
+// RunTests has each program, by its folder, run some of the tests in the folder "tests", up to the first that fails.
+// Each outcome is "passes", "skipped" or "fails". A program that does not compile has only "invalid".
+func RunTests(t *testing.T, folder string, jobs map[string][]string) map[string][]string {
+	t.Helper()
+	var jars, lines []string
+	for _, name := range []string{"junit-jupiter-api", "junit-platform-commons", "opentest4j", "apiguardian-api"} {
+		jars = append(jars, filepath.Join(cmp.Or(os.Getenv("JUNIT_JARS"), "/usr/share/java"), name+".jar"))
+		if _, err := os.Stat(jars[len(jars)-1]); err != nil {
+			t.Skip("there is no JUnit 5; `make test` installs it: ", err)
+		}
+	}
+	for program, tests := range jobs {
+		lines = append(lines, program+" "+strings.Join(tests, " "))
+	}
+	Write(t, folder, map[string]string{"Harness.java": harness, "jobs": strings.Join(lines, "\n")})
+	outcomes := map[string][]string{}
+	for line := range strings.Lines(command(t, folder, "java", append(quickStart, "-cp", strings.Join(jars, string(os.PathListSeparator)), "Harness.java")...)) {
+		words := strings.Fields(line)
+		outcomes[words[0]] = words[1:]
+	}
+	return outcomes
 }

@@ -1,0 +1,64 @@
+import java.io.OutputStream;
+import java.lang.reflect.*;
+import java.net.*;
+import java.nio.file.*;
+import java.util.*;
+import java.util.stream.*;
+import javax.tools.ToolProvider;
+
+/**
+ * Runs generated tests against many programs in one JVM. The tests are in the folder "tests". Each line of
+ * "jobs" has the folder of a program and the names of some tests. For each line it prints the program, and
+ * either "invalid", if that does not compile, or the outcome of each test up to the first that fails.
+ */
+class Harness {
+    static boolean compile(Path folder, OutputStream errors) throws Exception {
+        List<String> args = new ArrayList<>(List.of("-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", folder.toString()));
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.map(Path::toString).filter(name -> name.endsWith(".java")).forEach(args::add);
+        }
+        return ToolProvider.getSystemJavaCompiler().run(null, errors, errors, args.toArray(new String[0])) == 0;
+    }
+
+    static String outcome(Path program, String name) throws Exception {
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {program.toUri().toURL(), Path.of("tests").toUri().toURL()})) {
+            Constructor<?> constructor = loader.loadClass(name).getDeclaredConstructor();
+            Method test = constructor.getDeclaringClass().getDeclaredMethod("keepsItsContract");
+            AccessibleObject.setAccessible(new AccessibleObject[] {constructor, test}, true);
+            test.invoke(constructor.newInstance());
+            return "passes";
+        } catch (InvocationTargetException e) {
+            if (e.getCause() instanceof org.opentest4j.TestAbortedException) return "skipped";
+            if (e.getCause() instanceof AssertionError) return "fails";
+            throw e;
+        }
+    }
+
+    @SuppressWarnings({"deprecation", "removal"})
+    static void stopEndlessCalls() {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            try {
+                if (thread.getName().startsWith("junit-timeout")) thread.stop();
+            } catch (UnsupportedOperationException e) {
+                // A newer JVM lets it run until the end.
+            }
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        System.setProperty("clprove.timeout", "1500");
+        java.io.PrintStream out = System.out;
+        System.setOut(new java.io.PrintStream(OutputStream.nullOutputStream()));
+        if (!compile(Path.of("tests"), System.err)) System.exit(1);
+        for (String line : Files.readAllLines(Path.of("jobs"))) {
+            String[] words = line.split(" ");
+            String outcomes = compile(Path.of(words[0]), OutputStream.nullOutputStream()) ? "" : " invalid";
+            for (int i = 1; i < words.length && !outcomes.endsWith("invalid") && !outcomes.endsWith("fails"); i++) {
+                outcomes += " " + outcome(Path.of(words[0]), words[i]);
+                stopEndlessCalls();
+            }
+            out.println(words[0] + outcomes);
+        }
+        System.exit(0);
+    }
+}
