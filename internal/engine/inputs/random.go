@@ -192,6 +192,10 @@ func (g *generator) reference(t *spec.Type, depth int) int {
 		return 0 // which ends a list or a tree
 	}
 	class, at := t.Classes[g.IntN(len(t.Classes))], len(g.run.Objects)
+	if literals := len(g.procedure.Heap.Literals()); class.IsString() && literals > 0 && g.oneIn(2) {
+		g.run.Objects = append(g.run.Objects, g.run.Objects[g.IntN(literals)])
+		return at + 1
+	}
 	o := concrete.Object{Class: class.Name}
 	g.run.Objects = append(g.run.Objects, o)
 	for _, v := range class.Fields {

@@ -33,7 +33,7 @@ func (s *search) shrunk(p *spec.Procedure, story *concrete.Story, trial concrete
 		return story == smaller
 	}
 	trial.Statements = 10 * testStatements
-	for before := (*concrete.Story)(nil); before != story && p.Owner == nil; {
+	for pass, before := 0, story; p.Owner == nil && (pass < 2 || before != story); pass++ {
 		before = story
 		for o := len(story.Run.Objects); o > 0 && o > len(p.Heap.Literals()); o-- {
 			if story.Run.Answers == nil && accepts(func(run *concrete.Run) { remove(p, run, o) }) {
@@ -48,17 +48,34 @@ func (s *search) shrunk(p *spec.Procedure, story *concrete.Story, trial concrete
 				return accepts(func(run *concrete.Run) { slots(p, run)[i].Value = n.String() })
 			}
 			n := whole(*slot.Entry)
-			if n == nil || slot.refers {
-				continue
-			}
-			for _, small := range []int64{0, 1, -1, 2} {
-				if m := big.NewInt(small); m.CmpAbs(n) >= 0 || set(m) {
-					break
-				}
+			if n != nil && !slot.refers {
+				lessen(n, set, pass == 1)
 			}
 		}
 	}
 	return story
+}
+
+// lessen offers numbers nearer to 0 than n: the smallest and then, if it is to be thorough, others by bisection.
+func lessen(n *big.Int, accepts func(*big.Int) bool, thorough bool) {
+	for _, small := range []int64{0, 1, -1, 2} {
+		if m := big.NewInt(small); m.CmpAbs(n) >= 0 || accepts(m) {
+			return
+		}
+	}
+	if !thorough || !accepts(new(big.Int).Sub(n, big.NewInt(int64(n.Sign())))) {
+		return
+	}
+	for refused := new(big.Int); ; {
+		middle := new(big.Int).Add(refused, n)
+		if middle.Quo(middle, big.NewInt(2)); middle.Cmp(refused) == 0 {
+			return
+		} else if accepts(middle) {
+			n = middle
+		} else {
+			refused = middle
+		}
+	}
 }
 
 // A slot is an input, a field or an element in a run.

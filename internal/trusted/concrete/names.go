@@ -62,8 +62,8 @@ func (n *namer) named(path string, value *logic.Expr, t *spec.Type) string {
 
 // character returns Java's literal for a char.
 func character(c rune) string {
-	if c < unicode.MaxASCII && unicode.IsPrint(c) && c != '\'' && c != '\\' {
-		return "'" + string(c) + "'"
+	if c < unicode.MaxASCII && unicode.IsPrint(c) {
+		return strconv.QuoteRune(c)
 	}
 	return "(char) " + strconv.Itoa(int(c))
 }

@@ -17,7 +17,7 @@ func (p *program) literal(text []uint16) *spec.Var {
 	key := fmt.Sprint(text)
 	if p.literals[key] == nil {
 		v := p.describe(p.heap.Add(fmt.Sprint("String.literal", len(p.literals)+1), logic.Int, 0), p.string)
-		v.Field = &spec.Field{Name: fmt.Sprintf("%q", string(utf16.Decode(text))), Class: &p.string.Type, Ghost: true, Number: -len(p.heap.Vars)}
+		v.Field = &spec.Field{Name: fmt.Sprintf("%q", string(utf16.Decode(text))), Text: append([]uint16{}, text...), Class: &p.string.Type, Ghost: true, Number: -len(p.heap.Vars)}
 		v.Typed = logic.And(v.Typed, notNull(v.At()), logic.Equal(p.lengthOf(v.At()), integer(len(text))))
 		for i, c := range text {
 			v.Typed = logic.And(v.Typed, logic.Equal(p.string.Elements.At(v.At(), integer(i)), integer(int(c))))
