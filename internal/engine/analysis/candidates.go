@@ -64,6 +64,11 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 		} else if n.Vars != nil {
 			add(logic.Forall(n.Vars, logic.Not(n.InForce())))
 		}
+		if met := n.OnStep.Fulfilled; met != nil && met.Mentions(n.Relation) { // its instances take turns, unless there is only one
+			others := logic.Placeholders(n.Relation.Params)
+			both := logic.And(n.InForce(), logic.Ref(n.Relation, logic.Refs(others)...))
+			add(logic.Forall(slices.Concat(n.Vars, others), logic.Implies(both, logic.AllEqual(logic.Refs(n.Vars), logic.Refs(others)))))
+		}
 	}
 	for _, e := range sameValues(c) {
 		add(e)

@@ -163,7 +163,9 @@ func persisting(end *trace.Replayed, p *safety.Problem) (guesses []*logic.Expr) 
 	}
 	facts := slices.Clone(p.Start)
 	for _, d := range p.Definitions {
-		facts = append(facts, logic.Forall(d.Params, logic.Implies(logic.Ref(d.Symbol, logic.Refs(d.Params)...), d.First)))
+		if d.Symbol.Sort == logic.Bool {
+			facts = append(facts, logic.Forall(d.Params, logic.Implies(logic.Ref(d.Symbol, logic.Refs(d.Params)...), d.First)))
+		}
 	}
 	for _, i := range end.Instances() {
 		if at := func(e *logic.Expr) *logic.Expr { return logic.Put(e, i.Node.Vars, i.Args) }; defined[i.Node.Relation] {

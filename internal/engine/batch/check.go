@@ -36,7 +36,7 @@ func (t *task) check(ctx context.Context, w *worker) outcome {
 		if t.Save {
 			w.solver.Forget(ctx) // or the bytes would depend on which claims this worker met before
 		}
-		o = t.search(ctx, decider, &w.draft)
+		o = t.searchBoth(ctx, decider, &w.draft)
 	}
 	if o.Theorem != nil && o.holds() {
 		o.Vacuous = ""

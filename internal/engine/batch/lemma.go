@@ -40,6 +40,9 @@ func (t *task) lemma(ctx context.Context, claim *spec.Claim) (*sequent.Theorem, 
 	if cited.outcome.Theorem == nil {
 		return nil, &unsettledLemma{claim.Name, cited.outcome.Sealed.Status()}
 	}
+	if cited.outcome.goal != nil && claim.ConflictFree == nil {
+		return nil, fmt.Errorf("it cites %s, which is proved along runs and not as a formula", claim.Name)
+	}
 	return cited.outcome.Theorem, nil
 }
 

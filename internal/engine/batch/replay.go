@@ -63,10 +63,23 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 			return fmt.Errorf("%s: %w", o.entry.Place(), err)
 		}
 	}
+	notes, inexact := t.savedNotes(), verdict.Inexact(t.unit.Module, t.claim)
+	if inexact && notes.Given != "" {
+		if seal, err = o.restateAlongRuns(ctx, notes.Given); err != nil {
+			return fmt.Errorf("%s: %w", o.entry.Place(), err)
+		}
+	}
 	if o.evidence, err = o.entry.Decode(t.unit.names().About(o.goal)); err != nil {
 		return err
 	}
-	if o.evidence.Run != "" && t.claim.Target != nil && t.claim.System == nil {
+	if o.evidence.Run != "" && inexact {
+		if seal, err = o.restateAlongRuns(ctx, o.evidence.Run); err == nil {
+			err = seal(nil)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", o.entry.Place(), err)
+		}
+	} else if o.evidence.Run != "" && t.claim.Target != nil && t.claim.System == nil {
 		err = t.replayBreach(ctx, o)
 	} else if o.evidence.Run != "" {
 		err = t.replayRun(ctx, w, o)

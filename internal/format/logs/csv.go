@@ -72,8 +72,10 @@ func (c *csvRows) next() ([]field, error) {
 	c.entry.Line, c.text, c.row = c.lines.number, line, c.row[:0]
 	if err != nil {
 		return nil, err
-	} else if err := checkEncoding(line); err != nil {
-		return nil, err
+	} else if c.skim == nil {
+		if err := checkEncoding(line); err != nil {
+			return nil, err
+		}
 	}
 	if c.guesses > 0 && c.reader.rows == 0 && len(c.times.text) == 0 {
 		c.guesses--

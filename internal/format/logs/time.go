@@ -42,6 +42,10 @@ type timeReader struct {
 	layouts      []layout // that the log has used
 	counting     bool     // the log has had a time in plain seconds
 
+	// sample is the last ISO time at a fixed offset, and midnight is when its day began. Most times differ from it only in the clock.
+	sample   []byte
+	midnight int64
+
 	// lookAhead learns the conventions from all of the log, if that is a file. A survey is what does so.
 	lookAhead func()
 	surveying bool
@@ -63,6 +67,14 @@ func (f Format) ParseTime(text string) (monitor.Value, error) {
 
 // instant reads a time, as Unix seconds.
 func (t *timeReader) instant(text []byte) (monitor.Value, error) {
+	if clock, is := isoClock(text); is {
+		if len(text) == len(t.sample) && bytes.Equal(text[:clockFrom], t.sample[:clockFrom]) && bytes.Equal(text[clockTo:], t.sample[clockTo:]) {
+			return monitor.Integer(t.midnight + clock), nil
+		} else if m, is := parseISO(text); is && m.Nanosecond() == 0 && (m.kind == zoned || t.zone == nil || t.zone == time.UTC) {
+			t.sample, t.midnight = append(t.sample[:0], text...), m.Unix()-clock
+			return monitor.Integer(m.Unix()), nil
+		}
+	}
 	m, seconds, err := t.read(text)
 	if m.kind == noMoment || err != nil {
 		return seconds, err
@@ -72,6 +84,24 @@ func (t *timeReader) instant(text []byte) (monitor.Value, error) {
 	}
 	at, err := t.inZone(text, m)
 	return monitor.Instant(at), err
+}
+
+// An ISO time has its clock between these positions.
+const clockFrom, clockTo = len("2006-01-02T"), len(time.DateTime)
+
+// isoClock returns the seconds since midnight of a text that has a valid clock where an ISO time does, and no fraction.
+func isoClock(text []byte) (seconds int64, is bool) {
+	if len(text) < clockTo || text[clockFrom+2] != ':' || text[clockFrom+5] != ':' || len(text) > clockTo && text[clockTo] == '.' {
+		return 0, false
+	}
+	for i, limit := range [...]int64{24, 60, 60} {
+		tens, ones := int64(text[clockFrom+3*i]-'0'), int64(text[clockFrom+3*i+1]-'0')
+		if ones > 9 || 10*tens+ones >= limit {
+			return 0, false
+		}
+		seconds = 60*seconds + 10*tens + ones
+	}
+	return seconds, true
 }
 
 // day reads a date, as the days since 1970 began. Of an instant it takes the day in the zone, but midnight anywhere is that date.

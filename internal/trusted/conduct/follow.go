@@ -35,6 +35,13 @@ func (s Subset) Any() *logic.Expr {
 	return anyOf(s.Nodes, func(n *network.Node) *logic.Expr { return network.Exists(n.Vars, s.Has(n)) })
 }
 
+// Active says that the subset has an instance that is not overridden.
+func (s Subset) Active() *logic.Expr {
+	return anyOf(s.Nodes, func(n *network.Node) *logic.Expr {
+		return network.Exists(n.Vars, logic.And(s.Has(n), logic.Not(n.Suspended)))
+	})
+}
+
 // mark defines a subset as all instances where afresh holds, and at the start, and otherwise as what has become of its members.
 func (m *Machine) mark(s Subset, afresh *logic.Expr, in func(*network.Node) *logic.Expr) (definitions []safety.Definition) {
 	for _, n := range s.Nodes {

@@ -51,7 +51,9 @@ func (m *Monitor) advance(until Value, closed bool, step *Step) {
 	} else if m.timed && until.Compare(m.now.value) < 0 {
 		bailout.With(ErrBackwards)
 	}
-	m.timed = true
+	if m.timed = true; !m.keeper.readsTime && !closed && m.closed.value.num == 0 {
+		m.now.value, m.now.before = until, until // which is all that a tick would do
+	}
 	for until != m.now.value || closed && m.closed.value.num == 0 {
 		at, late, found := m.nextStop(until, closed)
 		if !found {

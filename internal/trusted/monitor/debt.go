@@ -38,10 +38,15 @@ func (d *debt) with(e *debt) *debt {
 }
 
 func (d *debt) release(l *ledger) {
-	d.settle(l, Repaired, func(d *debt) bool {
-		d.holders--
-		return d.holders == 0
-	})
+	if d != nil {
+		d.settle(l, Repaired, (*debt).lose)
+	}
+}
+
+// lose takes away a hold, and reports whether it was the last.
+func (d *debt) lose() bool {
+	d.holders--
+	return d.holders == 0
 }
 
 func (d *debt) spoil(l *ledger) {

@@ -172,6 +172,18 @@ func (c *compiler) contains(actions []*logic.Expr) test {
 		args   func() []Value
 		last   []Value
 	}
+	if len(actions) == 1 && len(actions[0].Args()) == 0 {
+		a, x := c.action(actions[0].Symbol()), &c.index
+		key := a.projections.on(x, nil).key
+		return func() bool {
+			if len(a.occurrences) == 0 {
+				x.read(key)
+				return false
+			}
+			x.read(transient)
+			return true
+		}
+	}
 	all := make([]wanted, len(actions))
 	for i, a := range actions {
 		absent, exact := c.occurrences(a, nil, stop)

@@ -39,6 +39,7 @@ type node struct {
 	binding     bool // something can be owed from here on
 	endsWithDay bool
 	chain       []*node // of one that counts steps: those that it passes while they react alike, from the last to itself
+	carries     []*node // of one such as `always`, whose whole reaction to any step is to put these in force with its own values
 	cohort      *cohort // of which it is the home
 	splitting
 
@@ -141,6 +142,13 @@ func (c *clause) blame(work func()) {
 func (l *linker) node(n *node) {
 	n.on = [...]reaction{onStep: l.reaction(l.steps, n, &n.OnStep), onTick: l.reaction(l.plain, n, &n.OnTick)}
 	n.judged = n.on[onStep].violations != nil || n.on[onTick].violations != nil
+	if !slices.ContainsFunc(n.OnStep.Edges, func(e network.Edge) bool {
+		return e.Guard != logic.True || e.Match != nil || e.Cause != network.Inherited || e.Role == network.Repairs || !slices.Equal(e.Args, logic.Refs(n.Vars))
+	}) {
+		for _, e := range n.OnStep.Edges {
+			n.carries = append(n.carries, l.nodes[e.To])
+		}
+	}
 	if n.Ended != logic.Never && n.Kind == network.Obligation {
 		met := n.OnStep.Fulfilled
 		if met == nil {

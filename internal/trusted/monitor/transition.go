@@ -62,11 +62,14 @@ func (t *transition) begin(k kind) {
 
 // reaction makes a member the instance that is reacting. It returns nil if the transition passes it by.
 func (t *transition) reaction(c *cell, m *member) *reaction {
-	if t.kind == onTick && !m.due {
-		return nil
+	if t.kind == onTick {
+		if !m.due {
+			return nil
+		}
+		// What follows at once from the end of a day belongs to that day.
+		t.endsDay = m.node.endsWithDay || t.origins[1] != nil && m.node.Timers == nil
 	}
-	// What follows at once from the end of a day belongs to that day.
-	t.cell, t.source, t.endsDay = c, *m, m.node.endsWithDay || t.origins[1] != nil && m.node.Timers == nil
+	t.cell, t.source = c, *m
 	load(m.node.slots, c.values)
 	return &m.node.on[t.kind]
 }
@@ -121,7 +124,14 @@ func (t *transition) follow(cells *[]*cell) {
 		c, o, spawned, first := (*cells)[i], &t.outcomes[i], len(t.spawns), len(t.reads)
 		t.first = len(t.next)
 		for j := range c.members {
-			t.react(c, &c.members[j], t.breaches[previous.breaches:o.breaches])
+			m := &c.members[j]
+			if m.node.carries == nil || t.kind != onStep || m.debt != nil || t.shard.Count > 0 {
+				t.react(c, m, t.breaches[previous.breaches:o.breaches])
+				continue
+			}
+			for _, to := range m.node.carries {
+				t.next = merge(t.next, t.first, member{node: to, origin: m.origin})
+			}
 		}
 		o.next = len(t.next)
 		if t.kind == onStep && c.current && slices.Equal(c.members, t.next[t.first:]) {

@@ -74,6 +74,10 @@ func (l *ledger) origin() *Origin {
 		o.Step++
 		return o
 	}
+	if len(l.step.Done) == 1 && len(l.step.Done[0].Args) == 0 {
+		o.Done = l.step.Done[0].Name.Name
+		return o
+	}
 	text := l.text[:0]
 	for i, a := range l.step.Done {
 		if i > 0 {

@@ -17,6 +17,8 @@ type Breach struct {
 	At     int // the position in the given run at which this one ends
 	// Open is nil if the run violates the clause. Otherwise it is the duty that is open when the run stops, or while it repeats.
 	Open *Norm
+	// Shows is set if the run is against a formula. It says how, in words that can follow "a run that".
+	Shows string
 }
 
 // ErrComplies says that a run shows nothing against a contract.
@@ -48,7 +50,7 @@ func Breaks(ctx context.Context, n *network.Network, run *Run, stops bool) (*Bre
 	// A duty that time alone may meet or end is not open for ever.
 	if i := slices.IndexFunc(open, func(i Instance) bool { return !i.Suspended && (i.Node.Timeless() || i.Node.Timers != nil) }); i >= 0 {
 		clause := open[i].Node.Clause
-		return &Breach{clause.Clause, end.Tell([]*network.Clause{clause}), len(run.Transitions), new(end.Describe(open[i]))}, nil
+		return &Breach{Clause: clause.Clause, Run: end.Tell([]*network.Clause{clause}), At: len(run.Transitions), Open: new(end.Describe(open[i]))}, nil
 	}
 	return nil, errors.Join(err, ErrComplies)
 }

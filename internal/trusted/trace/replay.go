@@ -116,7 +116,12 @@ func (r *Replayed) Violated(position int) []*network.Clause {
 func (r *Replayed) Void(position int) bool { return r.states[position].void }
 
 // Instances returns the configuration at the end.
-func (r *Replayed) Instances() []Instance { return slices.Clone(r.states[len(r.states)-1].instances) }
+func (r *Replayed) Instances() []Instance { return r.InstancesAt(len(r.states) - 1) }
+
+// InstancesAt returns the configuration in the state at a position.
+func (r *Replayed) InstancesAt(position int) []Instance {
+	return slices.Clone(r.states[position].instances)
+}
 
 // Values returns ok, the constants and the variables at the end. Of a variable with arguments it lists the entries that have been set.
 func (r *Replayed) Values() []logic.Assignment { return slices.Clone(r.states[len(r.states)-1].values) }

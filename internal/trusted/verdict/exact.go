@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
-const alongRuns = "state the claim with `refines`, `complies` or `conflict_free`, which follow runs"
+const alongRuns = "write the claim as `A => B` with norms for A, or use `refines`, `complies` or `conflict_free`"
 
 // carriesOver returns nil if a formula, as it was written, is true or false whenever its translation is.
 func carriesOver(formula *logic.Expr, isTrue bool) error {
@@ -24,8 +25,8 @@ func carriesOver(formula *logic.Expr, isTrue bool) error {
 
 // realistic returns nil if steps that hold these actions could be those of a run, as far as the claim can tell.
 // To the logic, a power always has effect, and what happens to a clause is an action like any other.
-func realistic(claim *spec.Claim, done []*logic.Expr) error {
-	if claim.Formula.MentionsFunc(func(s *logic.Symbol) bool { return s.Outcome }) {
+func realistic(module *spec.Module, claim *spec.Claim, done []*logic.Expr) error {
+	if conduct.ReadsOutcomes(module, claim.Formula) {
 		return fmt.Errorf("a model does not know when a clause is `violated` or `met`; %s", alongRuns)
 	}
 	if i := slices.IndexFunc(done, func(a *logic.Expr) bool { return a.Symbol().Power }); i >= 0 && claim.Named != nil {

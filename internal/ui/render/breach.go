@@ -29,6 +29,8 @@ func breachOf(b *trace.Breach) *breachJSON {
 // Failing says how a run fails to comply, in words that can follow "a run that".
 func Failing(b *trace.Breach) string {
 	switch {
+	case b.Shows != "":
+		return b.Shows
 	case b.Clause == nil:
 		return "uses a power that no clause gives"
 	case b.Open == nil:

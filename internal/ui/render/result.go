@@ -134,7 +134,7 @@ func TrustOf(r clprove.Result) *Trust {
 	switch {
 	case r.Verdict == clprove.Unknown:
 		return nil
-	case r.Conflict != nil:
+	case r.Conflict != nil, r.Breach != nil && r.Steps > 0:
 		return &Trust{Checker: "monitor and kernel"}
 	case r.Breach != nil:
 		return &Trust{Checker: "monitor"}
