@@ -8,7 +8,7 @@ import (
 
 // Attempt is [Session.Contradictory], but gives up after so much work, as Z3 counts it, on any machine.
 // It asks only in the first of the ways that Contradictory tries, and an answer is remembered for that.
-func (s *Session) Attempt(ctx context.Context, formulas []*logic.Expr, work Work) (bool, error) {
+func (s *Session) Attempt(ctx context.Context, formulas []*logic.Expr, limit Work) (bool, error) {
 	if s == nil {
 		return false, errNoSession
 	}
@@ -16,7 +16,6 @@ func (s *Session) Attempt(ctx context.Context, formulas []*logic.Expr, work Work
 	defer s.mutex.Unlock()
 	solution, err := s.memory.answer(formulas, wantVerdict, func() (Solution, error) {
 		states := []State{{Formulas: formulas}}
-		limit := Work(max(1, work/stepsPerWork))
 		if aboutValues(states[0]) {
 			return s.refute(Allowing(ctx, limit), states, wantVerdict, rounds[:])
 		}
