@@ -48,9 +48,12 @@ func (q *inquiry) aboutSystem() string {
 	return ""
 }
 
+// contradictionWork is enough for conditions that contradict each other by mistake. Z3 spends all of it on most that do not.
+const contradictionWork = 15
+
 // impossible reports whether no state that the assumptions allow meets all the conditions.
 func (q *inquiry) impossible(conditions ...*logic.Expr) bool {
-	never, err := q.decider.Solver().Contradictory(q.ctx, append(system.Usable(q.module.Laws), conditions...))
+	never, err := q.decider.Solver().Attempt(q.ctx, append(system.Usable(q.module.Laws), conditions...), contradictionWork)
 	q.open = q.open || err != nil
 	return never
 }
@@ -66,7 +69,12 @@ func (q *inquiry) aboutProcedure(p *spec.Procedure) string {
 	for _, v := range symbolic.Inputs(p) {
 		required = append(required, symbolic.Sized(v))
 	}
-	if len(p.Requires) > 0 && q.impossible(required...) {
+	ends := logic.True // some run comes to the end, for all that the proof knows
+	if p.Entry == nil {
+		ends = logic.Execute(nil, symbolic.NewCompiler(logic.Constant, map[string]int{}).Verify(p).Arg(1)).Known
+	}
+	endless := q.impossible(append(required, ends)...)
+	if endless && q.impossible(required...) {
 		return "no call of `" + p.Name + "` can meet what it requires"
 	}
 	if m := p.Owner; m != nil && len(m.Invariants) > 0 && slices.Contains(p.Requires, m.Invariants[0]) &&
@@ -81,6 +89,9 @@ func (q *inquiry) aboutProcedure(p *spec.Procedure) string {
 				return "nothing could meet what `" + s.Callee.Name + "` ensures, at " + s.Span.Location()
 			}
 		}
+	}
+	if endless {
+		return "no call of `" + p.Name + "` can come to its end: what it requires and assumes, and what its callees ensure, cannot all hold"
 	}
 	return ""
 }
