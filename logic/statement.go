@@ -151,3 +151,12 @@ func updateReduct(s, after *Expr) *Expr {
 }
 
 func byCases(condition, yes, no *Expr) *Expr { return And(Implies(condition, yes), Or(condition, no)) }
+
+// Falling says that a measure has fallen: one of its terms was at least 0 and is less, and none before that is more.
+func Falling(before, after []*Expr) *Expr {
+	if len(before) == 0 || len(after) == 0 {
+		return Never
+	}
+	fell := And(Not(New(OpLess, before[0], Integer(0))), New(OpLess, after[0], before[0]))
+	return Or(fell, And(Not(New(OpLess, before[0], after[0])), Falling(before[1:], after[1:])))
+}

@@ -81,6 +81,7 @@ const (
 	Descent
 	Multiply
 	Determinise
+	Measure
 	ruleCount
 )
 
@@ -115,6 +116,7 @@ var rules = [ruleCount]struct {
 	Descent:     {"descent", (*checker).descent},
 	Multiply:    {"multiply", (*checker).multiply},
 	Determinise: {"determinise", (*checker).induction},
+	Measure:     {"measure", (*checker).measure},
 }
 
 func (r Rule) valid() bool { return 0 < r && r < ruleCount }

@@ -201,7 +201,7 @@ func (c *encoder) reference(r reading) string {
 		s.frame = c.past
 	}
 	f := c.function(s, e.Sort())
-	c.computes = c.computes || s.symbol.Definition != nil && e.Closed() && len(logic.Symbols(e)) == 1
+	c.computes = c.computes || isComputable(e)
 	if d := c.domain(e.Sort()); d != nil {
 		d.terms++
 	}

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -16,8 +17,11 @@ import (
 // A query about maps, sequences or defined functions gives each such sort as one without
 // structure, with some true facts about it. So it counts only if Z3 finds a contradiction.
 
-// An effort says which of the facts a query holds. Those of a greater one are dearer.
+// An effort is one of several attempts, each with some of the facts.
 type effort uint8
+
+// computing is the effort for calls whose arguments are values.
+const computing effort = 6
 
 //go:embed values.smt2
 var theoryText string
@@ -29,8 +33,8 @@ type section struct {
 }
 
 type fact struct {
-	effort effort
-	text   string
+	efforts string // their digits
+	text    string
 }
 
 var theory = sync.OnceValue(func() map[string]*section {
@@ -46,7 +50,8 @@ var theory = sync.OnceValue(func() map[string]*section {
 		case first == ' ':
 			s.facts[len(s.facts)-1].text += line
 		case '0' <= first && first <= '9':
-			s.facts = append(s.facts, fact{effort(first - '0'), line[2:]})
+			efforts, text, _ := strings.Cut(line, " ")
+			s.facts = append(s.facts, fact{efforts, text})
 		}
 	}
 	return sections
@@ -70,16 +75,18 @@ func (c *encoder) include(name string, known names) {
 	s := theory()[name]
 	c.declarations.WriteString(fill(s.declarations))
 	for _, f := range s.facts {
-		if c.allows(f.effort) {
+		if c.allows(f.efforts) {
 			c.facts = append(c.facts, fill(f.text))
 		}
 	}
 }
 
-// allows reports whether the query holds facts of an effort, and notes that there are such.
-func (c *encoder) allows(e effort) bool {
-	c.efforts |= 1 << e
-	return e <= c.effort
+// allows reports whether the query holds a fact for these efforts, and notes that they are worth making.
+func (c *encoder) allows(efforts string) bool {
+	for _, digit := range efforts {
+		c.efforts |= 1 << (digit - '0')
+	}
+	return efforts == "0" || strings.Contains(efforts, strconv.Itoa(int(c.effort)))
 }
 
 // compound returns the names for a sort of maps or sequences, and declares it if it is new.
@@ -121,35 +128,50 @@ func aboutValues(s State) bool {
 	return slices.ContainsFunc(s.Formulas, func(f *logic.Expr) bool { return f.Has(logic.Compound) })
 }
 
+// An approach is one way to put a query about values.
+type approach struct {
+	effort effort
+	way    string
+}
+
+// approaches lists what to try, the likeliest first. A query that may take hardly any work gets only the first few.
+func (q *query) approaches(few bool) []approach {
+	all, most := []approach{{0, byPatterns}}, effort(0)
+	if q.computes {
+		all = append(all, approach{computing, byComputing})
+	}
+	for e := effort(1); e < computing && (e == 1 || !few); e++ {
+		if q.efforts&(1<<e) != 0 {
+			all, most = append(all, approach{e, byPatterns}), 1
+		}
+	}
+	if few {
+		return all
+	}
+	return append(all, approach{most, byModels})
+}
+
 // refute looks for a contradiction with ever more of the theory. Without one, it has an answer only for [Session.Check].
 func (s *Session) refute(ctx context.Context, states []State, want want, limits []Work) (Solution, error) {
-	type plan struct {
-		*query
-		way string
+	first, err := s.prepare(states, wantVerdict, anyModel, nil, window{}, 0)
+	if err != nil {
+		return Solution{}, err
 	}
-	var plans []plan
-	for e, more := effort(0), true; more; e++ {
-		if e > 0 && plans[0].efforts&(1<<e) == 0 {
-			continue
-		}
-		q, err := s.prepare(states, wantVerdict, anyModel, nil, window{}, e)
-		if err != nil {
-			return Solution{}, err
-		}
-		if plans = append(plans, plan{q, byPatterns}); e == 0 && q.computes {
-			plans = append(plans, plan{q, byComputing})
-		}
-		more = q.efforts>>(e+1) != 0
-	}
-	plans = append(plans, plan{plans[0].query, byModels}, plan{plans[min(1, len(plans)-1)].query, byModels})
-	plans = slices.Compact(plans)
-	for _, limit := range allowed(ctx, limits) {
-		var slow []plan
+	limits = allowed(ctx, limits)
+	queries, plans := map[effort]*query{0: first}, first.approaches(limits[len(limits)-1] < rounds[0])
+	for _, limit := range limits {
+		var slow []approach
 		for _, p := range plans {
-			p.query.way = p.way
-			switch sat, err := s.attempt(ctx, 0, p.text, p.query, limit); {
+			if queries[p.effort] == nil {
+				if queries[p.effort], err = s.prepare(states, wantVerdict, anyModel, nil, window{}, p.effort); err != nil {
+					return Solution{}, err
+				}
+			}
+			q := queries[p.effort]
+			q.way = p.way
+			switch sat, err := s.attempt(ctx, 0, q.text, q, limit); {
 			case err == nil && !sat:
-				return Solution{Unsat: true, Core: p.places}, nil
+				return Solution{Unsat: true, Core: q.places}, nil
 			case errors.Is(err, ErrWork):
 				slow = append(slow, p)
 			case err != nil && !gaveUp(err):

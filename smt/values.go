@@ -56,6 +56,17 @@ func (c *encoder) always(binding, fact, weight string, patterns ...string) {
 	c.facts = append(c.facts, fact)
 }
 
+// isComputable reports whether e is a call whose arguments, or the ends of whose range, are written values.
+func isComputable(e *logic.Expr) bool {
+	args := e.Args()
+	if e.Symbol().Definition == nil || !e.Closed() {
+		return false
+	} else if values.BuiltinOf(e.Symbol()) != "" {
+		args = args[1:]
+	}
+	return len(args) > 0 && !slices.ContainsFunc(logic.Symbols(args...), func(s *logic.Symbol) bool { return !values.IsUnspecified(s) })
+}
+
 // explain says what a defined or a built-in function is.
 func (c *encoder) explain(f *function) {
 	if builtin := values.BuiltinOf(f.symbol); builtin != "" {
@@ -65,7 +76,7 @@ func (c *encoder) explain(f *function) {
 		return
 	}
 	body := f.symbol.Definition.Value
-	if body == nil { // its definition has a mistake
+	if body == nil { // nothing is known of it
 		return
 	}
 	for range f.params {
@@ -82,7 +93,7 @@ func (c *encoder) explain(f *function) {
 			compared = append(compared, apply(c.compound(sort)["trySame"], xs[i], ys[i]))
 		}
 	}
-	if compared != nil && c.allows(1) {
+	if compared != nil && (c.allows("1") || c.effort > 1 && c.effort < computing) {
 		c.always(strings.TrimSuffix(binding, ")")+others[1:], and(compared...), "1", f.at(xs)+" "+f.at(ys))
 	}
 }
@@ -102,7 +113,7 @@ func (c *encoder) lambda(r reading) string {
 		c.shapes[key] = name
 		c.declareFunction(name, sorts, shape.Sort())
 		var patterns []string
-		_, binding, fact := c.beneath(append(sorts, shape.Sort().Key), func(xs []string) string {
+		_, binding, fact := c.beneath(append(slices.Clip(sorts), shape.Sort().Key), func(xs []string) string {
 			whole := apply(name, xs[:len(parts)]...)
 			patterns = []string{apply(at, whole, xs[len(parts)])}
 			for _, entry := range entriesRead(shape.Arg(0)) {
@@ -114,6 +125,11 @@ func (c *encoder) lambda(r reading) string {
 			return apply("=", patterns[0], c.as(shape.Sort().Element, r, shape.Arg(0)))
 		})
 		c.always(binding, fact, "0", patterns...)
+		xs, binding := c.variables(sorts...)
+		for keys := range slices.Chunk(keysTested(shape, parts), 2) {
+			whole := apply(name, xs...)
+			c.always(binding, apply(c.compound(shape.Sort())["tryKeys"], whole, xs[len(xs)-1-keys[0]], xs[len(xs)-1-keys[len(keys)-1]]), "0", whole)
+		}
 	}
 	return apply(c.shapes[key], args...)
 }
@@ -135,6 +151,22 @@ func entriesRead(body *logic.Expr) (entries []*logic.Expr) {
 		return nil
 	}
 	return entries
+}
+
+// keysTested returns the positions of the different parts that the body of a shape compares with its key.
+func keysTested(shape *logic.Expr, parts []*logic.Expr) (positions []int) {
+	key := logic.Bound(0, shape.BoundSort())
+	logic.Rewrite(shape.Arg(0), func(e *logic.Expr, visit func(*logic.Expr) *logic.Expr) *logic.Expr {
+		if e.Op() == logic.OpEqual && e.Arg(0) == key && e.Arg(1).Op() == logic.OpBound && e.Arg(1).Sort() == key.Sort() {
+			if i := e.Arg(1).Head().Index - 1; i >= 0 && !slices.ContainsFunc(positions, func(j int) bool { return parts[j] == parts[i] }) {
+				positions = append(positions, i)
+			}
+		} else if !e.Op().Binds() {
+			e.Map(visit)
+		}
+		return e
+	})
+	return positions
 }
 
 // shapeOf returns a lambda with a variable in place of each largest part that uses none of its binders, and those parts.

@@ -154,6 +154,15 @@ type DefineDecl struct {
 	Body *Expr
 }
 
+// FunctionDecl is `function Name(Params): Result decreases Decreases := Body`. The measure is optional.
+type FunctionDecl struct {
+	Span
+	Signature
+	Result    Ident
+	Decreases []*Expr
+	Body      *Expr
+}
+
 // ContractDecl is `contract Name { Clauses }`.
 type ContractDecl struct {
 	Span
@@ -177,6 +186,7 @@ type ClaimKind string
 // The kinds of claim.
 const (
 	Theorem ClaimKind = "theorem"
+	Lemma   ClaimKind = "lemma" // a theorem that later claims use without being told
 	Refute  ClaimKind = "refute"
 	Satisfy ClaimKind = "satisfy"
 	Axiom   ClaimKind = "axiom"

@@ -49,6 +49,7 @@ const (
 	Ge       // x >= y
 
 	Aggregate // Text(g Window), as in count(…), or Text(x for g Window), where Args are g, Window, x
+	Ranged    // Text(x for from <= k < to), where Args are the Name k, from, to, x
 	Window    // Text, or Text x: nothing, `in last` Duration, `in this month`, `since` g
 
 	Index   // x[y]
@@ -178,7 +179,7 @@ var operators = [...]operator{
 	Mul: {"*", levelProduct, groupsLeft}, Quo: {"/", levelProduct, groupsLeft},
 	Div: {"div", levelProduct, groupsLeft}, Mod: {"mod", levelProduct, groupsLeft},
 	Power: {"^", levelPower, groupsRight}, Percent: {level: levelDuration}, Through: {"to", levelIf, groupsNot},
-	Date: {level: levelAtom}, Aggregate: {level: levelAtom}, Window: {level: levelAtom},
+	Date: {level: levelAtom}, Aggregate: {level: levelAtom}, Window: {level: levelAtom}, Ranged: {level: levelAtom},
 	If: {level: levelIf}, Duration: {level: levelDuration},
 	Eq: {"=", levelCompare, groupsNot}, Ne: {"!=", levelCompare, groupsNot},
 	Lt: {"<", levelCompare, groupsNot}, Le: {"<=", levelCompare, groupsNot},

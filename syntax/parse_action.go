@@ -129,7 +129,7 @@ func (p *parser) arguments() []*Expr {
 	if !p.at(tokLParen) {
 		return nil
 	}
-	if p.blockDepth > 0 && p.peek(1).kind == tokRParen { // the call of a procedure without parameters
+	if (p.blockDepth > 0 || p.keyword() == "seq" || p.keyword() == "set") && p.peek(1).kind == tokRParen { // an empty list, or the call of a procedure
 		p.next()
 		p.mark(roleJoins)
 		p.next()

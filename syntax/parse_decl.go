@@ -35,9 +35,11 @@ func declarationRule(keyword string) func(*parser) Decl {
 		return (*parser).assumeDecl
 	case "define":
 		return (*parser).defineDecl
+	case "function":
+		return (*parser).functionDecl
 	case "contract":
 		return (*parser).contractDecl
-	case "theorem", "refute", "satisfy", "axiom":
+	case "theorem", "lemma", "refute", "satisfy", "axiom":
 		return (*parser).claimDecl
 	case "taclet":
 		return (*parser).tacletDecl
@@ -114,7 +116,7 @@ func (p *parser) params() []Param {
 
 func (p *parser) sort() Ident {
 	p.expect(tokColon, "`:` and a sort, as in `x: Int`")
-	return p.brackets(p.ident())
+	return p.sortName(0)
 }
 
 // signature = name [ "(" params ")" ]
@@ -229,7 +231,7 @@ func (p *parser) defineDecl() Decl {
 	return d
 }
 
-// claimDecl = ( "theorem" | "refute" | "satisfy" | "axiom" ) signature ":" goal proof
+// claimDecl = ( "theorem" | "lemma" | "refute" | "satisfy" | "axiom" ) signature ":" goal proof
 func (p *parser) claimDecl() Decl {
 	d := &ClaimDecl{Kind: ClaimKind(p.keyword())}
 	d.Signature = p.signature(p.label())

@@ -120,6 +120,9 @@ func (p *parser) operand() *Expr {
 	if p.peek(2).kind == tokEq && p.peek(1).kind == tokName && p.atWord("let") {
 		return p.let()
 	}
+	if p.peek(2).kind == tokColon && p.peek(1).kind == tokName && p.atWord("lambda") {
+		return p.lambda()
+	}
 	if first.kind == tokLBracket && p.atStatements() {
 		return p.running(first, p.node(first, Statements, ""))
 	}
@@ -373,7 +376,9 @@ func (p *parser) reference() *Expr {
 	}
 	qualifier := p.qualifier()
 	var e *Expr
-	if name := p.label(); slices.Contains(aggregates, name.Text) && p.atHistory() {
+	if name := p.label(); qualifier == "" && p.atRanged(name.Text) {
+		e = p.ranged(first, name.Text)
+	} else if slices.Contains(aggregates, name.Text) && p.atHistory() {
 		e = p.history(first, name.Text)
 	} else if name.Text == "done" && p.accept(tokLParen) {
 		p.mark(roleJoins)

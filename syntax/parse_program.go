@@ -148,18 +148,23 @@ func (p *parser) variableGroup(name func() Ident) (group []*Variable) {
 
 // type = sort | "array" "of" sort | "set" "of" sort | "map" sort "to" sort
 func (p *parser) variableType() Type {
-	switch word := p.sort(); {
-	case word.Text == "array" && p.acceptWord("of"):
-		return Type{Shape: ArrayShape, Key: Ident{Text: "Int"}, Sort: p.ident()}
-	case word.Text == "set" && p.acceptWord("of"):
+	p.expect(tokColon, "`:` and a sort, as in `x: Int`")
+	switch word := p.text(p.peek(0)); {
+	case word == "array" && p.text(p.peek(1)) == "of":
+		p.next()
+		p.expectWord("of")
+		return Type{Shape: ArrayShape, Key: Ident{Text: "Int"}, Sort: p.sortName(1)}
+	case word == "set" && p.text(p.peek(1)) == "of":
+		p.next()
+		p.expectWord("of")
 		return Type{Shape: SetShape, Key: p.ident(), Sort: Ident{Text: "Bool"}}
-	case word.Text == "map" && p.at(tokName) && !p.peek(0).startsLine:
+	case word == "map" && p.peek(1).kind == tokName && !p.peek(1).startsLine:
+		p.next()
 		key := p.ident()
 		p.expectWord("to")
-		return Type{Shape: MapShape, Key: key, Sort: p.ident()}
-	default:
-		return Type{Sort: word}
+		return Type{Shape: MapShape, Key: key, Sort: p.sortName(1)}
 	}
+	return Type{Sort: p.sortName(0)}
 }
 
 // body = "{" { statement [ ";" ] } "}"

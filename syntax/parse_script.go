@@ -9,7 +9,7 @@ func (p *parser) proof(of ClaimKind) *Step {
 	if !p.acceptWord("proof") {
 		return nil
 	}
-	if of != Theorem {
+	if of != Theorem && of != Lemma {
 		p.fail(first, "only a theorem or a taclet has a proof; remove it from this `%s`", of)
 	}
 	p.mark(roleOpensBlock)

@@ -113,6 +113,14 @@ func (p *printer) bare(e *Expr, last bool) {
 		p.write("%")
 	case Pausing, Window, Aggregate, At, After, Every:
 		p.timed(e, last)
+	case Ranged:
+		p.write(e.Text, "(")
+		p.operand(e.Args[3], levelIff, false)
+		p.write(" for ")
+		p.operand(e.Args[1], levelSum, false)
+		p.write(" <= ", e.Args[0].Text, " < ")
+		p.operand(e.Args[2], levelSum, false)
+		p.write(")")
 	case Let:
 		p.write("let ", e.Text, " = ")
 		p.operand(e.Args[0], levelIf, false)

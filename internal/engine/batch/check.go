@@ -74,6 +74,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	evidence := &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.Question}}
 	var found decide.Outcome
 	var instance logic.Substitution
+	decider, lemmas := t.knowingLemmas(ctx, decider)
 	switch goal := o.Goal(); {
 	case hasScript(t.claim):
 		script := t.runScript(ctx, decider, evidence)
@@ -109,6 +110,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	default:
 		found = decider.In(draft).Decide(ctx, goal)
 	}
+	found = lemmas.cite(ctx, decider, found, evidence)
 	if found.Reason != nil && !o.decided() {
 		o.Reason = found.Reason.Error()
 	}

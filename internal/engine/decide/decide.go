@@ -52,6 +52,9 @@ type Decider struct {
 	z3     *smt.Session
 	prover *search.Prover
 	draft  *search.Draft
+
+	plain  *Decider // without the lemmas of [Decider.Knowing], or nil
+	lemmas map[*logic.Expr]sequent.Proof
 }
 
 // New returns a decider. With a nil session, a goal that needs Z3 is Unknown.
@@ -93,6 +96,9 @@ func (d *Decider) search(ctx context.Context, goal *logic.Expr) Outcome {
 // Prove looks only for a proof, so its verdict is Proved or Unknown. If limit is
 // not 0, it gives up after that many states and conflicts, on every machine alike.
 func (d *Decider) Prove(ctx context.Context, goal *logic.Expr, limit int) Outcome {
+	if g := d.aboutValues(goal); g != nil {
+		return g.settle(ctx, false, limit == 0)
+	}
 	if guarded := guardDivisions(goal); guarded != nil {
 		return d.proveDefined(ctx, goal, guarded, limit)
 	}

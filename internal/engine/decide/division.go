@@ -125,6 +125,8 @@ func (g guard) condition(e *logic.Expr) *logic.Expr {
 			return logic.Implies(g.read(e, false), surely)
 		}
 		return logic.True
+	case op == logic.OpLambda:
+		return logic.True
 	case e.Sort() == logic.Action:
 		old, _ := logic.Old(g.operandsDefined(e)) // arguments are Present
 		return old

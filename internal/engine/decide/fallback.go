@@ -27,7 +27,7 @@ var ErrOutOfTime = errors.New("out of time; allow more with --timeout")
 // Decide is [Decider.Settle], with the countermodel shrunk for people to read.
 func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
 	o := d.Settle(ctx, goal)
-	if o.Verdict() == Refuted {
+	if o.Verdict() == Refuted && d.aboutValues(goal) == nil {
 		o.Countermodel = shrink.Countermodel(ctx, o.Countermodel, d.z3)
 	}
 	return o
@@ -37,6 +37,9 @@ func (d *Decider) Decide(ctx context.Context, goal *logic.Expr) Outcome {
 // has no answer, it looks for a small countermodel in the time that is left.
 // A goal with parameters is never refuted; see package schema.
 func (d *Decider) Settle(ctx context.Context, goal *logic.Expr) Outcome {
+	if g := d.aboutValues(goal); g != nil {
+		return g.settle(ctx, !goal.Has(logic.Schematic), true)
+	}
 	if goal.Has(logic.Schematic) {
 		return d.search(ctx, goal)
 	}

@@ -107,7 +107,7 @@ func measured(loop *spec.Statement) (round []*spec.Statement) {
 		v := spec.NewLocal("measure", logic.Int)
 		before, round = append(before, v.At()), append(round, &spec.Statement{Kind: spec.Assign, Span: d.Span, Target: spec.Location{Var: v}, Value: term})
 	}
-	return append(append(round, loop.Body...), &spec.Statement{Kind: spec.Assert, Check: spec.Decreases, Span: d.Span, Value: symbolic.Falling(before, d.Terms)})
+	return append(append(round, loop.Body...), &spec.Statement{Kind: spec.Assert, Check: spec.Decreases, Span: d.Span, Value: logic.Falling(before, d.Terms)})
 }
 
 // excused returns the statements of a callee that has a claim of its own. Only its writes can be its caller's fault.

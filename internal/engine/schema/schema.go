@@ -40,6 +40,9 @@ func Decide(ctx context.Context, d *decide.Decider, module *spec.Module, goal *l
 	if err != nil {
 		return Outcome{Outcome: decide.Outcome{Reason: err}}
 	}
+	if found, instance, is := d.DecideValues(ctx, goal); is {
+		return Outcome{found, instance}
+	}
 	direct := d.Prove(ctx, goal, searchLimit)
 	if direct.Verdict() == decide.Proved {
 		return Outcome{Outcome: direct}

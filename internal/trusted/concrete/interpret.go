@@ -182,6 +182,6 @@ func (w *World) measure(m *spec.Measure) (values []*logic.Expr) {
 // auditFall checks that a measure is now below the values that one had before.
 func (w *World) auditFall(before []*logic.Expr, m *spec.Measure) {
 	if before != nil && m != nil {
-		w.audit(symbolic.Falling(before, m.Terms), spec.Decreases, m.Span, m.Terms...)
+		w.audit(logic.Falling(before, m.Terms), spec.Decreases, m.Span, m.Terms...)
 	}
 }

@@ -75,7 +75,7 @@ func (r claimReader) claimOutOfTurn(d *syntax.ClaimDecl) (claim *spec.Claim) {
 // which is printed with the name that it was first given.
 func needsItsTurn(e *syntax.Expr) bool {
 	switch e.Op {
-	case syntax.Satisfies, syntax.Complies, syntax.Refines, syntax.Forall, syntax.Exists, syntax.Mu, syntax.Nu:
+	case syntax.Satisfies, syntax.Complies, syntax.Refines, syntax.Forall, syntax.Exists, syntax.Mu, syntax.Nu, syntax.Lambda, syntax.Ranged:
 		return true
 	}
 	return isPattern(e) || e.Op == syntax.Let || e.Text == "conflict_free" || slices.ContainsFunc(e.Args, func(arg *syntax.Expr) bool { return arg != nil && needsItsTurn(arg) })

@@ -69,7 +69,13 @@ func (r claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 			claim.Params[slices.Index(claim.Params, sequence)] = step.Symbol()
 			claim.Formula, _ = logic.Substitution{sequence: step}.Apply(claim.Formula) // a step may stand for any sequence
 		}
+		for i, param := range d.Params {
+			claim.Formula = provided(finite(param.Sort.Text, logic.Ref(claim.Params[i])), claim.Formula)
+		}
 		claim.Formula = r.afterLawfulPast(claim.Kind, r.translatable(claim.Formula, goal.Span))
+		if d.Kind == syntax.Lemma && !translated(claim.Formula).Present() {
+			fail(goal.Span, "a lemma is a condition on one state, whose parameters are terms; write `theorem` for any other claim")
+		}
 		for ; goal.Op == syntax.Implies || goal.Op == syntax.Sequent; goal = goal.Args[1] {
 			claim.Assumed = union(claim.Assumed, r.contractsIn(goal.Args[0].Span))
 		}

@@ -202,6 +202,8 @@ func (r memberReader) ofObjects(e *syntax.Expr) *logic.Expr {
 			return nil
 		case c.Elements != nil && e.Text == "length" && len(args) == 0:
 			return logic.Ref(c.heap.Length, reference)
+		case c.Elements != nil:
+			return valueReader(r).operation(e, object, valueReader(r).compound(object), args)
 		default:
 			var known []string
 			for _, v := range c.Fields {

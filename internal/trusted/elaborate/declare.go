@@ -33,6 +33,8 @@ func (u *unit) declare(decl syntax.Decl) {
 		u.beforeFormulas(func(r *reader) { lawReader{r}.assumption(d) })
 	case *syntax.DefineDecl:
 		u.declareDefine(d)
+	case *syntax.FunctionDecl:
+		u.declareFunction(d)
 	case *syntax.ContractDecl:
 		u.declareContract(d)
 	case *syntax.ModelDecl:
@@ -100,6 +102,11 @@ func (u *unit) declareSymbol(symbol *logic.Symbol, signature syntax.Signature, f
 				symbol.Params = append(symbol.Params, logic.NewParam(param.Name.Text, r.writtenSort(param.Sort)))
 			}
 			finish(r, declared)
+			for i, param := range symbol.Params {
+				if param.Sort.Key != nil && symbol.Definition == nil {
+					fail(signature.Params[i].Sort.Span, "only a function, a define or a claim can take a sequence, a set or a map")
+				}
+			}
 		}
 	}
 	u.add(keyOf(symbol).space, signature.Name, e, func(m *spec.Module) { m.Symbols = append(m.Symbols, *declared) })
@@ -152,6 +159,10 @@ func (u *unit) declareVariable(d *syntax.VarDecl, signature syntax.Signature) {
 		written := logic.NewParam(symbol.Name, r.writtenSort(d.Sort))
 		symbol.Sort, symbol.As = written.Sort, written.As
 		switch {
+		case symbol.Sort.Key != nil && (!d.Const || len(symbol.Params) > 0):
+			fail(d.Sort.Span, "outside a system or a procedure, only a const without arguments can be a sequence, a set or a map")
+		case d.Value == nil && isSetSort(d.Sort.Text):
+			r.module.Laws = append(r.module.Laws, logic.Law{Name: symbol.Name, Kind: logic.Assumption, Formula: finite(d.Sort.Text, logic.Ref(symbol)), Span: d.Span})
 		case !d.Const:
 		case len(d.Updates) > 0:
 			fail(d.Updates[0].Step.Span, "a const never changes; write `var`")

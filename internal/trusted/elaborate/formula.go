@@ -56,7 +56,7 @@ func (r *reader) ofSort(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 		return statements
 	}
 	refuseMiswrittenDate(e, sort == logic.Date || sort == logic.Time)
-	value := r.value(e, sort)
+	value := r.asElements(r.value(e, sort), sort)
 	switch {
 	case sort == nil:
 		return value
@@ -123,7 +123,20 @@ func (r *reader) value(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 		return r.chain(e, op, r.formula)
 	case syntax.Forall, syntax.Exists:
 		x := logic.NewParam(e.Text, r.writtenSort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span}))
-		return r.named(e.Text, build(e, logic.Head{Op: op, Sort: x.Sort}, r.overObjects(op, x.Written(), r.beneath(e, x.Written()))))
+		body := r.overObjects(op, x.Written(), r.beneath(e, x.Written()))
+		if isSetSort(e.Args[0].Text) {
+			join := map[logic.Op]logic.Op{logic.OpForall: logic.OpImplies, logic.OpExists: logic.OpAnd}[op]
+			body = apply(e, join, finite(e.Args[0].Text, logic.Bound(0, x.Sort)), body)
+		}
+		return r.named(e.Text, build(e, logic.Head{Op: op, Sort: x.Sort}, body))
+	case syntax.Lambda:
+		var elements *logic.Sort
+		if expected != nil {
+			elements = expected.Element
+		}
+		return valueReader{r}.lambda(e, e.Text, r.sort(syntax.Ident{Text: e.Args[0].Text, Span: e.Args[0].Span}), elements)
+	case syntax.Ranged:
+		return valueReader{r}.ranged(e, expected)
 	case syntax.Mu, syntax.Nu:
 		return r.suspect(e, r.named(e.Text, build(e, logic.Head{Op: op}, r.beneath(e, nil))))
 	case syntax.Updated, syntax.Running:
@@ -180,8 +193,10 @@ func (r *reader) chain(e *syntax.Expr, op logic.Op, operand func(*syntax.Expr) *
 
 // both elaborates two operands that are to be compared, the one that shows its sort first.
 func (r *reader) both(a, b *syntax.Expr, expected *logic.Sort) (left, right *logic.Expr) {
-	showsNoSort := func(e *syntax.Expr) bool { return e.Op == syntax.String || r.open && r.undeclared(e) }
-	if showsNoSort(a) && !showsNoSort(b) {
+	showsNoSort := func(e *syntax.Expr) bool {
+		return e.Op == syntax.String || r.isListing(e) || r.open && r.undeclared(e)
+	}
+	if showsNoSort(a) && (!showsNoSort(b) || len(a.Args) == 0 && len(b.Args) > 0) {
 		right, left = r.both(b, a, expected)
 		return left, right
 	}
@@ -191,12 +206,16 @@ func (r *reader) both(a, b *syntax.Expr, expected *logic.Sort) (left, right *log
 
 // beneath elaborates the body of a binder, whose variable has no sort if it is that of a fixpoint.
 func (r *reader) beneath(e *syntax.Expr, written *logic.Sort) *logic.Expr {
+	return r.binding(e, e.Text, written, func() *logic.Expr { return r.formula(e.Args[len(e.Args)-1]) })
+}
+
+func (r *reader) binding(e *syntax.Expr, name string, written *logic.Sort, read func() *logic.Expr) *logic.Expr {
 	if r.binders == MaxBinders {
 		fail(e.Span, "quantifiers and fixpoints nest deeper here than the limit of %d", MaxBinders)
 	}
-	r.locals = append(r.locals, local{name: e.Text, level: r.binders, sort: written})
+	r.locals = append(r.locals, local{name: name, level: r.binders, sort: written})
 	r.binders++
-	body := r.formula(e.Args[len(e.Args)-1])
+	body := read()
 	r.binders--
 	r.locals = r.locals[:len(r.locals)-1]
 	return body

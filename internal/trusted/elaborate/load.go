@@ -114,6 +114,7 @@ type unit struct {
 	pending       int             // how many declarations are waiting for a later one
 	last          []func(*reader) // what needs all the laws of the file
 	ahead         claimsAhead
+	functions     []*function
 }
 
 func (s *session) parse(source *syntax.Source) *unit {

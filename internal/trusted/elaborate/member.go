@@ -26,17 +26,9 @@ func (r memberReader) member(e *syntax.Expr) *logic.Expr {
 	}
 	switch e.Op {
 	case syntax.Index:
-		v, instance := r.keyed(e.Args[0])
-		if v.Shape == spec.Set {
-			fail(e.Span, "`%s` is a set; write x in %[1]s", e.Args[0])
-		}
-		return r.entry(e, v.Value, instance, e.Args[1])
+		return r.element(e, e.Args[0], e.Args[1])
 	case syntax.In:
-		v, instance := r.keyed(e.Args[1])
-		if v.Shape != spec.Set {
-			fail(e.Args[1].Span, "a set must stand after `in`")
-		}
-		return r.entry(e, v.Value, instance, e.Args[0])
+		return r.element(e, e.Args[1], e.Args[0])
 	case syntax.InState:
 		return r.atState(e)
 	case syntax.Absent:
@@ -44,7 +36,7 @@ func (r memberReader) member(e *syntax.Expr) *logic.Expr {
 	}
 	if v, instance := r.place(e); v != nil {
 		if v.Keyed() {
-			fail(e.Span, "`%s` holds many values; write one entry, as in a[i] or x in s", e)
+			return valueReader(r).compound(e)
 		}
 		return typed(build(e, logic.Head{Op: logic.OpRef, Symbol: v.Value}, instance...), v.Value.As)
 	}
@@ -201,21 +193,34 @@ func (r memberReader) keyed(e *syntax.Expr) (*spec.Var, []*logic.Expr) {
 	return v, instance
 }
 
+// element elaborates a[i] or x in s.
+func (r memberReader) element(e, of, key *syntax.Expr) *logic.Expr {
+	switch v, instance := r.place(of); {
+	case v != nil && v.Shape == spec.Set && e.Op == syntax.Index:
+		fail(e.Span, "`%s` is a set; write x in %[1]s", of)
+	case v != nil && v.Keyed() && (v.Shape == spec.Set || e.Op == syntax.Index):
+		return r.entry(e, v.Value, instance, key)
+	}
+	return valueReader(r).entry(e, of, key)
+}
+
 func (r memberReader) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*logic.Expr, key *syntax.Expr) *logic.Expr {
 	return build(e, logic.Head{Op: logic.OpRef, Symbol: symbol}, append(slices.Clip(instance), r.ofSort(key, symbol.Params[len(instance)].Sort))...)
 }
 
-// attribute elaborates a.length, a.count(x) or s.size. It returns nil for a clause or an operator.
+// attribute elaborates a.length, s.size or an operation on a value. It returns nil for a clause or an operator.
 func (r memberReader) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
 	switch v, instance := r.place(object); {
 	case v != nil && len(args) == 0 && (v.Shape == spec.Array && e.Text == "length" || v.Shape == spec.Set && e.Text == "size"):
 		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Size}, instance...)
 	case v != nil && len(args) == 1 && v.Shape == spec.Array && e.Text == "count":
 		return r.entry(e, v.Count, instance, args[0])
-	case v != nil && v.Keyed():
-		fail(e.Span, "`%s` has no such `%s`; an array has a.length and a.count(x), and a set has s.size", object, e.Text)
-	case v == nil && e.Op == syntax.Name && (r.system == nil || r.namesContractOrSemantics(object.Text)):
-		return nil
+	default:
+		if x := valueReader(r).compound(object); x != nil {
+			return valueReader(r).operation(e, object, x, args)
+		} else if v == nil && e.Op == syntax.Name && (r.system == nil || r.namesContractOrSemantics(object.Text)) {
+			return nil
+		}
 	}
 	var known []string
 	machines, _ := r.machinesOf(object)

@@ -124,9 +124,11 @@ func (r *reader) builtIn(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 	case e.Text == logic.Now.Name:
 		r.usesTime()
 		return r.call(e, logic.Now)
+	case r.isListing(e) && (!r.open || len(e.Args) > 0 && expected != logic.Bool || expected != nil && expected.Key != nil):
+		return valueReader{r}.listing(e, expected)
 	case e.Text == "old" && len(e.Args) > 0:
 		wantArgs(e, 1, "old(x)")
-		before, err := logic.Old(r.value(e.Args[0], expected))
+		before, err := logic.Old(r.asElements(r.value(e.Args[0], expected), expected))
 		check(e.Span, err)
 		return memberReader{r}.localsStay(before)
 	case e.Text == "count" && len(e.Args) == 1 && (!r.open || r.isAction(e.Args[0]) || r.mayNameAction(e.Args[0])):

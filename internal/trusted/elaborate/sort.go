@@ -18,6 +18,10 @@ func (r *resolver) sort(name syntax.Ident) *logic.Sort {
 
 // writtenSort resolves the name of a sort of values, which may be Date or Time.
 func (r *resolver) writtenSort(name syntax.Ident) *logic.Sort {
+	if words := strings.Fields(name.Text); len(words) > 1 {
+		sort, _ := r.compoundSort(words, name.Span)
+		return sort
+	}
 	if _, isKind := kindRange(name.Text); isKind || name.Text == "Formula" || r.statementKind(name.Text) != nil {
 		fail(name.Span, "only a define or a claim can have a parameter of kind %s; write a sort such as Int, Real or Bool", name.Text)
 	}
@@ -150,7 +154,7 @@ func (r *resolver) text(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 		sort = r.onlyTextSort(e)
 	}
 	switch sort.Kind {
-	case logic.References, logic.BuiltIn:
+	case logic.References, logic.BuiltIn, logic.Maps, logic.Seqs:
 		fail(e.Span, "expected %s, but this is a string; strings are the values of a `sort`", describe(sort))
 	case logic.Enumerated:
 		var names []string

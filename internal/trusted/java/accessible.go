@@ -83,7 +83,7 @@ func (p *program) dependency(class *typ, c *parse.Clause) dependency {
 			t.independent(d.procedure, t.frameOf(c), c, func(t *translator) value { return t.expr(c.Subject) })
 			if measure := class.measureOf(c.Subject.Text); c.Measure != nil {
 				smaller := d.fact(t, p.heap.Vars, func(object value) *logic.Expr {
-					return values.Falling(measure(t.before(), []value{this}), measure(t.before(), []value{object}))
+					return logic.Falling(measure(t.before(), []value{this}), measure(t.before(), []value{object}))
 				})
 				d.Body = append(d.Body, &spec.Statement{Kind: spec.Assume, Span: c.Span, Value: smaller})
 			}

@@ -165,7 +165,9 @@ func (r *Reader) call(at reading) (value, error) {
 	args, err := r.arguments(at)
 	if err != nil {
 		return value{}, err
-	} else if s.Definition.Value == nil || r.calls == maxCalls {
+	} else if s.Definition.Value == nil {
+		return value{}, &Undefined{fmt.Sprintf("the measure of `%s` does not fall in one of its calls", s.Name)}
+	} else if r.calls == maxCalls {
 		return value{}, &Undefined{fmt.Sprintf("the calls of `%s` nest deeper than the limit of %d", s.Name, maxCalls)}
 	}
 	call, body := reading{expr: logic.Ref(s, exprs(args)...)}, reading{expr: s.Definition.Value}

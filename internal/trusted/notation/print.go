@@ -112,9 +112,9 @@ func (p *printer) tree(e *logic.Expr) *syntax.Expr {
 		return p.let(e)
 	case logic.OpAnd, logic.OpOr, logic.OpChoice, logic.OpSeq, logic.OpEither, logic.OpBoth:
 		return syntax.New(written[op], p.chain(op, e)...)
-	case logic.OpForall, logic.OpExists, logic.OpMu, logic.OpNu, logic.OpLambda:
+	case logic.OpForall, logic.OpExists, logic.OpMu, logic.OpNu:
 		return p.binder(e)
-	case logic.OpSelect, logic.OpLength, logic.OpSeqOf:
+	case logic.OpLambda, logic.OpSelect, logic.OpLength, logic.OpSeqOf:
 		return p.compound(e)
 	case logic.OpPick:
 		return p.pick(e)

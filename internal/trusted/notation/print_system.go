@@ -33,7 +33,7 @@ func varTree(s *logic.Symbol, args []*syntax.Expr) *syntax.Expr {
 		return syntax.Named(syntax.Field, "length", tree)
 	case s == v.Size:
 		return syntax.Named(syntax.Field, "size", tree)
-	case v.Shape == spec.Set:
+	case v.Shape == spec.Set && len(args) > 0:
 		return syntax.New(syntax.In, args[0], tree)
 	}
 	for _, key := range args {

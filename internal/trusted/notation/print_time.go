@@ -111,6 +111,11 @@ func (p *printer) marked(e *logic.Expr) *syntax.Expr {
 // form prints a Form as it was written.
 func (p *printer) form(e *logic.Expr) *syntax.Expr {
 	text := e.Head().Text
+	if strings.HasPrefix(text, ".") {
+		return p.method(text[1:], e.Args()[1:])
+	} else if e.Sort().Key != nil && len(e.Args()) == 1 {
+		return syntax.Named(syntax.Number, text+"()")
+	}
 	var operands []*syntax.Expr
 	for _, operand := range e.Args()[1:] {
 		operands = append(operands, p.marked(operand))
@@ -120,9 +125,7 @@ func (p *printer) form(e *logic.Expr) *syntax.Expr {
 		return syntax.New(formOperators[text], operands...)
 	case syntax.UnitNamed(text) != syntax.Unit{} && len(operands) == 1:
 		return syntax.Named(syntax.Duration, text, operands...)
-	case strings.HasPrefix(text, "."):
-		return syntax.Named(syntax.Field, text[1:], operands...)
-	case len(operands) == 0 && e.Sort().Numeric():
+	case len(operands) == 0:
 		return syntax.Named(syntax.Date, text)
 	}
 	return syntax.Named(syntax.Name, text, operands...)
@@ -134,7 +137,7 @@ func (p *printer) special(e *logic.Expr) *syntax.Expr {
 	case s.History != nil && s.History.Variable == s:
 		return p.history(s.History, e.Args())
 	case values.BuiltinOf(s) != "":
-		return syntax.Named(syntax.Field, s.Name, p.trees(e.Args())...)
+		return p.method(s.Name, e.Args())
 	case s.Outcome:
 		return syntax.Named(syntax.Number, s.Name) // the name is the notation, and needs no quotes
 	case s.Calendar == nil:

@@ -163,7 +163,7 @@ func (c *Compiler) invoke(f *Frame) *logic.Expr {
 		d.add(spec.Decreases, f.call.Span, logic.Never)
 	case recurs:
 		before := View{Now: f.caller.view.Before}.all(caller.Decreases.Terms)
-		d.add(spec.Decreases, callee.Decreases.Span, Falling(before, View{Now: f.called(nil)}.all(callee.Decreases.Terms)))
+		d.add(spec.Decreases, callee.Decreases.Span, logic.Falling(before, View{Now: f.called(nil)}.all(callee.Decreases.Terms)))
 	}
 	return logic.Sequence(d.asserted(), c.ByContract(f))
 }

@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -9,6 +10,9 @@ import (
 func computable(e *logic.Expr, needs func(part *logic.Expr) *logic.Expr) *logic.Expr {
 	return logic.Rewrite(e, func(e *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
 		all, op, s, args := logic.True, e.Op(), e.Symbol(), e.Args()
+		if op == logic.OpLambda { // a map has all its entries
+			return logic.True
+		}
 		for i, arg := range args {
 			switch {
 			case i == 1 && (op == logic.OpAnd || op == logic.OpImplies || op == logic.OpIte):
@@ -42,6 +46,8 @@ func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
 		switch op, v, args := e.Op(), spec.VarOf(e.Symbol()), e.Args(); {
 		case kind == spec.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
 			return logic.Not(logic.Equal(Core(args[1]), logic.Integer(0)))
+		case kind == spec.InBounds && op == logic.OpSelect && args[0].Sort().Kind == logic.Seqs:
+			return isIndex(args[1], values.Length(args[0]))
 		case kind == spec.InBounds && v != nil && v.Shape == spec.Array && e.Symbol() == v.Value:
 			length, _ := logic.Make(logic.Head{Op: op, Symbol: v.Size}, args[:len(args)-1]...)
 			return isIndex(args[len(args)-1], length)

@@ -8,15 +8,6 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// Falling says that a measure has fallen: one of its terms was at least 0 and is less, and none before that is more.
-func Falling(before, after []*logic.Expr) *logic.Expr {
-	falls := logic.And(AtMost(logic.Integer(0), before[0]), logic.New(logic.OpLess, after[0], before[0]))
-	if len(before) == 1 || len(after) == 1 {
-		return falls
-	}
-	return logic.Or(falls, logic.And(AtMost(after[0], before[0]), Falling(before[1:], after[1:])))
-}
-
 // byInvariant writes a loop with its invariants, among which is that its condition has a value.
 func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
 	// Each round begins with no exception in flight, since a throw leaves the loop or is caught in it.
@@ -31,7 +22,7 @@ func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
 			first = append(first, local("measure", logic.Int))
 			forget = logic.Sequence(forget, assign(first[i], term))
 		}
-		progress.add(spec.Decreases, d.Span, Falling(first, measure))
+		progress.add(spec.Decreases, d.Span, logic.Falling(first, measure))
 	} else if !f.diverges() {
 		progress.add(spec.Decreases, loop.Span, logic.Never)
 	}

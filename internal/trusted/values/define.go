@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,19 +15,35 @@ func Declare(name string, params []logic.Param, result *logic.Sort) *logic.Symbo
 
 // A Function is what is written of a symbol from [Declare].
 type Function struct {
-	Symbol  *logic.Symbol
-	Params  []*logic.Symbol // constants that stand for its arguments
-	Body    *logic.Expr
-	Measure []*logic.Expr // whole numbers; see [Falling]
+	Symbol   *logic.Symbol
+	Params   []*logic.Symbol // constants that stand for its arguments
+	Body     *logic.Expr
+	Measure  []*logic.Expr // whole numbers; see [logic.Falling]
+	Provided *logic.Expr   // what Terminates supposes of the arguments; may be nil
 
 	// Terminates is set by [Define]. It says, for all arguments, that the measure falls in each recursive call that is reached.
 	Terminates *logic.Expr
+	Recursive  bool // likewise
+}
+
+// MeasureAt returns the measure of a call with these core arguments.
+func (f *Function) MeasureAt(args []*logic.Expr) (measure []*logic.Expr) {
+	for _, term := range f.Measure {
+		measure = append(measure, logic.Put(must(logic.Translate(term)), f.Params, args))
+	}
+	return measure
+}
+
+// A Mistake is the error for a function that cannot be defined.
+type Mistake struct {
+	In *Function
+	error
 }
 
 // Define gives functions their definitions. They may call each other, and those that are defined already.
 //
 // No definition can be contradictory, whether or not Terminates is proved: a recursive call in which the
-// measure does not fall has an [Unspecified] value. Conditions that call each other with no measure must do so
+// measure does not fall has a value of which nothing is known. Conditions that call each other with no measure must do so
 // only positively. They then have a fixpoint, and which one they mean is left open.
 func Define(functions ...*Function) error {
 	written, cores := map[*logic.Symbol]*Function{}, map[*Function]*logic.Expr{}
@@ -37,13 +54,13 @@ func Define(functions ...*Function) error {
 		for _, e := range append(slices.Clone(f.Measure), f.Body) {
 			core, err := logic.Translate(e)
 			if cores[f] = core; err != nil {
-				return err
+				return &Mistake{f, err}
 			} else if !core.Rigid() || !core.Closed() || core.Has(logic.Schematic) {
-				return fmt.Errorf("`%s` can read only its parameters and constants", f.Symbol.Name)
+				return &Mistake{f, fmt.Errorf("`%s` can read only its parameters and constants", f.Symbol.Name)}
 			}
 			for _, s := range logic.Symbols(core) {
 				if s.Kind == logic.Witness && !slices.Contains(f.Params, s) || s.Definition != nil && s.Definition.Value == nil && BuiltinOf(s) == "" && written[s] == nil {
-					return fmt.Errorf("`%s` uses `%s`, which is not defined", f.Symbol.Name, s.Name)
+					return &Mistake{f, fmt.Errorf("`%s` uses `%s`, which is not defined", f.Symbol.Name, s.Name)}
 				}
 			}
 		}
@@ -60,7 +77,7 @@ func Define(functions ...*Function) error {
 			return nil
 		}
 		if err := f.define(cores[f], recursion); err != nil {
-			return err
+			return &Mistake{f, err}
 		}
 	}
 	return nil
@@ -99,20 +116,17 @@ func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Funct
 		if g == nil || f.Measure == nil {
 			return logic.True
 		}
-		var after []*logic.Expr
-		for _, term := range g.Measure {
-			after = append(after, logic.Put(must(logic.Translate(term)), g.Params, call.Args()))
-		}
-		return Falling(f.Measure, after)
+		return logic.Falling(f.Measure, g.MeasureAt(call.Args()))
 	}
 	if f.Measure == nil && !positive(body, true, recurs) {
 		return fmt.Errorf("`%s` calls itself, so it needs a measure that falls in each call", f.Symbol.Name)
 	}
-	f.Terminates = logic.Forall(f.Params, whereReached(body, falls))
+	f.Recursive = body.MentionsFunc(recurs)
+	f.Terminates = logic.Forall(f.Params, logic.Implies(cmp.Or(f.Provided, logic.True), WhereReached(body, falls)))
 	value := logic.Rewrite(body, func(e *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
 		e = e.Map(rewrite)
 		if guard := falls(e); guard != logic.True {
-			return ite(guard, e, Unspecified(e.Sort()))
+			return ite(guard, e, logic.Ref(Declare(e.Symbol().Name, nil, e.Sort())))
 		}
 		return e
 	})
@@ -121,17 +135,10 @@ func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Funct
 		value = Bind(param, sort, value)
 		sort = value.Sort()
 	}
-	f.Symbol.Definition.Value = must(logic.Translate(value))
-	return nil
-}
-
-// Falling says that a measure has fallen: one of its terms was at least 0 and is less, and none before that is more.
-func Falling(before, after []*logic.Expr) *logic.Expr {
-	if len(before) == 0 || len(after) == 0 {
-		return logic.Never
+	if f.Symbol.Definition.Value = must(logic.Translate(value)); f.Symbol.Origin == nil {
+		f.Symbol.Origin = f
 	}
-	fell := logic.And(logic.Not(less(before[0], zero)), less(after[0], before[0]))
-	return logic.Or(fell, logic.And(logic.Not(less(before[0], after[0])), Falling(before[1:], after[1:])))
+	return nil
 }
 
 // positive reports whether the symbols stand in a core formula only as conditions under an even number of negations, or else an odd one.
@@ -146,8 +153,8 @@ func positive(e *logic.Expr, even bool, among func(*logic.Symbol) bool) bool {
 	return even && e.Sort() == logic.Bool && !slices.ContainsFunc(e.Args(), mentions)
 }
 
-// whereReached says that what is needed of each part of a core term holds if the term is read from left to right as far as that part.
-func whereReached(e *logic.Expr, needed func(part *logic.Expr) *logic.Expr) *logic.Expr {
+// WhereReached says that what is needed of each part of a core term holds if the term is read from left to right as far as that part.
+func WhereReached(e *logic.Expr, needed func(part *logic.Expr) *logic.Expr) *logic.Expr {
 	return logic.Rewrite(e, func(e *logic.Expr, of func(*logic.Expr) *logic.Expr) *logic.Expr {
 		args, all := e.Args(), needed(e)
 		inRange := func(from, to *logic.Expr) *logic.Expr {

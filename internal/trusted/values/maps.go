@@ -56,6 +56,16 @@ func Set(sort *logic.Sort, members ...*logic.Expr) *logic.Expr {
 	}), members...)
 }
 
+// Add returns a set with one more member, unless it has that.
+func Add(s, member *logic.Expr) *logic.Expr {
+	return method("add", Union(s, Set(s.Sort().Key, member)), s, member)
+}
+
+// Remove returns a set without a member.
+func Remove(s, member *logic.Expr) *logic.Expr {
+	return method("remove", Difference(s, Set(s.Sort().Key, member)), s, member)
+}
+
 // Union returns the set of what is in either. Like the next four, it also takes
 // two maps to sets, which stand for sets of pairs.
 func Union(s, t *logic.Expr) *logic.Expr {

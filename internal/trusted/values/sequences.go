@@ -44,6 +44,11 @@ func Concat(s, t *logic.Expr) *logic.Expr {
 	}), s, t)
 }
 
+// Append returns a sequence with one more element at its end.
+func Append(s, last *logic.Expr) *logic.Expr {
+	return method("append", Concat(s, Seq(s.Sort().Element, last)), s, last)
+}
+
 // Slice returns the sequence of s[from], …, s[to-1], of a sequence or a map from Int.
 func Slice(s, from, to *logic.Expr) *logic.Expr {
 	return method("slice", Tabulate(s.Sort().Element, minus(to, from), func(k *logic.Expr) *logic.Expr {

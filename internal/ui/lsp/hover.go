@@ -155,7 +155,7 @@ func (l *loaded) quote(name syntax.Span) string {
 						quoted = clause.Span
 					}
 				}
-			case *syntax.DefineDecl, *syntax.VarDecl, *syntax.TacticDecl, *syntax.ModelDecl:
+			case *syntax.DefineDecl, *syntax.FunctionDecl, *syntax.VarDecl, *syntax.TacticDecl, *syntax.ModelDecl:
 				quoted = d.Place()
 			}
 		}

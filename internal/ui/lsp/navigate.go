@@ -135,6 +135,8 @@ func (l *loaded) symbols(context.Context, params) []documentSymbol {
 			outline = append(outline, symbol(symbolBoolean, d.Name, string(d.Kind), d.Span))
 		case *syntax.DefineDecl:
 			outline = append(outline, symbol(symbolFunction, d.Name, "define", d.Span))
+		case *syntax.FunctionDecl:
+			outline = append(outline, symbol(symbolFunction, d.Name, "function", d.Span))
 		case *syntax.TacticDecl:
 			outline = append(outline, symbol(symbolFunction, d.Name, "tactic", d.Span))
 		case *syntax.SystemDecl:
