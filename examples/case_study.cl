@@ -1,6 +1,6 @@
 // The Internet provider of Gerardo Schneider's CL tutorial (2007, slides 79 to 85):
 // a drafted contract, a model of what it allows, and two repairs.
-// docs/case-study.md goes through it.
+// docs/contracts/case-study.md goes through it.
 //
 // The models are reconstructed to give the verdicts that the tutorial reports.
 // A state carries O_a if the step into it may count as doing a duty to a, and

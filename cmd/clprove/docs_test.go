@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -12,16 +13,43 @@ import (
 var (
 	fencedBlock  = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
 	progressLine = regexp.MustCompile(`(?m)^working for .*\n`) // whether it appears depends on the machine
-	fileHeading  = regexp.MustCompile(`\A// (\S+\.r?cl)\n`)
+	fileHeading  = regexp.MustCompile(`\A// (\S+\.(?:r?cl|java))\n`)
 )
+
+func pages() []string {
+	top, _ := filepath.Glob("../../docs/*.md")
+	below, _ := filepath.Glob("../../docs/*/*.md")
+	return slices.Concat(top, below, []string{"../../README.md"})
+}
+
+// TestLinks follows each relative link of the manual to its file and its heading.
+func TestLinks(t *testing.T) {
+	link, heading := regexp.MustCompile(`\[[^]\n]+\]\(([\w./-]+\.\w+|\.\./[\w./-]+)?(?:#([\w-]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)$`)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, page := range append(pages(), "../../CHANGELOG.md") {
+		text, _ := os.ReadFile(page)
+		for _, found := range link.FindAllStringSubmatch(fencedBlock.ReplaceAllString(string(text), ""), -1) {
+			target := page
+			if found[1] != "" {
+				target = filepath.Join(filepath.Dir(page), found[1])
+			}
+			_, err := os.Stat(target)
+			linked, _ := os.ReadFile(target)
+			if err != nil || found[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(string(linked), -1), func(h []string) bool {
+				return strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == found[2]
+			}) {
+				t.Errorf("%s: %s leads nowhere", page, found[0])
+			}
+		}
+	}
+}
 
 // TestDocs runs each `$ command` of a page's console blocks, and compares all
 // that it prints with the lines beneath it, where … stands for any text. The
 // commands run beside copies of examples/ and proofs/, and of each block whose
 // first line is a comment with a file's name. A clproof block goes beside the last of those.
 func TestDocs(t *testing.T) {
-	pages, _ := filepath.Glob("../../docs/*.md")
-	for _, page := range append(pages, "../../README.md") {
+	for _, page := range pages() {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			text, err := os.ReadFile(page)

@@ -1,5 +1,5 @@
 // Clprove proves, refutes and analyses claims about contracts in the logic CL.
-// Run `clprove --help` for its commands; docs/commands.md describes them.
+// Run `clprove --help` for its commands; docs/tools/commands.md describes them.
 package main
 
 import (

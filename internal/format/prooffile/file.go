@@ -1,5 +1,5 @@
 // Package prooffile reads and writes saved proofs and models, in the format of
-// docs/proof-format.md.
+// docs/proofs/proof-format.md.
 //
 // It is not trusted. What it reads is only evidence: the claim comes from
 // elsewhere, and the kernel or the evaluator decides whether the evidence fits it.

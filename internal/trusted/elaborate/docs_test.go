@@ -12,7 +12,7 @@ import (
 )
 
 func reference(t *testing.T) string {
-	page, err := syntax.ReadFile("../../../docs/language.md")
+	page, err := syntax.ReadFile("../../../docs/logic/language.md")
 	if err != nil {
 		t.Fatal(err)
 	}
