@@ -101,6 +101,9 @@ func (c *closure) begin() {
 
 // newVar makes a variable for e, or with a nil e a switch, which proofs leave out.
 func (c *closure) newVar(e *logic.Expr) sat.Lit {
+	if len(c.nodes)+2 > cap(c.nodes) { // append would grow a long slice by only a quarter
+		c.nodes = slices.Grow(c.nodes, len(c.nodes))
+	}
 	c.nodes = append(c.nodes, node{reading: reading{expr: e}, counterpart: sat.None}, node{reading: reading{expr: e, negated: true}, counterpart: sat.None})
 	return c.solver.NewVar()
 }

@@ -6,8 +6,6 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-var ErrBranching = errBranching
-
 // ByLasso runs the lasso search alone, which otherwise starts only on a goal that takes long.
 func (p *Prover) ByLasso(ctx context.Context, goal *logic.Expr) (Finding, error) {
 	t := task{Prover: p, goal: goal, formula: core(goal), refute: true}

@@ -59,15 +59,16 @@ func (c *closure) focusPart(part []sat.Lit) {
 			c.solver.Add(c.solver.Log.Record([]sat.Lit{c.ending.Not(), counterpart.Not()}))
 		}
 	}
-	c.findUnguardedCycles(part)
-	c.findUnguardedCycles(counterparts)
+	if c.findUnguardedCycles(part) {
+		c.findUnguardedCycles(counterparts)
+	}
 }
 
 // An unguardedCycle is a cycle of a least fixpoint that passes no modality, as an
 // unguarded variable makes. Its formulas must not be true only because of each other.
 type unguardedCycle struct{ members []sat.Lit }
 
-func (c *closure) findUnguardedCycles(part []sat.Lit) {
+func (c *closure) findUnguardedCycles(part []sat.Lit) (found bool) {
 	position := make(map[sat.Lit]int, len(part))
 	for i, l := range part {
 		position[l] = i
@@ -94,7 +95,7 @@ func (c *closure) findUnguardedCycles(part []sat.Lit) {
 			}
 			if cyclic(k.members, inState) {
 				for _, l := range k.members {
-					c.nodes[l].cycle = k
+					c.nodes[l].cycle, found = k, true
 				}
 			}
 		},
@@ -102,6 +103,7 @@ func (c *closure) findUnguardedCycles(part []sat.Lit) {
 	for i := range part {
 		finder.Walk(i)
 	}
+	return found
 }
 
 // undecided returns a child in the cycle that has no value yet, or None. The costly come first.

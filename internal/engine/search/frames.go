@@ -175,13 +175,12 @@ func (p *pursuit) push() {
 	for level := p.changed; level < len(p.frames)-1; level++ {
 		f := &p.frames[level]
 		for _, b := range slices.Clone(f.lemmas) {
-			i := slices.Index(f.lemmas, b)
-			if i < 0 {
+			if !slices.Contains(f.lemmas, b) {
 				continue
 			}
 			if clause, steps := p.refute(b.demand, level+1); clause != 0 {
-				f.lemmas = slices.Delete(f.lemmas, i, i+1)
 				p.origins[b.hypothesis].provedBy = p.learn(b.from, clause, steps)
+				f.lemmas = slices.DeleteFunc(f.lemmas, func(other *bounded) bool { return other == b })
 			}
 		}
 		if len(f.lemmas) == 0 {

@@ -1,25 +1,28 @@
 package search
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
+	"github.com/clprove/clprove/internal/format/weakening"
 	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
-
-var errBranching = errors.New("a state may need more than one successor")
 
 // A lasso is a search for a model that is one path into a loop. The path is made of legs, and each
 // leg fulfils one eventuality, the one that has waited longest. If a leg cannot, that is a lemma
 // about where it starts, and the leg before it must end elsewhere.
+//
+// One successor serves all the diamonds of a state. Where two cannot share one, the
+// path follows only one of them. It is then no model, but may still lead to a proof.
 type lasso struct {
 	*search
 	invariant sat.Lit // it holds in every state of the path; None if there is no such formula
 	legs      []leg
 	pursuits  map[sat.Lit]*pursuit // by eventuality
+	rivals    map[[2]sat.Lit]bool  // pairs of diamonds that have failed together, both ways round
 }
 
 type leg struct {
@@ -43,6 +46,21 @@ type waits map[sat.Lit]int
 
 // run returns the first state of a model of the root, or a proof that there is none.
 func (l *lasso) run(root sat.Lit) (*state, sequent.Proof) {
+	l.linkWaysOut()
+	for {
+		if st, proof := l.untilRivals(root); st != nil || proof != nil {
+			return st, proof
+		}
+	}
+}
+
+// newRivals unwinds a path on which a successor has been asked to serve two diamonds that it cannot.
+type newRivals struct{}
+
+func (l *lasso) untilRivals(root sat.Lit) (*state, sequent.Proof) {
+	defer bailout.CatchValue(new(newRivals))
+	l.legs = nil
+	l.cutPath(0)
 	l.begin(nil, []sat.Lit{root}, nil)
 	for {
 		leg := l.legs[len(l.legs)-1]
@@ -61,10 +79,7 @@ func (l *lasso) run(root sat.Lit) (*state, sequent.Proof) {
 			}
 			continue
 		}
-		for len(l.unsettled) > leg.position {
-			l.cache.retract(l.unsettled[len(l.unsettled)-1])
-			l.unsettled = l.unsettled[:len(l.unsettled)-1]
-		}
+		l.cutPath(leg.position)
 		waiting, closed := l.follow(leg, end)
 		if closed {
 			for i, st := range l.unsettled[1:] {
@@ -73,6 +88,38 @@ func (l *lasso) run(root sat.Lit) (*state, sequent.Proof) {
 			return l.unsettled[0], nil
 		}
 		l.begin(end, end.demand, waiting)
+	}
+}
+
+func (l *lasso) cutPath(length int) {
+	for _, st := range slices.Backward(l.unsettled[length:]) {
+		l.cache.retract(st)
+	}
+	l.unsettled = l.unsettled[:length]
+}
+
+// linkWaysOut learns that `next B` implies `next (A until B)`. A lemma about an eventuality
+// then also serves once that is fulfilled, and n of them need no lemma for each subset.
+func (l *lasso) linkWaysOut() {
+	next := func(lit sat.Lit) *logic.Expr { return logic.Next(l.nodes[lit].formula()) }
+	for _, least := range l.posted {
+		n := l.nodes[least]
+		if n.part == 0 || n.focused || n.expr.Op() != logic.OpNu || l.uses[next(least)].lit == 0 {
+			continue
+		}
+		for _, out := range n.children {
+			if l.nodes[out].posting == 0 || l.nodes[out].part == n.part || l.uses[next(out)].lit == 0 {
+				continue
+			}
+			way, unfolding := l.nodes[out].formula(), logic.Unfold(n.expr)
+			steps := []sat.ID{l.derive(sequent.UnfoldLeft, these(n.expr), these(unfolding))}
+			projections, _ := weakening.Projections(unfolding, these(logic.Not(way)))
+			for _, p := range projections {
+				steps = append(steps, l.derive(sequent.AndLeft, p[:1], p[1:]))
+			}
+			implies := l.derive(sequent.Propagate, these(way, n.expr), nil, steps...)
+			l.solver.Add(l.derive(sequent.Modal, these(next(out)), these(next(least)), implies))
+		}
 	}
 }
 
@@ -138,11 +185,33 @@ func (l *lasso) follow(leg leg, end *visit) (waiting waits, closed bool) {
 // visit notes the state that the walk describes.
 func (l *lasso) visit(from *visit) *visit {
 	boxes, diamonds, atoms := l.describe()
+	diamonds = l.withoutRivals(diamonds)
 	v := &visit{from: from, atoms: slices.Clone(atoms), rows: slices.Clone(l.rows), boxes: slices.Clone(boxes), diamonds: slices.Clone(diamonds)}
 	if len(diamonds) > 0 {
 		v.demand = l.demandOf(diamonds[0], append(boxes, diamonds[1:]...), nil)
 	}
 	return v
+}
+
+// withoutRivals keeps one of each two diamonds that have failed together. One with focus
+// comes first, and another eventuality last, since that can be asked for again later.
+func (l *lasso) withoutRivals(diamonds []sat.Lit) (kept []sat.Lit) {
+	if len(l.rivals) == 0 {
+		return diamonds
+	}
+	rank := func(d sat.Lit) int {
+		if l.isFocused(d) {
+			return -1
+		}
+		return min(int(l.nodes[d].part), 1)
+	}
+	slices.SortStableFunc(diamonds, func(a, b sat.Lit) int { return rank(a) - rank(b) })
+	for _, d := range diamonds {
+		if !slices.ContainsFunc(kept, func(other sat.Lit) bool { return l.rivals[[2]sat.Lit{l.plain(d), l.plain(other)}] }) {
+			kept = append(kept, d)
+		}
+	}
+	return kept
 }
 
 // lemma derives that a visit cannot have those of its modalities that its successor failed on.
@@ -167,7 +236,9 @@ func (l *lasso) lemma(v *visit, f *failure) sat.ID {
 	for _, d := range v.diamonds {
 		if blamed(d) {
 			if diamond != sat.None {
-				bailout.With(errBranching)
+				a, b := l.plain(diamond), l.plain(d)
+				l.rivals[[2]sat.Lit{a, b}], l.rivals[[2]sat.Lit{b, a}] = true, true
+				panic(newRivals{})
 			}
 			diamond = d
 		}

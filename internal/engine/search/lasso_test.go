@@ -74,7 +74,7 @@ func TestLassosSettleABranchingGoalOrSaySo(t *testing.T) {
 		goal := logic.New(logic.OpImplies, g.Goal(1+int(seed%4)), g.Goal(3))
 		if _, err := byLasso(t, goal); err == nil {
 			settled++
-		} else if !errors.Is(err, search.ErrBranching) {
+		} else if !errors.Is(err, search.ErrNoProof) {
 			t.Fatalf("%s\n%v", notation.String(goal), err)
 		}
 	}
@@ -89,8 +89,11 @@ func TestManyEventualities(t *testing.T) {
 	lift := "always <any>true and at0 and " + ring(n, "always (at%[1]d => next (at%[1]d or at%[2]d)) and "+
 		"always (call%[1]d => call%[1]d until at%[1]d) and always eventually call%[1]d and always !(at%[1]d and at%[2]d)")
 	for goal, valid := range map[string]bool{
-		ring(n, "eventually always (a%[1]d <=> a%[2]d)") + " => eventually always (a0 <=> a20)": true,
-		ring(n, "eventually always (a%[1]d <=> a%[2]d)") + " => eventually always (a0 <=> b)":   false,
+		ring(n, "eventually always (a%[1]d <=> a%[2]d)") + " => eventually always (a0 <=> a20)":                                                  true,
+		ring(n, "eventually always (a%[1]d <=> a%[2]d)") + " => eventually always (a0 <=> b)":                                                    false,
+		"[go](" + ring(n, "eventually always (a%[1]d <=> a%[2]d)") + ") => [go]eventually always (a0 <=> a20)":                                   true,
+		"always <any>true and " + ring(n, "eventually b%[1]d and always (b%[1]d => next b%[1]d)") + " => eventually (" + ring(n, "b%[1]d") + ")": true,
+		lift + " and always (<any>x and <any>!x) and always (at39 => next always !at0) => false":                                                 true,
 		lift + " => false": false,
 		lift + " and always (at39 => next always !at0) => false": true,
 	} {

@@ -24,7 +24,7 @@ func (t task) fromRelevantPremises(ctx context.Context) sequent.Proof {
 	for conclusion.Op() == logic.OpImplies {
 		conclusion = conclusion.Arg(1)
 	}
-	if size, _ := negation.Extent(); conclusion == t.goal || size < 2*manyPremises {
+	if size, _ := negation.Extent(); conclusion == t.goal || size < smallGoal {
 		return nil
 	}
 	denied, err := logic.Translate(conclusion)

@@ -28,6 +28,9 @@ const (
 	maxRefinements = 40 // each moves a condition on the data one step back
 )
 
+// smallGoal is the size below which a goal is searched as it stands.
+const smallGoal = 64
+
 // Errors that say why there is neither a proof nor a countermodel.
 var (
 	ErrNoProof = errors.New("no proof was found")
@@ -129,6 +132,9 @@ type task struct {
 }
 
 func (t task) run(ctx context.Context, laws []*logic.Expr) (Finding, error) {
+	if size, _ := t.formula.Extent(); size < smallGoal {
+		return t.depthFirst(ctx, laws)
+	}
 	stable := stabilities.in(logic.Not(t.formula))
 	t.formula = logic.Not(stable.formula())
 	found, err := t.depthFirst(ctx, laws)
@@ -176,12 +182,15 @@ func (t task) depthFirst(ctx context.Context, laws []*logic.Expr) (found Finding
 		sides = append(sides, small)
 	}
 	st, proof := s.start(root, small)
-	if proof == nil && s.hasLeast && s.shapesOf(root).alternates(root) {
-		// The model may go round such a least fixpoint for ever, or may happen not to.
-		if t.refute {
-			if found, err := t.judge(ctx, s.structure(st)); err != ErrNoProof {
-				return found, err
-			}
+	if proof == nil && t.refute {
+		// With alternation, the model may go round a least fixpoint for ever, or may happen not to.
+		if found, err := t.judge(ctx, s.structure(st)); err != ErrNoProof {
+			return found, err
+		}
+	}
+	if proof == nil {
+		if !s.hasLeast || !s.shapesOf(root).alternates(root) {
+			return Finding{}, ErrNoProof
 		}
 		st, proof = s.play(root)
 	}

@@ -62,13 +62,14 @@ const (
 	turnWork                = 50_000
 	earlyWork               = 1 << 24
 	earlyDivisor, lateTimes = 8, 3
+	branchingCost           = 8 // its work counts so many times once it can no longer find every model
 )
 
 // lassos returns the lasso search, and has it take turns with s once that has had a head start.
 func (t task) lassos(s *search, laws []*logic.Expr) *sideSearch {
 	side := newSideSearch(func(pause func(int) bool) (Finding, error) {
 		found, err := t.byLasso(s.ctx, laws, pause)
-		if errors.Is(err, errBranching) || errors.Is(err, ErrNoProof) || errors.Is(err, errSettled) {
+		if errors.Is(err, ErrNoProof) || errors.Is(err, errSettled) {
 			err = nil // it has no answer, but the main search may
 		}
 		return found, err
@@ -84,11 +85,15 @@ func (t task) lassos(s *search, laws []*logic.Expr) *sideSearch {
 
 func (t task) byLasso(ctx context.Context, laws []*logic.Expr, pause func(work int) bool) (found Finding, err error) {
 	defer bailout.Catch(&err)
-	l := &lasso{search: newSearch(ctx), invariant: sat.None, pursuits: map[sat.Lit]*pursuit{}}
+	l := &lasso{search: newSearch(ctx), invariant: sat.None, pursuits: map[sat.Lit]*pursuit{}, rivals: map[[2]sat.Lit]bool{}}
 	defer l.recycle()
 	told := 0
 	l.turn = timer{turnWork, func() {
-		if !pause(l.work() - told) {
+		work := l.work() - told
+		if len(l.rivals) > 0 {
+			work *= branchingCost
+		}
+		if !pause(work) {
 			bailout.With(errSettled)
 		}
 		told, l.turn.at = l.work(), l.work()+turnWork
