@@ -17,6 +17,7 @@ import (
 	"github.com/clprove/clprove/internal/base/memory"
 	"github.com/clprove/clprove/internal/engine/batch"
 	"github.com/clprove/clprove/internal/engine/load"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -113,6 +114,11 @@ func Translate(formula *syntax.Source, setting Setting) (string, error) {
 	claim := file.Claims[0]
 	if claim.Model != nil || claim.ConflictFree != nil || claim.Target != nil && claim.System == nil {
 		return "", syntax.Errorf(claim.Span, "only a formula has a translation; leave out |=, `complies`, `refines` or `conflict_free`")
+	}
+	for part := range logic.Subexprs(claim.Formula) {
+		if network.LeavesOut(part) {
+			return "", syntax.Errorf(claim.Span, "no formula says when the clauses of this contract are overridden; translate them one by one")
+		}
 	}
 	core, err := logic.Translate(claim.Formula)
 	if err != nil {

@@ -99,7 +99,7 @@ func (i *implication) state(module *spec.Module, mutual bool) *Entailment {
 	}
 	ours, theirs := e.compile(module, i, joint, mutual)
 	e.Comparison = compare(ours, theirs)
-	e.begin()
+	e.begin(slices.ContainsFunc(i.premises, network.LeavesOut))
 	if !mutual {
 		e.Step = append(e.Step, logic.Not(e.m.Void(e.m.Networks[0])))
 	}
@@ -178,12 +178,15 @@ func operand(module *spec.Module, contract *spec.Contract, prefix string, other 
 }
 
 // begin lets the runs start where the conditions of the claim hold. Unless those read the time, that is before every date that it names.
-func (e *Entailment) begin() {
+// A contract that has no formula has not put the first values of its variables among them, and gives them here.
+func (e *Entailment) begin(givesValues bool) {
 	for _, k := range e.m.Module.Kept {
 		e.Initial = append(e.Initial, core(k.Start()))
 	}
 	early := []*logic.Expr{e.Ours.early, e.Theirs.early}
-	e.Start = slices.DeleteFunc(slices.Clone(e.Start), func(c *logic.Expr) bool { return slices.Contains(e.Initial, c) || slices.Contains(early, c) })
+	e.Start = slices.DeleteFunc(slices.Clone(e.Start), func(c *logic.Expr) bool {
+		return !givesValues && slices.Contains(e.Initial, c) || slices.Contains(early, c)
+	})
 	if !logic.And(e.conditions...).Mentions(logic.Now) {
 		e.conditions = slices.Concat(e.conditions, early)
 	}

@@ -20,7 +20,7 @@ type implication struct {
 func newImplication(module *spec.Module, claim *spec.Claim) *implication {
 	i := &implication{claim: claim, conclusion: logic.False, names: map[*logic.Expr]*spec.Contract{}}
 	for _, contract := range claim.Named {
-		if formula, err := network.Formula(module, contract); err == nil {
+		if formula, _ := network.Formula(module, contract); formula != nil {
 			i.names[formula] = contract
 		}
 	}

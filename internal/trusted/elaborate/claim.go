@@ -64,6 +64,7 @@ func (r claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 	case syntax.Refines:
 		claim.Refiner, claim.Target = r.asContract(goal.Args[0]), r.asContract(goal.Args[1])
 	default:
+		r.aboutAllModels = !r.onModel && d.Params == nil && d.Proof == nil && claim.Kind != spec.Axiom
 		claim.Formula = r.atStart(claim.Kind, goal, r.sequent(goal))
 		for sequence, step := range Narrow(claim.Formula) {
 			claim.Params[slices.Index(claim.Params, sequence)] = step.Symbol()

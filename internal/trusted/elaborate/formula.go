@@ -23,11 +23,12 @@ const (
 // apart, and leaves each to the reader for that kind, which embeds it.
 type reader struct {
 	resolver
-	depth       int      // of the enclosing chains of operands
-	matched     []string // the names of the ?x so far
-	mentions    []mention
-	spelled     []spec.Binder
-	readAsNorms *syntax.Expr // a name that stands for a list of clauses, so that its overrides need no formula
+	depth          int      // of the enclosing chains of operands
+	matched        []string // the names of the ?x so far
+	mentions       []mention
+	spelled        []spec.Binder
+	aboutAllModels bool         // the formula is that of a claim which may be read by the norms in force
+	readAsNorms    *syntax.Expr // a name that stands for a list of clauses, so that its overrides need no formula
 }
 
 func (s *Scope) newReader() *reader {

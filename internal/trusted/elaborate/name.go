@@ -91,7 +91,7 @@ func (r *reader) declared(e *syntax.Expr, found *entity) *logic.Expr {
 		return withinLimits(e, found.contract.Formula())
 	}
 	formula, err := network.Formula(r.module, found.contract)
-	if err != nil {
+	if err != nil && (formula == nil || !r.aboutAllModels) {
 		fail(e.Span, "`%s` cannot stand in a formula: %s; name the clauses that are meant, as in %[1]s.%[3]s, or use `conflicts`, `refines` and `complies`",
 			e.Text, strings.SplitN(err.Error(), "\n", 2)[0], found.contract.Clauses[0].Name)
 	}

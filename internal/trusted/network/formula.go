@@ -3,6 +3,7 @@ package network
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -14,6 +15,7 @@ const maxUnrolled = 20_000
 
 // Formula returns what a contract's name stands for in the logic. That is the conjunction of its clauses, except
 // that a clause which can be overridden is written out from its nodes, along with the nodes that those read.
+// If no formula can say when that is, it returns the error, and beside it a formula that [LeavesOut] those clauses.
 func Formula(module *spec.Module, contract *spec.Contract) (formula *logic.Expr, err error) {
 	involved := &spec.Contract{Name: contract.Name}
 	for _, clause := range contract.Clauses {
@@ -35,11 +37,28 @@ func Formula(module *spec.Module, contract *spec.Contract) (formula *logic.Expr,
 			continue
 		}
 		if err := attempt(func() { formula = core(u.follow(clause.Start, u.starts, present)) }); err != nil {
-			return nil, fmt.Errorf("clause `%s` has no formula that says when it is overridden, because %w", clause.Name, err)
+			if formula = nil; u.written <= maxUnrolled && len(u.path) <= maxUnrolled/100 {
+				formula = withoutOverridden(contract)
+			}
+			return formula, fmt.Errorf("clause `%s` has no formula that says when it is overridden, because %w", clause.Name, err)
 		}
 		read.Clauses[slices.Index(read.Clauses, clause.Clause)] = &spec.Clause{Formula: formula}
 	}
 	return read.Formula(), nil
+}
+
+const leftOut = " without its overridden clauses"
+
+func withoutOverridden(contract *spec.Contract) *logic.Expr {
+	rest := &spec.Contract{Clauses: slices.DeleteFunc(slices.Clone(contract.Clauses), func(clause *spec.Clause) bool {
+		return slices.ContainsFunc(contract.Clauses, func(other *spec.Clause) bool { return slices.Contains(other.Overrides, clause) })
+	})}
+	return logic.Noted(0, contract.Name+leftOut, rest.Formula())
+}
+
+// LeavesOut reports whether a formula stands for a contract, and says less than that does.
+func LeavesOut(e *logic.Expr) bool {
+	return e.Op() == logic.OpNote && strings.HasSuffix(e.Head().Text, leftOut)
 }
 
 // An unroller writes out one clause, an instance at a time. An instance is told by the edge that led to it.

@@ -14,7 +14,7 @@ func Inexact(module *spec.Module, claim *spec.Claim) bool {
 	if claim.Model != nil || claim.System != nil || claim.Target != nil || claim.ConflictFree != nil || claim.Formula == nil || claim.Formula.Has(logic.Schematic) {
 		return false
 	}
-	even, odd := approximated(claim.Formula)
+	even, odd := approximated(claim, claim.Formula)
 	return even != "" || odd != "" || conduct.ReadsOutcomes(module, claim.Formula) ||
 		claim.Named != nil && slices.ContainsFunc(module.Symbols, func(s spec.Declared) bool { return s.Power })
 }
@@ -22,7 +22,7 @@ func Inexact(module *spec.Module, claim *spec.Claim) bool {
 // CanBearOut reports whether a proof or a countermodel of its translation could show that an [Inexact] claim holds.
 func CanBearOut(module *spec.Module, claim *spec.Claim) bool {
 	isTrue := claim.Kind == spec.Theorem
-	return carriesOver(Goal(claim), isTrue) == nil && (isTrue || realistic(module, claim, nil) == nil)
+	return carriesOver(claim, Goal(claim), isTrue) == nil && (isTrue || realistic(module, claim, nil) == nil)
 }
 
 // ByEntailment seals that the [Goal] of an [Inexact] claim is valid.

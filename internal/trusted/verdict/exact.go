@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/conduct"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
@@ -12,8 +13,8 @@ import (
 const alongRuns = "write the claim as `A => B` with norms for A, or use `refines`, `complies` or `conflict_free`"
 
 // carriesOver returns nil if a formula, as it was written, is true or false whenever its translation is.
-func carriesOver(formula *logic.Expr, isTrue bool) error {
-	form, odd := approximated(formula)
+func carriesOver(claim *spec.Claim, formula *logic.Expr, isTrue bool) error {
+	form, odd := approximated(claim, formula)
 	if !isTrue {
 		form = odd
 	}
@@ -37,7 +38,7 @@ func realistic(module *spec.Module, claim *spec.Claim, done []*logic.Expr) error
 
 // approximated says where a formula holds a form whose translation says less than the form does, since no formula of Cμ
 // could keep count: under an even number of negations, and under an odd number. It names one such form.
-func approximated(formula *logic.Expr) (even, odd string) {
+func approximated(claim *spec.Claim, formula *logic.Expr) (even, odd string) {
 	type visit struct {
 		e         *logic.Expr
 		even, odd bool
@@ -46,7 +47,7 @@ func approximated(formula *logic.Expr) (even, odd string) {
 	var walk func(v visit)
 	walk = func(v visit) {
 		e := v.e
-		if seen[v] || !e.Has(logic.Modal) || !e.Has(logic.Data) {
+		if seen[v] || !e.Has(logic.Modal) || !e.Has(logic.Data) && claim.Named == nil {
 			return
 		}
 		seen[v] = true
@@ -102,6 +103,10 @@ func approximation(e *logic.Expr) string {
 	}
 	renewed := false
 	switch e.Op() {
+	case logic.OpNote:
+		if network.LeavesOut(e) {
+			return "an override"
+		}
 	case logic.OpEvery:
 		for part := range logic.Subexprs(e) {
 			if op := part.Op(); op == logic.OpWithinTime || op == logic.OpBy || op == logic.OpSometime {

@@ -34,7 +34,7 @@ func ByCountermodel(module *spec.Module, claim *spec.Claim, countermodel *model.
 	for _, state := range countermodel.Structure().States {
 		done = append(done, state.Done...)
 	}
-	if err := cmp.Or(carriesOver(goal, false), realistic(module, claim, done)); err != nil {
+	if err := cmp.Or(carriesOver(claim, goal, false), realistic(module, claim, done)); err != nil {
 		return Sealed{}, err
 	}
 	return seal(claim, false), nil
@@ -86,7 +86,7 @@ func ByEvaluation(ctx context.Context, module *spec.Module, claim *spec.Claim, g
 		e.Root, err = e.Checker.Check(ctx, claim.Formula)
 	}
 	if err == nil {
-		err = cmp.Or(carriesOver(claim.Formula, e.Root.Holds), realistic(module, claim, nil))
+		err = cmp.Or(carriesOver(claim, claim.Formula, e.Root.Holds), realistic(module, claim, nil))
 	}
 	if err != nil {
 		return Evaluation{}, err

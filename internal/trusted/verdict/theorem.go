@@ -18,7 +18,7 @@ func ByTheorem(module *spec.Module, claim *spec.Claim, theorem *sequent.Theorem)
 	if err := Establishes(module, theorem, Goal(claim)); err != nil {
 		return Sealed{}, err
 	}
-	if err := carriesOver(Goal(claim), true); err != nil {
+	if err := carriesOver(claim, Goal(claim), true); err != nil {
 		return Sealed{}, err
 	}
 	return seal(claim, true), nil
