@@ -1,5 +1,5 @@
 // Package sequent is the kernel. It checks proofs in a sequent calculus for Cμ,
-// and is the only maker of a [Theorem]. It is trusted; docs/kernel.md says why
+// and is the only maker of a [Theorem]. It is trusted; README.md says why
 // each rule is sound.
 //
 // A sequent Γ ⊢ Δ says that in every state of every model that obeys the laws,

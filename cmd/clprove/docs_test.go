@@ -19,7 +19,7 @@ var (
 func pages() []string {
 	top, _ := filepath.Glob("../../docs/*.md")
 	below, _ := filepath.Glob("../../docs/*/*.md")
-	return slices.Concat(top, below, []string{"../../README.md"})
+	return slices.Concat(top, below, []string{"../../README.md", "../../sequent/README.md", "../../internal/format/prooffile/README.md"})
 }
 
 // TestLinks follows each relative link of the manual to its file and its heading.
