@@ -77,6 +77,7 @@ const (
 	Forall     // forall Text: Sort. A, where Sort is a Name
 	Exists     // exists Text: Sort. A
 	Lambda     // lambda Text: Sort. x
+	Total      // sum Text: Sort. x
 	Mu         // mu Text. A
 	Nu         // nu Text. A
 	Norm       // Text(α), where Text is O, P or F
@@ -198,6 +199,7 @@ var operators = [...]operator{
 	Box:  {level: levelPrefix}, Diamond: {level: levelPrefix}, Done: {"done", levelAtom, notInfix},
 	Forall: {"forall", levelPrefix, notInfix}, Exists: {"exists", levelPrefix, notInfix},
 	Lambda: {"lambda", levelPrefix, notInfix},
+	Total:  {"sum", levelPrefix, notInfix},
 	Mu:     {"mu", levelPrefix, notInfix}, Nu: {"nu", levelPrefix, notInfix},
 	Norm:   {level: levelPrefix},
 	Within: {"within", levelPrefix, notInfix}, By: {"by", levelPrefix, notInfix}, For: {"for", levelPrefix, notInfix},

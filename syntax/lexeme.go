@@ -34,7 +34,8 @@ const keywords = `action assume axiom clause conflict const contract define enum
 	always and any else eventually exists false forall if mu next not nu or then true unless until
 	proof qed all as at backwards case orelse repeat try with assumes find replacewith requires sets
 	system procedure machine component lifecycle automaton extends foreach signal timer link provided required
-	triple when sends invariant ensures assignable decreases while return break assert weakly strongly fair`
+	triple when sends invariant ensures assignable decreases while return break assert weakly strongly fair
+	observable promote protocol together keeping`
 
 // Keywords lists the words that editors highlight and complete.
 func Keywords() []string { return strings.Fields(keywords) }

@@ -123,6 +123,9 @@ func (p *parser) operand() *Expr {
 	if p.peek(2).kind == tokColon && p.peek(1).kind == tokName && p.atWord("lambda") {
 		return p.lambda()
 	}
+	if p.peek(2).kind == tokColon && p.peek(1).kind == tokName && p.atWord("sum") && !p.peek(1).startsLine {
+		return p.total()
+	}
 	if first.kind == tokLBracket && p.atStatements() {
 		return p.running(first, p.node(first, Statements, ""))
 	}
@@ -209,6 +212,13 @@ func (p *parser) quantifier() *Expr {
 		body = p.node(first, prefixOperators[first.kind], params[i].Name.Text, sort, body)
 	}
 	return body
+}
+
+// total = "sum" name ":" sort "." term
+func (p *parser) total() *Expr {
+	first, name, sort := p.next(), p.newName(), p.sort()
+	p.expect(tokDot, "`.` after the sort")
+	return p.node(first, Total, name.Text, &Expr{Op: Name, Text: sort.Text, Span: sort.Span}, p.infix(levelIf))
 }
 
 // let = "let" name "=" term "in" formula

@@ -1,6 +1,6 @@
 package syntax
 
-// systemDecl = "system" name [ "extends" name ] "{" { machine | "signal" names | fairness | define | link | member } "}"
+// systemDecl = "system" name [ "extends" name ] "{" { machine | "signal" names | fairness | "together" actions | define | link | member } "}"
 //
 // fairness = ( "weakly" | "strongly" ) "fair" names
 func (p *parser) systemDecl() Decl {
@@ -9,13 +9,14 @@ func (p *parser) systemDecl() Decl {
 	if p.acceptWord("extends") {
 		d.Base = p.ident()
 	}
-	atMachine := func() bool { return p.atKeyword("machine", "component", "lifecycle", "automaton") }
 	p.block(func() bool {
-		return p.peek(0).startsLine && (atMachine() || p.atKeyword("signal", "define", "link", "weakly", "strongly", "fair") || p.atMember())
+		return p.peek(0).startsLine && (p.atMachine() || p.atKeyword("signal", "define", "link", "weakly", "strongly", "fair", "together") || p.atMember())
 	}, func() {
 		switch first := p.peek(0); {
-		case atMachine():
-			d.Machines = append(d.Machines, p.machine())
+		case p.atMachine():
+			p.machine(d, Ident{})
+		case p.acceptKeyword("together"):
+			d.Together = append(d.Together, commaList(p, p.action)...)
 		case p.acceptKeyword("signal"):
 			d.Signals = append(d.Signals, commaList(p, p.newName)...)
 		case p.atKeyword("weakly", "strongly"):
@@ -47,16 +48,80 @@ func (p *parser) atKeyword(words ...string) bool {
 
 func (p *parser) acceptKeyword(word string) bool { return p.atKeyword(word) && p.accept(tokName) }
 
-// machine = ( "lifecycle" sort | ( "machine" | "component" | "automaton" ) name [ "foreach" sort ] ) "{" { member } "}"
-func (p *parser) machine() *Machine {
-	m := &Machine{Keyword: MachineKind(p.text(p.next())), Name: p.newName()}
+func (p *parser) atMachine() bool {
+	return p.atKeyword("machine", "component", "lifecycle", "automaton")
+}
+
+// machine = ( "lifecycle" sort | ( "machine" | "component" | "automaton" ) name [ "foreach" sort ] )
+// "{" { member | "observable" "var" … | machine | link | promotion | protocol } "}"
+//
+// protocol = "protocol" name "{" { member } "}"
+func (p *parser) machine(d *SystemDecl, within Ident) {
+	p.blockDepth++
+	defer func() { p.blockDepth-- }()
+	if p.blockDepth > maxBlocks {
+		p.fail(p.peek(0), "components nest deeper here than the limit of %d", maxBlocks)
+	}
+	m := &Machine{Keyword: MachineKind(p.text(p.next())), Name: p.newName(), Within: within}
 	if m.Keyword == Lifecycle {
 		m.Each = m.Name
 	} else if p.acceptWord("foreach") {
 		m.Each = p.ident()
 	}
-	p.block(func() bool { return p.peek(0).startsLine && p.atMember() }, func() { p.member(m) })
-	return m
+	atPart := func() bool { return p.atMachine() || p.atKeyword("observable", "link", "promote", "protocol") }
+	p.block(func() bool { return p.peek(0).startsLine && (p.atMember() || atPart()) }, func() {
+		switch first := p.peek(0); {
+		case !atPart():
+			p.member(m)
+		case m.Keyword != Component || m.Each.Text != "":
+			p.fail(first, "`%s` can stand here only in a `component` with one instance; close `%s` with `}`, or make it one", p.text(first), m.Name.Text)
+		case p.atMachine():
+			p.machine(d, m.Name)
+		case p.acceptWord("link"):
+			d.Links = append(d.Links, p.link(first))
+		case p.acceptWord("promote"):
+			m.Promotions = append(m.Promotions, p.promotion(first))
+		case p.acceptWord("protocol"):
+			protocol := &Machine{Keyword: Protocol, Name: p.newName(), Within: m.Name}
+			p.block(func() bool { return p.peek(0).startsLine && p.atMember() }, func() { p.member(protocol) })
+			m.Protocols = append(m.Protocols, protocol)
+		case p.acceptWord("observable") && p.atWord("var"):
+			known := len(m.Vars)
+			p.member(m)
+			for _, v := range m.Vars[known:] {
+				m.Observable = append(m.Observable, v.Name)
+			}
+		default:
+			p.expected("`var` after `observable`")
+		}
+	})
+	d.Machines = append(d.Machines, m)
+}
+
+// promotion = "promote" name "." name [ "as" name ] { ( "requires" | "ensures" ) assertion }
+func (p *parser) promotion(first token) *Promotion {
+	d := &Promotion{}
+	d.Part, d.Member = p.memberOf("a variable or a service")
+	if d.Name = d.Member; p.acceptKeyword("as") {
+		d.Name = p.newName()
+	}
+	for d.Span = p.spanFrom(first); ; {
+		switch {
+		case p.acceptKeyword("requires"):
+			d.Requires = append(d.Requires, p.assertion())
+		case p.acceptKeyword("ensures"):
+			d.Ensures = append(d.Ensures, p.assertion())
+		default:
+			return d
+		}
+	}
+}
+
+func (p *parser) memberOf(what string) (component, name Ident) {
+	component = p.ident()
+	p.expect(tokDot, "`.` and "+what+" of this component")
+	p.mark(roleJoins)
+	return component, p.ident()
 }
 
 func (p *parser) atMember() bool {
@@ -138,7 +203,7 @@ func (p *parser) transition() *Transition {
 	return t
 }
 
-// triple = "triple" name [ "in" names ] ":" "{" formula "}" action "{" formula "}"
+// triple = "triple" name [ "in" names ] ":" "{" formula "}" [ "from" action "to" ] action "{" formula "}" { "keeping" assertion }
 func (p *parser) triple(first token) *Triple {
 	t := &Triple{Name: p.newName()}
 	if p.acceptWord("in") {
@@ -151,25 +216,26 @@ func (p *parser) triple(first token) *Triple {
 		p.expect(tokRBrace, "`}`")
 		return e
 	}
-	t.Pre, t.Event, t.Post = braced("pre-condition"), p.action(), braced("post-condition")
-	t.Span = p.spanFrom(first)
+	t.Pre = braced("pre-condition")
+	if p.peek(1).kind == tokName && p.acceptWord("from") {
+		t.Entry = p.action()
+		p.expectWord("to")
+	}
+	t.Event, t.Post = p.action(), braced("post-condition")
+	for t.Span = p.spanFrom(first); t.Entry != nil && p.acceptKeyword("keeping"); {
+		t.Keeping = append(t.Keeping, p.assertion())
+	}
 	return t
 }
 
 // link = "link" name ":" name "." name "->" name "." name [ "with" name ":=" formula { "," name ":=" formula } ]
 func (p *parser) link(first token) *Link {
 	l := &Link{Name: p.newName()}
-	service := func() (component, name Ident) {
-		component = p.ident()
-		p.expect(tokDot, "`.` and a service of this component")
-		p.mark(roleJoins)
-		return component, p.ident()
-	}
 	p.expect(tokColon, "`:` after the name")
-	l.Client, l.Required = service()
+	l.Client, l.Required = p.memberOf("a service")
 	p.expect(tokImplies, "`->` and the provided service")
 	p.mark(roleInfix)
-	l.Server, l.Provided = service()
+	l.Server, l.Provided = p.memberOf("a service")
 	if p.acceptKeyword("with") {
 		l.Mapping = commaList(p, func() Binding {
 			name := p.ident()

@@ -45,7 +45,7 @@ func (p *printer) joined(open string, list []*Expr, separator, closer string) {
 // operand prints e where the parser reads operators down to lowest. A binder
 // reaches as far right as it can, so it needs brackets unless it comes last.
 func (p *printer) operand(e *Expr, lowest level, last bool) {
-	isBinder := e.Op == Forall || e.Op == Exists || e.Op == Lambda || e.Op == Mu || e.Op == Nu || e.Op == Let
+	isBinder := e.Op == Forall || e.Op == Exists || e.Op == Lambda || e.Op == Total || e.Op == Mu || e.Op == Nu || e.Op == Let
 	if operators[e.Op].level < lowest || isBinder && !last {
 		p.between("(", e, ")")
 	} else {
@@ -133,7 +133,7 @@ func (p *printer) bare(e *Expr, last bool) {
 		p.operand(e.Args[1], levelPrefix, last)
 	case Done:
 		p.between("done(", e.Args[0], ")")
-	case Forall, Exists, Lambda:
+	case Forall, Exists, Lambda, Total:
 		p.write(info.text, " ", e.Text, ": ", e.Args[0].Text, ". ")
 		p.enclosed(e.Args[1])
 	case Mu, Nu:

@@ -1,7 +1,7 @@
 package syntax
 
 // SystemDecl is `system Name extends Base { … }`. What stands outside its
-// machines belongs to the first of them, which has no name.
+// machines belongs to the first of them, which has no name. A composite comes after its parts.
 type SystemDecl struct {
 	Span
 	Name, Base Ident
@@ -10,6 +10,7 @@ type SystemDecl struct {
 	Fair       []Fairness
 	Defines    []*DefineDecl
 	Links      []*Link
+	Together   []*Expr // each a & b of `together`
 }
 
 // A MachineKind is the keyword of a [Machine].
@@ -21,12 +22,14 @@ const (
 	Component    MachineKind = "component"
 	Lifecycle    MachineKind = "lifecycle"
 	Automaton    MachineKind = "automaton"
+	Protocol     MachineKind = "protocol"
 )
 
 // A Machine is `machine Name foreach Each { … }`, or the same with another [MachineKind].
 type Machine struct {
 	Keyword     MachineKind
 	Name, Each  Ident
+	Within      Ident // the component in which it stands, if any
 	States      []ControlState
 	Vars        []*Variable
 	Initially   []*Expr
@@ -35,6 +38,16 @@ type Machine struct {
 	Procedures  []*ProcedureDecl
 	Transitions []*Transition
 	Triples     []*Triple
+	Observable  []Ident // those of Vars that are
+	Promotions  []*Promotion
+	Protocols   []*Machine
+}
+
+// A Promotion is `promote Part.Member as Name`, and the contract that a service then has.
+type Promotion struct {
+	Span
+	Part, Member, Name Ident
+	Requires, Ensures  []Assertion
 }
 
 // A ControlState is one name of `state a, b` or `bad state a, b`.
@@ -123,12 +136,14 @@ type Transition struct {
 	Body  []*Statement
 }
 
-// A Triple is `triple Name in States: { Pre } Event { Post }`.
+// A Triple is `triple Name in States: { Pre } Event { Post }`, or the same with `from Entry to Event`.
 type Triple struct {
 	Span
 	Name             Ident
 	States           []Ident
 	Pre, Event, Post *Expr
+	Entry            *Expr // or nil
+	Keeping          []Assertion
 }
 
 // A Link is `link Name: Client.Required -> Server.Provided with Mapping`.

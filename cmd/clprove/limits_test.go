@@ -56,6 +56,10 @@ func breaches() map[string]func(n int) breach {
 			}
 			return b
 		},
+		"nesting of components": func(n int) breach {
+			return file("system s {\n"+each(n+1, "component c%[1]d {", "\n")+repeat("}", n+2), "limit of N")
+		},
+		"events in one step":                           func(n int) breach { return file("system s { on "+each(n+1, "a", " & ")+" }", "from 2 to N actions") },
 		"imports in a circle":                          func(int) breach { return file(`import "x.cl"`, "files import each other") },
 		"nesting of brackets and operators":            func(n int) breach { return goal(repeat("!", n+1)+"p", "limit of N") },
 		"nesting of quantifiers and fixpoints":         func(n int) breach { return goal(each(n+1, "nu X%[1]d.", " ")+" p", "limit of N") },

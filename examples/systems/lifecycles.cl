@@ -39,6 +39,10 @@ theorem can_be_born: paper |= always forall p: Person. p† => <birth(p)>p@Singl
 theorem unique: paper |= always forall p, q: Person. [birth(p)][birth(q)]p != q
 theorem can_live: paper |= always forall p: Person. <any*>alive(p)
 
+// The paper's Example 1. It holds because there is always somebody yet to be born.
+theorem can_marry: paper |= always forall p: Person. alive(p) => <any*>(p@Married or p@OverWorked)
+refute must_marry: paper |= always forall p: Person. alive(p) => eventually (p@Married or p@OverWorked)
+
 // Two people are hired by different companies, and then marry.
 refute leak: paper |= always no_leak
 
@@ -52,3 +56,12 @@ system repaired extends paper {
 }
 
 theorem sealed: repaired |= always no_leak
+
+// Steps of several events. Two people may be hired at once, and each company sees only the state before.
+system busy extends repaired {
+  together birth & birth, hire & hire
+}
+
+theorem twins_differ: busy |= always forall p, q: Person. [birth(p) & birth(q)](p != q and p@Single and q@Single)
+theorem twins_can_be_born: busy |= always forall p, q: Person. p† and q† and p != q => <birth(p) & birth(q)>true
+refute hired_at_once: busy |= always no_leak

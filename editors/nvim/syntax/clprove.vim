@@ -12,6 +12,7 @@ syntax keyword clproveKeyword component decreases div done else ends ensures eve
 syntax keyword clproveKeyword foreach if initially invariant lifecycle link machine mod mu next not nu old on or orelse
 syntax keyword clproveKeyword overrides proof provided qed refines repeat replacewith required requires return sends
 syntax keyword clproveKeyword sets signal strongly weakly fair then timer triple try unless until violation when where while with within U
+syntax keyword clproveKeyword observable promote protocol together keeping
 syntax keyword clproveKeyword calendar zone workdays holidays roll power after every from to let separately since business
 syntax keyword clproveKeyword class ghost new throw catch signals continue
 syntax keyword clproveNorm O P F

@@ -219,6 +219,13 @@ func (s *search) system(w *world) {
 		w.start = w.unknown(logic.Time)
 	}
 	first.Now = first.Now.With(logic.Term(logic.Now, w.start))
+	for _, v := range c.System.Vars() {
+		if start := first; v.Sum != nil {
+			first.Now = first.Now.With(logic.NewValue(v.Value, func(key []*logic.Expr) *logic.Expr {
+				return start.Read(v.Sum.Over(w.members(v.Sum.Each.Sort), key...))
+			}))
+		}
+	}
 	first.Before = first.Now
 	first.Now = symbolic.Remember(c, first, true)
 	w.assume(first.Read(symbolic.Initial(c.System)))
@@ -226,7 +233,7 @@ func (s *search) system(w *world) {
 	steps, witnesses, numbers := []step{{View: first}}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
 	possible, faulty, same := logic.True, logic.Never, map[[2]int]*logic.Expr{}
 	for depth := 0; s.ctx.Err() == nil; depth++ {
-		path := concrete.Path{System: c.System, Steps: depth, All: w.members}
+		path := concrete.Path{System: c.System, Steps: depth, All: w.members, Births: len(concrete.Births(c)) > 0}
 		path.At = func(i int, condition *logic.Expr) *logic.Expr { return steps[i].Read(condition) }
 		path.Some = func(forall *logic.Expr) []*logic.Expr {
 			if sort := forall.Head().Sort; witnesses[forall] == nil {

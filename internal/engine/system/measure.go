@@ -115,6 +115,11 @@ func (l lookahead) rank(mu *logic.Expr) *ranking {
 		}
 	}
 	stage(measureTerms.controls, 1)
+	for _, m := range l.System.Machines {
+		if m.Unborn != nil && len(cells) > 0 {
+			stage(formulas{logic.Ref(m.Control.Value, logic.Ref(m.Unborn))}, 1)
+		}
+	}
 	if l.ranker.level == nesting {
 		stage(nil, 2)
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/format/logs"
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/monitor"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -113,9 +114,6 @@ func (w Watch) Run(ctx context.Context, log logs.Log) (steps int, err error) {
 		if err != nil {
 			return r.steps, err
 		}
-		if len(entry.Done) > 1 {
-			return r.steps, log.Blame(entry, errors.New("a step of a system is one event; write each on a line of its own"))
-		}
 		if err := concrete.Try(func() { r.take(entry, first && !entry.Acts) }); err != nil {
 			return r.steps, cmp.Or(ctx.Err(), log.Blame(entry, err))
 		}
@@ -179,6 +177,20 @@ func (r *watcher) set(facts []monitor.Fact) {
 type openTriple struct {
 	triple   *spec.Triple
 	instance *logic.Expr
+	args     []*logic.Expr
+}
+
+// event returns the event of a line of the log, its arguments, and its actions.
+func (r *watcher) event(entry *logs.Entry) (event *spec.Event, args, acts []*logic.Expr) {
+	for _, action := range entry.Done {
+		if len(entry.Done) > 1 || slices.ContainsFunc(r.System.Events, func(e *spec.Event) bool { return e.Action == action.Name }) {
+			acts = append(acts, logic.Ref(action.Name, r.values(action.Args, action.Name)...))
+		}
+	}
+	if event, args = r.System.EventOf(acts); event == nil && len(acts) > 1 {
+		bailout.With(errors.New("a step of a system is one event; write each on a line of its own, or declare that they happen `together`"))
+	}
+	return cmp.Or(event, spec.Idle), args, acts
 }
 
 func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
@@ -191,17 +203,11 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 		return
 	}
 	r.steps++
-	event, args, step := spec.Idle, []*logic.Expr(nil), (*logic.Expr)(nil)
-	for _, action := range entry.Done {
-		if i := slices.IndexFunc(r.System.Events, func(e *spec.Event) bool { return e.Action == action.Name }); i >= 0 {
-			event, args = r.System.Events[i], r.values(action.Args, action.Name)
-			step = logic.Ref(event.Action, args...)
-		}
-	}
+	event, args, step := r.event(entry)
 	r.assignments(entry.Facts) // its instances must exist before anything moves
 	taken := map[concrete.Move]bool{}
 	for {
-		openTriples := r.openTriples(event, args)
+		openTriples := r.openTriples(step)
 		r.world.Begin(event, args, r.time)
 		timeouts, _ := r.world.Phase(spec.Timeout, nil, true)
 		// A step has one timeout for an instance, so the earlier of several get empty steps.
@@ -214,7 +220,7 @@ func (r *watcher) take(entry *logs.Entry, onlyFacts bool) {
 		r.reportBad(entry, nil, timeouts)
 		r.reportBad(entry, step, moves[len(timeouts):])
 		for _, p := range openTriples {
-			r.world.Bind(p.triple.Owner, p.instance, event, args)
+			r.world.Bind(p.triple.Owner, p.instance, p.triple.Event, p.args)
 			if !r.world.Holds(p.triple.Post) {
 				r.report(Violation{Triple: p.triple}, entry, step, p.triple.Owner, p.instance)
 			}
@@ -237,7 +243,7 @@ func (r *watcher) overdue(timeouts []concrete.Move, taken map[concrete.Move]bool
 	})
 }
 
-func (r *watcher) reportBad(entry *logs.Entry, action *logic.Expr, moves []concrete.Move) {
+func (r *watcher) reportBad(entry *logs.Entry, action []*logic.Expr, moves []concrete.Move) {
 	for i, move := range moves {
 		to := move.Transition.To
 		repeated := i > 0 && moves[i-1].Instance == move.Instance && moves[i-1].Transition.To == to
@@ -248,10 +254,10 @@ func (r *watcher) reportBad(entry *logs.Entry, action *logic.Expr, moves []concr
 }
 
 // report completes a violation. The action is nil if only time passed, and the instance if the automaton has one.
-func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *spec.Machine, instance *logic.Expr) {
+func (r *watcher) report(v Violation, entry *logs.Entry, action []*logic.Expr, m *spec.Machine, instance *logic.Expr) {
 	v.Step, v.Line, v.File, v.Automaton, v.Event = r.steps, entry.Line, entry.File, m.Name, "the passing of time"
 	if action != nil {
-		v.Event = concrete.Written(action)
+		v.Event = concrete.Together(action)
 	}
 	if instance != nil && instance == others(instance.Sort()) {
 		v.Instance = "every other " + instance.Sort().Name
@@ -261,20 +267,25 @@ func (r *watcher) report(v Violation, entry *logs.Entry, action *logic.Expr, m *
 	r.Found(v)
 }
 
-// openTriples returns the triples that the event must now keep.
-func (r *watcher) openTriples(event *spec.Event, args []*logic.Expr) (all []openTriple) {
+// openTriples returns the triples that the actions of a step must now keep.
+func (r *watcher) openTriples(acts []*logic.Expr) (all []openTriple) {
 	for _, t := range r.System.Triples {
 		proved := logic.Never
 		if i := slices.IndexFunc(r.Trusted, func(trusted Trusted) bool { return trusted.Triple == t }); i >= 0 {
 			proved = r.Trusted[i].where
 		}
-		if t.Event != event || proved == logic.True {
-			continue
+		if len(acts) > 1 { // a proof is about the action alone
+			proved = logic.Never
 		}
-		for _, instance := range r.world.Concerned(t.Owner, t.Names, args) {
-			r.world.Bind(t.Owner, instance, event, args)
-			if r.world.Holds(t.Pre) && !r.world.Holds(proved) {
-				all = append(all, openTriple{t, instance})
+		for _, act := range acts {
+			if t.Event.Action != act.Symbol() || proved == logic.True {
+				continue
+			}
+			for _, instance := range r.world.Concerned(t.Owner, t.Names, act.Args()) {
+				r.world.Bind(t.Owner, instance, t.Event, act.Args())
+				if r.world.Holds(t.Pre) && !r.world.Holds(proved) {
+					all = append(all, openTriple{t, instance, act.Args()})
+				}
 			}
 		}
 	}

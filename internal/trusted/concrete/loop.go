@@ -80,6 +80,10 @@ func Remembered(c *spec.SystemClaim) (symbols []*logic.Symbol) {
 // Determined reports whether a state and an event's arguments decide all that the claim can see
 // after it. They do not decide the time, a variable of the file, or what a procedure without a body does.
 func Determined(c *spec.SystemClaim, event *spec.Event) bool {
+	acts := event.Acts()
+	if len(slices.CompactFunc(event.Acts(), func(a, b *logic.Expr) bool { return a.Symbol() == b.Symbol() })) < len(acts) {
+		return false // the step does not say in which order the event has them
+	}
 	var decided []*logic.Symbol
 	var bodies [][]*spec.Statement
 	for _, m := range c.System.Machines {

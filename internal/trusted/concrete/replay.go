@@ -72,7 +72,7 @@ func (w *World) parse(text string, sort *logic.Sort) *logic.Expr {
 		}
 	}
 	for _, member := range w.Members(sort) {
-		if Text(member) == text {
+		if Text(member) == text && !w.unborn[member] {
 			return member
 		}
 	}
@@ -177,6 +177,7 @@ func (t Trial) Replay(ctx context.Context, module *spec.Module, claim *spec.Clai
 		}
 	}
 	err := Try(func() {
+		r.addUnborn()
 		r.obeysLaws()
 		if claim.System.Property == nil {
 			r.procedure()
@@ -267,7 +268,7 @@ func (r *replay) steps() {
 		func() {
 			defer func() { r.story.Steps = append(r.story.Steps, r.scene()) }()
 			if !r.Step(event, args, time) {
-				stopf("step %d, %s, is not enabled", len(states), Written(r.step.Done[0]))
+				stopf("step %d, %s, is not enabled", len(states), Together(r.step.Done))
 			}
 		}()
 		states = append(states, r.snapshot())
@@ -287,10 +288,12 @@ func (r *replay) ending(states []*World) string {
 		stopf("its last %d steps do not lead back to the state before them", r.run.Repeats)
 	}
 	switch {
-	case r.falsifies(states, nil):
+	case r.falsifies(states, nil, false):
 		return r.stopping(states[last])
 	case !Live(c):
 		return ""
+	case states[last].endlessBirth(c) != "" && r.falsifies(states, nil, true):
+		return "then " + states[last].endlessBirth(c) + " repeats for ever, each time for a new instance, which makes the claim false"
 	case last > maxReturning:
 		stopf("it has more than the limit of %d steps", maxReturning)
 	}
@@ -300,15 +303,15 @@ func (r *replay) ending(states []*World) string {
 		Same: func(i, j int) *logic.Expr { return logic.Truth(states[i].agrees(states[j], remembered)) },
 	}
 	others := ""
-	if !r.falsifies(states, returns) {
+	if !r.falsifies(states, returns, false) {
 		returns.Took = func(i int, event *spec.Event) *logic.Expr {
 			took := symbolic.Occurrence{When: logic.Truth(Determined(c, event))}
-			for _, done := range states[i+1].step.Done {
-				took.Action, took.Args = done.Symbol(), done.Args()
+			if taken, args := r.System.EventOf(states[i+1].step.Done); taken != nil {
+				took.Action, took.Args = taken.Action, args
 			}
 			return symbolic.View{Step: []symbolic.Occurrence{took}}.Read(symbolic.Exactly(event))
 		}
-		if others = ", and no other choice of steps helps"; !r.falsifies(states, returns) {
+		if others = ", and no other choice of steps helps"; !r.falsifies(states, returns, false) {
 			return ""
 		}
 	}
@@ -323,8 +326,8 @@ func (r *replay) ending(states []*World) string {
 // maxReturning bounds a run whose states are compared, which takes time cubic in its length. The search finds none so long.
 const maxReturning = 64
 
-func (r *replay) falsifies(states []*World, returns *Returns) bool {
-	path := Path{System: r.System, Steps: len(states) - 1, All: r.Members, Returns: returns}
+func (r *replay) falsifies(states []*World, returns *Returns, births bool) bool {
+	path := Path{System: r.System, Steps: len(states) - 1, All: r.Members, Births: births, Returns: returns}
 	path.At = func(i int, condition *logic.Expr) *logic.Expr { return symbolic.Core(states[i].Eval(condition)) }
 	path.Some = func(forall *logic.Expr) []*logic.Expr {
 		values := r.Members(forall.Head().Sort)

@@ -46,10 +46,7 @@ func (w *World) Begin(event *spec.Event, args []*logic.Expr, time *logic.Expr) {
 	clear(w.undo)
 	clear(w.first)
 	w.forgetWork()
-	w.step, w.statements = model.Step{}, 0
-	if event.Action != nil {
-		w.step.Done = []*logic.Expr{logic.Ref(event.Action, args...)}
-	}
+	w.step, w.statements = model.Step{Done: spec.Acts(event.Action, args)}, 0
 	now := logic.Ref(logic.Now)
 	if time.Number().Cmp(w.stored(now, false).Number()) < 0 {
 		stopf("the time goes backwards")

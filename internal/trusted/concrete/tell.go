@@ -109,6 +109,15 @@ func Written(value *logic.Expr) string {
 	return notation.String(value)
 }
 
+// Together returns the actions of one step as a story has them.
+func Together(acts []*logic.Expr) string {
+	texts := make([]string, len(acts))
+	for i, act := range acts {
+		texts[i] = Written(act)
+	}
+	return strings.Join(texts, " & ")
+}
+
 // shown is Written for a value that may be a date or a time.
 func shown(value *logic.Expr, as *logic.Sort, in *logic.Calendar) string {
 	if as != nil {
@@ -213,11 +222,11 @@ func (w *World) scene() Scene {
 	scene := Scene{Event: "{}", Changes: append([]string{}, w.notes...)}
 	w.notes = nil
 	if w.step.Done != nil {
-		scene.Event = Written(w.step.Done[0])
+		scene.Event = Together(w.step.Done)
 	}
 	for _, target := range sorted(w.undo) {
 		switch value, v := w.values[target], spec.VarOf(target.Symbol()); {
-		case value == w.undo[target] && w.first[target] == nil:
+		case value == w.undo[target] && w.first[target] == nil || w.untold(target):
 		case target.Symbol() == logic.Now:
 			if scene.Time = Written(value); w.began != nil {
 				scene.Date = calendar.Of(w.Calendar).FormatInstant(value.Number())
@@ -234,7 +243,7 @@ func (w *World) given(first *World) (given []string) {
 	for _, target := range w.read {
 		text := ""
 		switch s, v := target.Symbol(), spec.VarOf(target.Symbol()); {
-		case s == logic.Now || v != nil && !v.Shared():
+		case s == logic.Now || v != nil && !v.Shared() || w.untold(target):
 			continue
 		case v != nil && v.Shape == spec.Array:
 			text = first.whole(v, target.Args()[:len(v.Own())])

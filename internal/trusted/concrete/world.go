@@ -42,6 +42,7 @@ type World struct {
 	undo      layer       // what the step has changed, as it was before
 	work      layer       // what the running body has written, its locals, `this` and the event's arguments
 	step      model.Step
+	unborn    map[*logic.Expr]bool // the instances that stand for all those that the run does not name
 	targets   map[*logic.Symbol][]*logic.Expr
 	listed    map[*logic.Expr]bool
 	read      []*logic.Expr // the inputs that have been read
@@ -180,6 +181,8 @@ func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
 	target = w.resolved(target)
 	switch s, v := target.Symbol(), w.varOf(target.Symbol()); {
 	case v == nil:
+	case v.Sum != nil:
+		return w.total(v.Sum, target, before)
 	case s == v.Count || s == v.Size && v.Shape == spec.Set:
 		return w.tally(v, target, before)
 	case v.Shape == spec.Timer:
@@ -289,6 +292,9 @@ func (w *World) Targets(s *logic.Symbol) (targets []*logic.Expr) {
 		return targets
 	}
 	v := spec.VarOf(s)
+	if v != nil && v.Sum != nil {
+		return w.everywhere(s)
+	}
 	if v == nil || s != v.Count && (s != v.Size || v.Shape != spec.Set) {
 		w.load(s)
 		return w.targets[s]

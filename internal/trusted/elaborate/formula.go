@@ -78,7 +78,7 @@ func (r *reader) value(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 		return r.value(e.Args[0], expected)
 	case syntax.Name:
 		return r.name(e, expected)
-	case syntax.Index, syntax.Field, syntax.InState, syntax.Absent, syntax.In:
+	case syntax.Index, syntax.Field, syntax.InState, syntax.Absent, syntax.In, syntax.Total:
 		return memberReader{r}.member(e)
 	case syntax.Number:
 		return logic.Number(number(e))

@@ -51,6 +51,10 @@ func signatureOf(p *spec.Procedure) string {
 // the link's mapping, and that calls the provided one.
 func (r systemReader) link(d *syntax.Link) *spec.Procedure {
 	required, provided := r.service(d.Client, d.Required, syntax.Required), r.service(d.Server, d.Provided, syntax.Provided)
+	if required.Owner.Within != provided.Owner.Within {
+		fail(d.Server.Span, "`%s` and `%s` are not parts of the same composite; `promote` the service, and link that", d.Client.Text, d.Server.Text)
+	}
+	r.machine = provided.Owner.Within
 	if signatureOf(required) != signatureOf(provided) {
 		fail(d.Provided.Span, "the signatures do not match: `%s` requires %s%s, and `%s` provides %s%s",
 			d.Client.Text, required.Name, signatureOf(required), d.Server.Text, provided.Name, signatureOf(provided))
@@ -81,18 +85,32 @@ func (r systemReader) link(d *syntax.Link) *spec.Procedure {
 		}
 		return result
 	}
-	p := caller(provided, required, d.Span)
-	p.Name, p.Requires, p.Ensures = d.Name.Text, slices.Concat(provided.Owner.Invariants, apply(required.Requires)), apply(required.Ensures)
+	return serving(d.Name.Text, provided, required, apply(required.Requires), apply(required.Ensures), r.machine, d.Span)
+}
+
+// serving returns a procedure that meets a contract if a service does all that it asks, as far as a machine can observe that.
+func serving(name string, service, like *spec.Procedure, requires, ensures []spec.Condition, from *spec.Machine, at syntax.Span) *spec.Procedure {
+	p := caller(service, like, from, at)
+	p.Name, p.Requires, p.Ensures = name, slices.Concat(observed(service.Owner.Invariants, from), requires), ensures
 	p.Assignable = slices.DeleteFunc(p.Assignable, func(l spec.Location) bool { return l.Var.Owner == nil })
 	return p
 }
 
-// caller returns a procedure with the parameters of another that calls a provided service. It
-// knows only the contract that is written, without the invariants of the component.
-func caller(callee, like *spec.Procedure, at syntax.Span) *spec.Procedure {
+// written returns the conditions of a service without the invariants of its component.
+func written(service *spec.Procedure, conditions []spec.Condition) []spec.Condition {
+	return slices.DeleteFunc(slices.Clone(conditions), func(c spec.Condition) bool { return slices.Contains(service.Owner.Invariants, c) })
+}
+
+func linkNamed(system *spec.System, name string) *spec.Procedure {
+	return procedureOf(&spec.Machine{Procedures: system.Links}, name)
+}
+
+// caller returns a procedure with the parameters of another that calls a service. It knows
+// only the contract that is written, and of what that ensures only what a machine can observe.
+func caller(callee, like *spec.Procedure, from *spec.Machine, at syntax.Span) *spec.Procedure {
 	contract := *callee
 	contract.Abstract, contract.Inline, contract.Body = true, false, nil
-	contract.Requires, contract.Ensures = callee.Requires[len(callee.Owner.Invariants):], callee.Ensures[:len(callee.Decl.Ensures)]
+	contract.Requires, contract.Ensures = written(callee, callee.Requires), observed(written(callee, callee.Ensures), from)
 	contract.Granted = true
 	call := &spec.Statement{Kind: spec.Call, Span: at, Callee: &contract, Target: spec.Location{Var: like.Result}}
 	for _, param := range like.Params {
@@ -115,22 +133,34 @@ func caller(callee, like *spec.Procedure, at syntax.Span) *spec.Procedure {
 }
 
 // checkNeeds refuses a link to a service that needs what no link gives it, and a second link from one service.
-func (r systemReader) checkNeeds(d *syntax.Link, links []*syntax.Link) {
-	from := func(component, service string) int {
-		return slices.IndexFunc(links, func(l *syntax.Link) bool {
-			return l.Client.Text == component && l.Required.Text == service
-		})
-	}
-	if first := links[from(d.Client.Text, d.Required.Text)]; first != d {
+func (r systemReader) checkNeeds(d *syntax.Link) {
+	if first := r.linkFrom(d.Client.Text, d.Required.Text); first != d {
 		fail(d.Required.Span, "`%s` is already linked, at %s", d.Required.Text, first.Span.Location())
 	}
 	provided := r.service(d.Server, d.Provided, syntax.Provided)
-	for _, need := range slices.Concat(needs(provided.Body, map[*spec.Procedure]bool{}), provided.Decl.Needs) {
-		if from(d.Server.Text, need.Text) < 0 {
+	for r.promoted[provided] != nil {
+		provided = r.promoted[provided]
+	}
+	for _, name := range slices.Concat(needs(provided.Body, map[*spec.Procedure]bool{}), provided.Decl.Needs) {
+		need := procedureOf(provided.Owner, name.Text)
+		for r.promoted[need] != nil {
+			need = r.promoted[need]
+		}
+		if r.linkFrom(need.Owner.Name, need.Name) == nil {
 			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …",
-				provided.Name, need.Text, d.Server.Text)
+				provided.Name, need.Name, need.Owner.Name)
 		}
 	}
+}
+
+// linkFrom returns the first link from a required service, or nil.
+func (r systemReader) linkFrom(component, service string) *syntax.Link {
+	for _, l := range r.system.Decl.Links {
+		if l.Client.Text == component && l.Required.Text == service {
+			return l
+		}
+	}
+	return nil
 }
 
 // needs returns the required services that a body calls, directly or not.

@@ -29,6 +29,8 @@ func (r memberReader) member(e *syntax.Expr) *logic.Expr {
 		return r.element(e, e.Args[0], e.Args[1])
 	case syntax.In:
 		return r.element(e, e.Args[1], e.Args[0])
+	case syntax.Total:
+		return r.total(e)
 	case syntax.InState:
 		return r.atState(e)
 	case syntax.Absent:
@@ -80,6 +82,7 @@ func field(m *spec.Machine, name string) *spec.Var {
 		if i := slices.IndexFunc(m.Vars, func(v *spec.Var) bool { return v.Name == name && v != m.Control }); i >= 0 {
 			return m.Vars[i]
 		}
+		return m.Shows[name]
 	}
 	return nil
 }
@@ -292,6 +295,10 @@ func (r memberReader) code(e *syntax.Expr, sort *logic.Sort) *logic.Expr {
 			fail(e.Span, "a system does not read `now`; give an automaton a timer")
 		case spec.VarOf(s) == nil && (r.system == nil || !slices.Contains(symbolic.StateSymbols(r.system), s)):
 			fail(e.Span, "`%s` is a variable of the file; pass it as an argument, or declare it again in the system, outside its machines", s.Name)
+		case spec.VarOf(s) != nil && spec.VarOf(s).Sum != nil && !r.stating:
+			fail(e.Span, "a sum stands only in a claim, an `invariant`, an `initially` or a `decreases`; keep the total in a variable, and claim that they are equal")
+		case !watching && !(r.stating && r.machine == r.ownMachine()) && hider(s, r.machine) != nil:
+			failHidden(e.Span, s, hider(s, r.machine))
 		case spec.VarOf(s) != nil && spec.VarOf(s).Owner != nil && spec.VarOf(s).Owner.Watches && !watching:
 			fail(e.Span, "`%s` belongs to an automaton, which only watches; make that a machine, or state this in the automaton", s.Name)
 		}

@@ -20,6 +20,7 @@ type resolver struct {
 	procedure  *spec.Procedure
 	contract   *spec.Contract // whose clause this is
 	hasObjects bool           // this is a class or a define
+	stating    bool           // what is read is said of a system, and is not a part of how it runs
 	lacksTime  bool           // `now` is used, and the module has no law for it
 	ahead      bool           // see [claimsAhead]
 }

@@ -10,7 +10,11 @@ import (
 )
 
 // A systemReader elaborates a system: its machines, their transitions, and its links.
-type systemReader struct{ *codeReader }
+type systemReader struct {
+	*codeReader
+	promoted  map[*spec.Procedure]*spec.Procedure // for a service, the one that a promotion has do its work
+	component *spec.Machine                       // whose protocol this is, or nil
+}
 
 // The control states that need no declaration. An instance in one of them does not exist.
 const startState, endState = "start", "end"
@@ -22,7 +26,7 @@ func (u *unit) declareSystem(d *syntax.SystemDecl) {
 		if d.Base.Text != "" {
 			system.Decl = extended(r.namedSystem(d.Base).Decl, d)
 		}
-		systemReader{newCodeReader(r)}.systemBody(system.Decl)
+		systemReader{codeReader: newCodeReader(r), promoted: map[*spec.Procedure]*spec.Procedure{}}.systemBody(system.Decl)
 	}}, func(m *spec.Module) { m.Systems = append(m.Systems, system) })
 }
 
@@ -35,6 +39,7 @@ func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
 	whole.Fair = replaced(base.Fair, d.Fair, func(f syntax.Fairness) string { return f.Event.Text })
 	whole.Defines = replaced(base.Defines, d.Defines, func(d *syntax.DefineDecl) string { return d.Name.Text })
 	whole.Links = replaced(base.Links, d.Links, func(l *syntax.Link) string { return l.Name.Text })
+	whole.Together = slices.Concat(base.Together, d.Together)
 	whole.Machines = slices.Clone(base.Machines)
 	for _, m := range d.Machines {
 		i := slices.IndexFunc(base.Machines, func(old *syntax.Machine) bool { return old.Name.Text == m.Name.Text })
@@ -44,7 +49,7 @@ func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
 		}
 		both := *whole.Machines[i]
 		if (m.Keyword == syntax.Automaton) != (both.Keyword == syntax.Automaton) ||
-			m.Each.Text != "" && m.Each.Text != both.Each.Text {
+			m.Each.Text != "" && m.Each.Text != both.Each.Text || m.Within.Text != "" && m.Within.Text != both.Within.Text {
 			fail(m.Name.Span, "`%s` is of another kind in `%s`; start it as it starts at %s",
 				m.Name.Text, base.Name.Text, both.Name.Span.Location())
 		}
@@ -55,7 +60,12 @@ func extended(base, d *syntax.SystemDecl) *syntax.SystemDecl {
 		both.Measures = slices.Concat(m.Measures, both.Measures)
 		both.Triples = replaced(both.Triples, m.Triples, func(t *syntax.Triple) string { return t.Name.Text })
 		both.Procedures = replaced(both.Procedures, m.Procedures, func(p *syntax.ProcedureDecl) string { return p.Name.Text })
-		both.Transitions = replaced(byEvent(both.Transitions), byEvent(m.Transitions), func(t *syntax.Transition) string { return t.Event.Text })
+		both.Transitions = replaced(byEvent(both.Transitions), byEvent(m.Transitions), func(t *syntax.Transition) string { return eventName(t.Event) })
+		both.Observable = slices.Concat(slices.DeleteFunc(slices.Clone(both.Observable), func(name syntax.Ident) bool {
+			return slices.ContainsFunc(m.Vars, func(v *syntax.Variable) bool { return v.Name.Text == name.Text })
+		}), m.Observable)
+		both.Promotions = replaced(both.Promotions, m.Promotions, func(p *syntax.Promotion) string { return p.Name.Text })
+		both.Protocols = replaced(both.Protocols, m.Protocols, func(p *syntax.Machine) string { return p.Name.Text })
 		whole.Machines[i] = &both
 	}
 	return &whole
@@ -117,6 +127,7 @@ func (r systemReader) systemBody(d *syntax.SystemDecl) {
 		names.add(m.Name)
 		s.Machines = append(s.Machines, r.declareMachine(m))
 	}
+	partsFirst := r.encapsulate(d)
 	for _, v := range d.Machines[0].Vars {
 		names.add(v.Name)
 	}
@@ -131,14 +142,22 @@ func (r systemReader) systemBody(d *syntax.SystemDecl) {
 		r.machine = s.Machines[i]
 		r.machineBody(m, names)
 	}
-	r.machine = nil
+	r.joinEvents(d)
+	for _, i := range partsFirst {
+		r.machine = s.Machines[i]
+		r.promoteServices(d.Machines[i])
+	}
 	for _, l := range d.Links {
 		names.add(l.Name)
 		s.Links = append(s.Links, r.link(l))
 	}
 	for _, l := range d.Links {
-		r.checkNeeds(l, d.Links)
+		r.checkNeeds(l)
 	}
+	for i, m := range d.Machines {
+		r.supply(s.Machines[i], m)
+	}
+	checkSums(s)
 	for _, fair := range d.Fair {
 		i := slices.IndexFunc(s.Events, func(e *spec.Event) bool { return e.Action.Name == fair.Event.Text })
 		if i < 0 {
@@ -148,6 +167,11 @@ func (r systemReader) systemBody(d *syntax.SystemDecl) {
 	}
 	if slices.ContainsFunc(s.Vars(), func(v *spec.Var) bool { return v.Shape == spec.Timer }) {
 		s.Events = append(s.Events, spec.Idle)
+	}
+	for i, m := range d.Machines {
+		for _, protocol := range m.Protocols {
+			s.Protocols = append(s.Protocols, r.protocol(s.Machines[i], protocol))
+		}
 	}
 }
 
@@ -290,6 +314,7 @@ func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
 			s.Defines = append(s.Defines, &spec.Define{Name: at.Text, Span: at.Span, Body: body})
 		}
 	}
+	r.stating = true
 	for _, e := range d.Initially {
 		m.Initially = append(m.Initially, r.condition(e, false))
 	}
@@ -303,6 +328,7 @@ func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
 	for _, terms := range d.Measures {
 		m.Measures = append(m.Measures, r.measure(terms))
 	}
+	r.stating = false
 	for _, p := range d.Procedures {
 		procedures.add(p.Name)
 		m.Procedures = append(m.Procedures, &spec.Procedure{Name: p.Name.Text, Decl: p, Owner: m})
@@ -311,7 +337,9 @@ func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
 		r.finishProcedure(p)
 	}
 	for _, t := range byEvent(d.Transitions) {
-		r.scoped(func() { m.Transitions = append(m.Transitions, r.transition(t)) })
+		if t.Event.Op != syntax.Together || t.Limit != nil || d.Keyword == syntax.Protocol {
+			r.scoped(func() { m.Transitions = append(m.Transitions, r.transition(t, r.trigger(t))) })
+		}
 	}
 	for _, t := range d.Triples {
 		r.scoped(func() {

@@ -8,20 +8,36 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-func (r systemReader) transition(d *syntax.Transition) *spec.Transition {
-	m, label := r.machine, d.Event
-	t := &spec.Transition{Span: d.Span, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
-	var matches *logic.Expr
-	if d.Limit == nil {
-		t.Event, t.Names, matches = r.event(label)
-	} else if timer, _ := r.place(label); timer != nil && timer.Shape == spec.Timer && timer.Owner == m {
-		t.Event, matches = spec.Timeout, logic.New(logic.OpAtLeast, logic.Ref(timer.Value, timer.Own()...), r.code(d.Limit, logic.Real))
-	} else {
-		fail(label.Span, "a timer of this automaton must stand before `reaches`; declare it with `timer %s`", label)
+// A trigger is what the label of a transition says.
+type trigger struct {
+	event   *spec.Event
+	names   []int       // where `this` stands among its arguments
+	matches *logic.Expr // what they must be
+	first   []*spec.Statement
+}
+
+func (r systemReader) trigger(d *syntax.Transition) (on trigger) {
+	switch timer, _ := r.place(d.Event); {
+	case d.Limit == nil && r.component != nil:
+		return r.invocation(d.Event)
+	case d.Limit == nil:
+		return r.event(d.Event)
+	case timer != nil && timer.Shape == spec.Timer && timer.Owner == r.machine:
+		return trigger{event: spec.Timeout, matches: logic.New(logic.OpAtLeast, logic.Ref(timer.Value, timer.Own()...), r.code(d.Limit, logic.Real))}
 	}
-	t.Guard = logic.And(r.inStates(d.From), matches)
+	fail(d.Event.Span, "a timer of this automaton must stand before `reaches`; declare it with `timer %s`", d.Event)
+	return on
+}
+
+func (r systemReader) transition(d *syntax.Transition, on trigger) *spec.Transition {
+	m, label := r.machine, d.Event
+	t := &spec.Transition{Span: d.Span, Event: on.event, Names: on.names, Plain: len(d.Body) == 0 && len(d.Sends) == 0}
+	t.Guard = logic.And(r.inStates(d.From), on.matches)
 	if d.Guard != nil {
 		t.Guard = logic.And(t.Guard, r.code(d.Guard, logic.Bool))
+		if on.first != nil && on.first[0].Target.Var != nil && t.Guard.Mentions(on.first[0].Target.Var.Value) {
+			fail(d.Guard.Span, "a guard is read before the call; keep its result in a variable, as in { granted := result }, and test that")
+		}
 	}
 	for _, name := range d.Sends {
 		switch signal := r.signal(name.Text); {
@@ -35,7 +51,7 @@ func (r systemReader) transition(d *syntax.Transition) *spec.Transition {
 			t.Sends = append(t.Sends, r.system.Signals[signal])
 		}
 	}
-	t.Body = r.statements(d.Body)
+	t.Body = append(on.first, r.statements(d.Body)...)
 	if d.To.Text != "" {
 		t.To = r.controlState(m, d.To)
 		t.Body = append(t.Body, &spec.Statement{
@@ -49,9 +65,8 @@ func (r systemReader) signal(name string) int {
 	return slices.IndexFunc(r.system.Signals, func(e *spec.Event) bool { return e.Action.Name == name })
 }
 
-// event reads the label of a transition or a triple, and brings its ?x into
-// scope. It returns where `this` stands in it, and what its arguments must be.
-func (r systemReader) event(label *syntax.Expr) (event *spec.Event, names []int, matches *logic.Expr) {
+// event reads the label of a transition or a triple, and brings its ?x into scope.
+func (r systemReader) event(label *syntax.Expr) trigger {
 	if label.Op != syntax.Name {
 		fail(label.Span, "one event must stand here, such as pay(this, ?x); write a | b for either of two, and `when` for a condition")
 	}
@@ -60,16 +75,22 @@ func (r systemReader) event(label *syntax.Expr) (event *spec.Event, names []int,
 		if !r.machine.Watches {
 			fail(label.Span, "only automata receive signals; declare an action for machines to share")
 		}
-		return r.system.Signals[i], nil, logic.True
+		return trigger{event: r.system.Signals[i], matches: logic.True}
 	}
-	event, matches = r.eventNamed(label), logic.True
+	on := trigger{event: r.eventNamed(label), matches: logic.True}
+	r.match(&on, label, on.event.Action, 0)
+	return on
+}
+
+// match reads the arguments of an action, which are those of the event from an offset on.
+func (r systemReader) match(on *trigger, label *syntax.Expr, action *logic.Symbol, offset int) {
 	var usual []string
-	for _, param := range event.Action.Params {
+	for _, param := range action.Params {
 		usual = append(usual, "?"+param.Name)
 	}
 	wantArgs(label, len(usual), usage(label.Text, usual))
 	for i, arg := range label.Args {
-		switch symbol := event.Args[i]; {
+		switch symbol := on.event.Args[offset+i]; {
 		case arg.Op == syntax.Wildcard:
 		case arg.Op == syntax.Bind && r.local(arg.Text) == nil:
 			if field(r.machine, arg.Text) != nil {
@@ -81,26 +102,34 @@ func (r systemReader) event(label *syntax.Expr) (event *spec.Event, names []int,
 				arg = &syntax.Expr{Op: syntax.Name, Text: arg.Text, Span: arg.Span}
 			}
 			value := r.code(arg, symbol.Sort)
-			matches = logic.And(matches, logic.New(logic.OpEqual, logic.Ref(symbol), value))
+			on.matches = logic.And(on.matches, logic.New(logic.OpEqual, logic.Ref(symbol), value))
 			if r.machine.This != nil && value == logic.Ref(r.machine.This) {
-				names = append(names, i)
+				on.names = append(on.names, offset+i)
 			}
 		}
 	}
-	return event, names, matches
 }
 
-func (r *codeReader) eventNamed(label *syntax.Expr) *spec.Event {
+func (r *codeReader) actionNamed(label *syntax.Expr) *logic.Symbol {
 	found := r.lookup(key{actions, label.Text}, label.Span)
 	if found == nil {
 		panic(r.unknown(actions, label.Text, label.Span, "action", "declare it with `action "+label.Text+"`"))
 	}
-	s := r.system
-	if i := slices.IndexFunc(s.Events, func(e *spec.Event) bool { return e.Action == found.symbol }); i >= 0 {
+	return found.symbol
+}
+
+func (r *codeReader) eventNamed(label *syntax.Expr) *spec.Event {
+	action := r.actionNamed(label)
+	return eventOf(r.system, action.Name, func() *logic.Symbol { return action })
+}
+
+// eventOf returns the system's event of that name. If it has none yet, it gets one of the action.
+func eventOf(s *spec.System, name string, action func() *logic.Symbol) *spec.Event {
+	if i := slices.IndexFunc(s.Events, func(e *spec.Event) bool { return e.Action.Name == name }); i >= 0 {
 		return s.Events[i]
 	}
-	event := &spec.Event{Action: found.symbol}
-	for _, param := range found.symbol.Params {
+	event := &spec.Event{Action: action()}
+	for _, param := range event.Action.Params {
 		event.Args = append(event.Args, &logic.Symbol{Name: param.Name, Kind: logic.Constant, Sort: param.Sort})
 	}
 	s.Events = append(s.Events, event)
@@ -141,21 +170,4 @@ func (r memberReader) controlState(m *spec.Machine, name syntax.Ident) *logic.Sy
 	}
 	fail(name.Span, "unknown state `%s`; %s", name.Text, Suggest(name.Text, known, "declare it with `state "+name.Text+"`"))
 	return nil
-}
-
-func (r systemReader) triple(d *syntax.Triple) *spec.Triple {
-	if !r.machine.Watches {
-		fail(d.Name.Span, "a triple stands in an automaton; write `requires` and `ensures` on a procedure here")
-	}
-	t := &spec.Triple{Name: d.Name.Text, Span: d.Span, Owner: r.machine}
-	var matches *logic.Expr
-	t.Event, t.Names, matches = r.event(d.Event)
-	if slices.Contains(r.system.Signals, t.Event) {
-		fail(d.Event.Span, "a triple is about an action, and `%s` is a signal", d.Event)
-	}
-	t.Pre, t.Post = logic.And(r.inStates(d.States), matches, r.condition(d.Pre, false).Formula), r.condition(d.Post, true).Formula
-	if t.Pre.Has(logic.ReadsPast) {
-		fail(d.Event.Span, "the arguments here are read before the event, so they need no `old`")
-	}
-	return t
 }

@@ -23,13 +23,18 @@ func (r claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 		}
 		r.system = r.namedSystem(syntax.Ident{Text: subject.Text, Span: subject.Span})
 		claim.System = (&spec.SystemClaim{System: r.system})
-		if goal.Op == syntax.Complies {
+		own := *r.system // which gets the claim's sums
+		if r.system = &own; goal.Op == syntax.Complies {
 			claim.Target = r.asContract(goal.Args[1])
 		} else {
 			claim.System.Property = r.translatable(r.formula(goal.Args[1]), goal.Span)
 			if _, denied := symbolic.Fairly(r.system, symbolic.Core(claim.System.Property)); denied {
 				fail(goal.Args[1].Span, "`%s` has fair events, so a claim cannot deny or assume that something comes about; state that as a `refute`", r.system.Name)
 			}
+		}
+		if len(own.Machines) > len(claim.System.System.Machines) {
+			claim.System.System = &own
+			checkSums(&own)
 		}
 	case goal.Op != syntax.Name || len(goal.Args) != 1 || goal.Qualifier != "" || r.names[key{values, goal.Text}] != nil:
 		return false
@@ -110,14 +115,18 @@ func (r claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
 	case 1:
 		p = newCodeReader(r.reader).findProcedure(last.Text, last.Span)
 	case 2:
-		if i := slices.IndexFunc(claim.System.Links, func(l *spec.Procedure) bool { return l.Name == last.Text }); i >= 0 {
-			p = claim.System.Links[i]
-		} else {
+		if p = linkNamed(claim.System, last.Text); p == nil {
 			p = procedureOf(r.machine, last.Text)
 		}
 	case 3:
 		r.machine = machineNamed(claim.System, names[1])
-		p = procedureOf(r.machine, last.Text)
+		name := qualify(r.machine, last.Text)
+		if i := slices.IndexFunc(claim.System.Protocols, func(s *spec.System) bool { return s.Name == names[0].Text+"."+name }); i >= 0 {
+			return &spec.SystemClaim{System: claim.System.Protocols[i], Property: logic.New(logic.OpAlways, logic.True)}
+		}
+		if p = procedureOf(r.machine, last.Text); linkNamed(claim.System, name) != nil {
+			p = linkNamed(claim.System, name)
+		}
 	}
 	switch {
 	case p == nil:
@@ -141,7 +150,7 @@ func (r claimReader) consistent(e *syntax.Expr) *spec.SystemClaim {
 	component := machineNamed(claim.System, names[1])
 	for _, service := range component.Procedures {
 		if service.Decl.Keyword == syntax.Provided {
-			p := caller(service, service, service.Decl.Name.Span)
+			p := caller(service, service, component, service.Decl.Name.Span)
 			p.Requires, p.Ensures = service.Requires, component.Invariants
 			claim.Procedures = append(claim.Procedures, p)
 		}

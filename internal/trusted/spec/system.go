@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/logic"
@@ -18,13 +19,49 @@ type System struct {
 	Defines    []*Define
 	Invariants []Condition // hints for a proof: nothing assumes them
 	Triples    []*Triple
-	Links      []*Procedure // each calls the provided service under the contract of the required one
+	Links      []*Procedure // each calls the provided service under the contract of the required one; a promotion is one too
+	Protocols  []*System    // each has a component's services called in the order of one of its protocols
 }
 
-// An Event is an action or a signal, with a constant for each of its arguments.
+// An Event is an action, a signal, or actions that happen together, with a constant for each of its arguments.
 type Event struct {
 	Action *logic.Symbol // nil for Idle and Timeout
 	Args   []*logic.Symbol
+}
+
+// A Joint is the Origin of the symbol for actions that happen together. They are sorted by name, and it has all their parameters.
+type Joint []*logic.Symbol
+
+// Acts returns the actions that happen in an event of this symbol, which may be nil.
+func Acts(action *logic.Symbol, args []*logic.Expr) (acts []*logic.Expr) {
+	if action == nil {
+		return nil
+	}
+	parts, isJoint := action.Origin.(Joint)
+	if !isJoint {
+		parts = Joint{action}
+	}
+	for _, part := range parts {
+		acts, args = append(acts, logic.Ref(part, args[:len(part.Params)]...)), args[len(part.Params):]
+	}
+	return acts
+}
+
+// Acts returns the actions of an event, with its own constants for arguments.
+func (e *Event) Acts() []*logic.Expr { return Acts(e.Action, logic.Refs(e.Args)) }
+
+// EventOf returns the event of a system that is these actions, and its arguments. The event is nil if it has none such.
+func (s *System) EventOf(acts []*logic.Expr) (event *Event, args []*logic.Expr) {
+	acts = slices.SortedStableFunc(slices.Values(acts), func(a, b *logic.Expr) int { return cmp.Compare(a.Symbol().Name, b.Symbol().Name) })
+	for _, act := range acts {
+		args = append(args, act.Args()...)
+	}
+	for _, e := range s.Events {
+		if slices.EqualFunc(e.Acts(), acts, func(a, b *logic.Expr) bool { return a.Symbol() == b.Symbol() }) {
+			return e, args
+		}
+	}
+	return nil, nil
 }
 
 // Fairness says that no run leaves an event aside for ever while it stays
@@ -60,6 +97,11 @@ type Machine struct {
 	Measures    []Measure
 	Procedures  []*Procedure
 	Transitions []*Transition
+
+	Unborn *logic.Symbol   // of a life cycle with infinitely many instances: a constant for one that is in its first state
+	Within *Machine        // the composite of which it is a part, or nil
+	Shows  map[string]*Var // all that can be read of it from outside, by the names used there; nil is everything
+	Hidden bool            // the designer has not written it, and runs do not tell of it
 }
 
 // A Measure shows that something ends or comes about: Int terms that fall, in dictionary order, until it does.
@@ -122,6 +164,42 @@ type Var struct {
 	Typed   *logic.Expr   // what its type says of the entry at [Keys], which every run keeps true; or nil
 	Type    *Type         // of each entry, or nil if its sort says all
 	Field   *Field        // of a field, which may be static; or nil
+	Sum     *Sum          // what it is the total of, or nil
+}
+
+// A Sum is a core term added up for all the values of Each. It reads no variables but those of that
+// instance, and changes only in events that name the instance. It is 0 for all but finitely many.
+type Sum struct {
+	Each *logic.Symbol
+	Key  *logic.Symbol // stands in the term for the key of the variable, which is then a Map; or nil
+	Term *logic.Expr
+	Span syntax.Span
+}
+
+// At returns the term for one instance, and for the key if there is one.
+func (s *Sum) At(instance *logic.Expr, key ...*logic.Expr) *logic.Expr {
+	return logic.Put(s.Term, []*logic.Symbol{s.Each, s.Key}[:1+len(key)], append([]*logic.Expr{instance}, key...))
+}
+
+// Over returns the total for these instances.
+func (s *Sum) Over(instances []*logic.Expr, key ...*logic.Expr) *logic.Expr {
+	terms := []*logic.Expr{logic.Integer(0)}
+	for _, instance := range instances {
+		terms = append(terms, s.At(instance, key...))
+	}
+	return logic.Chain(logic.OpAdd, terms)
+}
+
+// Changers returns the transitions that may change a term of the sum.
+func (s *System) Changers(sum *Sum) (all []*Transition) {
+	for _, m := range s.Machines {
+		for _, t := range m.Transitions {
+			if slices.ContainsFunc(Written(t.Body), func(v *Var) bool { return sum.Term.Mentions(v.Symbols()...) }) {
+				all = append(all, t)
+			}
+		}
+	}
+	return all
 }
 
 // Keyed reports whether v is an array, a map or a set.
@@ -175,7 +253,8 @@ type SystemClaim struct {
 	// The parts of the claim's formula, core but for the statements. Package symbolic fills them in.
 	Checks   []Check
 	Relied   []*Procedure  // of a Modular claim: those whose contracts it takes for true
-	Claimed  *logic.Expr   // Property, as it is read under the system's fairness
+	Claimed  *logic.Expr   // Property, as it is read under the system's fairness, and with instances left to be born
+	Counts   bool          // it may matter that a life cycle has more instances than a run names
 	OfSteps  int           // how many of Checks are those of the transitions, which come first
 	Start    *logic.Expr   // what holds in the first state
 	Moves    *logic.Expr   // always: each step is one of Steps

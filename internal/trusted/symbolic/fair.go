@@ -98,7 +98,7 @@ func inevitable(system *spec.System, exit *logic.Expr, strongly bool, body func(
 }
 
 // FairStep returns those of an event's arguments that are not numbers, and says
-// that with some numbers for the others it is enabled, and that it has just been done.
+// that with some numbers for the others it is enabled, and that it has just been done, alone or not.
 func FairStep(system *spec.System, event *spec.Event) (instances []*logic.Symbol, enabled, done *logic.Expr) {
 	var numbers []*logic.Symbol
 	for _, arg := range event.Args {
@@ -108,5 +108,11 @@ func FairStep(system *spec.System, event *spec.Event) (instances []*logic.Symbol
 			instances = append(instances, arg)
 		}
 	}
-	return instances, logic.Exists(numbers, Enabled(system, nil, event)), logic.Exists(numbers, Exactly(event))
+	done = Exactly(event)
+	for _, other := range system.Events {
+		if other != event && slices.ContainsFunc(other.Acts(), func(act *logic.Expr) bool { return act.Symbol() == event.Action }) {
+			done = logic.New(logic.OpContains, event.Acts()...)
+		}
+	}
+	return instances, logic.Exists(numbers, Enabled(system, nil, event)), logic.Exists(numbers, done)
 }

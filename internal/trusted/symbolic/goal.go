@@ -58,6 +58,7 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 		next := logic.Next(logic.Or(c.Steps...))
 		c.Start, c.Moves, c.Runs = start, logic.Always(next), logic.Always(logic.And(next, logic.And(c.Offers...)))
 		c.Claimed, _ = Fairly(c.System, Core(c.Property))
+		supply(c)
 		goal = logic.Implies(logic.And(start, c.Runs), c.Claimed)
 		if safe != logic.True {
 			goal = logic.And(logic.Implies(logic.And(start, c.Moves), logic.Always(safe)), goal)

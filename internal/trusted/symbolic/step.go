@@ -51,7 +51,7 @@ func (c *Compiler) Event(system *spec.System, event *spec.Event) *logic.Expr {
 		for _, signal := range system.Signals {
 			all = append(all, logic.Conditional(sent[signal], logic.Sequence(phase(signal, true)), logic.Skip))
 		}
-		return logic.Sequence(all...)
+		return logic.Sequence(append(all, summing(f, system, event))...)
 	})
 }
 
@@ -160,7 +160,7 @@ func Initial(system *spec.System) *logic.Expr {
 					return logic.Equal(logic.Ref(symbol, args...), Core(value))
 				})
 			}
-			all = logic.And(all, Sized(v))
+			all = logic.And(all, Sized(v), bounded(v))
 			if v.Initial != nil {
 				all = logic.And(all, has(v.Value, v.Initial))
 			}
@@ -177,10 +177,7 @@ func Initial(system *spec.System) *logic.Expr {
 
 // Exactly says that the step into this state was the event, with its own constants for arguments.
 func Exactly(event *spec.Event) *logic.Expr {
-	if event.Action == nil {
-		return logic.New(logic.OpExactly)
-	}
-	return logic.New(logic.OpExactly, logic.Ref(event.Action, logic.Refs(event.Args)...))
+	return logic.New(logic.OpExactly, event.Acts()...)
 }
 
 // Alone returns the step that is the event, with its own constants for arguments.

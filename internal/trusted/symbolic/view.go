@@ -56,11 +56,7 @@ func (v View) done(condition *logic.Expr) *logic.Expr {
 		wanted[i] = action.Map(View{Now: v.Before}.Read)
 	}
 	for _, o := range v.Step {
-		var step []*logic.Expr
-		if o.Action != nil {
-			step = append(step, logic.Ref(o.Action, o.Args...))
-		}
-		found = logic.Or(found, logic.And(o.When, spec.Matches(condition.Op(), wanted, step)))
+		found = logic.Or(found, logic.And(o.When, spec.Matches(condition.Op(), wanted, spec.Acts(o.Action, o.Args))))
 	}
 	return found
 }
