@@ -70,8 +70,8 @@ func (q *inquiry) aboutProcedure(p *spec.Procedure) string {
 		required = append(required, symbolic.Sized(v))
 	}
 	ends := logic.True // some run comes to the end, for all that the proof knows
-	if p.Entry == nil {
-		ends = logic.Execute(nil, symbolic.NewCompiler(logic.Constant, map[string]int{}).Verify(p).Arg(1)).Known
+	if i := slices.Index(q.claim.System.Procedures, p); i >= 0 {
+		ends = q.claim.System.Ends[i]
 	}
 	endless := q.impossible(append(required, ends)...)
 	if endless && q.impossible(required...) {

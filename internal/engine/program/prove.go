@@ -25,6 +25,9 @@ const (
 // work is what Z3 may spend on one question.
 var work = [...]smt.Work{easy: 50, hard: 500, utmost: 1500}
 
+// workForCheck is what each check adds to the work for a question about all of them.
+const workForCheck = 2
+
 // A prover takes a claim's formula apart until Z3 settles each part. What it has proved stays from one attempt to the next.
 type prover struct {
 	derive.Builder
@@ -81,7 +84,14 @@ func Usable(laws []logic.Law) (usable formulas) {
 // attempt returns what stands in the way of a proof, or nil.
 func (p *prover) attempt(e effort) *gap {
 	if e == easy && len(p.checks) > 1 { // one question costs less than many
-		if step, open := p.ask(nil, p.goal, work[easy]); open == nil {
+		enough := work[easy] + workForCheck*smt.Work(len(p.checks))
+		step, proved := p.byBounds(nil, p.goal, enough)
+		if !proved {
+			var open *gap
+			step, open = p.ask(nil, p.goal, enough)
+			proved = open == nil
+		}
+		if proved {
 			p.results[question{logic.True, p.goal}] = result{step: step}
 		}
 	}

@@ -39,6 +39,15 @@ type Frame struct {
 
 // Covers is [Location.Covers] for a variable and all the locations.
 func (f Frame) Covers(read func(*logic.Expr) *logic.Expr, v *Var, keys []*logic.Expr) *logic.Expr {
+	return f.covers(read, v, keys, true)
+}
+
+// Covers is [Frame.Covers], but leaves out new objects if the procedure makes none.
+func (p *Procedure) Covers(read func(*logic.Expr) *logic.Expr, v *Var, keys []*logic.Expr) *logic.Expr {
+	return p.covers(read, v, keys, v.Heap != nil && (p.cycle == nil || slices.Contains(p.Changes(), v.Heap.Allocated)))
+}
+
+func (f Frame) covers(read func(*logic.Expr) *logic.Expr, v *Var, keys []*logic.Expr, makes bool) *logic.Expr {
 	if !v.Framed() || v.Heap != nil && !f.Framed {
 		return logic.True
 	}
@@ -53,7 +62,7 @@ func (f Frame) Covers(read func(*logic.Expr) *logic.Expr, v *Var, keys []*logic.
 		}
 		covered = logic.Or(covered, here)
 	}
-	if v.Heap != nil && v.Keyed() {
+	if makes && v.Heap != nil && v.Keyed() {
 		covered = logic.Or(covered, logic.New(logic.OpLess, read(v.Heap.Allocated.At()), keys[0]))
 	}
 	return covered

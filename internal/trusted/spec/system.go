@@ -252,6 +252,7 @@ type SystemClaim struct {
 
 	// The parts of the claim's formula, core but for the statements. Package symbolic fills them in.
 	Checks   []Check
+	Ends     []*logic.Expr // for each of Procedures, what its proof knows at its end
 	Relied   []*Procedure  // of a Modular claim: those whose contracts it takes for true
 	Claimed  *logic.Expr   // Property, as it is read under the system's fairness, and with instances left to be born
 	Counts   bool          // it may matter that a life cycle has more instances than a run names

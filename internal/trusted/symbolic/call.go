@@ -196,8 +196,8 @@ func (c *Compiler) ByContract(f *Frame) *logic.Expr {
 	if p.Result != nil {
 		changed = append(changed, p.Result)
 	}
-	forget := c.forget(alone, changed)
-	return logic.Sequence(d.asserted(), assume(f.ensuredBy(forget)), forget, assume(View{Now: f.naming(nil)}.apply(typed(changed))))
+	forget, known := c.forget(alone, changed)
+	return logic.Sequence(d.asserted(), assume(f.ensuredBy(forget)), forget, assume(known))
 }
 
 // everyEntry says that a claim holds of all the keys of v.

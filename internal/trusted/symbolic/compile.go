@@ -256,11 +256,16 @@ func put(v *spec.Var, keys []*logic.Expr, value *logic.Expr) *logic.Expr {
 	return assign(target, value)
 }
 
-// forget gives new values to those entries of the variables that the frame may write.
-func (c *Compiler) forget(f *Frame, vars []*spec.Var) *logic.Expr {
+// forget gives new values to those entries of the variables that the frame may write. It also returns what their
+// types say afterwards. That is said of all the new entries of the heap, so it does not grow with each call.
+func (c *Compiler) forget(f *Frame, vars []*spec.Var) (update, known *logic.Expr) {
 	var updates []*logic.Expr
+	after := f.naming(nil)
 	for _, v := range vars {
 		actual, fresh := f.actual(v), c.Fresh(v)
+		if v.Heap != nil && v.Keyed() {
+			after = after.With(fresh...)
+		}
 		for i, symbol := range v.Symbols() {
 			if v.Shape == spec.Array && symbol == v.Size {
 				continue
@@ -282,5 +287,5 @@ func (c *Compiler) forget(f *Frame, vars []*spec.Var) *logic.Expr {
 			}))
 		}
 	}
-	return logic.Parallel(updates...)
+	return logic.Parallel(updates...), View{Now: after}.apply(typed(vars))
 }

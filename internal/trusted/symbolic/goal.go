@@ -21,7 +21,7 @@ import (
 func Goal(c *spec.SystemClaim) *logic.Expr {
 	used := map[string]int{}
 	pending, goal := slices.Clone(c.Procedures), logic.True
-	c.Checks, c.Relied, c.Programs, c.Steps, c.Offers = nil, nil, nil, nil, nil
+	c.Checks, c.Ends, c.Relied, c.Programs, c.Steps, c.Offers = nil, nil, nil, nil, nil, nil
 	rely := func(k *Compiler) {
 		for _, p := range k.Relied {
 			if c.Modular {
@@ -67,7 +67,8 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 	for i := 0; i < len(pending); i++ {
 		k := NewCompiler(logic.Constant, used)
 		correct := k.Verify(pending[i])
-		goal, c.Checks = logic.And(goal, correct), append(c.Checks, k.Checks(logic.Execute(nil, Asserting(correct)))...)
+		x := logic.Execute(nil, Asserting(correct))
+		goal, c.Checks, c.Ends = logic.And(goal, correct), append(c.Checks, k.Checks(x)...), append(c.Ends, x.Known)
 		rely(k)
 	}
 	return goal

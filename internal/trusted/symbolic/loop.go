@@ -14,7 +14,8 @@ func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
 	written := slices.DeleteFunc(spec.Written(loop.Body), func(v *spec.Var) bool { return v.Heap != nil && v == v.Heap.Thrown })
 	limiting := f.limit(loop, written)
 	invariant := c.checklist().all(f, spec.InvariantKept, loop.Invariants).defined(f, loop.Span, loop.Value).named("invariant")
-	forget, progress := c.forget(f, written), c.checklist()
+	forget, known := c.forget(f, written)
+	progress := c.checklist()
 	if d := loop.Decreases; d != nil {
 		var first []*logic.Expr
 		measure := f.view.all(d.Terms)
@@ -26,7 +27,6 @@ func (c *Compiler) byInvariant(f *Frame, loop *spec.Statement) *logic.Expr {
 	} else if !f.diverges() {
 		progress.add(spec.Decreases, loop.Span, logic.Never)
 	}
-	known := f.Read(typed(written))
 	body := c.Block(f, loop.Body)
 	if known != logic.True {
 		body = logic.Sequence(assume(known), body)
