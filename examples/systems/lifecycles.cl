@@ -16,8 +16,6 @@ system paper {
     Working -> OverWorked: marry(this, ?q) | marry(?q, this) when q != this { partner := q }
     Single -> Working: hire(this, ?c) { employer := c }
     Married -> OverWorked: hire(this, ?c) { employer := c }
-
-    invariant mutual: wed(this) => wed(partner) and partner.partner = this and partner != this
   }
 
   lifecycle Company {

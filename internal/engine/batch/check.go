@@ -80,7 +80,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		script := t.runScript(ctx, decider, evidence)
 		found, instance, o.Gap, o.Tree = script.Outcome, script.Instance, script.Gap, script.Tree
 		if t.claim.System != nil && found.Theorem == nil {
-			o.acceptRun(ctx, decider, system.Refute(ctx, decider, t.unit.Module, t.claim).Run, evidence)
+			o.acceptRun(ctx, decider, system.Refute(ctx, decider, t.unit.Module, t.claim), evidence)
 		} else if t.claim.Target != nil && found.Theorem == nil {
 			_, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
 			o.acceptBreach(ctx, run, evidence)
@@ -96,7 +96,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		o.acceptRun(ctx, decider, run, evidence)
 	case t.claim.System != nil:
 		settled := system.Settle(ctx, decider, t.unit.Module, t.claim)
-		found = settled.Outcome
+		found, o.Invariants = settled.Outcome, settled.Found
 		o.acceptRun(ctx, decider, settled.Run, evidence)
 	case t.claim.Target != nil:
 		settled, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())

@@ -38,10 +38,11 @@ type Result struct {
 	VacuityOpen bool
 
 	// If the [Result.Goal] is valid:
-	Theorem *sequent.Theorem
-	Proof   sequent.Proof // only with [Options.KeepProofs]
-	Steps   int
-	Tree    *calculus.Node // of its script, if that has been run; only with [Options.KeepProofs]
+	Theorem    *sequent.Theorem
+	Proof      sequent.Proof // only with [Options.KeepProofs]
+	Steps      int
+	Invariants []*logic.Expr  // that were found for a system, and that the user has not stated
+	Tree       *calculus.Node // of its script, if that has been run; only with [Options.KeepProofs]
 
 	// If it is not:
 	Countermodel *model.Countermodel

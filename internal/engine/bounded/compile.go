@@ -71,7 +71,6 @@ func (c *compiler) rounds(f *symbolic.Frame, loop *spec.Statement) *logic.Expr {
 func (c *compiler) invoke(f *symbolic.Frame) *logic.Expr {
 	if p := f.Procedure; !p.Abstract {
 		if c.nested[p] == c.w.depth || c.w.ctx.Err() != nil {
-			c.w.recurses = true
 			return logic.New(logic.OpAssume, logic.Never)
 		}
 		c.nested[p]++

@@ -6,6 +6,7 @@ package bounded
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -26,10 +27,7 @@ type bound struct {
 }
 
 // The rounds, in the order in which they have found most faults soonest.
-var (
-	forProcedures = []bound{{2, 2, 3, 2, 0}, {3, 4, 5, 4, 0}, {3, 3, 12, 6, 0}}
-	forSystems    = []bound{{2, 2, 3, 2, 10}, {3, 3, 4, 3, 7}, {1, 2, 3, 2, 24}}
-)
+var bounds = []bound{{2, 2, 3, 2, 10}, {3, 3, 4, 3, 7}, {1, 2, 3, 2, 24}}
 
 // theoremSteps bounds the runs that no `refute` asks for, since each further step takes several times as long.
 const theoremSteps = 10
@@ -39,6 +37,7 @@ type Result struct {
 	Run     *concrete.Run
 	Story   *concrete.Story
 	Reached string // a phrase that follows "no run", or ""
+	Cut     bool   // more work would take it further
 }
 
 // A Plan narrows the search among the runs of a system. The zero Plan does not.
@@ -54,13 +53,7 @@ const ShortSteps = 5
 // Search goes on until it finds a run, reaches its bounds, or the context ends.
 func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session, plan Plan) Result {
 	s := &search{ctx: ctx, module: module, claim: claim, solver: solver, plan: plan}
-	if claim.System.Property == nil {
-		if s.procedures(true) {
-			s.procedures(false)
-		}
-		return s.Result
-	}
-	for _, b := range forSystems {
+	for _, b := range bounds {
 		if claim.Kind != spec.Refute {
 			b.steps = min(b.steps, theoremSteps)
 		}
@@ -96,7 +89,7 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 	}
 	problem := logic.And(logic.And(w.facts...), condition)
 	found, err := s.solver.SolveRoughly(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
-	s.tooHard = err != nil
+	s.tooHard, s.Cut = err != nil, s.Cut || errors.Is(err, smt.ErrWork)
 	if found.Unsat || s.tooHard {
 		return found.Unsat
 	}
@@ -164,35 +157,6 @@ func (s solution) answer(a answer) concrete.Answer {
 		}
 	}
 	return told
-}
-
-// procedures goes through all the bounds. It reports whether haste may have made it miss a run.
-func (s *search) procedures(hasty bool) (guessed bool) {
-	for _, b := range forProcedures {
-		complete, recurses := true, false
-		for _, p := range s.claim.System.Procedures {
-			w := newWorld(s.ctx, s.module, s.claim, b)
-			w.hasty = hasty
-			complete = s.procedure(w, p) && !w.guessed && complete
-			recurses, guessed = recurses || w.recurses, guessed || w.guessed
-			if s.Run != nil {
-				return false
-			}
-		}
-		if complete && b.entries >= s.best.entries {
-			s.best, s.Reached = b, fmt.Sprintf("with up to %d entries in an array and %d rounds of a loop", b.entries, b.rounds)
-			if recurses {
-				s.Reached += fmt.Sprintf(", and calls up to %d deep,", b.depth)
-			}
-		}
-	}
-	return guessed
-}
-
-func (s *search) procedure(w *world, p *spec.Procedure) (none bool) {
-	c := w.compiler()
-	statements := symbolic.Asserting(c.Verify(p))
-	return s.ctx.Err() == nil && s.find(w, c.faults(logic.Execute(c.unmade(nil), statements), logic.True), func(_ solution, run *concrete.Run) { run.Procedure = p.Name })
 }
 
 // A step is one of a run whose events are not known yet.

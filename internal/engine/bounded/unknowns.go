@@ -27,9 +27,6 @@ type world struct {
 	grounded   map[*logic.Expr]*logic.Expr
 	instant    *logic.Expr // no time passes in the run
 	empty      *logic.Expr // the sets that are not known are empty
-	recurses   bool        // calls have been cut off at the depth
-	hasty      bool        // an index is taken to be within its array, which spares Z3 the quantifier
-	guessed    bool        // and there has been such an index
 	answers    []answer
 	choices    []*logic.Expr // of the event of each step
 }
@@ -185,44 +182,14 @@ func (w *world) input(s *logic.Symbol, args []*logic.Expr) *logic.Expr {
 	return w.inputTable(s).at(args)
 }
 
-// rangeOf returns the values for which a quantifier is written out, or nil.
-func (w *world) rangeOf(e *logic.Expr) (values []*logic.Expr) {
-	switch {
-	case e.Op() != logic.OpForall:
-	case !e.Head().Sort.Numeric():
-		return w.members(e.Head().Sort)
-	case w.hasty && indexes(e.Arg(0), 0, map[*logic.Expr]bool{}):
-		w.guessed = true
-		for i := range w.entries {
-			values = append(values, logic.Integer(int64(i)))
-		}
-	}
-	return values
-}
-
-// indexes reports whether the variable of a quantifier that is so many binders away is the index of an array.
-func indexes(e *logic.Expr, binders int, seen map[*logic.Expr]bool) bool {
-	if e.Closed() || seen[e] {
-		return false
-	}
-	seen[e] = true
-	if s := e.Symbol(); s != nil && spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array && s == spec.VarOf(s).Value && slices.Contains(e.Args(), logic.Bound(binders, logic.Int)) {
-		return true
-	}
-	if e.Op().Binds() {
-		binders++
-	}
-	return slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return indexes(arg, binders, seen) })
-}
-
 // ground writes out the quantifiers over populations, and puts tables in place of inputs.
 func (w *world) ground(e *logic.Expr) *logic.Expr {
 	if w.grounded[e] != nil {
 		return w.grounded[e]
 	}
 	result := logic.True
-	if values := w.rangeOf(e); values != nil {
-		for _, member := range values {
+	if e.Op() == logic.OpForall && !e.Head().Sort.Numeric() {
+		for _, member := range w.members(e.Head().Sort) {
 			result = logic.And(result, w.ground(symbolic.Core(logic.Open(e, member))))
 		}
 	} else {

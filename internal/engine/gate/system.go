@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/internal/engine/program"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -18,7 +19,7 @@ import (
 func (g *Gate) firstState(ctx context.Context, s *spec.System, solver *smt.Session) *syntax.Error {
 	ctx, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
-	if never, _ := solver.Contradictory(ctx, append(system.Usable(g.module.Laws), symbolic.Initial(s))); never {
+	if never, _ := solver.Contradictory(ctx, append(program.Usable(g.module.Laws), symbolic.Initial(s))); never {
 		return syntax.Errorf(s.Decl.Span, "`%s` has no first state: its first values, `initially` conditions and the assumptions contradict each other", s.Name)
 	}
 	return nil
@@ -53,7 +54,7 @@ const contradictionWork = 15
 
 // impossible reports whether no state that the assumptions allow meets all the conditions.
 func (q *inquiry) impossible(conditions ...*logic.Expr) bool {
-	never, err := q.decider.Solver().Attempt(q.ctx, append(system.Usable(q.module.Laws), conditions...), contradictionWork)
+	never, err := q.decider.Solver().Attempt(q.ctx, append(program.Usable(q.module.Laws), conditions...), contradictionWork)
 	q.open = q.open || err != nil
 	return never
 }

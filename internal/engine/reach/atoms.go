@@ -124,7 +124,7 @@ func (s *solver) compare(l sat.Lit, e *logic.Expr, frame int) {
 
 // enumerate adds clauses about an equation between members of an enum, which the theory would give only one at a time.
 func (s *solver) enumerate(l sat.Lit, e *logic.Expr, frame int) {
-	const fewMembers = 8
+	const fewMembers, manyMembers = 8, 64
 	a, b, members := e.Arg(0), e.Arg(1), e.Arg(0).Sort().Values()
 	if a.IsLiteral() {
 		return
@@ -138,7 +138,7 @@ func (s *solver) enumerate(l sat.Lit, e *logic.Expr, frame int) {
 		return
 	}
 	term := placed{a, frame}
-	for _, other := range s.members[term] {
+	for _, other := range s.members[term][:min(len(s.members[term]), manyMembers)] {
 		s.clause(byTheory, l.Not(), other.Not())
 	}
 	if s.members[term] = append(s.members[term], l); len(s.members[term]) == len(members) {

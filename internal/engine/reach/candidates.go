@@ -1,27 +1,87 @@
 package reach
 
 import (
+	"context"
+	"math"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/safety"
 	"github.com/clprove/clprove/logic"
 )
 
+// Sift establishes those of some candidates that are invariants together. Z3 has the last
+// word on the stated ones, and the error is [ErrWork] if it had too little.
+func (e *Engine) Sift(ctx context.Context, stated, guesses []*logic.Expr) error {
+	all, known := e.scopes[0], len(e.scopes[0].invariants.all)
+	e.unsure, stated = false, logic.Operands(logic.OpAnd, logic.And(stated...))
+	err := e.attempt(ctx, math.MaxInt, func() {
+		e.sift(all, slices.Concat(stated, guesses), stated...)
+		for _, f := range slices.Backward(all.invariants.all[known:]) { // a guess that the others imply would only slow a proof
+			if !slices.Contains(stated, f.formula) {
+				s, needed := e.newSolver(&layer{index: &all.invariants}), true
+				f.level = -1
+				if e.briefly(firstShare/10, func() { needed = s.solve(s.lit(f.formula, 0).Not()) }); needed {
+					f.level = forever
+				}
+				s.release()
+			}
+		}
+	})
+	if err == nil && e.unsure {
+		return ErrWork
+	}
+	return err
+}
+
+// Invariants returns those that have been established, the earliest first.
+func (e *Engine) Invariants() (all []*logic.Expr) {
+	for _, f := range e.scopes[0].invariants.all {
+		if e.scopes[0].established[f.formula] && f.level >= 0 {
+			all = append(all, f.formula)
+		}
+	}
+	return all
+}
+
+// Support returns the established invariants that some conditions need for every step to keep them. If it cannot tell, that is all.
+func (e *Engine) Support(ctx context.Context, conditions []*logic.Expr) []*logic.Expr {
+	needed := logic.Operands(logic.OpAnd, logic.And(conditions...))
+	for i := 0; i < len(needed); i++ {
+		s, open := e.anyStep(e.scopes[0], new(index)), true
+		if _ = e.attempt(ctx, firstShare, func() { open = s.solve(s.lit(needed[i], 1).Not()) }); open {
+			return e.Invariants()
+		}
+		for _, p := range s.blamed() {
+			if !p.layer.ofSteps {
+				needed = with(needed, p.formula)
+			}
+		}
+		s.release()
+	}
+	return slices.DeleteFunc(e.Invariants(), func(i *logic.Expr) bool { return !slices.Contains(needed, i) })
+}
+
 // sift establishes the largest set of some candidates that hold at the start and that each
 // step keeps together (Houdini). It reports whether there are any.
-func (e *Engine) sift(within *scope, candidates []*logic.Expr) (gained bool) {
+func (e *Engine) sift(within *scope, candidates []*logic.Expr, stated ...*logic.Expr) (gained bool) {
 	const mostWork = 3000 // for one candidate
-	fails := func(s *solver, candidate *logic.Expr, frame int) (fails bool) {
-		return !e.briefly(mostWork, func() { fails = s.solve(s.lit(candidate, frame).Not()) }) || fails
+	// holds also returns the facts on which that rests, with a nil fact for any.
+	holds := func(s *solver, candidate *logic.Expr, frame int, before *index) (used []premise, ok bool) {
+		defer s.release()
+		isStated, broken := slices.Contains(stated, candidate), true
+		answered := !(isStated && candidate.Has(logic.Quantifies)) && e.briefly(mostWork, func() { broken = s.solve(s.lit(candidate, frame).Not()) })
+		if answered && !broken {
+			return s.blamed(), true
+		}
+		sure := answered && !slices.ContainsFunc(s.nodes, func(n node) bool { return n.kind == quantifier })
+		return []premise{{}}, isStated && !sure && e.confirms(candidate, before)
 	}
 	var assumed index
 	for _, candidate := range logic.Operands(logic.OpAnd, safety.All(slices.DeleteFunc(slices.Clone(candidates), func(c *logic.Expr) bool { return c == logic.Never }))) {
 		if candidate.Present() && candidate != logic.True && !within.knows(candidate) {
-			start := e.firstState()
-			if !fails(start, candidate, 0) {
+			if _, ok := holds(e.firstState(), candidate, 0, nil); ok {
 				e.file(&assumed, &fact{formula: candidate, level: forever})
 			}
-			start.release()
 		}
 	}
 	users := map[*fact][]*fact{}
@@ -30,15 +90,13 @@ func (e *Engine) sift(within *scope, candidates []*logic.Expr) (gained bool) {
 		if f.level < 0 {
 			continue
 		}
-		s := e.anyStep(within, &assumed)
-		if fails(s, f.formula, 1) {
-			f.level, queue = -1, append(queue, users[f]...)
-		} else {
-			for _, p := range s.blamed() {
-				users[p.fact] = with(users[p.fact], f)
-			}
+		used, ok := holds(e.anyStep(within, &assumed), f.formula, 1, &assumed)
+		for i := 0; ok && i < len(used); i++ {
+			users[used[i].fact] = with(users[used[i].fact], f)
 		}
-		s.release()
+		if !ok {
+			f.level, queue, users[nil] = -1, append(append(queue, users[f]...), users[nil]...), nil
+		}
 	}
 	for _, f := range assumed.all {
 		if f.level >= 0 {

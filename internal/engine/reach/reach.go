@@ -23,11 +23,9 @@ import (
 // The reasons for having no answer, besides an [*smt.Undecided].
 var (
 	ErrTime        = errors.New("time ran out before a run or an invariant was found")
+	ErrWork        = errors.New("the search has had its share of the work")
 	ErrNoInvariant = errors.New("no run that breaks it was found, and no invariant that rules one out")
 )
-
-// errBudget says that a question has had its share of the work for now.
-var errBudget = errors.New("the work ran out")
 
 // Options are what an [Engine] may be told beyond the problem.
 type Options struct {
@@ -57,6 +55,11 @@ type Engine struct {
 	laws       index    // those that do not read the state before
 	complete   index    // what a step must obey for the laws to say all about it
 	scopes     []*scope // the first has no constraints of its own
+
+	commands  Commands              // if it was made of some
+	moves     map[*logic.Symbol]int // by the action that stands for each
+	positions map[*logic.Symbol]int // of their variables
+	unsure    bool                  // Z3 has run out of work on a candidate
 
 	ctx                  context.Context // of the present call
 	work, effort, budget int
@@ -184,7 +187,7 @@ func (e *Engine) spend(units int) {
 		bailout.With(ErrTime)
 	}
 	if e.work > e.budget {
-		bailout.With(errBudget)
+		bailout.With(ErrWork)
 	}
 }
 
@@ -216,16 +219,22 @@ func (e *Engine) briefly(work int, job func()) bool {
 
 // Check decides whether a core condition on one state holds in every run whose steps also obey some constraints.
 func (e *Engine) Check(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) Answer {
-	return e.checkAll(ctx, []*logic.Expr{safe}, e.scopeOf(step))[0]
+	return e.checkAll(ctx, []*logic.Expr{safe}, e.scopeOf(step), math.MaxInt)[0]
 }
 
 // CheckAll is [Engine.Check] for several conditions. They take turns, each with a growing amount of work.
 func (e *Engine) CheckAll(ctx context.Context, safe []*logic.Expr) []Answer {
-	return e.checkAll(ctx, safe, e.scopes[0])
+	return e.checkAll(ctx, safe, e.scopes[0], math.MaxInt)
 }
 
-func (e *Engine) checkAll(ctx context.Context, safe []*logic.Expr, within *scope) []Answer {
-	const firstShare, growth = 2000, 4
+// CheckWithin is [Engine.CheckAll] with about so much work for each condition.
+func (e *Engine) CheckWithin(ctx context.Context, safe []*logic.Expr, work int) []Answer {
+	return e.checkAll(ctx, safe, e.scopes[0], work)
+}
+
+const firstShare, growth = 2000, 4
+
+func (e *Engine) checkAll(ctx context.Context, safe []*logic.Expr, within *scope, mostWork int) []Answer {
 	answers, open := make([]Answer, len(safe)), map[int]*search{}
 	for share, first := firstShare, true; first || len(open) > 0; share, first = min(share*growth, math.MaxInt/growth), false {
 		for i, condition := range safe {
@@ -233,7 +242,7 @@ func (e *Engine) checkAll(ctx context.Context, safe []*logic.Expr, within *scope
 				open[i] = e.newSearch(within, condition)
 			}
 			if q := open[i]; q != nil {
-				if answers[i] = q.resume(ctx, share); answers[i].Reason != errBudget {
+				if answers[i] = q.resume(ctx, share); answers[i].Reason != ErrWork || share >= mostWork {
 					q.release()
 					delete(open, i)
 				}
@@ -265,7 +274,7 @@ func (q *search) resume(ctx context.Context, share int) (a Answer) {
 		})
 		a.Holds, q.stuck = a.Reason == nil && a.Run == nil, a.Reason == errStuck
 	}
-	if !q.stuck && (a.Reason != errBudget || q.path != nil) {
+	if !q.stuck && (a.Reason != ErrWork || q.path != nil) {
 		return a
 	}
 	work := share
@@ -273,7 +282,7 @@ func (q *search) resume(ctx context.Context, share int) (a Answer) {
 		work /= 4
 	}
 	a.Reason = q.attempt(ctx, work, func() { a.Run = q.deepen() })
-	if q.stuck && (a.Reason == ErrTime || a.Reason == errBudget && share >= lastShare) {
+	if q.stuck && (a.Reason == ErrTime || a.Reason == ErrWork && share >= lastShare) {
 		a.Reason = ErrNoInvariant
 	}
 	return a

@@ -16,7 +16,8 @@ type Run struct {
 	Constants []logic.Assignment
 	Elements  []*logic.Expr // the texts that it uses
 	States    []smt.StateValues
-	Shortest  bool // no run with fewer steps breaks the condition. It is false only if IC3 was overtaken
+	Moves     []int // if the engine is of [Commands]: the position of each that it takes
+	Shortest  bool  // no run with fewer steps breaks the condition. It is false only if IC3 was overtaken
 }
 
 // Value returns that of a variable, applied to literals, in a state.
@@ -139,6 +140,13 @@ func (s *solver) run(last int) *Run {
 		for _, p := range s.shape.places[at] {
 			if s.isNeeded(p.used) {
 				r.States[at.frame].Done = append(r.States[at.frame].Done, applied(at.symbol, p.args, 0))
+			}
+		}
+	}
+	for _, state := range r.States {
+		for _, action := range state.Done {
+			if move, is := s.moves[action.Symbol()]; is {
+				r.Moves = append(r.Moves, move)
 			}
 		}
 	}

@@ -153,6 +153,13 @@ func (s *solver) solve(goals ...sat.Lit) bool {
 	}
 }
 
+func (s *solver) each(goals []placed) (lits []sat.Lit) {
+	for _, goal := range goals {
+		lits = append(lits, s.lit(goal.expr, goal.frame))
+	}
+	return lits
+}
+
 // blames reports whether the last refutation rests on an assumption.
 func (s *solver) blames(l sat.Lit) bool { return slices.Contains(s.sat.Log.Lits(s.core), l.Not()) }
 

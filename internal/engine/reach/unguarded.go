@@ -63,7 +63,10 @@ func (s *solver) testPoints(all placed, terms []*logic.Expr, x *logic.Symbol) (p
 	case x.Sort.Finite():
 		return x.Sort.Values()
 	case !x.Sort.Numeric():
-		points = s.neededTerms(func(_, term *logic.Expr) bool { return term.Sort() == x.Sort })
+		triggers := s.triggers(all, x)
+		points = s.neededTerms(func(parent, term *logic.Expr, frame int) bool {
+			return term.Sort() == x.Sort && (triggers == nil || unknown(parent.Symbol()) && slices.Contains(triggers, s.cell(key{parent.Symbol(), parent.Op() == logic.OpOld}, frame, 1)))
+		})
 		if points == nil {
 			return []*logic.Expr{s.witness(label{"some'", x.Sort, 0})}
 		}
@@ -79,7 +82,7 @@ func (s *solver) testPoints(all placed, terms []*logic.Expr, x *logic.Symbol) (p
 		}
 	}
 	if functions != nil {
-		points = s.neededTerms(func(parent, term *logic.Expr) bool {
+		points = s.neededTerms(func(parent, term *logic.Expr, _ int) bool {
 			return slices.Contains(functions, parent.Symbol()) && x.Sort.Accepts(term.Sort())
 		})
 	}
@@ -91,6 +94,26 @@ func (s *solver) testPoints(all placed, terms []*logic.Expr, x *logic.Symbol) (p
 		return []*logic.Expr{logic.Integer(0)}
 	}
 	return points
+}
+
+// triggers returns the functions at whose arguments a variable of a quantifier matters, or nil if it may matter at any value.
+// One that gives a function its value matters only where that is read.
+func (s *solver) triggers(all placed, x *logic.Symbol) (cells []*cell) {
+	body, variable := s.block(all.expr).body, logic.Ref(x)
+	if s.commands.Moves == nil || s.thorough {
+		return nil
+	}
+	if body.Op() == logic.OpEqual && body.Has(logic.ReadsPast) && body.Arg(0).Op() == logic.OpRef && slices.Contains(body.Arg(0).Args(), variable) {
+		body = body.Arg(0)
+	} else if all.frame > 0 {
+		return nil
+	}
+	for e := range logic.Subexprs(body) {
+		if unknown(e.Symbol()) && slices.Contains(e.Args(), variable) {
+			cells = append(cells, s.cell(key{e.Symbol(), e.Op() == logic.OpOld}, all.frame, 1))
+		}
+	}
+	return cells
 }
 
 // around returns values of a sort at, beside and between some bounds.
@@ -113,12 +136,13 @@ func around(bounds []*logic.Expr, sort *logic.Sort) (points []*logic.Expr) {
 }
 
 // neededTerms returns the operands that are wanted, anywhere in the needed atoms.
-func (s *solver) neededTerms(wanted func(parent, term *logic.Expr) bool) (terms []*logic.Expr) {
+func (s *solver) neededTerms(wanted func(parent, term *logic.Expr, frame int) bool) (terms []*logic.Expr) {
+	s.effort += len(s.needed)
 	for _, l := range s.needed {
 		if n := s.node(l); n.cell != nil || n.kind == comparison {
 			walk(n.expr, func(parent *logic.Expr) bool {
 				for _, term := range parent.Args() {
-					if term.Closed() && wanted(parent, term) {
+					if term.Closed() && wanted(parent, term, n.frame) {
 						terms = with(terms, s.rigid(term, n.frame))
 					}
 				}

@@ -174,10 +174,7 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 			}
 		}
 	}
-	var lits []sat.Lit
-	for _, goal := range goals {
-		lits = append(lits, s.lit(goal.expr, goal.frame))
-	}
+	lits := s.each(goals)
 	s.spend(len(goals))
 	for ; s.solve(lits...); s.deepest++ {
 		if s.incomplete != s.pass {

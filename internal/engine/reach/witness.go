@@ -78,7 +78,11 @@ func (s *solver) name(term *logic.Expr, frame int) *logic.Expr {
 		at.frame = 0
 	}
 	if s.names[at] == nil {
-		w := s.fresh(term.Sort(), s.generationOf(term))
+		generation := s.generationOf(term)
+		if len(term.Args()) > 0 && term.Sort().Kind == logic.Opaque && term.Op() != logic.OpIte { // f(x), f(f(x)), … must end
+			generation++
+		}
+		w := s.fresh(term.Sort(), generation)
 		s.names[at], s.terms[w.Symbol()] = w, at
 	}
 	return s.names[at]

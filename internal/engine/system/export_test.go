@@ -11,7 +11,7 @@ import (
 // Prove looks only for a proof, with the usual effort.
 func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) decide.Outcome {
 	q := newInquiry(decider, nil, claim)
-	if _, err := q.strengthen(ctx, nil); err != nil {
+	if err := q.sift(ctx, nil, nil); err != nil {
 		return decide.Outcome{Reason: err}
 	}
 	found, _ := q.prove(ctx, byData, byInvariants, effortFor(claim.System))
@@ -22,7 +22,7 @@ func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) deci
 func ProveMisled(ctx context.Context, decider *decide.Decider, claim *spec.Claim, solver *smt.Session) decide.Outcome {
 	misled, _ := decide.New(nil, solver)
 	q := newInquiry(misled, nil, claim)
-	if _, err := q.strengthen(ctx, nil); err != nil {
+	if err := q.sift(ctx, nil, nil); err != nil {
 		return decide.Outcome{Reason: err}
 	}
 	q.ranker(byData)

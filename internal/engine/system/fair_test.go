@@ -96,7 +96,7 @@ func TestFairnessAgreesWithExploration(t *testing.T) {
 				t.Fatalf("this is %t:\n%s\nbut %+v gives %+v, %v", holds, text, run, story, err)
 			}
 		}
-		if !holds && system.Refute(t.Context(), decider, module, claim).Run != nil {
+		if !holds && system.Refute(t.Context(), decider, module, claim) != nil {
 			count["refuted"]++
 		}
 	}

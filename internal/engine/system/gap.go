@@ -2,16 +2,15 @@ package system
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/engine/program"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
-	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
 )
 
@@ -27,20 +26,6 @@ type gap struct {
 	atStart     bool
 	stuck       bool     // the goal is that an event is enabled
 	descent     *descent // the proof by a measure that the goal is part of, or nil
-}
-
-var troubles = [...]string{
-	spec.InBounds:       "nothing shows that `%s` stays within its arrays",
-	spec.NonZero:        "nothing shows that `%s` does not divide by zero",
-	spec.MayWrite:       "nothing shows that `%s` writes only what is assignable",
-	spec.Precondition:   "nothing shows that `%s` meets what its callee requires",
-	spec.Postcondition:  "the invariants and contracts are too weak to give `%s`",
-	spec.Asserted:       "the invariants and contracts are too weak to give `%s`",
-	spec.OneTransition:  "nothing shows that `%s` is never enabled together with an earlier transition",
-	spec.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called; give it a `requires` or a body",
-	spec.InvariantFirst: "the loop invariant `%s` need not hold when the loop is reached",
-	spec.InvariantKept:  "the loop invariant `%s` is false or too weak: one round need not keep it",
-	spec.Decreases:      "nothing shows that this ends: at `%s`, a `decreases` must be at least 0, and fall in each round or call",
 }
 
 // label names the gap for the `case` of a script.
@@ -63,7 +48,7 @@ func (g *gap) label() string {
 func (g *gap) trouble() string {
 	switch {
 	case g.check != nil:
-		return g.check.Span.Location() + ": " + fmt.Sprintf(troubles[g.check.Kind], concrete.Excerpt(g.check.Span))
+		return program.Trouble(g.check)
 	case g.name != "" && g.atStart:
 		return g.name + " need not hold at the start"
 	case g.name != "":
@@ -96,12 +81,12 @@ func (d *descent) trouble(stuck bool) string {
 }
 
 // explain says what is missing, and shows values for which it is.
-func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim, reason error) []string {
-	lines := []string{g.trouble()}
-	found, err := solver.Solve(ctx, []smt.State{{Formulas: with(g.given, logic.Not(g.goal))}})
+func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim) []string {
+	lines, denial := []string{g.trouble()}, with(g.given, logic.Not(g.goal))
+	found, err := withFewInstances(ctx, solver, claim.System.System, denial)
 	if err != nil || found.Unsat {
-		if !errors.Is(reason, sequent.ErrSideGoal) && !errors.Is(reason, context.DeadlineExceeded) {
-			lines = append(lines, reason.Error())
+		if holds, err := solver.Contradictory(ctx, denial); err != nil || holds {
+			return []string{"Z3 could not tell whether this is so: " + g.trouble()}
 		}
 		return lines
 	}
@@ -121,10 +106,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 			lines = append(lines, "  "+heading+strings.Join(slices.Compact(texts), ", "))
 		}
 	}
-	var own []*logic.Symbol
-	if claim.System.System != nil {
-		own = symbolic.StateSymbols(claim.System.System)
-	}
+	own := symbolic.StateSymbols(claim.System.System)
 	ofDesign := func(a logic.Assignment) bool {
 		s := a.Target.Symbol()
 		return spec.VarOf(s) != nil && !strings.HasSuffix(s.Name, ".count") || slices.Contains(own, s)
@@ -161,4 +143,28 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 		advice += "; or else state a measure with `decreases`"
 	}
 	return append(lines, advice)
+}
+
+// withFewInstances looks for a model with as few instances as will do, since each is shown.
+func withFewInstances(ctx context.Context, solver *smt.Session, system *spec.System, given formulas) (smt.Solution, error) {
+	const most, little = 4, 100
+	for n := 1; n <= most; n++ {
+		few := logic.True
+		for _, m := range system.Machines {
+			if m.This != nil && m.This.Sort.Kind == logic.Opaque {
+				among := logic.Never
+				for range n {
+					among = logic.Or(among, logic.Equal(logic.Ref(m.This), logic.Ref(&logic.Symbol{Name: "one", Kind: logic.Witness, Sort: m.This.Sort})))
+				}
+				few = logic.And(few, logic.Forall([]*logic.Symbol{m.This}, among))
+			}
+		}
+		if few == logic.True {
+			break
+		}
+		if found, err := solver.Solve(smt.Allowing(ctx, little), []smt.State{{Formulas: with(given, few)}}); err == nil && !found.Unsat {
+			return found, err
+		}
+	}
+	return solver.Solve(ctx, []smt.State{{Formulas: given}})
 }

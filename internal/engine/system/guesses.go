@@ -4,56 +4,49 @@ import (
 	"context"
 	"slices"
 
+	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
 
-// maxGuesses bounds those about instances, each of which costs Z3 a query for each event.
+// maxGuesses bounds those about instances.
 const maxGuesses = 150
 
-// guess looks for a proof by guessed invariants.
+// guess looks for a proof by linear equations, the states that can be listed, and what often holds of instances.
 func (q *inquiry) guess(ctx context.Context) {
-	if q.guessed(ctx) {
-		q.anew(ctx)
-	}
-}
-
-// guessed tries, once, linear equations, the states that can be listed, and what often holds of instances. It reports whether any was an invariant.
-func (q *inquiry) guessed(ctx context.Context) bool {
-	if q.hasGuessed {
-		return false
-	}
 	c := q.claim.System
-	q.hasGuessed = true
-	shared := followed(c.System)
-	all, some := with(q.affine(ctx), reachable(c, shared)), formulas(nil)
+	var numbers, all, some formulas
+	for _, v := range c.System.Vars() {
+		if v.Owner.This == nil && v.Shape == spec.Set {
+			numbers = append(numbers, logic.Ref(v.Size))
+		} else if v.Owner.This == nil && v.Shape == spec.Scalar && v.Value.Sort.Numeric() {
+			numbers = append(numbers, logic.Ref(v.Value))
+		}
+	}
+	q.cut = q.engine.Equate(ctx, numbers, reachWork*int(q.work)) == reach.ErrWork
+	_ = q.engine.List(ctx, controls(c.System), shared(c.System)) // the sifting meets the same error
 	for _, m := range c.System.Machines {
 		all = append(all, floors(c.System, m)...)
 		if m.This != nil && m.Control != nil {
-			every, exists := aboutInstances(m, shared)
-			all, some = append(all, every...), append(some, exists...)
+			every, exists := aboutInstances(m, shared(c.System))
+			all, some = append(all, every...), append(some, aboutLinks(c.System, m)...)
+			if concrete.Live(c) {
+				some = append(some, exists...)
+			}
 		}
 	}
-	grew, _ := q.strengthen(ctx, all[:min(len(all), maxGuesses)])
-	if concrete.Live(c) && len(some) > 0 { // apart, since Z3 is slower beside these
-		more, _ := q.strengthen(ctx, some[:min(len(some), maxGuesses)])
-		grew = grew || more
+	known := q.invariants
+	if q.sift(ctx, all[:min(len(all), maxGuesses)], nil) == nil && some != nil {
+		_ = q.sift(ctx, nil, some[:min(len(some), maxGuesses)])
 	}
-	return grew
-}
-
-// anew looks for a proof by invariants that have grown. What then stands in its way is the better reason.
-func (q *inquiry) anew(ctx context.Context) {
-	if again, gap := q.prove(ctx, byControl, byInvariants, effortFor(q.claim.System)); ctx.Err() == nil {
-		q.proved, q.gap = again, gap
-	}
+	q.improve(ctx, known)
 }
 
 // aboutInstances guesses how the instances of a machine stand to each other and to the shared
 // variables, as those of a lock do: what holds of every instance, and that some instance exists.
-func aboutInstances(m *spec.Machine, shared []*spec.Var) (every, exists formulas) {
+func aboutInstances(m *spec.Machine, shared []*logic.Symbol) (every, exists formulas) {
 	other, n := &logic.Symbol{Name: "other", Kind: logic.Constant, Sort: m.This.Sort}, &logic.Symbol{Name: "n", Kind: logic.Constant, Sort: logic.Int}
 	this := []*logic.Symbol{m.This}
 	of := func(v *spec.Var) *logic.Expr { return logic.Ref(v.Value, v.Own()...) }
@@ -73,12 +66,12 @@ func aboutInstances(m *spec.Machine, shared []*spec.Var) (every, exists formulas
 		add(logic.And(in, ofOther(in)), same)
 	}
 	for _, v := range shared {
-		switch v.Value.Sort {
+		switch v.Sort {
 		case logic.Int:
-			counters = append(counters, of(v))
+			counters = append(counters, logic.Ref(v))
 		case logic.Bool:
 			for _, in := range states {
-				for _, flag := range []*logic.Expr{of(v), logic.Not(of(v))} {
+				for _, flag := range []*logic.Expr{logic.Ref(v), logic.Not(logic.Ref(v))} {
 					add(in, flag)
 					exists = append(exists, logic.Implies(flag, logic.Exists(this, in)))
 				}
@@ -105,4 +98,50 @@ func aboutInstances(m *spec.Machine, shared []*spec.Var) (every, exists formulas
 		}
 	}
 	return every, exists
+}
+
+// aboutLinks guesses that an instance which has noted another has noted one that has begun, is not itself, and has noted it in turn.
+func aboutLinks(system *spec.System, m *spec.Machine) (all formulas) {
+	this := logic.Ref(m.This)
+	for _, v := range m.Vars {
+		for _, target := range system.Machines {
+			if v.Shape != spec.Scalar || target.This == nil || target.Control == nil || target.This.Sort != v.Value.Sort {
+				continue
+			}
+			other := logic.Ref(v.Value, this)
+			facts := formulas{logic.Not(logic.Equal(logic.Ref(target.Control.Value, other), target.Control.Initial))}
+			if other.Sort() == this.Sort() {
+				facts = append(facts, logic.Not(logic.Equal(other, this)))
+			}
+			for _, back := range target.Vars {
+				if back.Shape == spec.Scalar && back.Value.Sort == this.Sort() {
+					facts = append(facts, logic.And(written(back, other), logic.Equal(logic.Ref(back.Value, other), this)))
+				}
+			}
+			for _, fact := range facts {
+				all = append(all, logic.Forall([]*logic.Symbol{m.This}, logic.Implies(written(v, this), fact)))
+			}
+		}
+	}
+	return all
+}
+
+// written says that an instance is in a control state to which it comes only by a transition that assigns to a variable.
+func written(v *spec.Var, instance *logic.Expr) *logic.Expr {
+	m, some := v.Owner, logic.Never
+	before := formulas{m.Control.Initial}
+	for i := 0; i < len(before); i++ {
+		in := symbolic.View{Now: logic.Store{}.With(logic.Term(m.Control.Value, before[i]))}
+		for _, t := range m.Transitions {
+			if t.To != nil && in.Read(t.Guard) != logic.Never && !slices.Contains(spec.Written(t.Body), v) {
+				before = including(before, logic.Ref(t.To))
+			}
+		}
+	}
+	for _, state := range m.Control.Value.Sort.Values() {
+		if !slices.Contains(before, state) && state.Symbol().Name != "end" {
+			some = logic.Or(some, logic.Equal(logic.Ref(m.Control.Value, instance), state))
+		}
+	}
+	return some
 }

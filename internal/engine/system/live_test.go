@@ -219,7 +219,7 @@ func TestLivenessAgreesWithExploration(t *testing.T) {
 			}
 		}
 		if walked {
-			if count["refuted"]++; system.Refute(t.Context(), decider, module, claim).Run == nil {
+			if count["refuted"]++; system.Refute(t.Context(), decider, module, claim) == nil {
 				t.Errorf("a short run breaks this, and the search finds none:\n%s", text)
 			}
 		}

@@ -56,7 +56,7 @@ type lookahead struct {
 	effects   map[*spec.Event]*effect
 }
 
-func newLookahead(ctx context.Context, c *spec.SystemClaim, invariants []invariant, effort effort, ranker *ranker) lookahead {
+func newLookahead(ctx context.Context, c *spec.SystemClaim, invariants formulas, effort effort, ranker *ranker) lookahead {
 	l := lookahead{
 		c, ctx, logic.True, map[*logic.Expr]bool{c.Runs: true, c.Moves: true}, effort, nil,
 		map[*logic.Expr]*logic.Expr{}, ranker, map[*logic.Expr]*logic.Expr{}, nil, map[*spec.Event]*effect{},
@@ -65,7 +65,7 @@ func newLookahead(ctx context.Context, c *spec.SystemClaim, invariants []invaria
 		l.events, l.outermost = c.System.Events, logic.Operands(logic.OpAnd, c.Claimed)
 	}
 	for _, i := range invariants {
-		l.invariant, l.settled[i.formula] = logic.And(l.invariant, i.formula), true
+		l.invariant, l.settled[i] = logic.And(l.invariant, i), true
 	}
 	return l
 }

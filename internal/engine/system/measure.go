@@ -2,6 +2,7 @@ package system
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -32,6 +33,7 @@ type ranker struct {
 	level     level
 	claimsAll bool // it claims the states that it has not ranked too, so that the proof fails at a step from one
 	known     map[*logic.Expr]*ranking
+	cut       bool // Z3 has had too little work for a question
 }
 
 // A level is how hard a ranker tries. Each costs several times as much as the one before, unless that has ranked all states.
@@ -243,7 +245,8 @@ func (g *guess) impossible(given, condition *logic.Expr) bool {
 	}
 	both := logic.And(given, condition)
 	if _, asked := g.answers[both]; !asked {
-		g.answers[both], _ = g.ranker.solver.Contradictory(g.ctx, with(g.ranker.laws, given, condition))
+		never, err := g.ranker.solver.Contradictory(g.ctx, with(g.ranker.laws, given, condition))
+		g.answers[both], g.ranker.cut = never, g.ranker.cut || errors.Is(err, smt.ErrWork)
 	}
 	if err := g.ctx.Err(); err != nil {
 		bailout.With(err)

@@ -20,10 +20,9 @@ type formulas = []*logic.Expr
 type prover struct {
 	derive.Builder
 	lookahead
-	laws       formulas
-	invariants []invariant
-	sides      map[int]*gap // by their positions in the proof
-	checks     map[*logic.Expr]*spec.Check
+	laws   formulas
+	sides  map[int]*gap // by their positions in the proof
+	checks map[*logic.Expr]*spec.Check
 
 	itemized bool // side goals list their hypotheses one by one, for people to read
 
@@ -36,9 +35,9 @@ type prover struct {
 	descent  *descent                 // the innermost, or nil
 }
 
-func newProver(ctx context.Context, c *spec.SystemClaim, ranker *ranker, invariants []invariant, effort effort) *prover {
+func newProver(ctx context.Context, c *spec.SystemClaim, ranker *ranker, invariants formulas, effort effort) *prover {
 	p := &prover{
-		laws: ranker.laws, invariants: invariants, sides: map[int]*gap{}, checks: map[*logic.Expr]*spec.Check{},
+		laws: ranker.laws, sides: map[int]*gap{}, checks: map[*logic.Expr]*spec.Check{},
 		descents: map[*logic.Expr]*descent{},
 	}
 	p.lookahead = newLookahead(ctx, c, invariants, effort, ranker)
@@ -243,16 +242,23 @@ func presentParts(e *logic.Expr) formulas {
 	return slices.DeleteFunc(parts, func(part *logic.Expr) bool { return part == logic.True || !part.Present() })
 }
 
-// byEvents proves after ⊢ goal, with one side goal for each event that may have been the step.
+// byEvents proves after ⊢ goal, with a side goal for each event that may have been the step, or for each group of many.
 func (p *prover) byEvents(after formulas, goal *logic.Expr, g gap) int {
 	if goal == logic.True {
 		return p.axioms[0]
 	}
-	var steps []int
-	for i, step := range p.Steps {
+	const together = 32
+	group, steps := 1, []int(nil)
+	if len(p.Steps) > together && !p.itemized && p.descent == nil && p.History == nil && !logic.And(goal, logic.And(after[1:]...)).Has(logic.Quantifies) {
+		group = together // each side goal repeats the invariants, and Z3 is quick to tell such plain events apart
+	}
+	for i := 0; i < len(p.Steps); i += group {
 		g.event = p.System.Events[i]
-		if step != logic.Never {
-			steps = append(steps, p.side(with(after[2:], step), goal, g))
+		if some := logic.Or(p.Steps[i:min(i+group, len(p.Steps))]...); some != logic.Never {
+			steps = append(steps, p.side(with(after[2:], some), goal, g))
+			if group > 1 {
+				steps = append(steps, p.parts(logic.Not(some))...)
+			}
 		}
 	}
 	return p.cut(after, goal, append(steps, p.whole(logic.Not(after[1]))...)...)

@@ -1,6 +1,7 @@
 package system_test
 
 import (
+	"bytes"
 	"context"
 	"math/rand/v2"
 	"os"
@@ -83,6 +84,8 @@ func TestSteppingGoesThroughTheEventsOfEachSystem(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		// `execute` looks for no invariant.
+		text = bytes.Replace(text, []byte("extends paper {"), []byte("extends paper { invariant forall p: Person. wed(p) => wed(p.partner) and p.partner.partner = p and p.partner != p"), 1)
 		stepped := 0
 		for _, r := range checked(t, theorem.ReplaceAllString(string(text), "$1\nproof\n  execute\n  all repeat step\n  all smt\nqed\n$3")) {
 			if r.Status != clprove.Holds {

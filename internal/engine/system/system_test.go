@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/clprove/clprove/internal/engine/decide"
+	"github.com/clprove/clprove/internal/engine/program"
 	"github.com/clprove/clprove/internal/engine/system"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/conduct"
@@ -54,7 +55,12 @@ func settle(t *testing.T, solver *smt.Session, module *spec.Module, claim *spec.
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	found := system.Settle(ctx, decider, module, claim)
+	var found system.Outcome
+	if claim.System.Property == nil {
+		found.Outcome, found.Run = program.Settle(ctx, decider, module, claim)
+	} else {
+		found = system.Settle(ctx, decider, module, claim)
+	}
 	if found.Verdict() == decide.Proved && !found.Theorem.Proves(claim.Formula) {
 		t.Fatalf("%s: the theorem is of another formula", claim.Name)
 	}
@@ -101,14 +107,12 @@ func TestWhatNoRunBreaksIsNeverRefuted(t *testing.T) {
 	const count = "procedure p(n: Int): Int requires n >= 0 ensures result = n { var i := 0\n while i < n "
 	for name, c := range map[string]struct{ text, want string }{
 		"weak loop invariant":          {count + "decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "too weak to give `result = n`"},
-		"false loop invariant":         {count + "invariant i <= n and i < 1 decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "one round need not keep it"},
+		"false loop invariant":         {count + "invariant i <= n and i < 1 decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "is false after a round"},
 		"late loop invariant":          {count + "invariant i = n decreases n - i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "when the loop is reached"},
 		"no decreases":                 {count + "invariant i <= n { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that this ends"},
-		"endless loop":                 {count + "invariant i <= n decreases n - i { i := i }\n return i }\ntheorem t: correct(p)", "nothing shows that this ends"},
-		"unbounded decreases":          {count + "invariant i <= n decreases -i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "nothing shows that this ends"},
-		"endless recursion":            {"procedure p(n: Int): Int ensures false decreases n { return p(n) }\ntheorem t: correct(p)", "nothing shows that this ends"},
-		"bottomless recursion":         {"procedure p(n: Int): Int ensures false decreases n { return p(n - 1) }\nprocedure q ensures false { p(1) }\ntheorem t: correct(q)", "nothing shows that this ends"},
-		"measure that the body raises": {"procedure p(a: array of Int) requires a.length > 0 and a[0] >= 0 ensures false decreases a[0] { a[0] := a[0] + 1; p(a) }\ntheorem t: correct(p)", "nothing shows that this ends"},
+		"unbounded decreases":          {count + "invariant i <= n decreases -i { i := i + 1 }\n return i }\ntheorem t: correct(p)", "is negative, or does not fall"},
+		"bottomless recursion":         {"procedure p(n: Int): Int ensures false decreases n { return p(n - 1) }\nprocedure q ensures false { p(1) }\ntheorem t: correct(q)", "is negative, or does not fall"},
+		"measure that the body raises": {"procedure p(a: array of Int) requires a.length > 0 and a[0] >= 0 ensures false decreases a[0] { a[0] := a[0] + 1; p(a) }\ntheorem t: correct(p)", "is negative, or does not fall"},
 		"impossible contract":          {"action a\nprocedure pick(n: Int): Int ensures 0 <= result and result < n\nsystem s { var x: Int = 0\n on a { x := pick(x) } }\ntheorem t: s |= <a>true", "can meet its contract"},
 		"unmet contract behind another": {`action go
 procedure below(a: array of Int, n: Int) ensures 0 <= a[0] and a[0] < n assignable a
@@ -132,6 +136,18 @@ theorem t: correct(p)`, "writes only what is assignable"},
 				t.Errorf("%v: %v", found.Verdict(), found.Reason)
 			}
 		})
+	}
+}
+
+func TestACallThatComesBackToItsStateIsRefuted(t *testing.T) {
+	for _, text := range []string{
+		"procedure p(n: Int) { var i := 0\n while i < n decreases n - i { i := i } }",
+		"procedure p(n: Int): Int ensures false decreases n { return p(n) }",
+	} {
+		module := load(t, text+"\ntheorem t: correct(p)")
+		if found := settle(t, newSolver(t), module, module.Claims[0]); found.Verdict() != decide.Refuted {
+			t.Errorf("%s: %v", text, found.Reason)
+		}
 	}
 }
 

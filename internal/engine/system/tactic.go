@@ -28,7 +28,7 @@ func isWhole(c *calculus.Call) bool {
 }
 
 // outline writes the proof that looks least far ahead and has no side goal that is plainly false, or else the plainest.
-func outline(c *calculus.Call, laws formulas, invariants []invariant) (plainest *prover) {
+func outline(c *calculus.Call, laws formulas, invariants formulas) (plainest *prover) {
 	claim, ranker := c.Claim(), newRanker(c.Decider().Solver(), laws, nesting)
 	ranker.given = measureGiven(c)
 	for effort := effortFor(claim.System); effort <= unfoldingAlways; effort++ {
@@ -47,16 +47,16 @@ func outline(c *calculus.Call, laws formulas, invariants []invariant) (plainest 
 	return plainest
 }
 
-func (p *prover) hasFalseGoal(ctx context.Context, solver *smt.Session) (found bool) {
-	within(ctx, shortAttempt, func(ctx context.Context) {
-		for i := 0; i < len(p.Proof) && !found; i++ {
-			if g := p.sides[i]; g != nil {
-				holds, err := solver.Contradictory(ctx, with(g.given, logic.Not(g.goal)))
-				found = err == nil && !holds
+func (p *prover) hasFalseGoal(ctx context.Context, solver *smt.Session) bool {
+	const little = 100
+	for i := range p.Proof {
+		if g := p.sides[i]; g != nil {
+			if holds, err := solver.Contradictory(smt.Allowing(ctx, little), with(g.given, logic.Not(g.goal))); err == nil && !holds {
+				return true
 			}
 		}
-	})
-	return found
+	}
+	return false
 }
 
 // measureGiven returns what the call has after `decreases`, or nil.
@@ -87,7 +87,7 @@ func execute(c *calculus.Call) calculus.Inference {
 		c.Fail("the invariants of a procedure stand at its loops")
 	}
 	q := newInquiry(decider, nil, claim)
-	if _, err := q.strengthen(c.Context(), nil); err != nil {
+	if err := q.sift(c.Context(), nil, nil); err != nil {
 		c.Fail("%v", err)
 	}
 	laws, invariants := q.laws, q.invariants
@@ -96,9 +96,7 @@ func execute(c *calculus.Call) calculus.Inference {
 		if !formula.Present() {
 			c.Fail("an invariant is a condition on one state, and `%s` is not", arg)
 		}
-		for _, part := range logic.Operands(logic.OpAnd, formula) {
-			invariants = append(invariants, invariant{formula: part})
-		}
+		invariants = append(invariants, logic.Operands(logic.OpAnd, formula)...)
 	}
 	p := outline(c, laws, invariants)
 	var inference calculus.Inference

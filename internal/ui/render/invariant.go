@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/engine/analysis"
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/network"
@@ -36,6 +37,52 @@ func (s Style) Invariant(w io.Writer, r analysis.Report) {
 			heading = ""
 		}
 	}
+}
+
+// foundInvariants writes those that the search has found for a system.
+func foundInvariants(r clprove.Result) (texts []string) {
+	for _, invariant := range r.Invariants {
+		texts = append(texts, notation.Print(r.File.Module.Semantics, clausal(r.File.Module.Semantics, invariant)))
+	}
+	return texts
+}
+
+// clausal writes a core condition as `forall x. A and B => C or D`, however its parts are nested.
+func clausal(s *logic.Semantics, e *logic.Expr) *logic.Expr {
+	each := func(op logic.Op, parts []*logic.Expr) *logic.Expr {
+		for i, part := range parts {
+			parts[i] = clausal(s, part)
+		}
+		return logic.Chain(op, parts)
+	}
+	bind := func(op logic.Op, all *logic.Expr, turn func(*logic.Expr) *logic.Expr) *logic.Expr {
+		x := all.Variable()
+		return logic.Bind(op, x, clausal(s, turn(logic.Open(all, logic.Ref(x)))))
+	}
+	switch {
+	case e.Op() == logic.OpForall:
+		return bind(logic.OpForall, e, func(body *logic.Expr) *logic.Expr { return body })
+	case e.Negated(logic.OpForall) != nil:
+		return bind(logic.OpExists, e.Arg(0), logic.Not)
+	case e.Op() == logic.OpAnd:
+		return each(logic.OpAnd, logic.Operands(logic.OpAnd, e))
+	case e.Negated(logic.OpAnd) == nil:
+		return notation.Sugar(s, e)
+	}
+	var given, options []*logic.Expr
+	for _, part := range logic.Operands(logic.OpAnd, e.Arg(0)) {
+		if part.Op() == logic.OpNot && (given != nil || part.Arg(0).Op() != logic.OpAnd || part.Arg(0).Arg(0).Op() != logic.OpNot) || part.Op() == logic.OpForall {
+			options = append(options, logic.Not(part))
+		} else {
+			given = append(given, part)
+		}
+	}
+	if given == nil {
+		return each(logic.OpOr, options)
+	} else if last := len(given) - 1; options == nil {
+		given, options = given[:last], []*logic.Expr{logic.Not(given[last])}
+	}
+	return logic.New(logic.OpImplies, each(logic.OpAnd, given), each(logic.OpOr, options))
 }
 
 func invariantTexts(r analysis.Report) (texts []string) {

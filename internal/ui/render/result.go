@@ -90,6 +90,12 @@ func (s Style) grounds(w io.Writer, r clprove.Result, detail Detail) {
 	}
 	if detail.Show && r.Proof != nil {
 		s.Outline(w, NewOutline(r))
+		for i, text := range foundInvariants(r) {
+			if i == 0 {
+				fmt.Fprintln(w, s.Faint("it uses these invariants, which can be pasted into the system:"))
+			}
+			fmt.Fprintln(w, "  invariant", syntax.Printable(text))
+		}
 	}
 	if detail.Show || r.Status != clprove.Holds {
 		s.witness(w, r)

@@ -30,6 +30,7 @@ type resultJSON struct {
 	Trusts      *Trust            `json:"trusts,omitempty"`
 	Instance    map[string]string `json:"instance,omitempty"`
 	Proof       *Outline          `json:"proof,omitempty"`
+	Invariants  []string          `json:"invariants,omitempty"`
 	witnessJSON
 }
 
@@ -55,7 +56,7 @@ func ResultsJSON(w io.Writer, results []clprove.Result, detail Detail) error {
 			}
 		}
 		if detail.Show && r.Proof != nil {
-			list[i].Proof = new(NewOutline(r))
+			list[i].Proof, list[i].Invariants = new(NewOutline(r)), foundInvariants(r)
 		}
 	}
 	return JSON(w, map[string][]resultJSON{"results": list})
