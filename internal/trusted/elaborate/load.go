@@ -189,7 +189,11 @@ func (u *unit) follow(decl syntax.Decl, name syntax.Ident) {
 			u.errorf(name.Span, "cannot read %s: %v", path, err)
 			return
 		}
-		target = u.parse(source)
+		if java.IsSource(path) {
+			target = u.importJava(source)
+		} else {
+			target = u.parse(source)
+		}
 	}
 	u.imports[decl] = target
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -55,6 +56,7 @@ type entity struct {
 	model     *spec.FiniteModel
 	system    *spec.System
 	procedure *spec.Procedure
+	method    *java.Method
 	semantics *logic.Semantics
 
 	finish   func(*reader) // fills in what the pointers lead to; nil once it has begun

@@ -38,6 +38,12 @@ func (r claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 		}
 	case goal.Op != syntax.Name || len(goal.Args) != 1 || goal.Qualifier != "" || r.names[key{values, goal.Text}] != nil:
 		return false
+	case goal.Text == "correct" && r.javaMethod(goal.Args[0].Span.Excerpt(), goal.Args[0].Span) != nil:
+		if claim.Kind != spec.Theorem && claim.Kind != spec.Refute || len(claim.Params) > 0 {
+			fail(goal.Span, "a claim about a method is a `theorem` or a `refute` without parameters")
+		}
+		r.javaMethod(goal.Args[0].Span.Excerpt(), goal.Args[0].Span).State(claim)
+		return true
 	case goal.Text == "correct":
 		claim.System = r.correct(goal.Args[0])
 	case goal.Text == "consistent":

@@ -2,8 +2,9 @@ package java
 
 import (
 	"errors"
-	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/java/parse"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -12,11 +13,11 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// claim gives a module a claim for each method of a file that has something to check, for each `accessible`, and for static initialisers.
-func (p *program) claim(module *spec.Module, file *parse.File, world string) {
+// lowerSubjects lowers what there is to check in the first file: its methods, its `accessible` clauses and its static initialisers.
+func (p *program) lowerSubjects() {
+	file := p.files[0]
 	var subjects []*procedure
 	var dependencies []dependency
-	methods := map[*procedure]*method{}
 	for _, class := range p.classes {
 		for _, c := range class.clauses(parse.Accessible) {
 			p.work, dependencies = 0, append(dependencies, p.dependency(class, c))
@@ -33,7 +34,6 @@ func (p *program) claim(module *spec.Module, file *parse.File, world string) {
 		for _, m := range class.methods {
 			if p.work = 0; m.Body != nil {
 				subjects = append(append(subjects, p.procedure(m, variant{})), p.readsOnly(m)...)
-				methods[m.variants[variant{}]] = m
 			}
 		}
 	}
@@ -49,13 +49,8 @@ func (p *program) claim(module *spec.Module, file *parse.File, world string) {
 		if made.refusal == nil {
 			made.refusal = p.obstacle(made)
 		}
-		if made.refusal == nil {
-			module.Procedures = append(module.Procedures, made.Procedure)
-		}
-		if m := methods[made]; m == nil || m.needsClaim() {
-			module.Claims = append(module.Claims, p.claimOf(made, world))
-		}
 	}
+	p.subjects = subjects
 }
 
 // needsClaim leaves out a method that has no contract and that is checked where it is used: a private one, a model method,
@@ -113,32 +108,41 @@ func (p *program) obstacle(made *procedure) error {
 	return nil
 }
 
-func (p *program) claimOf(made *procedure, world string) *spec.Claim {
-	claim := &spec.Claim{Name: made.Name, Kind: spec.Theorem, Span: made.Span, Formula: logic.Never}
-	if made.refusal != nil {
-		if claim.Refusal = made.refusal.Error(); errors.As(made.refusal, new(*syntax.Error)) {
-			refusal, _ := errors.AsType[*syntax.Error](made.refusal)
-			claim.Refusal = refusal.Span.Location() + ": " + refusal.Message
-		}
-		return claim
+// state gives a claim its formula, and lists what that takes for granted. Unless it is modular, it is also about all that the procedure relies on.
+func (p *program) state(claim *spec.Claim, made *procedure, modular bool) {
+	var names []string
+	for _, file := range p.files {
+		names = append(names, filepath.Base(file.Source.Name))
 	}
-	claim.System = &spec.SystemClaim{Procedures: []*spec.Procedure{made.Procedure}, Modular: true}
-	claim.Formula, claim.Trusts = symbolic.Goal(claim.System), []string{world}
+	trusts, subjects := []string{"that the only classes are those of " + strings.Join(names, ", ")}, []*spec.Procedure{made.Procedure}
 	if p.Integers == Math {
-		claim.Trusts = append(claim.Trusts, "that integers have no bounds (--integers math)")
+		trusts = append(trusts, "that integers have no bounds (--integers math)")
 	}
-	if made.Diverges {
-		claim.Trusts = append(claim.Trusts, "that it need not end (`diverges true`)")
-	}
-	for _, other := range made.reached(false) {
+	for _, other := range made.reached(!modular) {
+		checked := other == made || other.inline || !modular && (other.source == nil || other.source.Body != nil)
+		refusal, refused := errors.AsType[*syntax.Error](other.refusal)
 		switch {
-		case other == made || other.inline:
-			claim.Trusts = append(claim.Trusts, other.trusts...)
-		case other.Abstract:
-			claim.Trusts = append(claim.Trusts, fmt.Sprintf("the contract of %s, whose body is not checked", other.Name))
-		default:
-			claim.Trusts = append(claim.Trusts, "the contract of "+other.Name)
+		case checked && refused:
+			claim.Formula, claim.Refusal = logic.Never, refusal.Span.Location()+": "+refusal.Message
+			return
+		case checked && other.Diverges:
+			trusts = append(trusts, "that "+other.Name+" need not end (`diverges true`)")
+		case checked && other.source == nil && other != made:
+			subjects = append(subjects, other.Procedure)
+		case !checked && other.Abstract:
+			trusts = append(trusts, "the contract of "+other.Name+", whose body is not checked")
+		case !checked:
+			trusts = append(trusts, "the contract of "+other.Name)
+		}
+		if checked {
+			trusts = append(trusts, other.trusts...)
 		}
 	}
-	return claim
+	for _, m := range p.promises {
+		if m != made.source {
+			trusts = append(trusts, "that "+m.fullName()+" has the value that it ensures")
+		}
+	}
+	claim.System = &spec.SystemClaim{Procedures: subjects, Modular: modular}
+	claim.Formula, claim.Trusts = symbolic.Goal(claim.System), trusts
 }

@@ -67,9 +67,9 @@ func (m *method) fullName() string {
 }
 
 // declare learns the classes of the files, and their members.
-func (p *program) declare(files []*parse.File) {
+func (p *program) declare() {
 	declared := map[*parse.Class]*typ{}
-	for _, file := range append([]*parse.File{p.library}, files...) {
+	for _, file := range append([]*parse.File{p.library}, p.files...) {
 		for _, decl := range file.Classes {
 			c := &typ{sort: logic.Int, decl: decl, file: file, outer: declared[decl.Outer]}
 			c.Type = spec.Type{Name: decl.Name.Text, Binary: strings.TrimPrefix(file.Package+"."+decl.Name.Text, "."), Kind: spec.Reference}

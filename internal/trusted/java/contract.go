@@ -116,7 +116,7 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 	params := args[len(args)-len(m.params):]
 	for i, param := range m.Params {
 		if !m.class.nullable(param.Modifiers) {
-			p.require(spec.Condition{Formula: t.nonNull(params[i]), Span: param.Name.Span})
+			p.require(t.notNullable(params[i], param.Name.Text, param.Name.Span))
 		}
 	}
 	cases, ends := t.casesOf(m, args), logic.True
@@ -142,7 +142,7 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 		p.ensure(applies, b.outcome(p, ends)...)
 	}
 	if p.Result != nil && !m.constructor() && !slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.class.nullable(m.Modifiers) }) {
-		p.ensure(ends, spec.Condition{Formula: t.nonNull(valueOf(p.Result.At(), m.result)), Span: m.Result.Span})
+		p.ensure(ends, t.notNullable(valueOf(p.Result.At(), m.result), `\result`, m.Result.Span))
 	}
 	t.objectState(p, m, finally, &after, ends)
 	p.Frame, p.Decreases = t.frameFor(m, cases), t.measureOf(m, args)
@@ -169,15 +169,15 @@ func (b behaviour) outcome(p *procedure, ends *logic.Expr) []spec.Condition {
 	say := func(formula *logic.Expr, c *parse.Clause) {
 		all = append(all, provided(threw, spec.Condition{Formula: formula, Span: c.Span})...)
 	}
-	switch whole := (&parse.Clause{Span: b.Span}); {
-	case b.Behaviour == parse.Normal:
-		say(logic.Never, whole)
-	case b.Behaviour == parse.Exceptional:
-		all = append(all, spec.Condition{Formula: threw, Span: b.Span})
+	switch b.Behaviour {
+	case parse.Normal:
+		say(logic.Never, &parse.Clause{Span: implicit(b.Span, `signals_only \nothing`)})
+	case parse.Exceptional:
+		all = append(all, spec.Condition{Formula: threw, Span: implicit(b.Span, "exceptional_behavior")})
 	}
 	for i, e := range runtimeExceptions { // it is a fault in this case, though another expects it
 		if p.expected&^b.expects()&(1<<i) != 0 && b.Behaviour != parse.Normal && !b.mentionsExceptions() {
-			say(logic.Not(b.isA(exception, b.libraryClass(e.class))), &parse.Clause{Span: b.Span})
+			say(logic.Not(b.isA(exception, b.libraryClass(e.class))), &parse.Clause{Span: implicit(b.Span, "signals ("+e.class+") false")})
 		}
 	}
 	for _, c := range ofKind(b.Clauses, parse.SignalsOnly) {

@@ -14,6 +14,21 @@ func (t *translator) condition(c *parse.Clause) spec.Condition {
 	return spec.Condition{Formula: t.formula(c.Exprs[0]), Span: c.Span}
 }
 
+// implicit returns the place of a condition that JML leaves unwritten. Messages quote a condition, so its text is the given one.
+func implicit(at syntax.Span, text string) syntax.Span {
+	line, _ := at.Source.Position(at.Start)
+	before := at.Source.Text[at.Source.Line(line).Start:at.Start]
+	return syntax.Span{Source: &syntax.Source{Name: at.Source.Name, Text: before + text, LinesBefore: line - 1}, Start: len(before), End: len(before) + len(text)}
+}
+
+// notNullable is the condition for a declaration that is not `nullable`.
+func (t *translator) notNullable(v value, name string, at syntax.Span) spec.Condition {
+	if v.typ.element != nil && v.typ.element.reference() {
+		return spec.Condition{Formula: t.nonNull(v), Span: implicit(at, `\nonnullelements(`+name+")")}
+	}
+	return spec.Condition{Formula: t.nonNull(v), Span: implicit(at, name+" != null")}
+}
+
 func conjunction(conditions []spec.Condition) *logic.Expr {
 	all := logic.True
 	for _, c := range conditions {
@@ -58,7 +73,8 @@ func (t *translator) invariants() (all []spec.Condition) {
 	for _, f := range t.class.fields {
 		if f.variable != nil && f.typ.reference() && f.Modifiers.Has(parse.Static) != instance && !f.Modifiers.Has(parse.Model) && !t.class.nullable(f.Modifiers) {
 			v := t.reference(t.load(t.fieldOf(this.value, f, f.Name.Span)), f.Name.Span)
-			all = append(all, spec.Condition{Formula: logic.And(t.nonNull(v), t.fixedLength(f, v)), Span: f.Name.Span})
+			all = append(all, t.notNullable(v, f.Name.Text, f.Name.Span))
+			all = append(all, provided(logic.True, spec.Condition{Formula: t.fixedLength(f, v), Span: f.Name.Span})...)
 		}
 	}
 	for _, c := range t.class.clauses(parse.Invariant) {

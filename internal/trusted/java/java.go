@@ -7,7 +7,6 @@ package java
 import (
 	"cmp"
 	_ "embed"
-	"path/filepath"
 	"strings"
 	"sync"
 
@@ -42,7 +41,8 @@ type program struct {
 	Loader
 	heap            *spec.Heap
 	library         *parse.File
-	classes, types  []*typ // the latter with the arrays
+	files           []*parse.File // the first is the one that is checked
+	classes, types  []*typ        // the latter with the arrays
 	byName          map[string]*typ
 	arrays          map[*typ]*typ
 	elements        map[*typ]*spec.Var
@@ -51,6 +51,7 @@ type program struct {
 	namesInvariants bool // a specification has \inv or \invariant_for
 
 	procedures []*procedure // in the order in which they were finished
+	subjects   []*procedure // of the first file
 	lowering   []*method
 	promises   []*method // whose contracts give them their values in specifications
 	readsText  bool
@@ -58,32 +59,48 @@ type program struct {
 	work       int
 }
 
-// Load returns a module with the claims about the classes of a source.
+// Load returns a module with the claims about the classes of a source. Each takes the contracts of other methods for true.
 func (l Loader) Load(source *syntax.Source) (*spec.Module, error) {
 	module := &spec.Module{Source: source}
+	p, err := l.lower(source)
+	if err != nil {
+		return module, err
+	}
+	module.Warnings = p.files[0].Warnings
+	for _, made := range p.subjects {
+		if made.refusal == nil {
+			module.Procedures = append(module.Procedures, made.Procedure)
+		}
+		if made.source == nil || made.source.needsClaim() {
+			claim := &spec.Claim{Name: made.Name, Kind: spec.Theorem, Span: made.Span}
+			p.state(claim, made, true)
+			module.Claims = append(module.Claims, claim)
+		}
+	}
+	return module, nil
+}
+
+func (l Loader) lower(source *syntax.Source) (*program, error) {
 	if l.Integers, l.Folders = cmp.Or(l.Integers, Checked), cmp.Or(l.Folders, &Folders{}); l.Read == nil {
 		l.Read = syntax.ReadFile
 	}
 	file, err := parse.Source(source)
 	if err != nil {
-		return module, err
-	}
-	files, err := l.world(file)
-	if err != nil {
-		return module, err
+		return nil, err
 	}
 	p := &program{
 		Loader: l, heap: spec.NewHeap(), library: library(),
 		byName: map[string]*typ{}, arrays: map[*typ]*typ{}, elements: map[*typ]*spec.Var{}, literals: map[string]*spec.Var{},
 	}
-	var names []string
-	for _, f := range files {
-		p.namesInvariants, names = p.namesInvariants || f.Words[`\inv`] || f.Words[`\invariant_for`], append(names, filepath.Base(f.Source.Name))
+	if p.files, err = l.world(file); err != nil {
+		return nil, err
 	}
-	p.declare(files)
-	module.Warnings = file.Warnings
-	p.claim(module, file, "that the only classes are those of "+strings.Join(names, ", "))
-	return module, nil
+	for _, f := range p.files {
+		p.namesInvariants = p.namesInvariants || f.Words[`\inv`] || f.Words[`\invariant_for`]
+	}
+	p.declare()
+	p.lowerSubjects()
+	return p, nil
 }
 
 //go:embed library.java

@@ -219,7 +219,7 @@ func (t *translator) promised(m *method, args []value, otherwise error) value {
 					continue
 				}
 				for side, term := range e.Args {
-					if e.Args[1-side].Is(`\result`) && !term.Any(func(e *parse.Expr) bool { return e.Is(`\result`) || e.Is(m.Name.Text) && len(args) <= 1 }) {
+					if e.Args[1-side].Is(`\result`) && !term.Any(func(e *parse.Expr) bool { return e.Is(`\result`) }) && (term.Kind != parse.Call || term.Args[0].Text != m.Name.Text) {
 						v, found = either(c.applies(), c.as(term, m.result), v), true
 					}
 				}

@@ -19,7 +19,8 @@ type variant struct {
 type procedure struct {
 	*spec.Procedure
 	variant
-	returns, gives  *typ // the type of a `return`, and of the Result; they differ for a constructor
+	source          *method // or nil
+	returns, gives  *typ    // the type of a `return`, and of the Result; they differ for a constructor
 	state           progress
 	refusal         error
 	contractRefusal error // then nothing can call it
@@ -51,7 +52,7 @@ func (p *program) procedure(m *method, v variant) *procedure {
 		return m.variants[v]
 	}
 	made := p.newProcedure(m.fullName(), m.Name.Span, m.class)
-	made.variant, made.Inline, made.state, m.variants[v] = v, v.inline, underway, made
+	made.source, made.variant, made.Inline, made.state, m.variants[v] = m, v, v.inline, underway, made
 	t := (&translator{program: p}).in(m.class, nil)
 	if !m.Modifiers.Has(parse.Model) {
 		t.integers = p.Integers
