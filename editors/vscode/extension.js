@@ -7,10 +7,11 @@ let client;
 
 exports.activate = async (context) => {
   const settings = vscode.workspace.getConfiguration('clprove');
+  const java = settings.get('java') ? [{ language: 'java', scheme: 'file' }] : [];
   client = new LanguageClient(
     'clprove',
     { command: settings.get('path'), args: ['lsp', '--timeout', settings.get('timeout')] },
-    { documentSelector: [{ language: 'clprove', scheme: 'file' }, { language: 'clprove', scheme: 'untitled' }] },
+    { documentSelector: [{ language: 'clprove', scheme: 'file' }, { language: 'clprove', scheme: 'untitled' }, ...java] },
   );
 
   const bar = vscode.window.createStatusBarItem();
@@ -22,7 +23,7 @@ exports.activate = async (context) => {
 
   async function refresh() {
     const editor = vscode.window.activeTextEditor;
-    if (editor?.document.languageId !== 'clprove') return bar.hide();
+    if (!['clprove', java[0]?.language].includes(editor?.document.languageId ?? '')) return bar.hide();
     const at = client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active);
     bar.text = `clprove: ${statuses.get(at.textDocument.uri) ?? '…'}`;
     bar.show();

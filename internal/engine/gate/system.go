@@ -68,7 +68,9 @@ func (q *inquiry) aboutProcedure(p *spec.Procedure) string {
 	}
 	required := all(p.Requires)
 	for _, v := range symbolic.Inputs(p) {
-		required = append(required, symbolic.Sized(v))
+		if required = append(required, symbolic.Sized(v)); v.Typed != nil && !v.Keyed() {
+			required = append(required, symbolic.Core(v.Typed))
+		}
 	}
 	ends := logic.True // some run comes to the end, for all that the proof knows
 	if i := slices.Index(q.claim.System.Procedures, p); i >= 0 {

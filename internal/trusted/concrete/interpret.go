@@ -96,7 +96,7 @@ func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
 	case spec.Assert:
 		must(w.Holds(s.Value), s.Check, s.Span, s.Value)
 	case spec.Assume:
-		if !w.Holds(s.Value) {
+		if !s.Lemma && !w.Holds(s.Value) {
 			stopf("it does not meet `%s`", Excerpt(s.Span))
 		}
 	default:

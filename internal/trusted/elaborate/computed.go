@@ -102,20 +102,19 @@ func (r *codeReader) allocation(d *syntax.Statement) (body []*spec.Statement, ob
 
 // procedureCall returns nil if e is not one. If its result is wanted, a new local takes it.
 func (r *codeReader) procedureCall(e *syntax.Expr, wanted bool) (body []*spec.Statement, result *spec.Var) {
-	if e.Op != syntax.Name || e.Qualifier != "" || r.local(e.Text) != nil {
-		return nil, nil
-	}
-	if v, _ := r.place(e); v != nil {
-		return nil, nil
-	}
-	callee := r.procedure
-	if callee == nil || callee.Name != e.Text {
-		callee = r.findProcedure(e.Text, e.Span)
+	callee := r.javaCallee(e)
+	if callee == nil && e.Op == syntax.Name && e.Qualifier == "" && r.local(e.Text) == nil {
+		if v, _ := r.place(e); v != nil {
+			return nil, nil
+		}
+		if callee = r.procedure; callee == nil || callee.Name != e.Text {
+			callee = r.findProcedure(e.Text, e.Span)
+		}
 	}
 	if callee == nil {
 		return nil, nil
 	}
-	if !callee.Abstract && callee.Body == nil && len(callee.Decl.Body) > 0 { // it is still being read
+	if !callee.Abstract && callee.Body == nil && callee.Decl != nil && len(callee.Decl.Body) > 0 { // it is still being read
 		r.refuseUnmeasured(e, callee)
 	}
 	if callee.Heap != nil {

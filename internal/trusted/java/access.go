@@ -36,7 +36,7 @@ func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 	fixed := func(v value) place { return place{binding: binding{value: v}, span: e.Span} }
 	switch e.Kind {
 	case parse.Name:
-		if b, known := t.names[e.Text]; known {
+		if b, known := t.names[e.Text]; known && (!b.ghost || t.code == nil) {
 			return place{binding: b, span: e.Span}
 		}
 		if f := t.findField(e.Text); f != nil && f.Modifiers.Has(parse.Static) {
@@ -65,6 +65,9 @@ func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 }
 
 func (t *translator) selection(e *parse.Expr, later []*parse.Expr) place {
+	if e.Text == "this" || e.Text == "super" {
+		bailout.With(unsupported(e.Span, "a member of the enclosing object"))
+	}
 	var object value
 	class := t.className(e.Args[0])
 	if class == nil {
@@ -287,7 +290,7 @@ func (t *translator) set(e *parse.Expr) {
 	}
 	jml := t.specification()
 	target := jml.place(e.Args[0])
-	if !target.ghost {
+	if !target.ghost || target.variable == nil {
 		refuse(e.Args[0].Span, "`set` can change only a ghost variable")
 	}
 	var v value

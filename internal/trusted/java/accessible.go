@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/java/parse"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/values"
@@ -34,14 +35,14 @@ func (p *program) readsOnly(m *method) (all []*procedure) {
 		if len(clauses) == 0 {
 			continue
 		}
-		made, contract := p.newProcedure(m.fullName()+".accessible"+strings.Repeat("'", len(all)), clauses[0].Span, m.class), p.procedure(m, variant{})
+		made, contract := p.newProcedure(m.fullName()+".accessible", clauses[0].Span, m.class), p.procedure(m, variant{})
 		if all, made.refusal = append(all, made), contract.contractRefusal; made.refusal != nil {
 			continue
 		}
 		made.refusal = attempt(func() {
 			t := (&translator{program: p}).in(m.class, nil)
 			if m.constructor() || m.result == voidType || m.Modifiers.Has(parse.TwoState) {
-				refuse(made.Span, "%v", unsupported(noPlace, "`accessible` on a method that is no function of one state"))
+				bailout.With(unsupported(made.Span, "`accessible` on a method that is no function of one state"))
 			}
 			var args []value
 			for j, of := range append([]*typ{m.class}, m.params...)[1+len(m.params)-len(contract.Params):] {
@@ -85,7 +86,7 @@ func (p *program) dependency(class *typ, c *parse.Clause) dependency {
 				smaller := d.fact(t, p.heap.Vars, func(object value) *logic.Expr {
 					return logic.Falling(measure(t.before(), []value{this}), measure(t.before(), []value{object}))
 				})
-				d.Body = append(d.Body, &spec.Statement{Kind: spec.Assume, Span: c.Span, Value: smaller})
+				d.Body = append(d.Body, lemma(smaller, c.Span))
 			}
 		})
 	}
@@ -108,7 +109,7 @@ func (d dependency) fact(t *translator, written []*spec.Var, some func(object va
 func (p *program) useDependencies(dependencies []dependency) {
 	t := (&translator{program: p}).specification()
 	for _, d := range dependencies {
-		if !p.recursion || d.refusal != nil || !d.Ensures[0].Formula.MentionsFunc(func(s *logic.Symbol) bool { return s.Definition != nil && values.BuiltinOf(s) == "" }) {
+		if d.refusal != nil || !d.Ensures[0].Formula.MentionsFunc(recursive) {
 			continue
 		}
 		for _, user := range p.procedures {
@@ -116,7 +117,7 @@ func (p *program) useDependencies(dependencies []dependency) {
 			if len(written) == 0 || user.Method.Kind == spec.Model {
 				continue
 			}
-			known := &spec.Statement{Kind: spec.Assume, Span: d.Span, Value: d.fact(t, written, func(value) *logic.Expr { return logic.True })}
+			known := lemma(d.fact(t, written, func(value) *logic.Expr { return logic.True }), d.Span)
 			user.Body, user.callees = append(reminded(user.Body, known), known), append(user.callees, d.procedure)
 			if !user.Inline {
 				user.Ensures = append(user.Ensures, spec.Condition{Formula: known.Value, Span: d.Span})

@@ -30,8 +30,9 @@ func (t *translator) call(e *parse.Expr) value {
 	}
 	args := t.operands(written...)
 	if class.element != nil && name.Text == "clone" && args == nil {
-		t.mustExist(receiver.term, name.Span)
-		class, args = t.libraryClass("Arrays"), []value{receiver}
+		return t.inCode(e).copyOf(receiver, t.lengthOf(receiver.term), e.Span)
+	} else if class == t.libraryClass("Arrays") && name.Text == "copyOf" && len(args) == 2 && args[0].typ.element != nil {
+		return t.inCode(e).copyOf(args[0], t.convert(args[1], intType, e.Span).term, e.Span)
 	}
 	m, args := t.overload(class, name.Text, args, e)
 	if !m.static() {
@@ -46,6 +47,18 @@ func (t *translator) call(e *parse.Expr) value {
 		return t.invoke(m, args, true, e.Span)
 	}
 	return t.dispatch(m, args, e.Span)
+}
+
+// copyOf makes an array of the same class as another, with its first elements.
+func (t *translator) copyOf(array value, length *logic.Expr, at syntax.Span) value {
+	t.fault(sizeException, atMost(zero, length), at)
+	t.mustExist(array.term, at)
+	copied, start, own := t.allocate(array.typ, length, at), value{term: zero, typ: intType}, t.lengthOf(array.term)
+	t.out[len(t.out)-1].Value = t.classOf(array.term)
+	count := value{term: logic.Ite(less(length, own), length, own), typ: intType}
+	m, args := t.overload(t.libraryClass("System"), "arraycopy", []value{array, start, copied, start, count}, &parse.Expr{Span: at})
+	t.invoke(m, args, false, at)
+	return copied
 }
 
 // candidates returns the methods of a name that a class has or inherits, or its constructors for "".
@@ -145,13 +158,9 @@ func (t *translator) dispatch(m *method, args []value, at syntax.Span) value {
 	if !m.virtual() {
 		return t.invoke(m, args, false, at)
 	}
-	v := byClass(t, args[0], at, func(class *typ) *method { return class.implementation(m) }, func(target *method) value {
-		if v := t.invoke(bailout.Must(target, target.refusal()), args, false, at); m.result != voidType {
-			return t.convert(v, m.result, at)
-		}
-		return value{term: zero, typ: voidType}
+	return byClass(t, args[0], at, func(class *typ) *method { return class.implementation(m) }, func(target *method) value {
+		return t.convert(t.invoke(bailout.Must(target, target.refusal()), args, false, at), m.result, at)
 	})
-	return v
 }
 
 // invoke calls one method. The body stands in for a contract that it lacks, and for one that is about objects of another class.
@@ -170,9 +179,17 @@ func (t *translator) invoke(m *method, args []value, bySuper bool, at syntax.Spa
 		return object
 	}
 	if m.constructor() && !callee.Inline && bySuper {
-		bailout.With(unsupported(at, "a call of a constructor that has no body, or is recursive,"))
+		bailout.With(unsupported(at, "a call of a constructor that has no body, or is recursive"))
 	}
-	return t.emitCall(callee, args, at)
+	var known value
+	if !callee.Inline && m.inSpecifications(t.files) && !m.constructor() && m.Body != nil && !callee.throws {
+		attempt(func() { known = t.specification().apply(m, args, at) })
+	}
+	result := t.emitCall(callee, args, at)
+	if known.term != nil && !slices.Contains(t.promises, m) { // it returns the value that it has in specifications
+		t.emit(lemma(logic.Equal(result.term, known.term), at))
+	}
+	return result
 }
 
 func (t *translator) callee(m *method, bySuper bool) *procedure {
@@ -181,7 +198,7 @@ func (t *translator) callee(m *method, bySuper bool) *procedure {
 			caller.recursive = true
 		}
 	}
-	if m.Body != nil && (bySuper || !m.specified()) && !m.recursive {
+	if m.Body != nil && (bySuper || !m.specified() || m.class.file == t.library && m.Modifiers.Has(parse.Helper)) && !m.recursive {
 		inline := t.procedure(m, variant{inline: true, expected: t.expected})
 		if !m.recursive {
 			return bailout.Must(inline, inline.refusal)

@@ -34,18 +34,33 @@ func (p *program) lowerSubjects() {
 		for _, m := range class.methods {
 			if p.work = 0; m.Body != nil {
 				subjects = append(append(subjects, p.procedure(m, variant{})), p.readsOnly(m)...)
+			} else if m.Cases != nil && p.procedure(m, variant{}).refusal != nil {
+				subjects = append(subjects, m.variants[variant{}])
 			}
 		}
 	}
 	subjects = slices.DeleteFunc(subjects, func(made *procedure) bool { return made == nil })
 	slices.SortStableFunc(subjects, func(a, b *procedure) int { return a.Span.Start - b.Span.Start })
+	for i := 0; i < len(p.functions); i++ {
+		if p.work = 0; p.functions[i].Body != nil && p.functions[i].specified() {
+			p.procedure(p.functions[i], variant{})
+		}
+	}
 	for _, made := range p.procedures {
-		spec.Link(made.Procedure)
+		if spec.Link(made.Procedure); !made.throws && !made.Inline && slices.Contains(made.Changes(), p.heap.Thrown) {
+			made.ensure(logic.True, spec.Condition{Formula: isNull(p.heap.Thrown.At()), Span: made.Span})
+		}
 	}
 	p.work = 0
 	p.inferFrames()
 	p.useDependencies(dependencies)
+	p.useContracts()
+	taken := map[string]bool{}
 	for _, made := range subjects {
+		for taken[made.Name] {
+			made.Name += "'"
+		}
+		taken[made.Name] = true
 		if made.refusal == nil {
 			made.refusal = p.obstacle(made)
 		}
@@ -55,8 +70,13 @@ func (p *program) lowerSubjects() {
 
 // needsClaim leaves out a method that has no contract and that is checked where it is used: a private one, a model method,
 // and a constructor that the source does not have.
-func (m *method) needsClaim() bool {
+func (p *procedure) needsClaim() bool {
+	m := p.source
 	switch {
+	case m == nil || p.refusal != nil && (!m.implicit || m.class.decl.Clauses != nil || m.class.decl.Setup != nil):
+		return true
+	case m.Body == nil:
+		return false
 	case m.specified() || m.recursive:
 		return true
 	case m.implicit:

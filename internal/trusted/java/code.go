@@ -53,6 +53,11 @@ func assign(v *spec.Var, term *logic.Expr, at syntax.Span, keys ...*logic.Expr) 
 	return &spec.Statement{Kind: spec.Assign, Span: at, Target: spec.Location{Var: v, Keys: keys}, Value: term}
 }
 
+// lemma states what holds in every run, for the sake of a proof.
+func lemma(fact *logic.Expr, at syntax.Span) *spec.Statement {
+	return &spec.Statement{Kind: spec.Assume, Lemma: true, Span: at, Value: fact}
+}
+
 // check makes it a fault if a condition does not hold here, unless that has just been checked.
 func (c *code) check(kind spec.CheckKind, condition *logic.Expr, at syntax.Span) {
 	if c == nil || condition == logic.True {

@@ -26,13 +26,10 @@ func (t *translator) casesOf(m *method, args []value) (all []behaviour) {
 			}
 			for _, clause := range ofKind(c.Clauses, parse.Old) {
 				for _, v := range clause.Vars {
-					if at := b.translator; v.Value == nil {
-						refuse(v.Name.Span, "this needs a value")
-					} else if t.hasOld {
-						b.bind(v.Name.Text, at.before().as(v.Value, b.typ(v.Type)))
-					} else {
-						b.bind(v.Name.Text, at.as(v.Value, b.typ(v.Type)))
-					}
+					refuseIf(v.Value == nil, v.Name.Span, "this needs a value")
+					entry := *b.translator
+					entry.old = t.old || t.hasOld
+					b.names[v.Name.Text] = binding{value: entry.as(v.Value, b.typ(v.Type)), ghost: true}
 				}
 			}
 			all = append(all, b)
@@ -106,7 +103,7 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 	m.class.mustBeUnderstood()
 	if m.Modifiers.Has(parse.Synchronized) {
 		bailout.With(unsupported(m.Name.Span, "threads (`synchronized`)"))
-	} else if m.Modifiers.Has(parse.CodeMath) {
+	} else if m.Modifiers.Has(parse.OtherMath) {
 		bailout.With(unsupported(m.Name.Span, "a modifier that selects the arithmetic"))
 	}
 	after, finally := *t, args

@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/java/parse"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -127,9 +128,9 @@ func (t *translator) convert(v value, to *typ, at syntax.Span) value {
 	case v.text != nil && (v.typ.within(to) || to == entryType):
 		v.term = t.term(v)
 	case v.typ.reference() && to == entryType:
-	case v.typ.sort != nil && !v.typ.reference() && to == t.object:
+	case v.typ.sort != nil && !v.typ.reference() && to == t.object && t.code != nil:
 		bailout.With(unsupported(at, "boxing"))
-	case !v.typ.within(to) || to == voidType:
+	case !v.typ.within(to):
 		refuse(at, "this is of type %s, and %s is wanted", v.typ.Name, to.Name)
 	}
 	v.typ = to
@@ -175,7 +176,9 @@ func (t *translator) expr(e *parse.Expr) value {
 			bailout.With(unsupported(e.Span, "a pattern"))
 		}
 		object, of := t.expr(e.Args[0]), t.typ(e.Type)
-		if !of.reference() {
+		if object.typ == entryType && of.numeric() {
+			return truth(t.typed(object.term, of, nil))
+		} else if !of.reference() {
 			bailout.With(unsupported(e.Span, "`instanceof` with a type that is no class"))
 		}
 		object = t.reference(object, e.Span)
@@ -261,6 +264,8 @@ func (t *translator) operator(op string, a, b value, at syntax.Span) value {
 		return truth(logic.And(a.term, b.term))
 	case op == "|" && logical:
 		return truth(logic.Or(a.term, b.term))
+	case op == "+" && a.typ == seqType && b.typ == seqType:
+		return value{term: values.Concat(a.term, b.term), typ: seqType}
 	case op == "+" && (a.typ == t.string || b.typ == t.string):
 		return t.join(a, b, at)
 	case strings.HasPrefix(op, "<:") && a.typ == classType && b.of != nil:
@@ -276,9 +281,7 @@ func (t *translator) operator(op string, a, b value, at syntax.Span) value {
 
 func (t *translator) equal(a, b value, at syntax.Span) *logic.Expr {
 	as := t.common(a, b, at)
-	if a.typ == entryType || b.typ == entryType {
-		as = entryType
-	}
+	refuseIf(as == voidType, at, "this has no value")
 	if a, b = t.convert(a, as, at), t.convert(b, as, at); as == locsetType {
 		return logic.And(a.set.every(b.set.contains), b.set.every(a.set.contains))
 	}
@@ -322,6 +325,10 @@ func (t *translator) choose(condition *logic.Expr, yes, no func() value, at synt
 	first, second := t.collect(func() { a = yes() }), t.collect(func() { b = no() })
 	as := t.common(a, b, at)
 	a, b = t.convert(a, as, at), t.convert(b, as, at)
+	if as == voidType {
+		t.branch(condition, at, first, second)
+		return a
+	}
 	if slices.ContainsFunc(slices.Concat(first, second), func(s *spec.Statement) bool { return s.Kind != spec.Assert }) {
 		result := t.temporary(as)
 		t.branch(condition, at, append(first, assign(result, t.term(a), at)), append(second, assign(result, t.term(b), at)))
@@ -364,7 +371,7 @@ func (t *translator) cast(v value, to *typ, at syntax.Span) value {
 		v.term = t.term(v)
 		t.fault(castException, logic.Or(isNull(v.term), t.isA(v, to)), at)
 		if t.code != nil && to.Elements != nil {
-			t.emit(&spec.Statement{Kind: spec.Assume, Span: at, Value: t.typed(v.term, to, t.heap.Allocated.At())})
+			t.emit(lemma(t.typed(v.term, to, t.heap.Allocated.At()), at))
 		}
 		return value{term: v.term, typ: to}
 	}

@@ -1,95 +1,81 @@
 package java
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 )
 
-// A write says that statements may change the entries of a variable at an object that was there before them. Nil is any object.
-type write struct {
-	variable *spec.Var
-	object   *logic.Expr
-}
-
-// inferFrames gives each loop and each procedure without an `assignable` the objects that it can be seen
+// inferFrames gives each loop and each procedure without an `assignable` the entries that it can be seen
 // to write, so that what is known of the others is kept. These frames are checked like any other.
 func (p *program) inferFrames() {
-	summaries := map[*spec.Procedure][]write{}
+	inferred := map[*spec.Procedure]spec.Frame{}
 	for _, made := range p.procedures { // each after those that it calls, unless they call it too
-		if made.Abstract {
-			continue
-		}
 		for s := range spec.Statements(made.Body) {
 			if s.Kind == spec.While && !s.Framed {
-				s.Frame = p.frameOfWrites(writes(s.Body, made.Body, summaries))
+				s.Frame = p.frameOfWrites(s.Body, made.Body, inferred)
 			}
 		}
-		summaries[made.Procedure] = writes(made.Body, made.Body, summaries)
-		if !made.Framed && !made.Inline {
-			made.Frame = p.frameOfWrites(summaries[made.Procedure])
+		if made.Inline {
+			inferred[made.Procedure] = p.frameOfWrites(made.Body, made.Body, inferred)
+		} else if !made.Framed {
+			made.Frame = p.frameOfWrites(made.Body, made.Body, inferred)
 		}
 	}
 }
 
-func (p *program) frameOfWrites(all []write) spec.Frame {
-	return p.frame(func(v *spec.Var) *logic.Expr {
-		some := logic.Never
-		for _, w := range all {
-			if w.variable == v && w.object == nil {
-				return logic.True
-			} else if w.variable == v {
-				some = logic.Or(some, logic.Equal(logic.Ref(spec.Keys[0]), w.object))
-			}
+// frameOfWrites returns a frame for a part of a procedure's body, which reads nothing that the part changes.
+func (p *program) frameOfWrites(part, whole []*spec.Statement, inferred map[*spec.Procedure]spec.Frame) spec.Frame {
+	written, young, may := spec.Written(part), young(part, whole), map[*spec.Var]*logic.Expr{}
+	changes := func(s *logic.Symbol) bool { return slices.Contains(written, spec.VarOf(s)) }
+	var widen func(e *logic.Expr, positive bool) *logic.Expr
+	widen = func(e *logic.Expr, positive bool) *logic.Expr {
+		switch {
+		case !e.MentionsFunc(changes):
+			return e
+		case e.Op() == logic.OpNot:
+			return logic.Not(widen(e.Arg(0), !positive))
+		case e.Op() == logic.OpAnd:
+			return logic.And(widen(e.Arg(0), positive), widen(e.Arg(1), positive))
+		case e.Op() == logic.OpEqual && e.Arg(0) == logic.Ref(spec.Keys[0]) && young[spec.VarOf(e.Arg(1).Symbol())]:
+			return logic.Never // a frame is about the objects that are there already
 		}
-		return some
-	})
-}
-
-// writes returns what a part of a procedure's body writes.
-func writes(part, whole []*spec.Statement, summaries map[*spec.Procedure][]write) (all []write) {
-	written, young := spec.Written(part), young(part, whole)
-	add := func(v *spec.Var, object *logic.Expr) {
-		if object != nil && young[spec.VarOf(object.Symbol())] {
-			return
+		return logic.Truth(positive)
+	}
+	add := func(l spec.Location, read func(*logic.Expr) *logic.Expr) {
+		where, before := read(cmp.Or(l.Where, logic.True)), cmp.Or(may[l.Var], logic.Never)
+		if l.Keys != nil {
+			where = logic.Equal(logic.Ref(spec.Keys[0]), l.Keys[0])
 		}
-		if object != nil && object.MentionsFunc(func(s *logic.Symbol) bool { return slices.Contains(written, spec.VarOf(s)) }) {
-			object = nil
-		}
-		if !slices.Contains(all, write{v, object}) {
-			all = append(all, write{v, object})
+		if where = widen(where, true); where != before {
+			may[l.Var] = logic.Or(before, where)
 		}
 	}
 	for s := range spec.Statements(part) {
-		if v := s.Target.Var; s.Kind == spec.Assign && v.Heap != nil {
-			add(v, append(slices.Clip(s.Target.Keys), nil)[0])
-		} else if summary, known := summaries[s.Callee]; known {
-			arguments := logic.Substitution{}
+		if s.Kind == spec.Assign && s.Target.Var.Heap != nil {
+			add(s.Target, func(e *logic.Expr) *logic.Expr { return e })
+		} else if s.Kind == spec.Call {
+			frame, arguments := s.Callee.Frame, logic.Substitution{}
+			if s.Callee.Inline {
+				frame = inferred[s.Callee]
+			}
+			if !frame.Framed {
+				frame = locations{{}}.frame(p)
+			}
 			for i, param := range s.Callee.Params {
 				arguments[param.Value] = s.Args[i].Value
 			}
-			for _, w := range summary {
-				if w.object != nil {
-					w.object, _ = arguments.Apply(w.object)
-				}
-				if !s.Callee.Framed || names(s.Callee, w.variable) {
-					add(w.variable, w.object)
-				}
-			}
-		} else if s.Kind == spec.Call {
-			for _, v := range s.Callee.Changes() {
-				if !s.Callee.Framed || names(s.Callee, v) {
-					add(v, nil)
+			for _, l := range frame.Assignable {
+				if slices.Contains(s.Callee.Changes(), l.Var) {
+					add(l, func(e *logic.Expr) *logic.Expr { return bailout.Must(arguments.Apply(e)) })
 				}
 			}
 		}
 	}
-	return all
-}
-
-func names(p *spec.Procedure, v *spec.Var) bool {
-	return slices.ContainsFunc(p.Assignable, func(l spec.Location) bool { return l.Var == v })
+	return p.frame(func(v *spec.Var) *logic.Expr { return cmp.Or(may[v], logic.Never) })
 }
 
 // young returns the locals that hold only objects which a part of the body has made.

@@ -97,7 +97,8 @@ func (c *transfer) conditions(conditions []spec.Condition) (copied []spec.Condit
 func (c *transfer) body(body []*spec.Statement) (copied []*spec.Statement) {
 	for _, s := range body {
 		refuseIf(s.Kind == spec.New, s.Span, "a machine has no objects, so it cannot make or throw one")
-		own := &spec.Statement{Kind: s.Kind, Span: s.Span, Check: s.Check, Target: spec.Location{Var: s.Target.Var}, Leaves: c.statements[s.Leaves]}
+		refuseIf(s.Kind == spec.Assume && !s.Lemma, s.Span, "a machine cannot run a method with an `assume` or an `axiom`")
+		own := &spec.Statement{Kind: s.Kind, Lemma: s.Lemma, Span: s.Span, Check: s.Check, Target: spec.Location{Var: s.Target.Var}, Leaves: c.statements[s.Leaves]}
 		if c.statements[s] = own; s.Value != nil {
 			own.Value = c.term(s.Value, s.Span)
 		}
@@ -159,10 +160,4 @@ func (c *transfer) variable(field *spec.Var, keys []*logic.Expr, at syntax.Span)
 	})
 	refuseIf(i < 0, at, "`%s` needs `var %s: %s` for this field", c.machine.Name, field.Field.Name, field.Value.Sort.Name)
 	return c.machine.Vars[i]
-}
-
-func refuseIf(wrong bool, at syntax.Span, format string, args ...any) {
-	if wrong {
-		refuse(at, format, args...)
-	}
 }

@@ -62,7 +62,7 @@ func (c *typ) mustBeUnderstood() {
 			}
 		}
 	}
-	if c.decl.Modifiers.Has(parse.CodeMath) {
+	if c.decl.Modifiers.Has(parse.OtherMath) {
 		bailout.With(unsupported(c.decl.Name.Span, "a modifier that selects the arithmetic"))
 	}
 }
@@ -131,7 +131,7 @@ func (t *translator) clausesFor(object value, classes []*typ, kind parse.ClauseK
 	return all
 }
 
-// invariantFor says that an object is not null and meets the invariants of its class.
+// invariantFor says that an object meets the invariants of its class.
 func (t *translator) invariantFor(object value, at syntax.Span) *logic.Expr {
 	all := logic.True
 	t.related(object, object.typ.objects, func(class *typ, inherits *logic.Expr) {

@@ -48,14 +48,15 @@ type program struct {
 	elements        map[*typ]*spec.Var
 	object, string  *typ
 	literals        map[string]*spec.Var
-	namesInvariants bool // a specification has \inv or \invariant_for
+	loops           map[*parse.Statement]*macro // in methods that specifications call
+	namesInvariants bool                        // a specification has \inv or \invariant_for
 
 	procedures []*procedure // in the order in which they were finished
 	subjects   []*procedure // of the first file
 	lowering   []*method
+	functions  []*method // that specifications have used
 	promises   []*method // whose contracts give them their values in specifications
 	readsText  bool
-	recursion  bool // some macro is a defined function
 	work       int
 }
 
@@ -71,7 +72,7 @@ func (l Loader) Load(source *syntax.Source) (*spec.Module, error) {
 		if made.refusal == nil {
 			module.Procedures = append(module.Procedures, made.Procedure)
 		}
-		if made.source == nil || made.source.needsClaim() {
+		if made.needsClaim() {
 			claim := &spec.Claim{Name: made.Name, Kind: spec.Theorem, Span: made.Span}
 			p.state(claim, made, true)
 			module.Claims = append(module.Claims, claim)
@@ -91,6 +92,7 @@ func (l Loader) lower(source *syntax.Source) (*program, error) {
 	p := &program{
 		Loader: l, heap: spec.NewHeap(), library: library(),
 		byName: map[string]*typ{}, arrays: map[*typ]*typ{}, elements: map[*typ]*spec.Var{}, literals: map[string]*spec.Var{},
+		loops: map[*parse.Statement]*macro{},
 	}
 	if p.files, err = l.world(file); err != nil {
 		return nil, err
@@ -115,25 +117,31 @@ var library = sync.OnceValue(func() *parse.File {
 			continue
 		}
 		text += head + "{\n"
-		for _, kind := range strings.Fields("int:0 long:0 short:0 char:0 byte:0 boolean:false Object:null") {
-			name, zero, _ := strings.Cut(kind, ":")
-			same := map[bool]string{false: "a[i] == b[i]", true: "a[i] == null ? b[i] == null : a[i].equals(b[i])"}[name == "Object"]
-			text += strings.NewReplacer("KIND", name, "ZERO", zero, "SAME", same).Replace(strings.TrimSuffix(members, "}\n"))
+		for _, kind := range strings.Fields("int long short char byte boolean Object") {
+			same := "a[i] == b[i]"
+			if kind == "Object" {
+				same = "a[i] == null ? b[i] == null : a[i].equals(b[i])"
+			}
+			text += strings.NewReplacer("KIND", kind, "SAME", same).Replace(strings.TrimSuffix(members, "}\n"))
 		}
 		text += "}\n"
 	}
 	return bailout.Must(parse.Source(&syntax.Source{Name: "<library>", Text: text}))
 })
 
-var noPlace syntax.Span
-
 func unsupported(at syntax.Span, what string) error {
-	return syntax.Errorf(at, "clprove does not support %s", strings.TrimSuffix(what, ","))
+	return syntax.Errorf(at, "clprove does not support %s", what)
 }
 
 // refuse gives up the method that is being lowered.
 func refuse(at syntax.Span, format string, args ...any) {
 	bailout.With(syntax.Errorf(at, format, args...))
+}
+
+func refuseIf(wrong bool, at syntax.Span, format string, args ...any) {
+	if wrong {
+		refuse(at, format, args...)
+	}
 }
 
 // attempt returns the reason for which some lowering was given up, or nil.

@@ -16,14 +16,16 @@ var arities = map[string]int{
 	`\not_modified`: 0, `\max`: 2, `\min`: 2,
 	`\locset`: 0, `\storeref`: 0, `\singleton`: 1, `\all_fields`: 1, `\set_union`: 0, `\intersect`: 2, `\set_minus`: 2, `\subset`: 2, `\disjoint`: 0,
 	`\seq`: 0, `\seq_singleton`: 1, `\seq_concat`: 2, `\seq_sub`: 3, `\seq_reverse`: 1, `\seq_upd`: 3, `\seq_put`: 3, `\seq_get`: 2, `\seq_length`: 1,
-	`\contains`: 2, `\dl_array2seq`: 1, `\array2seq`: 1, `\dl_seqPerm`: 2,
+	`\contains`: 2, `\dl_array2seq`: 1, `\array2seq`: 1, `\dl_seqPerm`: 2, `\dl_seqSwap`: 3,
 }
 
 // builtin applies a function of JML.
 func (t *translator) builtin(e *parse.Expr) value {
 	name, args := e.Args[0].Text, e.Args[1:]
-	if arity, known := arities[name]; !known || name == `\old` && len(args) == 2 {
-		bailout.With(unsupported(e.Span, "JML's `"+name+"`"+map[bool]string{true: " with a label"}[known]))
+	if arity, known := arities[name]; !known {
+		bailout.With(unsupported(e.Span, "JML's `"+name+"`"))
+	} else if name == `\old` && len(args) == 2 {
+		bailout.With(unsupported(e.Span, "`\\old` with a label"))
 	} else if arity > 0 && len(args) != arity {
 		refuse(e.Span, "`%s` has the wrong number of operands", name)
 	}
@@ -124,6 +126,10 @@ func (t *translator) onSequences(name string, args []*parse.Expr) value {
 		result.term = values.Reverse(arg(0, seqType))
 	case `\seq_upd`, `\seq_put`:
 		result.term = values.Store(arg(0, seqType), arg(1, bigintType), arg(2, entryType))
+	case `\dl_seqSwap`:
+		s, i, j := arg(0, seqType), arg(1, bigintType), arg(2, bigintType)
+		inside := logic.And(between(zero, i, values.Length(s)), between(zero, j, values.Length(s)))
+		result.term = logic.Ite(inside, values.Store(values.Store(s, i, values.Select(s, j)), j, values.Select(s, i)), s)
 	case `\seq_get`:
 		return value{term: values.Select(arg(0, seqType), arg(1, bigintType)), typ: entryType}
 	case `\seq_length`:

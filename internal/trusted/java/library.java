@@ -1,6 +1,6 @@
 // What clprove knows of Java's own classes. Those of other packages are kept here too.
 // A pure method is a term, also in code. If it has a case, that says which exception it throws where its precondition fails.
-// A class with KIND in it is repeated for each type of element.
+// A helper is read in place. A class with KIND in it is repeated for each type of element.
 package java.lang;
 
 class Object {
@@ -88,29 +88,11 @@ abstract class System {
 }
 
 abstract class Arrays {
-    /*@ normal_behavior
-      @   requires a != null && \typeof(a) == \type(KIND[]);
-      @   assignable a[*];
-      @   ensures (\forall int i; 0 <= i && i < a.length; a[i] == x);
-      @*/
-    static void fill(/*@ nullable @*/ KIND[] a, /*@ nullable @*/ KIND x) {
+    //@ requires a != null;
+    static /*@ helper @*/ void fill(/*@ nullable @*/ KIND[] a, /*@ nullable @*/ KIND x) {
         //@ loop_invariant 0 <= n && (\forall int i; 0 <= i && i < n; a[i] == x);
         for (int n = 0; n < a.length; n++) a[n] = x;
     }
-
-    /*@ normal_behavior
-      @   requires a != null && \typeof(a) == \type(KIND[]) && length >= 0;
-      @   assignable \nothing;
-      @   ensures \fresh(\result) && \result.length == length && \typeof(\result) == \typeof(a);
-      @   ensures (\forall int i; 0 <= i && i < length; \result[i] == (i < a.length ? a[i] : ZERO));
-      @*/
-    static /*@ nullable @*/ KIND[] copyOf(/*@ nullable @*/ KIND[] a, int length) {
-        KIND[] copy = new KIND[length];
-        System.arraycopy(a, 0, copy, 0, Math.min(length, a.length));
-        return copy;
-    }
-
-    static KIND[] clone(KIND[] a) { return copyOf(a, a.length); }
 
     /*@ static pure model boolean equals(nullable KIND[] a, nullable KIND[] b) {
           return a == b || a != null && b != null && a.length == b.length && (\forall int i; 0 <= i && i < a.length; SAME);

@@ -1,7 +1,6 @@
 package java
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -55,6 +54,9 @@ func (t *translator) expand(m *macro, args []value) value {
 	}
 	return valueOf(logic.Ref(m.symbol, all...), m.result)
 }
+
+// recursive reports whether a symbol is the function for a macro.
+func recursive(s *logic.Symbol) bool { return s.Definition != nil && values.BuiltinOf(s) == "" }
 
 func paramsFor(terms []*logic.Expr) (params []logic.Param) {
 	for _, term := range terms {
@@ -114,125 +116,7 @@ func (p *program) define(m *macro, like []value) {
 			refuse(m.span, "%v", err)
 		}
 	}
-	m.symbol, m.reads, p.recursion = f.Symbol, reads, true
-}
-
-// enter returns the translator for the specification or the value of a method, which gets `this` first if it has one.
-func (t *translator) enter(m *method, args []value) *translator {
-	inner := t.in(m.class, nil)
-	if len(args) > len(m.params) {
-		inner, args = t.in(m.class, args[0].term), args[1:]
-	}
-	for i, param := range m.Params {
-		inner.bind(param.Name.Text, args[i])
-	}
-	return inner
-}
-
-// apply returns the value of a method in a specification: that of its body if
-// that has no loop and no effect, or else the one that its contract equates \result with.
-func (t *translator) apply(m *method, args []value, at syntax.Span) value {
-	if m.result == voidType {
-		refuse(at, "`%s` has no value", m.Name.Text)
-	}
-	if m.macro == nil {
-		m.macro = &macro{name: m.fullName(), span: m.Name.Span, result: m.result}
-		m.macro.body = func(t *translator, args []value) (v value) {
-			err := unsupported(m.Name.Span, "using a method without a body in a specification, unless it ensures `\\result == …`,")
-			if m.Body != nil {
-				inner := t.enter(m, args)
-				if t.Integers == Wrap && !m.Modifiers.Has(parse.Model) && m.class.file != t.library {
-					inner.integers = Wrap
-				}
-				err = attempt(func() { v = inner.evaluate(m.Body.Body, m.result, nil) })
-			}
-			if err != nil {
-				v = t.promised(m, args, err)
-			}
-			return v
-		}
-		m.macro.measure = func(t *translator, args []value) []*logic.Expr {
-			if measure := t.measureOf(m, args); measure != nil {
-				return measure.Terms
-			}
-			return nil
-		}
-	}
-	return t.expand(m.macro, args)
-}
-
-// evaluate returns what statements return. If they come to their end, rest goes on with the variables that they leave.
-func (t *translator) evaluate(body []*parse.Statement, result *typ, rest func(*translator) value) value {
-	outer := t.names
-	t = t.nested()
-	for i, s := range body {
-		t.spend(s.Span)
-		after := func(inner *translator) value {
-			return inner.evaluate(body[i+1:], result, func(last *translator) value { return last.outside(outer, result, rest) })
-		}
-		switch e := s.Expr; {
-		case s.Kind == parse.Return && e != nil:
-			return t.as(e, result)
-		case s.Kind == parse.Throw:
-			return valueOf(values.Unspecified(result.sort), result)
-		case s.Kind == parse.Block:
-			return t.evaluate(s.Body, result, after)
-		case s.Kind == parse.If:
-			return either(t.formula(e), t.evaluate(s.Body, result, after), t.evaluate(s.Else, result, after))
-		case s.Kind == parse.Declare:
-			for _, v := range s.Vars {
-				of := t.typ(v.Type)
-				if t.bind(v.Name.Text, valueOf(of.initial(), of)); v.Value != nil {
-					t.bind(v.Name.Text, t.as(v.Value, of))
-				}
-			}
-		case s.Kind == parse.Evaluate && e.Assigns() && e.Args[0].Kind == parse.Name && t.names[e.Args[0].Text].typ != nil:
-			earlier, v := t.names[e.Args[0].Text].value, t.expr(e.Args[1])
-			if e.Text != "" {
-				v = t.cast(t.operator(e.Text, earlier, v, e.Span), earlier.typ, e.Span)
-			}
-			t.bind(e.Args[0].Text, t.convert(v, earlier.typ, e.Span))
-		case s.Kind != parse.Assert && s.Kind != parse.JavaAssert && s.Kind != parse.Assume:
-			bailout.With(unsupported(s.Span, "using a method with this statement in a specification, unless it ensures `\\result == …`,"))
-		}
-	}
-	return t.outside(outer, result, rest)
-}
-
-// outside goes on after a block, without the variables that it has declared.
-func (t *translator) outside(outer map[string]binding, result *typ, rest func(*translator) value) value {
-	if rest == nil {
-		return valueOf(values.Unspecified(result.sort), result)
-	}
-	t = t.nested()
-	maps.DeleteFunc(t.names, func(name string, _ binding) bool { return outer[name].typ == nil })
-	return rest(t)
-}
-
-// promised returns the value that the contract of a method gives it, or else gives up with an error.
-func (t *translator) promised(m *method, args []value, otherwise error) value {
-	v, found := valueOf(values.Unspecified(m.result.sort), m.result), false
-	for _, c := range t.casesOf(m, args) {
-		for _, clause := range ofKind(c.Clauses, parse.Ensures) {
-			for _, e := range clause.Exprs[0].Conjuncts() {
-				if e.Kind != parse.Binary || e.Text != "==" && e.Text != "<==>" {
-					continue
-				}
-				for side, term := range e.Args {
-					if e.Args[1-side].Is(`\result`) && !term.Any(func(e *parse.Expr) bool { return e.Is(`\result`) }) && (term.Kind != parse.Call || term.Args[0].Text != m.Name.Text) {
-						v, found = either(c.applies(), c.as(term, m.result), v), true
-					}
-				}
-			}
-		}
-	}
-	if !found {
-		bailout.With(otherwise)
-	}
-	if !slices.Contains(t.promises, m) {
-		t.promises = append(t.promises, m)
-	}
-	return v
+	m.symbol, m.reads = f.Symbol, reads
 }
 
 // modelField returns the value that `represents` gives a model field. In a class that is not known, it is a variable.

@@ -3,6 +3,7 @@ package java
 import (
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/java/parse"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -54,9 +55,7 @@ func (p *program) procedure(m *method, v variant) *procedure {
 	made := p.newProcedure(m.fullName(), m.Name.Span, m.class)
 	made.source, made.variant, made.Inline, made.state, m.variants[v] = m, v, v.inline, underway, made
 	t := (&translator{program: p}).in(m.class, nil)
-	if !m.Modifiers.Has(parse.Model) {
-		t.integers = p.Integers
-	}
+	t.integers = p.arithmeticOf(m)
 	var args []value
 	if made.contractRefusal = m.refusal(); made.contractRefusal == nil {
 		made.contractRefusal = attempt(func() {
@@ -77,6 +76,17 @@ func (p *program) procedure(m *method, v variant) *procedure {
 	}
 	made.state, p.procedures = finished, append(p.procedures, made)
 	return made
+}
+
+// arithmeticOf returns that of a method's body.
+func (p *program) arithmeticOf(m *method) Integers {
+	switch {
+	case m.Modifiers.Has(parse.Model):
+		return Math
+	case p.Integers == Checked && (m.Modifiers | m.class.decl.Modifiers).Has(parse.JavaMath):
+		return Wrap
+	}
+	return p.Integers
 }
 
 // signature returns the parameters. A constructor with a contract makes its own object, which is the next one.
@@ -110,7 +120,7 @@ func (t translator) begin(p *procedure) *translator {
 
 func (t *translator) body(p *procedure, m *method, args []value) {
 	if t = t.begin(p); m.Modifiers.Has(parse.Synchronized) {
-		refuse(m.Name.Span, "%v", unsupported(syntax.Span{}, "threads (`synchronized`)"))
+		bailout.With(unsupported(m.Name.Span, "threads (`synchronized`)"))
 	}
 	if m.constructor() && !p.inline {
 		args = slices.Clone(args)
@@ -134,13 +144,18 @@ func (t *translator) body(p *procedure, m *method, args []value) {
 			t.fixed[args[i].term], t.existing[args[i].term] = true, !p.inline && !m.class.nullable(param.Modifiers)
 		}
 	}
+	for _, class := range m.class.supers {
+		for _, c := range class.clauses(parse.Axiom) {
+			t.assume(t.in(class, t.names["this"].term).formula(c.Exprs[0]), c.Span, "axiom")
+		}
+	}
 	if m.constructor() {
 		t.block(t.setUp(m))
 	} else {
 		t.block(m.Body.Body)
 	}
 	if p.returns != voidType && completes(t.out) { // the compiler has ruled that out
-		t.check(spec.Asserted, logic.Never, m.Name.Span)
+		t.check(spec.Asserted, logic.Never, implicit(m.Name.Span, "returning a value"))
 	}
 	p.Body = t.out
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/java/parse"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
 )
 
 func (t *translator) block(body []*parse.Statement) {
@@ -74,9 +75,13 @@ func (t *translator) statement(s *parse.Statement, labels ...string) {
 	case parse.Assert:
 		t.check(spec.Asserted, t.specification().formula(s.Expr), s.Span)
 	case parse.Assume:
-		t.emit(&spec.Statement{Kind: spec.Assume, Span: s.Span, Value: t.specification().formula(s.Expr)})
-		t.into.trusts = append(t.into.trusts, "the `assume` at "+s.Span.Location())
+		t.assume(t.specification().formula(s.Expr), s.Span, "assume")
 	}
+}
+
+func (t *translator) assume(fact *logic.Expr, at syntax.Span, keyword string) {
+	t.emit(&spec.Statement{Kind: spec.Assume, Span: at, Value: fact})
+	t.into.trusts = append(t.into.trusts, "the `"+keyword+"` at "+at.Location())
 }
 
 func (t *translator) declare(v *parse.Variable, of *typ) *spec.Var {
@@ -114,8 +119,8 @@ func (t *translator) local(v *parse.Variable, s *parse.Statement) {
 	}
 }
 
-// choice lowers a `switch`. A branch runs if the one that matches is not after it, until a `break`.
-func (t *translator) choice(s *parse.Statement) {
+// firstBranch returns the position of the branch of a `switch` that matches.
+func (t *translator) firstBranch(s *parse.Statement) *logic.Expr {
 	subject := t.expr(s.Expr)
 	if !subject.typ.numeric() {
 		bailout.With(unsupported(s.Span, "a `switch` on anything but a number"))
@@ -132,8 +137,12 @@ func (t *translator) choice(s *parse.Statement) {
 			}
 		}
 	}
-	first = t.save(value{term: first, typ: intType}, s.Span).term
-	end := newExit()
+	return first
+}
+
+// choice lowers a `switch`. A branch runs if the one that matches is not after it, until a `break`.
+func (t *translator) choice(s *parse.Statement) {
+	first, end := t.save(value{term: t.firstBranch(s), typ: intType}, s.Span).term, newExit()
 	end.by = parse.Break
 	t.enclose(end, t.inside(end, func() {
 		for i, branch := range s.Parts {

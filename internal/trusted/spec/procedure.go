@@ -115,6 +115,7 @@ type Statement struct {
 	Decreases  *Measure
 	Frame      // of a loop; it restricts only the heap
 	Check      CheckKind
+	Lemma      bool // an Assume of what another claim proves, which a run need not test
 	Leaves     *Statement
 	Heap       *Heap
 	Length     *logic.Expr

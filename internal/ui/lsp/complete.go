@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/calculus"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
@@ -13,6 +14,9 @@ import (
 
 // completion offers all that can stand at the cursor. The editor narrows it down to what is typed.
 func (l *loaded) completion(_ context.Context, p params) []completionItem {
+	if java.IsSource(l.source.Name) {
+		return nil
+	}
 	offset := l.offset(p.Position)
 	word := l.wordAt(offset)
 	line := l.source.Text[lineOf(word).Start:word.Start]

@@ -44,7 +44,9 @@ func verdictOnClaim(s subject, r clprove.Result) *verdict {
 		v.story += r.Vacuous + "\n"
 		v.complain(s, s.name(), severityWarning, s.claim.Name+" is vacuous: "+r.Vacuous)
 	}
-	if r.Status == clprove.Fails {
+	if r.Status == clprove.Fails && r.Run != nil && r.Run.Fault != nil && s.claim.Decl == nil && r.Run.Fault.Span.Source == s.span.Source {
+		v.complain(s, r.Run.Fault.Span, severityError, strings.TrimSpace(v.story)) // at the line of Java
+	} else if r.Status == clprove.Fails {
 		v.complain(s, s.name(), severityError, s.claim.Name+" does not hold: it is "+v.label)
 	}
 	switch gap := r.Gap; {

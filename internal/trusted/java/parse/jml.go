@@ -21,14 +21,14 @@ var (
 		"loop_writes": Assignable, "loop_assigns": Assignable, "loop_modifies": Assignable, "loop_assignable": Assignable,
 		"measured_by": Decreases, "decreases": Decreases, "decreasing": Decreases, "loop_decreases": Decreases, "loop_variant": Decreases,
 		"loop_invariant": LoopInvariant, "maintaining": LoopInvariant, "maintains": LoopInvariant,
-		"invariant": Invariant, "initially": Initially, "constraint": Constraint, "represents": Represents,
+		"invariant": Invariant, "initially": Initially, "constraint": Constraint, "represents": Represents, "axiom": Axiom,
 	}
 	// The keywords of JML that are read only to be refused by name.
 	otherClauses = strings.Fields(`when callable captures duration working_space forall determines loop_determines separates loop_separates
-		new_objects breaks continues returns recommends merge_point merge_proc merge_params`)
+		new_objects breaks continues returns recommends`)
 	otherBehaviours = strings.Fields(`loop_contract break_behavior break_behaviour continue_behavior continue_behaviour return_behavior
 		return_behaviour implies_that for_example example normal_example exceptional_example refining code`)
-	classClauses = strings.Fields("axiom readable monitors_for static_initializer initializer")
+	classClauses = strings.Fields("readable monitors_for static_initializer initializer")
 )
 
 // keyword returns the next token without the endings that any keyword may have, or "" if it is not JML.
@@ -180,7 +180,11 @@ func (p *parser) jmlStatement() *Statement {
 	case p.isJML("unreachable"):
 		p.at++
 		s.Kind, s.Expr = Assert, &Expr{Kind: Name, Text: "false", Span: p.since(first)}
-	case p.isJML("debug", "show", "havoc", "halt", "use", "split", "reachable", "merge_point", "merge_proc", "merge_params"):
+	case p.isJML("show", "split", "merge_point", "merge_proc", "merge_params"):
+		p.warn(p.since(first), "this only guides another tool, and is not read")
+		p.clause(Unsupported)
+		return &Statement{Kind: Block, Span: p.since(first)}
+	case p.isJML("debug", "havoc", "halt", "use", "reachable"):
 		s.Text = "JML's `" + p.clause(Unsupported).Keyword + "`"
 		s.Span = p.since(first)
 		return s

@@ -208,7 +208,8 @@ var (
 		"pure": Pure, "spec_pure": Pure, "strictly_pure": Pure | StrictlyPure, "helper": Helper, "ghost": Ghost, "model": Model,
 		"instance": Instance, "nullable": Nullable, "nullable_by_default": Nullable, "non_null": NonNull, "non_null_by_default": NonNull,
 		"two_state": TwoState, "no_state": NoState, "spec_public": 0, "spec_protected": 0, "spec_bigint_math": 0, "code_safe_math": 0,
-		"code_java_math": CodeMath, "code_bigint_math": CodeMath, "spec_java_math": CodeMath, "spec_safe_math": CodeMath,
+		"code_java_math": JavaMath, "code_bigint_math": OtherMath, "spec_java_math": OtherMath, "spec_safe_math": OtherMath,
+		"function": Pure, "heap_free": Pure,
 	}
 	annotations = map[string]Modifiers{"Pure": Pure, "Helper": Helper, "Nullable": Nullable, "NonNull": NonNull, "NullableByDefault": Nullable}
 )
@@ -218,7 +219,7 @@ func (p *parser) modifiers() (all Modifiers) {
 		t, following := p.peek(), p.token(p.at+1).text
 		if m, ok := javaModifiers[t.text]; ok && following != "(" && following != ":" && following != "->" {
 			all, p.at = all|m, p.at+1
-		} else if m, ok := jmlModifiers[t.text]; ok && t.jml {
+		} else if m, ok := jmlModifiers[t.text]; ok && t.jml && following != "(" {
 			all, p.at = all|m, p.at+1
 		} else if t.text == "@" && following != "interface" {
 			p.at++

@@ -76,6 +76,9 @@ func (p *parser) scanRange(at, limit int, jml bool) {
 		if kind == word {
 			p.Words[rest[:length]] = true
 		}
+		if kind == word && jml {
+			p.Words["@"+rest[:length]] = true
+		}
 		at, fresh = at+length, false
 	}
 }

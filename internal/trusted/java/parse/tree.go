@@ -15,7 +15,7 @@ type File struct {
 	Package  string
 	Imports  []string        // as written, without `static`
 	Classes  []*Class        // each before those that are nested in it
-	Words    map[string]bool // all that occur in it, outside of plain comments
+	Words    map[string]bool // all that occur in it, outside of plain comments; those in JML also with an @ before them
 	Warnings syntax.ErrorList
 }
 
@@ -48,7 +48,8 @@ const (
 	NonNull
 	TwoState
 	NoState
-	CodeMath // it selects a kind of arithmetic other than the default
+	JavaMath  // its code may wrap around
+	OtherMath // it selects an arithmetic that is not supported
 )
 
 // Has reports whether any of some modifiers is in m.
@@ -151,6 +152,7 @@ const (
 	Initially
 	Constraint
 	Represents
+	Axiom
 	Group // `in` and `maps`
 )
 
