@@ -295,11 +295,20 @@ func (t *translator) set(e *parse.Expr) {
 	}
 	var v value
 	if t.reach(target); e.Text == "" {
-		v = jml.as(e.Args[1], target.typ)
+		v = t.ghostValue(e.Args[1], target.typ)
 	} else {
 		v = jml.convert(jml.operator(e.Text, jml.load(target), jml.expr(e.Args[1]), e.Span), target.typ, e.Span)
 	}
 	t.setGhost(target.variable, v, e.Span, target.keys()...)
+}
+
+// ghostValue computes a value for a ghost variable. That may be a new array, which the program cannot see.
+func (t *translator) ghostValue(e *parse.Expr, of *typ) value {
+	if e.Kind != parse.NewArray && e.Kind != parse.Elements && (e.Kind != parse.Call || e.Args[0].Text != "clone" || of.element == nil) {
+		return t.specification().as(e, of)
+	}
+	refuseIf(slices.ContainsFunc(e.Args, func(arg *parse.Expr) bool { return arg.Any(effect) }), e.Span, "a new ghost array cannot come of a call or an assignment")
+	return t.as(e, of)
 }
 
 // setGhost writes a value that JML has computed, which might not be one of its type.

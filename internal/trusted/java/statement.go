@@ -106,7 +106,7 @@ func (t *translator) local(v *parse.Variable, s *parse.Statement) {
 		of := t.typ(v.Type)
 		local, first = t.declare(v, of), valueOf(of.initial(), of)
 		if v.Value != nil && v.Modifiers.Has(parse.Ghost) {
-			t.setGhost(local, t.specification().as(v.Value, of), s.Span)
+			t.setGhost(local, t.ghostValue(v.Value, of), s.Span)
 			return
 		} else if v.Value != nil {
 			first = t.as(v.Value, of)

@@ -1,6 +1,13 @@
 package parse
 
-import "github.com/clprove/clprove/syntax"
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/clprove/clprove/internal/trusted/bailout"
+	"github.com/clprove/clprove/syntax"
+)
 
 func (p *parser) file() {
 	for p.peek().kind != end {
@@ -63,7 +70,53 @@ func (p *parser) class(outer *Class, modifiers Modifiers) {
 		}
 	}
 	for !p.accept("}") {
-		p.member(c)
+		p.tolerantly(c)
+	}
+}
+
+// tolerantly reads a member. If its JML cannot be read, it reads the member without that and refuses it, so that the others are checked.
+// It refuses the whole class if the JML may be about more than one method.
+func (p *parser) tolerantly(c *Class) {
+	first, before := p.at, *c
+	var refusal *Refusal
+	for ofClass := false; ; {
+		err := func() (err error) {
+			defer bailout.Catch(&err)
+			p.member(c)
+			return nil
+		}()
+		mistake, failed := errors.AsType[*syntax.Error](err)
+		if !failed && refusal != nil && !ofClass && len(c.Methods) > len(before.Methods) {
+			c.Methods[len(c.Methods)-1].Refusal = refusal
+		} else if !failed && refusal != nil {
+			c.Refusal = refusal
+		}
+		if !failed {
+			return
+		}
+		from, _ := slices.BinarySearchFunc(p.tokens, mistake.Span.Start, func(t token, at int) int { return t.start - at })
+		if !p.token(from).jml && p.token(from-1).jml && from > first {
+			from--
+		}
+		if !p.token(from).jml || p.inside != c {
+			bailout.With(err)
+		}
+		to := from
+		for p.tokens[to].jml {
+			to++
+		}
+		for from > first && p.tokens[from-1].jml {
+			from--
+		}
+		for p.at = from; p.at < to; p.at++ {
+			ofClass = ofClass || from == first && (p.atClassClause() || p.is("ghost", "model"))
+		}
+		refusal = cmp.Or(refusal, &Refusal{mistake.Span, "this JML as it is written: " + mistake.Message})
+		p.tokens, p.at, *c = slices.Delete(p.tokens, from, to), first, before
+		if p.is("}") {
+			c.Refusal = refusal
+			return
+		}
 	}
 }
 
