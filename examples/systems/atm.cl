@@ -12,7 +12,7 @@ action refill(sum: Int) by bank_side
 
 system bank {
   component atm {
-    var notes: Int = 500
+    observable var notes: Int = 500
     var swallowed: set of Card
     var held: Card
     var tries: Int = 0
