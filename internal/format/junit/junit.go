@@ -99,7 +99,7 @@ func (t *test) typeName(of *spec.Type) string {
 		of = t.p.Heap.Classes[i]
 	}
 	switch {
-	case of.Element != nil:
+	case of.Element != nil && !of.IsString():
 		return t.typeName(of.Element) + "[]"
 	case of.Binary != "":
 		return of.Binary

@@ -9,7 +9,7 @@ import javax.tools.ToolProvider;
 /**
  * Runs generated tests against many programs in one JVM. The tests are in the folder "tests". Each line of
  * "jobs" has the folder of a program and the names of some tests. For each line it prints the program, and
- * either "invalid", if that does not compile, or the outcome of each test up to the first that fails.
+ * either "invalid", if that does not compile, or the outcome of each test.
  */
 class Harness {
     static boolean compile(Path folder, OutputStream errors) throws Exception {
@@ -53,7 +53,7 @@ class Harness {
         for (String line : Files.readAllLines(Path.of("jobs"))) {
             String[] words = line.split(" ");
             String outcomes = compile(Path.of(words[0]), OutputStream.nullOutputStream()) ? "" : " invalid";
-            for (int i = 1; i < words.length && !outcomes.endsWith("invalid") && !outcomes.endsWith("fails"); i++) {
+            for (int i = 1; i < words.length && !outcomes.endsWith("invalid"); i++) {
                 outcomes += " " + outcome(Path.of(words[0]), words[i]);
                 stopEndlessCalls();
             }

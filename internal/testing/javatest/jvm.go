@@ -53,7 +53,7 @@ func Run(t *testing.T, folder string, files []string) string {
 //go:embed Harness.java
 var harness string
 
-// RunTests has each program, by its folder, run some of the tests in the folder "tests", up to the first that fails.
+// RunTests has each program, by its folder, run some of the tests in the folder "tests".
 // Each outcome is "passes", "skipped" or "fails". A program that does not compile has only "invalid".
 func RunTests(t *testing.T, folder string, jobs map[string][]string) map[string][]string {
 	t.Helper()
