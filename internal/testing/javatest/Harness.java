@@ -1,4 +1,5 @@
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
 import java.lang.reflect.*;
 import java.net.*;
 import java.nio.file.*;
@@ -12,6 +13,8 @@ import javax.tools.ToolProvider;
  * either "invalid", if that does not compile, or the outcome of each test.
  */
 class Harness {
+    static final Set<Thread> seen = new HashSet<>();
+
     static boolean compile(Path folder, OutputStream errors) throws Exception {
         List<String> args = new ArrayList<>(List.of("-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", folder.toString()));
         try (Stream<Path> files = Files.walk(folder)) {
@@ -29,24 +32,30 @@ class Harness {
             return "passes";
         } catch (InvocationTargetException e) {
             if (e.getCause() instanceof org.opentest4j.TestAbortedException) return "skipped";
-            if (e.getCause() instanceof AssertionError) return "fails";
-            throw e;
+            if (!(e.getCause() instanceof AssertionError)) throw e;
+            return e.getCause().getMessage().startsWith("the call does not end") && !isEndless() ? outcome(program, name) : "fails";
         }
     }
 
+    /** Waits until the call that has timed out ends or has had a second of CPU time, so that a busy machine changes no outcome. */
     @SuppressWarnings({"deprecation", "removal"})
-    static void stopEndlessCalls() {
+    static boolean isEndless() throws InterruptedException {
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (!thread.getName().startsWith("junit-timeout") || !seen.add(thread)) continue;
+            while (thread.isAlive() && ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()) < 1e9) thread.join(20);
+            if (!thread.isAlive()) continue;
             try {
-                if (thread.getName().startsWith("junit-timeout")) thread.stop();
+                thread.stop();
             } catch (UnsupportedOperationException e) {
                 // A newer JVM lets it run until the end.
             }
+            return true;
         }
+        return false;
     }
 
     public static void main(String[] args) throws Exception {
-        System.setProperty("clprove.timeout", "1500");
+        System.setProperty("clprove.timeout", "300");
         java.io.PrintStream out = System.out;
         System.setOut(new java.io.PrintStream(OutputStream.nullOutputStream()));
         if (!compile(Path.of("tests"), System.err)) System.exit(1);
@@ -55,7 +64,6 @@ class Harness {
             String outcomes = compile(Path.of(words[0]), OutputStream.nullOutputStream()) ? "" : " invalid";
             for (int i = 1; i < words.length && !outcomes.endsWith("invalid"); i++) {
                 outcomes += " " + outcome(Path.of(words[0]), words[i]);
-                stopEndlessCalls();
             }
             out.println(words[0] + outcomes);
         }
