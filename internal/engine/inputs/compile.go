@@ -46,10 +46,13 @@ func (c *compiler) fresh(v *spec.Var) (values []*logic.Value) {
 	for _, symbol := range v.Symbols() {
 		var at func(args []*logic.Expr) *logic.Expr
 		switch {
-		case v.Heap != nil && !v.Framed(): // it makes no object, and throws none
+		case v.Heap != nil && v == v.Heap.Allocated && c.w.abstract:
+			allocated := c.w.between(0, c.w.objects+c.w.later)
+			at = func([]*logic.Expr) *logic.Expr { return allocated }
+		case v.Heap != nil && !v.Framed() && !c.w.abstract: // it makes no object, and throws none
 			at = func([]*logic.Expr) *logic.Expr { return number(0) }
 		case v.Heap != nil && v.Keyed():
-			t := c.w.field(v, c.w.objects+newObjects)
+			t := c.w.field(v, c.w.objects+c.w.later, nil)
 			c.tables, at = append(c.tables, t), t.at
 		case symbol != v.Size:
 			t := c.w.table(symbol, slices.Concat(params, symbol.Params))

@@ -153,7 +153,7 @@ func (w *world) rangeOf(e *logic.Expr) (instances []*logic.Expr) {
 	least, most := 0, w.entries
 	switch {
 	case u.object:
-		most = max(most, w.objects+newObjects)
+		most = max(most, w.objects+w.later)
 	case u.location:
 		least = lastField(w.procedure.Heap) - 1
 	case !u.index:

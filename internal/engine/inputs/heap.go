@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -57,6 +58,12 @@ func (w *world) populate() {
 	}
 	w.literals = h.Literals()
 	w.objects += len(w.literals)
+	if w.shape != nil {
+		w.objects = len(w.shape.Objects)
+	}
+	if slices.Contains(w.procedure.Changes(), h.Allocated) {
+		w.later = newObjects
+	}
 	classes, lengths, longest := w.ofObjects(h.Class), w.ofObjects(h.Length), w.entries
 	if w.long {
 		longest = math.MaxInt32
@@ -65,6 +72,10 @@ func (w *world) populate() {
 		if o < len(w.literals) {
 			v := w.literals[o]
 			classes[o], lengths[o], w.inputs[v.Value] = number(v.Type.Classes[0].Number), number(len(v.Field.Text)), &table{other: number(o + 1)}
+			continue
+		}
+		if w.shape != nil {
+			classes[o], lengths[o] = number(concrete.ClassOf(h, w.shape.Objects[o]).Number), number(w.shape.Objects[o].Length)
 			continue
 		}
 		some := logic.Never
@@ -79,36 +90,61 @@ func (w *world) populate() {
 		}
 		w.facts = append(w.facts, some, symbolic.AtMost(number(0), lengths[o]))
 	}
+	for _, v := range roots(w.procedure) {
+		if w.shape != nil && refers(v) {
+			w.inputs[v.Value] = &table{symbol: v.Value, keys: [][]*logic.Expr{nil}, values: []*logic.Expr{referent(w.shape.Inputs, v, nil)}}
+			w.order = append(w.order, w.inputs[v.Value])
+		}
+	}
+}
+
+// refers reports whether a variable holds references that the compiled program has.
+func refers(v *spec.Var) bool {
+	return v.Type != nil && v.Type.Kind == spec.Reference && (v.Field == nil || !v.Field.Ghost)
+}
+
+// referent returns the object that some entries give a variable at an index, or at none.
+func referent(entries []concrete.Entry, v *spec.Var, index []*logic.Expr) *logic.Expr {
+	for _, e := range entries {
+		if e.Name == v.Value.Name && (len(index) == 0 || e.Args[0] == concrete.Text(index[0])) {
+			return logic.Integer(whole(e).Int64())
+		}
+	}
+	return number(0)
 }
 
 // ofObjects makes the table of the classes or the lengths, and returns its values.
 func (w *world) ofObjects(s *logic.Symbol) []*logic.Expr {
 	t := &table{symbol: s, beyond: &logic.Symbol{Name: s.Name, Kind: logic.Constant, Sort: s.Sort, Params: s.Params}}
 	w.unknowns[t.beyond], w.inputs[s] = true, t
-	for _, object := range numbers(1, w.objects+newObjects) {
+	for _, object := range numbers(1, w.objects+w.later) {
 		t.keys, t.values = append(t.keys, []*logic.Expr{object}), append(t.values, w.unknown(logic.Int))
 	}
 	return t.values
 }
 
-// field returns any values for a field, or for the elements of arrays, in the first so many objects.
-func (w *world) field(v *spec.Var, objects int) *table {
+// field returns any values for a field, or for the elements of arrays, in the first so many objects. A shape, which may be nil, gives the references.
+func (w *world) field(v *spec.Var, objects int, shape *concrete.Run) *table {
 	h, t := v.Heap, &table{symbol: v.Value, other: w.initial(v)}
 	for o, literal := range w.literals {
 		for i := 0; i < len(literal.Field.Text) && literal.Type.Classes[0].Elements == v; i++ {
 			t.keys, t.values = append(t.keys, []*logic.Expr{number(o + 1), number(i)}), append(t.values, number(int(literal.Field.Text[i])))
 		}
 	}
-	for _, object := range numbers(len(w.literals)+1, objects) {
-		has := logic.Never
+	for o := len(w.literals) + 1; o <= objects; o++ {
+		object, has := number(o), logic.Never
 		for _, class := range h.Classes {
 			if class.Elements == v || slices.Contains(class.Fields, v) {
 				has = logic.Or(has, logic.Equal(w.input(h.Class, []*logic.Expr{object}), number(class.Number)))
 			}
 		}
 		add := func(exists *logic.Expr, keys ...*logic.Expr) {
-			value := w.anyValue(v.Value)
-			if v.Value.Sort.Key == nil {
+			var value *logic.Expr
+			if exists = w.ground(exists); exists == logic.Never {
+				return
+			} else if shape != nil && refers(v) {
+				value = referent(shape.Objects[o-1].Entries, v, keys[1:])
+			} else if value = w.anyValue(v.Value); v.Value.Sort.Key == nil {
 				w.facts = append(w.facts, logic.Or(exists, logic.Equal(value, t.other)))
 			}
 			t.keys, t.values = append(t.keys, keys), append(t.values, value)

@@ -36,6 +36,39 @@ func (s *search) test(p *spec.Procedure, round int) {
 	}
 }
 
+// mostShapes bounds the questions of [search.shapes].
+const mostShapes = 12
+
+// shapes asks Z3 about a few random heaps, whose numbers and ghost values are left open. With
+// the references known, a recursive definition unfolds only along them.
+func (s *search) shapes(p *spec.Procedure) {
+	g, seen := &generator{Rand: rand.New(rand.NewPCG(2, 1)), procedure: p}, map[string]bool{}
+	for tries, asked := 0, 0; p.Heap != nil && tries < mostTries/3 && asked < mostShapes && s.Run == nil && s.ctx.Err() == nil; tries++ {
+		g.size = 1 + min(tries/6, 2)
+		shape, longest, key := g.call(), 0, ""
+		for _, o := range shape.Objects {
+			longest, key = max(longest, o.Length), key+o.Class+strconv.Itoa(o.Length)
+		}
+		for _, slot := range slots(p, shape) {
+			if slot.refers {
+				key += " " + slot.Value
+			}
+		}
+		objects := len(shape.Objects) - len(p.Heap.Literals())
+		if seen[key] || objects > mostObjects {
+			continue
+		}
+		seen[key] = true
+		entries := max(longest, min(objects, larger.entries))
+		w, outcome := s.solve(p, bound{2, entries, entries + 1, entries + 1}, mode{shape: shape})
+		if outcome == tooHard {
+			return
+		} else if w.asked {
+			asked++
+		}
+	}
+}
+
 // numerals returns the whole numbers that a procedure is written with.
 func numerals(p *spec.Procedure) (all []*big.Int) {
 	var terms []*logic.Expr

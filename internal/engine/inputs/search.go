@@ -23,8 +23,7 @@ type bound struct {
 	depth     int // of the calls of one procedure
 }
 
-// bounds are in the order in which they have found most faults soonest.
-var bounds = []bound{{2, 2, 3, 2}, {3, 4, 5, 4}, {3, 3, 12, 6}}
+var small, larger, deep = bound{2, 2, 3, 2}, bound{3, 4, 5, 4}, bound{3, 3, 12, 6}
 
 // queryWork is what each way of asking a question gets.
 const queryWork smt.Work = 500
@@ -36,6 +35,7 @@ type Result struct {
 	Reached string // a phrase that follows "no run", or ""
 	// Annotation is a call that keeps the contract, but in which a loop's invariant or frame, or a measure, is false; or nil.
 	Annotation *concrete.Story
+	Weakness   *Weakness // or nil
 }
 
 type search struct {
@@ -56,41 +56,68 @@ func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 			}
 		}
 	}
-	each(func(p *spec.Procedure) {
-		if p.Heap != nil { // Z3 gives the plainest numbers, but objects are far cheaper to try than to solve for
-			s.test(p, 0)
-		}
-	})
-	for i, b := range bounds {
+	// within tries a bound on all the procedures, and reports whether Z3 could answer.
+	within := func(b bound) bool {
 		worst, recurses := none, false
 		each(func(p *spec.Procedure) {
 			w, outcome := s.solve(p, b, mode{})
 			worst, recurses = max(worst, outcome), recurses || w.recurses
 		})
-		if worst == none && ctx.Err() == nil && b.entries >= bounds[max(i-1, 0)].entries {
+		if worst == none && ctx.Err() == nil && b != deep {
 			s.Reached = fmt.Sprintf("with up to %d entries in an array and %d rounds of a loop", b.entries, b.rounds)
 			if recurses {
 				s.Reached += fmt.Sprintf(", and calls up to %d deep,", b.depth)
 			}
 		}
-		if i == 0 {
-			each(func(p *spec.Procedure) { s.test(p, 1) })
-			each(func(p *spec.Procedure) {
-				if s.Annotation == nil && annotated(p) {
-					s.solve(p, b, mode{audits: true})
-				}
-			})
-			each(func(p *spec.Procedure) {
-				if p.Heap != nil && slices.ContainsFunc(claim.System.Checks, func(c spec.Check) bool { return c.Kind == spec.NoOverflow }) {
-					s.solve(p, b, mode{long: true})
-				}
-			})
+		return worst != tooHard
+	}
+	heap, ghosts := false, false
+	each(func(p *spec.Procedure) {
+		if p.Heap != nil { // Z3 gives the plainest numbers, but objects are far cheaper to try than to solve for
+			heap, ghosts = true, ghosts || hasGhosts(p)
+			s.test(p, 0)
 		}
-		if worst == tooHard {
-			break
+	})
+	solvable := !ghosts && within(small)
+	each(func(p *spec.Procedure) { s.test(p, 1) })
+	if !solvable {
+		each(s.shapes)
+	}
+	each(func(p *spec.Procedure) {
+		if solvable && heap && slices.ContainsFunc(claim.System.Checks, func(c spec.Check) bool { return c.Kind == spec.NoOverflow }) {
+			s.solve(p, small, mode{long: true})
 		}
+	})
+	each(func(p *spec.Procedure) { s.weaken(p, small) })
+	solvable = solvable && within(larger)
+	each(func(p *spec.Procedure) {
+		if solvable {
+			s.weaken(p, larger)
+		}
+	})
+	if solvable && (!heap || s.Annotation != nil || s.Weakness != nil) { // else a proof is the likelier
+		each(func(p *spec.Procedure) {
+			if s.Annotation == nil && annotated(p) {
+				s.solve(p, small, mode{audits: true})
+			}
+		})
+		within(deep)
 	}
 	return s.Result
+}
+
+// hasGhosts reports whether an object that a procedure is given may hold a sequence or a set. No random value suits those.
+func hasGhosts(p *spec.Procedure) bool {
+	classes := map[*spec.Type]int{}
+	for _, v := range roots(p) {
+		needs(v.Type, 1, classes)
+	}
+	for class := range classes {
+		if slices.ContainsFunc(class.Fields, func(v *spec.Var) bool { return v.Value.Sort.Key != nil }) {
+			return true
+		}
+	}
+	return false
 }
 
 func annotated(p *spec.Procedure) bool {
@@ -128,7 +155,7 @@ func (s *search) solve(p *spec.Procedure, b bound, m mode) (w *world, _ outcome)
 			return new(world), tooHard
 		case run == nil:
 			return w, none
-		case s.try(p, run, concrete.Trial{Audits: true}, s.solver) == nil || !w.guessed || m.audits || m.long:
+		case s.try(p, run, concrete.Trial{Audits: true}, s.solver) == nil || !w.guessed || m != mode{hasty: true}:
 			return w, some
 		}
 	}

@@ -18,8 +18,9 @@ import (
 // A solution gives the unknowns their values. It is a [model.World].
 type solution struct {
 	*world
-	values map[*logic.Expr]*logic.Expr
-	reader model.Reader
+	values  map[*logic.Expr]*logic.Expr
+	targets map[*logic.Symbol][]*logic.Expr
+	reader  model.Reader
 }
 
 // solve returns values that make a condition true, or nil if there are none. It bails out if Z3 does not say.
@@ -27,13 +28,14 @@ func (w *world) solve(solver *smt.Session, condition *logic.Expr) *solution {
 	if condition = w.ground(condition); condition == logic.Never {
 		return nil
 	}
+	w.asked = true
 	ctx, problem := smt.Allowing(w.ctx, queryWork), logic.And(logic.And(w.facts...), condition, w.uncut(condition))
 	found := bailout.Must(solver.SolveRoughly(ctx, []smt.State{{Formulas: []*logic.Expr{problem}}}))
 	if found.Unsat {
 		return nil
 	}
 	for _, wish := range slices.Compact([]*logic.Expr{w.empty, logic.True}) {
-		if w.procedure.Heap != nil && !w.tidy { // the interpreter shrinks objects sooner
+		if w.procedure.Heap != nil && !w.abstract { // the interpreter shrinks objects sooner
 			break
 		}
 		if nicer, err := solver.Solve(ctx, []smt.State{{Formulas: []*logic.Expr{problem, wish}}}); err == nil && !nicer.Unsat {
@@ -41,19 +43,25 @@ func (w *world) solve(solver *smt.Session, condition *logic.Expr) *solution {
 			break
 		}
 	}
-	s := &solution{world: w, values: map[*logic.Expr]*logic.Expr{}}
+	s := &solution{world: w, values: map[*logic.Expr]*logic.Expr{}, targets: map[*logic.Symbol][]*logic.Expr{}}
 	s.reader = model.Reader{World: s, Solver: solver}
 	for _, a := range found.Constants {
-		s.values[a.Target] = a.Value
+		s.values[a.Target], s.targets[a.Target.Symbol()] = a.Value, append(s.targets[a.Target.Symbol()], a.Target)
 	}
 	return s
 }
 
 func (s *solution) Value(target *logic.Expr, _ bool) *logic.Expr {
+	if s.cuts[target.Symbol()] {
+		return nil
+	}
 	return cmp.Or(s.values[target], model.Default(target.Sort()))
 }
-func (s *solution) Targets(*logic.Symbol) []*logic.Expr { return nil }
-func (s *solution) LastStep() model.Step                { return model.Step{} }
+
+func (s *solution) Targets(symbol *logic.Symbol) []*logic.Expr { return s.targets[symbol] }
+
+func (s *solution) LastStep() model.Step { return model.Step{} }
+
 func (s *solution) Domain(sort *logic.Sort) ([]*logic.Expr, bool) {
 	return s.population[sort], !sort.Numeric()
 }
@@ -118,17 +126,14 @@ func (s *solution) addObjects(run *concrete.Run, state logic.Store) {
 	addLiterals(h, run)
 	for _, object := range numbers(len(s.literals)+1, s.small(state.At(h.Allocated.Value))) {
 		i := slices.IndexFunc(h.Classes, func(c *spec.Type) bool { return number(c.Number) == s.value(logic.Ref(h.Class, object)) })
-		if i < 0 {
-			bailout.Errorf("an object has no class")
-		}
-		class := h.Classes[i]
+		class := h.Classes[max(i, 0)] // nothing refers to an object without one
 		o := concrete.Object{Class: class.Name}
 		for _, v := range class.Fields {
 			o.Entries = append(o.Entries, s.entryOf(v.Value, nil, state.At(v.Value, object)))
 		}
 		if v := class.Elements; v != nil {
 			o.Length = s.small(logic.Ref(h.Length, object))
-			for _, i := range numbers(0, min(o.Length, s.entries)-1) {
+			for _, i := range numbers(0, min(o.Length, 2*mostObjects)-1) {
 				o.Entries = append(o.Entries, s.entryOf(v.Value, []*logic.Expr{i}, state.At(v.Value, object, i)))
 			}
 		}

@@ -16,10 +16,11 @@ import (
 
 // A mode says how a question differs from the plain one.
 type mode struct {
-	hasty  bool // a quantifier over indices or objects is written out, which spares Z3
-	audits bool // the invariants and measures of loops must hold too
-	long   bool // an array may be of any length, with 0 or null past its first entries
-	tidy   bool // Z3 is asked for small numbers in objects too
+	hasty    bool          // a quantifier over indices or objects is written out, which spares Z3
+	audits   bool          // the invariants and measures of loops must hold too
+	long     bool          // an array may be of any length, with 0 or null past its first entries
+	abstract bool          // loops go by their invariants, and calls by their contracts
+	shape    *concrete.Run // gives the objects their classes, lengths and references; or nil
 }
 
 // A world is a problem within bounds, in which all that is not known is a constant without arguments.
@@ -31,6 +32,7 @@ type world struct {
 	modular    bool
 	population map[*logic.Sort][]*logic.Expr
 	objects    int         // at the call
+	later      int         // how many of the objects that it makes are known by their numbers
 	literals   []*spec.Var // of strings, which are the first of those
 	calendar   *logic.Calendar
 	facts      []*logic.Expr
@@ -42,6 +44,7 @@ type world struct {
 	cuts       map[*logic.Symbol]bool // the unknowns that stand where such a call, or a sum, has been cut off
 	empty      *logic.Expr            // the sets that are not known are empty
 	recurses   bool                   // calls have been cut off at the depth
+	asked      bool                   // Z3 has been
 	guessed    bool                   // haste has left out instances of a quantifier
 	answers    []answer
 }
@@ -199,7 +202,7 @@ func (t *table) at(args []*logic.Expr) *logic.Expr {
 // table returns any function of the parameters, within the bounds.
 func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 	if v := spec.VarOf(s); v != nil && v.Heap != nil && v.Keyed() {
-		return w.field(v, w.objects)
+		return w.field(v, w.objects, w.shape)
 	}
 	t, isArray := &table{symbol: s}, spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array
 	t.keys = concrete.Tuples(params, func(sort *logic.Sort) (keys []*logic.Expr) {

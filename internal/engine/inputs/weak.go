@@ -1,7 +1,6 @@
 package inputs
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -20,22 +19,22 @@ type mark struct {
 	vars  []*spec.Var // the parameters and the locals, which are its first arguments; those of the heap follow
 }
 
-// Weakness looks for a small state that the invariants and contracts allow, and from which a check of a
-// procedure with a heap fails. It returns a line that tells it, or "".
-func Weakness(ctx context.Context, module *spec.Module, claim *spec.Claim, check *spec.Check, solver *smt.Session) (line string) {
-	for _, p := range claim.System.Procedures {
-		for _, b := range bounds[:2] {
-			if line == "" && p.Heap != nil {
-				_ = concrete.Try(func() {
-					line = newWorld(ctx, module, claim, p, b, mode{hasty: true, tidy: true}).weakness(check, solver)
-				})
-			}
-		}
-	}
-	return line
+// A Weakness is a state that the invariants and contracts allow, and from which a check fails. No proof can succeed then.
+type Weakness struct {
+	Check spec.Check
+	State string // a sentence
 }
 
-func (w *world) weakness(check *spec.Check, solver *smt.Session) string {
+// weaken looks for a weakness of a procedure with a heap.
+func (s *search) weaken(p *spec.Procedure, b bound) {
+	if p.Heap != nil && s.Annotation == nil && s.Weakness == nil {
+		_ = concrete.Try(func() { // which fails if the problem is too hard
+			s.Weakness = newWorld(s.ctx, s.module, s.claim, p, b, mode{hasty: true, abstract: true}).weakness(s.solver)
+		})
+	}
+}
+
+func (w *world) weakness(solver *smt.Session) *Weakness {
 	c, p, marks := w.compiler(), w.procedure, map[*logic.Symbol]mark{}
 	c.Compiler = symbolic.NewCompiler(logic.Constant, nil)
 	byInvariant := c.Loop
@@ -52,24 +51,26 @@ func (w *world) weakness(check *spec.Check, solver *smt.Session) string {
 			return s
 		})
 	}
-	for _, length := range w.inputs[p.Heap.Length].values[len(w.literals):] {
-		w.facts = append(w.facts, symbolic.AtMost(length, number(w.entries)))
+	assertions, all := logic.Execute(nil, symbolic.Asserting(c.Verify(p))).Assertions, logic.True
+	for _, a := range assertions {
+		if a.Note != 0 {
+			all = logic.And(all, a.Formula)
+		}
 	}
-	assertions := logic.Execute(nil, symbolic.Asserting(c.Verify(p))).Assertions
+	s := w.solve(solver, logic.Not(all))
+	if s == nil {
+		return nil
+	}
+	w.hasty, w.grounded = false, map[*logic.Expr]*logic.Expr{} // so that the assertions are read exactly
 	var passed []*logic.Expr
 	for _, a := range assertions {
 		if a.Note == 0 {
 			passed = append(passed, a.Formula)
-			continue
-		}
-		if own := c.Checks(&logic.Execution{Assertions: []logic.Assertion{a}})[0]; own.Kind != check.Kind || own.Span != check.Span {
-			continue
-		}
-		if s := w.solve(solver, logic.Not(a.Formula)); s != nil {
-			return s.tell(passed, marks)
+		} else if s.value(a.Formula) == logic.False {
+			return &Weakness{c.Checks(&logic.Execution{Assertions: []logic.Assertion{a}})[0], s.tell(passed, marks)}
 		}
 	}
-	return ""
+	return nil
 }
 
 // inScope returns the parameters, and the source's locals that are set before a loop and that it reads or writes.
@@ -108,7 +109,7 @@ func marking(f *symbolic.Frame, m mark, marks map[*logic.Symbol]mark) *logic.Exp
 // tell writes the state at the last of the marks that the solution passes, or else that at the call.
 func (s *solution) tell(assertions []*logic.Expr, marks map[*logic.Symbol]mark) string {
 	p, vars, state := s.procedure, s.procedure.Params, logic.Store{}
-	text := "for all that the contracts of its callees say, that can fail when "
+	text := "the contracts of the callees let it fail when "
 	for _, assertion := range slices.Backward(assertions) {
 		var marked *logic.Expr
 		unreached := logic.Replace(assertion, func(e *logic.Expr, args []*logic.Expr) *logic.Expr {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/internal/engine/inputs"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -56,9 +55,6 @@ func Trouble(check *spec.Check) string {
 func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim) []string {
 	if g.check == nil {
 		return []string{g.reason.Error()}
-	}
-	if state := inputs.Weakness(ctx, module, claim, g.check, solver); state != "" {
-		return []string{Trouble(g.check), "  " + state}
 	}
 	if !errors.Is(g.reason, sequent.ErrSideGoal) {
 		advice := "an `assert` of a step in between may help"

@@ -32,7 +32,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 			return decide.Outcome{}, found.Run
 		}
 	}
-	for effort := easy + 1; effort <= utmost && open != nil && open.mayHold() && found.Annotation == nil && ctx.Err() == nil; effort++ {
+	for effort := easy + 1; effort <= utmost && open != nil && open.mayHold() && found.Annotation == nil && found.Weakness == nil && ctx.Err() == nil; effort++ {
 		open = p.attempt(effort)
 	}
 	switch {
@@ -47,6 +47,8 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 		for _, line := range story.Lines() {
 			lines = append(lines, "  "+line)
 		}
+	} else if weak := found.Weakness; weak != nil {
+		lines = []string{Trouble(&weak.Check), "  " + weak.State}
 	} else {
 		lines = open.explain(ctx, decider.Solver(), module, claim)
 	}
