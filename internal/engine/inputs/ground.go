@@ -150,17 +150,19 @@ func (w *world) rangeOf(e *logic.Expr) (instances []*logic.Expr) {
 	}
 	var u use
 	u.find(e.Arg(0), 0, w.procedure.Heap, map[visit]bool{})
-	least, most := 0, w.entries
 	switch {
 	case u.object:
-		most = max(most, w.objects+w.later)
+		instances = numbers(0, w.objects+w.later+1)
 	case u.location:
-		least = lastField(w.procedure.Heap) - 1
+		instances = fieldNumbers(w.procedure.Heap)
 	case !u.index:
 		return nil
 	}
+	if u.index || u.location {
+		instances = append(instances, numbers(0, w.entries)...)
+	}
 	w.guessed = true
-	return append(numbers(least, most), w.name(logic.Int))
+	return append(instances, w.name(logic.Int))
 }
 
 type visit struct {

@@ -164,12 +164,12 @@ func (w *world) initial(v *spec.Var) *logic.Expr {
 	return w.ground(symbolic.Core(cmp.Or(v.Initial, model.Default(v.Value.Sort))))
 }
 
-// lastField returns the least of the numbers by which sets of locations know the fields.
-func lastField(h *spec.Heap) (least int) {
+// fieldNumbers returns those by which sets of locations know the fields.
+func fieldNumbers(h *spec.Heap) (all []*logic.Expr) {
 	for _, v := range h.Vars {
-		if v.Field != nil {
-			least = min(least, v.Field.Number)
+		if v.Field != nil && v.Field.Text == nil {
+			all = append(all, number(v.Field.Number))
 		}
 	}
-	return least
+	return all
 }

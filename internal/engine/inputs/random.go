@@ -45,7 +45,7 @@ func (s *search) shapes(p *spec.Procedure) {
 	g, seen := &generator{Rand: rand.New(rand.NewPCG(2, 1)), procedure: p}, map[string]bool{}
 	for tries, asked := 0, 0; p.Heap != nil && tries < mostTries/3 && asked < mostShapes && s.Run == nil && s.ctx.Err() == nil; tries++ {
 		g.size = 1 + min(tries/6, 2)
-		shape, longest, key := g.call(), 0, ""
+		shape, longest, key := g.call(), small.entries, ""
 		for _, o := range shape.Objects {
 			longest, key = max(longest, o.Length), key+o.Class+strconv.Itoa(o.Length)
 		}

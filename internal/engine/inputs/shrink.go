@@ -131,6 +131,8 @@ func remove(p *spec.Procedure, run *concrete.Run, object int) {
 		if slot.keyed {
 			if n, _ := strconv.Atoi(slot.Args[0]); n > object {
 				slot.Args[0] = strconv.Itoa(n - 1)
+			} else if n == object {
+				slot.Args[0] = "0"
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package inputs
 import (
 	"cmp"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -94,14 +95,16 @@ func (s *solution) entry(term *logic.Expr, t *spec.Type) (e concrete.Entry) {
 			e.Parts = append(e.Parts, s.entry(values.Select(term, i), t))
 		}
 	default:
-		keys := s.pieces(sort, t)
+		var other concrete.Entry
 		if sort.Key.Numeric() {
-			e.Parts = append(e.Parts, s.entry(values.Select(term, logic.New(logic.OpSub, keys[0], number(1))), t))
+			other = s.entry(values.Select(term, number(math.MinInt32)), t)
+			e.Parts = append(e.Parts, other)
 		}
-		for _, key := range keys {
-			part := s.entry(values.Select(term, key), t)
-			part.Args = []string{concrete.Text(s.value(key))}
-			e.Parts = append(e.Parts, part)
+		for _, key := range s.keys(sort, t) {
+			if part := s.entry(values.Select(term, key), t); !reflect.DeepEqual(part, other) {
+				part.Args = []string{concrete.Text(s.value(key))}
+				e.Parts = append(e.Parts, part)
+			}
 		}
 	}
 	return e

@@ -126,23 +126,21 @@ func numbers(least, most int) (all []*logic.Expr) {
 	return all
 }
 
-// compound returns any short sequence, or any map that changes only at its [world.pieces].
+// compound returns any short sequence, or any map that has one value at all but its [world.keys].
 func (w *world) compound(sort *logic.Sort, t *spec.Type) *logic.Expr {
-	keys := w.pieces(sort, t)
-	at := func(key *logic.Expr) *logic.Expr {
-		part := func() *logic.Expr {
-			if sort.Element.Key != nil {
-				return w.compound(sort.Element, t)
-			}
-			return w.unknown(sort.Element)
+	part := func() *logic.Expr {
+		if sort.Element.Key != nil {
+			return w.compound(sort.Element, t)
 		}
-		value := part()
-		for _, from := range keys {
-			if sort.Key.Numeric() {
-				value = logic.Ite(symbolic.AtMost(from, key), part(), value)
-			} else {
-				value = logic.Ite(logic.Equal(from, key), part(), value)
-			}
+		return w.unknown(sort.Element)
+	}
+	at := func(key *logic.Expr) *logic.Expr {
+		value := symbolic.Core(model.Default(sort.Element))
+		if !ofLocations(t) || sort.Element == logic.Bool {
+			value = part()
+		}
+		for _, own := range w.keys(sort, t) {
+			value = logic.Ite(logic.Equal(key, own), part(), value)
 		}
 		return value
 	}
@@ -152,17 +150,21 @@ func (w *world) compound(sort *logic.Sort, t *spec.Type) *logic.Expr {
 	return symbolic.Core(values.Lambda(sort, at))
 }
 
-// pieces returns the keys at which an unknown sequence or map of a type, which may be nil, has a new value.
-func (w *world) pieces(sort *logic.Sort, t *spec.Type) []*logic.Expr {
+func ofLocations(t *spec.Type) bool { return t != nil && t.Kind == spec.Locations }
+
+// keys returns those at which an unknown sequence or map of a type, which may be nil, has a value of its own.
+func (w *world) keys(sort *logic.Sort, t *spec.Type) []*logic.Expr {
 	switch {
 	case sort.Kind == logic.Seqs:
 		return numbers(1, w.entries-1)
 	case !sort.Key.Numeric():
 		return w.members(sort.Key)
-	case t != nil && t.Kind == spec.Locations && sort.Element == logic.Bool:
-		return numbers(lastField(w.procedure.Heap), w.entries)
+	case ofLocations(t) && sort.Element == logic.Bool:
+		return append(fieldNumbers(w.procedure.Heap), numbers(0, w.entries-1)...)
+	case ofLocations(t):
+		return numbers(1, w.objects+w.later)
 	}
-	return numbers(0, max(w.entries, w.objects+1))
+	return numbers(0, max(w.entries-1, w.objects+w.later))
 }
 
 // named returns a small term that equals e, so that what is built on it stays small.
@@ -202,6 +204,9 @@ func (t *table) at(args []*logic.Expr) *logic.Expr {
 // table returns any function of the parameters, within the bounds.
 func (w *world) table(s *logic.Symbol, params []logic.Param) *table {
 	if v := spec.VarOf(s); v != nil && v.Heap != nil && v.Keyed() {
+		if w.abstract { // a proof knows nothing of the objects to come
+			return w.field(v, w.objects+w.later, nil)
+		}
 		return w.field(v, w.objects, w.shape)
 	}
 	t, isArray := &table{symbol: s}, spec.VarOf(s) != nil && spec.VarOf(s).Shape == spec.Array

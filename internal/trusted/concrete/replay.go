@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -37,8 +36,7 @@ type Entry struct {
 	Name  string   `json:"name"`
 	Args  []string `json:"args,omitempty"`
 	Value string   `json:"value"`
-	// Parts are the elements of a sequence, or the pieces of a map: its value at all keys, and
-	// then others, each at the key that is its argument or, if that is a number, from there on.
+	// Parts are the elements of a sequence, or the entries of a map: that at all keys, and then others, each with its key.
 	Parts []Entry `json:"parts,omitempty"`
 }
 
@@ -84,24 +82,24 @@ func (w *World) parseEntry(e Entry, sort *logic.Sort) *logic.Expr {
 	if sort.Key == nil {
 		return w.parse(e.Value, sort)
 	}
-	key, value := logic.Bound(0, sort.Key), symbolic.Core(model.Default(sort.Element))
-	for i, part := range e.Parts {
-		here := logic.True
-		switch {
-		case sort.Kind == logic.Seqs:
-			here = logic.Equal(key, logic.Integer(int64(i)))
-		case len(part.Args) > 0 && sort.Key.Numeric():
-			here = symbolic.AtMost(w.parse(part.Args[0], sort.Key), key)
-		case len(part.Args) > 0:
-			here = logic.Equal(key, symbolic.Core(w.parse(part.Args[0], sort.Key)))
-		}
-		value = logic.Ite(here, symbolic.Core(w.parseEntry(part, sort.Element)), value)
+	var parts []*logic.Expr
+	for _, part := range e.Parts {
+		parts = append(parts, w.parseEntry(part, sort.Element))
 	}
-	value = bailout.Must(logic.Make(logic.Head{Op: logic.OpLambda, Sort: logic.MapOf(sort.Key, sort.Element)}, value))
 	if sort.Kind == logic.Seqs {
-		return logic.New(logic.OpSeqOf, value, logic.Integer(int64(len(e.Parts))))
+		return values.Seq(sort.Element, parts...)
 	}
-	return value
+	return symbolic.Core(values.Lambda(sort, func(key *logic.Expr) *logic.Expr {
+		value := symbolic.Core(model.Default(sort.Element))
+		for i, part := range e.Parts {
+			here := logic.True
+			if len(part.Args) > 0 {
+				here = logic.Equal(key, symbolic.Core(w.parse(part.Args[0], sort.Key)))
+			}
+			value = logic.Ite(here, symbolic.Core(parts[i]), value)
+		}
+		return value
+	}))
 }
 
 func (w *World) parseAll(texts []string, s *logic.Symbol) (values []*logic.Expr) {

@@ -87,7 +87,11 @@ func repeating(first, last int, instant bool) string {
 // Excerpt returns the text at a place on one line, and not too much of it.
 func Excerpt(at syntax.Span) string {
 	const longest = 110
-	text := []rune(strings.Join(strings.Fields(at.Excerpt()), " "))
+	var words []string
+	for line := range strings.Lines(at.Excerpt()) {
+		words = append(words, strings.Fields(strings.TrimLeft(line, " \t@"))...) // the lines of JML may begin with @
+	}
+	text := []rune(strings.Join(words, " "))
 	if len(text) > longest {
 		return string(text[:longest]) + "…"
 	}
