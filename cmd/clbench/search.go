@@ -20,11 +20,16 @@ func searchBenchmarks() []benchmark {
 		family("counter-proved", ctlPeers, func(n int) (string, string) { return "theorem", counter(n, false) }, 8, 14),
 		family("counter-refuted", ctlPeers, func(n int) (string, string) { return "refute", counter(n, true) }, 8, 14),
 		family("relay", ctlPeers, relay, 10, 200),
+		family("stabilise", ctlPeers, stabilise, 20, 1000),
+		family("rounds", ctlPeers, rounds, 10, 40),
 		family("pigeonhole", modalPeers, pigeonhole, 8, 10),
 		family("tree", modalPeers, tree, 10, 14),
 		family("nester", muPeers, nester, 4, 5, 6),
 		family("include", muPeers, include, 64, 128),
 		family("limitclosure", muPeers, limitClosure, 3, 4, 5),
+		{"contract-theorems", func(b *bench) {
+			b.clprove(job{label: "400", args: []string{"check", b.file("400.cl", func(w io.Writer) { writeContractTheorems(w, 400) })}})
+		}},
 		{"goals", func(b *bench) {
 			for _, path := range b.goalPaths() {
 				b.compare(filepath.Base(path), path, append(ctlPeers, modalPeers...))
@@ -96,6 +101,32 @@ func counter(bits int, reaches bool) string {
 func relay(n int) (claim, formula string) {
 	passes := joined("and", n, func(i int) string { return fmt.Sprintf("always (!p%d or next (!p%[1]d until p%d))", i, i+1) })
 	return "theorem", fmt.Sprintf("always <any>true and eventually p0 and %s and (nu Z. !p%d and <any>Z) => false", passes, n)
+}
+
+// stabilise says that if each of n facts comes to imply the next for good, the first comes to imply the last.
+func stabilise(n int) (claim, formula string) {
+	links := joined("and", n, func(i int) string { return fmt.Sprintf("eventually always (!p%d or p%d)", i, i+1) })
+	return "theorem", fmt.Sprintf("always <any>true and %s and always eventually (p0 and !p%d) => false", links, n)
+}
+
+// rounds says that a guard cannot keep visiting n posts in a row if the first is closed once the last has been visited.
+func rounds(n int) (claim, formula string) {
+	posts := joined("and", n, func(i int) string {
+		return fmt.Sprintf("always eventually p%d and always (!p%[1]d or !p%d and next (p%d or p%[1]d or p%[2]d))", i, i+1, max(i-1, 0))
+	})
+	return "theorem", fmt.Sprintf("always <any>true and p0 and %s and always (!p%d or next always !p0) => false", posts, n-1)
+}
+
+// writeContractTheorems writes a chain of clauses, and a theorem about each that assumes them all.
+func writeContractTheorems(w io.Writer, n int) {
+	fmt.Fprintln(w, "action fine, s0\ncontract c {")
+	for i := range n {
+		fmt.Fprintf(w, "  clause c%d: always [s%[1]d](O(s%d) else O(fine))\n", i, i+1)
+	}
+	fmt.Fprintln(w, "}")
+	for i := range n {
+		fmt.Fprintf(w, "action s%[2]d\ntheorem t%[1]d: c => [s%[1]d]P(s%[2]d)\n", i, i+1)
+	}
 }
 
 // pigeonhole says that of n+1 pigeons in n holes, two share one, in some successor.
