@@ -22,7 +22,7 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 		for _, ours := range subsets {
 			for _, theirs := range subsets {
 				if holdsNode(ours, n) && holdsNode(theirs, m) {
-					for _, e := range matched(n, m, ours.Has(n), theirs.Has(m)) {
+					for _, e := range append(matched(n, m, ours.Has(n), theirs.Has(m)), shifted(n, m, ours.Has(n), theirs.Has(m))...) {
 						add(e)
 					}
 				}
@@ -48,6 +48,9 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 			return a.ID - b.ID
 		})
 		similar = slices.DeleteFunc(slices.Compact(similar), func(n *network.Node) bool { return n == m || (n.Norm == nil) != (m.Norm == nil) })
+		if twins := slices.DeleteFunc(slices.Clone(similar), func(n *network.Node) bool { return !twin(n, m) }); len(twins) > 0 {
+			similar = twins
+		}
 		for _, n := range similar[:min(len(similar), maxPairs)] {
 			pair(n, m)
 			pair(m, n)
@@ -81,6 +84,13 @@ func running(c *conduct.Comparison, n *network.Node) (guesses []*logic.Expr) {
 	now := logic.Ref(logic.Now)
 	atMost := func(a, b *logic.Expr) {
 		guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.Not(logic.New(logic.OpLess, b, a)))))
+	}
+	if left, length := remainder(n); left != nil {
+		atMost(logic.Ref(left), length)
+		guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.New(logic.OpLess, logic.Integer(0), logic.Ref(left)))))
+		for _, t := range n.Timers {
+			atMost(t.End, now)
+		}
 	}
 	for _, t := range n.Timers {
 		atMost(now, t.End)
@@ -136,6 +146,16 @@ func subjects(n *network.Node) []*logic.Symbol {
 	return []*logic.Symbol{nil}
 }
 
+// twin reports whether two nodes have the same place in clauses of one name that differ only in their numbers.
+func twin(n, m *network.Node) bool {
+	var alike func(a, b *logic.Expr) bool
+	alike = func(a, b *logic.Expr) bool {
+		return a == b || a.Op() == logic.OpNumber && b.Op() == logic.OpNumber || a.Head() == b.Head() && slices.EqualFunc(a.Args(), b.Args(), alike)
+	}
+	c, d := n.Clause, m.Clause
+	return c.Name == d.Name && len(c.Nodes) == len(d.Nodes) && slices.Index(c.Nodes, n) == slices.Index(d.Nodes, m) && alike(c.Formula, d.Formula)
+}
+
 func likeness(n, m *network.Node) (score int) {
 	for _, alike := range []bool{
 		n.Kind == m.Kind, n.Clause.Name == m.Clause.Name, len(n.Vars) == len(m.Vars), n.Waits == m.Waits,
@@ -179,6 +199,43 @@ func matched(n, m *network.Node, one, other *logic.Expr) (guesses []*logic.Expr)
 		}
 	}
 	return guesses
+}
+
+// remainder returns the variable for how much is left of a period that can pause, and its length at first, if that is always the same.
+func remainder(n *network.Node) (left *logic.Symbol, length *logic.Expr) {
+	if !slices.ContainsFunc(n.Clause.Nodes, func(m *network.Node) bool { return m.Waits == network.ByWhile && slices.Equal(m.Vars, n.Vars) }) {
+		return nil, nil
+	}
+	edges, last := slices.Clone(n.Clause.Start), len(n.Vars)-1
+	for _, m := range n.Clause.Nodes {
+		edges = slices.Concat(edges, m.OnStep.Edges, m.OnTick.Edges)
+	}
+	for _, e := range edges {
+		if slices.Equal(e.To.Vars, n.Vars) && !e.Args[last].Has(logic.Witnessed) && e.Args[last].Rigid() {
+			return n.Vars[last], e.Args[last]
+		}
+	}
+	return nil, nil
+}
+
+// shifted is [matched] for periods that can pause: what is left of them differs as their lengths do, unless the other is at its very end.
+func shifted(n, m *network.Node, one, other *logic.Expr) []*logic.Expr {
+	left, ours := remainder(n)
+	_, theirs := remainder(m)
+	if ours == nil || theirs == nil || ours == theirs || n.Waits != m.Waits || (n.Urgent == logic.Never) != (m.Urgent == logic.Never) ||
+		!slices.EqualFunc(n.Vars, m.Vars, func(x, y *logic.Symbol) bool { return x.Sort == y.Sort }) {
+		return nil
+	}
+	args, named := logic.Refs(n.Vars), len(n.Vars)-2
+	own := m.Vars[named+1:]
+	differs := logic.Equal(logic.New(logic.OpAdd, logic.Ref(own[0]), ours), logic.New(logic.OpAdd, logic.Ref(left), theirs))
+	like, ending := logic.Put(logic.Exists(own, logic.And(other, differs)), m.Vars[:named+1], args[:named+1]), logic.Never
+	for _, phase := range m.Clause.Nodes {
+		if slices.Equal(phase.Vars, m.Vars) && phase.Timers != nil && phase.Urgent == logic.Never {
+			ending = logic.Put(logic.Exists(m.Vars[named:], phase.InForce()), m.Vars[:named], args[:named])
+		}
+	}
+	return []*logic.Expr{logic.Forall(n.Vars, logic.Implies(one, like)), logic.Forall(n.Vars, logic.Implies(one, logic.Or(like, ending)))}
 }
 
 // sameValues compares each variable that is kept for one side alone with those that are for the other.

@@ -25,6 +25,10 @@ type oneAnswer struct {
 
 func (s oneAnswer) Check(context.Context, *logic.Expr, ...*logic.Expr) reach.Answer { return s.answer }
 
+func (s oneAnswer) CheckBriefly(context.Context, *logic.Expr, ...*logic.Expr) reach.Answer {
+	return s.answer
+}
+
 func (s oneAnswer) CheckAll(_ context.Context, safe []*logic.Expr) (all []reach.Answer) {
 	for range safe {
 		all = append(all, s.answer)

@@ -25,6 +25,14 @@ const (
 
 func (a Aspect) String() string { return [...]string{"compliance", "reparation", "offer", "duty"}[a] }
 
+// holder returns the version that has the norm by which one is the stricter.
+func (a Aspect) holder(stricter int) int {
+	if a == Offer {
+		return 1 - stricter
+	}
+	return stricter
+}
+
 // A Difference is a run that shows one version to be stricter than the other in some respect.
 type Difference struct {
 	Aspect Aspect
@@ -33,7 +41,10 @@ type Difference struct {
 	Run    *trace.Run
 }
 
-var errUnconfirmed = errors.New("the versions could not be shown to agree, and the monitor finds no difference on the run that was in doubt")
+var (
+	errUnconfirmed = errors.New("the versions could not be shown to agree, and the monitor finds no difference on the run that was in doubt")
+	errMiscounted  = errors.New("a total counts the violations of a clause that has changed, and the versions could not be shown to count alike")
+)
 
 // A comparer looks for the differences of two versions. It heeds only the clauses
 // that have changed, and then each other one that has a part in a run that it finds.
@@ -43,6 +54,8 @@ type comparer struct {
 	heeded conduct.Side
 	paired bool
 	found  [2]*Difference // where each version is the stricter
+
+	simulated [2][Duty + 1]bool
 }
 
 // compare first keeps to runs on which the changed clauses have been violated together, since what
@@ -76,12 +89,12 @@ func (c *comparer) round() (result Comparison, again bool) {
 				conditions[i] = bound(v.Bounds[i])
 			}
 		}
-		for i, answer := range s.CheckAll(c.ctx, conditions) {
-			if grew := false; answer.Run != nil && !again {
-				c.found[i], grew, answer.Reason = c.confirm(v, i, aspect, runOf(c.module, answer.Run), &c.heeded)
-				c.found[i], again = c.compliant(i, c.found[i]), grew
+		for i, answer := range c.decide(s, conditions, func(i int) *trace.Run { return c.simulate(v, i, aspect) }) {
+			if grew := false; answer.run != nil && !again {
+				c.found[i], grew, answer.reason = c.confirm(v, i, aspect, answer.run, &c.heeded)
+				c.found[i], again = c.compliant(s, v, i, c.found[i]), grew
 			}
-			result.Undecided = cmp.Or(result.Undecided, answer.Reason)
+			result.Undecided = cmp.Or(result.Undecided, answer.reason)
 		}
 	}
 	ask(Reparation, func(b conduct.Bounds) *logic.Expr { return b.Violations })
@@ -90,7 +103,7 @@ func (c *comparer) round() (result Comparison, again bool) {
 	if c.found == [2]*Difference{} {
 		ask(Offer, func(b conduct.Bounds) *logic.Expr { return b.Choices })
 	}
-	if !again && c.found == [2]*Difference{} && c.paired && len(c.heeded.Clauses) > 0 {
+	if !again && c.found == [2]*Difference{} && c.paired && (len(c.heeded.Clauses) > 0 || v.Split) {
 		c.paired, again = false, true
 	}
 	result.Laxer, result.Stricter = c.found[0], c.found[1]
@@ -98,9 +111,12 @@ func (c *comparer) round() (result Comparison, again bool) {
 		return result, again
 	}
 	switch {
+	case !slices.Contains(c.found[:], nil):
+	case !s.Check(c.ctx, v.Counted).Holds:
+		result.Undecided = errMiscounted
 	case c.found == [2]*Difference{}:
 		result.Theorem, _, result.Undecided = c.prove(s, v.Comparison, v.Same())
-	case slices.Contains(c.found[:], nil):
+	default:
 		result.Theorem, _, result.Undecided = c.prove(s, v.Comparison, v.NoStricter(slices.Index(c.found[:], nil)))
 	}
 	return result, false
@@ -124,13 +140,10 @@ func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run
 		agreed, compliant = agreed && (state.Tick || lead == 0), compliant && violated(0, at+1) == nil
 	}
 	ours, theirs, changed := violated(stricter, last), violated(1-stricter, last), [2]conduct.Side{v.Ours, v.Theirs}
+	holder := aspect.holder(stricter)
 	tell := func(version int, d Difference, clause *network.Clause) (*Difference, bool, error) {
 		d.Clause, d.Run = clause.Clause, replays[version].Tell([]*network.Clause{clause})
 		return &d, false, nil
-	}
-	holder, lacks := stricter, c.lacksDuty
-	if aspect == Offer {
-		holder, lacks = 1-stricter, c.lacksOffer
 	}
 	switch {
 	case !agreed || lead != 0:
@@ -139,11 +152,8 @@ func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run
 	case ours != nil && theirs == nil:
 		return tell(stricter, Difference{Aspect: Reparation}, ours[0])
 	case aspect != Reparation && (ours == nil) == (theirs == nil):
-		others := instancesOf(replays[1-holder], c.sides[1-holder])
-		for _, instance := range instancesOf(replays[holder], changed[holder]) {
-			if lacks(replays, instance, others) {
-				return tell(holder, Difference{Aspect: aspect, Norm: replays[holder].Describe(instance)}, instance.Node.Clause)
-			}
+		if instance, found := c.unmatched(aspect, holder, changed[holder], c.sides[1-holder], replays); found {
+			return tell(holder, Difference{Aspect: aspect, Norm: replays[holder].Describe(instance)}, instance.Node.Clause)
 		}
 	}
 	before := len(heeded.Clauses)

@@ -20,6 +20,7 @@ import (
 // A search decides the conditions of one problem. Nothing that it says is believed.
 type search interface {
 	Check(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) reach.Answer
+	CheckBriefly(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) reach.Answer
 	CheckAll(ctx context.Context, safe []*logic.Expr) []reach.Answer
 	Prove(ctx context.Context, problem *safety.Problem) (*reach.Proof, error)
 }
@@ -33,6 +34,7 @@ type inquiry struct {
 
 	laws      []logic.Law                     // but for the conflicts
 	conflicts map[*logic.Symbol][]conflictLaw // by one of their actions
+	follows   map[[2]*logic.Expr]bool         // see [inquiry.mayFollow]
 }
 
 type conflictLaw struct {
@@ -47,7 +49,7 @@ var newSearch = func(p *safety.Problem, laws []logic.Law, solver *smt.Session, c
 
 func newInquiry(ctx context.Context, module *spec.Module, solver *smt.Session) (*inquiry, error) {
 	theory, err := sequent.NewTheory(module.Laws)
-	q := &inquiry{ctx: ctx, module: module, solver: solver, kernel: sequent.Kernel{Theory: theory, Solver: solver}, conflicts: map[*logic.Symbol][]conflictLaw{}}
+	q := &inquiry{ctx: ctx, module: module, solver: solver, kernel: sequent.Kernel{Theory: theory, Solver: solver}, conflicts: map[*logic.Symbol][]conflictLaw{}, follows: map[[2]*logic.Expr]bool{}}
 	for _, law := range module.Laws {
 		if actions := actionsIn(law.Formula); law.Kind == logic.Conflict && len(actions) > 0 {
 			q.conflicts[actions[0]] = append(q.conflicts[actions[0]], conflictLaw{law, actions})

@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/clprove/clprove/internal/engine/reach"
+	"github.com/clprove/clprove/internal/engine/simulate"
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -182,20 +183,49 @@ func (l *linter) implies(others []*network.Clause, clause *network.Clause) (*seq
 		candidates = pairings(c)
 	}
 	s := l.searchPart(c.Problem, candidates)
-	var open reach.Answer
-	for _, safe := range c.Safe {
-		if answer := s.Check(l.ctx, safe); answer.Run != nil {
-			return nil, runOf(l.module, answer.Run)
-		} else if !answer.Holds {
-			open = answer
-		}
-	}
-	if l.note(clause, open.Reason); open.Reason != nil {
-		return nil, nil
+	if a := l.check(s, c, c.Safe, l.exceeds(c.Theirs, c.Ours), c.Theirs, c.Ours); a != (answer{}) {
+		l.note(clause, a.reason)
+		return nil, a.run
 	}
 	theorem, _, err := l.prove(s, c, c.Problem)
 	l.note(clause, err)
 	return theorem, nil
+}
+
+// check returns a run that breaks one of some conditions, or why there may be one. A goal says the same of the runs of some sides.
+// Any run will do, and where time matters a simulation finds one soonest.
+func (l *linter) check(s search, c *conduct.Comparison, conditions []*logic.Expr, goal simulate.Goal, sides ...conduct.Side) (a answer) {
+	simulated := func(brief bool) *trace.Run {
+		q := seeking(goal, c.Theirs, sides...)
+		q.Brief = brief
+		return simulate.Search(l.ctx, q)
+	}
+	if c.Ticks() != logic.Never {
+		a.run = simulated(true)
+	}
+	fully := sync.OnceValue(func() *trace.Run { return simulated(false) })
+	for i := 0; i < len(conditions) && a.run == nil; i++ {
+		if next := l.decide(s, conditions[i:i+1], func(int) *trace.Run { return fully() })[0]; next != (answer{}) {
+			a = next
+		}
+	}
+	return a
+}
+
+// exceeds is the goal that a clause is violated alone, or has an offer or a duty that some others
+// lack. None of its norms may be older than their last violation, which would excuse it.
+func (l *linter) exceeds(clause, others conduct.Side) simulate.Goal {
+	return func(ends []*trace.Replayed) simulate.Progress {
+		if violatedLast(ends[1], others) != nil && len(instancesOf(ends[0].Before(), clause)) > 0 {
+			return simulate.Lost
+		}
+		_, offers := l.unmatched(Offer, 0, clause, others, [2]*trace.Replayed(ends))
+		_, owes := l.unmatched(Duty, 0, clause, others, [2]*trace.Replayed(ends))
+		if offers || owes || violatedLast(ends[0], clause) != nil {
+			return simulate.Reached
+		}
+		return simulate.Open
+	}
 }
 
 // narrowed returns a network without the conflicts of its module. The runs of lint obey them already, and a monitor takes long to set each up.

@@ -3,10 +3,11 @@ package analysis
 import (
 	"slices"
 
-	"github.com/clprove/clprove/internal/engine/reach"
+	"github.com/clprove/clprove/internal/engine/simulate"
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/notation"
+	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -30,34 +31,54 @@ func (l *linter) idle(clause *network.Clause) {
 	norms := groups(clause.Nodes, func(n *network.Node) *logic.Expr { return n.Norm })
 	repaired := groups(clause.Nodes, func(n *network.Node) *logic.Expr { return n.Else })
 	var absent, kept []*logic.Expr
+	breaks := map[*logic.Expr]func(*trace.Replayed) bool{} // whether the end of a run does, for each condition
+	keeps := func(nodes []*network.Node) *logic.Expr {
+		condition := c.Kept(nodes)
+		breaks[condition] = func(end *trace.Replayed) bool {
+			others := slices.DeleteFunc(slices.Clone(clause.Nodes), func(n *network.Node) bool {
+				return slices.Contains(nodes, n) || n.OnStep.Violation == logic.Never && n.OnTick.Violation == logic.Never
+			})
+			return violatedLast(end, c.Theirs) != nil && !inForce(end.Before(), others)
+		}
+		return condition
+	}
 	for _, nodes := range norms {
 		absent = append(absent, c.Absent(nodes))
+		breaks[c.Absent(nodes)] = func(end *trace.Replayed) bool { return inForce(end, nodes) }
 	}
 	for _, nodes := range repaired {
-		kept = append(kept, c.Kept(nodes))
+		kept = append(kept, keeps(nodes))
 	}
 	// One run to the last norm nearly always answers every question, and shows that the clause does something.
 	bites := logic.True
 	if len(norms) > 0 {
 		last := norms[len(norms)-1]
 		if bites = absent[len(norms)-1]; last[0].Suspended != logic.Never || !conduct.Optional(last[0]) && !last[0].Pending() {
-			bites = c.Kept(last)
+			bites = keeps(last)
 		}
 	}
 	s, refuted := l.searchPart(c.With(), nil), map[*logic.Expr]bool{}
-	check := func(condition *logic.Expr) reach.Answer {
-		answer := s.Check(l.ctx, condition)
-		for i := 0; answer.Run != nil && i < len(answer.Run.States); i++ {
-			for _, a := range answer.Run.States[i].Values {
+	check := func(condition *logic.Expr) answer {
+		a := l.check(s, c.Comparison, []*logic.Expr{condition}, func(ends []*trace.Replayed) simulate.Progress {
+			for _, e := range absent {
+				refuted[e] = refuted[e] || breaks[e](ends[0])
+			}
+			if breaks[condition](ends[0]) {
+				return simulate.Reached
+			}
+			return simulate.Open
+		}, c.Theirs)
+		for i := 0; a.found != nil && i < len(a.found.States); i++ {
+			for _, v := range a.found.States[i].Values {
 				for j, nodes := range norms {
-					refuted[absent[j]] = refuted[absent[j]] || a.Value == logic.True && slices.ContainsFunc(nodes, func(n *network.Node) bool { return n.Relation == a.Target.Symbol() })
+					refuted[absent[j]] = refuted[absent[j]] || v.Value == logic.True && slices.ContainsFunc(nodes, func(n *network.Node) bool { return n.Relation == v.Target.Symbol() })
 				}
 			}
 		}
-		return answer
+		return a
 	}
-	if run := check(bites).Run; run != nil {
-		l.witnesses[clause] = runOf(l.module, run)
+	if bites != logic.True {
+		l.witnesses[clause] = check(bites).run
 	}
 	for j, nodes := range repaired {
 		refuted[kept[j]] = slices.ContainsFunc(norms, func(repair []*network.Node) bool {
@@ -68,8 +89,8 @@ func (l *linter) idle(clause *network.Clause) {
 		for _, condition := range conditions {
 			if refuted[condition] {
 				return nil
-			} else if answer := check(condition); !answer.Holds {
-				l.note(clause, answer.Reason)
+			} else if a := check(condition); a != (answer{}) {
+				l.note(clause, a.reason)
 				return nil
 			}
 		}
@@ -100,6 +121,11 @@ func (l *linter) idle(clause *network.Clause) {
 		}
 		markFrom(explained, nodes...)
 	}
+}
+
+// inForce reports whether one of the nodes is at the end of a run.
+func inForce(end *trace.Replayed, nodes []*network.Node) bool {
+	return slices.ContainsFunc(end.Instances(), func(i trace.Instance) bool { return slices.Contains(nodes, i.Node) })
 }
 
 // onlyRepairs reports whether nothing but a violation of some nodes of a clause puts others in force.

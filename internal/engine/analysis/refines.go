@@ -8,6 +8,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/reach"
+	"github.com/clprove/clprove/internal/engine/simulate"
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/safety"
@@ -27,12 +28,23 @@ func Settle(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 		if run := q.explore(claim.Model, c.Theirs.Network); run != nil {
 			return decide.Outcome{}, run
 		}
-		return q.settle(c.Comparison, timetable(c, claim.Model), []*logic.Expr{c.Stops, c.Loops}, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
+		return q.settle(c.Comparison, timetable(c, claim.Model), []*logic.Expr{c.Stops, c.Loops}, nil, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
 			return q.alongModel(c, claim.Model, broken, run)
 		})
 	}
 	c := claim.Problem.(*conduct.Comparison)
-	return q.settle(c, nil, []*logic.Expr{c.Duties}, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
+	simulated := func() *trace.Run {
+		premise := conduct.Whole(c.Ours.Network)
+		return simulate.Search(q.ctx, seeking(func(ends []*trace.Replayed) simulate.Progress {
+			if violatedLast(ends[0], premise) != nil {
+				return simulate.Lost
+			} else if violatedLast(ends[1], c.Theirs) != nil {
+				return simulate.Reached
+			}
+			return simulate.Open
+		}, c.Theirs, premise, c.Theirs))
+	}
+	return q.settle(c, nil, []*logic.Expr{c.Duties}, simulated, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
 		if broken == c.Duties {
 			return q.endless(c)
 		}
@@ -41,12 +53,17 @@ func Settle(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 }
 
 // settle prefers a shortest run that ends in a violation to one that breaks a condition on open duties.
-func (q *inquiry) settle(c *conduct.Comparison, candidates, ofDuties []*logic.Expr, realise func(broken *logic.Expr, run *reach.Run) (*trace.Run, error)) (decide.Outcome, *trace.Run) {
+func (q *inquiry) settle(c *conduct.Comparison, candidates, ofDuties []*logic.Expr, simulated func() *trace.Run, realise func(broken *logic.Expr, run *reach.Run) (*trace.Run, error)) (decide.Outcome, *trace.Run) {
 	if err := c.Unsupported(); err != nil {
 		return decide.Outcome{Reason: err}, nil
 	}
 	s := q.search(c.Problem, append(pairings(c), candidates...))
 	violations := slices.DeleteFunc(slices.Clone(c.Safe), func(e *logic.Expr) bool { return slices.Contains(ofDuties, e) })
+	if simulated != nil && slices.ContainsFunc(violations, func(e *logic.Expr) bool { return s.CheckBriefly(q.ctx, e).Reason != nil }) {
+		if run := simulated(); run != nil {
+			return decide.Outcome{}, run
+		}
+	}
 	var reason error
 	for _, conditions := range [][]*logic.Expr{violations, ofDuties} {
 		var shortest *trace.Run

@@ -26,20 +26,35 @@ func options(i trace.Instance) (all []network.Option) {
 
 // mayFollow reports whether each step that makes one condition true may make the other true, for all that Z3 can tell.
 func (q *inquiry) mayFollow(given, wanted *logic.Expr) bool {
-	if !related(given, wanted) {
-		return false
+	pair := [2]*logic.Expr{given, wanted}
+	if _, known := q.follows[pair]; !known && related(given, wanted) {
+		follows, err := q.solver.Contradictory(q.ctx, []*logic.Expr{given, logic.Not(wanted)})
+		q.follows[pair] = follows || err != nil
 	}
-	follows, err := q.solver.Contradictory(q.ctx, []*logic.Expr{given, logic.Not(wanted)})
-	return follows || err != nil
+	return q.follows[pair]
+}
+
+// unmatched returns an offer or a duty that one side has at the end of a run, and the other lacks. The first is of the network at a position.
+func (q *inquiry) unmatched(aspect Aspect, holder int, has, lacking conduct.Side, ends [2]*trace.Replayed) (_ trace.Instance, found bool) {
+	lacks, others := q.lacksDuty, instancesOf(ends[1-holder], lacking)
+	if aspect == Offer {
+		lacks = q.lacksOffer
+	}
+	for _, instance := range instancesOf(ends[holder], has) {
+		if lacks(ends, instance, others) {
+			return instance, true
+		}
+	}
+	return trace.Instance{}, false
 }
 
 // lacksOffer reports whether an instance surely offers something that the others do not.
-func (c *comparer) lacksOffer(ends [2]*trace.Replayed, instance trace.Instance, others []trace.Instance) bool {
+func (q *inquiry) lacksOffer(ends [2]*trace.Replayed, instance trace.Instance, others []trace.Instance) bool {
 	offering := conduct.Offering{
 		Some:  func(_ *network.Node, condition *logic.Expr) *logic.Expr { return condition },
-		Holds: func(condition *logic.Expr) *logic.Expr { return c.settled(condition, ends) },
+		Holds: func(condition *logic.Expr) *logic.Expr { return q.settled(condition, ends) },
 		Same: func(a, b *logic.Expr) *logic.Expr {
-			return logic.Truth(a == b || c.mayFollow(a, b) && c.mayFollow(b, a))
+			return logic.Truth(a == b || q.mayFollow(a, b) && q.mayFollow(b, a))
 		},
 	}
 	for _, other := range others {
@@ -49,15 +64,15 @@ func (c *comparer) lacksOffer(ends [2]*trace.Replayed, instance trace.Instance, 
 }
 
 // settled returns the truth of a condition at the end of a run, if the versions agree on it.
-func (c *comparer) settled(condition *logic.Expr, ends [2]*trace.Replayed) *logic.Expr {
-	if truth := ends[0].Settle(c.ctx, condition); truth == ends[1].Settle(c.ctx, condition) {
+func (q *inquiry) settled(condition *logic.Expr, ends [2]*trace.Replayed) *logic.Expr {
+	if truth := ends[0].Settle(q.ctx, condition); truth == ends[1].Settle(q.ctx, condition) {
 		return truth
 	}
 	return condition
 }
 
 // lacksDuty reports whether an instance is a pending duty that no duty among the others would meet.
-func (c *comparer) lacksDuty(_ [2]*trace.Replayed, instance trace.Instance, others []trace.Instance) bool {
+func (q *inquiry) lacksDuty(_ [2]*trace.Replayed, instance trace.Instance, others []trace.Instance) bool {
 	met := logic.Never
 	for _, o := range options(instance) {
 		for _, duty := range o.Duties {
@@ -66,6 +81,6 @@ func (c *comparer) lacksDuty(_ [2]*trace.Replayed, instance trace.Instance, othe
 	}
 	return instance.Node.Pending() && !slices.ContainsFunc(others, func(other trace.Instance) bool {
 		goal := other.Node.OnStep.Fulfilled
-		return goal != nil && c.mayFollow(logic.Put(goal, other.Node.Vars, other.Args), met)
+		return goal != nil && q.mayFollow(logic.Put(goal, other.Node.Vars, other.Args), met)
 	})
 }

@@ -69,7 +69,7 @@ func follow(n *network.Network) *Comparison {
 	whole := Whole(n)
 	c := compare(whole.Only(), whole)
 	c.Start, c.Step = slices.Clip(c.m.start), slices.Clip(c.m.step)
-	if c.m.counts { // its steps are given exactly, so none could violate or meet the clause
+	if c.m.counted != nil { // its steps are given exactly, so none could violate or meet the clause
 		c.m.unsupported = errors.New("a total over `violated` or `met` cannot be followed along a model; write [violated(c)]A")
 		c.Safe = append(c.Safe, logic.Never)
 	}

@@ -35,7 +35,7 @@ type Machine struct {
 	arrives     map[*network.Node]func(params []*logic.Symbol, from source) *logic.Expr
 	definitions []safety.Definition
 	start, step []*logic.Expr
-	counts      bool // the step holds what it does to some clauses
+	counted     []*logic.Symbol // the outcomes that the step holds
 	unsupported error
 }
 
@@ -328,10 +328,10 @@ func (m *Machine) countOutcomes(outcomes map[*logic.Symbol][]*logic.Expr) {
 	for _, outcome := range logic.Symbols(laws...) {
 		if ways := outcomes[outcome]; ways != nil {
 			done := logic.New(logic.OpContains, logic.Ref(outcome))
-			m.step, m.counts = append(m.step, logic.Implies(logic.And(ways...), done), logic.Implies(done, logic.Or(ways...))), true
+			m.step, m.counted = append(m.step, logic.Implies(logic.And(ways...), done), logic.Implies(done, logic.Or(ways...))), append(m.counted, outcome)
 		}
 	}
-	if m.counts && slices.ContainsFunc(slices.Collect(logic.Subexprs(slices.Concat(clauses, laws, m.formulas())...)), func(e *logic.Expr) bool { return e.Op() == logic.OpExactly }) {
+	if m.counted != nil && slices.ContainsFunc(slices.Collect(logic.Subexprs(slices.Concat(clauses, laws, m.formulas())...)), func(e *logic.Expr) bool { return e.Op() == logic.OpExactly }) {
 		m.unsupported = errors.New("a total over `violated` or `met` cannot be analysed beside a step that is matched exactly, such as {a}")
 	}
 }

@@ -14,12 +14,21 @@ type Side struct {
 	Network *network.Network
 	Clauses []*network.Clause
 
-	reads map[*network.Clause][]*network.Clause
+	reads map[*network.Clause][]reading
 	early *logic.Expr // the first state comes before the dates that the network names
+}
+
+// A reading is of the norms or the outcomes of another clause.
+type reading struct {
+	*network.Clause
+	violations bool // it is only of when that clause is violated
 }
 
 // Whole returns the side on which every clause counts.
 func Whole(n *network.Network) Side { return Side{n, n.Clauses, dependencies(n), StartsEarly(n)} }
+
+// Begins says when the runs of the network start.
+func (s Side) Begins() *logic.Expr { return s.early }
 
 // Only returns the side on which just these clauses of the network count.
 func (s Side) Only(clauses ...*network.Clause) Side {
@@ -40,7 +49,7 @@ func (s Side) Part() *network.Network {
 	all, seen := slices.Clone(s.Clauses), map[*network.Clause]bool{}
 	for i := 0; i < len(all); i++ {
 		if !seen[all[i]] {
-			seen[all[i]], all = true, append(all, s.reads[all[i]]...)
+			seen[all[i]], all = true, append(all, s.read(all[i], func(reading) bool { return true })...)
 		}
 	}
 	part, closed := *s.Network, s.Only(all...)
@@ -51,6 +60,27 @@ func (s Side) Part() *network.Network {
 		return slices.ContainsFunc(s.Network.Nodes, func(n *network.Node) bool { return !seen[n.Clause] && slices.Contains(read, n.Relation) })
 	})
 	return &part
+}
+
+func (s Side) read(c *network.Clause, counts func(reading) bool) (clauses []*network.Clause) {
+	for _, r := range s.reads[c] {
+		if counts(r) {
+			clauses = append(clauses, r.Clause)
+		}
+	}
+	return clauses
+}
+
+// Reworded reports whether two sides may differ even where the clauses for whose violations they wait are violated alike.
+func Reworded(a, b Side) bool {
+	for _, s := range []*Side{&a, &b} {
+		reads := map[*network.Clause][]reading{}
+		for _, c := range s.Part().Clauses {
+			reads[c] = slices.DeleteFunc(slices.Clone(s.reads[c]), func(r reading) bool { return r.violations })
+		}
+		s.reads = reads
+	}
+	return len(a.Unmatched(b).Clauses)+len(b.Unmatched(a).Clauses) > 0
 }
 
 // Empowered returns the side as it is if every use of a power has effect.
@@ -78,8 +108,13 @@ func alike(a, b Side) bool {
 	ours, theirs := a.Part().Clauses, b.Part().Clauses
 	return slices.Index(ours, a.Clauses[0]) == slices.Index(theirs, b.Clauses[0]) &&
 		slices.EqualFunc(ours, theirs, func(c, d *network.Clause) bool {
-			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs))
+			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs)) && slices.Equal(a.awaited(c, ours), b.awaited(d, theirs))
 		})
+}
+
+// awaited returns the positions of the clauses whose violations c reads, in the order in which it names them.
+func (s Side) awaited(c *network.Clause, among []*network.Clause) []int {
+	return mapped(s.read(c, func(r reading) bool { return r.violations }), func(d *network.Clause) int { return slices.Index(among, d) })
 }
 
 // overridden returns the positions of the clauses that c overrides.
@@ -93,7 +128,7 @@ func overridden(c *network.Clause, among []*network.Clause) (positions []int) {
 }
 
 // dependencies returns, for each clause, those whose norms or outcomes it reads, itself or through kept variables and powers.
-func dependencies(n *network.Network) map[*network.Clause][]*network.Clause {
+func dependencies(n *network.Network) map[*network.Clause][]reading {
 	owners, defining := map[*logic.Symbol]*network.Clause{}, map[*logic.Symbol][]*logic.Expr{}
 	for _, c := range n.Clauses {
 		owners[c.Violated], owners[c.Met] = c, c
@@ -108,17 +143,17 @@ func dependencies(n *network.Network) map[*network.Clause][]*network.Clause {
 	for _, p := range n.Powers {
 		defining[p.Action] = []*logic.Expr{p.Effective}
 	}
-	reads := map[*network.Clause][]*network.Clause{}
+	reads := map[*network.Clause][]reading{}
 	for _, c := range n.Clauses {
 		seen := map[*logic.Symbol]bool{}
 		for formulas := c.Formulas(); len(formulas) > 0; {
 			var more []*logic.Expr
 			for e := range logic.Subexprs(formulas...) {
 				if s := e.Symbol(); e == logic.Ok {
-					reads[c] = append(reads[c], n.Clauses...)
+					reads[c] = append(reads[c], mapped(n.Clauses, func(d *network.Clause) reading { return reading{d, false} })...)
 				} else if !seen[s] {
 					if seen[s], more = true, append(more, defining[s]...); owners[s] != nil && owners[s] != c {
-						reads[c] = append(reads[c], owners[s])
+						reads[c] = append(reads[c], reading{owners[s], s == owners[s].Violated || slices.ContainsFunc(owners[s].Misses, func(n *network.Node) bool { return n.Relation == s })})
 					}
 				}
 			}
@@ -132,8 +167,8 @@ func dependencies(n *network.Network) map[*network.Clause][]*network.Clause {
 func (s Side) Read() map[*network.Clause]bool {
 	read := map[*network.Clause]bool{}
 	for reader, clauses := range s.reads {
-		for _, c := range clauses {
-			read[c] = read[c] || c != reader
+		for _, r := range clauses {
+			read[r.Clause] = read[r.Clause] || r.Clause != reader
 		}
 	}
 	return read

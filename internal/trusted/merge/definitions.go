@@ -13,13 +13,16 @@ import (
 // definitions gives the formulas that decide the value of a symbol: of a kept variable,
 // a constant, and what happens to a clause. Who may use a power
 // decides none, since versions are compared only on acts that have effect in both.
-type definitions map[*logic.Symbol][]*logic.Expr
+type definitions struct {
+	formulas map[*logic.Symbol][]*logic.Expr
+	violated map[*logic.Symbol]bool // of each clause
+}
 
 // ok stands among the definitions for the fact of that name, which every clause decides.
-var ok = &logic.Symbol{Name: "ok"}
+var ok = &logic.Symbol{Name: "ok", Kind: logic.ActionName}
 
 func definitionsOf(v Version) definitions {
-	d := definitions{}
+	d, violated := map[*logic.Symbol][]*logic.Expr{}, map[*logic.Symbol]bool{}
 	for _, k := range v.Module.Kept {
 		d[k.Variable] = []*logic.Expr{k.Start(), evolution.Law(k).Formula}
 	}
@@ -31,6 +34,7 @@ func definitionsOf(v Version) definitions {
 	for _, c := range v.Contract.Clauses {
 		// What happens to a clause stands for all that the clause does.
 		own := logic.Ref(c.Violated)
+		violated[c.Violated] = true
 		d[c.Violated], d[c.Met], d[ok] = append(d[c.Violated], c.Formula), []*logic.Expr{own}, append(d[ok], own)
 		for _, loser := range c.Overrides {
 			d[loser.Violated] = append(d[loser.Violated], own)
@@ -41,7 +45,7 @@ func definitionsOf(v Version) definitions {
 			}
 		}
 	}
-	return d
+	return definitions{d, violated}
 }
 
 // sharesSteps reports whether a clause may have duties that each need a step of their own.
@@ -51,15 +55,16 @@ func sharesSteps(c *spec.Clause) bool {
 	})
 }
 
-// of writes out all that decides a kept variable, or what happens to a clause. For any other symbol it is "".
+// of writes out all that decides a kept variable, or that a clause is met. For any other symbol it is "".
+// That a clause is violated is the same thing in both versions, since they are compared only while they agree on it.
 func (d definitions) of(s *logic.Symbol) string {
-	if s.Kind != logic.Variable && !s.Outcome {
+	if s.Kind != logic.Variable && !s.Outcome || d.violated[s] {
 		return ""
 	}
 	var text strings.Builder
 	seen := map[*logic.Symbol]bool{s: true}
 	for todo := []*logic.Symbol{s}; len(todo) > 0; todo = todo[1:] {
-		for _, formula := range d[todo[0]] {
+		for _, formula := range d.formulas[todo[0]] {
 			text.WriteString(todo[0].Name + ": " + notation.String(formula) + "\n")
 			for e := range logic.Subexprs(formula) {
 				read := e.Symbol()
@@ -67,7 +72,7 @@ func (d definitions) of(s *logic.Symbol) string {
 					read = ok
 				}
 				// Which duty gets an act matters only to a clause. That the act is done does not depend on it.
-				if read != nil && !seen[read] && (read.Kind != logic.ActionName || read.Outcome || todo[0].Outcome) {
+				if read != nil && !seen[read] && (read.Kind != logic.ActionName || read.Outcome && !d.violated[read] || todo[0].Kind != logic.Variable) {
 					seen[read], todo = true, append(todo, read)
 				}
 			}

@@ -15,7 +15,7 @@ import (
 // An Instance is a node in force, with the values of its variables.
 type Instance = monitor.Instance
 
-// Replayed is a run that the monitor has followed. Only [Replay] makes one.
+// Replayed is a run that the monitor has followed. Only [Replay] and a [Follower] make one.
 type Replayed struct {
 	network *network.Network
 	run     *Run
@@ -32,49 +32,79 @@ type observed struct {
 
 // Replay has the monitor of a network follow a run. It fails if the run breaks a declaration of the module.
 func Replay(n *network.Network, run *Run) (*Replayed, error) {
-	r := &Replayed{network: n, run: run}
-	var violated []*network.Clause
-	var doubt error
-	void := false
-	m, err := monitor.New(monitor.Observer{
-		Found: func(v *monitor.Violation) { violated = append(violated, v.Clause) },
-		Void:  func(monitor.VoidAct) { void = true },
-		Doubt: func(message string) { doubt = cmp.Or(doubt, errors.New(message)) },
-	}, n)
-	if err == nil && !m.ListsAll() {
-		err = errors.New("a count or total reads a variable that is no argument of the action it counts")
+	f, err := Follow(n, run.Constants, run.Start)
+	for i := 0; err == nil && i < len(run.Transitions); i++ {
+		err = f.Take(run.Transitions[i])
 	}
-	given := []*logic.Expr{logic.Ref(logic.Now)}
-	for _, s := range n.Module.Symbols {
-		if s.Kind == logic.Variable && len(s.Params) == 0 {
-			given = append(given, logic.Ref(s.Symbol))
-		}
-	}
-	var before State
-	for i, state := range run.States() {
-		if err = cmp.Or(err, doubt); err != nil {
-			break
-		}
-		switch step := monitor.StepOf(state.Done, state.Other, spelt(state.Values, given, before.Values)); {
-		case i == 0:
-			err = m.Start(monitor.StepOf(nil, false, spelt(slices.Concat(run.Constants, state.Values), slices.Concat(given, r.constants()), nil)))
-		case state.Tick:
-			err = m.Wait(step.Time, state.Closed)
-		default:
-			err = m.Step(step)
-		}
-		if !state.Tick {
-			before = state
-		}
-		slices.SortFunc(violated, func(a, b *network.Clause) int { return a.Index - b.Index })
-		if err == nil {
-			r.states, violated, void = append(r.states, observed{slices.Compact(violated), void, m.Instances(), m.Values()}), nil, false
-		}
-	}
-	if err = cmp.Or(err, doubt); err != nil {
+	if err != nil {
 		return nil, fmt.Errorf("the monitor cannot follow the run: %w", err)
 	}
-	return r, nil
+	return &Replayed{n, run, f.states}, nil
+}
+
+// A Follower replays a run while it is being made. It must not be used after an error.
+type Follower struct {
+	network *network.Network
+	run     Run
+	states  []observed
+	monitor *monitor.Monitor
+	given   []*logic.Expr // the variables to which every state gives a value
+	before  State         // the last that is no tick
+	next    observed
+	doubt   error
+}
+
+// Follow puts a network in force in a first state.
+func Follow(n *network.Network, constants []logic.Assignment, start State) (f *Follower, err error) {
+	f = &Follower{network: n, run: Run{Module: n.Module, Constants: constants, Start: start}, given: []*logic.Expr{logic.Ref(logic.Now)}, before: start}
+	f.monitor, err = monitor.New(monitor.Observer{
+		Found: func(v *monitor.Violation) { f.next.violated = append(f.next.violated, v.Clause) },
+		Void:  func(monitor.VoidAct) { f.next.void = true },
+		Doubt: func(message string) { f.doubt = cmp.Or(f.doubt, errors.New(message)) },
+	}, n)
+	if err != nil {
+		return nil, err
+	} else if !f.monitor.ListsAll() {
+		return nil, errors.New("a count or total reads a variable that is no argument of the action it counts")
+	}
+	for _, s := range n.Module.Symbols {
+		if s.Kind == logic.Variable && len(s.Params) == 0 {
+			f.given = append(f.given, logic.Ref(s.Symbol))
+		}
+	}
+	values := spelt(slices.Concat(constants, start.Values), slices.Concat(f.given, f.End().constants()), nil)
+	return f, f.observe(f.monitor.Start(monitor.StepOf(nil, false, values)))
+}
+
+// Take adds a transition to the run.
+func (f *Follower) Take(state State) error {
+	step := monitor.StepOf(state.Done, state.Other, spelt(state.Values, f.given, f.before.Values))
+	if f.run.Transitions = append(f.run.Transitions, state); state.Tick {
+		return f.observe(f.monitor.Wait(step.Time, state.Closed))
+	}
+	f.before = state
+	return f.observe(f.monitor.Step(step))
+}
+
+func (f *Follower) observe(err error) error {
+	if err == nil {
+		slices.SortFunc(f.next.violated, func(a, b *network.Clause) int { return a.Index - b.Index })
+		f.states, f.next = append(f.states, observed{slices.Compact(f.next.violated), f.next.void, f.monitor.Instances(), f.monitor.Values()}), observed{}
+	}
+	return cmp.Or(err, f.doubt)
+}
+
+// Deadline returns the next instant at which something may happen with no step, or nil.
+func (f *Follower) Deadline() *logic.Expr {
+	if at, found := f.monitor.Deadline(); found {
+		return at.Expr(logic.Real)
+	}
+	return nil
+}
+
+// End returns the run so far.
+func (f *Follower) End() *Replayed {
+	return &Replayed{f.network, f.run.Prefix(len(f.run.Transitions)), slices.Clip(f.states)}
 }
 
 // constants lists those that the module leaves open.
@@ -106,6 +136,15 @@ func spelt(values []logic.Assignment, targets []*logic.Expr, before []logic.Assi
 
 // Network returns the network that the monitor has run.
 func (r *Replayed) Network() *network.Network { return r.network }
+
+// Run returns the run.
+func (r *Replayed) Run() *Run { return r.run.Prefix(len(r.run.Transitions)) }
+
+// Before returns the run without its last transition, which it must have.
+func (r *Replayed) Before() *Replayed {
+	last := len(r.run.Transitions) - 1
+	return &Replayed{r.network, r.run.Prefix(last), r.states[: last+1 : last+1]}
+}
 
 // Violated returns the clauses that the transition into the state at a position violates, in their order.
 func (r *Replayed) Violated(position int) []*network.Clause {

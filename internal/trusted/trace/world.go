@@ -47,6 +47,12 @@ func (r *Replayed) Settle(ctx context.Context, condition *logic.Expr) *logic.Exp
 	return cmp.Or(holds(ctx, Instance{Node: &network.Node{}}, condition, r, r, State{}), condition)
 }
 
+// Reader returns one that evaluates terms at the end of the run.
+func (r *Replayed) Reader() *model.Reader {
+	values := r.valuation()
+	return &model.Reader{World: world{before: values, after: values}}
+}
+
 func (w world) Value(target *logic.Expr, before bool) *logic.Expr {
 	values := w.after
 	if before {
