@@ -246,6 +246,10 @@ func TestClaimsAboutContractsReplayWithoutSearch(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
+	late := func(days int, reparation string) string {
+		return fmt.Sprintf("always [a](O(b) within %d days else %s)", days, reparation)
+	}
+	fine := func(least int) string { return fmt.Sprintf("O(pay(?n) where (n >= %d)) within 30 days", least) }
 	for _, test := range []struct{ before, after, want string }{
 		{"always O(a); F(b)", "always O(a); F(b)", "same: same same"},
 		{"O(a & b)", "O(b) and O(a)", "same: same"},
@@ -262,6 +266,28 @@ func TestDiff(t *testing.T) {
 		{"O(a) else O(pay(?n) where (n >= 10))", "O(a) else O(pay(?n) where (n >= 20))", "stricter: stricter"},
 		{"F(a) else P(b)", "F(a)", "stricter: stricter"},
 		{"O(a) within 30 days else O(b)", "O(a) within 15 days", "neither: neither"},
+		{late(30, "O(pay(10)) within 5 days"), late(15, "O(pay(20)) within 5 days"), "neither: neither"},
+		{late(30, fine(10)), late(15, fine(20)), "stricter: stricter"},
+		{late(15, fine(20)), late(30, fine(10)), "laxer: laxer"},
+		{late(30, fine(20)), late(15, fine(10)), "neither: neither"},
+		{late(30, "P(c) for 9 days"), late(15, "P(c) for 90 days"), "neither: neither"},
+		{late(30, "(O(c) within 9 days else "+fine(10)+")"), late(15, "(O(c) within 5 days else "+fine(20)+")"), "stricter: stricter"},
+		{late(30, "(O(c) within 9 days else "+fine(20)+")"), late(15, "(O(c) within 5 days else "+fine(10)+")"), "neither: neither"},
+		{late(30, "O(c) within 9 days"), late(30, "O(c) within 5 days"), "stricter: stricter"},
+		{"always [a](O(b) within 30 days and O(c) within 9 days)", "always [a](O(b) within 30 days and O(c) within 5 days)", "stricter: stricter"},
+		{"O(b) within 3 steps else O(pay(10))", "O(b) within 2 steps else O(pay(20))", "neither: neither"},
+		{"always [a]O(b) within 30 days; always [violated(c1)]" + fine(10), "always [a]O(b) within 15 days; always [violated(c1)]" + fine(10), "stricter: stricter same"},
+		{"always [a]O(b) within 30 days; always [violated(c1)]" + fine(10), "always [a]O(b) within 15 days; always [violated(c1)]" + fine(20), "stricter: stricter stricter"},
+		{"always [a]O(b) within 30 days; always [violated(c1)]" + fine(20), "always [a]O(b) within 15 days; always [violated(c1)]" + fine(10), "neither: stricter laxer"},
+		{"always [a]O(b) within 30 days; always (count(violated(c1)) > 1 => F(c))", "always [a]O(b) within 15 days; always (count(violated(c1)) > 1 => F(c))", "stricter: stricter same"},
+		{"always F(open(?i)); always (count(violated(c1)) > 1 => F(c))", "always F(open(_)); always (count(violated(c1)) > 1 => F(c))", "unknown: same same"},
+		{"always F(a); always F(b); always [violated(c1)]O(c)", "always F(b); always F(a); always [violated(c1)]O(c)", "neither: neither neither same"},
+		{"always [a]O(b) within 14 days while (p)", "always [a]O(b) within 7 days while (p)", "stricter: stricter"},
+		{"always [open(?i)]O(ship(i)) within 5 hours while (p)", "always [open(?i)]O(ship(i)) within 9 hours while (p)", "laxer: laxer"},
+		{"always P(pay(?n) where (n >= 10))", "always P(pay(?n) where (n > 10 or n = 10))", "same: same"},
+		{"always P(pay(?n) where (n >= 10))", "always P(pay(?n) where (n > 10))", "neither: neither"},
+		{"always P(pay(?n) where (n = 10))", "always P(pay(10))", "same: same"},
+		{"always [bill(_, ?m)]P(pay(?n) where (2 * n <= m)) for 5 days", "always [bill(_, ?m)]P(pay(?n) where (n <= m / 2)) for 5 days", "same: same"},
 		{"always F(c); O(a) within 30 days", "always F(c); O(a) within 15 days", "stricter: same stricter"},
 		{"always F(open(?i)); overrides c1: always [ship(?i)]O(open(i)); F(a)", "always F(open(?i)); overrides c1: always [ship(?i)]O(open(i)); F(a | b)", "stricter: same same stricter"},
 		{"O(a) eventually", "O(a) within 3 steps", "stricter: stricter"},

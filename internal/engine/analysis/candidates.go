@@ -64,7 +64,8 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 	for _, n := range slices.Concat(ours, theirs) {
 		if candidates = append(candidates, running(c, n)...); n.Norm == nil && n.Vars == nil {
 			candidates = append(candidates, n.InForce())
-		} else if n.Vars != nil {
+		}
+		if n.Vars != nil || n.Urgent == logic.True {
 			add(logic.Forall(n.Vars, logic.Not(n.InForce())))
 		}
 		if met := n.OnStep.Fulfilled; met != nil && met.Mentions(n.Relation) { // its instances take turns, unless there is only one

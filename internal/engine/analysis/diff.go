@@ -84,7 +84,7 @@ func Diff(ctx context.Context, before, after merge.Version, solver *smt.Session)
 	defer cancel()
 	change.Comparison = whole.compare(old, next)
 	change.Redeclared = declarations.Differ()
-	// Who may use a power is a matter for the whole. A clause on its own takes that as given, and when other clauses are violated.
+	// Who may use a power is a matter for the whole. A clause on its own takes that as given, and the clauses whose violations it waits for as they were.
 	old, next = old.Empowered(), next.Empowered()
 	for _, pair := range pairs(old.Clauses, next.Clauses) {
 		c, ours, theirs := ClauseChange{Comparison: alike}, old.Only(), next.Only()
@@ -93,8 +93,13 @@ func Diff(ctx context.Context, before, after merge.Version, solver *smt.Session)
 		}
 		if pair[1] != nil {
 			c.New, theirs = pair[1].Clause, next.Only(pair[1])
+			if by := awaitedAsIn(old, next, pair[1]); len(by) > 0 && pair[0] != nil {
+				if mixed, err := amended(theirs, by); err == nil {
+					theirs = mixed
+				}
+			}
 		}
-		if conduct.Reworded(ours, theirs) {
+		if len(ours.Unmatched(theirs).Clauses)+len(theirs.Unmatched(ours).Clauses) > 0 {
 			own, cancel := q.share(1.0 / 2)
 			c.Comparison = own.compare(ours, theirs)
 			cancel()

@@ -62,10 +62,7 @@ type comparer struct {
 // follows once they have parted is no second difference: a shorter deadline is not laxer for being over.
 func (q *inquiry) compare(before, after conduct.Side) Comparison {
 	c := &comparer{inquiry: q, sides: [2]conduct.Side{before, after}, heeded: before.Only(), paired: true}
-	result, again := c.round()
-	for again {
-		result, again = c.round()
-	}
+	result := c.rounds()
 	var doubt error
 	if result.Stricter == nil && result.Laxer != nil {
 		result.Stricter, doubt = c.lagging(1)
@@ -74,6 +71,14 @@ func (q *inquiry) compare(before, after conduct.Side) Comparison {
 	}
 	if doubt != nil {
 		result.Theorem, result.Undecided = nil, cmp.Or(result.Undecided, doubt)
+	}
+	return result
+}
+
+func (c *comparer) rounds() Comparison {
+	result, again := c.round()
+	for again {
+		result, again = c.round()
 	}
 	return result
 }
@@ -122,43 +127,56 @@ func (c *comparer) round() (result Comparison, again bool) {
 	return result, false
 }
 
-// confirm has the monitor of each version follow a run. If that shows no difference, it heeds the clauses that stand in the way, or says why it cannot.
-func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run *trace.Run, heeded *conduct.Side) (_ *Difference, grew bool, _ error) {
-	var replays [2]*trace.Replayed
-	for i, side := range c.sides {
-		var err error
-		if replays[i], err = trace.Replay(side.Part(), run); err != nil {
-			return nil, false, err
-		}
+func (c *comparer) replay(run *trace.Run) (replays [2]*trace.Replayed, err error) {
+	for i := 0; i < len(replays) && err == nil; i++ {
+		replays[i], err = trace.Replay(c.sides[i].Part(), run)
 	}
-	violated := func(version, at int) []*network.Clause { return among(replays[version].Violated(at), c.sides[version]) }
-	// Between two steps, both versions must miss a deadline equally often.
-	last, agreed, compliant, lead := len(run.Transitions), true, true, 0
-	for at, state := range run.Transitions[:max(last-1, 0)] {
-		agreed = agreed && (state.Tick || lead == 0)
-		lead += min(len(violated(0, at+1)), 1) - min(len(violated(1, at+1)), 1)
-		agreed, compliant = agreed && (state.Tick || lead == 0), compliant && violated(0, at+1) == nil
-	}
-	ours, theirs, changed := violated(stricter, last), violated(1-stricter, last), [2]conduct.Side{v.Ours, v.Theirs}
-	holder := aspect.holder(stricter)
-	tell := func(version int, d Difference, clause *network.Clause) (*Difference, bool, error) {
+	return replays, err
+}
+
+// shown returns the difference at the end of a run, or nil. One in an offer or a duty must be of the aspect.
+func (c *comparer) shown(v *conduct.Versions, stricter int, aspect Aspect, replays [2]*trace.Replayed) *Difference {
+	tell := func(version int, d Difference, clause *network.Clause) *Difference {
 		d.Clause, d.Run = clause.Clause, replays[version].Tell([]*network.Clause{clause})
-		return &d, false, nil
+		return &d
 	}
+	ours, theirs, holder := violatedLast(replays[stricter], c.sides[stricter]), violatedLast(replays[1-stricter], c.sides[1-stricter]), aspect.holder(stricter)
 	switch {
-	case !agreed || lead != 0:
-	case ours != nil && theirs == nil && compliant:
-		return tell(stricter, Difference{Aspect: Compliance}, ours[0])
-	case ours != nil && theirs == nil:
+	case ours != nil && theirs == nil && slices.Contains(c.violations(replays, 1-stricter), true):
 		return tell(stricter, Difference{Aspect: Reparation}, ours[0])
-	case aspect != Reparation && (ours == nil) == (theirs == nil):
-		if instance, found := c.unmatched(aspect, holder, changed[holder], c.sides[1-holder], replays); found {
+	case ours != nil && theirs == nil:
+		return tell(stricter, Difference{Aspect: Compliance}, ours[0])
+	case aspect > Reparation && (ours == nil) == (theirs == nil):
+		if instance, found := c.unmatched(aspect, holder, changed(v, holder), c.sides[1-holder], replays); found {
 			return tell(holder, Difference{Aspect: aspect, Norm: replays[holder].Describe(instance)}, instance.Node.Clause)
 		}
 	}
+	return nil
+}
+
+func changed(v *conduct.Versions, version int) conduct.Side {
+	return [2]conduct.Side{v.Ours, v.Theirs}[version]
+}
+
+// violations says of each transition of a run but the last whether it violates a version.
+func (c *comparer) violations(replays [2]*trace.Replayed, version int) (violated []bool) {
+	for at := 1; at < len(replays[version].Run().Transitions); at++ {
+		violated = append(violated, among(replays[version].Violated(at), c.sides[version]) != nil)
+	}
+	return violated
+}
+
+// confirm has the monitor of each version follow a run. If that shows no difference, it heeds the clauses that stand in the way, or says why it cannot.
+func (c *comparer) confirm(v *conduct.Versions, stricter int, aspect Aspect, run *trace.Run, heeded *conduct.Side) (_ *Difference, grew bool, _ error) {
+	replays, err := c.replay(run)
+	if err != nil {
+		return nil, false, err
+	} else if d := c.shown(v, stricter, aspect, replays); d != nil && slices.Equal(c.violations(replays, 0), c.violations(replays, 1)) {
+		return d, false, nil
+	}
 	before := len(heeded.Clauses)
 	unchanged := c.sides[0].Only(slices.DeleteFunc(slices.Clone(c.sides[0].Clauses), func(c *network.Clause) bool { return slices.Contains(v.Ours.Clauses, c) })...)
-	if *heeded = heed(*heeded, unchanged, replays[0], run, changed[holder].Nodes()); len(heeded.Clauses) > before {
+	if *heeded = heed(*heeded, unchanged, replays[0], run, changed(v, aspect.holder(stricter)).Nodes()); len(heeded.Clauses) > before {
 		return nil, true, nil
 	}
 	return nil, false, errUnconfirmed

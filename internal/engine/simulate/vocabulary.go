@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -75,7 +76,7 @@ func read(module *spec.Module, clauses []*network.Clause) []*logic.Symbol {
 	symbols := logic.Symbols(formulas...)
 	for i := 0; i < len(symbols); i++ {
 		if k := slices.IndexFunc(module.Kept, func(k *logic.Kept) bool { return k.Variable == symbols[i] }); k >= 0 {
-			more := logic.Symbols(module.Kept[k].Law().Formula)
+			more := logic.Symbols(evolution.Law(module.Kept[k]).Formula)
 			symbols = append(symbols, slices.DeleteFunc(more, func(s *logic.Symbol) bool { return slices.Contains(symbols, s) })...)
 		}
 	}

@@ -69,7 +69,17 @@ func conditional(offer *logic.Expr) (when, step *logic.Expr) {
 }
 
 // sameStep is a condition on the present state that is enough for two conditions on the next step to be one.
-func sameStep(a, b *logic.Expr) *logic.Expr { return same(a, b, false) }
+func sameStep(a, b *logic.Expr) *logic.Expr {
+	shared := func(s *logic.Symbol) bool { return s.Kind == logic.ActionName && b.Mentions(s) }
+	if byForm := same(a, b, false); byForm != logic.Never || !a.MentionsFunc(shared) {
+		return byForm
+	}
+	return allOf([]*logic.Expr{logic.And(a, logic.Not(b)), logic.And(b, logic.Not(a))}, func(alone *logic.Expr) *logic.Expr {
+		var sketch network.Sketch
+		sketch.Propose(alone)
+		return logic.Not(sketch.Possible(alone))
+	})
+}
 
 // same compares by form, up to the values of terms and the order of conjuncts. The arguments of an action are read before the step.
 func same(a, b *logic.Expr, before bool) *logic.Expr {

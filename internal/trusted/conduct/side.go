@@ -21,7 +21,7 @@ type Side struct {
 // A reading is of the norms or the outcomes of another clause.
 type reading struct {
 	*network.Clause
-	violations bool // it is only of when that clause is violated
+	violations bool // it is of when that clause is violated
 }
 
 // Whole returns the side on which every clause counts.
@@ -71,16 +71,9 @@ func (s Side) read(c *network.Clause, counts func(reading) bool) (clauses []*net
 	return clauses
 }
 
-// Reworded reports whether two sides may differ even where the clauses for whose violations they wait are violated alike.
-func Reworded(a, b Side) bool {
-	for _, s := range []*Side{&a, &b} {
-		reads := map[*network.Clause][]reading{}
-		for _, c := range s.Part().Clauses {
-			reads[c] = slices.DeleteFunc(slices.Clone(s.reads[c]), func(r reading) bool { return r.violations })
-		}
-		s.reads = reads
-	}
-	return len(a.Unmatched(b).Clauses)+len(b.Unmatched(a).Clauses) > 0
+// Awaited returns the other clauses whose violations a clause reads, in the order in which it names them.
+func (s Side) Awaited(c *network.Clause) []*network.Clause {
+	return s.read(c, func(r reading) bool { return r.violations })
 }
 
 // Empowered returns the side as it is if every use of a power has effect.
@@ -108,13 +101,9 @@ func alike(a, b Side) bool {
 	ours, theirs := a.Part().Clauses, b.Part().Clauses
 	return slices.Index(ours, a.Clauses[0]) == slices.Index(theirs, b.Clauses[0]) &&
 		slices.EqualFunc(ours, theirs, func(c, d *network.Clause) bool {
-			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs)) && slices.Equal(a.awaited(c, ours), b.awaited(d, theirs))
+			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs)) &&
+				slices.EqualFunc(a.Awaited(c), b.Awaited(d), func(x, y *network.Clause) bool { return slices.Index(ours, x) == slices.Index(theirs, y) })
 		})
-}
-
-// awaited returns the positions of the clauses whose violations c reads, in the order in which it names them.
-func (s Side) awaited(c *network.Clause, among []*network.Clause) []int {
-	return mapped(s.read(c, func(r reading) bool { return r.violations }), func(d *network.Clause) int { return slices.Index(among, d) })
 }
 
 // overridden returns the positions of the clauses that c overrides.
@@ -153,7 +142,7 @@ func dependencies(n *network.Network) map[*network.Clause][]reading {
 					reads[c] = append(reads[c], mapped(n.Clauses, func(d *network.Clause) reading { return reading{d, false} })...)
 				} else if !seen[s] {
 					if seen[s], more = true, append(more, defining[s]...); owners[s] != nil && owners[s] != c {
-						reads[c] = append(reads[c], reading{owners[s], s == owners[s].Violated || slices.ContainsFunc(owners[s].Misses, func(n *network.Node) bool { return n.Relation == s })})
+						reads[c] = append(reads[c], reading{owners[s], s == owners[s].Violated})
 					}
 				}
 			}

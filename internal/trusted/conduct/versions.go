@@ -14,7 +14,7 @@ type Versions struct {
 	*Comparison
 	Bounds   [2]Bounds      // of the old version, and of the new
 	Violated [2]*logic.Expr // the transition into a state violated a changed clause of each
-	// Split says that some clause must be violated alike by itself, since only what it depends on has changed.
+	// Split says that the changed clauses have several norms, which if paired must each be violated alike.
 	Split bool
 	// Counted fails where a run goes on although the versions may count the violations of a clause differently, for they share such totals.
 	Counted *logic.Expr
@@ -44,11 +44,11 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 	both, own := c.violated("both", shared), [2]*logic.Expr{c.violated("old", changed[0]), c.violated("new", changed[1])}
 	c.Ours, c.Agreed = changed[0], logic.Or(both, logic.Iff(own[0], own[1]))
 	groups := counterparts(changed)
-	if paired && len(groups) == 1 {
+	if paired && len(groups) <= 1 {
 		c.Agreed = logic.Iff(own[0], own[1])
 	} else if paired {
-		c.Agreed = logic.Not(c.define("parted'", anyOf(groups, func(g [2]Side) *logic.Expr {
-			return logic.Not(logic.Iff(anyOf(g[0].Nodes(), c.m.Breach), anyOf(g[1].Nodes(), c.m.Breach)))
+		c.Agreed = logic.Not(c.define("parted'", anyOf(groups, func(g [2][]*network.Node) *logic.Expr {
+			return logic.Not(logic.Iff(anyOf(g[0], c.m.Breach), anyOf(g[1], c.m.Breach)))
 		})))
 	}
 	void := c.void()
@@ -69,48 +69,6 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 		}
 	}
 	return v
-}
-
-// counterparts pairs each changed clause that has kept its name and its words, and then all the others together.
-func counterparts(changed [2]Side) (groups [][2]Side) {
-	ours, theirs := slices.Clone(changed[0].Clauses), slices.Clone(changed[1].Clauses)
-	ours = slices.DeleteFunc(ours, func(c *network.Clause) bool {
-		i := slices.IndexFunc(theirs, func(d *network.Clause) bool { return c.Name == d.Name && c.Formula == d.Formula })
-		if i >= 0 {
-			groups, theirs = append(groups, [2]Side{changed[0].Only(c), changed[1].Only(theirs[i])}), slices.Delete(theirs, i, i+1)
-		}
-		return i >= 0
-	})
-	return append(groups, [2]Side{changed[0].Only(ours...), changed[1].Only(theirs...)})
-}
-
-// miscounted says that a transition violates other instances of a counted clause in one version than in the other.
-func (m *Machine) miscounted(before, after Side) *logic.Expr {
-	variables := func(n *network.Node) []*logic.Symbol { return slices.Concat(n.Vars, n.OnStep.Match, n.OnTick.Match) }
-	sameSorts := func(n, o *network.Node) bool {
-		return slices.EqualFunc(variables(n), variables(o), func(x, y *logic.Symbol) bool { return x.Sort == y.Sort })
-	}
-	breach := func(n *network.Node) *logic.Expr {
-		return logic.And(old(n.InForce()), logic.Ite(m.tick, n.OnTick.Violation, n.OnStep.Violation))
-	}
-	violable := func(n *network.Node) bool { return n.Primary && breach(n) != logic.Never }
-	var ways []*logic.Expr
-	for _, c := range m.Networks[0].Clauses {
-		for _, d := range m.Networks[len(m.Networks)-1].Clauses {
-			if c.Violated != d.Violated || !slices.Contains(m.counted, c.Violated) || alike(before.Only(c), after.Only(d)) {
-				continue
-			}
-			ours, theirs := those(c.Nodes, violable), those(d.Nodes, violable)
-			if !slices.EqualFunc(ours, theirs, sameSorts) {
-				ways, ours = append(ways, anyOf(slices.Concat(ours, theirs), m.Breach)), nil
-			}
-			for i, n := range ours {
-				other := logic.Put(breach(theirs[i]), variables(theirs[i]), logic.Refs(variables(n)))
-				ways = append(ways, network.Exists(variables(n), logic.And(breach(n), logic.Not(other))), network.Exists(variables(n), logic.And(other, logic.Not(breach(n)))))
-			}
-		}
-	}
-	return some(ways)
 }
 
 // NoStricter states that a version is nowhere stricter than the other. Choices do not count, as a new duty offers what it demands.

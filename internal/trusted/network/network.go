@@ -51,7 +51,6 @@ type Clause struct {
 	Index  int    // its position in the contract
 	Start  []Edge // read in the first state, where nothing is done and ok is true
 	Nodes  []*Node
-	Misses []*Node  // those of Nodes by which other clauses hear that it has missed a deadline
 	Recurs bool     // time alone can put its norms in force again and again
 	Notes  []string // where the clause is not read as written, for the user to see
 	// Presumes is what every step must make true, or else time alone may end an `unless` or `until` of the clause unnoticed.

@@ -173,5 +173,5 @@ func (c *compiler) signalMisses() {
 		}
 	}
 	raised[0].Clause, raised[1].Clause = c.clause, c.clause
-	c.clause.Nodes, c.clause.Misses = append(c.clause.Nodes, raised[:]...), raised[:]
+	c.clause.Nodes = append(c.clause.Nodes, raised[:]...)
 }

@@ -1,0 +1,104 @@
+package conduct
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clprove/clprove/internal/trusted/network"
+	"github.com/clprove/clprove/logic"
+)
+
+// counterparts groups the norms that can be violated: by their actions, by how many violations lead to them, and by their
+// clause if its words have stayed. Those that are like none of the other version form one group.
+//
+// Otherwise the miss of one norm could hide that of another, and a shorter deadline would then seem laxer for being over.
+func counterparts(changed [2]Side) (groups [][2][]*network.Node) {
+	type role struct {
+		clause, actions string
+		depth           int
+	}
+	var roles []role
+	members := map[role][2][]*network.Node{}
+	for i, side := range changed {
+		for _, c := range side.Clauses {
+			depths := repairDepths(c)
+			for _, n := range those(c.Nodes, violable) {
+				actions := mapped(slices.DeleteFunc(logic.Symbols(n.Norm), func(s *logic.Symbol) bool { return s.Kind != logic.ActionName }), func(s *logic.Symbol) string { return s.Name })
+				r := role{actions: strings.Join(slices.Sorted(slices.Values(actions)), " "), depth: depths[n]}
+				if slices.ContainsFunc(changed[1-i].Clauses, func(d *network.Clause) bool { return c.Name == d.Name && c.Formula == d.Formula }) {
+					r.clause = c.Name
+				}
+				group, known := members[r]
+				if group[i] = append(group[i], n); !known {
+					roles = append(roles, r)
+				}
+				members[r] = group
+			}
+		}
+	}
+	var rest [2][]*network.Node
+	for _, r := range roles {
+		if group := members[r]; group[0] != nil && group[1] != nil {
+			groups = append(groups, group)
+		} else {
+			rest = [2][]*network.Node{append(rest[0], group[0]...), append(rest[1], group[1]...)}
+		}
+	}
+	if rest[0] != nil || rest[1] != nil {
+		groups = append(groups, rest)
+	}
+	return groups
+}
+
+func violable(n *network.Node) bool {
+	return n.OnStep.Violation != logic.Never || n.OnTick.Violation != logic.Never
+}
+
+// repairDepths returns the fewest violations that lead to each node of a clause.
+func repairDepths(c *network.Clause) map[*network.Node]int {
+	depths := map[*network.Node]int{}
+	var reach func(edges []network.Edge, from int)
+	reach = func(edges []network.Edge, from int) {
+		for _, e := range edges {
+			depth := from
+			if e.Role == network.Repairs {
+				depth++
+			}
+			if known, seen := depths[e.To]; !seen || depth < known {
+				depths[e.To] = depth
+				reach(slices.Concat(e.To.OnStep.Edges, e.To.OnTick.Edges), depth)
+			}
+		}
+	}
+	reach(c.Start, 0)
+	return depths
+}
+
+// miscounted says that a transition violates other instances of a counted clause in one version than in the other.
+func (m *Machine) miscounted(before, after Side) *logic.Expr {
+	variables := func(n *network.Node) []*logic.Symbol { return slices.Concat(n.Vars, n.OnStep.Match, n.OnTick.Match) }
+	sameSorts := func(n, o *network.Node) bool {
+		return slices.EqualFunc(variables(n), variables(o), func(x, y *logic.Symbol) bool { return x.Sort == y.Sort && network.Named(x) == network.Named(y) })
+	}
+	breach := func(n *network.Node) *logic.Expr {
+		return logic.And(old(n.InForce()), logic.Ite(m.tick, n.OnTick.Violation, n.OnStep.Violation))
+	}
+	counts := func(n *network.Node) bool { return n.Primary && violable(n) }
+	var ways []*logic.Expr
+	for _, c := range m.Networks[0].Clauses {
+		for _, d := range m.Networks[len(m.Networks)-1].Clauses {
+			if c.Violated != d.Violated || !slices.Contains(m.counted, c.Violated) || alike(before.Only(c), after.Only(d)) {
+				continue
+			}
+			ours, theirs := those(c.Nodes, counts), those(d.Nodes, counts)
+			if !slices.EqualFunc(ours, theirs, sameSorts) {
+				ways, ours = append(ways, anyOf(slices.Concat(ours, theirs), m.Breach)), nil
+			}
+			for i, n := range ours {
+				other := logic.Put(breach(theirs[i]), variables(theirs[i]), logic.Refs(variables(n)))
+				ways = append(ways, network.Exists(variables(n), logic.And(breach(n), logic.Not(other))), network.Exists(variables(n), logic.And(other, logic.Not(breach(n)))))
+			}
+		}
+	}
+	return some(ways)
+}
