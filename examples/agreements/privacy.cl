@@ -17,7 +17,7 @@ action answer(person: Person, right: Right) "answer {person} on {right}", refuse
   doubt(person: Person, right: Right) "doubt the identity of {person} over {right}" by controller
 action find_ground(person: Person, right: Right) "find that {person} has a ground for {right}", find_excessive(person: Person) "find the requests of {person} excessive",
   charge(person: Person) "charge {person} a fee" by controller
-action show_icons(readable: Bool) "show icons" by controller
+action inform(person: Person, plain: Bool) "inform {person}", show_icons(readable: Bool) "show icons" by controller
 action publish(person: Person) "publish the data of {person}", erase(person: Person) "erase the data of {person}",
   tell_others(person: Person) "tell other controllers about {person}" by controller
 action restrict(person: Person) "restrict the data of {person}", warn(person: Person) "warn {person}",
@@ -29,7 +29,7 @@ action learn(incident: Incident, risky: Bool) "learn of {incident}",
 action notify(incident: Incident, complete: Bool) "notify the authority of {incident}",
   explain_delay(incident: Incident) "explain the delay over {incident}" by controller
 action detect(incident: Incident) "detect {incident}",
-  alert(incident: Incident) "alert the controller to {incident}" by processor
+  alert(incident: Incident, promptly: Bool) "alert the controller to {incident}" by processor
 power extend(person: Person, right: Right) "extend the time for {person} on {right}" by controller
 
 define closed(p: Person, r: Right) := answer(p, r) | refuse(p, r)
@@ -50,6 +50,8 @@ contract privacy {
     always F(charge(?p) where (!excessive(p)))
   clause grounds "A request that has a ground in the law is refused only if it is excessive, or the data must be kept":
     always F(refuse(?p, ?r) where (founded(p, r) and !excessive(p) and !held(p)))
+  clause wording "What a person is told is concise, easy to get at, and in clear and plain language":
+    always F(inform(_, false))
   clause icons "Icons on a screen can be read by a machine":
     always F(show_icons(false))
   clause erasing "A request for erasure is granted only by erasing the data":
@@ -68,8 +70,8 @@ contract privacy {
     always [learn(?i, true)](O(notify(i, _)) within 72 hours else (O(notify(i, _)) eventually and O(explain_delay(i)) eventually))
   clause phases "What a first notice leaves out follows later":
     always [notify(?i, false)]O(notify(i, true)) eventually
-  clause chain "A processor alerts the controller to a breach":
-    always [detect(?i)]O(alert(i)) eventually
+  clause chain "A processor alerts the controller to a breach without undue delay":
+    always [detect(?i)]O(alert(i, _)) eventually and always F(alert(_, false))
   clause register "Every breach is recorded":
     always [learn(?i, _)]O(record(i)) eventually
 }

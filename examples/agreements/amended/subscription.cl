@@ -17,7 +17,8 @@ action cure(breach: Breach) "the cure of {breach}", incurable(against: Party) "a
 action resolve(id: Invoice) "the resolution of {id}", outage_begins "the start of an outage",
   outage_ends "the end of an outage"
 power dispute(id: Invoice) "dispute {id}" by customer
-power suspend "suspend the service" by provider
+action warn "try to warn of a suspension" by provider
+power suspend(could_warn: Bool) "suspend the service" by provider
 power terminate(who: Party) "terminate the contract", withdraw(who: Party) "withdraw from the contract" by who
 
 // Notice ends the subscription with the first year that still has 30 days to run.
@@ -33,21 +34,23 @@ define winding_up := O(final_invoice) within 30 days and O(return_secrets(custom
 
 contract subscription {
   clause access "The customer uses the service only during the subscription, and not while it is suspended":
-    always (over or count(suspend since reinstate) > 0 => F(use))
+    always (over or count(suspend(_) since reinstate) > 0 => F(use))
   clause restrictions "The customer does not resell, copy, probe or otherwise misuse it":
     always F(misuse)
   clause renewal "It renews each year unless either gives notice 30 days before the year ends. Each year is invoiced in advance":
     [every year from 2027-01-01](!over => O(invoice(_)) within 10 days)
   clause payment "An invoice is paid within 30 days, not counting those of a dispute. 30 days later the provider may suspend":
     always [invoice(?i)](O(pay(i)) within 30 days while (!disputed(i))
-      else ([after 30 days]always (P(suspend) and F(reinstate)) ends on pay(i)))
+      else ([after 30 days]always (P(suspend(_)) and F(reinstate)) ends on pay(i)))
   clause disputes "An invoice may be disputed until it is due. The rest of it is paid on time, and the dispute is resolved within 15 days":
     always [invoice(?i)]let due = today + 30 days in (P(dispute(i)) for 30 days and
       always [dispute(i) where (today <= due)](O(pay_undisputed(i) | pay(i)) by due and O(resolve(i)) within 15 days))
   clause fees "Fees are refunded only after a withdrawal":
     always (count(withdraw(_)) = 0 => F(refund(_)))
   clause suspension "The provider may also suspend for misuse. It reinstates the customer only once the cause is gone":
-    always (count(misuse since remedy) > 0 => P(suspend) and F(reinstate))
+    always (count(misuse since remedy) > 0 => P(suspend(_)) and F(reinstate))
+  clause warning "It tries to warn the customer first, when that is practical":
+    always (count(warn since reinstate) = 0 => F(suspend(true)))
   clause breach "Either may terminate if the other has not cured a material breach 30 days after notice":
     always [complain(?p, ?b)]([after 30 days]always P(terminate(p)) ends on cure(b))
   clause failure "Or at once if the breach cannot be cured, or after 60 days of the other's insolvency":

@@ -72,18 +72,26 @@ func (c *conflictSearch) confirm(ctx context.Context, s *suspect) (*finding, err
 // An ending is the questions about what can be done after one run.
 type ending struct {
 	*conduct.Aftermath
-	ctx    context.Context
-	engine search
-	denied []*logic.Expr // a condition for each wish; the first is for any step
-	doubt  error         // why a question had no answer
-	plan   needsPlan
+	ctx     context.Context
+	engine  search
+	denied  []*logic.Expr // a condition for each wish; the first is for any step
+	doubt   error         // why a question had no answer
+	plan    needsPlan
+	repeats bool // the duty may have to be met several times, and a plan does that in as many steps
 }
 
 // denies reports whether no steps that keep to some conditions grant a wish.
 func (e *ending) denies(wish int, compliant []*logic.Expr) bool {
 	answer := e.engine.Check(e.ctx, e.denied[wish], compliant...)
 	if e.doubt = cmp.Or(e.doubt, answer.Reason); answer.Run != nil {
-		e.plan = max(e.plan, needsPlan(runOf(e.Module, answer.Run).Steps()-1))
+		run := runOf(e.Module, answer.Run)
+		steps := run.Steps()
+		for _, t := range run.Transitions {
+			if e.repeats {
+				steps += max(len(t.Done)-1, 0)
+			}
+		}
+		e.plan = max(e.plan, needsPlan(steps-1))
 	}
 	return answer.Holds
 }
@@ -116,6 +124,7 @@ func (c *conflictSearch) clashAfter(ctx context.Context, s *suspect, run *trace.
 		}
 	}
 	e := &ending{Aftermath: conduct.After(end, c.side().Only(clauses...)), ctx: ctx}
+	e.repeats = s.node != nil && e.Restarts(s.node)
 	problem := e.Denies(wishes)
 	e.engine, e.denied = c.search(problem, persisting(end, problem)), problem.Safe
 

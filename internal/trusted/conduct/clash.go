@@ -87,6 +87,7 @@ type Wish struct {
 	// Of a duty: it is lost when a timer expires, unless that is nil, if the first step does not keep it, and after a step that ends it.
 	By          *network.Timer
 	Keeps, Ends *logic.Expr
+	Node        *network.Node
 }
 
 // Wishes lists the offers and then the duties of each option of an instance.
@@ -98,7 +99,7 @@ func Wishes(i trace.Instance) (options [][]Wish) {
 			wishes = append(wishes, Wish{Step: at(offer)})
 		}
 		for _, duty := range o.Duties {
-			wish := Wish{Step: at(duty.Met), Duty: true, Keeps: at(cmp.Or(duty.Keeps, logic.True)), Ends: at(i.Node.Ended)}
+			wish := Wish{Step: at(duty.Met), Duty: true, Keeps: at(cmp.Or(duty.Keeps, logic.True)), Ends: at(i.Node.Ended), Node: i.Node}
 			if t := duty.Timer; t != nil {
 				wish.By = &network.Timer{End: at(t.End), Early: t.Early}
 			}
@@ -145,6 +146,9 @@ func (a *Aftermath) Denies(wishes []Wish, clauses ...*network.Clause) *safety.Pr
 		}
 		if w.By != nil {
 			grants = logic.And(grants, logic.Not(w.By.Expired()))
+			if a.Restarts(w.Node) { // it is met only if time can then pass its deadline
+				grants = logic.And(old(define("met'", grants, true)), w.By.Expired(), a.Stable())
+			}
 		}
 		p.Safe = append(p.Safe, logic.Not(define("granted'", grants, false)))
 	}

@@ -67,12 +67,13 @@ func (d *Demands) meetable(n *network.Node, duty network.Duty, preparations int)
 	if duty.Keeps != nil {
 		keeps, stays = duty.Keeps, logic.And(duty.Keeps, d.m.after(n.InForce()))
 	}
-	can, heeds := d.Possible(logic.And(duty.Met, keeps))
+	again := logic.And(d.m.restarted(n), allOf(d.m.restarting(n), d.heeds))
+	can, heeds := d.Possible(logic.And(duty.Met, keeps, logic.Not(again)))
 	for first := can; preparations > 0 && can != logic.True; preparations-- {
 		prepared, more := d.Possible(logic.And(stays, d.m.after(logic.And(can, stable(d.read(can))))))
 		can, heeds = logic.Or(first, prepared), append(heeds, more...)
 	}
-	return can, heeds
+	return can, append(heeds, d.m.restarting(n)...)
 }
 
 // tooSoon says that a duty need not be meetable yet.
@@ -117,9 +118,7 @@ func (m *Machine) after(condition *logic.Expr) *logic.Expr {
 	return network.Rewrite(condition, func(e *logic.Expr) *logic.Expr {
 		switch d, defined := m.afterStep[e.Symbol()]; {
 		case defined:
-			transitions := logic.Ref(network.Transitions)
-			then := network.Replace(d.Then, transitions, logic.New(logic.OpAdd, old(transitions), logic.Integer(1)))
-			return network.Exists(d.Params, logic.And(logic.AllEqual(logic.Refs(d.Params), e.Args()), then))
+			return network.Exists(d.Params, logic.And(logic.AllEqual(logic.Refs(d.Params), e.Args()), d.Then))
 		case e == logic.Ref(network.Closed):
 			return logic.Never
 		}

@@ -74,24 +74,32 @@ func repairDepths(c *network.Clause) map[*network.Node]int {
 	return depths
 }
 
+func counts(n *network.Node) bool { return n.Primary && violable(n) }
+
+func variables(n *network.Node) []*logic.Symbol {
+	return slices.Concat(n.Vars, n.OnStep.Match, n.OnTick.Match)
+}
+
+// countedAlike reports whether two clauses have norms with like variables. A step violates a clause once for each value of those that have names.
+func countedAlike(c, d *network.Clause) bool {
+	return slices.EqualFunc(those(c.Nodes, counts), those(d.Nodes, counts), func(n, o *network.Node) bool {
+		return slices.EqualFunc(variables(n), variables(o), func(x, y *logic.Symbol) bool { return x.Sort == y.Sort && network.Named(x) == network.Named(y) })
+	})
+}
+
 // miscounted says that a transition violates other instances of a counted clause in one version than in the other.
 func (m *Machine) miscounted(before, after Side) *logic.Expr {
-	variables := func(n *network.Node) []*logic.Symbol { return slices.Concat(n.Vars, n.OnStep.Match, n.OnTick.Match) }
-	sameSorts := func(n, o *network.Node) bool {
-		return slices.EqualFunc(variables(n), variables(o), func(x, y *logic.Symbol) bool { return x.Sort == y.Sort && network.Named(x) == network.Named(y) })
-	}
 	breach := func(n *network.Node) *logic.Expr {
 		return logic.And(old(n.InForce()), logic.Ite(m.tick, n.OnTick.Violation, n.OnStep.Violation))
 	}
-	counts := func(n *network.Node) bool { return n.Primary && violable(n) }
 	var ways []*logic.Expr
 	for _, c := range m.Networks[0].Clauses {
 		for _, d := range m.Networks[len(m.Networks)-1].Clauses {
-			if c.Violated != d.Violated || !slices.Contains(m.counted, c.Violated) || alike(before.Only(c), after.Only(d)) {
+			if c.Violated != d.Violated || !slices.Contains(m.counted, c.Violated) || countedAlike(c, d) && alike(before.Only(c), after.Only(d)) {
 				continue
 			}
 			ours, theirs := those(c.Nodes, counts), those(d.Nodes, counts)
-			if !slices.EqualFunc(ours, theirs, sameSorts) {
+			if !countedAlike(c, d) {
 				ways, ours = append(ways, anyOf(slices.Concat(ours, theirs), m.Breach)), nil
 			}
 			for i, n := range ours {

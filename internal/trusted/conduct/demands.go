@@ -15,6 +15,7 @@ import (
 // That is the claim of [Demands.Groups].
 type Demands struct {
 	m       *Machine
+	heeds   func(*network.Node) *logic.Expr
 	all     []*demand
 	naming  map[*logic.Symbol][]*demand
 	overall usage
@@ -49,7 +50,10 @@ func newUsage() usage {
 
 // Demands returns those of a network. If heeds is not nil, a node's demand counts only where that condition of it holds.
 func (m *Machine) Demands(net *network.Network, heeds func(*network.Node) *logic.Expr) *Demands {
-	d := &Demands{m: m, naming: map[*logic.Symbol][]*demand{}, overall: newUsage(), kept: map[*logic.Symbol]*logic.Kept{}}
+	if heeds == nil {
+		heeds = func(*network.Node) *logic.Expr { return logic.True }
+	}
+	d := &Demands{m: m, heeds: heeds, naming: map[*logic.Symbol][]*demand{}, overall: newUsage(), kept: map[*logic.Symbol]*logic.Kept{}}
 	for _, k := range m.Module.Kept {
 		d.kept[k.Variable] = k
 	}
@@ -65,11 +69,7 @@ func (m *Machine) Demands(net *network.Network, heeds func(*network.Node) *logic
 			}
 		}
 		if r := n.OnStep; r.Violation != logic.Never {
-			inForce := old(n.InForce())
-			if heeds != nil {
-				inForce = logic.And(heeds(n), inForce)
-			}
-			broken := network.Exists(slices.Concat(n.Vars, r.Match), logic.And(inForce, r.Violation))
+			broken := network.Exists(slices.Concat(n.Vars, r.Match), logic.And(heeds(n), old(n.InForce()), r.Violation))
 			d.add(&demand{formula: logic.Not(broken), node: n, usage: d.usageOf(logic.Not(r.Violation))})
 		}
 	}

@@ -33,6 +33,8 @@ type Machine struct {
 	relations   map[*logic.Symbol]bool
 	afterStep   map[*logic.Symbol]safety.Definition // each relation after a compliant step
 	arrives     map[*network.Node]func(params []*logic.Symbol, from source) *logic.Expr
+	complying   map[*network.Node]func(params []*logic.Symbol, from source) *logic.Expr // the same, by a compliant step
+	hurried     []*network.Node
 	definitions []safety.Definition
 	start, step []*logic.Expr
 	counted     []*logic.Symbol // the outcomes that the step holds
@@ -45,7 +47,8 @@ func New(module *spec.Module, networks ...*network.Network) *Machine {
 	m := &Machine{
 		Module: module, Networks: networks, tick: logic.Never,
 		violated: map[*network.Network]*logic.Symbol{}, afterStep: map[*logic.Symbol]safety.Definition{}, relations: map[*logic.Symbol]bool{},
-		arrives: map[*network.Node]func([]*logic.Symbol, source) *logic.Expr{},
+		complying: map[*network.Node]func([]*logic.Symbol, source) *logic.Expr{},
+		arrives:   map[*network.Node]func([]*logic.Symbol, source) *logic.Expr{},
 	}
 	symbols := logic.Symbols(m.formulas()...)
 	m.Timed = slices.ContainsFunc(symbols, changesWithTime)
@@ -173,9 +176,12 @@ func (m *Machine) follow(net *network.Network, outcomes map[*logic.Symbol][]*log
 		m.definitions = append(m.definitions, safety.Definition{
 			Symbol: n.Relation, Params: params, First: logic.Present(settled(logic.Idle(atStart), logic.True)), Then: m.arrives[n](params, wasInForce),
 		})
-		m.afterStep[n.Relation] = safety.Definition{
-			Params: params, Then: network.Replace(settled(byStep.of(n, params, wasInForce), logic.True), logic.Ref(Tick), logic.Never),
+		m.complying[n] = func(params []*logic.Symbol, from source) *logic.Expr {
+			then := network.Replace(settled(byStep.of(n, params, from), logic.True), logic.Ref(Tick), logic.Never)
+			transitions := logic.Ref(network.Transitions)
+			return network.Replace(then, transitions, logic.New(logic.OpAdd, old(transitions), logic.Integer(1)))
 		}
+		m.afterStep[n.Relation] = safety.Definition{Params: params, Then: m.complying[n](params, wasInForce)}
 	}
 }
 

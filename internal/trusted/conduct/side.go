@@ -102,7 +102,9 @@ func alike(a, b Side) bool {
 	return slices.Index(ours, a.Clauses[0]) == slices.Index(theirs, b.Clauses[0]) &&
 		slices.EqualFunc(ours, theirs, func(c, d *network.Clause) bool {
 			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs)) &&
-				slices.EqualFunc(a.Awaited(c), b.Awaited(d), func(x, y *network.Clause) bool { return slices.Index(ours, x) == slices.Index(theirs, y) })
+				slices.EqualFunc(a.Awaited(c), b.Awaited(d), func(x, y *network.Clause) bool {
+					return slices.Index(ours, x) == slices.Index(theirs, y) && countedAlike(x, y)
+				})
 		})
 }
 
