@@ -13,11 +13,11 @@ enum Right { access, erasure, restriction }
 enum Basis { ordinary, storage, consent, legal_claim, public_interest }
 
 action request(person: Person, right: Right) "make a request under the right {right}", prove_identity(person: Person, right: Right) "prove their identity for the right {right}" by person
-action answer(person: Person, right: Right) "answer {person} on {right}", refuse(person: Person, right: Right) "refuse {person} on {right}",
+action answer(person: Person, right: Right, plain: Bool) "answer {person} on {right}", refuse(person: Person, right: Right, plain: Bool) "refuse {person} on {right}",
   doubt(person: Person, right: Right) "doubt the identity of {person} over {right}" by controller
 action find_ground(person: Person, right: Right) "find that {person} has a ground for {right}", find_excessive(person: Person) "find the requests of {person} excessive",
   charge(person: Person) "charge {person} a fee" by controller
-action inform(person: Person, plain: Bool) "inform {person}", show_icons(readable: Bool) "show icons" by controller
+action show_icons(readable: Bool) "show icons" by controller
 action publish(person: Person) "publish the data of {person}", erase(person: Person) "erase the data of {person}",
   tell_others(person: Person) "tell other controllers about {person}" by controller
 action restrict(person: Person) "restrict the data of {person}", warn(person: Person) "warn {person}",
@@ -32,7 +32,7 @@ action detect(incident: Incident) "detect {incident}",
   alert(incident: Incident, promptly: Bool) "alert the controller to {incident}" by processor
 power extend(person: Person, right: Right) "extend the time for {person} on {right}" by controller
 
-define closed(p: Person, r: Right) := answer(p, r) | refuse(p, r)
+define closed(p: Person, r: Right) := answer(p, r, _) | refuse(p, r, _)
 define founded(p: Person, r: Right) := count(find_ground(p, r) since request(p, r)) > 0
 define excessive(p: Person) := count(find_excessive(p) since request(p, _)) > 0
 define workday_from(d: Date) := d - 1 day + 1 business day
@@ -49,19 +49,19 @@ contract privacy {
   clause free "Nothing is charged, unless the request is shown to be unfounded or excessive":
     always F(charge(?p) where (!excessive(p)))
   clause grounds "A request that has a ground in the law is refused only if it is excessive, or the data must be kept":
-    always F(refuse(?p, ?r) where (founded(p, r) and !excessive(p) and !held(p)))
-  clause wording "What a person is told is concise, easy to get at, and in clear and plain language":
-    always F(inform(_, false))
+    always F(refuse(?p, ?r, _) where (founded(p, r) and !excessive(p) and !held(p)))
+  clause wording "An answer or a refusal is concise, easy to get at, and in clear and plain language":
+    always F(answer(_, _, false) | refuse(_, _, false))
   clause icons "Icons on a screen can be read by a machine":
     always F(show_icons(false))
   clause erasing "A request for erasure is granted only by erasing the data":
-    always [request(?p, erasure)](always F(answer(p, erasure)) ends on erase(p))
+    always [request(?p, erasure)](always F(answer(p, erasure, _)) ends on erase(p))
   clause spreading "Who has published data that it erases tells those who process it":
     always [erase(?p)](count(publish(p)) > 0 => O(tell_others(p)) eventually)
   clause retention "Data that the law or a legal claim needs is not erased":
     always F(erase(?p) where (held(p)))
   clause restricting "A request for restriction is granted only by restricting the data":
-    always F(answer(?p, restriction) where (!restricted(p)))
+    always F(answer(?p, restriction, _) where (!restricted(p)))
   clause restricted_use "Restricted data is only stored, but for consent, a legal claim or the public interest":
     always F(process(?p, ordinary) where (restricted(p)))
   clause lifting "The person is told before a restriction is lifted":
