@@ -280,7 +280,7 @@ func TestDiff(t *testing.T) {
 		{"always [a]O(b) within 30 days; always [violated(c1)]" + fine(10), "always [a]O(b) within 15 days; always [violated(c1)]" + fine(20), "stricter: stricter stricter"},
 		{"always [a]O(b) within 30 days; always [violated(c1)]" + fine(20), "always [a]O(b) within 15 days; always [violated(c1)]" + fine(10), "neither: stricter laxer"},
 		{"always [a]O(b) within 30 days; always (count(violated(c1)) > 1 => F(c))", "always [a]O(b) within 15 days; always (count(violated(c1)) > 1 => F(c))", "stricter: stricter same"},
-		{"always F(open(?i)); always (count(violated(c1)) > 1 => F(c))", "always F(open(_)); always (count(violated(c1)) > 1 => F(c))", "unknown: same same"},
+		{"always [open(?i)]O(a | a & ship(i)) within 5 days; always (count(violated(c1)) > 1 => F(c))", "always [open(_)]O(a) within 5 days; always (count(violated(c1)) > 1 => F(c))", "unknown: same same"},
 		{"always F(a); always F(b); always [violated(c1)]O(c)", "always F(b); always F(a); always [violated(c1)]O(c)", "neither: neither neither same"},
 		{"always [a]O(b) within 14 days while (p)", "always [a]O(b) within 7 days while (p)", "stricter: stricter"},
 		{"always [open(?i)]O(ship(i)) within 5 hours while (p)", "always [open(?i)]O(ship(i)) within 9 hours while (p)", "laxer: laxer"},

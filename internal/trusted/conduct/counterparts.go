@@ -95,7 +95,7 @@ func (m *Machine) miscounted(before, after Side) *logic.Expr {
 	var ways []*logic.Expr
 	for _, c := range m.Networks[0].Clauses {
 		for _, d := range m.Networks[len(m.Networks)-1].Clauses {
-			if c.Violated != d.Violated || !slices.Contains(m.counted, c.Violated) || countedAlike(c, d) && alike(before.Only(c), after.Only(d)) {
+			if c.Violated != d.Violated || !slices.Contains(m.counted, c.Violated) || alike(before.Only(c), after.Only(d)) {
 				continue
 			}
 			ours, theirs := those(c.Nodes, counts), those(d.Nodes, counts)

@@ -103,7 +103,7 @@ func alike(a, b Side) bool {
 		slices.EqualFunc(ours, theirs, func(c, d *network.Clause) bool {
 			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs)) &&
 				slices.EqualFunc(a.Awaited(c), b.Awaited(d), func(x, y *network.Clause) bool {
-					return slices.Index(ours, x) == slices.Index(theirs, y) && countedAlike(x, y)
+					return slices.Index(ours, x) == slices.Index(theirs, y)
 				})
 		})
 }
