@@ -232,6 +232,11 @@ func (e *Engine) CheckWithin(ctx context.Context, safe []*logic.Expr, work int) 
 	return e.checkAll(ctx, safe, e.scopes[0], work)
 }
 
+// CheckBriefly is [Engine.Check] with only a first turn, for a caller that has other ways to find a run.
+func (e *Engine) CheckBriefly(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) Answer {
+	return e.checkAll(ctx, []*logic.Expr{safe}, e.scopeOf(step), firstShare)[0]
+}
+
 const firstShare, growth = 2000, 4
 
 func (e *Engine) checkAll(ctx context.Context, safe []*logic.Expr, within *scope, mostWork int) []Answer {
