@@ -53,6 +53,9 @@ func (p *prover) byLemmas(goal *logic.Expr) *lemma {
 	literals := p.literalsOf(goal)
 	pool := p.reachConjectures(goal, literals)
 	for size := 0; size <= maxRelated && !p.spent(); size++ {
+		if size == maxRelated && p.nesting == 0 {
+			pool = append(pool, p.operandConjectures(literals)...)
+		}
 		if size > 0 {
 			pool = p.conjectures(goal, p.candidates(goal, literals, size), pool)
 		}

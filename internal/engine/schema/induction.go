@@ -18,6 +18,10 @@ func (p *prover) induct(claim *logic.Expr) *lemma {
 		return l
 	}
 	p.inducted[claim] = nil
+	if l := p.abstracted(claim); l != nil {
+		p.inducted[claim] = l
+		return l
+	}
 	p.nesting++
 	defer func() { p.nesting-- }()
 	l := p.determinised(claim)

@@ -142,8 +142,11 @@ func reaching(kept, box *logic.Expr, step *lemma) *lemma {
 	}}
 }
 
-// instance returns the lemma formula, which σ makes of a more general one.
+// instance returns the lemma formula, which σ makes of a more general one. It returns nil for nil.
 func (l *lemma) instance(formula *logic.Expr, σ logic.Substitution) *lemma {
+	if l == nil {
+		return nil
+	}
 	return &lemma{formula, func(w *writer) int {
 		return w.Add(sequent.Step{
 			Rule: sequent.Instance, Sequent: sequent.Sequent{Right: sequent.Plain(formula)},

@@ -89,3 +89,8 @@ theorem term(α: Action, n: Int): [α](n > 1) => [α](n > 0)
 theorem matched(α: Action): [pay(?x)]O(α . pay(x)) => [pay(?x)]P(α . pay(x))
 refute term_varies(n: Int): n > 0 => next (n > 0)
 satisfy compatible(α: Action, β: Action): O(α) and F(β)
+
+// Laws that follow from one about the operands of an action, or about any action in place of an &.
+theorem obliged_joint_start(α, β, γ: Action): O((α & β) . γ) => O(β & α)
+theorem forbidden_sequence_whole(α, β, γ: Action): F(α . β) => F((α . β) & γ)
+theorem twice_is_narrower(α: Action, C: Formula): [α]C => [α & α]C
