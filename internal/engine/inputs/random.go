@@ -22,14 +22,19 @@ const (
 // test tries random calls: small ones in round 0, and then longer arrays and extreme numbers.
 func (s *search) test(p *spec.Procedure, round int) {
 	g := &generator{Rand: rand.New(rand.NewPCG(uint64(round), 1)), procedure: p, numerals: numerals(p)}
+	lengths := askedLengths(p)
 	for tries, calls, unending := 0, 0, 0; tries < mostTries && calls < mostCalls && unending < 3 && s.Run == nil && s.ctx.Err() == nil; tries++ {
 		g.size, g.extreme = 1+min(tries/8, 2), round > 0 && tries%2 == 0
 		if round > 0 && !g.extreme {
 			g.size = 3 + g.IntN(6)
 		}
-		switch err := s.try(p, g.call(), concrete.Trial{Statements: testStatements, Audits: true}, nil); {
+		length := -1
+		if round > 0 && lengths != nil && !s.allowsShort[p] && tries%3 == 2 {
+			length = lengths[g.IntN(len(lengths))]
+		}
+		switch err := s.try(p, g.call(length), concrete.Trial{Statements: testStatements + 20*length, Audits: true}, nil); {
 		case errors.Is(err, concrete.ErrHolds):
-			calls++
+			calls, s.allowsShort[p] = calls+1+length/8, s.allowsShort[p] || length < 0
 		case errors.Is(err, concrete.ErrTooLong):
 			unending++
 		}
@@ -45,7 +50,7 @@ func (s *search) shapes(p *spec.Procedure) {
 	g, seen := &generator{Rand: rand.New(rand.NewPCG(2, 1)), procedure: p}, map[string]bool{}
 	for tries, asked := 0, 0; p.Heap != nil && tries < mostTries/3 && asked < mostShapes && s.Run == nil && s.ctx.Err() == nil; tries++ {
 		g.size = 1 + min(tries/6, 2)
-		shape, longest, key := g.call(), small.entries, ""
+		shape, longest, key := g.call(-1), small.entries, ""
 		for _, o := range shape.Objects {
 			longest, key = max(longest, o.Length), key+o.Class+strconv.Itoa(o.Length)
 		}
@@ -67,6 +72,24 @@ func (s *search) shapes(p *spec.Procedure) {
 			asked++
 		}
 	}
+}
+
+// longestAsked bounds the arrays that are made as long as a precondition may ask.
+const longestAsked = 256
+
+// askedLengths returns, in order, the numbers in a precondition that may be lengths beyond the usual bounds.
+func askedLengths(p *spec.Procedure) (lengths []int) {
+	for _, c := range p.Requires {
+		for e := range logic.Subexprs(c.Formula) {
+			if n, ok := e.SmallInt(larger.entries, longestAsked); ok && c.Formula.MentionsFunc(func(s *logic.Symbol) bool {
+				return p.Heap != nil && s == p.Heap.Length || spec.VarOf(s) != nil && s == spec.VarOf(s).Size
+			}) {
+				lengths = append(lengths, n, n+1)
+			}
+		}
+	}
+	slices.Sort(lengths)
+	return slices.Compact(lengths)
 }
 
 // numerals returns the whole numbers that a procedure is written with.
@@ -104,9 +127,10 @@ type generator struct {
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
-func (g *generator) call() *concrete.Run {
-	g.run, g.length = &concrete.Run{Procedure: g.procedure.Name}, -1
-	if g.oneIn(2) {
+// call returns one whose arrays all have a length, or any if that is -1.
+func (g *generator) call(length int) *concrete.Run {
+	g.run, g.length = &concrete.Run{Procedure: g.procedure.Name}, length
+	if length < 0 && g.oneIn(2) {
 		g.length = g.anyLength()
 	}
 	g.signed, g.sorted, g.nulls, g.aliases, g.defaults = g.oneIn(3), g.oneIn(2), g.oneIn(4), g.oneIn(4), g.oneIn(4)

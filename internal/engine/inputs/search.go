@@ -40,15 +40,16 @@ type Result struct {
 
 type search struct {
 	Result
-	ctx    context.Context
-	module *spec.Module
-	claim  *spec.Claim
-	solver *smt.Session
+	ctx         context.Context
+	module      *spec.Module
+	claim       *spec.Claim
+	solver      *smt.Session
+	allowsShort map[*spec.Procedure]bool // a random call with short arrays has met its precondition
 }
 
 // Search goes on until it finds a run, reaches its bounds, or the context ends.
 func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session) Result {
-	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
+	s := &search{ctx: ctx, module: module, claim: claim, solver: solver, allowsShort: map[*spec.Procedure]bool{}}
 	each := func(try func(*spec.Procedure)) {
 		for _, p := range claim.System.Procedures {
 			if s.Run == nil && ctx.Err() == nil {
@@ -83,9 +84,15 @@ func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 	if !solvable {
 		each(s.shapes)
 	}
+	overflows := slices.ContainsFunc(claim.System.Checks, func(c spec.Check) bool { return c.Kind == spec.NoOverflow })
 	each(func(p *spec.Procedure) {
-		if solvable && heap && slices.ContainsFunc(claim.System.Checks, func(c spec.Check) bool { return c.Kind == spec.NoOverflow }) {
+		if solvable && heap && (overflows || !s.allowsShort[p]) {
 			s.solve(p, small, mode{long: true})
+		}
+	})
+	each(func(p *spec.Procedure) {
+		if lengths := askedLengths(p); solvable && lengths != nil && !s.allowsShort[p] {
+			s.solve(p, bound{2, lengths[len(lengths)-1], small.rounds, small.depth}, mode{})
 		}
 	})
 	each(func(p *spec.Procedure) { s.weaken(p, small) })

@@ -136,7 +136,7 @@ func (s *solution) addObjects(run *concrete.Run, state logic.Store) {
 		}
 		if v := class.Elements; v != nil {
 			o.Length = s.small(logic.Ref(h.Length, object))
-			for _, i := range numbers(0, min(o.Length, 2*mostObjects)-1) {
+			for _, i := range numbers(0, min(o.Length, max(s.entries, 2*mostObjects))-1) {
 				o.Entries = append(o.Entries, s.entryOf(v.Value, []*logic.Expr{i}, state.At(v.Value, object, i)))
 			}
 		}

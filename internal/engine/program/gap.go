@@ -51,6 +51,19 @@ func Trouble(check *spec.Check) string {
 	return check.Span.Location() + ": " + fmt.Sprintf(troubles[check.Kind], concrete.Excerpt(check.Span))
 }
 
+// abstracts reports whether a procedure has a loop or a call, of which a proof knows only what is said.
+func abstracts(p *spec.Procedure) bool {
+	for s := range spec.Statements(p.Body) {
+		if s.Kind == spec.While || s.Kind == spec.Call {
+			return true
+		}
+	}
+	return false
+}
+
+// mostValues bounds those that an explanation lists.
+const mostValues = 20
+
 // explain says what is missing, and shows values for which it is.
 func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim) []string {
 	if g.check == nil {
@@ -64,6 +77,9 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 		return []string{fmt.Sprintf("%s: Z3 could neither prove nor refute `%s` (%s); %s", g.check.Span.Location(), concrete.Excerpt(g.check.Span), g.check.Kind, advice)}
 	}
 	lines := []string{Trouble(g.check)}
+	if !slices.ContainsFunc(claim.System.Procedures, abstracts) {
+		lines[0] = fmt.Sprintf("%s: `%s` can fail (%s), but no input was found that the interpreter could run", g.check.Span.Location(), concrete.Excerpt(g.check.Span), g.check.Kind)
+	}
 	if claim.System.Procedures[0].Heap != nil { // whose state is told only if a small one is found
 		return lines
 	}
@@ -84,8 +100,11 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 		}
 	}
 	slices.Sort(texts)
+	if texts = slices.Compact(texts); len(texts) > mostValues {
+		texts = append(texts[:mostValues], "…")
+	}
 	if texts != nil {
-		lines = append(lines, "  for "+strings.Join(slices.Compact(texts), ", "))
+		lines = append(lines, "  for "+strings.Join(texts, ", "))
 	}
 	if slices.ContainsFunc(found.Constants, shown) {
 		lines = append(lines, "  (x'1, x'2, … are what x is at the head of a loop or after a call)")
