@@ -113,6 +113,27 @@ func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 	return s.Result
 }
 
+// Try returns a run that breaks the claim, if the values of a model of a failed check are one, or else nil. The procedures have no heap.
+func Try(ctx context.Context, module *spec.Module, claim *spec.Claim, values []logic.Assignment, solver *smt.Session) *concrete.Run {
+	var entries []concrete.Entry
+	for _, a := range values {
+		if s := a.Target.Symbol(); s != nil && a.Value.Sort().Key == nil {
+			e := concrete.Entry{Name: s.Name, Value: concrete.Text(a.Value)}
+			for _, arg := range a.Target.Args() {
+				e.Args = append(e.Args, concrete.Text(arg))
+			}
+			entries = append(entries, e)
+		}
+	}
+	s := &search{ctx: ctx, module: module, claim: claim, solver: solver}
+	for _, p := range claim.System.Procedures {
+		if s.try(p, &concrete.Run{Procedure: p.Name, Inputs: entries}, concrete.Trial{}, solver) == nil {
+			break
+		}
+	}
+	return s.Run
+}
+
 // hasGhosts reports whether an object that a procedure is given may hold a sequence or a set. No random value suits those.
 func hasGhosts(p *spec.Procedure) bool {
 	classes := map[*spec.Type]int{}

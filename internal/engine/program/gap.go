@@ -20,6 +20,7 @@ type gap struct {
 	goal   *logic.Expr
 	check  *spec.Check // that the goal is a part of
 	reason error
+	values []logic.Assignment // for which it is false, if Z3 has given any
 }
 
 // mayHold reports whether more effort may yet prove the goal.
@@ -51,6 +52,16 @@ func Trouble(check *spec.Check) string {
 	return check.Span.Location() + ": " + fmt.Sprintf(troubles[check.Kind], concrete.Excerpt(check.Span))
 }
 
+// solve looks for values for which the goal is false. Those of a heap would mean nothing to a reader.
+func (g *gap) solve(ctx context.Context, solver *smt.Session, claim *spec.Claim) {
+	if g.check == nil || !errors.Is(g.reason, sequent.ErrSideGoal) || claim.System.Procedures[0].Heap != nil {
+		return
+	}
+	if found, err := solver.Solve(ctx, []smt.State{{Formulas: with(g.given, logic.Not(g.goal))}}); err == nil && !found.Unsat {
+		g.values = slices.Concat(found.States[0].Values, found.Constants)
+	}
+}
+
 // abstracts reports whether a procedure has a loop or a call, of which a proof knows only what is said.
 func abstracts(p *spec.Procedure) bool {
 	for s := range spec.Statements(p.Body) {
@@ -65,7 +76,7 @@ func abstracts(p *spec.Procedure) bool {
 const mostValues = 20
 
 // explain says what is missing, and shows values for which it is.
-func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Module, claim *spec.Claim) []string {
+func (g *gap) explain(ctx context.Context, module *spec.Module, claim *spec.Claim) []string {
 	if g.check == nil {
 		return []string{g.reason.Error()}
 	}
@@ -80,13 +91,6 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 	if !slices.ContainsFunc(claim.System.Procedures, abstracts) {
 		lines[0] = fmt.Sprintf("%s: `%s` can fail (%s), but no input was found that the interpreter could run", g.check.Span.Location(), concrete.Excerpt(g.check.Span), g.check.Kind)
 	}
-	if claim.System.Procedures[0].Heap != nil { // whose state is told only if a small one is found
-		return lines
-	}
-	found, err := solver.Solve(ctx, []smt.State{{Formulas: with(g.given, logic.Not(g.goal))}})
-	if err != nil || found.Unsat {
-		return lines
-	}
 	w := concrete.NewWorld(ctx, claim.System.System, nil)
 	w.Calendar = module.Calendar
 	shown := func(a logic.Assignment) bool {
@@ -94,7 +98,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 		return v != nil && !strings.HasSuffix(a.Target.Symbol().Name, ".count") && (v.Shape != spec.Set || a.Value != logic.False)
 	}
 	var texts []string
-	for _, a := range slices.Concat(found.States[0].Values, found.Constants) {
+	for _, a := range g.values {
 		if shown(a) {
 			texts = append(texts, w.Describe(a.Target, a.Value))
 		}
@@ -106,7 +110,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 	if texts != nil {
 		lines = append(lines, "  for "+strings.Join(texts, ", "))
 	}
-	if slices.ContainsFunc(found.Constants, shown) {
+	if slices.ContainsFunc(g.values, func(a logic.Assignment) bool { return shown(a) && a.Target.Symbol().Kind == logic.Constant }) {
 		lines = append(lines, "  (x'1, x'2, … are what x is at the head of a loop or after a call)")
 	}
 	return lines

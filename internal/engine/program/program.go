@@ -41,6 +41,11 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	case isUnusable(open.reason):
 		return decide.Outcome{Reason: open.reason}, nil
 	}
+	if open.solve(ctx, decider.Solver(), claim); open.values != nil {
+		if run := inputs.Try(ctx, module, claim, open.values, decider.Solver()); run != nil {
+			return decide.Outcome{}, run
+		}
+	}
 	var lines []string
 	if story := found.Annotation; story != nil {
 		lines = []string{story.End, "  in the call " + story.Call}
@@ -50,7 +55,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	} else if weak := found.Weakness; weak != nil {
 		lines = []string{Trouble(&weak.Check), "  " + weak.State}
 	} else {
-		lines = open.explain(ctx, decider.Solver(), module, claim)
+		lines = open.explain(ctx, module, claim)
 	}
 	if found.Reached != "" {
 		lines = append(lines, "no run "+found.Reached+" breaks the claim")
