@@ -83,8 +83,10 @@ func (g *configuration) sorted(wanted func(*node) bool) iter.Seq2[*cell, member]
 		}
 	}
 	slices.SortFunc(all, func(a, b instance) int {
-		if order := cmp.Or(a.order-b.order, a.step-b.step); order != 0 {
-			return order
+		if a.order != b.order {
+			return a.order - b.order
+		} else if a.step != b.step {
+			return a.step - b.step
 		}
 		return cmp.Or(a.member.origin.compare(b.member.origin), slices.CompareFunc(a.cell.values, b.cell.values, order), a.member.node.ID-b.member.node.ID)
 	})

@@ -24,20 +24,19 @@ func (o jsonObject) key(name string) jsonObject {
 }
 
 func (o jsonObject) quote(text string) jsonObject {
-	start := len(o)
+	start, from := len(o), 0
 	o = append(o, '"')
 	for i := range len(text) {
 		switch c := text[i]; {
+		case c > '"' && c <= '~' && c != '\\': // most are, so this is asked first
 		case c < ' ' || c > '~':
 			quoted, _ := json.Marshal(text) // a string always can be
 			return append(o[:start], inertJSON(quoted)...)
 		case c == '"' || c == '\\':
-			o = append(o, '\\', c)
-		default:
-			o = append(o, c)
+			o, from = append(append(o, text[from:i]...), '\\'), i
 		}
 	}
-	return append(o, '"')
+	return append(append(o, text[from:]...), '"')
 }
 
 func (o jsonObject) text(name, value string) jsonObject { return o.key(name).quote(value) }
