@@ -141,6 +141,9 @@ func (e *Entailment) compile(module *spec.Module, i *implication, joint, mutual 
 		if norms.MentionsFunc(func(s *logic.Symbol) bool { return s.Power }) || takesTurns(norms) {
 			bailout.Errorf("its conclusion has `violated` or `met` beside a power, `separately` or `every`")
 		}
+		for _, copied := range clauses {
+			copied.Violated, copied.Met = nil, nil // or a breach would count twice
+		}
 		all := operand(module, &spec.Contract{Name: premise.Name, Clauses: slices.Concat(premise.Clauses, clauses)}, "norm", nil, whole && !slices.Contains(module.Contracts, premise), whole)
 		ours, theirs = Whole(all).Only(all.Clauses[:len(premise.Clauses)]...), Whole(all).Only(all.Clauses[len(premise.Clauses):]...)
 	} else {
