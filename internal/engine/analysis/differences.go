@@ -87,26 +87,50 @@ func (c *comparer) rounds() Comparison {
 func (c *comparer) round() (result Comparison, again bool) {
 	v := conduct.Compare(c.sides[0], c.sides[1], c.heeded.Clauses, c.paired)
 	s := c.searchPart(v.Problem, pairings(v.Comparison))
-	ask := func(aspect Aspect, bound func(conduct.Bounds) *logic.Expr) {
-		conditions := []*logic.Expr{logic.True, logic.True}
-		for i, known := range c.found {
-			if known == nil && !again {
-				conditions[i] = bound(v.Bounds[i])
+	var doubts [2]error
+	type question struct {
+		stricter  int
+		aspect    Aspect
+		condition *logic.Expr
+	}
+	settle := func(q question, a answer) {
+		if a.run != nil && c.found[q.stricter] == nil && !again {
+			c.found[q.stricter], again, a.reason = c.confirm(v, q.stricter, q.aspect, a.run, &c.heeded)
+			c.found[q.stricter] = c.compliant(s, v, q.stricter, c.found[q.stricter])
+		}
+		doubts[q.stricter] = cmp.Or(doubts[q.stricter], a.reason)
+	}
+	// Each question has a brief turn first, since any one of them may make the others about its version needless.
+	ask := func(questions ...question) {
+		var open []question
+		for _, q := range questions {
+			if c.found[q.stricter] != nil || again {
+				continue
+			} else if a := c.attempt(s, q.condition, func() *trace.Run { return c.simulate(v, q.stricter, q.aspect) }); a.reason == nil {
+				settle(q, a)
+			} else {
+				open = append(open, q)
 			}
 		}
-		for i, answer := range c.decide(s, conditions, func(i int) *trace.Run { return c.simulate(v, i, aspect) }) {
-			if grew := false; answer.run != nil && !again {
-				c.found[i], grew, answer.reason = c.confirm(v, i, aspect, answer.run, &c.heeded)
-				c.found[i], again = c.compliant(s, v, i, c.found[i]), grew
-			}
-			result.Undecided = cmp.Or(result.Undecided, answer.reason)
+		open = slices.DeleteFunc(open, func(q question) bool { return c.found[q.stricter] != nil || again })
+		var conditions []*logic.Expr
+		for _, q := range open {
+			conditions = append(conditions, q.condition)
+		}
+		for i, a := range s.CheckAll(c.ctx, conditions) {
+			settle(open[i], c.answerOf(a))
 		}
 	}
-	ask(Reparation, func(b conduct.Bounds) *logic.Expr { return b.Violations })
-	ask(Offer, func(b conduct.Bounds) *logic.Expr { return b.Permissions })
-	ask(Duty, func(b conduct.Bounds) *logic.Expr { return b.Duties })
+	old, next := v.Bounds[0], v.Bounds[1]
+	ask(question{0, Reparation, old.Violations}, question{1, Reparation, next.Violations},
+		question{0, Offer, old.Permissions}, question{1, Offer, next.Permissions}, question{0, Duty, old.Duties}, question{1, Duty, next.Duties})
 	if c.found == [2]*Difference{} {
-		ask(Offer, func(b conduct.Bounds) *logic.Expr { return b.Choices })
+		ask(question{0, Offer, old.Choices}, question{1, Offer, next.Choices})
+	}
+	for i, doubt := range doubts {
+		if c.found[i] == nil {
+			result.Undecided = cmp.Or(result.Undecided, doubt)
+		}
 	}
 	if !again && c.found == [2]*Difference{} && c.paired && (len(c.heeded.Clauses) > 0 || v.Split) {
 		c.paired, again = false, true

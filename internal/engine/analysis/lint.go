@@ -205,7 +205,11 @@ func (l *linter) check(s search, c *conduct.Comparison, conditions []*logic.Expr
 	}
 	fully := sync.OnceValue(func() *trace.Run { return simulated(false) })
 	for i := 0; i < len(conditions) && a.run == nil; i++ {
-		if next := l.decide(s, conditions[i:i+1], func(int) *trace.Run { return fully() })[0]; next != (answer{}) {
+		next := l.attempt(s, conditions[i], fully)
+		if next.reason != nil {
+			next = l.answerOf(s.Check(l.ctx, conditions[i]))
+		}
+		if next != (answer{}) {
 			a = next
 		}
 	}

@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/engine/simulate"
 	"github.com/clprove/clprove/internal/trusted/conduct"
@@ -18,28 +16,22 @@ type answer struct {
 	reason error      // why there is none, unless the condition holds
 }
 
-// decide answers some conditions. Where a search does not soon do so, it lets a simulation look for a run before it goes on.
-func (q *inquiry) decide(s search, conditions []*logic.Expr, simulated func(condition int) *trace.Run) []answer {
-	answers, open := make([]answer, len(conditions)), make([]*logic.Expr, len(conditions))
-	for i, condition := range conditions {
-		a := s.CheckBriefly(q.ctx, condition)
-		if open[i] = logic.True; a.Run != nil {
-			answers[i].run, answers[i].found = runOf(q.module, a.Run), a.Run
-		} else if !a.Holds {
-			if answers[i].run = simulated(i); answers[i].run == nil {
-				open[i] = condition
-			}
+func (q *inquiry) answerOf(a reach.Answer) answer {
+	if a.Run == nil {
+		return answer{reason: a.Reason}
+	}
+	return answer{run: runOf(q.module, a.Run), found: a.Run}
+}
+
+// attempt gives a search one turn for a condition. If that is not enough, a simulation may find a run.
+func (q *inquiry) attempt(s search, condition *logic.Expr, simulated func() *trace.Run) answer {
+	a := q.answerOf(s.CheckBriefly(q.ctx, condition))
+	if a.reason != nil {
+		if run := simulated(); run != nil {
+			return answer{run: run}
 		}
 	}
-	if !slices.ContainsFunc(open, func(e *logic.Expr) bool { return e != logic.True }) {
-		return answers
-	}
-	for i, a := range s.CheckAll(q.ctx, open) {
-		if answers[i].reason = a.Reason; a.Run != nil {
-			answers[i].run, answers[i].found = runOf(q.module, a.Run), a.Run
-		}
-	}
-	return answers
+	return a
 }
 
 // seeking returns the question for a run of some sides that begins when all of them may.
