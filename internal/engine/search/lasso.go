@@ -220,6 +220,7 @@ func (l *lasso) lemma(v *visit, f *failure) sat.ID {
 	for _, lit := range l.solver.Log.Lits(f.clause) {
 		l.marked.add(lit.Not())
 	}
+	// A failure for good loses its focus, so any modality may answer for it. A tentative one needs the modality with the focus.
 	blamed := func(modality sat.Lit) (found bool) {
 		body := l.nodes[modality].children[0]
 		for _, lit := range [2]sat.Lit{body, l.nodes[body].counterpart} {

@@ -33,6 +33,9 @@ func (t task) fromRelevantPremises(ctx context.Context) sequent.Proof {
 		return nil
 	}
 	chosen, waiting := logic.Operands(logic.OpAnd, logic.Not(denied)), t.byRareSymbol(premises)
+	if slices.ContainsFunc(chosen, func(e *logic.Expr) bool { return !slices.Contains(premises, e) }) {
+		return nil // the translation has not kept the implication
+	}
 	taken := map[*logic.Expr]bool{}
 	for _, e := range chosen {
 		taken[e] = true

@@ -4,7 +4,7 @@
 // It tries to build a model of the goal's negation. One SAT solver chooses what
 // is true in each state, and learns a lemma from every successor that has no
 // model. If the first state has none, the lemmas are a proof. docs/design.md
-// says how least fixpoints and data fit in.
+// says how least fixpoints and data fit in, and what the search for lassos adds.
 package search
 
 import (
@@ -131,6 +131,7 @@ type task struct {
 	draft         *Draft
 }
 
+// run searches with the premises of the form `eventually always A` joined.
 func (t task) run(ctx context.Context, laws []*logic.Expr) (Finding, error) {
 	if size, _ := t.formula.Extent(); size < smallGoal {
 		return t.depthFirst(ctx, laws)
@@ -153,6 +154,7 @@ func (s *search) pose(formula *logic.Expr, laws []*logic.Expr) sat.Lit {
 	return root
 }
 
+// depthFirst is the main search, which gives the side searches their turns.
 func (t task) depthFirst(ctx context.Context, laws []*logic.Expr) (found Finding, err error) {
 	var sides []*sideSearch
 	defer func() {
