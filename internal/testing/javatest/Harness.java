@@ -33,7 +33,9 @@ class Harness {
         } catch (InvocationTargetException e) {
             if (e.getCause() instanceof org.opentest4j.TestAbortedException) return "skipped";
             if (!(e.getCause() instanceof AssertionError)) throw e;
-            return e.getCause().getMessage().startsWith("the call does not end") && !isEndless() ? outcome(program, name) : "fails";
+            if (e.getCause().getCause() instanceof VirtualMachineError) return "exhausts";
+            if (!e.getCause().getMessage().startsWith("the call does not end")) return "fails";
+            return isEndless() ? "exhausts" : outcome(program, name);
         }
     }
 

@@ -84,6 +84,8 @@ func TestEachFaultHasATestThatFailsUntilItIsRepaired(t *testing.T) {
 			want := map[string]string{"faulty": "fails", "repaired": "passes"}[program]
 			if strings.Contains(name, "unseen") {
 				want = "skipped"
+			} else if want == "fails" && (name == "Faults_spins" || name == "Faults_descends") {
+				want = "exhausts"
 			}
 			if i >= len(outcomes[program]) || outcomes[program][i] != want {
 				t.Errorf("on the %s program, the outcome %d of %v, of %s, is not %q", program, i, outcomes[program], name, want)

@@ -54,7 +54,7 @@ func Run(t *testing.T, folder string, files []string) string {
 var harness string
 
 // RunTests has each program, by its folder, run some of the tests in the folder "tests".
-// Each outcome is "passes", "skipped" or "fails". A program that does not compile has only "invalid".
+// Each outcome is "passes", "skipped", "fails", or "exhausts" for time or stack. A program that does not compile has only "invalid".
 func RunTests(t *testing.T, folder string, jobs map[string][]string) map[string][]string {
 	t.Helper()
 	var jars, lines []string

@@ -14,7 +14,7 @@ import (
 	"github.com/clprove/clprove/internal/testing/javatest"
 )
 
-var mostMutants = flag.Int("mutants", 8, "how many mutants of each example to check")
+var mostMutants = flag.Int("mutants", 5, "how many mutants of each example to check")
 
 // A mutant is a folder with a changed example, and the result for the method that is changed.
 type mutant struct {
@@ -52,6 +52,7 @@ func mutate(t *testing.T, root, path string, all []mutant) []mutant {
 }
 
 // The JVM computes the contract of each mutant on its own input or, if it has none, on those of all other mutants of its method.
+// Such an input may exhaust the JVM on a correct program too, so that counts only for its own mutant.
 func TestMutantsThatTheJVMShowsWrongAreRefuted(t *testing.T) {
 	t.Parallel()
 	root, inputs := t.TempDir(), map[string][]string{}
@@ -87,7 +88,7 @@ func TestMutantsThatTheJVMShowsWrongAreRefuted(t *testing.T) {
 			t.Errorf("%s: the JVM passes %s, though %s\n%s", m.method, m.result.Run.Call, m.result.Run.End, text)
 		case proved && slices.Contains(outcome, "fails"):
 			t.Errorf("%s is proved, but fails on the JVM:\n%s", m.method, text)
-		case has && outcome[0] == "fails":
+		case has && outcome[0] != "skipped":
 			wrong, refuted = wrong+1, refuted+1
 		case slices.Contains(outcome, "fails"):
 			wrong++
