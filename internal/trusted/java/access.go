@@ -34,9 +34,15 @@ func (t *translator) access(e *parse.Expr) value {
 // place evaluates the object and the index of e, and keeps them through the later expressions.
 func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 	fixed := func(v value) place { return place{binding: binding{value: v}, span: e.Span} }
+	if b := t.cloneIn(e); b.copied != nil && e.Kind == parse.Index {
+		return fixed(valueOf(b.copied.read(b.typ.Elements, b.term, t.as(e.Args[1], intType).term), b.typ.element))
+	} else if b.copied != nil {
+		return fixed(value{term: t.lengthOf(b.term), typ: intType})
+	}
 	switch e.Kind {
 	case parse.Name:
 		if b, known := t.names[e.Text]; known && (!b.ghost || t.code == nil) {
+			refuseIf(b.copied != nil, e.Span, "a specification can read only the elements and the length of a clone")
 			return place{binding: b, span: e.Span}
 		}
 		if f := t.findField(e.Text); f != nil && f.Modifiers.Has(parse.Static) {
@@ -62,6 +68,16 @@ func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 		return t.selection(e, later)
 	}
 	return fixed(t.expr(e))
+}
+
+// cloneIn returns the binding of the name whose element or length e is, if that is an array in a specification.
+func (t *translator) cloneIn(e *parse.Expr) (b binding) {
+	if t.code == nil && (e.Kind == parse.Index || e.Kind == parse.Select && e.Text == "length") && e.Args[0].Kind == parse.Name {
+		if named := t.names[e.Args[0].Text]; named.typ != nil && named.typ.element != nil {
+			return named
+		}
+	}
+	return b
 }
 
 func (t *translator) selection(e *parse.Expr, later []*parse.Expr) place {

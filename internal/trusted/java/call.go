@@ -182,7 +182,7 @@ func (t *translator) invoke(m *method, args []value, bySuper bool, at syntax.Spa
 		bailout.With(unsupported(at, "a call of a constructor that has no body, or is recursive"))
 	}
 	var known value
-	if !callee.Inline && m.inSpecifications(t.files) && !m.constructor() && m.Body != nil && !callee.throws {
+	if !callee.Inline && m.inSpecifications(t.files) && !m.constructor() && m.Body != nil {
 		attempt(func() { known = t.specification().apply(m, args, at) })
 	}
 	result := t.emitCall(callee, args, at)
@@ -218,7 +218,9 @@ func (t *translator) emitCall(callee *procedure, args []value, at syntax.Span) v
 		result = valueOf(s.Target.Var.At(), callee.gives)
 	}
 	if t.emit(s); callee.throws || callee.state == underway && !callee.normal {
+		throws := t.into.throws
 		t.propagate(at)
+		t.into.throws = throws || t.into.throws && callee != t.into // a call of itself throws nothing new
 	}
 	t.into.callees = append(t.into.callees, callee)
 	return result

@@ -29,7 +29,11 @@ func (t *translator) casesOf(m *method, args []value) (all []behaviour) {
 					refuseIf(v.Value == nil, v.Name.Span, "this needs a value")
 					entry := *b.translator
 					entry.old = t.old || t.hasOld
-					b.names[v.Name.Text] = binding{value: entry.as(v.Value, b.typ(v.Type)), ghost: true}
+					if e := v.Value; e.Kind == parse.Call && e.Args[0].Kind == parse.Select && e.Args[0].Text == "clone" {
+						b.names[v.Name.Text] = binding{value: entry.as(e.Args[0].Args[0], b.typ(v.Type)), ghost: true, copied: &entry}
+					} else {
+						b.names[v.Name.Text] = binding{value: entry.as(e, b.typ(v.Type)), ghost: true}
+					}
 				}
 			}
 			all = append(all, b)

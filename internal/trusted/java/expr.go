@@ -36,6 +36,7 @@ type binding struct {
 	value
 	variable *spec.Var
 	ghost    bool
+	copied   *translator // of an `old` variable that is a clone: it reads the elements
 }
 
 // A translator gives expressions their meaning at one place. In code it also emits the statements

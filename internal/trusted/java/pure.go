@@ -80,7 +80,9 @@ func (t *translator) promised(m *method, args []value, v *value) (found bool) {
 				}
 			}
 		}
-		if term != nil {
+		frames := ofKind(c.Clauses, parse.Assignable)
+		pure := m.has(parse.Pure|parse.Model) || len(frames) > 0 && !slices.ContainsFunc(frames, func(frame *parse.Clause) bool { return len(c.frameOf(frame)) > 0 })
+		if term != nil && pure {
 			*v, found = either(c.applies(), c.as(term, m.result), *v), true
 		} else if c.Behaviour != parse.Exceptional {
 			return false
