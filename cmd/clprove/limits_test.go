@@ -46,9 +46,21 @@ func breaches() map[string]func(n int) breach {
 	clause := func(declarations, body, message string) breach {
 		return on("duties", "x.cl", names+declarations+"\ncontract k { clause c: "+body+" }", message)
 	}
+	method := func(members, message string) breach {
+		return breach{"check A.java", map[string]string{"A.java": "class A { " + members + " }"}, exitUndecided, message}
+	}
 	doubling := "define d0 := p\n" + each(19, "define d%[2]d := [a]d%[1]d and [b]d%[1]d", "\n")
 	return map[string]func(int) breach{
 		"size of a `.cl` or `.rcl` file": func(n int) breach { return file(repeat(" ", n<<20), "limit of N MiB") },
+		"nesting in Java": func(n int) breach {
+			return on("check", "A.java", "class A { void f() "+repeat("{", n+1)+repeat("}", n+2), "limit of N levels")
+		},
+		"cases of a Java method": func(n int) breach {
+			return method("/*@ "+each(n+1, "ensures true;", " also ")+" @*/ void f() {}", "limit of N")
+		},
+		"statements of a Java method, with the bodies that it reads": func(n int) breach {
+			return method("int x; private void g() {"+repeat("x = 1;", 200)+"} void f() {"+repeat("g();", n/200)+"}", "limit of N statements")
+		},
 		"imports in a chain": func(n int) breach {
 			b := file(`import "0.cl"`, "limit of N files")
 			for i := range n {

@@ -118,7 +118,7 @@ func NewScope(m *spec.Module) *Scope {
 		s.names[key{models, system.Name}] = &entity{span: system.Decl.Name.Span, system: system}
 	}
 	for _, p := range m.Procedures {
-		s.names[key{procedures, p.Name}] = &entity{span: p.Decl.Name.Span, procedure: p}
+		s.names[key{procedures, p.Name}] = &entity{span: p.Span, procedure: p}
 	}
 	for _, defined := range append(slices.Clip(m.Defined), m.Semantics) {
 		s.names[key{semantics, defined.Name}] = &entity{semantics: defined}

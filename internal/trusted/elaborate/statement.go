@@ -142,7 +142,7 @@ func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 			fail(d.Target.Span, "`%s` is not a timer", d.Target)
 		}
 	case syntax.CallStatement:
-		if object, args := selection(d.Value); object != nil && len(args) == 1 && (d.Value.Text == "add" || d.Value.Text == "remove") {
+		if object, args := selection(d.Value); object != nil && r.javaCallee(d.Value) == nil && len(args) == 1 && (d.Value.Text == "add" || d.Value.Text == "remove") {
 			s.Target = r.location(&syntax.Expr{Op: syntax.Index, Args: []*syntax.Expr{object, args[0]}, Span: d.Span}, true)
 			s.Value = logic.True
 			if s.Target.Var.Shape != spec.Set {

@@ -48,7 +48,7 @@ type program struct {
 	elements        map[*typ]*spec.Var
 	object, string  *typ
 	literals        map[string]*spec.Var
-	loops           map[*parse.Statement]*macro // in methods that specifications call
+	loops           map[syntax.Span]*macro // in methods that specifications call
 	namesInvariants bool                        // a specification has \inv or \invariant_for
 
 	procedures []*procedure // in the order in which they were finished
@@ -92,7 +92,7 @@ func (l Loader) lower(source *syntax.Source) (*program, error) {
 	p := &program{
 		Loader: l, heap: spec.NewHeap(), library: library(),
 		byName: map[string]*typ{}, arrays: map[*typ]*typ{}, elements: map[*typ]*spec.Var{}, literals: map[string]*spec.Var{},
-		loops: map[*parse.Statement]*macro{},
+		loops: map[syntax.Span]*macro{},
 	}
 	if p.files, err = l.world(file); err != nil {
 		return nil, err

@@ -193,12 +193,12 @@ func (t *translator) evaluateLoop(s *parse.Statement, f flow) value {
 		for _, name := range names {
 			args = append(args, state.names[name].value)
 		}
-		return state.expand(t.loops[s], args)
+		return state.expand(t.loops[s.Span], args)
 	}
-	if t.loops[s] == nil {
+	if t.loops[s.Span] == nil {
 		line, _ := s.Span.Source.Position(s.Span.Start)
-		t.loops[s] = &macro{name: t.class.Name + ".loop" + integer(line).Head().Text, span: s.Span, result: f.result}
-		t.loops[s].body = func(state *translator, args []value) value {
+		t.loops[s.Span] = &macro{name: t.class.Name + ".loop" + integer(line).Head().Text, span: s.Span, result: f.result}
+		t.loops[s.Span].body = func(state *translator, args []value) value {
 			head, inside := with(state, args), f
 			inside.leave = func(last *translator) value { return f.next(last.only(head)) }
 			inside.resume = func(last *translator) value {
@@ -207,7 +207,7 @@ func (t *translator) evaluateLoop(s *parse.Statement, f flow) value {
 			inside.next = inside.resume
 			return either(head.formula(s.Expr), head.evaluate(s.Body, inside), f.next(head))
 		}
-		t.loops[s].measure = func(state *translator, args []value) []*logic.Expr {
+		t.loops[s.Span].measure = func(state *translator, args []value) []*logic.Expr {
 			if clauses := ofKind(s.Clauses, parse.Decreases); len(clauses) > 0 {
 				return with(state, args).specification().measure(clauses).Terms
 			}

@@ -313,3 +313,17 @@ func BenchmarkLargeFile(b *testing.B) {
 		}
 	})
 }
+
+func TestJava(t *testing.T) {
+	c := connect(t)
+	c.open("A.java", "class A {\n  //@ requires n >= 0;\n  static int share(int n) { return 100 / n; }\n}\n")
+	if d := c.settled("A.java", "0 ok, 1 failed").list[0]; d.Range != c.find("A.java", "100 / n") {
+		t.Errorf("the fault is %+v", d)
+	}
+	c.replace("A.java", ">=", ">")
+	c.settled("A.java", "1 ok")
+	c.contains(fmt.Sprint(ask[[]inlayHint](c, "textDocument/inlayHint", "A.java", "")), "✓ proved")
+	c.contains(ask[hover](c, "textDocument/hover", "A.java", "share").Contents.Value, "proved")
+	c.replace("A.java", "/ n", "/")
+	c.settled("A.java", "1 error")
+}

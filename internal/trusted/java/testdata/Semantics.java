@@ -84,7 +84,7 @@ class Semantics {
     static int doRunsOnce() { int i = 0; /*@ loop_invariant i == 0; @*/ do i++; while (i < 1); return i; }
     static void badForever() { while (true) {} }
     //@ diverges true;
-    static void forever() { while (true) {} }
+    static void mayNotEnd(int n) { while (n != 0) {} }
 
     //@ ensures \result == 2;
     static int finallyOverrides() { try { return 1; } finally { return 2; } }
