@@ -132,7 +132,7 @@ func (g *gap) explain(ctx context.Context, solver *smt.Session, module *spec.Mod
 	lines = slices.Compact(lines)
 	step := "{}"
 	if len(state.Done) > 0 {
-		step = concrete.Written(state.Done[0])
+		step = concrete.Together(state.Done)
 	}
 	lines = append(lines, "  step:   "+step)
 	show(after, state.Values, func(a logic.Assignment) bool {

@@ -41,7 +41,7 @@ func summing(f *Frame, system *spec.System, event *spec.Event) *logic.Expr {
 	return logic.Sequence(all...)
 }
 
-// bounded says, if v is a sum, that it is at least 0 and each of its terms if none is negative, and at most 0 if none is positive.
+// bounded says, if v is a sum, that it is at least 0 and any one or two of its terms if none is negative, and at most 0 if none is positive.
 func bounded(v *spec.Var) *logic.Expr {
 	if v.Sum == nil {
 		return logic.True
@@ -49,8 +49,10 @@ func bounded(v *spec.Var) *logic.Expr {
 	return Everywhere(v.Value, func(key []*logic.Expr) *logic.Expr {
 		each, zero := []*logic.Symbol{v.Sum.Each}, logic.Integer(0)
 		total, term := logic.Ref(v.Value, key...), v.Sum.At(logic.Ref(v.Sum.Each), key...)
+		other := &logic.Symbol{Name: "other", Kind: logic.Constant, Sort: v.Sum.Each.Sort}
+		two := logic.New(logic.OpAdd, term, logic.Ite(logic.Equal(logic.Ref(other), logic.Ref(v.Sum.Each)), zero, v.Sum.At(logic.Ref(other), key...)))
 		return logic.And(
-			logic.Implies(logic.Forall(each, AtMost(zero, term)), logic.And(AtMost(zero, total), logic.Forall(each, AtMost(term, total)))),
+			logic.Implies(logic.Forall(each, AtMost(zero, term)), logic.And(AtMost(zero, total), logic.Forall(append(each, other), AtMost(two, total)))),
 			logic.Implies(logic.Forall(each, AtMost(term, zero)), AtMost(total, zero)))
 	})
 }
