@@ -15,6 +15,7 @@ type node struct {
 	kind       kind
 	generation uint8    // how many instantiations led to it
 	cost       [2]uint8 // about how many atoms must hold for it to be true, and false
+	linked     int32    // of a wide one: how many nodes there were when it was last tied to its conjuncts
 	a, b       sat.Lit
 	cell       *cell
 	args       []*logic.Expr // rigid

@@ -156,6 +156,9 @@ func (e *Engine) conjuncts(and *logic.Expr) *index {
 	if size, _ := and.Extent(); size < leastSize {
 		return nil
 	}
+	if first, rest := and.Arg(0), and.Arg(1); first.Op() != logic.OpAnd && rest.Op() == logic.OpAnd && !and.Has(logic.Quantifies) {
+		return nil // a list whose tails others share, as in a chain of overrides; an index for each would undo that
+	}
 	x, known := e.wide[and]
 	if !known {
 		parts := logic.Operands(logic.OpAnd, and)

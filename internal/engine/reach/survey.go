@@ -123,6 +123,14 @@ func (s *solver) takeConjunct(whole sat.Lit, f *fact) {
 	s.need(s.derived(s.path(int32(whole), f.formula), n.generation, func() sat.Lit {
 		part := s.lit(f.formula, frame)
 		s.clause(byConjunct, whole.Not(), part)
+		if n := s.node(whole); len(s.nodes) > 2*int(n.linked) { // those that the solver has anyway would else take a survey each
+			n.linked = int32(len(s.nodes))
+			for _, other := range s.wide[n.expr].all {
+				if l, known := s.lits[placed{logic.Not(other.formula), frame}]; known && other != f {
+					s.clause(byConjunct, whole.Not(), l.Not())
+				}
+			}
+		}
 		return part
 	}))
 }

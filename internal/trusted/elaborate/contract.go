@@ -44,16 +44,19 @@ func outcomeOf(word string, contract *spec.Contract, clause *spec.Clause) *logic
 }
 
 func (r *resolver) overrides(d *syntax.ContractDecl, contract *spec.Contract) {
+	overridden := map[*spec.Clause]bool{} // only one of these can be on a cycle with others
 	for i, written := range d.Clauses {
 		for _, name := range written.Overrides {
 			k := clauseKey(contract.Name, name.Text)
 			switch other := r.names[k]; {
 			case other == nil:
 				r.report(r.unknown(values, k.name, name.Span, "clause", "a clause can override only one of its own contract"))
-			case overrides(other.clause, contract.Clauses[i], map[*spec.Clause]bool{}):
+			case other.clause == contract.Clauses[i] || overridden[contract.Clauses[i]] && overrides(other.clause, contract.Clauses[i], map[*spec.Clause]bool{}):
 				r.report(syntax.Errorf(name.Span, "clause `%s` would override itself; drop one `overrides`", written.Name.Text))
 			default:
-				contract.Clauses[i].Overrides = union(contract.Clauses[i].Overrides, []*spec.Clause{other.clause})
+				if overridden[other.clause] = true; !slices.Contains(contract.Clauses[i].Overrides, other.clause) {
+					contract.Clauses[i].Overrides = append(contract.Clauses[i].Overrides, other.clause)
+				}
 			}
 		}
 	}

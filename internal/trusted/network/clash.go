@@ -66,7 +66,7 @@ func (b *builder) clash(loser, winner stance) *logic.Expr {
 	if !b.related(loser, winner) {
 		return logic.Never
 	}
-	theirs, ours, t := winner.demand(), loser.demand(), trial{b.Module.Laws, b.circumstances(loser, winner)}
+	theirs, ours, t := winner.demand(), loser.demand(), trial{b.Module.Laws, b.possibles, b.circumstances(loser, winner)}
 	alone := logic.And(t.followable(loser, ours, logic.True), t.followable(winner, theirs, logic.True))
 	both := logic.And(ours, theirs)
 	together := logic.And(t.followable(loser, both, winner.holdsBack(loser, theirs)), t.followable(winner, both, loser.holdsBack(winner, ours)))
@@ -87,7 +87,8 @@ func (b *builder) clash(loser, winner stance) *logic.Expr {
 
 // A trial asks which steps two norms allow.
 type trial struct {
-	laws []logic.Law
+	laws  []logic.Law
+	known map[*logic.Expr]*logic.Expr // what is possible where nothing is given
 	// given are the variables that change only by the updates of the actions that the norms ask for. A step may change any other.
 	given map[*logic.Symbol]*logic.Kept
 }
@@ -148,8 +149,15 @@ func (t trial) followable(s stance, now, later *logic.Expr) *logic.Expr {
 
 // possible says that some step obeys the `conflict` declarations and makes a guard true.
 func (t trial) possible(guard *logic.Expr) *logic.Expr {
+	if known := t.known[guard]; known != nil && len(t.given) == 0 {
+		return known
+	}
 	s := Sketch{Laws: t.laws}
 	s.Propose(guard)
 	s.Kept = t.given // only now, so that no action is proposed for the sake of its updates
-	return s.Possible(s.Lawful(guard))
+	possible := s.Possible(s.Lawful(guard))
+	if len(t.given) == 0 {
+		t.known[guard] = possible
+	}
+	return possible
 }

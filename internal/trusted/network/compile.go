@@ -34,6 +34,7 @@ type builder struct {
 	keepBindings bool
 	compilers    []*compiler
 	of           map[*spec.Clause]*compiler
+	possibles    map[*logic.Expr]*logic.Expr // see [trial.possible]
 	winners      map[*spec.Clause][]*spec.Clause
 	details      map[*Node]*detail
 	misses       map[*logic.Symbol]signals // by the hidden action for `violated`
@@ -55,8 +56,9 @@ type detail struct {
 func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*Network, error) {
 	b := &builder{
 		Network: &Network{Module: module, Contract: contract}, keepBindings: keepBindings,
-		of: map[*spec.Clause]*compiler{}, winners: map[*spec.Clause][]*spec.Clause{}, details: map[*Node]*detail{},
-		misses: map[*logic.Symbol]signals{}, read: map[*logic.Symbol]bool{},
+		of: map[*spec.Clause]*compiler{}, winners: map[*spec.Clause][]*spec.Clause{}, possibles: map[*logic.Expr]*logic.Expr{},
+		details: map[*Node]*detail{},
+		misses:  map[*logic.Symbol]signals{}, read: map[*logic.Symbol]bool{},
 	}
 	var formulas []*logic.Expr
 	for _, k := range module.Kept {
@@ -110,6 +112,7 @@ func (b *builder) report(clause *spec.Clause, err error) {
 
 // A compiler builds the nodes of one clause.
 type compiler struct {
+	prevails []stance // its norms, once they have yielded to others
 	*builder
 	variables
 	clause     *Clause

@@ -15,8 +15,11 @@ func (c *compiler) yield() {
 	delete(c.winners, c.clause.Clause)
 	var rivals []stance
 	for _, winner := range winners {
-		c.of[winner].yield() // a suspended norm overrides nothing
-		rivals = append(rivals, c.of[winner].stances()...)
+		w := c.of[winner]
+		if w.yield(); w.prevails == nil { // a suspended norm overrides nothing
+			w.prevails = w.stances()
+		}
+		rivals = append(rivals, w.prevails...)
 	}
 	holding, prevailing := map[*timing]*hold{}, map[*Clause]bool{}
 	for _, own := range c.stances() {
@@ -67,7 +70,7 @@ type hold struct {
 // suspend works out when a node is overridden, and what it then does. It adds to prevailing the clauses that can override it.
 func (c *compiler) suspend(own stance, rivals []stance, h *hold, prevailing map[*Clause]bool) {
 	n, some := own.Node, logic.Never
-	for _, rival := range rivals {
+	for _, rival := range slices.Backward(rivals) { // so that clauses which the same later ones override share a formula
 		when := c.clash(own, rival)
 		if when == logic.Never {
 			continue
@@ -76,13 +79,13 @@ func (c *compiler) suspend(own stance, rivals []stance, h *hold, prevailing map[
 		if n.Kind == Alternatives && n.Due() != logic.Never || rival.Kind == Alternatives && rival.Due() != logic.Never {
 			refuse("an `or` with a deadline cannot take part in `overrides`; give the alternatives one deadline, as in O(a | b) within 30 days")
 		}
-		some = logic.Or(some, Exists(rival.Vars, logic.And(rival.Active(), when, dueWithin(n, rival.Node), dueWithin(rival.Node, n))))
+		some = logic.Or(Exists(rival.Vars, logic.And(rival.Active(), when, dueWithin(n, rival.Node), dueWithin(rival.Node, n))), some)
 		if h != nil && n == c.details[n].timing.running {
 			if logic.Drift(when) != logic.Steady {
 				refuse("a condition on the time decides when clause `%s` overrides this deadline, so no instant marks where it starts afresh; give that clause a period with `for`", rival.Clause.Name)
 			}
-			h.lasts = logic.Or(h.lasts, Exists(rival.Vars, logic.And(rival.Active(), when)))
-			h.lapsed = logic.Or(h.lapsed, c.of[rival.Clause.Clause].signalLapse(rival.Node))
+			h.lasts = logic.Or(Exists(rival.Vars, logic.And(rival.Active(), when)), h.lasts)
+			h.lapsed = logic.Or(c.of[rival.Clause.Clause].signalLapse(rival.Node), h.lapsed)
 		}
 	}
 	if some.Mentions(n.OnStep.Match...) {
