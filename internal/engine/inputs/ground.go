@@ -38,8 +38,8 @@ func (w *world) writtenOut(e *logic.Expr) *logic.Expr {
 	switch builtin := values.BuiltinOf(s); {
 	case builtin != "" && builtin != values.SizeOf:
 		return w.folded(builtin, e.Arg(0), w.ground(e.Arg(1)), w.ground(e.Arg(2)))
-	case builtin == "" && s != nil && s.Definition != nil && s.Definition.Value != nil:
-		if w.unfolding[s] > max(w.entries, w.depth) {
+	case builtin == "" && s != nil && s.Definition != nil:
+		if s.Definition.Value == nil || w.unfolding[s] > max(w.entries, w.depth) {
 			return w.cut(e.Sort())
 		}
 		w.unfolding[s]++

@@ -128,8 +128,9 @@ abstract class ClproveRuntime {
         if (!holds) Assertions.fail(clause + (thrown == null ? "" : "; the call throws " + thrown), thrown);
     }
 
-    protected static void notChecked(String what) {
+    protected static Object notChecked(String what) {
         Assumptions.assumeTrue(false, "not checked: " + what);
+        return null;
     }
 
     /** Checks that a field has changed only in the objects that may be written. */
