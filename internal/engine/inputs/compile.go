@@ -37,7 +37,7 @@ type activeLoop struct {
 
 func (w *world) compiler() *compiler {
 	c := &compiler{Compiler: symbolic.NewCompiler(logic.Constant, nil), w: w, nested: map[*spec.Procedure]int{}}
-	c.Fresh, c.Invoke, c.Loop, c.begun = c.fresh, c.invoke, c.rounds, map[activeLoop]int{}
+	c.Fresh, c.Invoke, c.Loop, c.SkipsLemmas, c.begun = c.fresh, c.invoke, c.rounds, true, map[activeLoop]int{}
 	return c
 }
 

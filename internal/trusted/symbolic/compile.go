@@ -25,6 +25,8 @@ type Compiler struct {
 	Invoke   func(callee *Frame) *logic.Expr
 	Entering func(branch *spec.Statement) *logic.Expr
 
+	SkipsLemmas bool // as a search for a run may
+
 	noted []spec.Check // by the index of their notes, from 1
 	slots map[slot]*logic.Expr
 }
@@ -200,6 +202,9 @@ func (c *Compiler) statement(f *Frame, s *spec.Statement) *logic.Expr {
 		fact := f.Read(s.Value)
 		return shownAs(text, c.checklist().add(s.Check, s.Span, fact).asserted(), assume(fact))
 	case spec.Assume:
+		if s.Lemma && c.SkipsLemmas {
+			return logic.Skip
+		}
 		return shownAs(text, assume(f.Read(s.Value)))
 	}
 	return assign(f.flag(s.Leaves), logic.True)
