@@ -197,7 +197,7 @@ func (s *search) system(w *world) {
 	steps, witnesses, numbers := []step{{View: first}}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
 	possible, faulty, same := logic.True, logic.Never, map[[2]int]*logic.Expr{}
 	for depth := 0; s.ctx.Err() == nil; depth++ {
-		path := concrete.Path{System: c.System, Steps: depth, All: w.members, Births: len(concrete.Births(c)) > 0}
+		path := concrete.Path{System: c.System, Steps: depth, All: w.members, Births: concrete.Births(c)}
 		path.At = func(i int, condition *logic.Expr) *logic.Expr { return steps[i].Read(condition) }
 		path.Some = func(forall *logic.Expr) []*logic.Expr {
 			if sort := forall.Head().Sort; witnesses[forall] == nil {

@@ -137,16 +137,32 @@ func (w *World) endlessBirth(c *spec.SystemClaim) string {
 // holdsThroughBirths says that a greatest fixpoint, such as the negation of an `eventually` or an `until`, holds
 // in the last state because it does on the run of births from there. Those must change nothing that it reads.
 func (p *Path) holdsThroughBirths(nu *logic.Expr) *logic.Expr {
-	if readsAll(nu) || nu.Has(logic.ReadsStep|logic.ReadsPast|logic.ReadsMarks) || nu.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Variable && spec.VarOf(s) == nil }) {
+	if readsAll(nu) || nu.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Variable && spec.VarOf(s) == nil }) {
 		return logic.Never
 	}
-	here := logic.Replace(nu.Arg(0), func(e *logic.Expr, args []*logic.Expr) *logic.Expr {
-		if e == logic.Next(logic.Not(logic.Recur(0))) || e == logic.Next(logic.Never) {
-			return logic.Never
+	var born []*logic.Symbol
+	for event := range p.Births {
+		for _, act := range event.Acts() {
+			born = append(born, act.Symbol())
+		}
+	}
+	afterBirth := func(e *logic.Expr, args []*logic.Expr) *logic.Expr {
+		if op := e.Op(); op == logic.OpOk || (op == logic.OpContains || op == logic.OpExactly) && !e.Mentions(born...) {
+			return logic.Truth(op == logic.OpOk)
 		}
 		return logic.Rebuild(e, args)
+	}
+	// A box fails if a birth leads back to the fixpoint, or to false.
+	here := logic.Replace(nu.Arg(0), func(e *logic.Expr, args []*logic.Expr) *logic.Expr {
+		if e.Op() != logic.OpNext {
+			return logic.Rebuild(e, args)
+		}
+		if after := logic.Replace(e.Arg(0), afterBirth); after == logic.Not(logic.Recur(0)) || after == logic.Never {
+			return logic.Never
+		}
+		return e
 	})
-	if !here.Closed() || here.Has(logic.Modal) {
+	if !here.Closed() || here.Has(logic.Modal|logic.ReadsStep|logic.ReadsPast|logic.ReadsMarks) {
 		return logic.Never
 	}
 	return p.At(p.Steps, here)

@@ -16,8 +16,8 @@ type Path struct {
 	// every value of a sort, or nil if there are infinitely many.
 	Some func(forall *logic.Expr) []*logic.Expr
 	All  func(*logic.Sort) []*logic.Expr
-	// Births says that from the last state new instances can be born for ever, which changes no other: see [Births].
-	Births bool
+	// Births are those of [Births], if one of them can go on for ever from the last state.
+	Births map[*spec.Event]int
 	// Returns is nil if each position is to count as a state of its own.
 	*Returns
 
@@ -81,7 +81,7 @@ func (p *Path) holds(e *logic.Expr, i int) *logic.Expr {
 		if e == forEver {
 			return logic.True
 		}
-		if p.Births && i == p.Steps {
+		if len(p.Births) > 0 && i == p.Steps {
 			return logic.Or(p.holdsThroughBirths(e), holds(p.unfold(e)))
 		}
 		return holds(p.unfold(e))

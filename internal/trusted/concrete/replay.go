@@ -286,11 +286,11 @@ func (r *replay) ending(states []*World) string {
 		stopf("its last %d steps do not lead back to the state before them", r.run.Repeats)
 	}
 	switch {
-	case r.falsifies(states, nil, false):
+	case r.falsifies(states, nil, nil):
 		return r.stopping(states[last])
 	case !Live(c):
 		return ""
-	case states[last].endlessBirth(c) != "" && r.falsifies(states, nil, true):
+	case states[last].endlessBirth(c) != "" && r.falsifies(states, nil, Births(c)):
 		return "then " + states[last].endlessBirth(c) + " repeats for ever, each time for a new instance, which makes the claim false"
 	case last > maxReturning:
 		stopf("it has more than the limit of %d steps", maxReturning)
@@ -301,7 +301,7 @@ func (r *replay) ending(states []*World) string {
 		Same: func(i, j int) *logic.Expr { return logic.Truth(states[i].agrees(states[j], remembered)) },
 	}
 	others := ""
-	if !r.falsifies(states, returns, false) {
+	if !r.falsifies(states, returns, nil) {
 		returns.Took = func(i int, event *spec.Event) *logic.Expr {
 			took := symbolic.Occurrence{When: logic.Truth(Determined(c, event))}
 			if taken, args := r.System.EventOf(states[i+1].step.Done); taken != nil {
@@ -309,7 +309,7 @@ func (r *replay) ending(states []*World) string {
 			}
 			return symbolic.View{Step: []symbolic.Occurrence{took}}.Read(symbolic.Exactly(event))
 		}
-		if others = ", and no other choice of steps helps"; !r.falsifies(states, returns, false) {
+		if others = ", and no other choice of steps helps"; !r.falsifies(states, returns, nil) {
 			return ""
 		}
 	}
@@ -324,7 +324,7 @@ func (r *replay) ending(states []*World) string {
 // maxReturning bounds a run whose states are compared, which takes time cubic in its length. The search finds none so long.
 const maxReturning = 64
 
-func (r *replay) falsifies(states []*World, returns *Returns, births bool) bool {
+func (r *replay) falsifies(states []*World, returns *Returns, births map[*spec.Event]int) bool {
 	path := Path{System: r.System, Steps: len(states) - 1, All: r.Members, Births: births, Returns: returns}
 	path.At = func(i int, condition *logic.Expr) *logic.Expr { return symbolic.Core(states[i].Eval(condition)) }
 	path.Some = func(forall *logic.Expr) []*logic.Expr {
