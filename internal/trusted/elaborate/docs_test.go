@@ -11,8 +11,10 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-func reference(t *testing.T) string {
-	page, err := syntax.ReadFile("../../../docs/logic/language.md")
+func reference(t *testing.T) string { return manual(t, "logic/language.md") }
+
+func manual(t *testing.T, name string) string {
+	page, err := syntax.ReadFile("../../../docs/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +30,7 @@ func findAll(t *testing.T, pattern, text string) [][]string {
 }
 
 func TestReferenceExamplesLoadAndAreFormatted(t *testing.T) {
-	for _, block := range findAll(t, "(?s)```cl\n(.*?)```", reference(t)) {
+	for _, block := range findAll(t, "(?s)```cl\n(.*?)```", reference(t)+manual(t, "logic/semantics.md")+manual(t, "systems/models.md")) {
 		if formatted, _ := syntax.Format(load(t, block[1]).Source); formatted != block[1] {
 			t.Errorf("this is formatted otherwise:\n%s", block[1])
 		}

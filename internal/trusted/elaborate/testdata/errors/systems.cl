@@ -6,14 +6,14 @@ procedure a(n: Int) { n := 1 } // error: a parameter keeps its value
 procedure b(n: Int): Int { if n > 0 { return 1 } } // error: may come to its end without a result
 procedure c { break } // error: `break` stands in a loop
 procedure d { d() } // error: give it a contract with `decreases n`
-procedure ping decreases 1 { pong() }
-procedure pong decreases 1 { ping() } // error: only directly
+procedure ping { pong() }
+procedure pong decreases 1 { ping() } // error: call each other
 procedure turn(x, y: array of Int) decreases 1 { turn(y, x) } // error: write `x` here
 procedure idle(n: Int) decreases n // error: has no body, so it needs no measure
 procedure two(x, y: array of Int) { x[0] := y[0] }
 procedure e(x: array of Int) { two(x, x) } // error: by two names
 procedure f(x: array of Bool, y: array of Int) { two(x, y) } // error: expected array of Int, but this is array of Bool
-procedure g(x: array of Int) ensures x.size > 0 // error: has no such `size`
+procedure g(x: array of Int) ensures x.size > 0 // error: has no `size`
 procedure h(n: Int) requires old(outside) > n // error: is a variable of the file
 procedure i(n: Int) ensures always n > 0 // error: no action, modality, norm
 procedure j(s: set of Card, k: Card) { s[k] := true } // error: write s.add(x)
