@@ -27,10 +27,12 @@ func (t *translator) casesOf(m *method, args []value) (all []behaviour) {
 			for _, clause := range ofKind(c.Clauses, parse.Old) {
 				for _, v := range clause.Vars {
 					refuseIf(v.Value == nil, v.Name.Span, "this needs a value")
-					entry := *b.translator
-					entry.old = t.old || t.hasOld
+					entry := b.translator
+					if t.hasOld {
+						entry = entry.before()
+					}
 					if e := v.Value; e.Kind == parse.Call && e.Args[0].Kind == parse.Select && e.Args[0].Text == "clone" {
-						b.names[v.Name.Text] = binding{value: entry.as(e.Args[0].Args[0], b.typ(v.Type)), ghost: true, copied: &entry}
+						b.names[v.Name.Text] = binding{value: entry.as(e.Args[0].Args[0], b.typ(v.Type)), ghost: true, copied: entry}
 					} else {
 						b.names[v.Name.Text] = binding{value: entry.as(e, b.typ(v.Type)), ghost: true}
 					}
@@ -217,18 +219,25 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 	if m.Modifiers.Has(parse.Helper|parse.NoState) || m.class.file == t.library {
 		return
 	}
-	held := t.visible(params, owner)
+	around := t.surroundings()
+	held := around.statics()
+	for _, param := range params {
+		held = append(held, around.of(param)...)
+	}
 	if owner != nil {
-		held = append(t.clausesFor(*owner, classes, parse.Invariant), held...)
+		held = slices.Concat(t.clausesFor(*owner, classes, parse.Invariant), around.beneath(*owner), held)
 		p.ensure(logic.True, after.clausesFor(*owner, classes, parse.Constraint)...)
 	}
-	p.require(held...)
+	p.require(append(held, around.everywhere()...)...)
 	p.ensure(logic.True, held...)
-	if made != nil && !m.class.abstract() {
-		p.ensure(ends, slices.Concat(t.clausesFor(*made, classes, parse.Invariant), t.clausesFor(*made, classes, parse.Initially), t.visible(nil, made))...)
+	if made != nil && m.class.abstract() {
+		return
+	} else if made != nil {
+		p.ensure(ends, slices.Concat(t.clausesFor(*made, classes, parse.Invariant), t.clausesFor(*made, classes, parse.Initially), around.beneath(*made))...)
 	} else if p.returns != voidType {
-		p.ensure(ends, t.invariantsOf(valueOf(p.Result.At(), p.returns))...)
+		p.ensure(ends, around.of(valueOf(p.Result.At(), p.returns))...)
 	}
+	p.ensure(ends, around.everywhere()...) // an exception may leave behind an object that was half made
 }
 
 // frameFor allows what each case that applies allows.

@@ -145,34 +145,3 @@ func (t *translator) invariantFor(object value, at syntax.Span) *logic.Expr {
 	})
 	return all
 }
-
-// visible returns the invariants that hold where a method begins and ends, apart from those of `this`: the static ones
-// and, as in OpenJML, those of the objects that it is given or that `this` refers to. KeY has specifications
-// name the latter, so they are left out if one does.
-func (t *translator) visible(objects []value, owner *value) (all []spec.Condition) {
-	for _, class := range t.classes {
-		all = append(all, t.in(class, nil).invariants()...)
-	}
-	if t.namesInvariants {
-		return all
-	}
-	if owner != nil {
-		for _, class := range owner.typ.supers {
-			for _, f := range class.fields {
-				if f.variable != nil && !f.Modifiers.Has(parse.Static|parse.Model|parse.Ghost) && f.typ.decl != nil && !f.typ.within(class) && !class.within(f.typ) {
-					objects = append(objects, t.load(t.fieldOf(*owner, f, f.Name.Span)))
-				}
-			}
-		}
-	}
-	return append(all, t.invariantsOf(objects...)...)
-}
-
-func (t *translator) invariantsOf(objects ...value) (all []spec.Condition) {
-	for _, object := range objects {
-		if object.typ.decl != nil && object.typ != t.object && !t.namesInvariants {
-			all = append(all, provided(notNull(object.term), t.clausesFor(object, object.typ.objects, parse.Invariant)...)...)
-		}
-	}
-	return all
-}

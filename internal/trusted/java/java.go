@@ -39,17 +39,17 @@ const maxWork = 200_000
 // A program is the classes of some files, and all that has been lowered of them.
 type program struct {
 	Loader
-	heap            *spec.Heap
-	library         *parse.File
-	files           []*parse.File // the first is the one that is checked
-	classes, types  []*typ        // the latter with the arrays
-	byName          map[string]*typ
-	arrays          map[*typ]*typ
-	elements        map[*typ]*spec.Var
-	object, string  *typ
-	literals        map[string]*spec.Var
-	loops           map[syntax.Span]*macro // in methods that specifications call
-	namesInvariants bool                        // a specification has \inv or \invariant_for
+	heap           *spec.Heap
+	library        *parse.File
+	files          []*parse.File // the first is the one that is checked
+	classes, types []*typ        // the latter with the arrays
+	byName         map[string]*typ
+	arrays         map[*typ]*typ
+	elements       map[*typ]*spec.Var
+	object, string *typ
+	literals       map[string]*spec.Var
+	loops          map[syntax.Span]*macro // in methods that specifications call
+	needs          map[*parse.File][]*parse.File
 
 	procedures []*procedure // in the order in which they were finished
 	subjects   []*procedure // of the first file
@@ -92,13 +92,10 @@ func (l Loader) lower(source *syntax.Source) (*program, error) {
 	p := &program{
 		Loader: l, heap: spec.NewHeap(), library: library(),
 		byName: map[string]*typ{}, arrays: map[*typ]*typ{}, elements: map[*typ]*spec.Var{}, literals: map[string]*spec.Var{},
-		loops: map[syntax.Span]*macro{},
+		loops: map[syntax.Span]*macro{}, needs: map[*parse.File][]*parse.File{},
 	}
-	if p.files, err = l.world(file); err != nil {
+	if err := p.gather(file); err != nil {
 		return nil, err
-	}
-	for _, f := range p.files {
-		p.namesInvariants = p.namesInvariants || f.Words[`\inv`] || f.Words[`\invariant_for`]
 	}
 	p.declare()
 	p.lowerSubjects()

@@ -21,7 +21,12 @@ final class String {
         } @*/
 }
 
-class Throwable {}
+class Throwable {
+    public void printStackTrace() {}
+    //@ normal_behavior assignable \nothing;
+    public native /*@ nullable @*/ String getMessage();
+}
+
 class Error extends Throwable {}
 class AssertionError extends Error {}
 class Exception extends Throwable {}

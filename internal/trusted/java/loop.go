@@ -109,7 +109,11 @@ func (t *translator) loopClauses(s *parse.Statement, loop *spec.Statement) {
 func (t *translator) measure(clauses []*parse.Clause) *spec.Measure {
 	m := &spec.Measure{Span: clauses[0].Span}
 	for _, c := range clauses {
-		for _, e := range c.Exprs {
+		terms := c.Exprs
+		if e := terms[0]; len(terms) == 1 && e.Kind == parse.Call && e.Args[0].Is(`\dl_intPair`) && len(e.Args) == 3 {
+			terms = e.Args[1:]
+		}
+		for _, e := range terms {
 			m.Terms = append(m.Terms, t.as(e, bigintType).term)
 		}
 	}

@@ -68,7 +68,9 @@ func termsOf(measure *spec.Measure) []*logic.Expr {
 func (t *translator) promised(m *method, args []value, v *value) (found bool) {
 	*v = valueOf(values.Unspecified(m.result.sort), m.result)
 	isResult := func(e *parse.Expr) bool { return e.Is(`\result`) }
-	for _, c := range t.casesOf(m, args) {
+	call := *t
+	call.hasOld, call.instant = true, true
+	for _, c := range call.casesOf(m, args) {
 		var term *parse.Expr
 		for _, clause := range ofKind(c.Clauses, parse.Ensures) {
 			for _, e := range clause.Exprs[0].Conjuncts() {

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -18,14 +17,25 @@ func IsSource(path string) bool { return strings.EqualFold(filepath.Ext(path), "
 
 // A neighbour is a file that may hold classes of a program. It is parsed only if its text suggests that.
 type neighbour struct {
-	path              string
+	path              string // absolute
 	declares, extends []string
 	parse             func() (*parse.File, error)
 }
 
-var heading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:class|interface|enum|record)\s+([\pL_$][\pL\pN_$]*)([^{;]*)[{;]`)
-})
+// skim lists the words that follow `class` and its like, and those of the heads of classes. Some may be from comments.
+func (n *neighbour) skim(text string) {
+	for head := range strings.SplitSeq(text, "{") {
+		words := strings.FieldsFunc(head, func(r rune) bool { return !parse.InName(r) })
+		for i, word := range words {
+			if slices.Contains([]string{"class", "interface", "enum", "record"}, word) {
+				n.declares = append(n.declares, words[i+1:min(i+2, len(words))]...)
+			}
+		}
+		if i := slices.IndexFunc(words, func(word string) bool { return word == "extends" || word == "implements" }); i >= 0 {
+			n.extends = append(n.extends, words[i+1:]...)
+		}
+	}
+}
 
 // A Folders remembers the Java files that have been looked at, for the loads of one run.
 type Folders struct{ listed sync.Map }
@@ -45,11 +55,9 @@ func (f *Folders) neighbours(folder string, deep bool, read func(string) (*synta
 				return nil
 			}
 			if source, err := read(path); err == nil {
-				n := neighbour{path: path, parse: sync.OnceValues(func() (*parse.File, error) { return parse.Source(source) })}
-				for _, match := range heading().FindAllStringSubmatch(source.Text, -1) {
-					n.declares = append(n.declares, match[1])
-					n.extends = append(n.extends, strings.FieldsFunc(match[2], func(r rune) bool { return strings.ContainsRune(" \t\r\n,.<>/*", r) })...)
-				}
+				absolute, _ := filepath.Abs(path)
+				n := neighbour{path: absolute, parse: sync.OnceValues(func() (*parse.File, error) { return parse.Source(source) })}
+				n.skim(source.Text)
 				all = append(all, n)
 			}
 			return nil
@@ -59,62 +67,85 @@ func (f *Folders) neighbours(folder string, deep bool, read func(string) (*synta
 	return list.(func() []neighbour)()
 }
 
-// world returns a file with those that it needs: the ones that declare a class which it names, or a subclass of one of
-// its classes, and so on. They are looked for in its folder or, if that is a package's, beneath the root of the packages.
-func (l Loader) world(first *parse.File) ([]*parse.File, error) {
-	folder := filepath.Dir(first.Source.Name)
-	absolute, _ := filepath.Abs(folder)
-	deep := first.Package != "" && strings.HasSuffix(filepath.ToSlash(absolute), "/"+strings.ReplaceAll(first.Package, ".", "/"))
-	if deep {
-		folder = filepath.Join(folder, strings.Repeat("../", strings.Count(first.Package, ".")+1))
+// candidates returns the files that a file may need: those in its folder or, if that is a package's, all beneath the root of the packages.
+func (l Loader) candidates(file *parse.File) []neighbour {
+	folder := filepath.Dir(file.Source.Name)
+	if absolute, _ := filepath.Abs(folder); file.Package != "" && strings.HasSuffix(filepath.ToSlash(absolute), "/"+strings.ReplaceAll(file.Package, ".", "/")) {
+		return l.Folders.neighbours(filepath.Join(folder, strings.Repeat("../", strings.Count(file.Package, ".")+1)), true, l.Read)
 	}
-	others := slices.Clone(l.Folders.neighbours(folder, deep, l.Read))
-	for _, path := range first.Imports {
-		if top, _, _ := strings.Cut(path, "."); !deep {
-			others = append(others, l.Folders.neighbours(filepath.Join(folder, top), true, l.Read)...)
-		}
+	all := slices.Clone(l.Folders.neighbours(folder, false, l.Read))
+	for _, path := range file.Imports {
+		top, _, _ := strings.Cut(path, ".")
+		all = append(all, l.Folders.neighbours(filepath.Join(folder, top), true, l.Read)...)
 	}
-	files, declared, taken := []*parse.File{first}, map[string]bool{}, map[string]bool{}
+	return all
+}
+
+// gather finds the files that the first one needs: those that declare a class which it names, or a subclass of one of its classes, and so on.
+func (p *program) gather(first *parse.File) error {
+	taken, declared := map[string]*parse.File{}, map[string]bool{}
 	take := func(file *parse.File) {
 		path, _ := filepath.Abs(file.Source.Name)
-		for _, c := range file.Classes {
-			declared[file.Package+"."+c.Name.Text] = c.Outer == nil || declared[file.Package+"."+c.Name.Text]
+		for _, c := range topLevel(file) {
+			declared[file.Package+"."+c.Name.Text] = true
 		}
-		taken[path] = true
+		taken[path], p.files = file, append(p.files, file)
 	}
 	take(first)
-	for i := 0; i < len(files); i++ {
-		file := files[i]
+	others := p.candidates(first)
+	for i := 0; i < len(p.files); i++ {
+		file := p.files[i]
 		own := func(name string) bool {
 			return slices.ContainsFunc(file.Classes, func(c *parse.Class) bool { return c.Name.Text == name })
 		}
-		named := func(n neighbour) bool {
-			return file.Words[strings.TrimSuffix(filepath.Base(n.path), filepath.Ext(n.path))]
+		named := func(name string) bool { return file.Words[name] && !own(name) }
+		needed := func(c *parse.Class) bool {
+			return c.Outer == nil && named(c.Name.Text) || slices.ContainsFunc(append(slices.Clip(c.Implements), c.Extends), func(t *parse.Type) bool {
+				return t != nil && own(t.Name[strings.LastIndexByte(t.Name, '.')+1:])
+			})
 		}
-		for _, first := range []bool{true, false} { // the file that bears a class's name is the one that is meant
-			for _, n := range others {
-				needed := func(name string) bool { return file.Words[name] && !own(name) }
-				if named(n) != first || !slices.ContainsFunc(n.declares, needed) && !slices.ContainsFunc(n.extends, own) {
+		likely := slices.DeleteFunc(slices.Clone(others), func(n neighbour) bool {
+			return !slices.ContainsFunc(n.declares, named) && !slices.ContainsFunc(n.extends, own)
+		})
+		for _, bearsName := range []bool{true, false} { // of two that declare a class, the one that bears its name is meant
+			for _, n := range likely {
+				if file.Words[strings.TrimSuffix(filepath.Base(n.path), filepath.Ext(n.path))] != bearsName {
 					continue
 				}
-				if path, _ := filepath.Abs(n.path); taken[path] {
-					continue
+				other, err := taken[n.path], error(nil)
+				if other == nil {
+					if other, err = n.parse(); err != nil {
+						return err
+					}
+					if slices.ContainsFunc(topLevel(other), func(c *parse.Class) bool { return declared[other.Package+"."+c.Name.Text] }) {
+						continue
+					}
 				}
-				other, err := n.parse()
-				if err != nil {
-					return nil, err
-				}
-				clashes := slices.ContainsFunc(other.Classes, func(c *parse.Class) bool { return c.Outer == nil && declared[other.Package+"."+c.Name.Text] })
-				if !clashes && slices.ContainsFunc(other.Classes, func(c *parse.Class) bool {
-					return c.Outer == nil && needed(c.Name.Text) || slices.ContainsFunc(append(slices.Clip(c.Implements), c.Extends), func(t *parse.Type) bool {
-						return t != nil && own(t.Name[strings.LastIndexByte(t.Name, '.')+1:])
-					})
-				}) {
-					take(other)
-					files = append(files, other)
+				if slices.ContainsFunc(other.Classes, needed) {
+					if p.needs[file] = append(p.needs[file], other); taken[n.path] == nil {
+						take(other)
+					}
 				}
 			}
 		}
 	}
-	return files, nil
+	return nil
+}
+
+func topLevel(file *parse.File) []*parse.Class {
+	return slices.DeleteFunc(slices.Clone(file.Classes), func(c *parse.Class) bool { return c.Outer != nil })
+}
+
+// worldOf returns the files of the program of which a file is the first. What a contract leaves
+// implicit may depend on those alone, so that it is the same where it is proved and where it is used.
+func (p *program) worldOf(file *parse.File) map[*parse.File]bool {
+	world := map[*parse.File]bool{file: true}
+	for pending := []*parse.File{file}; len(pending) > 0; pending = pending[1:] {
+		for _, other := range p.needs[pending[0]] {
+			if !world[other] {
+				world[other], pending = true, append(pending, other)
+			}
+		}
+	}
+	return world
 }

@@ -93,6 +93,14 @@ func (t *typ) within(u *typ) bool {
 	return slices.Contains(t.supers, u)
 }
 
+// innermost returns a type without its brackets.
+func (t *typ) innermost() *typ {
+	for t.element != nil {
+		t = t.element
+	}
+	return t
+}
+
 func (t *typ) abstract() bool {
 	return t.decl != nil && (t.decl.Interface || t.decl.Modifiers.Has(parse.Abstract))
 }

@@ -131,6 +131,7 @@ func (p *parser) typeParameters() *Refusal {
 
 func (p *parser) member(c *Class) {
 	p.inside, p.inModel = c, false
+	start := p.at
 	modifiers := p.modifiers()
 	if p.atClassClause() {
 		c.Clauses = append(c.Clauses, p.classClause(modifiers))
@@ -138,7 +139,12 @@ func (p *parser) member(c *Class) {
 	}
 	var cases []*Case
 	if p.atCase() {
-		modifiers &^= Private | Protected | Public // they are the first case's
+		modifiers &^= Private | Protected | Public // those in JML are the first case's
+		for _, t := range p.tokens[start:p.at] {
+			if !t.jml {
+				modifiers |= javaModifiers[t.text]
+			}
+		}
 		for p.atCase() {
 			cases = append(cases, p.cases(&modifiers)...)
 			modifiers |= p.modifiers()

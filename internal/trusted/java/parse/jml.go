@@ -104,8 +104,11 @@ func (p *parser) clause(kind ClauseKind) *Clause {
 		c.Kind, c.Keyword = Unsupported, c.Keyword+"<…>"
 	}
 	if c.Kind == Represents || c.Kind == Accessible && p.token(p.at+1).text == ":" {
-		if c.Subject = p.postfix(); p.is(`\such_that`) {
-			c.Kind, c.Keyword = Unsupported, `\such_that`
+		if c.Subject = p.postfix(); p.accept(`\such_that`) {
+			p.expr()
+			c.Exprs, c.Span = []*Expr{p.node(first, Refused, "JML's `\\such_that`")}, p.since(first)
+			p.endOfJML()
+			return c
 		} else if p.is("<") && p.token(p.at+1).text == "-" {
 			p.at += 2
 		} else if !p.accept(":") {
@@ -163,7 +166,9 @@ func (p *parser) jmlStatement() *Statement {
 		if p.peek().isName() && p.token(p.at+1).text == ":" {
 			p.at += 2
 		}
-		if s.Expr = p.expr(); p.is(`\by`) {
+		if s.Expr = p.expr(); p.isJML(":", ",") && p.token(p.at+1).kind == quoted {
+			p.at += 2 // its message
+		} else if p.is(`\by`) {
 			p.warn(p.since(p.at), "this script is for KeY, and is not read; the assertion is checked without it")
 			for p.peek().jml && !p.is("{", ";") {
 				p.skip()

@@ -56,8 +56,8 @@ func (p *parser) scanRange(at, limit int, jml bool) {
 			continue
 		case jml && strings.HasPrefix(rest, "(*") && strings.Contains(rest[2:], "*)"):
 			kind, length = informal, strings.Index(rest[2:], "*)")+4
-		case inName(r) && !unicode.IsDigit(r) || jml && r == '\\':
-			kind, length = word, size+prefix(rest[size:], inName)
+		case InName(r) && !unicode.IsDigit(r) || jml && r == '\\':
+			kind, length = word, size+prefix(rest[size:], InName)
 		case digit(rest, 0) || r == '.' && digit(rest, 1):
 			kind, length = number, numberLength(rest)
 		case r == '"' || r == '\'':
@@ -83,7 +83,8 @@ func (p *parser) scanRange(at, limit int, jml bool) {
 	}
 }
 
-func inName(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$' }
+// InName reports whether a character can be part of a name.
+func InName(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$' }
 
 func digit(s string, i int) bool { return i < len(s) && '0' <= s[i] && s[i] <= '9' }
 
@@ -97,7 +98,7 @@ func numberLength(s string) int {
 		exponent = "pP"
 	}
 	for n := 0; ; n++ {
-		n += prefix(s[n:], inName)
+		n += prefix(s[n:], InName)
 		point := strings.HasPrefix(s[n:], ".") && !strings.HasPrefix(s[n:], "..")
 		if sign := digit(s, n+1) && (s[n] == '+' || s[n] == '-'); !point && !(sign && strings.Contains(exponent, s[n-1:n])) {
 			return n
@@ -144,7 +145,7 @@ func (p *parser) comment(at, limit int, nested bool) (next int) {
 	switch first := strings.TrimLeft(body, " \t@"); {
 	case !marked:
 	case strings.TrimSpace(keys) == "" && keys != "":
-		name := first[:prefix(first, inName)]
+		name := first[:prefix(first, InName)]
 		if _, ok := behaviours[name]; !nested && first != body && (ok || clauseKinds[name] != Unsupported || name == "assert") {
 			p.warn(p.span(at, at+3+len(keys)), "this comment is not JML, since a space stands before its @")
 		}

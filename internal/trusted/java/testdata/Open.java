@@ -24,6 +24,27 @@ public class Open {
         public boolean hasMoney() { return !isEmpty(); }
     }
 
+    static class Branch {
+        Account[] accounts = {};
+        //@ requires accounts.length > 0; ensures \result >= 0;
+        int first() { return accounts[0].balance; }
+    }
+    static class Bank {
+        Branch main = new Branch();
+        //@ requires main.accounts.length > 0; ensures \result >= 0;
+        int first() { return main.first(); }
+    }
+
+    static class Link {
+        int weight = 1;
+        /*@ nullable @*/ Link next;
+        //@ invariant weight > 0;
+        //@ ensures \result > 0; diverges true;
+        int last() { return next == null ? weight : next.last(); }
+        void grow() { next = new Link(); }
+        void badNext() { if (next != null && next != this) next.weight = 0; }
+    }
+
     static class Counter {
         int count;
         //@ constraint count >= \old(count);

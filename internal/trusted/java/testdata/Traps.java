@@ -82,6 +82,18 @@ class Traps {
     //@ old int[] before = data.clone(); requires data.length == 2; ensures data[0] == before[1] && before.length == 2;
     void readsAClone() { data[0] = data[1]; data[1] = 0; }
 
+    //@ ensures \result == \old(x);
+    /*@ pure @*/ int slowly() { for (int i = 0; i < 2; i++) {} return x; }
+    //@ ensures slowly() == \old(x);
+    void badOldOfTheCallee() { x = 1; }
+
+    static class Upper {
+        private /*@ ensures \result == 1; @*/ int own() { return 1; }
+        //@ ensures \result == 1;
+        int callsItsOwn() { return own(); }
+    }
+    static class Lower extends Upper { int own() { return 2; } }
+
     static class Outside { int v; /*@ invariant v > 0; @*/ Outside() { v = 1; } }
     static void badBreaksAnArgument(Outside o) { o.v = 0; }
     //@ ensures \result > 0;
