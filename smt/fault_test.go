@@ -39,7 +39,7 @@ func TestAFaultyZ3GivesNoAnswer(t *testing.T) {
 			}
 			answer, err := s.Check(ctx, formulas)
 			u, ok := errors.AsType[*Undecided](err)
-			if answer.Unsat || !ok || u.Cause != want.cause || !strings.Contains(err.Error(), want.says) {
+			if answer.Unsat || !ok || u.Cause != want.cause || !strings.Contains(err.Error(), want.says) || strings.Contains(err.Error(), "context") {
 				t.Errorf("got %v, %v", answer, err)
 			}
 			if want.cause == GaveUp {

@@ -102,6 +102,12 @@ func undecided(cause Cause, format string, args ...any) error {
 	return &Undecided{cause, fmt.Errorf(format, args...)}
 }
 
+// unanswered is the end of a context, in words for a user.
+type unanswered struct{ error }
+
+func (unanswered) Error() string   { return "the time ran out before Z3 had answered" }
+func (u unanswered) Unwrap() error { return u.error }
+
 func gaveUp(err error) bool {
 	u, ok := errors.AsType[*Undecided](err)
 	return ok && u.Cause == GaveUp
@@ -141,7 +147,7 @@ func (s *Session) ask(ctx context.Context, commands string, accept func(reply) b
 	s.stop()
 	switch {
 	case ctx.Err() != nil:
-		return undecided(Stopped, "Z3 had not answered: %w", ctx.Err())
+		return &Undecided{Stopped, unanswered{ctx.Err()}}
 	case errors.Is(err, errUnexpected):
 		return undecided(Broken, "Z3 %w", err)
 	}

@@ -103,7 +103,9 @@ func (q *inquiry) prove(s search, c interface{ Unsupported() error }, p *safety.
 		return nil, nil, err
 	}
 	theorem, err := q.kernel.CheckPacked(q.ctx, p.Formula(), proof.Packed)
-	if _, unanswered := errors.AsType[*smt.Undecided](err); err != nil && !unanswered && q.ctx.Err() == nil {
+	if _, unanswered := errors.AsType[*smt.Undecided](err); err != nil && q.ctx.Err() != nil {
+		err = whyStopped(q.ctx)
+	} else if err != nil && !unanswered {
 		err = fmt.Errorf("the kernel rejected the proof, which is a fault in clprove: %w", err)
 	}
 	if err == nil {

@@ -175,11 +175,11 @@ func (q *inquiry) wanted(ctx context.Context) (all formulas, err error) {
 
 // walk looks for a long run to a listed state in which the claim is false.
 func (q *inquiry) walk(ctx context.Context) {
-	const statesPerWork = 10
+	const statesPerWork, mostStates = 10, 200_000
 	keys, claimed := slices.Concat(controls(q.claim.System.System), shared(q.claim.System.System)), q.claimed()
 	if claimed.Mentions(keys...) {
-		moves, limited := q.engine.Walk(ctx, keys, claimed, statesPerWork*int(q.work))
-		if q.cut = limited; len(moves) > bounded.ShortSteps {
+		moves, limited := q.engine.Walk(ctx, keys, claimed, min(statesPerWork*int(q.work), mostStates))
+		if q.cut = limited && statesPerWork*q.work < mostStates; len(moves) > bounded.ShortSteps {
 			q.follow(ctx, moves, 0)
 		}
 	}
