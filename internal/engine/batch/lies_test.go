@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/clprove/clprove/internal/engine/analysis"
-	"github.com/clprove/clprove/internal/engine/bounded"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/fallback"
 	"github.com/clprove/clprove/internal/engine/load"
@@ -94,7 +93,7 @@ func (x trial) answer(asked string, laws []logic.Law, offeredFor string) verdict
 		if found := system.ProveQuickly(ctx, decider, claim); found.Theorem != nil {
 			r.accept(found.Theorem, nil, nil)
 		} else {
-			r.acceptRun(ctx, decider, bounded.Search(ctx, module, claim, x.solver, bounded.Plan{}).Run, evidence)
+			r.acceptRun(ctx, decider, system.Refute(ctx, decider, module, claim), evidence)
 		}
 	default:
 		found, run := analysis.Settle(ctx, module, claim, x.solver)
