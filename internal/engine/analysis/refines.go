@@ -28,7 +28,7 @@ func Settle(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 		if run := q.explore(claim.Model, c.Theirs.Network); run != nil {
 			return decide.Outcome{}, run
 		}
-		return q.settle(c.Comparison, timetable(c, claim.Model), []*logic.Expr{c.Stops, c.Loops}, nil, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
+		return q.settle(c.Comparison, append(timetable(c, claim.Model), occupancy(c, claim.Model)...), []*logic.Expr{c.Stops, c.Loops}, nil, func(broken *logic.Expr, run *reach.Run) (*trace.Run, error) {
 			return q.alongModel(c, claim.Model, broken, run)
 		})
 	}
