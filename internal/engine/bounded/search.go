@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clprove/clprove/internal/engine/finite"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -87,7 +88,12 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 	if condition == logic.Never {
 		return true
 	}
-	problem := logic.And(logic.And(w.facts...), condition)
+	small := finite.New(w.entries)
+	problem, err := small.Formula(logic.And(logic.And(w.facts...), condition))
+	if s.tooHard = err != nil; s.tooHard {
+		return false
+	}
+	problem = logic.And(problem, logic.And(small.Limits...))
 	found, err := s.solver.SolveRoughly(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
 	s.tooHard, s.Cut = err != nil, s.Cut || errors.Is(err, smt.ErrWork)
 	if found.Unsat || s.tooHard {
@@ -106,7 +112,7 @@ func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *conc
 		}
 	}
 	values := solution{w, map[*logic.Expr]*logic.Expr{}}
-	for _, a := range found.Constants {
+	for _, a := range small.Values(found.Constants) {
 		values.values[a.Target] = a.Value
 	}
 	run := &concrete.Run{Population: map[string][]string{}}
@@ -176,7 +182,7 @@ func (s *search) system(w *world) {
 			first.Now = first.Now.With(logic.Term(v.Size, logic.Integer(0)))
 		}
 		if v.Shape == spec.Array && v.Initial != nil {
-			first.Now = first.Now.With(filled(v)...)
+			first.Now = first.Now.With(logic.Term(v.Value, symbolic.Core(v.Initial)))
 		}
 	}
 	if w.start = logic.Integer(0); dated(s.claim) {
@@ -281,14 +287,6 @@ func (w *world) returns(c *spec.SystemClaim, steps []step, from *logic.Expr, sam
 			return logic.And(logic.Truth(determined[event]), steps[i+1].Read(symbolic.Exactly(event)))
 		},
 	}
-}
-
-// filled returns the entries and the counts of an array that starts with one value throughout.
-func filled(v *spec.Var) []*logic.Value {
-	value := symbolic.Core(v.Initial)
-	return []*logic.Value{logic.Term(v.Value, value), logic.NewValue(v.Count, func(args []*logic.Expr) *logic.Expr {
-		return logic.Ite(logic.Equal(args[len(args)-1], value), logic.Ref(v.Size, args[:len(args)-1]...), logic.Integer(0))
-	})}
 }
 
 // step adds one step, of any event if only is nil. It returns when that is possible, and when trying it ends in a fault.

@@ -173,11 +173,6 @@ func (w *world) input(s *logic.Symbol, args []*logic.Expr) *logic.Expr {
 	switch v := spec.VarOf(s); {
 	case v != nil && s == v.Size && v.Shape == spec.Set:
 		return w.inputTable(v.Value).count(args, isMember)
-	case v != nil && s == v.Count:
-		instance := args[:len(args)-1]
-		return w.inputTable(v.Value).count(instance, func(index, value *logic.Expr) *logic.Expr {
-			return logic.And(logic.New(logic.OpLess, index, w.input(v.Size, instance)), logic.Equal(value, args[len(instance)]))
-		})
 	}
 	return w.inputTable(s).at(args)
 }
@@ -197,7 +192,7 @@ func (w *world) ground(e *logic.Expr) *logic.Expr {
 		for _, arg := range e.Args() {
 			args = append(args, w.ground(arg))
 		}
-		if s := e.Symbol(); e.Op() == logic.OpRef && (s.Kind == logic.Constant || s.Kind == logic.Variable) && s.Calendar == nil && !w.unknowns[s] {
+		if s := e.Symbol(); e.Op() == logic.OpRef && (s.Kind == logic.Constant || s.Kind == logic.Variable) && s.Calendar == nil && s.Definition == nil && !w.unknowns[s] {
 			result = w.input(s, args)
 		} else {
 			result = logic.Rebuild(e, args)

@@ -36,10 +36,13 @@ func (d *Decider) assumptions() (assumed []*logic.Expr) {
 	return assumed
 }
 
+// Assumed returns the file's own conditions on one state, without the lemmas of [Decider.Knowing].
+func (d *Decider) Assumed() []*logic.Expr { return cmp.Or(d.plain, d).assumptions() }
+
 // aboutValues returns nil for any other goal.
 func (d *Decider) aboutValues(goal *logic.Expr) *valueGoal {
 	core, err := logic.Translate(goal)
-	if err != nil || !core.Present() || !core.Has(logic.Data) {
+	if err != nil || d.z3 == nil || !core.Present() || !core.Has(logic.Data) {
 		return nil
 	}
 	g := &valueGoal{Decider: d, goal: goal}
@@ -165,7 +168,7 @@ func predecessors(measure []*logic.Expr) (instances []logic.Substitution) {
 // refute tries a small state from Z3, or else the one in which nothing has a value of its own. It gives the parameters values too.
 func (g *valueGoal) refute(ctx context.Context) *model.Countermodel {
 	claim, plain := g.opened[len(g.opened)-1], cmp.Or(g.plain, g.Decider)
-	s, err := finite.Solve(ctx, g.z3, append(plain.assumptions(), logic.Not(claim)))
+	s, err := finite.Solve(smt.Allowing(ctx, 500), g.z3, append(g.Assumed(), logic.Not(claim)))
 	if err != nil {
 		s = &model.Structure{States: []model.State{{}}}
 	}

@@ -10,10 +10,8 @@ import (
 	"github.com/clprove/clprove/smt"
 )
 
-// sizes are the numbers of entries that are tried in turn, each with so much work for Z3.
+// sizes are the numbers of entries that are tried in turn.
 var sizes = [...]int{1, 2, 3, 5}
-
-const work = 500
 
 // ErrNone says that no small model was found.
 var ErrNone = errors.New("no small values were found")
@@ -28,7 +26,7 @@ func Solve(ctx context.Context, solver *smt.Session, formulas []*logic.Expr) (*m
 		if err != nil {
 			return nil, err
 		}
-		found, err := solver.Solve(smt.Allowing(ctx, work), []smt.State{{Formulas: append(x.Limits, expanded)}})
+		found, err := solver.Solve(ctx, []smt.State{{Formulas: append(x.Limits, expanded)}})
 		if err != nil {
 			return nil, err
 		} else if found.Unsat {

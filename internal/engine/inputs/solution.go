@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/clprove/clprove/internal/engine/finite"
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/model"
@@ -31,6 +32,9 @@ func (w *world) solve(solver *smt.Session, condition *logic.Expr) *solution {
 	}
 	w.asked = true
 	ctx, problem := smt.Allowing(w.ctx, queryWork), logic.And(logic.And(w.facts...), condition, w.uncut(condition))
+	small := finite.New(w.entries)
+	problem = bailout.Must(small.Formula(problem))
+	problem = logic.And(problem, logic.And(small.Limits...))
 	found := bailout.Must(solver.SolveRoughly(ctx, []smt.State{{Formulas: []*logic.Expr{problem}}}))
 	if found.Unsat {
 		return nil
@@ -46,7 +50,7 @@ func (w *world) solve(solver *smt.Session, condition *logic.Expr) *solution {
 	}
 	s := &solution{world: w, values: map[*logic.Expr]*logic.Expr{}, targets: map[*logic.Symbol][]*logic.Expr{}}
 	s.reader = model.Reader{World: s, Solver: solver}
-	for _, a := range found.Constants {
+	for _, a := range small.Values(found.Constants) {
 		s.values[a.Target], s.targets[a.Target.Symbol()] = a.Value, append(s.targets[a.Target.Symbol()], a.Target)
 	}
 	return s

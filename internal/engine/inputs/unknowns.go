@@ -287,11 +287,6 @@ func (w *world) input(s *logic.Symbol, args []*logic.Expr) *logic.Expr {
 		return number(0)
 	case v != nil && s == v.Size && v.Shape == spec.Set:
 		return w.inputTable(v.Value).count(args, isMember)
-	case v != nil && s == v.Count:
-		instance := args[:len(args)-1]
-		return w.inputTable(v.Value).count(instance, func(index, value *logic.Expr) *logic.Expr {
-			return logic.And(logic.New(logic.OpLess, index, w.input(v.Size, instance)), logic.Equal(value, args[len(instance)]))
-		})
 	}
 	return w.inputTable(s).at(args)
 }

@@ -80,6 +80,9 @@ func (g *gap) explain(ctx context.Context, module *spec.Module, claim *spec.Clai
 	if g.check == nil {
 		return []string{g.reason.Error()}
 	}
+	if g.reason == errAlways {
+		return []string{fmt.Sprintf("%s: `%s` fails: %v", g.check.Span.Location(), concrete.Excerpt(g.check.Span), g.reason)}
+	}
 	if !errors.Is(g.reason, sequent.ErrSideGoal) {
 		advice := "an `assert` of a step in between may help"
 		if ctx.Err() != nil {

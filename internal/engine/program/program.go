@@ -57,7 +57,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	} else {
 		lines = open.explain(ctx, module, claim)
 	}
-	if found.Reached != "" {
+	if found.Reached != "" && open.reason != errAlways {
 		lines = append(lines, "no run "+found.Reached+" breaks the claim")
 	}
 	return decide.Outcome{Reason: errors.New(strings.Join(lines, "\n"))}, nil

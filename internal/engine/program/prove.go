@@ -2,8 +2,10 @@ package program
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"github.com/clprove/clprove/internal/engine/finite"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/derive"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -151,6 +153,8 @@ func (p *prover) check(goal *logic.Expr, check *spec.Check, e effort) (step int,
 	if e == easy {
 		if step, open = p.ask(nil, goal, work[easy]); open == nil {
 			return step, nil
+		} else if open.mayHold() && p.contradictsLaws(goal) {
+			open.reason = errAlways
 		}
 	}
 	if open == nil || open.mayHold() {
@@ -213,8 +217,25 @@ func (p *prover) side(given formulas, goal *logic.Expr, e effort) (int, *gap) {
 	if open == nil || !open.mayHold() {
 		return step, open
 	}
+	// Z3 never calls a goal about values false, so small ones are tried.
+	if denial := with(p.decider.Assumed(), with(given, logic.Not(goal))...); e == hard && logic.And(denial...).Has(logic.Compound) {
+		if small, err := finite.Solve(smt.Allowing(p.ctx, 2*work[easy]), p.decider.Solver(), denial); err == nil {
+			open.reason, open.values = sequent.ErrSideGoal, slices.Concat(small.States[0].Values, small.Constants)
+		}
+	}
 	if e == utmost {
 		return p.ask(given, goal, 0)
 	}
 	return 0, open
+}
+
+var errAlways = errors.New("the file's assumptions make it false on every run")
+
+// contradictsLaws reports whether quantified laws, of which Z3 may never find a model, deny a goal outright.
+func (p *prover) contradictsLaws(goal *logic.Expr) bool {
+	if !logic.And(p.laws...).Has(logic.Quantifies) {
+		return false
+	}
+	denied, _ := p.decider.Solver().Attempt(p.ctx, with(p.laws, goal), work[easy])
+	return denied
 }

@@ -172,8 +172,6 @@ func (w *World) Describe(target, value *logic.Expr) string {
 		return Written(target.Arg(0)) + "@" + Written(value)
 	case v.Owner != nil && v == v.Owner.Control:
 		return Subject(w.System, v.Owner, nil) + "@" + Written(value)
-	case s == v.Count:
-		text += ".count(" + join(keys) + ")"
 	case s == v.Size && v.Shape == spec.Set:
 		text += ".size"
 	case s == v.Size:

@@ -183,7 +183,7 @@ func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
 	case v == nil:
 	case v.Sum != nil:
 		return w.total(v.Sum, target, before)
-	case s == v.Count || s == v.Size && v.Shape == spec.Set:
+	case s == v.Size && v.Shape == spec.Set:
 		return w.tally(v, target, before)
 	case v.Shape == spec.Timer:
 		return logic.Number(new(big.Rat).Sub(w.Value(logic.Ref(logic.Now), before && w.view.old == 0).Number(), w.stored(target, before).Number()))
@@ -250,14 +250,11 @@ func (w *World) varOf(s *logic.Symbol) *spec.Var {
 	return spec.VarOf(s)
 }
 
-// tally counts the members of a set, or how often an array holds a value.
+// tally counts the members of a set.
 func (w *World) tally(v *spec.Var, target *logic.Expr, before bool) *logic.Expr {
-	instance, wanted, n := target.Args()[:len(v.Own())], logic.True, int64(0)
-	if v.Shape == spec.Array {
-		wanted = target.Arg(len(instance))
-	}
-	for _, entry := range w.entries(v, instance) {
-		if w.Value(entry, before) == wanted {
+	n := int64(0)
+	for _, entry := range w.entries(v, target.Args()) {
+		if w.Value(entry, before) == logic.True {
 			n++
 		}
 	}
@@ -295,20 +292,12 @@ func (w *World) Targets(s *logic.Symbol) (targets []*logic.Expr) {
 	if v != nil && v.Sum != nil {
 		return w.everywhere(s)
 	}
-	if v == nil || s != v.Count && (s != v.Size || v.Shape != spec.Set) {
+	if v == nil || s != v.Size || v.Shape != spec.Set {
 		w.load(s)
 		return w.targets[s]
 	}
 	for _, instance := range w.instances(v.Owner) {
-		if s == v.Size {
-			targets = append(targets, logic.Ref(s, instance...))
-			continue
-		}
-		for _, entry := range w.entries(v, instance) {
-			for _, before := range []bool{false, true} {
-				targets = append(targets, logic.Ref(s, append(slices.Clip(instance), w.Value(entry, before))...))
-			}
-		}
+		targets = append(targets, logic.Ref(s, instance...))
 	}
 	return targets
 }

@@ -214,10 +214,8 @@ func (r memberReader) entry(e *syntax.Expr, symbol *logic.Symbol, instance []*lo
 // attribute elaborates a.length, s.size or an operation on a value. It returns nil for a clause or an operator.
 func (r memberReader) attribute(e, object *syntax.Expr, args []*syntax.Expr) *logic.Expr {
 	switch v, instance := r.place(object); {
-	case v != nil && len(args) == 0 && (v.Shape == spec.Array && e.Text == "length" || v.Shape == spec.Set && e.Text == "size"):
+	case v != nil && len(args) == 0 && (v.Shape == spec.Array && e.Text == "length" || v.Shape == spec.Set && e.Text == "size" && r.system != nil):
 		return build(e, logic.Head{Op: logic.OpRef, Symbol: v.Size}, instance...)
-	case v != nil && len(args) == 1 && v.Shape == spec.Array && e.Text == "count":
-		return r.entry(e, v.Count, instance, args[0])
 	default:
 		if x := valueReader(r).compound(object); x != nil {
 			return valueReader(r).operation(e, object, x, args)

@@ -240,7 +240,7 @@ func newVar(name string, shape spec.Shape, owner *spec.Machine, keys, sort *logi
 	v.Value = symbol("", keys, sort)
 	switch shape {
 	case spec.Array:
-		v.Size, v.Count = symbol(".length", nil, logic.Int), symbol(".count", sort, logic.Int)
+		v.Size = symbol(".length", nil, logic.Int)
 	case spec.Set:
 		v.Size = symbol(".size", nil, logic.Int)
 	}

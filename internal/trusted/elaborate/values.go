@@ -42,7 +42,11 @@ func finite(written string, value *logic.Expr) *logic.Expr {
 	if !isSetSort(written) {
 		return logic.True
 	}
-	return logic.New(logic.OpAtLeast, vals.Size(value), logic.Integer(0))
+	return hasSize(value)
+}
+
+func hasSize(set *logic.Expr) *logic.Expr {
+	return logic.New(logic.OpAtLeast, vals.Size(set), logic.Integer(0))
 }
 
 // provided is `condition => claim`, as it would be written.
@@ -98,8 +102,12 @@ func (r valueReader) plain(e *syntax.Expr, value *logic.Expr) *logic.Expr {
 // compound elaborates a sequence, a set or a map, or returns nil if e is none.
 func (r valueReader) compound(e *syntax.Expr) *logic.Expr {
 	if v, instance := (memberReader{r.reader}).place(e); v != nil && v.Keyed() {
-		return r.plain(e, whole(v, instance))
-	} else if v != nil && v.Value.Sort.Key == nil {
+		value := r.plain(e, whole(v, instance))
+		if v.Shape == spec.Set && r.system == nil && r.unit != nil {
+			v.Finite = translated(hasSize(value))
+		}
+		return value
+	} else if v != nil && v.Value.Sort.Key == nil && !isReference(v.Value.As) {
 		return nil
 	} else if v == nil && e.Op == syntax.Name && e.Qualifier == "" && len(e.Args) == 0 && r.local(e.Text) == nil && !r.isListing(e) {
 		if found := r.entity(values, e.Text); found.symbol == nil && found.define == nil {

@@ -27,8 +27,6 @@ func varTree(s *logic.Symbol, args []*syntax.Expr) *syntax.Expr {
 		args = args[len(v.Own()):]
 	}
 	switch {
-	case s == v.Count:
-		return syntax.Named(syntax.Field, "count", tree, args[0])
 	case s == v.Size && v.Shape == spec.Array:
 		return syntax.Named(syntax.Field, "length", tree)
 	case s == v.Size:

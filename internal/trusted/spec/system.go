@@ -159,7 +159,7 @@ type Var struct {
 	Heap    *Heap         // or nil
 	Value   *logic.Symbol // its last argument is the key, if it has one
 	Size    *logic.Symbol // the length of an array, or the number of members of a set
-	Count   *logic.Symbol // how often an array holds a value
+	Finite  *logic.Expr   // says so of a procedure's set that is read as one value, for which Size is not used; or nil
 	Initial *logic.Expr   // of each of its entries; nil is any value
 	Typed   *logic.Expr   // what its type says of the entry at [Keys], which every run keeps true; or nil
 	Type    *Type         // of each entry, or nil if its sort says all
@@ -175,7 +175,7 @@ func (v *Var) Shared() bool { return v.Owner != nil || v.Heap != nil || v.Keyed(
 
 // Symbols returns the symbols that v has.
 func (v *Var) Symbols() []*logic.Symbol {
-	return slices.DeleteFunc([]*logic.Symbol{v.Value, v.Size, v.Count}, func(s *logic.Symbol) bool { return s == nil })
+	return slices.DeleteFunc([]*logic.Symbol{v.Value, v.Size}, func(s *logic.Symbol) bool { return s == nil })
 }
 
 // Own returns the arguments by which v's owner reads one of its symbols at the keys.

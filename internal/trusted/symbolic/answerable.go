@@ -50,15 +50,11 @@ func (f *Frame) answerable() *logic.Expr {
 }
 
 // keysRead returns the keys at which a procedure's post-conditions read a variable. It
-// is fillable if they also read it at a quantified key, and never count its entries.
+// is fillable if they also read it at a quantified key, and it has no size to keep in step.
 func keysRead(p *spec.Procedure, v *spec.Var) (keys []*logic.Expr, fillable bool) {
-	counted := v.Shape == spec.Set
 	for _, condition := range p.Ensures {
 		for e := range logic.Subexprs(condition.Formula) {
-			if e.Op() != logic.OpRef {
-				continue
-			}
-			if counted = counted || e.Symbol() == v.Count; e.Symbol() != v.Value {
+			if e.Op() != logic.OpRef || e.Symbol() != v.Value {
 				continue
 			}
 			if key := e.Arg(len(e.Args()) - 1); !key.Closed() {
@@ -68,7 +64,7 @@ func keysRead(p *spec.Procedure, v *spec.Var) (keys []*logic.Expr, fillable bool
 			}
 		}
 	}
-	return keys, fillable && !counted
+	return keys, fillable && v.Shape != spec.Set
 }
 
 // writable says, before a call, that its callee's variable has an entry at the key, and that the callee may write it.

@@ -213,7 +213,9 @@ func everyEntry(v *spec.Var, claim func(keys []*logic.Expr) *logic.Expr) *logic.
 func typed(vars []*spec.Var) *logic.Expr {
 	all := logic.True
 	for _, v := range vars {
-		if v.Typed != nil {
+		if v.Finite != nil {
+			all = logic.And(all, v.Finite)
+		} else if v.Typed != nil {
 			all = logic.And(all, everyEntry(v, func(keys []*logic.Expr) *logic.Expr { return logic.Put(v.Typed, spec.Keys[:len(keys)], keys) }))
 		}
 	}
@@ -290,7 +292,9 @@ func Inputs(p *spec.Procedure) []*spec.Var {
 
 // Sized says that the length or the size of v, if it has one, is not negative.
 func Sized(v *spec.Var) *logic.Expr {
-	if v.Size == nil {
+	if v.Finite != nil {
+		return v.Finite
+	} else if v.Size == nil {
 		return logic.True
 	}
 	return Everywhere(v.Size, func(args []*logic.Expr) *logic.Expr { return AtMost(logic.Integer(0), logic.Ref(v.Size, args...)) })

@@ -73,7 +73,7 @@ func version(v *spec.Var, number int, kind logic.SymbolKind, first []logic.Param
 		}
 		return fresh
 	}
-	other.Value, other.Size, other.Count = like(v.Value), like(v.Size), like(v.Count)
+	other.Value, other.Size = like(v.Value), like(v.Size)
 	return other
 }
 
@@ -238,27 +238,16 @@ func (c *Compiler) write(f *Frame, s *spec.Statement) *logic.Expr {
 	return logic.Sequence(checked, put(v, keys, f.Read(s.Value)))
 }
 
-// put changes one entry, or a scalar if there are no keys, and keeps the size of a set and the counts of an array in step with it.
+// put changes one entry, or a scalar if there are no keys, and keeps the size of a set in step with it.
 func put(v *spec.Var, keys []*logic.Expr, value *logic.Expr) *logic.Expr {
 	target := v.At(keys...)
-	tally := func(symbol *logic.Symbol, counts func(entry *logic.Expr, args []*logic.Expr) *logic.Expr) *logic.Expr {
-		return logic.Parallel(assign(target, value), logic.AssignAll(symbol, v.Own(), func(args []*logic.Expr) *logic.Expr {
-			one := func(entry *logic.Expr) *logic.Expr {
-				return logic.Ite(counts(entry, args), logic.Integer(1), logic.Integer(0))
-			}
-			return logic.New(logic.OpSub, logic.New(logic.OpAdd, logic.Ref(symbol, args...), one(value)), one(target))
-		}))
+	if v.Shape != spec.Set {
+		return assign(target, value)
 	}
-	switch v.Shape {
-	case spec.Set:
-		return logic.Sequence(tally(v.Size, func(entry *logic.Expr, _ []*logic.Expr) *logic.Expr { return entry }),
-			assume(AtMost(logic.Integer(0), logic.Ref(v.Size, v.Own()...))))
-	case spec.Array:
-		return tally(v.Count, func(entry *logic.Expr, args []*logic.Expr) *logic.Expr {
-			return logic.Equal(entry, args[len(args)-1])
-		})
-	}
-	return assign(target, value)
+	one := func(member *logic.Expr) *logic.Expr { return logic.Ite(member, logic.Integer(1), logic.Integer(0)) }
+	size := logic.Ref(v.Size, v.Own()...)
+	counted := assign(size, logic.New(logic.OpSub, logic.New(logic.OpAdd, size, one(value)), one(target)))
+	return logic.Sequence(logic.Parallel(assign(target, value), counted), assume(AtMost(logic.Integer(0), size)))
 }
 
 // forget gives new values to those entries of the variables that the frame may write. It also returns what their

@@ -73,7 +73,7 @@ func Contains(s, value *logic.Expr) *logic.Expr {
 // Occurrences returns how often a sequence holds a value.
 func Occurrences(s, value *logic.Expr) *logic.Expr {
 	places := Lambda(SetOf(logic.Int), func(k *logic.Expr) *logic.Expr { return logic.Equal(element(s, k), value) })
-	return method("count", Count(places, zero, Length(s)), s, value)
+	return method("count", Count(places, zero, end(s)), s, value)
 }
 
 // element is s[k] for a k that is known to be one of its places.
@@ -84,10 +84,18 @@ func element(s, k *logic.Expr) *logic.Expr {
 	return Select(s, k)
 }
 
+// end is the length of s, or else no more than 0 if it is empty.
+func end(s *logic.Expr) *logic.Expr {
+	if core, err := logic.Translate(s); err == nil && core.Op() == logic.OpSeqOf {
+		return core.Arg(1)
+	}
+	return Length(s)
+}
+
 // Total returns the sum of a sequence of numbers.
 func Total(s *logic.Expr) *logic.Expr {
 	elements := Lambda(logic.MapOf(logic.Int, s.Sort().Element), func(k *logic.Expr) *logic.Expr { return element(s, k) })
-	return method("sum", Sum(elements, zero, Length(s)), s)
+	return method("sum", Sum(elements, zero, end(s)), s)
 }
 
 // Permutes says that two sequences have one length, and hold each value equally often.

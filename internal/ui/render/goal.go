@@ -55,7 +55,7 @@ func (s Style) Gap(w io.Writer, in notation.Printer, gap *calculus.Gap) {
 		fmt.Fprintln(w, "no script can prove this claim: it is false")
 	case calculus.GoalsTrue:
 		if len(gap.Open) > 0 {
-			fmt.Fprintln(w, "no goal is false: `auto` would finish the proof")
+			fmt.Fprintln(w, "every open goal holds: `auto` would finish the proof")
 		} else {
 			fmt.Fprintln(w, "the steps before it finish the proof")
 		}

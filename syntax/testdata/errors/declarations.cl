@@ -15,7 +15,7 @@ contract c {
   clause four: p and            // error: found `clause`
   clause five: O(b)
 }
-lemma l: p                      // error: expected a declaration
+axioms l: p                     // error: expected a declaration
 model m {
   state s { p q }               // error: expected `,` or `}`
   s -> s                        // error: or {} for none
