@@ -70,6 +70,7 @@ type StepError struct {
 	Cause *syntax.Error
 	Node  *Node // of that goal; nil if none was left
 	fatal bool  // `try`, `repeat` and `orelse` do not go on after it
+	late  bool  // it is for lack of time
 }
 
 func (e *StepError) Error() string { return e.Cause.Error() }

@@ -47,6 +47,7 @@ type Call struct {
 	tactic   *Tactic
 	used     int // how many names of `as` have been given out
 	fatal    bool
+	late     bool // it has failed for lack of time
 	nearMiss string
 }
 

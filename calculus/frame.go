@@ -30,6 +30,8 @@ func (f *frame) line(s *syntax.Step, open []*Node) (after []*Node, err *StepErro
 	switch {
 	case s.Kind == syntax.AllStep:
 		return f.each(s.Parts[0], open)
+	case s.Kind == syntax.WithinStep && len(open) > 0:
+		return f.within(s, open)
 	case s.Kind == syntax.CaseStep:
 		return f.inCase(s, open)
 	case len(open) > 0:
@@ -54,6 +56,23 @@ func (f *frame) placed(cause *syntax.Error, s *syntax.Step, n *Node) *StepError 
 		cause = syntax.Errorf(s.Span, "%s", cause.Message)
 	}
 	return &StepError{Cause: cause, Node: n}
+}
+
+// within stops a step when its time is up, and keeps what it has done by then.
+func (f *frame) within(s *syntax.Step, open []*Node) ([]*Node, *StepError) {
+	inner := *f
+	ctx, cancel := context.WithTimeout(f.ctx, s.Limit)
+	defer cancel()
+	inner.ctx = ctx
+	after, err := inner.line(s.Parts[0], open)
+	if err == nil || f.ctx.Err() != nil || ctx.Err() == nil && !err.late {
+		return after, err
+	}
+	after = nil
+	for _, n := range open {
+		after = n.leaves(after)
+	}
+	return after, nil
 }
 
 // inCase works on the goal with a label. What a block leaves of it waits until last.
@@ -169,7 +188,7 @@ func (f *frame) call(written *syntax.Step, n *Node) ([]*Node, *StepError) {
 	var inference Inference
 	if cause := syntax.Catch(func() { inference = c.run() }); cause != nil {
 		err := f.placed(cause, s, n)
-		err.fatal = c.fatal
+		err.fatal, err.late = c.fatal, c.late
 		return nil, err
 	}
 	n.Step, n.Place, n.conclude = oneLine(s.Span), s.Span, inference.Justify

@@ -9,6 +9,7 @@
 package calculus
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,10 +22,12 @@ import (
 // An Item is a formula on one side of a sequent.
 type Item struct {
 	Name    string
+	Also    string // a second name, which is not printed; or ""
 	Formula *logic.Expr
 	Right   bool
 
-	general *hypothesis // of an induction hypothesis
+	general  *hypothesis // of an induction hypothesis
+	unfolded bool        // it is printed without the names of defines
 }
 
 // Literal returns the core formula that holds if the item does not settle its sequent.
@@ -43,7 +46,10 @@ func (it Item) Print(in notation.Printer) string {
 	if size, _ := it.Formula.Extent(); size > MaxPrinted && it.Formula.Op() != logic.OpNote {
 		return "… (too long to print)"
 	}
-	return in.Print(it.Formula)
+	if it.unfolded {
+		return in.Print(it.Formula)
+	}
+	return in.Print(Folded(in.Defines, it.Formula))
 }
 
 func left(formula *logic.Expr) Item  { return Item{Formula: formula} }
@@ -127,7 +133,7 @@ func (g *Goal) Print(in notation.Printer) string {
 
 // Named returns the position of the item with that name, or -1.
 func (g *Goal) Named(name string) int {
-	return slices.IndexFunc(g.Items, func(it Item) bool { return it.Name == name })
+	return slices.IndexFunc(g.Items, func(it Item) bool { return it.Name == name || name != "" && it.Also == name })
 }
 
 // Replace returns the goal with the items in place of the one at position i.
@@ -137,7 +143,7 @@ func (g *Goal) Replace(i int, items ...Item) *Goal {
 	items = slices.Clone(items)
 	heir := slices.IndexFunc(items, func(it Item) bool { return it.Name == "" && it.Right == old.Right })
 	if heir >= 0 && !slices.ContainsFunc(items, func(it Item) bool { return it.Name == old.Name }) {
-		items[heir].Name = old.Name
+		items[heir].Name, items[heir].Also = old.Name, old.Also
 	}
 	return g.With(slices.Concat(g.Items[:i], items, g.Items[i+1:]))
 }
@@ -162,7 +168,7 @@ func (g *Goal) With(items []Item) *Goal {
 func unusedName(stem string, items []Item) string {
 	taken := make([]bool, len(items)+2)
 	for i := range items {
-		switch digits, ok := strings.CutPrefix(items[i].Name, stem); {
+		switch digits, ok := strings.CutPrefix(cmp.Or(items[i].Also, items[i].Name), stem); {
 		case ok && digits == "":
 			taken[1] = true
 		case ok && '0' < digits[0] && digits[0] <= '9':

@@ -46,6 +46,11 @@ func onInteger(c *Call, name string) (Inference, bool) {
 }
 
 func induction(c *Call) Inference {
+	if measure := c.measureOf(); len(measure) > 0 {
+		return byMeasure(c, measure)
+	} else if c.Step.With != nil {
+		c.Fail("only an induction on a measure takes `with`")
+	}
 	if inference, ok := onInteger(c, c.Name(c.target())); ok {
 		return inference
 	}

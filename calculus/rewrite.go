@@ -6,6 +6,7 @@ import (
 
 	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/logic"
+	"github.com/clprove/clprove/syntax"
 )
 
 // An equation says that two formulas are equivalent. The nil equation changes nothing.
@@ -178,15 +179,13 @@ func replaceAt(e *logic.Expr, path []int, part *logic.Expr) *logic.Expr {
 	return e.With(args...)
 }
 
-// byRule rewrites the formula at a place itself. The rule's assumptions are sought among the items.
-func (c *Call) byRule(r *Rule, m matcher, items []Item, p place) *equation {
-	m = m.fork()
-	if !m.match(r.Find.Formula, p.formula) {
-		return nil
+// instanceAt matches what a rule finds with the formula at a place, or a term of that. Its assumptions are sought among the items.
+func (c *Call) instanceAt(r *Rule, m matcher, items []Item, p place, target *logic.Expr) (in instance, ok bool) {
+	if m = m.fork(); !m.match(r.Find.Formula, target) {
+		return in, false
 	}
-	in, ok := complete(r, m, items, nil)
-	if !ok {
-		return nil
+	if in, ok = complete(r, m, items, nil); !ok {
+		return in, false
 	}
 	relied := in.assumed
 	if r.assumption != nil {
@@ -194,12 +193,24 @@ func (c *Call) byRule(r *Rule, m matcher, items []Item, p place) *equation {
 	}
 	for _, it := range relied {
 		if it.Name == p.item {
-			return nil // an assumption that is rewritten by itself is lost
+			return in, false // an assumption that is rewritten by itself is lost
 		}
 		if p.modal && !infer.Persistent(it.Literal()) {
 			c.nearMiss = "the assumption `" + it.Name + "` holds only in this state, and cannot be used beneath a modality; one that holds `always` can"
-			return nil
+			return in, false
 		}
+	}
+	return in, true
+}
+
+// byRule rewrites the formula at a place itself.
+func (c *Call) byRule(r *Rule, m matcher, items []Item, p place) *equation {
+	if r.Into.Sort() != logic.Bool {
+		return c.byEquation(r, m, items, p)
+	}
+	in, ok := c.instanceAt(r, m, items, p, p.formula)
+	if !ok {
+		return nil
 	}
 	to := in.of(r.Into)
 	if to == p.formula {
@@ -226,7 +237,7 @@ func rewriting(g *Goal, positions []int, r rewriter) (Inference, bool) {
 			if result == g {
 				result = g.With(slices.Clone(g.Items))
 			}
-			result.Items[i] = Item{Name: it.Name, Formula: eq.to, Right: it.Right}
+			result.Items[i] = Item{Name: it.Name, Also: it.Also, Formula: eq.to, Right: it.Right}
 			changes = append(changes, rewritten{eq, it.Right})
 		}
 	}
@@ -278,12 +289,19 @@ func only(fits func(*logic.Expr) bool, r rewriter) rewriter {
 }
 
 func rewrite(c *Call) Inference {
+	if op := c.target().Op; op == syntax.Eq || op == syntax.Iff {
+		return rewriteByWritten(c)
+	}
+	return c.rewriteBy(c.withVariables(c.rules(c.target())))
+}
+
+func (c *Call) rewriteBy(found []*Rule) Inference {
 	var rules []*Rule
 	var matchers []matcher
-	for _, named := range c.withVariables(c.rules(c.target())) {
+	for _, named := range found {
 		r := named.equation()
 		if r == nil {
-			c.Fail("`%s` is not an equivalence; `apply` or `use` it", named.Name)
+			c.Fail("`%s` is not an equivalence or an equation; `apply` or `use` it", named.Name)
 		}
 		if c.Step.Backwards {
 			r.Find, r.Into = left(r.Into), r.Find.Formula

@@ -121,7 +121,7 @@ func taclet(claim *spec.Claim, scope *elaborate.Scope) *Rule {
 	return r
 }
 
-// equation reads a statement `H => (A <=> B)` as a rule that rewrites, or returns nil.
+// equation reads a statement `H => (A <=> B)` or `H => x = y` as a rule that rewrites, or returns nil.
 func (r Rule) equation() *Rule {
 	if r.Rewrites() {
 		return &r
@@ -132,7 +132,7 @@ func (r Rule) equation() *Rule {
 			r.Assumes = append(r.Assumes, left(premise))
 		}
 	}
-	if conclusion.Op() != logic.OpIff {
+	if conclusion.Op() != logic.OpIff && conclusion.Op() != logic.OpEqual {
 		return nil
 	}
 	r.Find, r.Into = left(conclusion.Arg(0)), conclusion.Arg(1)

@@ -54,6 +54,9 @@ func (j Judgement) proof(formula *logic.Expr) (sequent.Proof, error) {
 
 // proveShipped proves a shipped taclet. Each is small, and needs neither a law nor Z3.
 func proveShipped(r *Rule) (sequent.Proof, error) {
+	if core := infer.Core(r.statement); core.Op() == logic.OpEqual { // both sides have one translation
+		return sequent.Proof{{Rule: sequent.FirstOrder, Sequent: sequent.Sequent{Right: sequent.Plain(core)}}}, nil
+	}
 	decider, err := decide.New(nil, nil)
 	if err != nil {
 		return nil, err
@@ -108,7 +111,7 @@ func (lib *Library) Run(ctx context.Context, claim *spec.Claim, setting Setting,
 	a := lib.Begin(claim, setting)
 	var trace []meeting
 	a.observe = func(line *syntax.Step, open []*Node, after bool) {
-		if !after && len(open) > 0 && line.Kind != syntax.CaseStep && line.Kind != syntax.BlockStep {
+		if !after && len(open) > 0 && line.Kind != syntax.CaseStep && line.Kind != syntax.WithinStep && line.Kind != syntax.BlockStep {
 			trace = append(trace, meeting{line, open[0].stored})
 		}
 	}

@@ -1,6 +1,7 @@
 package calculus
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -26,12 +27,12 @@ func builtIns() []Tactic {
 				Doc: "close a goal that has one formula on both sides, `true` on the right or `false` on the left"},
 			{Name: "apply", Usage: "apply RULE [with X := VALUE, …] [at PLACE] [as NAME, …]", Takes: With | At | As, MinArgs: 1, MaxArgs: 1, Cites: true, Run: apply,
 				Doc: "apply a taclet, or reason with a theorem or an assumption"},
-			{Name: "rewrite", Usage: "rewrite RULE [backwards] [with X := VALUE, …] [at PLACE]", Takes: Backwards | With | At, MinArgs: 1, MaxArgs: 1, Cites: true, Run: rewrite,
-				Doc: "replace one side of an equivalence by the other"},
+			{Name: "rewrite", Usage: "rewrite RULE or EQUATION [backwards] [with X := VALUE, …] [at PLACE]", Takes: Backwards | With | At, MinArgs: 1, MaxArgs: 1, Cites: true, Run: rewrite,
+				Doc: "replace one side of an equivalence or an equation by the other"},
 			{Name: "use", Usage: "use RULE [with X := VALUE, …] [as NAME]", Takes: With | As, MinArgs: 1, MaxArgs: 1, Cites: true, Run: use,
 				Doc: "add an instance of a theorem, an axiom or an `assume` on the left"},
 			{Name: "unfold", Usage: "unfold PLACE [at NAME]", Takes: At, MinArgs: 1, MaxArgs: 1, Run: unfold,
-				Doc: "replace an operator by its definition, or unfold a fixpoint once"},
+				Doc: "replace an operator by its definition, unfold a fixpoint once, or show the bodies of defines"},
 			{Name: "simp", Usage: "simp [SET or RULE, …]", MaxArgs: AnyNumber, Cites: true, Run: simp,
 				Doc: "apply the set `simp`, and what else is named, until nothing changes"},
 			{Name: "cut", Usage: "cut FORMULA [as NAME]", Takes: As, MinArgs: 1, MaxArgs: 1, Run: cut,
@@ -46,8 +47,8 @@ func builtIns() []Tactic {
 				Doc: "restate a condition on this state for the next, with `old`"},
 			{Name: "invariant", Usage: "invariant FORMULA [at PLACE] [as NAME]", Takes: At | As, MinArgs: 1, MaxArgs: 1, Run: invariant,
 				Doc: "prove `always`, `[α*]`, `unless` or `nu` by a formula that each step keeps"},
-			{Name: "induction", Usage: "induction NAME", MinArgs: 1, MaxArgs: 1, Run: induction,
-				Doc: "induction on an action parameter, or on a `forall n: Int` on the right; the hypotheses are ih and ih2"},
+			{Name: "induction", Usage: "induction NAME or decreases TERM, … [with X := VALUE, …]", Takes: Decreases | With, MaxArgs: 1, Run: induction,
+				Doc: "induction on a parameter, a measure, or a `forall n: Int` on the right; the hypotheses are ih and ih2"},
 			{Name: "instantiate", Usage: "instantiate TERM, … [at PLACE] [as NAME]", Takes: At | As, MinArgs: 1, MaxArgs: AnyNumber, Run: instantiate,
 				Doc: "add an instance of `forall` on the left or `exists` on the right"},
 			Stepping(nil),
@@ -80,6 +81,7 @@ func (c *Call) Search(g *Goal) Inference {
 	case c.Context().Err() != nil && found.Verdict() != decide.Proved:
 		c.abort("%v", stopped(c.Context()))
 	case found.Verdict() != decide.Proved:
+		c.late = errors.Is(found.Reason, decide.ErrOutOfTime)
 		c.Fail("the search gave up: %s", found.Reason)
 	}
 	return closing(func(b *infer.Builder) infer.Fact { return g.Unpack(b, b.Include(infer.Core(formula), found.Proof)) })

@@ -13,6 +13,12 @@ func unfold(c *Call) Inference {
 	var inference Inference
 	var changed bool
 	if i := c.Goal.Named(nameOf(c.target())); i >= 0 && c.Step.At == nil {
+		if it := c.Goal.Items[i]; !it.unfolded && Folded(c.Claim().Defines, it.Formula) != it.Formula {
+			if _, changed := rewriting(c.Goal, []int{i}, once); !changed {
+				it.unfolded = true
+				return weakening(c.Goal.Replace(i, it))
+			}
+		}
 		inference, changed = rewriting(c.Goal, []int{i}, once)
 	} else {
 		inference, changed = c.rewriteAt(nil, only(c.pattern(c.target()), once))

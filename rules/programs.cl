@@ -101,3 +101,37 @@ taclet run_sequence(u, S, R: Statement, A: Formula) {
   find {u} [S; R]A
   replacewith {u} [S][R]A
 }
+
+// Maps and sets. A field is a map from objects, and a set of locations is a map from objects to sets.
+
+theorem select_store(m: map Int to Int, k, j, v: Int): m.with(k, v)[j] = (if j = k then v else m[j])
+
+taclet in_union(s, t: map Int to Bool, x: Int) "A member of a union is in one of the sets." {
+  find x in s.union(t)
+  replacewith x in s or x in t
+}
+
+taclet in_intersection(s, t: map Int to Bool, x: Int) "A member of an intersection is in both sets." {
+  find x in s.intersect(t)
+  replacewith x in s and x in t
+}
+
+taclet in_difference(s, t: map Int to Bool, x: Int) "A member of a difference is in the first set only." {
+  find x in s.minus(t)
+  replacewith x in s and !(x in t)
+}
+
+taclet location_in_union(s, t: map Int to map Int to Bool, o, f: Int) "A location of a union is in one of the sets." {
+  find f in s.union(t)[o]
+  replacewith f in s[o] or f in t[o]
+}
+
+taclet locations_subset(s, t: map Int to map Int to Bool) "Each location of a subset is in the other set." {
+  find s.subset(t)
+  replacewith forall o, f: Int. f in s[o] => f in t[o]
+}
+
+taclet locations_disjoint(s, t: map Int to map Int to Bool) "No location is in both of two disjoint sets." {
+  find s.disjoint(t)
+  replacewith forall o, f: Int. !(f in s[o] and f in t[o])
+}

@@ -1,5 +1,7 @@
 package syntax
 
+import "time"
+
 // ParseStep parses one step of a script.
 func ParseStep(source *Source) (*Step, error) { return parseWhole(source, (*parser).step) }
 
@@ -61,7 +63,7 @@ func (p *parser) joinedSteps(kind StepKind, joins func() bool, part func() *Step
 // maxStepNesting bounds how deep the steps of a script nest, and so the stack of all that walks it.
 const maxStepNesting = 1000
 
-// simpleStep = "{" { step } "}" | ( "try" | "repeat" ) simpleStep | ( "all" | "case" label ) step | call
+// simpleStep = "{" { step } "}" | ( "try" | "repeat" ) simpleStep | ( "all" | "case" label | "within" timeLimit ) step | call
 func (p *parser) simpleStep() *Step {
 	first, s := p.peek(0), &Step{}
 	p.stepDepth++
@@ -79,6 +81,8 @@ func (p *parser) simpleStep() *Step {
 		s.Kind = RepeatStep
 	case p.acceptWord("all"):
 		s.Kind = AllStep
+	case p.peek(1).kind == tokNumber && p.acceptWord("within"):
+		s.Kind, s.Limit = WithinStep, p.timeLimit()
 	case p.acceptWord("case"):
 		s.Kind, s.Name = CaseStep, p.label()
 	default:
@@ -87,11 +91,22 @@ func (p *parser) simpleStep() *Step {
 	switch s.Kind {
 	case TryStep, RepeatStep:
 		s.Parts = []*Step{p.simpleStep()}
-	case AllStep, CaseStep:
+	case AllStep, CaseStep, WithinStep:
 		s.Parts = []*Step{p.step()}
 	}
 	s.Span = p.spanFrom(first)
 	return s
+}
+
+// timeLimit = number ( "second" | "seconds" )
+func (p *parser) timeLimit() time.Duration {
+	number := p.next()
+	p.expectWord("seconds", "second")
+	limit, err := time.ParseDuration(p.text(number) + "s")
+	if err != nil || limit == 0 {
+		p.fail(number, "a time limit is a positive number of seconds, as in within 0.5 seconds")
+	}
+	return limit
 }
 
 // call = name [ twoWays { "," twoWays } ]

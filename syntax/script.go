@@ -1,11 +1,14 @@
 package syntax
 
+import "time"
+
 // A Step is a part of a proof script. Its [StepKind] says which fields it uses.
 type Step struct {
 	Span
 	Kind  StepKind
-	Name  Ident   // of a Call's tactic, or a Case's label
-	Parts []*Step // of every kind but Call
+	Name  Ident         // of a Call's tactic, or a Case's label
+	Parts []*Step       // of every kind but Call
+	Limit time.Duration // of a Within
 
 	// A Call is `Name Args backwards with x := v at At as a, b decreases m, n`.
 	Args      []*Expr
@@ -28,6 +31,7 @@ const (
 	TryStep                    // try a: a, or nothing
 	RepeatStep                 // repeat a: a on the goal, and on all that it leaves, until it fails
 	AllStep                    // all a: a on every open goal of its block
+	WithinStep                 // within Limit a: a, until its time is up
 	CaseStep                   // case Name a: a on the open goal with that label
 )
 

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/clprove/clprove/internal/engine/finite"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/derive"
+	"github.com/clprove/clprove/internal/engine/finite"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"

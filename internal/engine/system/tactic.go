@@ -98,15 +98,11 @@ func execute(c *calculus.Call) calculus.Inference {
 		}
 		invariants = append(invariants, logic.Operands(logic.OpAnd, formula)...)
 	}
-	p := outline(c, laws, invariants)
+	p, sources := outline(c, laws, invariants), sourcesOf(claim.System)
 	var inference calculus.Inference
 	for i := range p.Proof {
 		if g := p.sides[i]; g != nil {
-			var items []calculus.Item
-			for _, given := range g.given {
-				items = append(items, calculus.Item{Formula: c.Readable(given)})
-			}
-			goal := c.Goal.With(append(items, calculus.Item{Formula: c.Readable(g.goal), Right: true})).Labelled(g.label())
+			goal := c.Goal.With(sideGoal(c, sources, g.given, g.goal)).Labelled(g.label())
 			inference.Goals = append(inference.Goals, goal.Knowing(calculus.Nameable(with(g.given, g.goal)...)...))
 		}
 	}

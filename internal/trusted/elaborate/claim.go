@@ -36,9 +36,10 @@ func claimKind(kind syntax.ClaimKind) spec.ClaimKind {
 
 func (r claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 	claim := &spec.Claim{Name: d.Name.Text, Kind: claimKind(d.Kind), Span: d.Span, Decl: d, Params: r.parameters(d.Params)}
-	defer func() { claim.Binders = r.spelled }()
+	defer func() { claim.Binders, claim.Defines = r.spelled, r.expanded }()
 	goal := d.Goal
 	if r.systemClaim(claim, goal) {
+		r.expanded = union(slices.Clip(r.module.Defines), r.expanded)
 		return claim
 	}
 	conflictFree := goal.Op == syntax.Name && goal.Text == "conflict_free" && len(goal.Args) > 0 && r.names[key{values, goal.Text}] == nil

@@ -2,6 +2,7 @@ package elaborate
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -33,6 +34,7 @@ func (r *reader) defineBody(d *syntax.DefineDecl, define *spec.Define) {
 	if len(d.Params) == 0 && define.Body.Sort() != logic.Action {
 		r.translatable(define.Body, d.Body.Span)
 	}
+	define.Uses = r.expanded
 	define.Named, define.Starts = r.contractsIn(d.Span), r.startsContract(d.Body)
 }
 
@@ -57,6 +59,9 @@ func (r *reader) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 	}
 	for _, contract := range define.Named {
 		r.mentions = append(r.mentions, mention{contract, e.Span, define.Starts})
+	}
+	if !slices.Contains(r.expanded, define) {
+		r.expanded = append(union(r.expanded, define.Uses), define)
 	}
 	body, err := arguments.Apply(define.Body)
 	check(e.Span, err)

@@ -26,6 +26,7 @@ type reader struct {
 	depth          int      // of the enclosing chains of operands
 	matched        []string // the names of the ?x so far
 	mentions       []mention
+	expanded       []*spec.Define
 	spelled        []spec.Binder
 	aboutAllModels bool         // the formula is that of a claim which may be read by the norms in force
 	readAsNorms    *syntax.Expr // a name that stands for a list of clauses, so that its overrides need no formula

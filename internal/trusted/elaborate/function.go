@@ -56,25 +56,9 @@ func (f *function) read(r *reader) {
 		f.Measure = append(f.Measure, rigid(term, logic.Int))
 	}
 	if f.Measure == nil {
-		f.Measure = usualMeasure(f.Params)
+		f.Measure = vals.UsualMeasure(f.Params)
 	}
 	f.Body = rigid(f.decl.Body, f.Symbol.Written())
-}
-
-// usualMeasure has the whole numbers, the lengths and the sizes among the parameters, in their order.
-func usualMeasure(params []*logic.Symbol) []*logic.Expr {
-	measure := []*logic.Expr{}
-	for _, x := range logic.Refs(params) {
-		switch sort := x.Sort(); {
-		case sort == logic.Int:
-			measure = append(measure, x)
-		case sort.Kind == logic.Seqs:
-			measure = append(measure, vals.Length(x))
-		case vals.IsSet(sort):
-			measure = append(measure, vals.Size(x))
-		}
-	}
-	return measure
 }
 
 // defineFunctions defines them all at once, and keeps the claims of those that are recursive.

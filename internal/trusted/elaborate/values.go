@@ -157,6 +157,11 @@ func isSeq(s *logic.Sort) bool     { return s.Kind == logic.Seqs }
 func isIndexed(s *logic.Sort) bool { return s.Key == logic.Int }
 func isSeries(s *logic.Sort) bool  { return s.Kind == logic.Maps && isIndexed(s) && s.Element.Numeric() }
 
+// isRelation reports whether a sort is one of sets, or of maps to those.
+func isRelation(s *logic.Sort) bool {
+	return vals.IsSet(s) || s.Kind == logic.Maps && isRelation(s.Element)
+}
+
 func unary(name string, applies func(*logic.Sort) bool, build func(x *logic.Expr) *logic.Expr) operation {
 	return operation{name, applies, nil, func(x *logic.Expr, _ []*logic.Expr) *logic.Expr { return build(x) }}
 }
@@ -184,11 +189,11 @@ var operations = []operation{
 	unary("size", vals.IsSet, vals.Size),
 	binary("add", vals.IsSet, keySort, vals.Add),
 	binary("remove", vals.IsSet, keySort, vals.Remove),
-	binary("union", vals.IsSet, ownSort, vals.Union),
-	binary("intersect", vals.IsSet, ownSort, vals.Intersection),
-	binary("minus", vals.IsSet, ownSort, vals.Difference),
-	binary("subset", vals.IsSet, ownSort, vals.Subset),
-	binary("disjoint", vals.IsSet, ownSort, vals.Disjoint),
+	binary("union", isRelation, ownSort, vals.Union),
+	binary("intersect", isRelation, ownSort, vals.Intersection),
+	binary("minus", isRelation, ownSort, vals.Difference),
+	binary("subset", isRelation, ownSort, vals.Subset),
+	binary("disjoint", isRelation, ownSort, vals.Disjoint),
 
 	ternary("sum", isSeries, keySort, vals.Sum),
 	ternary("product", isSeries, keySort, vals.Product),

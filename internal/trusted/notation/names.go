@@ -11,6 +11,7 @@ import (
 // A Printer writes the formulas of one claim, with the names that its text gave to bound variables.
 type Printer struct {
 	Semantics *logic.Semantics // if it is nil, each formula is written in that of its first norm
+	Defines   []*spec.Define   // those that the claim uses, for whoever prints goals
 
 	names   map[*logic.Expr]string
 	renamed map[string]string // by their hints, for the binders that are made from those
@@ -18,7 +19,7 @@ type Printer struct {
 
 // For returns the printer for a claim.
 func For(s *logic.Semantics, claim *spec.Claim) Printer {
-	p := Printer{s, map[*logic.Expr]string{}, map[string]string{}}
+	p := Printer{s, claim.Defines, map[*logic.Expr]string{}, map[string]string{}}
 	var binders []spec.Binder
 	for _, contract := range claim.Named {
 		for _, clause := range contract.Clauses {

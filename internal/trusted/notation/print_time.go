@@ -113,7 +113,7 @@ func (p *printer) form(e *logic.Expr) *syntax.Expr {
 	text := e.Head().Text
 	if strings.HasPrefix(text, ".") {
 		return p.method(text[1:], e.Args()[1:])
-	} else if e.Sort().Key != nil && len(e.Args()) == 1 {
+	} else if (text == "seq" || text == "set") && len(e.Args()) == 1 {
 		return syntax.Named(syntax.Number, text+"()")
 	}
 	var operands []*syntax.Expr

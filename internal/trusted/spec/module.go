@@ -49,6 +49,7 @@ type Define struct {
 	Params []*logic.Symbol
 	Body   *logic.Expr
 	Named  []*Contract // as for a Claim
+	Uses   []*Define   // likewise
 	Starts bool        // Body says that one of them, as a whole, holds here
 }
 
@@ -144,7 +145,8 @@ type Claim struct {
 	// Named lists the contracts whose names, or whose clauses' names, Formula
 	// was written with; Assumed those among them on the left of its top =>.
 	Named, Assumed []*Contract
-	Binders        []Binder // of its own text
+	Binders        []Binder  // of its own text
+	Defines        []*Define // that it uses, the inner first
 
 	// Of a claim about a Java method.
 	Refusal string   // why it cannot be stated, and so is unknown; its Formula is then false

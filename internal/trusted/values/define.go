@@ -208,3 +208,19 @@ func Unfolded(call *logic.Expr) *logic.Expr {
 	}
 	return must(logic.Translate(value))
 }
+
+// UsualMeasure has the whole numbers, the lengths and the sizes among the parameters, in their order.
+func UsualMeasure(params []*logic.Symbol) []*logic.Expr {
+	measure := []*logic.Expr{}
+	for _, x := range logic.Refs(params) {
+		switch sort := x.Sort(); {
+		case sort == logic.Int:
+			measure = append(measure, x)
+		case sort.Kind == logic.Seqs:
+			measure = append(measure, Length(x))
+		case IsSet(sort):
+			measure = append(measure, Size(x))
+		}
+	}
+	return measure
+}
