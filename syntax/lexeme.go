@@ -27,7 +27,7 @@ type Lexeme struct {
 }
 
 // keywords are the words of the language, most of which are keywords only in their own place.
-const keywords = `action assume axiom clause conflict const contract define enum exclusive fact import model party
+const keywords = `action assume axiom clause conflict const contract define enum exclusive fact function lambda lemma import model party
 	refute satisfy semantics sort state tactic taclet theorem var
 	by complies done ends for initially old on overrides refines violation where within div mod
 	calendar zone workdays holidays roll power after every from to let separately since business

@@ -6,6 +6,7 @@ let b:current_syntax = 'clprove'
 
 syntax iskeyword @,48-57,_,39,192-255
 syntax keyword clproveKeyword action assume axiom clause conflict const contract define enum exclusive fact import model
+syntax keyword clproveKeyword function lambda lemma
 syntax keyword clproveKeyword party procedure refute satisfy semantics sort state system taclet tactic theorem var all
 syntax keyword clproveKeyword always and as assert assignable assumes at automaton backwards break by case complies
 syntax keyword clproveKeyword component decreases div done else ends ensures eventually exists extends find for forall

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -74,6 +75,10 @@ func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*
 		b.read[s] = true
 	}
 	for i, source := range contract.Clauses {
+		if b.aboutValues(source) {
+			b.report(source, errors.New("a contract, its kept variables and their assumptions cannot use a function, a sequence, a set or a map; write a `define`"))
+			return nil, b.errs
+		}
 		c, err := b.compileClause(source)
 		b.report(source, err)
 		c.clause.Index, b.of[source] = i, c
@@ -253,4 +258,15 @@ func union[T comparable](set, more []T) []T {
 		}
 	}
 	return set
+}
+
+// aboutValues reports whether a clause, or a law that bears on it, holds what only the prover and the evaluator know.
+func (b *builder) aboutValues(clause *spec.Clause) bool {
+	has := func(e *logic.Expr) bool {
+		core, err := logic.Translate(e)
+		return err == nil && core.Has(logic.Compound)
+	}
+	return has(clause.Formula) || slices.ContainsFunc(b.Module.Laws, func(law logic.Law) bool {
+		return has(law.Formula) && (!law.Formula.Rigid() || law.Formula.MentionsFunc(func(s *logic.Symbol) bool { return b.read[s] }))
+	})
 }
