@@ -23,7 +23,8 @@ class Harness {
         return ToolProvider.getSystemJavaCompiler().run(null, errors, errors, args.toArray(new String[0])) == 0;
     }
 
-    static String outcome(Path program, String name) throws Exception {
+    static String outcome(Path program, String name, int millis) throws Exception {
+        System.setProperty("clprove.timeout", "" + millis);
         try (URLClassLoader loader = new URLClassLoader(new URL[] {program.toUri().toURL(), Path.of("tests").toUri().toURL()})) {
             Constructor<?> constructor = loader.loadClass(name).getDeclaredConstructor();
             Method test = constructor.getDeclaringClass().getDeclaredMethod("keepsItsContract");
@@ -35,7 +36,7 @@ class Harness {
             if (!(e.getCause() instanceof AssertionError)) throw e;
             if (e.getCause().getCause() instanceof VirtualMachineError) return "exhausts";
             if (!e.getCause().getMessage().startsWith("the call does not end")) return "fails";
-            return isEndless() ? "exhausts" : outcome(program, name);
+            return isEndless() ? "exhausts" : outcome(program, name, Integer.MAX_VALUE);
         }
     }
 
@@ -57,7 +58,6 @@ class Harness {
     }
 
     public static void main(String[] args) throws Exception {
-        System.setProperty("clprove.timeout", "300");
         java.io.PrintStream out = System.out;
         System.setOut(new java.io.PrintStream(OutputStream.nullOutputStream()));
         if (!compile(Path.of("tests"), System.err)) System.exit(1);
@@ -65,7 +65,7 @@ class Harness {
             String[] words = line.split(" ");
             String outcomes = compile(Path.of(words[0]), OutputStream.nullOutputStream()) ? "" : " invalid";
             for (int i = 1; i < words.length && !outcomes.endsWith("invalid"); i++) {
-                outcomes += " " + outcome(Path.of(words[0]), words[i]);
+                outcomes += " " + outcome(Path.of(words[0]), words[i], 300);
             }
             out.println(words[0] + outcomes);
         }
