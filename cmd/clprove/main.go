@@ -52,7 +52,7 @@ type toolCommands struct {
 // globalFlags apply to every command.
 type globalFlags struct {
 	Zone     string        `placeholder:"ZONE" help:"The time zone, such as Europe/Oslo, of a file whose calendar names none, and so of the times in its log (default: UTC)."`
-	Integers java.Integers `enum:"checked,wrap,math" default:"checked" placeholder:"KIND" help:"In Java code an overflow is a fault (checked, the default), wraps around (wrap), or cannot happen (math)."`
+	Integers java.Integers `placeholder:"KIND" help:"In Java code an overflow is a fault (checked, the default), wraps around (wrap), or cannot happen (math)."`
 	Memory   uint32        `env:"CLPROVE_MEMORY" placeholder:"MIB" help:"Memory allowed, in MiB (default: what the machine, the container and ulimit allow)."`
 }
 

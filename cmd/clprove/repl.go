@@ -31,6 +31,9 @@ Examples:
 func (replCmd) handlesInterrupts() {}
 
 func (c *replCmd) Run(ctx context.Context, term *terminal) error {
+	if err := refuseJava(c.File); err != nil {
+		return err
+	}
 	out := bufio.NewWriter(term.stdout)
 	defer out.Flush()
 	file, err := c.loadOne(c.File)

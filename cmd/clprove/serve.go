@@ -30,6 +30,9 @@ func (serveCmd) Help() string {
 }
 
 func (c *serveCmd) Run(ctx context.Context, term *terminal) error {
+	if err := refuseJava(c.File); err != nil {
+		return err
+	}
 	if slices.Contains(c.Log, "-") {
 		return errors.New("the log is read again after each save, so it must be a file")
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/trusted/elaborate"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/ui/render"
@@ -34,6 +35,14 @@ func (f workbenchFlags) options() clprove.Options {
 
 func (f workbenchFlags) limit(ctx context.Context) (context.Context, context.CancelFunc) {
 	return judgeFlags{Timeout: f.Timeout}.limit(ctx)
+}
+
+// refuseJava is for the commands that write scripts, which only a .cl file can hold.
+func refuseJava(path string) error {
+	if java.IsSource(path) {
+		return fmt.Errorf("%s cannot hold a script; import it in a .cl file, and claim `correct(Class.method)` there", path)
+	}
+	return nil
 }
 
 // loadOne reads one file, or makes an empty one for "".

@@ -99,7 +99,8 @@ func (d dependency) fact(t *translator, written []*spec.Var, some func(object va
 		object, now := value{term: x, typ: d.class}, t.in(d.class, x)
 		before, at := now.before(), d.clause.Span
 		held := logic.And(notNull(x), t.typed(x, d.class, before.read(t.heap.Allocated)), some(object), before.invariantFor(object, at))
-		return logic.Implies(logic.And(held, now.unchanged(before.frameOf(d.clause), written)), t.equal(now.expr(d.clause.Subject), before.expr(d.clause.Subject), at))
+		same := t.equal(now.expr(d.clause.Subject), before.expr(d.clause.Subject), at)
+		return logic.Implies(logic.And(held, now.unchanged(before.frameOf(d.clause), written)), same)
 	})
 }
 

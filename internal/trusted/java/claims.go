@@ -20,7 +20,8 @@ func (p *program) lowerSubjects() {
 	var dependencies []dependency
 	for _, class := range p.classes {
 		for _, c := range class.clauses(parse.Accessible) {
-			p.work, dependencies = 0, append(dependencies, p.dependency(class, c))
+			p.work = 0
+			dependencies = append(dependencies, p.dependency(class, c))
 			if class.file == file {
 				subjects = append(subjects, dependencies[len(dependencies)-1].procedure)
 			}
@@ -83,7 +84,7 @@ func (p *procedure) needsClaim() bool {
 		stated := func(class *typ) bool {
 			return len(class.clauses(parse.Invariant))+len(class.clauses(parse.Initially)) > 0
 		}
-		return !m.called && !m.class.abstract() && slices.ContainsFunc(m.class.supers, stated) && slices.ContainsFunc(m.class.fields, func(f *field) bool { return !f.Modifiers.Has(parse.Static) })
+		return !m.called && !m.class.abstract() && len(m.class.Fields) > 0 && slices.ContainsFunc(m.class.supers, stated)
 	}
 	return !m.Modifiers.Has(parse.Model) && !(m.called && m.Modifiers.Has(parse.Private))
 }

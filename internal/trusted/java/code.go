@@ -175,11 +175,13 @@ func (t *translator) grid(class *typ, lengths []*logic.Expr, at syntax.Span) (va
 				})
 			}
 		})
-		loop.Invariants = []spec.Condition{{Span: at, Formula: logic.And(between(zero, count.At(), plus(lengths[0], one)), filled(array.term, count.At(), allocated))}}
+		counted := between(zero, count.At(), plus(lengths[0], one))
+		loop.Invariants = []spec.Condition{{Span: at, Formula: logic.And(counted, filled(array.term, count.At(), allocated))}}
 		loop.Decreases = &spec.Measure{Span: at, Terms: []*logic.Expr{minus(lengths[0], count.At())}}
 		t.emit(loop)
 	}
 	return array, func(array, last *logic.Expr) *logic.Expr {
-		return logic.And(atMost(array, last), logic.Equal(t.classOf(array), class.number()), logic.Equal(t.lengthOf(array), lengths[0]), filled(array, lengths[0], last))
+		shaped := logic.And(logic.Equal(t.classOf(array), class.number()), logic.Equal(t.lengthOf(array), lengths[0]))
+		return logic.And(atMost(array, last), shaped, filled(array, lengths[0], last))
 	}
 }

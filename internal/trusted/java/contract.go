@@ -57,7 +57,7 @@ func (b behaviour) applies() *logic.Expr {
 
 // mentionsExceptions reports whether the case says anything of them.
 func (b behaviour) mentionsExceptions() bool {
-	return b.Behaviour == parse.Exceptional || slices.ContainsFunc(b.Clauses, func(c *parse.Clause) bool { return c.Kind == parse.Signals || c.Kind == parse.SignalsOnly })
+	return b.Behaviour == parse.Exceptional || len(ofKind(b.Clauses, parse.Signals))+len(ofKind(b.Clauses, parse.SignalsOnly)) > 0
 }
 
 // expects returns the exceptions of the JVM that the case has in view.
@@ -207,7 +207,8 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 	switch {
 	case m.constructor():
 		made = &args[0]
-		p.ensure(ends, spec.Condition{Span: m.Name.Span, Formula: logic.And(less(after.before().read(t.heap.Allocated), made.term), among(t.classOf(made.term), classes))})
+		fresh := less(after.before().read(t.heap.Allocated), made.term)
+		p.ensure(ends, spec.Condition{Span: m.Name.Span, Formula: logic.And(fresh, among(t.classOf(made.term), classes))})
 	case !m.static():
 		owner = &args[0]
 		this := spec.Condition{Span: m.Name.Span, Formula: notNull(owner.term)}

@@ -227,6 +227,8 @@ func (t *translator) operator(op string, a, b value, at syntax.Span) value {
 		return truth(logic.Or(a.term, b.term))
 	case op == "+" && a.typ == seqType && b.typ == seqType:
 		return value{term: values.Concat(a.term, b.term), typ: seqType}
+	case op == "+" && a.typ == locsetType && b.typ == locsetType:
+		return value{typ: locsetType, set: slices.Concat(a.set, b.set)}
 	case op == "+" && (a.typ == t.string || b.typ == t.string):
 		return t.join(a, b, at)
 	case strings.HasPrefix(op, "<:") && a.typ == classType && b.of != nil:

@@ -153,8 +153,8 @@ func (c *transfer) term(term *logic.Expr, at syntax.Span) *logic.Expr {
 
 // variable returns the machine's for a field of `this`, or for a static one if the machine has one instance.
 func (c *transfer) variable(field *spec.Var, keys []*logic.Expr, at syntax.Span) *spec.Var {
-	refuseIf(field.Field == nil || field.Type.Kind == spec.Reference || c.machine == nil || len(keys) == 0 && c.machine.This != nil || len(keys) > 0 && keys[0] != one,
-		at, "a machine can give Java only the numbers and booleans in the fields of `this`")
+	own := c.machine != nil && (len(keys) == 0 && c.machine.This == nil || len(keys) == 1 && keys[0] == one)
+	refuseIf(!own || field.Field == nil || field.Type.Kind == spec.Reference, at, "a machine can give Java only the numbers and booleans in the fields of `this`")
 	i := slices.IndexFunc(c.machine.Vars, func(v *spec.Var) bool {
 		return v.Name == field.Field.Name && v.Shape == spec.Scalar && v.Value.Sort == field.Value.Sort
 	})

@@ -57,9 +57,9 @@ func (c *typ) mustBeUnderstood() {
 		case clause.Kind == parse.Unsupported:
 			bailout.With(unsupported(clause.Span, "JML's `"+clause.Keyword+"`"))
 		case clause.Kind == parse.Represents || clause.Kind == parse.Group:
-			if f := c.field(clause.Subject.Text); f == nil || clause.Kind == parse.Represents && (!f.Modifiers.Has(parse.Model) || f.typ != locsetType && len(clause.Exprs) > 1) {
-				refuse(clause.Span, "this does not fit a model field of `%s`", c.Name)
-			}
+			f := c.field(clause.Subject.Text)
+			fits := f != nil && (clause.Kind == parse.Group || f.Modifiers.Has(parse.Model) && (f.typ == locsetType || len(clause.Exprs) == 1))
+			refuseIf(!fits, clause.Span, "this does not fit a model field of `%s`", c.Name)
 		}
 	}
 	if c.decl.Modifiers.Has(parse.OtherMath) {

@@ -7,6 +7,8 @@ package java
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,14 +19,29 @@ import (
 )
 
 // Integers says what arithmetic in code does with a result that its type cannot hold.
-type Integers string
+type Integers uint8
 
 // The kinds of arithmetic.
 const (
-	Checked Integers = "checked" // it is a fault
-	Wrap    Integers = "wrap"    // it wraps around, as in the JVM
-	Math    Integers = "math"    // the types have no bounds, as in KeY by default
+	Checked Integers = iota // it is a fault
+	Wrap                    // it wraps around, as in the JVM
+	Math                    // the types have no bounds, as in KeY by default
 )
+
+var integerNames = []string{Checked: "checked", Wrap: "wrap", Math: "math"}
+
+// String returns its name on the command line.
+func (i Integers) String() string { return integerNames[i] }
+
+// UnmarshalText reads such a name.
+func (i *Integers) UnmarshalText(name []byte) error {
+	found := slices.Index(integerNames, string(name))
+	if found < 0 {
+		return fmt.Errorf("%q is not one of %s", name, strings.Join(integerNames, ", "))
+	}
+	*i = Integers(found)
+	return nil
+}
 
 // A Loader reads Java files. The zero Loader reads from disk, and checks for overflow.
 type Loader struct {
@@ -82,7 +99,7 @@ func (l Loader) Load(source *syntax.Source) (*spec.Module, error) {
 }
 
 func (l Loader) lower(source *syntax.Source) (*program, error) {
-	if l.Integers, l.Folders = cmp.Or(l.Integers, Checked), cmp.Or(l.Folders, &Folders{}); l.Read == nil {
+	if l.Folders = cmp.Or(l.Folders, &Folders{}); l.Read == nil {
 		l.Read = syntax.ReadFile
 	}
 	file, err := parse.Source(source)

@@ -123,21 +123,24 @@ func (t *translator) measure(clauses []*parse.Clause) *spec.Measure {
 // guessBounds says that a counter which only the head of a `for` steps never goes back behind its start.
 // Like a guessed measure, that is proved before it is used.
 func (t *translator) guessBounds(s *parse.Statement, given func(*logic.Expr)) {
-	for _, step := range s.Else {
+	for i, step := range s.Else {
 		e := step.Expr
-		if e == nil || !e.Assigns() || e.Args[0].Kind != parse.Name || e.Args[1].Kind != parse.Number || e.Args[1].Value.Sign() < 0 || t.integers == Wrap && e.Args[1].Value.BitLen() > 1 {
+		if e == nil || !e.Assigns() || e.Args[0].Kind != parse.Name || !additive(e) || e.Args[1].Kind != parse.Number || e.Args[1].Value.Sign() < 0 {
 			continue
 		}
-		others := &parse.Statement{Expr: s.Expr, Body: s.Body, Else: slices.DeleteFunc(slices.Clone(s.Else), func(other *parse.Statement) bool { return other == step })}
-		if counter := t.names[e.Args[0].Text]; counter.variable != nil && counter.typ.numeric() && !others.Assigns(e.Args[0].Text) && (e.Text == "+" || e.Text == "-") {
-			low, high := t.save(value{term: counter.variable.At(), typ: counter.typ}, s.Span).term, counter.variable.At()
-			if e.Text == "-" {
-				low, high = high, low
-			}
-			given(atMost(low, high))
+		counter, others := t.names[e.Args[0].Text], &parse.Statement{Expr: s.Expr, Body: s.Body, Else: slices.Delete(slices.Clone(s.Else), i, i+1)}
+		if counter.variable == nil || !counter.typ.numeric() || others.Assigns(e.Args[0].Text) || t.integers == Wrap && e.Args[1].Value.BitLen() > 1 {
+			continue
 		}
+		low, high := t.save(value{term: counter.variable.At(), typ: counter.typ}, s.Span).term, counter.variable.At()
+		if e.Text == "-" {
+			low, high = high, low
+		}
+		given(atMost(low, high))
 	}
 }
+
+func additive(e *parse.Expr) bool { return e.Text == "+" || e.Text == "-" }
 
 // guessMeasure adds up how far the variables that a loop changes are from the bounds that its condition sets them.
 func (t *translator) guessMeasure(s *parse.Statement) *spec.Measure {
@@ -148,7 +151,7 @@ func (t *translator) guessMeasure(s *parse.Statement) *spec.Measure {
 		}
 		var moves func(side *parse.Expr) bool
 		moves = func(side *parse.Expr) bool {
-			return side.Kind == parse.Name && rounds.Assigns(side.Text) || side.Kind == parse.Binary && (side.Text == "+" || side.Text == "-") && slices.ContainsFunc(side.Args, moves)
+			return side.Kind == parse.Name && rounds.Assigns(side.Text) || additive(side) && slices.ContainsFunc(side.Args, moves)
 		}
 		if slices.ContainsFunc(e.Args, moves) {
 			attempt(func() {

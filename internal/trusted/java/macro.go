@@ -145,14 +145,14 @@ func (t *translator) modelField(p place) value {
 			return valueOf(t.read(p.variable, p.keys()...), f.typ)
 		}
 		if f.represents[s.clause] == nil {
-			f.represents[s.clause] = &macro{name: s.class.Name + "." + f.Name.Text + "'", span: s.clause.Span, result: f.typ, measure: s.class.measureOf(f.Name.Text),
-				body: func(t *translator, args []value) value {
-					if inner := t.in(s.class, args[0].term); f.typ != locsetType {
-						return inner.as(s.clause.Exprs[0], f.typ)
-					} else {
-						return value{typ: f.typ, set: inner.frameOf(s.clause)}
-					}
-				}}
+			m := &macro{name: s.class.Name + "." + f.Name.Text + "'", span: s.clause.Span, result: f.typ, measure: s.class.measureOf(f.Name.Text)}
+			m.body = func(t *translator, args []value) value {
+				if t = t.in(s.class, args[0].term); f.typ == locsetType {
+					return value{typ: f.typ, set: t.frameOf(s.clause)}
+				}
+				return t.as(s.clause.Exprs[0], f.typ)
+			}
+			f.represents[s.clause] = m
 		}
 		if p.object.term == nil {
 			return t.expand(f.represents[s.clause], []value{{term: statics, typ: s.class}})

@@ -220,7 +220,8 @@ func (p *program) initialiser(class *typ) *procedure {
 		})
 	}
 	computes := slices.ContainsFunc(statements, func(s *parse.Statement) bool { return s.Kind == parse.Block || s.Expr.Args[1].Kind != parse.Number })
-	if stated := slices.ContainsFunc(class.clauses(parse.Invariant), func(c *parse.Clause) bool { return c.Modifiers.Has(parse.Static) }); !stated && !computes && made.Ensures == nil {
+	stated := slices.ContainsFunc(class.clauses(parse.Invariant), func(c *parse.Clause) bool { return c.Modifiers.Has(parse.Static) })
+	if !stated && !computes && made.Ensures == nil {
 		return nil
 	}
 	p.procedures = append(p.procedures, made)

@@ -52,7 +52,7 @@ func (t *translator) quantifier(e *parse.Expr) value {
 			return value{term: values.Sum(values.Bind(bound[0], logic.Int, t.as(body, bigintType).term), from, to), typ: bigintType}
 		}
 		entries := values.Bind(bound[0], logic.Int, t.as(body, entryType).term)
-		return value{typ: seqType, term: values.Tabulate(logic.Int, minus(to, from), func(k *logic.Expr) *logic.Expr { return values.Select(entries, plus(from, k)) })}
+		return value{typ: seqType, term: values.Slice(entries, from, to)}
 	}
 	panic(bailout.Of(unsupported(e.Span, "JML's `"+e.Text+"`")))
 }

@@ -20,11 +20,10 @@ func (p *program) findClass(from *typ, name string) *typ {
 	}
 	for _, path := range from.file.Imports {
 		if strings.HasSuffix(path, "."+first) {
-			if c := p.qualified(path); c == nil {
+			if p.qualified(path) == nil {
 				return nil
-			} else {
-				candidates = append(candidates, c.Binary)
 			}
+			candidates = append(candidates, p.qualified(path).Binary)
 		}
 	}
 	candidates = append(candidates, strings.TrimPrefix(from.file.Package+"."+first, "."))

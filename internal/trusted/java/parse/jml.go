@@ -68,8 +68,8 @@ func (p *parser) cases(modifiers *Modifiers) (all []*Case) {
 	for p.accept("also"); ; {
 		*modifiers |= p.modifiers() &^ (Private | Protected | Public)
 		first, c := p.at, &Case{}
-		for p.isJML(otherBehaviours...) {
-			c.Clauses = append(c.Clauses, &Clause{Keyword: p.next().text, Span: p.since(p.at - 1)})
+		for ; p.isJML(otherBehaviours...); p.at++ {
+			c.Clauses = append(c.Clauses, &Clause{Keyword: p.peek().text, Span: p.since(p.at)})
 		}
 		if behaviour, heavy := behaviours[p.keyword()]; heavy {
 			c.Behaviour, p.at = behaviour, p.at+1

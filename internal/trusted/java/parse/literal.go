@@ -8,7 +8,8 @@ import (
 )
 
 func (p *parser) number() *Expr {
-	first, text := p.at, strings.ToLower(p.next().text)
+	text := strings.ToLower(p.next().text)
+	first := p.at - 1
 	e, bits := p.node(first, Number, ""), 32
 	e.Type = &Type{Name: "int"}
 	if digits, long := strings.CutSuffix(text, "l"); long {
@@ -33,7 +34,8 @@ func (p *parser) number() *Expr {
 }
 
 func (p *parser) quoted() *Expr {
-	first, text := p.at, p.next().text
+	text := p.next().text
+	first := p.at - 1
 	e := p.node(first, String, "")
 	if strings.HasPrefix(text, `"""`) {
 		return p.node(first, Refused, "a text block")

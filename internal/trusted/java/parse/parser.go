@@ -109,7 +109,8 @@ func (p *parser) name() syntax.Ident {
 	if !p.peek().isName() {
 		p.expected("a name")
 	}
-	return syntax.Ident{Text: p.next().text, Span: p.since(p.at - 1)}
+	t := p.next()
+	return syntax.Ident{Text: t.text, Span: p.span(t.start, t.end)}
 }
 
 // list reads one or more items with commas between them.

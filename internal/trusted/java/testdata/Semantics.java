@@ -12,6 +12,8 @@ class Semantics {
     static int badQuotient(int a, int b) { return a / b; }
     static int badDivisor(int a, int b) { return a % b; }
     static int badSum(int a, int b) { return a + b; }
+    //@ ensures \result == Long.MIN_VALUE / Integer.MIN_VALUE;
+    static long least() { return -9223372036854775808L / -2147483648; }
     static int badNegation(int a) { return -a; }
     static int badAbs(int a) { return Math.abs(a); }
     //@ ensures \result == a + b;
