@@ -81,7 +81,7 @@ func instance(all *logic.Expr, terms []*logic.Expr) *logic.Expr {
 			result = logic.Not(walk(e.Arg(0), depth))
 		case logic.OpAnd:
 			result = logic.And(walk(e.Arg(0), depth), walk(e.Arg(1), depth))
-		case logic.OpForall:
+		case logic.OpForall, logic.OpLambda:
 			result = e.With(walk(e.Arg(0), depth+1))
 		default:
 			result = e.Map(func(arg *logic.Expr) *logic.Expr { return walk(arg, depth) })
