@@ -19,7 +19,8 @@ var (
 func pages() []string {
 	top, _ := filepath.Glob("../../docs/*.md")
 	below, _ := filepath.Glob("../../docs/*/*.md")
-	return slices.Concat(top, below, []string{"../../README.md", "../../sequent/README.md", "../../internal/format/prooffile/README.md"})
+	notes, _ := filepath.Glob("../../internal/*/*/README.md")
+	return slices.Concat(top, below, notes, []string{"../../README.md", "../../sequent/README.md"})
 }
 
 // TestLinks follows each relative link of the manual to its file and its heading.

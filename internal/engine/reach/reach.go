@@ -4,7 +4,7 @@
 // The search is IC3 with universally quantified lemmas (pdr.go), helped by Houdini
 // (candidates.go) and checked by unrolling (unroll.go). All three ask one kind of
 // solver (solver.go), which looks only at what bears on a question, and whose
-// refutations become the proof (proof.go). docs/design.md gives the reasons.
+// refutations become the proof (proof.go). README.md gives the reasons.
 package reach
 
 import (

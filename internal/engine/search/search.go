@@ -3,7 +3,7 @@
 //
 // It tries to build a model of the goal's negation. One SAT solver chooses what
 // is true in each state, and learns a lemma from every successor that has no
-// model. If the first state has none, the lemmas are a proof. docs/design.md
+// model. If the first state has none, the lemmas are a proof. README.md
 // says how least fixpoints and data fit in, and what the search for lassos adds.
 package search
 

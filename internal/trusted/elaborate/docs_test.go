@@ -30,7 +30,11 @@ func findAll(t *testing.T, pattern, text string) [][]string {
 }
 
 func TestReferenceExamplesLoadAndAreFormatted(t *testing.T) {
-	for _, block := range findAll(t, "(?s)```cl\n(.*?)```", reference(t)+manual(t, "logic/semantics.md")+manual(t, "systems/models.md")) {
+	pages := reference(t)
+	for _, name := range []string{"logic/parameters.md", "logic/semantics.md", "contracts/calendar.md", "systems/models.md"} {
+		pages += manual(t, name)
+	}
+	for _, block := range findAll(t, "(?s)```cl\n(.*?)```", pages) {
 		if formatted, _ := syntax.Format(load(t, block[1]).Source); formatted != block[1] {
 			t.Errorf("this is formatted otherwise:\n%s", block[1])
 		}
