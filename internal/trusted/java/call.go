@@ -166,12 +166,12 @@ func (t *translator) dispatch(m *method, args []value, at syntax.Span) value {
 // invoke calls one method. The body stands in for a contract that it lacks, and for one that is about objects of another class.
 func (t *translator) invoke(m *method, args []value, bySuper bool, at syntax.Span) value {
 	t.readsText = t.readsText || m.class == t.string
-	if t.code == nil {
+	if m.class.file == t.library && m.Modifiers.Has(parse.Pure) {
+		return t.compute(m, args, at)
+	} else if t.code == nil {
 		return t.apply(m, args, at)
 	}
-	if m.called = true; m.class.file == t.library && m.Modifiers.Has(parse.Pure) {
-		return t.compute(m, args, at)
-	}
+	m.called = true
 	callee := t.callee(m, bySuper)
 	if m.constructor() && callee.Inline && !bySuper {
 		object := t.allocate(m.class, nil, at)

@@ -80,6 +80,8 @@ func (p *procedure) needsClaim() bool {
 		return false
 	case m.specified() || m.recursive:
 		return true
+	case m.macro != nil && slices.ContainsFunc(slices.Collect(spec.Statements(p.Body)), func(s *spec.Statement) bool { return s.Kind == spec.While }):
+		return true // its value in specifications is right only if its loops end
 	case m.implicit:
 		stated := func(class *typ) bool {
 			return len(class.clauses(parse.Invariant))+len(class.clauses(parse.Initially)) > 0
@@ -135,7 +137,8 @@ func (p *program) state(claim *spec.Claim, made *procedure, modular bool) {
 	for _, file := range p.files {
 		names = append(names, filepath.Base(file.Source.Name))
 	}
-	trusts, subjects := []string{"that the only classes are those of " + strings.Join(names, ", ")}, []*spec.Procedure{made.Procedure}
+	var subjects []*spec.Procedure
+	trusts := []string{"that the only classes are those of " + strings.Join(names, ", ")}
 	if p.Integers == Math {
 		trusts = append(trusts, "that integers have no bounds (--integers math)")
 	}
@@ -148,8 +151,6 @@ func (p *program) state(claim *spec.Claim, made *procedure, modular bool) {
 			return
 		case checked && other.Diverges:
 			trusts = append(trusts, "that "+other.Name+" need not end (`diverges true`)")
-		case checked && other.source == nil && other != made:
-			subjects = append(subjects, other.Procedure)
 		case !checked && other.Abstract:
 			trusts = append(trusts, "the contract of "+other.Name+", whose body is not checked")
 		case !checked:
@@ -157,6 +158,9 @@ func (p *program) state(claim *spec.Claim, made *procedure, modular bool) {
 		}
 		if checked {
 			trusts = append(trusts, other.trusts...)
+		}
+		if checked && !other.inline {
+			subjects = append(subjects, other.Procedure)
 		}
 	}
 	for _, m := range p.promises {

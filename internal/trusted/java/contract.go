@@ -149,9 +149,7 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 	}
 	t.objectState(p, m, finally, &after, ends)
 	p.Frame, p.Decreases = t.frameFor(m, cases), t.measureOf(m, args)
-	p.Diverges = len(cases) > 0 && !slices.ContainsFunc(cases, func(b behaviour) bool {
-		return !slices.ContainsFunc(ofKind(b.Clauses, parse.Diverges), func(c *parse.Clause) bool { return c.Exprs[0].Is("true") })
-	})
+	p.Diverges = len(cases) > 0 && !slices.ContainsFunc(cases, func(b behaviour) bool { return !diverges(b.Case) })
 }
 
 func (p *procedure) require(conditions ...spec.Condition) {

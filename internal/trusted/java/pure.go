@@ -40,7 +40,9 @@ func (t *translator) apply(m *method, args []value, at syntax.Span) value {
 	m.macro.body = func(t *translator, args []value) (v value) {
 		err := unsupported(m.Name.Span, "a method in a specification that has neither a body nor an `ensures \\result == …`")
 		byBody := func(loops bool) bool {
-			if inner := t.enter(m, args); m.Body != nil {
+			if inner := t.enter(m, args); m.Body != nil && m.mayDiverge() {
+				err = unsupported(m.Name.Span, "a method in a specification that need not end")
+			} else if m.Body != nil {
 				if t.arithmeticOf(m) == Wrap && m.class.file != t.library {
 					inner.integers = Wrap
 				}
@@ -55,6 +57,14 @@ func (t *translator) apply(m *method, args []value, at syntax.Span) value {
 	}
 	m.macro.measure = func(t *translator, args []value) []*logic.Expr { return termsOf(t.measureOf(m, args)) }
 	return t.expand(m.macro, args)
+}
+
+func (m *method) mayDiverge() bool {
+	return slices.ContainsFunc(m.lineage(), func(m *method) bool { return slices.ContainsFunc(m.Cases, diverges) })
+}
+
+func diverges(c *parse.Case) bool {
+	return slices.ContainsFunc(ofKind(c.Clauses, parse.Diverges), func(c *parse.Clause) bool { return c.Exprs[0].Is("true") })
 }
 
 func termsOf(measure *spec.Measure) []*logic.Expr {
@@ -219,28 +229,38 @@ func (t *translator) evaluateLoop(s *parse.Statement, f flow) value {
 	return round(t)
 }
 
-// useContracts tells each procedure what the contracts of recursive methods say of their values, which takes an
-// induction to see. Only those that are lowered later, and that the method does not call, may rely on that.
+// useContracts tells each procedure what the contracts of recursive methods say of their values,
+// which takes an induction to see. One that the proof of such a contract may rest on is not told.
 func (p *program) useContracts() {
-	for i, made := range p.procedures {
+	type use struct {
+		user, function *procedure
+		known          *spec.Statement
+	}
+	var uses []use
+	for _, made := range p.procedures {
 		m := made.source
-		if m == nil || m.macro == nil || !m.specified() || made.inline || made.Abstract || made.throws || made.Diverges || slices.Contains(p.promises, m) {
+		if m == nil || m.macro == nil || !m.specified() || made.inline || made.Abstract || made.throws || slices.Contains(p.promises, m) {
 			continue
 		}
-		var function []*logic.Symbol
+		var symbols []*logic.Symbol
 		var known *spec.Statement
-		if attempt(func() { function, known = p.contractLemma(made) }) != nil || function == nil {
+		if attempt(func() { symbols, known = p.contractLemma(made) }) != nil || symbols == nil {
 			continue
 		}
-		for _, user := range p.procedures[i+1:] {
-			if user.Abstract || user.source == m || slices.Contains(made.reached(true), user) || !mentions(user.Procedure, function) {
-				continue
+		for _, user := range p.procedures {
+			if !user.Abstract && user.source != m && mentions(user.Procedure, symbols) {
+				uses, user.callees = append(uses, use{user, made, known}), append(user.callees, made)
 			}
-			if slices.ContainsFunc(spec.Written(user.Body), func(v *spec.Var) bool { return v.Framed() && known.Value.Mentions(v.Value) }) {
-				user.Body = append(reminded(user.Body, known), known)
-			}
-			user.Body, user.callees = append([]*spec.Statement{known}, user.Body...), append(user.callees, made)
 		}
+	}
+	for _, u := range uses {
+		if slices.Contains(u.function.reached(true), u.user) {
+			continue
+		}
+		if slices.ContainsFunc(spec.Written(u.user.Body), func(v *spec.Var) bool { return v.Framed() && u.known.Value.Mentions(v.Value) }) {
+			u.user.Body = append(reminded(u.user.Body, u.known), u.known)
+		}
+		u.user.Body = append([]*spec.Statement{u.known}, u.user.Body...)
 	}
 }
 

@@ -87,6 +87,20 @@ class Traps {
     //@ ensures slowly() == \old(x);
     void badOldOfTheCallee() { x = 1; }
 
+    //@ diverges true;
+    static /*@ pure @*/ int climbs(int n) { return n <= 0 || n >= 5 ? n : climbs(n - -4); }
+    //@ ensures climbs(1) == climbs(2);
+    static void openMayNotEnd() {}
+
+    //@ requires n >= 0; ensures badSecond(n) < 0;
+    static /*@ pure @*/ int badFirst(int n) { return n == 0 ? 0 : badFirst(n - 1); }
+    //@ requires n >= 0; ensures \result < 0 && badFirst(n) == 0;
+    static /*@ pure @*/ int badSecond(int n) { return n == 0 ? 0 : badSecond(n - 1); }
+
+    static /*@ pure code_java_math @*/ int size(int n) { return Math.abs(n); }
+    //@ ensures size(n) >= 0;
+    static void badWrapsInTheLibrary(int n) {}
+
     static class Upper {
         private /*@ ensures \result == 1; @*/ int own() { return 1; }
         //@ ensures \result == 1;
