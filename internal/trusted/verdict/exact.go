@@ -43,11 +43,15 @@ func approximated(claim *spec.Claim, formula *logic.Expr) (even, odd string) {
 		e         *logic.Expr
 		even, odd bool
 	}
+	// Every such form holds data, but for a contract whose overrides are left out.
+	overriding := slices.ContainsFunc(claim.Named, func(c *spec.Contract) bool {
+		return slices.ContainsFunc(c.Clauses, func(clause *spec.Clause) bool { return len(clause.Overrides) > 0 })
+	})
 	seen := map[visit]bool{}
 	var walk func(v visit)
 	walk = func(v visit) {
 		e := v.e
-		if seen[v] || !e.Has(logic.Modal) || !e.Has(logic.Data) && claim.Named == nil {
+		if seen[v] || !e.Has(logic.Modal) || !e.Has(logic.Data) && !overriding {
 			return
 		}
 		seen[v] = true
