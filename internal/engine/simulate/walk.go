@@ -39,7 +39,7 @@ func (s *search) play(from script) *walk {
 	const setUp = 10 // what a new monitor costs, in transitions
 	w := &walk{search: s, script: script{constants: from.constants}, now: s.start}
 	for _, n := range s.Networks {
-		s.work += setUp * s.size
+		s.work += setUp*s.size + 2*len(n.Module.Laws) // `exclusive` gives one for each pair of actions
 		f, err := trace.Follow(n, from.constants, w.state())
 		if err != nil || !f.End().Starts(s.Begins) {
 			w.progress = Lost
