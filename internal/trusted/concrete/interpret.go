@@ -138,6 +138,7 @@ func (w *World) loop(f *frame, s *spec.Statement) (jump *spec.Statement) {
 		defer func() { w.loops = w.loops[:len(w.loops)-1] }()
 	}
 	var earlier layer // at the last round whose number is a power of two, so that any cycle is found
+	since := 0 // rounds; a large state is compared seldom, so that a round takes constant time
 	for round, kind := 1, spec.InvariantFirst; ; round, kind = round+1, spec.InvariantKept {
 		for _, c := range s.Invariants {
 			if w.trial.Audits {
@@ -147,11 +148,11 @@ func (w *World) loop(f *frame, s *spec.Statement) (jump *spec.Statement) {
 		if w.compute(s.Value, s.Span) != logic.True {
 			return nil
 		}
-		if earlier != nil && maps.Equal(earlier, w.work) {
+		if since++; earlier != nil && since%(1+len(earlier)/16) == 0 && maps.Equal(earlier, w.work) {
 			w.endless(f, s)
 		}
 		if round >= 8 && round&(round-1) == 0 {
-			earlier = maps.Clone(w.work)
+			earlier, since = maps.Clone(w.work), 0
 		}
 		before := w.measure(s.Decreases)
 		if jump = w.run(f, s.Body); jump != nil {
