@@ -133,6 +133,8 @@ func (r claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
 		if p = procedureOf(r.machine, last.Text); linkNamed(claim.System, name) != nil {
 			p = linkNamed(claim.System, name)
 		}
+	default:
+		fail(e.Span, "a part is named without the composite around it; write `%s.%s.%s`", names[0].Text, names[len(names)-2].Text, last.Text)
 	}
 	switch {
 	case p == nil:
