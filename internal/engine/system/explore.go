@@ -96,7 +96,7 @@ func shared(system *spec.System) (symbols []*logic.Symbol) {
 }
 
 // reachWork is how much of its own work package reach does for a unit of Z3's.
-const reachWork = 10
+const reachWork = 6
 
 // explore has package reach decide what the proof needs of every state. An
 // invariant that it finds goes into the proof, and a run guides the search for one.
