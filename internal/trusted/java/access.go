@@ -132,6 +132,8 @@ func (t *translator) word(e *parse.Expr) value {
 		return value{typ: locsetType, set: locations{{}}}
 	case `\result`, `\count`, `\index`, `\values`, `\exception`:
 		refuse(e.Span, "`%s` has no value here", e.Text)
+	case "result":
+		refuse(e.Span, "`result` is not declared; JML calls the value that is returned `\\result`")
 	}
 	if strings.HasPrefix(e.Text, `\`) {
 		bailout.With(unsupported(e.Span, "JML's `"+e.Text+"`"))

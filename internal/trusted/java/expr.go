@@ -135,6 +135,9 @@ func (t *translator) expr(e *parse.Expr) value {
 	case parse.Binary:
 		return t.binary(e)
 	case parse.Assignment, parse.Postfix:
+		if t.code == nil && e.Kind == parse.Assignment && e.Text == "" {
+			refuse(e.Span, "`=` assigns, which a specification cannot do; write `==` to compare")
+		}
 		return t.inCode(e).assignment(e, true)
 	case parse.Conditional:
 		return t.conditional(e)
