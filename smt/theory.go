@@ -20,8 +20,10 @@ import (
 // An effort is one of several attempts, each with some of the facts.
 type effort uint8
 
-// computing is the effort for calls whose arguments are values.
-const computing effort = 6
+const (
+	everything effort = 6 // has the facts of all before it
+	computing  effort = 7 // for calls whose arguments are values
+)
 
 //go:embed values.smt2
 var theoryText string
@@ -137,13 +139,13 @@ type approach struct {
 // approaches lists what to try, the likeliest first. A query that may take hardly any work gets only the first few.
 func (q *query) approaches(few bool) []approach {
 	all, most := []approach{{0, byPatterns}}, effort(0)
-	if q.computes {
-		all = append(all, approach{computing, byComputing})
-	}
 	for e := effort(1); e < computing && (e == 1 || !few); e++ {
 		if q.efforts&(1<<e) != 0 {
 			all, most = append(all, approach{e, byPatterns}), 1
 		}
+	}
+	if q.computes {
+		all = append(all, approach{computing, byComputing})
 	}
 	if few {
 		return all
@@ -162,6 +164,10 @@ func (s *Session) refute(ctx context.Context, states []State, want want, limits 
 	for _, limit := range limits {
 		var slow []approach
 		for _, p := range plans {
+			if p.effort == everything && limit <= rounds[0] { // which is too little for it
+				slow = append(slow, p)
+				continue
+			}
 			if queries[p.effort] == nil {
 				if queries[p.effort], err = s.prepare(states, wantVerdict, anyModel, nil, window{}, p.effort); err != nil {
 					return Solution{}, err

@@ -63,6 +63,9 @@ func isComputable(e *logic.Expr) bool {
 		return false
 	} else if values.BuiltinOf(e.Symbol()) != "" {
 		args = args[1:]
+		if len(args) == 2 && args[0] == args[1] {
+			return false
+		}
 	}
 	return len(args) > 0 && !slices.ContainsFunc(logic.Symbols(args...), func(s *logic.Symbol) bool { return !values.IsUnspecified(s) })
 }

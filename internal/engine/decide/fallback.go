@@ -43,6 +43,9 @@ func (d *Decider) Settle(ctx context.Context, goal *logic.Expr) Outcome {
 	if goal.Has(logic.Schematic) {
 		return d.search(ctx, goal)
 	}
+	if goal.Has(logic.Compound) { // which the fallback does not know
+		return d.search(ctx, goal)
+	}
 	o := d.searchBesideFallback(ctx, goal)
 	if o.Verdict() != Unknown || ctx.Err() != nil || errors.Is(o.Reason, errDivisor) {
 		return o

@@ -219,7 +219,7 @@ func (p *prover) side(given formulas, goal *logic.Expr, e effort) (int, *gap) {
 	}
 	// Z3 never calls a goal about values false, so small ones are tried.
 	if denial := with(p.decider.Assumed(), with(given, logic.Not(goal))...); e == hard && logic.And(denial...).Has(logic.Compound) {
-		if small, err := finite.Solve(smt.Allowing(p.ctx, 2*work[easy]), p.decider.Solver(), denial); err == nil {
+		if small, err := finite.Solve(smt.Allowing(p.ctx, work[easy]), p.decider.Solver(), denial); err == nil {
 			open.reason, open.values = sequent.ErrSideGoal, slices.Concat(small.States[0].Values, small.Constants)
 		}
 	}
