@@ -87,6 +87,9 @@ func Usable(laws []logic.Law) (usable formulas) {
 func (p *prover) attempt(e effort) *gap {
 	if e == easy && len(p.checks) > 1 { // one question costs less than many
 		enough := work[easy] + workForCheck*smt.Work(len(p.checks))
+		if p.goal.Has(logic.Compound) { // it is asked in several ways, and with this little only in the likeliest
+			enough = work[easy] - 1
+		}
 		step, proved := p.byBounds(nil, p.goal, enough)
 		if !proved {
 			var open *gap

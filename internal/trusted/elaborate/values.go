@@ -101,7 +101,7 @@ func (r valueReader) plain(e *syntax.Expr, value *logic.Expr) *logic.Expr {
 
 // compound elaborates a sequence, a set or a map, or returns nil if e is none.
 func (r valueReader) compound(e *syntax.Expr) *logic.Expr {
-	if v, instance := (memberReader{r.reader}).place(e); v != nil && v.Keyed() {
+	if v, instance := memberReader(r).place(e); v != nil && v.Keyed() {
 		value := r.plain(e, whole(v, instance))
 		if v.Shape == spec.Set && r.system == nil && r.unit != nil {
 			v.Finite = translated(hasSize(value))
