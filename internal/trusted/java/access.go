@@ -47,7 +47,7 @@ func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 		if f := t.findField(e.Text); f != nil && f.Modifiers.Has(parse.Static) {
 			return t.fieldOf(value{}, f, e.Span)
 		} else if f != nil {
-			return t.fieldOf(t.this(f.class, e.Span), f, e.Span)
+			return t.fieldOf(t.owner(f.class, f.Modifiers, e.Span), f, e.Span)
 		}
 		return fixed(t.word(e))
 	case parse.Index:
@@ -152,6 +152,14 @@ func (t *translator) this(class *typ, at syntax.Span) value {
 	return this.value
 }
 
+// owner is [translator.this] for a member that is named alone. An inner class does not inherit a private one, even from the class around it.
+func (t *translator) owner(class *typ, member parse.Modifiers, at syntax.Span) value {
+	if member.Has(parse.Private) && class != t.class && t.class.outer != nil && !t.class.decl.Modifiers.Has(parse.Static) {
+		bailout.With(unsupported(at, "a member of the enclosing object"))
+	}
+	return t.this(class, at)
+}
+
 // scopes returns the classes whose members have a simple name here: those around this place, and those of the static imports.
 func (t *translator) scopes(name string) (classes []*typ) {
 	for c := t.class; c != nil; c = c.outer {
@@ -199,6 +207,8 @@ func (t *translator) className(e *parse.Expr) *typ {
 func (t *translator) fieldOf(object value, f *field, at syntax.Span) place {
 	if f.Modifiers.Has(parse.Volatile) {
 		bailout.With(unsupported(at, "threads (`volatile`)"))
+	} else if f.hidesReal() {
+		bailout.With(unsupported(f.Name.Span, "a field of JML that hides one of Java"))
 	}
 	if f.Modifiers.Has(parse.Static) {
 		object = value{}
@@ -207,10 +217,12 @@ func (t *translator) fieldOf(object value, f *field, at syntax.Span) place {
 	return place{binding: b, field: f, object: object, span: at}
 }
 
-// constantOf returns the value of a final field that the compiler knows, or nil.
+// constantOf returns the value of a final field that the compiler knows, or that no code can read before it is set; else nil.
 func (p *program) constantOf(f *field) *value {
-	if f.state == waiting && f.Modifiers.Has(parse.Final) && f.Value != nil && (f.Modifiers.Has(parse.Static) || !f.Value.Any(effect)) {
-		f.state = underway
+	if f.state == waiting && f.Modifiers.Has(parse.Final) && f.Value != nil {
+		if f.state = underway; f.Value.Any(effect) && !p.setFirst(f) {
+			return nil
+		}
 		attempt(func() {
 			t := (&translator{program: p}).in(f.class, nil)
 			if p.Integers != Math {
@@ -222,6 +234,20 @@ func (p *program) constantOf(f *field) *value {
 		})
 	}
 	return f.constant
+}
+
+// setFirst reports whether a field is static, and the initialisers before its own cannot read it.
+func (p *program) setFirst(f *field) bool {
+	for _, s := range f.class.decl.Statics {
+		if s.Kind == parse.Block {
+			break
+		} else if earlier := f.class.field(s.Expr.Args[0].Text); earlier == f {
+			return true
+		} else if earlier.Value.Any(func(e *parse.Expr) bool { return effect(e) || e.Kind == parse.Select }) && p.constantOf(earlier) == nil {
+			break
+		}
+	}
+	return false
 }
 
 func settled(term *logic.Expr) bool {

@@ -37,7 +37,7 @@ func (t *translator) call(e *parse.Expr) value {
 	m, args := t.overload(class, name.Text, args, e)
 	if !m.static() {
 		if receiver.term == nil {
-			receiver = t.this(m.class, name.Span)
+			receiver = t.owner(m.class, m.Modifiers, name.Span)
 		}
 		t.mustExist(receiver.term, name.Span)
 		args = append([]value{receiver}, args...)
@@ -89,9 +89,10 @@ func (t *translator) overload(class *typ, name string, args []value, e *parse.Ex
 		})
 	}
 	candidates := class.candidates(name)
-	if t.code != nil { // JML may call a private method
+	if t.code != nil { // JML may call a private method, and only JML a model method
 		candidates = slices.DeleteFunc(candidates, func(m *method) bool {
-			return m.Modifiers.Has(parse.Private) && m.class.outermost() != t.class.outermost()
+			return m.Modifiers.Has(parse.Private) && m.class.outermost() != t.class.outermost() ||
+				m.Modifiers.Has(parse.Model) && m.class.file != t.library && t.into.Method.Kind != spec.Model
 		})
 	}
 	var best *method
@@ -158,6 +159,7 @@ func (t *translator) dispatch(m *method, args []value, at syntax.Span) value {
 	if !m.virtual() {
 		return t.invoke(m, args, false, at)
 	}
+	t.mustKnowOverrides(args[0].typ, m.Name.Text, at)
 	return byClass(t, args[0], at, func(class *typ) *method { return class.implementation(m) }, func(target *method) value {
 		return t.convert(t.invoke(bailout.Must(target, target.refusal()), args, false, at), m.result, at)
 	})
@@ -210,7 +212,10 @@ func (t *translator) callee(m *method, bySuper bool) *procedure {
 
 func (t *translator) emitCall(callee *procedure, args []value, at syntax.Span) value {
 	s, result := &spec.Statement{Kind: spec.Call, Span: at, Callee: callee.Procedure}, value{typ: voidType}
-	for _, arg := range args {
+	for i, arg := range args {
+		if t.integers != t.Integers && t.integers == Math && arg.typ.numeric() && callee.Params[i].Typed != nil { // a model method calls one of Java
+			t.check(spec.NoOverflow, arg.typ.inRange(arg.term), at)
+		}
 		s.Args = append(s.Args, spec.Argument{Value: t.term(arg)})
 	}
 	if callee.Result != nil {

@@ -26,7 +26,7 @@ func (p *program) lowerSubjects() {
 				subjects = append(subjects, dependencies[len(dependencies)-1].procedure)
 			}
 		}
-		if class.file != file {
+		if class.file != file || class.decl.Local {
 			continue
 		}
 		if p.work = 0; len(class.decl.Fields)+len(class.decl.Statics) > 0 {
@@ -83,10 +83,10 @@ func (p *procedure) needsClaim() bool {
 	case m.macro != nil && slices.ContainsFunc(slices.Collect(spec.Statements(p.Body)), func(s *spec.Statement) bool { return s.Kind == spec.While }):
 		return true // its value in specifications is right only if its loops end
 	case m.implicit:
-		stated := func(class *typ) bool {
-			return len(class.clauses(parse.Invariant))+len(class.clauses(parse.Initially)) > 0
+		states := func(kind parse.ClauseKind) bool {
+			return len(m.class.Fields) > 0 && slices.ContainsFunc(m.class.supers, func(class *typ) bool { return len(class.clauses(kind)) > 0 })
 		}
-		return !m.called && !m.class.abstract() && len(m.class.Fields) > 0 && slices.ContainsFunc(m.class.supers, stated)
+		return !m.class.abstract() && (states(parse.Initially) || !m.called && (states(parse.Invariant) || computes(m.class.decl.Setup)))
 	}
 	return !m.Modifiers.Has(parse.Model) && !(m.called && m.Modifiers.Has(parse.Private))
 }
@@ -109,6 +109,8 @@ func (p *program) obstacle(made *procedure) error {
 	for _, other := range made.reached(true) {
 		if other.joins.Source != nil && p.readsText {
 			return unsupported(other.joins, "joining strings in a program that also looks into strings")
+		} else if len(other.asserts) > 0 && (other == made || other.inline) {
+			return unsupported(other.asserts[0].Span, "an `assert` that changes a variable")
 		} else if other.inline && !other.Inline {
 			return syntax.Errorf(other.Span, "`%s` is part of a recursion, so it needs a contract", other.Name)
 		}

@@ -21,6 +21,19 @@ type field struct {
 	represents map[*parse.Clause]*macro
 }
 
+// hidesReal reports whether f is JML's, and its name means another field to the compiler.
+func (f *field) hidesReal() bool {
+	ofJML := func(f *field) bool { return f.Modifiers.Has(parse.Ghost | parse.Model) }
+	for c := f.class; c != nil && ofJML(f); c = c.outer {
+		for _, super := range c.supers {
+			if other := super.field(f.Name.Text); other != nil && !ofJML(other) && (other.class == c || !other.Modifiers.Has(parse.Private)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // A method is a method or a constructor.
 type method struct {
 	*parse.Method

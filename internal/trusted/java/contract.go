@@ -109,9 +109,8 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 	m.class.mustBeUnderstood()
 	if m.Modifiers.Has(parse.Synchronized) {
 		bailout.With(unsupported(m.Name.Span, "threads (`synchronized`)"))
-	} else if m.Modifiers.Has(parse.OtherMath) {
-		bailout.With(unsupported(m.Name.Span, "a modifier that selects the arithmetic"))
 	}
+	mustBeSupported(m.Modifiers, m.Name.Span)
 	after, finally := *t, args
 	if after.hasOld = true; m.constructor() {
 		finally = append([]value{{term: p.Result.At(), typ: m.class}}, args[1:]...)
@@ -226,6 +225,11 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 	if owner != nil {
 		held = slices.Concat(t.clausesFor(*owner, classes, parse.Invariant), around.beneath(*owner), held)
 		p.ensure(logic.True, after.clausesFor(*owner, classes, parse.Constraint)...)
+	}
+	for _, c := range m.class.clauses(parse.Constraint) {
+		if owner == nil && c.Modifiers.Has(parse.Static) {
+			p.ensure(logic.True, after.in(m.class, nil).condition(c))
+		}
 	}
 	p.require(append(held, around.everywhere()...)...)
 	p.ensure(logic.True, held...)

@@ -19,6 +19,7 @@ func (p *program) inferFrames() {
 				s.Frame = p.frameOfWrites(s.Body, made.Body, inferred)
 			}
 		}
+		made.asserts = slices.DeleteFunc(made.asserts, func(s *spec.Statement) bool { return p.frameOfWrites(s.Body, s.Body, inferred).Assignable == nil })
 		if made.Inline {
 			inferred[made.Procedure] = p.frameOfWrites(made.Body, made.Body, inferred)
 		} else if !made.Framed {

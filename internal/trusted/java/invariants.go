@@ -62,8 +62,14 @@ func (c *typ) mustBeUnderstood() {
 			refuseIf(!fits, clause.Span, "this does not fit a model field of `%s`", c.Name)
 		}
 	}
-	if c.decl.Modifiers.Has(parse.OtherMath) {
-		bailout.With(unsupported(c.decl.Name.Span, "a modifier that selects the arithmetic"))
+	mustBeSupported(c.decl.Modifiers, c.decl.Name.Span)
+}
+
+func mustBeSupported(modifiers parse.Modifiers, at syntax.Span) {
+	if modifiers.Has(parse.OtherMath) {
+		bailout.With(unsupported(at, "a modifier that selects the arithmetic"))
+	} else if modifiers.Has(parse.Annotated) {
+		bailout.With(unsupported(at, "a clause in an annotation; write it in a JML comment"))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -67,6 +68,7 @@ type program struct {
 	literals       map[string]*spec.Var
 	loops          map[syntax.Span]*macro // in methods that specifications call
 	needs          map[*parse.File][]*parse.File
+	outside        []neighbour
 
 	procedures []*procedure // in the order in which they were finished
 	subjects   []*procedure // of the first file
@@ -105,6 +107,9 @@ func (l Loader) lower(source *syntax.Source) (*program, error) {
 	file, err := parse.Source(source)
 	if err != nil {
 		return nil, err
+	}
+	if separate, err := l.Read(strings.TrimSuffix(source.Name, filepath.Ext(source.Name)) + ".jml"); err == nil {
+		return nil, unsupported(syntax.Span{Source: separate}, "a specification in a .jml file; move it into the .java file")
 	}
 	p := &program{
 		Loader: l, heap: spec.NewHeap(), library: library(),

@@ -29,7 +29,8 @@ type procedure struct {
 	throws          bool
 	callees         []*procedure
 	trusts          []string
-	joins           syntax.Span // where it joins strings
+	joins           syntax.Span       // where it joins strings
+	asserts         []*spec.Statement // each `assert` of Java; in the end only those that change the heap, which the JVM may or may not run
 }
 
 func (p *program) newProcedure(name string, at syntax.Span, class *typ) *procedure {
@@ -61,6 +62,7 @@ func (p *program) procedure(m *method, v variant) *procedure {
 		made.contractRefusal = attempt(func() {
 			if args = t.signature(made, m); v.inline {
 				made.require(precondition(t.casesOf(m, args))...)
+				made.Framed = m.has(parse.Pure) && !m.constructor()
 			} else {
 				t.specification().contract(made, m, args)
 			}
@@ -193,18 +195,20 @@ func (t *translator) grant(p *procedure, m *method) {
 }
 
 // initialiser returns the procedure that shows that a class's static initialisers establish its static invariants, or nil if it has neither.
+// They may run in the middle of any method, so they may write only the class's own fields, and new objects.
 func (p *program) initialiser(class *typ) *procedure {
 	made := p.newProcedure(class.Name+".static", class.decl.Name.Span, class)
 	made.normal, made.refusal = true, class.refusal
+	made.Frame = p.frame(func(v *spec.Var) *logic.Expr { return logic.Truth(!v.Keyed() && v.Field.Class == &class.Type) })
 	t := (&translator{program: p}).in(class, nil)
 	statements := slices.DeleteFunc(slices.Clone(class.decl.Statics), func(s *parse.Statement) bool {
-		return s.Kind != parse.Block && p.constantOf(class.field(s.Expr.Args[0].Text)) != nil
+		return s.Kind != parse.Block && !s.Expr.Args[1].Any(effect) && p.constantOf(class.field(s.Expr.Args[0].Text)) != nil
 	})
 	if made.refusal == nil {
 		made.refusal = attempt(func() {
 			made.ensure(logic.True, t.invariants()...)
 			for _, other := range p.classes {
-				if other != class && (len(other.decl.Statics) > 0 || len(other.fields) > 0) && !other.file.Words[class.decl.Name.Text] {
+				if other != class && (len(other.decl.Statics) > 0 || len(other.fields) > 0) && !p.namedFrom(other.file)[class.file] {
 					made.require(t.in(other, nil).invariants()...)
 				}
 			}
@@ -219,11 +223,17 @@ func (p *program) initialiser(class *typ) *procedure {
 			made.Body = t.out
 		})
 	}
-	computes := slices.ContainsFunc(statements, func(s *parse.Statement) bool { return s.Kind == parse.Block || s.Expr.Args[1].Kind != parse.Number })
 	stated := slices.ContainsFunc(class.clauses(parse.Invariant), func(c *parse.Clause) bool { return c.Modifiers.Has(parse.Static) })
-	if !stated && !computes && made.Ensures == nil {
+	if !stated && !computes(statements) && made.Ensures == nil {
 		return nil
 	}
 	p.procedures = append(p.procedures, made)
 	return made
+}
+
+// computes reports whether initialisers do more than assign literals and names.
+func computes(initialisers []*parse.Statement) bool {
+	return slices.ContainsFunc(initialisers, func(s *parse.Statement) bool {
+		return s.Kind == parse.Block || !slices.Contains([]parse.ExprKind{parse.Number, parse.String, parse.Name}, s.Expr.Args[1].Kind)
+	})
 }

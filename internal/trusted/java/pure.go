@@ -157,6 +157,7 @@ func (t *translator) evaluate(body []*parse.Statement, f flow) value {
 			return t.evaluateLoop(s, rest)
 		case s.Kind == parse.Declare:
 			for _, v := range s.Vars {
+				refuseIf(v.Modifiers.Has(parse.Ghost) && (t.findField(v.Name.Text) != nil || t.names[v.Name.Text].typ != nil), v.Name.Span, "this ghost hides a variable")
 				of := t.typ(v.Type)
 				if t.bind(v.Name.Text, valueOf(of.initial(), of)); v.Value != nil {
 					t.bind(v.Name.Text, t.as(v.Value, of))

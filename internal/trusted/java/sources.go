@@ -19,6 +19,7 @@ func IsSource(path string) bool { return strings.EqualFold(filepath.Ext(path), "
 type neighbour struct {
 	path              string // absolute
 	declares, extends []string
+	overrides         []string // the methods of Object that it seems to declare
 	parse             func() (*parse.File, error)
 }
 
@@ -29,6 +30,10 @@ func (n *neighbour) skim(text string) {
 		for i, word := range words {
 			if slices.Contains([]string{"class", "interface", "enum", "record"}, word) {
 				n.declares = append(n.declares, words[i+1:min(i+2, len(words))]...)
+			} else if word == "new" && strings.HasSuffix(strings.TrimSpace(head), ")") { // an anonymous class
+				n.extends = append(n.extends, words[i+1:]...)
+			} else if i > 0 && slices.Contains([]string{"boolean equals", "String toString", "int hashCode"}, words[i-1]+" "+word) {
+				n.overrides = append(n.overrides, word)
 			}
 		}
 		if i := slices.IndexFunc(words, func(word string) bool { return word == "extends" || word == "implements" }); i >= 0 {
@@ -129,7 +134,15 @@ func (p *program) gather(first *parse.File) error {
 			}
 		}
 	}
+	p.outside = slices.DeleteFunc(slices.Clone(others), func(n neighbour) bool { return taken[n.path] != nil })
 	return nil
+}
+
+// mustKnowOverrides refuses a call on any Object if a file outside the program overrides the method: its code may pass such an object in.
+func (p *program) mustKnowOverrides(receiver *typ, name string, at syntax.Span) {
+	for _, n := range p.outside {
+		refuseIf(receiver == p.object && slices.Contains(n.overrides, name), at, "this may call the `%s` of %s, which is not among the files that this one names", name, filepath.Base(n.path))
+	}
 }
 
 func topLevel(file *parse.File) []*parse.Class {
@@ -139,10 +152,21 @@ func topLevel(file *parse.File) []*parse.Class {
 // worldOf returns the files of the program of which a file is the first. What a contract leaves
 // implicit may depend on those alone, so that it is the same where it is proved and where it is used.
 func (p *program) worldOf(file *parse.File) map[*parse.File]bool {
+	return p.reachable(file, func(_, _ *parse.File) bool { return true })
+}
+
+// namedFrom returns a file and those that it leads to by the names of their classes. Only their static initialisers can run within its own.
+func (p *program) namedFrom(file *parse.File) map[*parse.File]bool {
+	return p.reachable(file, func(from, to *parse.File) bool {
+		return slices.ContainsFunc(to.Classes, func(c *parse.Class) bool { return from.Words[c.Name.Text] })
+	})
+}
+
+func (p *program) reachable(file *parse.File, follows func(from, to *parse.File) bool) map[*parse.File]bool {
 	world := map[*parse.File]bool{file: true}
 	for pending := []*parse.File{file}; len(pending) > 0; pending = pending[1:] {
 		for _, other := range p.needs[pending[0]] {
-			if !world[other] {
+			if !world[other] && follows(pending[0], other) {
 				world[other], pending = true, append(pending, other)
 			}
 		}

@@ -71,7 +71,9 @@ func (t *translator) statement(s *parse.Statement, labels ...string) {
 		if s.Expr.Any((*parse.Expr).Assigns) {
 			bailout.With(unsupported(s.Span, "an `assert` that changes a variable"))
 		}
-		t.check(spec.Asserted, t.formula(s.Expr), s.Span)
+		test := t.collect(func() { t.check(spec.Asserted, t.formula(s.Expr), s.Span) })
+		t.emit(test...)
+		t.into.asserts = append(t.into.asserts, &spec.Statement{Span: s.Span, Body: test})
 	case parse.Assert:
 		t.check(spec.Asserted, t.specification().formula(s.Expr), s.Span)
 	case parse.Assume:
@@ -88,6 +90,8 @@ func (t *translator) declare(v *parse.Variable, of *typ) *spec.Var {
 	if of.sort == nil || of == nullType {
 		refuse(v.Name.Span, "a variable cannot be of type %s", of.Name)
 	}
+	hidden, known := t.names[v.Name.Text]
+	refuseIf(known && v.Modifiers.Has(parse.Ghost) && !hidden.ghost, v.Name.Span, "this ghost hides a variable")
 	local := t.variable(v.Name.Text, of)
 	t.names[v.Name.Text] = binding{value: value{typ: of}, variable: local, ghost: v.Modifiers.Has(parse.Ghost)}
 	return local

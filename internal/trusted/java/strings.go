@@ -32,12 +32,16 @@ func (p *program) literal(text []uint16) *spec.Var {
 func (t *translator) join(a, b value, at syntax.Span) value {
 	spelt := func(v value) *[]uint16 {
 		switch {
+		case v.typ == t.string:
+			return v.text
+		case v.term == logic.True || v.term == logic.Never:
+			return new(utf16.Encode([]rune(fmt.Sprint(v.term == logic.True))))
 		case v.typ == charType && constant(v.term) != nil:
 			return &[]uint16{uint16(constant(v.term).Int64())}
 		case v.typ.numeric() && constant(v.term) != nil:
 			return new(utf16.Encode([]rune(constant(v.term).String())))
 		}
-		return v.text
+		return nil
 	}
 	if first, second := spelt(a), spelt(b); first != nil && second != nil {
 		return value{typ: t.string, text: new(slices.Concat(*first, *second))}
@@ -53,6 +57,8 @@ func (t *translator) join(a, b value, at syntax.Span) value {
 
 // shown refuses a value whose conversion to a string would run code of the program.
 func (t *translator) shown(v value, at syntax.Span) {
+	t.mustKnowOverrides(v.typ, "toString", at)
+	t.mustKnowOverrides(v.typ, "hashCode", at)
 	for _, class := range v.typ.objects {
 		for _, super := range class.supers {
 			if slices.ContainsFunc(super.methods, func(m *method) bool { return m.Name.Text == "toString" || m.Name.Text == "hashCode" }) {

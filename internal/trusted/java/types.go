@@ -200,8 +200,14 @@ func (p *program) arrayOf(element *typ) *typ {
 	return t
 }
 
+// mayBeLambda reports whether a lambda in the program may be of a type.
+func (p *program) mayBeLambda(t *typ) bool {
+	open := slices.DeleteFunc(slices.Clone(t.decl.Methods), func(m *parse.Method) bool { return m.Body != nil || m.Modifiers.Has(parse.Model) })
+	return t.decl.Interface && len(open) <= 1 && slices.ContainsFunc(p.files, func(file *parse.File) bool { return file.Lambdas })
+}
+
 // closeWorld lists the classes that each type's objects may have. An abstract type
-// that no class implements stands for a class that is not known.
+// that no class implements, or that a lambda may, stands for a class that is not known.
 func (p *program) closeWorld() {
 	for i := 0; i < len(p.types); i++ { // where an array of a class may be, so may one of a subclass
 		for _, sub := range p.types {
@@ -212,7 +218,7 @@ func (p *program) closeWorld() {
 	}
 	for i, t := range p.types {
 		t.Number = i + 1
-		if t.abstract() && (t.file == p.library || slices.ContainsFunc(p.types, func(sub *typ) bool { return sub != t && sub.within(t) })) {
+		if t.abstract() && !p.mayBeLambda(t) && (t.file == p.library || slices.ContainsFunc(p.types, func(sub *typ) bool { return sub != t && sub.within(t) })) {
 			continue
 		}
 		p.heap.Classes = append(p.heap.Classes, &t.Type)

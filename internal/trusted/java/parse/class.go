@@ -69,15 +69,30 @@ func (p *parser) class(outer *Class, modifiers Modifiers) {
 			p.skip()
 		}
 	}
+	p.members(c)
+}
+
+func (p *parser) members(c *Class) {
 	for !p.accept("}") {
 		p.tolerantly(c)
 	}
 }
 
+// local reads a class that is declared in code, and refuses it as what it is, which it returns.
+func (p *parser) local(what string, read func()) string {
+	inside, inModel, first := p.inside, p.inModel, len(p.Classes)
+	read()
+	for _, c := range p.Classes[first:] {
+		c.Local, c.Refusal = true, &Refusal{c.Name.Span, what}
+	}
+	p.inside, p.inModel = inside, inModel
+	return what
+}
+
 // tolerantly reads a member. If its JML cannot be read, it reads the member without that and refuses it, so that the others are checked.
 // It refuses the whole class if the JML may be about more than one method.
 func (p *parser) tolerantly(c *Class) {
-	first, before := p.at, *c
+	first, before, classes := p.at, *c, p.Classes
 	var refusal *Refusal
 	for ofClass := false; ; {
 		err := func() (err error) {
@@ -112,7 +127,7 @@ func (p *parser) tolerantly(c *Class) {
 			ofClass = ofClass || from == first && (p.atClassClause() || p.is("ghost", "model"))
 		}
 		refusal = cmp.Or(refusal, &Refusal{mistake.Span, "this JML as it is written: " + mistake.Message})
-		p.tokens, p.at, *c = slices.Delete(p.tokens, from, to), first, before
+		p.tokens, p.at, *c, p.Classes = slices.Delete(p.tokens, from, to), first, before, classes
 		if p.is("}") {
 			c.Refusal = refusal
 			return

@@ -3,7 +3,10 @@ package parse
 import (
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/clprove/clprove/syntax"
 )
 
 // precedence orders the binary operators from the loosest.
@@ -26,6 +29,7 @@ func (p *parser) expr() *Expr {
 	defer p.nest()()
 	first := p.at
 	if p.atLambda() {
+		p.Lambdas = true
 		p.skip()
 		if p.expect("->"); p.is("{") {
 			p.skip()
@@ -35,6 +39,9 @@ func (p *parser) expr() *Expr {
 		return p.node(first, Refused, "a lambda")
 	}
 	e := p.binary(0)
+	if p.is("?") || p.is(assignments...) {
+		p.continues()
+	}
 	switch {
 	case p.accept("?"):
 		then := p.expr()
@@ -45,6 +52,13 @@ func (p *parser) expr() *Expr {
 		return p.node(first, Assignment, op, e, p.expr())
 	}
 	return e
+}
+
+// continues refuses an expression that goes on here across the edge of a JML comment. The compiler sees only its part in Java.
+func (p *parser) continues() {
+	if p.peek().jml != p.token(p.at-1).jml {
+		fail(p.since(p.at), "an expression is all in Java or all in JML; a `;` may be missing before this")
+	}
 }
 
 func (p *parser) atLambda() bool {
@@ -64,6 +78,7 @@ func (p *parser) binary(level int) *Expr {
 	e := p.unary()
 	var compared *Expr // the right side of the comparison that e ends in
 	for precedence[p.peek().text] > level {
+		p.continues()
 		op := p.next()
 		if op.text == "instanceof" {
 			t := p.typ()
@@ -97,6 +112,9 @@ func (p *parser) one(at int) *Expr {
 func (p *parser) unary() *Expr {
 	defer p.nest()()
 	first, t := p.at, p.peek()
+	if before := p.token(first - 1); t.jml != before.jml && (t.jml || before.kind == operator && !strings.Contains(";)]}", before.text)) {
+		p.continues()
+	}
 	switch {
 	case p.accept("++", "--"):
 		return p.node(first, Assignment, t.text[:1], p.unary(), p.one(first))
@@ -129,6 +147,9 @@ func (p *parser) atCast() bool {
 func (p *parser) postfix() *Expr {
 	first := p.at
 	for e := p.primary(); ; {
+		if p.is("(", ".", "[", "++", "--") {
+			p.continues()
+		}
 		switch t := p.peek(); {
 		case p.is("(") && (e.Kind == Name || e.Kind == Select):
 			e = p.node(first, Call, "", append([]*Expr{e}, p.arguments()...)...)
@@ -149,6 +170,7 @@ func (p *parser) postfix() *Expr {
 		case p.accept("++", "--"):
 			e = p.node(first, Postfix, t.text[:1], e, p.one(first))
 		case p.accept("::"):
+			p.Lambdas = true
 			p.next()
 			e = p.node(first, Refused, "a method reference")
 		default:
@@ -246,8 +268,12 @@ func (p *parser) primary() *Expr {
 			if args := p.arguments(); !p.is("{") {
 				return typed(New, of, args...)
 			}
-			p.skip()
-			return p.node(first, Refused, "an anonymous class")
+			return p.node(first, Refused, p.local("an anonymous class", func() {
+				c := &Class{Name: syntax.Ident{Text: strconv.Itoa(len(p.Classes)), Span: of.Span}, Outer: p.inside, Extends: of}
+				p.Classes = append(p.Classes, c)
+				p.expect("{")
+				p.members(c)
+			}))
 		}
 		var lengths []*Expr
 		for len(lengths) == 0 || p.is("[") && p.token(p.at+1).text != "]" {

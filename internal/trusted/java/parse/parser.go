@@ -212,14 +212,19 @@ var (
 		"code_java_math": JavaMath, "code_bigint_math": OtherMath, "spec_java_math": OtherMath, "spec_safe_math": OtherMath,
 		"function": Pure, "heap_free": Pure,
 	}
-	annotations = map[string]Modifiers{"Pure": Pure, "Helper": Helper, "Nullable": Nullable, "NonNull": NonNull, "NullableByDefault": Nullable}
+	annotations = map[string]Modifiers{
+		"Pure": Pure, "Helper": Helper, "Nullable": Nullable, "NonNull": NonNull, "NullableByDefault": Nullable,
+		"Requires": Annotated, "Ensures": Annotated, "Invariant": Annotated, "Assignable": Annotated, "Signals": Annotated, "SpecCase": Annotated, "Also": Annotated,
+	}
 )
 
 func (p *parser) modifiers() (all Modifiers) {
-	for {
+	for unseen := Modifiers(0); ; { // by the compiler
 		t, following := p.peek(), p.token(p.at+1).text
 		if m, ok := javaModifiers[t.text]; ok && following != "(" && following != ":" && following != "->" {
-			all, p.at = all|m, p.at+1
+			if all, p.at = all|m, p.at+1; t.jml {
+				unseen |= m & Final
+			}
 		} else if m, ok := jmlModifiers[t.text]; ok && t.jml && following != "(" {
 			all, p.at = all|m, p.at+1
 		} else if t.text == "@" && following != "interface" {
@@ -228,8 +233,10 @@ func (p *parser) modifiers() (all Modifiers) {
 			if all |= annotations[name[strings.LastIndexByte(name, '.')+1:]]; p.is("(") {
 				p.skip()
 			}
-		} else {
+		} else if all.Has(Ghost | Model) {
 			return all
+		} else {
+			return all &^ unseen
 		}
 	}
 }

@@ -89,10 +89,8 @@ func (p *parser) statement() *Statement {
 	default:
 		modifiers := p.modifiers()
 		if p.atClass() {
-			for s.Text, s.Span = "a local class", p.since(p.at); !p.is("{"); {
-				p.skip()
-			}
-			p.skip()
+			s.Span = p.since(p.at)
+			s.Text = p.local("a local class", func() { p.class(p.inside, modifiers) })
 			return s
 		}
 		s = p.simple(modifiers)

@@ -16,6 +16,7 @@ type File struct {
 	Imports  []string        // as written, without `static`
 	Classes  []*Class        // each before those that are nested in it
 	Words    map[string]bool // all that occur in it, outside of plain comments; those in JML also with an @ before them
+	Lambdas  bool            // it has one, or a method reference
 	Warnings syntax.ErrorList
 }
 
@@ -50,6 +51,7 @@ const (
 	NoState
 	JavaMath  // its code may wrap around
 	OtherMath // it selects an arithmetic that is not supported
+	Annotated // it has a clause in an annotation, which is not supported
 )
 
 // Has reports whether any of some modifiers is in m.
@@ -60,6 +62,7 @@ type Class struct {
 	Name       syntax.Ident
 	Modifiers  Modifiers
 	Interface  bool
+	Local      bool // it is declared in code, perhaps without a name. It is refused, and matters only for what it overrides
 	Outer      *Class
 	Extends    *Type
 	Implements []*Type
