@@ -142,7 +142,7 @@ func (w *world) field(v *spec.Var, objects int, shape *concrete.Run) *table {
 			var value *logic.Expr
 			if exists = w.ground(exists); exists == logic.Never {
 				return
-			} else if shape != nil && refers(v) {
+			} else if shape != nil && refers(v) && (!w.loose || slices.Contains(v.Type.Classes, concrete.ClassOf(h, shape.Objects[o-1]))) {
 				value = referent(shape.Objects[o-1].Entries, v, keys[1:])
 			} else if value = w.anyValue(v.Value); v.Value.Sort.Key == nil {
 				w.facts = append(w.facts, logic.Or(exists, logic.Equal(value, t.other)))

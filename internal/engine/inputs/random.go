@@ -41,39 +41,6 @@ func (s *search) test(p *spec.Procedure, round int) {
 	}
 }
 
-// mostShapes bounds the questions of [search.shapes].
-const mostShapes = 12
-
-// shapes asks Z3 about a few random heaps, whose numbers and ghost values are left open. With
-// the references known, a recursive definition unfolds only along them.
-func (s *search) shapes(p *spec.Procedure) {
-	g, seen := &generator{Rand: rand.New(rand.NewPCG(2, 1)), procedure: p}, map[string]bool{}
-	for tries, asked := 0, 0; p.Heap != nil && tries < mostTries/3 && asked < mostShapes && s.Run == nil && s.ctx.Err() == nil; tries++ {
-		g.size = 1 + min(tries/6, 2)
-		shape, longest, key := g.call(-1), small.entries, ""
-		for _, o := range shape.Objects {
-			longest, key = max(longest, o.Length), key+o.Class+strconv.Itoa(o.Length)
-		}
-		for _, slot := range slots(p, shape) {
-			if slot.refers {
-				key += " " + slot.Value
-			}
-		}
-		objects := len(shape.Objects) - len(p.Heap.Literals())
-		if seen[key] || objects > mostObjects {
-			continue
-		}
-		seen[key] = true
-		entries := max(longest, min(objects, larger.entries))
-		w, outcome := s.solve(p, bound{2, entries, entries + 1, entries + 1}, mode{shape: shape})
-		if outcome == tooHard {
-			return
-		} else if w.asked {
-			asked++
-		}
-	}
-}
-
 // longestAsked bounds the arrays that are made as long as a precondition may ask.
 const longestAsked = 256
 
@@ -249,6 +216,9 @@ func (g *generator) reference(t *spec.Type, depth int) int {
 		return 0 // which ends a list or a tree
 	}
 	class, at := t.Classes[g.IntN(len(t.Classes))], len(g.run.Objects)
+	if slices.Contains(t.Classes, t) && len(t.Classes) > 4 && !g.oneIn(4) { // as for Object
+		class = t
+	}
 	if literals := len(g.procedure.Heap.Literals()); class.IsString() && literals > 0 && g.oneIn(2) {
 		g.run.Objects = append(g.run.Objects, g.run.Objects[g.IntN(literals)])
 		return at + 1

@@ -39,6 +39,9 @@ func (s *search) shrunk(p *spec.Procedure, story *concrete.Story, trial concrete
 			if story.Run.Answers == nil && accepts(func(run *concrete.Run) { remove(p, run, o) }) {
 				continue
 			}
+			if plainest := p.Heap.Classes[0].Name; pass == 0 && story.Run.Objects[o-1].Class != plainest {
+				accepts(func(run *concrete.Run) { run.Objects[o-1] = concrete.Object{Class: plainest} })
+			}
 			for i := min(story.Run.Objects[o-1].Length, 2*mostObjects) - 1; i >= 0 && story.Run.Objects[o-1].Length <= 2*mostObjects; i-- {
 				accepts(func(run *concrete.Run) { shorten(&run.Objects[o-1], i) })
 			}

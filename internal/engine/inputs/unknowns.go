@@ -21,6 +21,7 @@ type mode struct {
 	long     bool          // an array may be of any length, with 0 or null past its first entries
 	abstract bool          // loops go by their invariants, and calls by their contracts
 	shape    *concrete.Run // gives the objects their classes, lengths and references; or nil
+	loose    bool          // of the fields, the shape gives only those that link objects of one class
 }
 
 // A world is a problem within bounds, in which all that is not known is a constant without arguments.
