@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/clprove/clprove"
 	"github.com/clprove/clprove/internal/format/junit"
@@ -14,7 +15,7 @@ import (
 )
 
 func check(t *testing.T, file *clprove.File) []clprove.Result {
-	results, err := clprove.Check(t.Context(), []*clprove.File{file}, clprove.Options{})
+	results, err := clprove.Check(t.Context(), []*clprove.File{file}, clprove.Options{Timeout: 20 * time.Second})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -138,7 +138,7 @@ func (w *World) loop(f *frame, s *spec.Statement) (jump *spec.Statement) {
 		defer func() { w.loops = w.loops[:len(w.loops)-1] }()
 	}
 	var earlier layer // at the last round whose number is a power of two, so that any cycle is found
-	since := 0 // rounds; a large state is compared seldom, so that a round takes constant time
+	since := 0        // rounds; a large state is compared seldom, so that a round takes constant time
 	for round, kind := 1, spec.InvariantFirst; ; round, kind = round+1, spec.InvariantKept {
 		for _, c := range s.Invariants {
 			if w.trial.Audits {
