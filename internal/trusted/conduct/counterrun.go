@@ -99,6 +99,16 @@ func (e *Entailment) isInitial(condition *logic.Expr) bool {
 // freedom states that the premise has no conflict, on runs among which is the given one.
 func (e *Entailment) freedom(run *trace.Run) *Freedom {
 	f := bailout.Must(ConflictFree(e.Module(), e.premise, Runs{}))
+	some := func(holds func(network.Option) bool) bool {
+		return slices.ContainsFunc(f.Network.Nodes, func(n *network.Node) bool { return slices.ContainsFunc(n.Options, holds) })
+	}
+	// Without a conflict some path meets such a duty. In a model all must, also those through the steps that are offered.
+	if some(func(o network.Option) bool { return o.Offers != nil }) &&
+		some(func(o network.Option) bool {
+			return slices.ContainsFunc(o.Duties, func(d network.Duty) bool { return d.Timer == nil })
+		}) {
+		bailout.Errorf("the premise may have no model, since the steps that it offers could put off an `eventually` or `until` for ever")
+	}
 	end := bailout.Must(trace.Replay(f.Network, run))
 	for at := range run.States() {
 		if end.Void(at) {

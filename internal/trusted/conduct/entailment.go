@@ -79,7 +79,8 @@ func (i *implication) state(module *spec.Module, mutual bool) *Entailment {
 	e := &Entailment{claim: i.claim, conditions: i.conditions}
 	if slices.ContainsFunc(i.premises, readsOk) || mutual && readsOk(i.conclusion) {
 		bailout.Errorf("its premise reads `ok`")
-	} else if slices.ContainsFunc(i.conditions, func(c *logic.Expr) bool { return c.Has(logic.ReadsStep) }) {
+	} else if slices.ContainsFunc(i.conditions, func(c *logic.Expr) bool { return c.Has(logic.ReadsStep) }) ||
+		slices.ContainsFunc(atFirst(append(slices.Clip(i.premises), i.conclusion)...), func(c *logic.Expr) bool { return c.Has(logic.ReadsStep | logic.ReadsPast) }) {
 		bailout.Errorf("it reads the step into its first state")
 	}
 	joint := ReadsOutcomes(module, i.conclusion)
@@ -99,7 +100,7 @@ func (i *implication) state(module *spec.Module, mutual bool) *Entailment {
 	}
 	ours, theirs := e.compile(module, i, joint, mutual)
 	e.Comparison = compare(ours, theirs)
-	e.begin(slices.ContainsFunc(i.premises, network.LeavesOut))
+	e.begin(i)
 	if !mutual {
 		e.Step = append(e.Step, logic.Not(e.m.Void(e.m.Networks[0])))
 	}
@@ -180,9 +181,10 @@ func operand(module *spec.Module, contract *spec.Contract, prefix string, other 
 	return n
 }
 
-// begin lets the runs start where the conditions of the claim hold. Unless those read the time, that is before every date that it names.
+// begin lets the runs start where the conditions of the claim hold. Unless it asks what time it then is, that is before every date that it names.
 // A contract that has no formula has not put the first values of its variables among them, and gives them here.
-func (e *Entailment) begin(givesValues bool) {
+func (e *Entailment) begin(i *implication) {
+	givesValues := slices.ContainsFunc(i.premises, network.LeavesOut)
 	for _, k := range e.m.Module.Kept {
 		e.Initial = append(e.Initial, core(k.Start()))
 	}
@@ -190,7 +192,7 @@ func (e *Entailment) begin(givesValues bool) {
 	e.Start = slices.DeleteFunc(slices.Clone(e.Start), func(c *logic.Expr) bool {
 		return !givesValues && slices.Contains(e.Initial, c) || slices.Contains(early, c)
 	})
-	if !logic.And(e.conditions...).Mentions(logic.Now) {
+	if !slices.Contains(logic.Symbols(atFirst(slices.Concat(i.conditions, i.premises, []*logic.Expr{i.conclusion})...)...), logic.Now) {
 		e.conditions = slices.Concat(e.conditions, early)
 	}
 	for _, c := range e.conditions {
@@ -198,6 +200,19 @@ func (e *Entailment) begin(givesValues bool) {
 			e.Start = append(e.Start, c)
 		}
 	}
+}
+
+// atFirst returns the conditions and the terms that some formulas read in their first state, outside all modalities.
+func atFirst(formulas ...*logic.Expr) (read []*logic.Expr) {
+	for _, e := range formulas {
+		switch op := e.Op(); {
+		case !e.Has(logic.Modal):
+			read = append(read, core(e))
+		case op == logic.OpNot, op == logic.OpAnd, op == logic.OpOr, op == logic.OpImplies, op == logic.OpIte, op == logic.OpForall, op == logic.OpLet, op == logic.OpNote:
+			read = append(read, atFirst(e.Args()...)...)
+		}
+	}
+	return read
 }
 
 // norms returns the nodes of the conclusion, without its alarms.

@@ -73,8 +73,18 @@ func denial(e *logic.Expr) *logic.Expr {
 func (i *implication) contract(formulas ...*logic.Expr) (_ *spec.Contract, whole bool) {
 	claim := i.claim
 	joined := &spec.Contract{Name: claim.Name, Span: claim.Span}
+	once := func(e *logic.Expr) { // equal formulas do not tell one clause that is named twice from two
+		if takesTurns(e) && slices.ContainsFunc(joined.Clauses, func(c *spec.Clause) bool { return c.Formula == e }) {
+			bailout.Errorf("it has the same clause twice, whose duties may or may not each need an act of their own")
+		}
+	}
 	for ; len(formulas) > 0; formulas = formulas[1:] {
 		e := formulas[0]
+		if named := i.names[e]; named != nil {
+			for _, c := range named.Clauses {
+				once(c.Formula)
+			}
+		}
 		switch named := i.names[e]; {
 		case named != nil && len(formulas) == 1 && joined.Clauses == nil:
 			return named, true
@@ -84,6 +94,7 @@ func (i *implication) contract(formulas ...*logic.Expr) (_ *spec.Contract, whole
 		case e.Op() == logic.OpAnd && clauseOf(claim, e) == nil:
 			formulas = slices.Concat(formulas[:1], e.Args(), formulas[1:])
 		default:
+			once(e)
 			clause := spec.Clause{Name: "the formula", Span: claim.Span, Formula: e}
 			if written := clauseOf(claim, e); written != nil {
 				clause = *written
@@ -117,6 +128,11 @@ func (i *implication) part(e, alarm *logic.Expr) *logic.Expr {
 	}
 	switch op := e.Op(); {
 	case !e.Has(logic.Modal) && alarm != nil && core(e) != logic.True:
+		for read := range logic.Subexprs(core(e)) {
+			if read.Op() == logic.OpOld && changesWithTime(read.Symbol()) { // to the network, that is after the ticks before the step
+				bailout.Errorf("a bare condition reads the time or a window of history beneath `old`")
+			}
+		}
 		return logic.New(logic.OpImplies, logic.Not(core(e)), alarm)
 	case !e.Has(logic.Modal):
 		return logic.True
