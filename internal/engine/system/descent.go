@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
@@ -24,6 +25,9 @@ type descent struct {
 
 // reach proves a least fixpoint: by its way out, or else by its measure or by the hypotheses about that.
 func (p *prover) reach(left formulas, mu *logic.Expr) int {
+	if p.runs == nil { // the goal has come to the denial of the runs themselves
+		bailout.Errorf("the claim is false of every state")
+	}
 	r, needed, nu := p.ranking(mu), p.needs(mu), logic.Not(mu)
 	steps := slices.Clone(p.unfolded())
 	if r.exit != logic.Never {
