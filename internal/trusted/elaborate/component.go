@@ -56,6 +56,11 @@ func (r systemReader) encapsulate(d *syntax.SystemDecl) (partsFirst []int) {
 	return partsFirst
 }
 
+// inside reports whether a machine is a component, or a part of it at any depth.
+func inside(m, component *spec.Machine) bool {
+	return m != nil && (m == component || inside(m.Within, component))
+}
+
 // hider returns the component that keeps a symbol from a machine, or nil. A nil machine is outside them all.
 func hider(s *logic.Symbol, from *spec.Machine) *spec.Machine {
 	v := spec.VarOf(s)
@@ -63,10 +68,8 @@ func hider(s *logic.Symbol, from *spec.Machine) *spec.Machine {
 		return nil
 	}
 	for m := v.Owner; m != nil; m = m.Within {
-		for inner := from; inner != nil; inner = inner.Within {
-			if inner == m {
-				return nil
-			}
+		if inside(from, m) {
+			return nil
 		}
 		shown := m.Shows == nil
 		for _, other := range m.Shows {
@@ -177,7 +180,7 @@ func (r systemReader) protocol(component *spec.Machine, d *syntax.Machine) *spec
 		fail(d.Name.Span, "a protocol needs a transition on a provided service, such as `out -> in: login`")
 	}
 	decl.Machines = append(slices.Clip(decl.Machines), d)
-	r.system = &spec.System{Name: whole.Name, Decl: &decl, Defines: slices.Clip(whole.Defines), Invariants: slices.Clip(component.Invariants)}
+	r.system = &spec.System{Name: whole.Name, Decl: &decl, Defines: slices.Clip(whole.Defines)}
 	r.component, r.machine = component, r.declareMachine(d)
 	r.machine.Within = component
 	for _, m := range whole.Machines {
@@ -185,6 +188,9 @@ func (r systemReader) protocol(component *spec.Machine, d *syntax.Machine) *spec
 			fail(d.Name.Span, "`%s` is already the name of a machine; choose another name", m.Name)
 		} else if !m.Watches {
 			r.system.Machines = append(r.system.Machines, m)
+		}
+		if inside(m, component) {
+			r.system.Invariants = append(r.system.Invariants, m.Invariants...)
 		}
 	}
 	r.system.Machines = append(r.system.Machines, r.machine)
@@ -210,7 +216,7 @@ func (r systemReader) invocation(label *syntax.Expr) trigger {
 	if len(label.Args) > 0 {
 		r.match(&on, label, on.event.Action, 0)
 	}
-	call := &spec.Statement{Kind: spec.Call, Span: label.Span, Callee: service}
+	call := &spec.Statement{Kind: spec.Call, Span: label.Span}
 	var params []*logic.Symbol
 	for i, param := range service.Params {
 		params, call.Args = append(params, param.Value), append(call.Args, spec.Argument{Value: logic.Ref(on.event.Args[i])})
@@ -225,6 +231,13 @@ func (r systemReader) invocation(label *syntax.Expr) trigger {
 	if service.Result != nil {
 		call.Target.Var = r.declareLocal(syntax.Ident{Text: service.Result.Name, Span: label.Span}, newVar(service.Result.Name, spec.Scalar, nil, nil, service.Result.Value.Sort))
 	}
-	on.first = []*spec.Statement{call}
+	// The part's own service does the work, so that no promoted contract is taken on trust.
+	for call.Callee = service; r.promoted[call.Callee] != nil; call.Callee = r.promoted[call.Callee] {
+		for _, c := range call.Callee.Requires {
+			holds := logic.Put(translated(c.Formula), params, logic.Refs(on.event.Args))
+			on.first = append(on.first, &spec.Statement{Kind: spec.Assert, Check: spec.Precondition, Span: label.Span, Value: holds})
+		}
+	}
+	on.first = append(on.first, call)
 	return on
 }

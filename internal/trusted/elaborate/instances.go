@@ -5,6 +5,7 @@ import (
 
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
+	vals "github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -116,7 +117,7 @@ func checkSums(system *spec.System) {
 }
 
 // supply gives a life cycle infinitely many instances, of which no step takes more than a few out of `start`.
-// One that an assumption or an `initially` might limit, by saying that instances are equal, has any number.
+// One that an assumption, a first value or an `initially` might limit, by saying that instances are equal, has any number.
 func (r systemReader) supply(m *spec.Machine, d *syntax.Machine) {
 	if d.Keyword != syntax.Lifecycle || m.This.Sort.Kind != logic.Opaque || m.Control == nil || states(m)[0].Name != startState {
 		return
@@ -126,27 +127,31 @@ func (r systemReader) supply(m *spec.Machine, d *syntax.Machine) {
 			return
 		}
 	}
-	var given []*logic.Expr
-	for _, law := range r.module.Laws {
-		given = append(given, law.Formula)
+	if !limited(r.module, r.system, m.This.Sort) {
+		m.Unborn = &logic.Symbol{Name: m.Name + "'unborn", Kind: logic.Constant, Sort: m.This.Sort}
 	}
-	for _, other := range r.system.Machines {
-		for _, c := range other.Initially {
-			given = append(given, logic.Forall([]*logic.Symbol{other.This}, c.Formula))
-		}
-	}
-	for _, formula := range given {
-		if limits(formula, m.This.Sort) {
-			return
-		}
-	}
-	m.Unborn = &logic.Symbol{Name: m.Name + "'unborn", Kind: logic.Constant, Sort: m.This.Sort}
 }
 
-// limits reports whether a formula compares quantified values of a sort, or reads a sum.
-func limits(formula *logic.Expr, sort *logic.Sort) bool {
-	for e := range logic.Subexprs(symbolic.Core(formula)) {
-		if v := spec.VarOf(e.Symbol()); e.Op() == logic.OpEqual && e.Arg(0).Sort() == sort && !e.Closed() || v != nil && v.Sum != nil {
+// limited reports whether what is given compares quantified values of a sort, may put them all in a finite set, or reads a sum.
+func limited(module *spec.Module, system *spec.System, sort *logic.Sort) bool {
+	var given []*logic.Expr
+	for _, law := range module.Laws {
+		given = append(given, symbolic.Core(law.Formula))
+	}
+	for _, m := range system.Machines {
+		for _, c := range m.Initially {
+			given = append(given, logic.Forall([]*logic.Symbol{m.This}, symbolic.Core(c.Formula)))
+		}
+		for _, v := range m.Vars {
+			if v.Initial != nil {
+				given = append(given, symbolic.Core(v.Initial))
+			}
+		}
+	}
+	for e := range logic.Subexprs(vals.WithDefinitions(given...)...) {
+		compares := e.Op() == logic.OpEqual && e.Arg(0).Sort() == sort && !e.Closed()
+		gathers := e.Op() == logic.OpForall && e.Head().Sort == sort && e.MentionsFunc(func(s *logic.Symbol) bool { return s.Sort.Key == sort })
+		if v := spec.VarOf(e.Symbol()); compares || gathers || v != nil && v.Sum != nil {
 			return true
 		}
 	}
