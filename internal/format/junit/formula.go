@@ -122,7 +122,7 @@ func (t *test) symbol(e *logic.Expr) string {
 		return "fold(" + folds[builtin] + ", " + t.applied("", e)[1:]
 	case s.Definition != nil && s.Definition.Value != nil:
 		return t.applied(t.function(s), e)
-	case s.Definition != nil && len(s.Params) == 0:
+	case s.Definition != nil && builtin == "":
 		return `notChecked("a recursion in the contract has no value, since its measure does not fall")`
 	case t.names[s] != "" && len(s.Params) == 0:
 		return t.names[s]

@@ -1,6 +1,8 @@
 package symbolic
 
 import (
+	"slices"
+
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
@@ -30,10 +32,26 @@ func computable(e *logic.Expr, needs func(part *logic.Expr) *logic.Expr) *logic.
 		case s != nil && s.Value != nil:
 			all = defined(s.Value)
 		default:
-			all = logic.And(all, needs(e))
+			all = logic.And(all, needs(e), overRange(e, defined))
 		}
 		return all
 	})
+}
+
+// overRange says, if e is a sum or its like, that the term has what it needs at each place in the range.
+func overRange(e *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
+	args := e.Args()
+	if e.Op() == logic.OpForm && slices.Contains([]string{".min", ".count", ".slice"}, e.Head().Text) {
+		args = args[1:]
+	} else if values.BuiltinOf(e.Symbol()) == "" {
+		return logic.True
+	}
+	if len(args) != 3 || args[0].Op() != logic.OpLambda || defined(args[0].Arg(0)) == logic.True {
+		return logic.True
+	}
+	within := values.Within(logic.Shift(Core(args[1]), 1), logic.Bound(0, logic.Int), logic.Shift(Core(args[2]), 1))
+	all, _ := logic.MakeNamed(args[0].Hint(), logic.Head{Op: logic.OpForall, Sort: logic.Int}, logic.Implies(within, defined(args[0].Arg(0))))
+	return all
 }
 
 func isIndex(index, length *logic.Expr) *logic.Expr {

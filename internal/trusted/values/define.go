@@ -126,7 +126,7 @@ func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Funct
 	value := logic.Rewrite(body, func(e *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
 		e = e.Map(rewrite)
 		if guard := falls(e); guard != logic.True {
-			return ite(guard, e, logic.Ref(Declare(e.Symbol().Name, nil, e.Sort())))
+			return ite(guard, e, logic.Ref(Declare(e.Symbol().Name, e.Symbol().Params, e.Sort()), e.Args()...))
 		}
 		return e
 	})
