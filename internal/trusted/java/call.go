@@ -16,7 +16,7 @@ var printing = strings.Fields("System.out.println System.out.print System.err.pr
 func (t *translator) call(e *parse.Expr) value {
 	name, written := e.Args[0], e.Args[1:]
 	if slices.Contains(printing, strings.TrimPrefix(t.dotted(name), "java.lang.")) {
-		t.inCode(e).message(written...)
+		t.inCode(e).print(written)
 		return value{typ: voidType}
 	}
 	var receiver value
@@ -44,7 +44,7 @@ func (t *translator) call(e *parse.Expr) value {
 	}
 	t.readsText = t.readsText || m.class == t.string
 	if name.Kind == parse.Select && name.Args[0].Is("super") {
-		return t.invoke(m, args, true, e.Span)
+		return t.invoke(class.implementation(m), args, true, e.Span)
 	}
 	return t.dispatch(m, args, e.Span)
 }
@@ -89,11 +89,12 @@ func (t *translator) overload(class *typ, name string, args []value, e *parse.Ex
 		})
 	}
 	candidates := class.candidates(name)
-	if t.code != nil { // JML may call a private method, and only JML a model method
-		candidates = slices.DeleteFunc(candidates, func(m *method) bool {
-			return m.Modifiers.Has(parse.Private) && m.class.outermost() != t.class.outermost() ||
-				m.Modifiers.Has(parse.Model) && m.class.file != t.library && t.into.Method.Kind != spec.Model
-		})
+	visible := slices.DeleteFunc(slices.Clone(candidates), func(m *method) bool {
+		return m.Modifiers.Has(parse.Private) && m.class.outermost() != t.class.outermost() ||
+			m.Modifiers.Has(parse.Model) && m.class.file != t.library && t.code != nil && t.into.Method.Kind != spec.Model
+	})
+	if t.code != nil || slices.ContainsFunc(visible, func(m *method) bool { return takes(m, false) }) { // else JML may call a private method
+		candidates = visible
 	}
 	var best *method
 	for _, loosely := range []bool{false, t.integers == Math} {

@@ -29,13 +29,12 @@ func (p *program) lowerSubjects() {
 		if class.file != file || class.decl.Local {
 			continue
 		}
-		if p.work = 0; len(class.decl.Fields)+len(class.decl.Statics) > 0 {
-			subjects = append(subjects, p.initialiser(class))
-		}
+		p.work = 0
+		subjects = append(subjects, p.initialiser(class))
 		for _, m := range class.methods {
 			if p.work = 0; m.Body != nil {
 				subjects = append(append(subjects, p.procedure(m, variant{})), p.readsOnly(m)...)
-			} else if m.Cases != nil && p.procedure(m, variant{}).refusal != nil {
+			} else if (m.Cases != nil || m.Unread) && p.procedure(m, variant{}).refusal != nil {
 				subjects = append(subjects, m.variants[variant{}])
 			}
 		}
@@ -86,7 +85,8 @@ func (p *procedure) needsClaim() bool {
 		states := func(kind parse.ClauseKind) bool {
 			return len(m.class.Fields) > 0 && slices.ContainsFunc(m.class.supers, func(class *typ) bool { return len(class.clauses(kind)) > 0 })
 		}
-		return !m.class.abstract() && (states(parse.Initially) || !m.called && (states(parse.Invariant) || computes(m.class.decl.Setup)))
+		setsUp := slices.ContainsFunc(m.class.supers, func(class *typ) bool { return computes(class.decl.Setup) })
+		return !m.class.abstract() && (states(parse.Initially) || !m.called && (states(parse.Invariant) || setsUp))
 	}
 	return !m.Modifiers.Has(parse.Model) && !(m.called && m.Modifiers.Has(parse.Private))
 }

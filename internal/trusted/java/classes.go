@@ -63,6 +63,16 @@ func (m *method) specified() bool {
 	return slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.Cases != nil })
 }
 
+// takesNull reports whether a parameter may be null. An overriding method must take all that the others do.
+func (m *method) takesNull(param int) bool {
+	return slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.class.nullable(m.Params[param].Modifiers) })
+}
+
+// excludesNull reports whether a declaration promises a result that is not null. Without a modifier it inherits `nullable`.
+func (m *method) excludesNull() bool {
+	return m.Modifiers.Has(parse.NonNull) || !slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.class.nullable(m.Modifiers) })
+}
+
 func (m *method) signature() string {
 	var names []string
 	for _, param := range m.params {
@@ -206,8 +216,10 @@ func (p *program) members(c *typ) {
 // refusal says why a method's declaration is not supported.
 func (m *method) refusal() error {
 	err := m.class.refusal
-	if m.Refusal != nil {
-		err = unsupported(m.Refusal.Span, m.Refusal.What)
+	for _, source := range slices.Backward(m.lineage()) { // it would inherit the JML that could not be read
+		if source.Refusal != nil && (source == m || source.Unread) {
+			err = unsupported(source.Refusal.Span, source.Refusal.What)
+		}
 	}
 	for _, t := range append(slices.Clip(m.params), m.result) {
 		err = cmp.Or(err, t.refusal)
@@ -247,16 +259,18 @@ func (p *program) override(c *typ) {
 	}
 }
 
-// field returns the field of that name that a class has or inherits, or nil.
-func (c *typ) field(name string) *field {
+// field returns the field of that name that a class has or inherits, or else a private one that only JML can mean, or nil.
+func (c *typ) field(name string) (private *field) {
 	for _, super := range c.supers {
 		for _, f := range super.fields {
-			if f.Name.Text == name && (super == c || !f.Modifiers.Has(parse.Private) || c.outer == nil) {
+			if f.Name.Text == name && (super == c || !f.Modifiers.Has(parse.Private)) {
 				return f
+			} else if f.Name.Text == name && c.outer == nil {
+				private = cmp.Or(private, f)
 			}
 		}
 	}
-	return nil
+	return private
 }
 
 // clauses returns a class's own clauses of a kind.

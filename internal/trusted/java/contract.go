@@ -110,14 +110,16 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 	if m.Modifiers.Has(parse.Synchronized) {
 		bailout.With(unsupported(m.Name.Span, "threads (`synchronized`)"))
 	}
-	mustBeSupported(m.Modifiers, m.Name.Span)
+	for _, source := range m.lineage() {
+		mustBeSupported(source.Modifiers, source.Name.Span)
+	}
 	after, finally := *t, args
 	if after.hasOld = true; m.constructor() {
 		finally = append([]value{{term: p.Result.At(), typ: m.class}}, args[1:]...)
 	}
 	params := args[len(args)-len(m.params):]
 	for i, param := range m.Params {
-		if !m.class.nullable(param.Modifiers) {
+		if !m.takesNull(i) {
 			p.require(t.notNullable(params[i], param.Name.Text, param.Name.Span))
 		}
 	}
@@ -143,7 +145,7 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 		}
 		p.ensure(applies, b.outcome(p, ends)...)
 	}
-	if p.Result != nil && !m.constructor() && !slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.class.nullable(m.Modifiers) }) {
+	if p.Result != nil && !m.constructor() && slices.ContainsFunc(m.lineage(), (*method).excludesNull) {
 		p.ensure(ends, t.notNullable(valueOf(p.Result.At(), m.result), `\result`, m.Result.Span))
 	}
 	t.objectState(p, m, finally, &after, ends)

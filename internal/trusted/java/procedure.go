@@ -143,7 +143,7 @@ func (t *translator) body(p *procedure, m *method, args []value) {
 			t.emit(assign(local, t.term(args[i]), param.Name.Span))
 		} else {
 			t.bind(name, args[i])
-			t.fixed[args[i].term], t.existing[args[i].term] = true, !p.inline && !m.class.nullable(param.Modifiers)
+			t.fixed[args[i].term], t.existing[args[i].term] = true, !p.inline && !m.takesNull(i)
 		}
 	}
 	for _, class := range m.class.supers {
@@ -224,7 +224,8 @@ func (p *program) initialiser(class *typ) *procedure {
 		})
 	}
 	stated := slices.ContainsFunc(class.clauses(parse.Invariant), func(c *parse.Clause) bool { return c.Modifiers.Has(parse.Static) })
-	if !stated && !computes(statements) && made.Ensures == nil {
+	unclaimed := class.decl.Unread && !slices.ContainsFunc(class.decl.Methods, func(m *parse.Method) bool { return m.Body != nil }) // nothing else would report that
+	if !stated && !computes(statements) && made.Ensures == nil && !unclaimed {
 		return nil
 	}
 	p.procedures = append(p.procedures, made)

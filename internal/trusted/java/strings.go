@@ -68,6 +68,17 @@ func (t *translator) shown(v value, at syntax.Span) {
 	}
 }
 
+// print evaluates the argument of a println. Only an array of characters must not be null there.
+func (t *translator) print(args []*parse.Expr) {
+	if len(args) != 1 || args[0].Kind == parse.Binary {
+		t.message(args...)
+	} else if v := t.expr(args[0]); v.typ.element == charType {
+		t.mustExist(v.term, args[0].Span)
+	} else {
+		t.shown(v, args[0].Span)
+	}
+}
+
 // message evaluates what is only printed, or put in an exception of the library, for its faults and effects.
 func (t *translator) message(parts ...*parse.Expr) {
 	var text func(e *parse.Expr) bool

@@ -101,6 +101,13 @@ func (t *typ) innermost() *typ {
 	return t
 }
 
+func (t *typ) dims() (n int) {
+	for ; t.element != nil; t = t.element {
+		n++
+	}
+	return n
+}
+
 func (t *typ) abstract() bool {
 	return t.decl != nil && (t.decl.Interface || t.decl.Modifiers.Has(parse.Abstract))
 }
@@ -211,7 +218,7 @@ func (p *program) mayBeLambda(t *typ) bool {
 func (p *program) closeWorld() {
 	for i := 0; i < len(p.types); i++ { // where an array of a class may be, so may one of a subclass
 		for _, sub := range p.types {
-			if e := p.types[i].element; e != nil && sub.decl != nil && (sub.file != p.library || sub == p.string) && sub.refusal == nil && sub.within(e) {
+			if e := p.types[i].element; e != nil && sub.dims() == e.dims() && (sub.file != p.library || sub == p.string) && sub.refusal == nil && sub.within(e) {
 				p.arrayOf(sub)
 			}
 		}

@@ -102,9 +102,10 @@ func (p *parser) tolerantly(c *Class) {
 		}()
 		mistake, failed := errors.AsType[*syntax.Error](err)
 		if !failed && refusal != nil && !ofClass && len(c.Methods) > len(before.Methods) {
-			c.Methods[len(c.Methods)-1].Refusal = refusal
+			m := c.Methods[len(c.Methods)-1]
+			m.Refusal, m.Unread = refusal, true
 		} else if !failed && refusal != nil {
-			c.Refusal = refusal
+			c.Refusal, c.Unread = refusal, true
 		}
 		if !failed {
 			return
@@ -129,7 +130,7 @@ func (p *parser) tolerantly(c *Class) {
 		refusal = cmp.Or(refusal, &Refusal{mistake.Span, "this JML as it is written: " + mistake.Message})
 		p.tokens, p.at, *c, p.Classes = slices.Delete(p.tokens, from, to), first, before, classes
 		if p.is("}") {
-			c.Refusal = refusal
+			c.Refusal, c.Unread = refusal, true
 			return
 		}
 	}

@@ -66,7 +66,7 @@ func (p *parser) is(texts ...string) bool { return slices.Contains(texts, p.peek
 func (p *parser) isJML(texts ...string) bool { return p.peek().jml && p.is(texts...) }
 
 func (p *parser) accept(texts ...string) bool {
-	found := p.is(texts...)
+	found := p.is(texts...) && (p.inModel || !p.isJML("else", "catch", "finally")) // which the compiler would not see
 	if found {
 		p.at++
 	}

@@ -144,10 +144,10 @@ func (p *parser) comment(at, limit int, nested bool) (next int) {
 	keys, body, marked := strings.Cut(inside, "@")
 	switch first := strings.TrimLeft(body, " \t@"); {
 	case !marked:
-	case strings.TrimSpace(keys) == "" && keys != "":
+	case strings.TrimSpace(keys) == "" && keys != "" || keys == "*":
 		name := first[:prefix(first, InName)]
 		if _, ok := behaviours[name]; !nested && first != body && (ok || clauseKinds[name] != Unsupported || name == "assert") {
-			p.warn(p.span(at, at+3+len(keys)), "this comment is not JML, since a space stands before its @")
+			p.warn(p.span(at, at+3+len(keys)), "this comment is not JML, since a space or a * stands before its @")
 		}
 	case keys != "" && (keys[0] != '+' && keys[0] != '-' || strings.ContainsAny(keys, " \t\n")):
 	case strings.Contains(keys+"-", "-ESC-") || strings.Contains(keys, "-ESC+") ||

@@ -72,6 +72,7 @@ type Class struct {
 	Statics    []*Statement // the same for static members
 	Clauses    []*Clause
 	Arrays     []*Type // that its text names
+	Unread     bool    // it has JML that could not be read, and so a Refusal
 	Refusal    *Refusal
 }
 
@@ -98,6 +99,7 @@ type Method struct {
 	Result    *Type
 	Params    []*Variable
 	Variadic  bool
+	Unread    bool // it has JML that could not be read, and so a Refusal
 	Throws    []*Type
 	Cases     []*Case
 	Body      *Statement // or nil
