@@ -18,6 +18,7 @@ type behaviour struct {
 
 // casesOf returns the cases that a method has or inherits, for some arguments.
 func (t *translator) casesOf(m *method, args []value) (all []behaviour) {
+	others := logic.True
 	for _, source := range m.lineage() {
 		for _, c := range source.Cases {
 			b := behaviour{t.enter(source, args), c, logic.True}
@@ -38,8 +39,11 @@ func (t *translator) casesOf(m *method, args []value) (all []behaviour) {
 					}
 				}
 			}
-			all = append(all, b)
+			all, others = append(all, b), logic.And(others, logic.Not(b.inherits))
 		}
+	}
+	if all != nil && others != logic.Never { // only subclasses give it a contract
+		all = append(all, behaviour{t.enter(m, args), &parse.Case{Span: m.Name.Span}, others})
 	}
 	return all
 }

@@ -70,6 +70,11 @@ func (t *translator) aggregate(e *parse.Expr, bound []*logic.Symbol) value {
 	for _, part := range ranges {
 		tests = append(tests, t.formula(part))
 	}
+	for i, x := range bound {
+		if of := t.typ(e.Vars[i].Type); of.min != nil && of.Bits < intType.Bits { // its bounds are likely ints
+			tests = append(tests, t.typed(logic.Ref(x), of, nil))
+		}
+	}
 	limits := make([][2]*logic.Expr, len(bound))
 	for i, x := range bound {
 		for side := range limits[i] {
