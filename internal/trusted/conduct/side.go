@@ -101,7 +101,7 @@ func alike(a, b Side) bool {
 	ours, theirs := a.Part().Clauses, b.Part().Clauses
 	return slices.Index(ours, a.Clauses[0]) == slices.Index(theirs, b.Clauses[0]) &&
 		slices.EqualFunc(ours, theirs, func(c, d *network.Clause) bool {
-			return c.Formula == d.Formula && slices.Equal(overridden(c, ours), overridden(d, theirs)) &&
+			return c.Formula == d.Formula && countedAlike(c, d) && slices.Equal(overridden(c, ours), overridden(d, theirs)) &&
 				slices.EqualFunc(a.Awaited(c), b.Awaited(d), func(x, y *network.Clause) bool {
 					return slices.Index(ours, x) == slices.Index(theirs, y)
 				})

@@ -32,15 +32,16 @@ func CompileWithBindings(module *spec.Module, contract *spec.Contract) (*Network
 // A builder holds what the clauses of one contract share.
 type builder struct {
 	*Network
-	keepBindings bool
-	compilers    []*compiler
-	of           map[*spec.Clause]*compiler
-	possibles    map[*logic.Expr]*logic.Expr // see [trial.possible]
-	winners      map[*spec.Clause][]*spec.Clause
-	details      map[*Node]*detail
-	misses       map[*logic.Symbol]signals // by the hidden action for `violated`
-	read         map[*logic.Symbol]bool    // by a clause or a kept variable
-	errs         syntax.ErrorList
+	reports   bool            // every clause keeps its bindings
+	counted   []*logic.Symbol // all that kept variables read
+	compilers []*compiler
+	of        map[*spec.Clause]*compiler
+	possibles map[*logic.Expr]*logic.Expr // see [trial.possible]
+	winners   map[*spec.Clause][]*spec.Clause
+	details   map[*Node]*detail
+	misses    map[*logic.Symbol]signals // by the hidden action for `violated`
+	read      map[*logic.Symbol]bool    // by a clause or a kept variable
+	errs      syntax.ErrorList
 }
 
 // A detail is what the later passes need to know of a node.
@@ -54,9 +55,9 @@ type detail struct {
 	turn      *turn
 }
 
-func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*Network, error) {
+func compile(module *spec.Module, contract *spec.Contract, reports bool) (*Network, error) {
 	b := &builder{
-		Network: &Network{Module: module, Contract: contract}, keepBindings: keepBindings,
+		Network: &Network{Module: module, Contract: contract}, reports: reports,
 		of: map[*spec.Clause]*compiler{}, winners: map[*spec.Clause][]*spec.Clause{}, possibles: map[*logic.Expr]*logic.Expr{},
 		details: map[*Node]*detail{},
 		misses:  map[*logic.Symbol]signals{}, read: map[*logic.Symbol]bool{},
@@ -65,6 +66,7 @@ func compile(module *spec.Module, contract *spec.Contract, keepBindings bool) (*
 	for _, k := range module.Kept {
 		formulas = append(formulas, evolution.Law(k).Formula)
 	}
+	b.counted = logic.Symbols(formulas...)
 	for _, clause := range contract.Clauses {
 		formulas = append(formulas, clause.Formula)
 		for _, loser := range clause.Overrides {
@@ -124,8 +126,10 @@ type compiler struct {
 	enumerated map[*logic.Expr]bool // the quantifiers that start an instance for each value of a finite sort
 	// overridden stands for "the node is suspended" in the guards of steps, until [compiler.yield] knows when that is.
 	overridden *logic.Expr
-	renewsOk   bool  // a condition that is renewed reads ok
-	lapse      *Node // the signal that one of its prohibitions has ended with a day
+	// keepBindings has a node keep each named ?x that was matched on the way to it. A total of violations counts each value of those.
+	keepBindings bool
+	renewsOk     bool  // a condition that is renewed reads ok
+	lapse        *Node // the signal that one of its prohibitions has ended with a day
 
 	count       int
 	nodes       map[nodeKey]*Node
@@ -149,6 +153,7 @@ func (b *builder) compileClause(source *spec.Clause) (*compiler, error) {
 			builder: b, variables: newVariables(), clause: &Clause{Clause: source}, enumerated: enumerated, overridden: logic.Never,
 			nodes: map[nodeKey]*Node{}, timings: map[nodeKey]*timing{}, choices: map[nodeKey]*choice{}, repetitions: map[*logic.Expr]bool{},
 		}
+		c.keepBindings = b.reports || slices.Contains(b.counted, source.Violated) || slices.Contains(b.counted, source.Met)
 		if b.winners[source] != nil {
 			c.overridden = logic.Ref(witness(logic.Bool))
 		}
