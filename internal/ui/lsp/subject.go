@@ -44,7 +44,7 @@ func subjectsOf(file *clprove.File, read map[string]*buffer) (subjects []subject
 	d, module := &dependencies{byName: map[string][]*part{}}, file.Module
 	var imports fingerprint
 	for path, b := range read {
-		if b.source != module.Source {
+		if b != nil && b.source != module.Source {
 			imports += fingerprintOf(path + "\n" + b.source.Text)
 		}
 	}
