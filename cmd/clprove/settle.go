@@ -63,7 +63,7 @@ func (f libraryFlags) settle(term *terminal, files []*clprove.File, method func(
 		term.warnAll(file.Module)
 	}
 	if claims == 0 {
-		return errors.New("there is nothing to check: no .cl file here has a theorem, a refute or a satisfy; to examine a contract, try `clprove conflicts` or `clprove lint`")
+		return errors.New("there is nothing to check: no .cl file here has a theorem, a refute or a satisfy, and no .java file has a method with a body; to examine a contract, try `clprove conflicts` or `clprove lint`")
 	}
 
 	progress := term.startProgress(inShard)

@@ -44,7 +44,7 @@ func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 			refuseIf(b.copied != nil, e.Span, "a specification can read only the elements and the length of a clone")
 			return place{binding: b, span: e.Span}
 		}
-		if f := t.findField(e.Text); f != nil && f.Modifiers.Has(parse.Static) {
+		if f := t.findField(e.Text); f != nil && (f.Modifiers.Has(parse.Static) || t.names["this"].typ == nil && t.constantOf(f) != nil) {
 			return t.fieldOf(value{}, f, e.Span)
 		} else if f != nil {
 			return t.fieldOf(t.owner(f.class, f.Modifiers, e.Span), f, e.Span)
@@ -95,6 +95,13 @@ func (t *translator) selection(e *parse.Expr, later []*parse.Expr) place {
 	switch f := class.field(e.Text); {
 	case f != nil && (f.Modifiers.Has(parse.Static) || object.term != nil):
 		return t.fieldOf(object, f, e.Span)
+	case object.term == nil && e.Text == "*":
+		p.value = value{typ: locsetType}
+		for _, f := range class.fields {
+			if f.variable != nil && f.Modifiers.Has(parse.Static) {
+				p.set = append(p.set, t.location(t.fieldOf(object, f, e.Span))...)
+			}
+		}
 	case object.term == nil:
 		refuse(e.Span, "`%s` has no static field `%s`", class.Name, e.Text)
 	case e.Text == "length" && class == seqType:

@@ -40,7 +40,7 @@ func (t *translator) assignment(e *parse.Expr, used bool) value {
 	if target.index != nil && target.typ.reference() {
 		t.fault(storeException, t.storable(target.object, v), e.Span)
 	}
-	if used && e.Kind != parse.Postfix {
+	if t.keepNonNull(v, target.declared, e.Span); used && e.Kind != parse.Postfix {
 		v = t.save(v, e.Span)
 	}
 	t.emit(assign(target.variable, t.term(v), e.Span, target.keys()...))
@@ -75,6 +75,7 @@ func (t *translator) set(e *parse.Expr) {
 	} else {
 		v = jml.convert(jml.operator(e.Text, jml.load(target), jml.expr(e.Args[1]), e.Span), target.typ, e.Span)
 	}
+	t.keepNonNull(v, target.declared, e.Span)
 	t.setGhost(target.variable, v, e.Span, target.keys()...)
 }
 

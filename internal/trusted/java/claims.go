@@ -85,7 +85,9 @@ func (p *procedure) needsClaim() bool {
 		states := func(kind parse.ClauseKind) bool {
 			return len(m.class.Fields) > 0 && slices.ContainsFunc(m.class.supers, func(class *typ) bool { return len(class.clauses(kind)) > 0 })
 		}
-		setsUp := slices.ContainsFunc(m.class.supers, func(class *typ) bool { return computes(class.decl.Setup) })
+		setsUp := slices.ContainsFunc(m.class.supers, func(class *typ) bool { // a public field is there for clients to set
+			return computes(class.decl.Setup) || slices.ContainsFunc(class.leftNull(), func(f *field) bool { return !f.Modifiers.Has(parse.Public) })
+		})
 		return !m.class.abstract() && (states(parse.Initially) || !m.called && (states(parse.Invariant) || setsUp))
 	}
 	return !m.Modifiers.Has(parse.Model) && !(m.called && m.Modifiers.Has(parse.Private))

@@ -63,16 +63,6 @@ func (m *method) specified() bool {
 	return slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.Cases != nil })
 }
 
-// takesNull reports whether a parameter may be null. An overriding method must take all that the others do.
-func (m *method) takesNull(param int) bool {
-	return slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.class.nullable(m.Params[param].Modifiers) })
-}
-
-// excludesNull reports whether a declaration promises a result that is not null. Without a modifier it inherits `nullable`.
-func (m *method) excludesNull() bool {
-	return m.Modifiers.Has(parse.NonNull) || !slices.ContainsFunc(m.lineage(), func(m *method) bool { return m.class.nullable(m.Modifiers) })
-}
-
 func (m *method) signature() string {
 	var names []string
 	for _, param := range m.params {
@@ -128,6 +118,15 @@ func (p *program) declare() {
 	}
 	for _, c := range p.classes {
 		p.override(c)
+	}
+	for _, c := range p.classes {
+		for _, f := range c.fields {
+			if !f.Modifiers.Has(parse.Static) && !f.Value.Any(effect) && p.constantOf(f) != nil { // it is no part of an object's state
+				for _, sub := range c.objects {
+					sub.Fields = slices.DeleteFunc(sub.Fields, func(v *spec.Var) bool { return v == f.variable })
+				}
+			}
+		}
 	}
 }
 
@@ -283,12 +282,4 @@ func (c *typ) clauses(kind parse.ClauseKind) []*parse.Clause {
 
 func ofKind(clauses []*parse.Clause, kind parse.ClauseKind) []*parse.Clause {
 	return slices.DeleteFunc(slices.Clone(clauses), func(c *parse.Clause) bool { return c.Kind != kind })
-}
-
-// nullable reports whether a declaration in the class may be null.
-func (c *typ) nullable(modifiers parse.Modifiers) bool {
-	for ; c != nil && !modifiers.Has(parse.Nullable|parse.NonNull); c = c.outer {
-		modifiers = c.decl.Modifiers
-	}
-	return modifiers.Has(parse.Nullable)
 }

@@ -123,9 +123,7 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 	}
 	params := args[len(args)-len(m.params):]
 	for i, param := range m.Params {
-		if !m.takesNull(i) {
-			p.require(t.notNullable(params[i], param.Name.Text, param.Name.Span))
-		}
+		p.require(t.nullCondition(params[i], m.takes(i), param.Name.Text, param.Name.Span))
 	}
 	cases, ends := t.casesOf(m, args), logic.True
 	p.normal = len(cases) > 0
@@ -149,8 +147,8 @@ func (t *translator) contract(p *procedure, m *method, args []value) {
 		}
 		p.ensure(applies, b.outcome(p, ends)...)
 	}
-	if p.Result != nil && !m.constructor() && slices.ContainsFunc(m.lineage(), (*method).excludesNull) {
-		p.ensure(ends, t.notNullable(valueOf(p.Result.At(), m.result), `\result`, m.Result.Span))
+	if p.Result != nil && !m.constructor() {
+		p.ensure(ends, t.nullCondition(valueOf(p.Result.At(), m.result), m.gives(), `\result`, m.Result.Span))
 	}
 	t.objectState(p, m, finally, &after, ends)
 	p.Frame, p.Decreases = t.frameFor(m, cases), t.measureOf(m, args)
@@ -203,6 +201,13 @@ func (b behaviour) outcome(p *procedure, ends *logic.Expr) []spec.Condition {
 	return all
 }
 
+// isHelper reports whether a method is free of the invariants. It cannot drop those of a method that it overrides.
+func (p *program) isHelper(m *method) bool {
+	return !slices.ContainsFunc(m.lineage(), func(m *method) bool {
+		return !m.Modifiers.Has(parse.Helper|parse.NoState) && m.class.file != p.library
+	})
+}
+
 // objectState adds what is known of `this`, and the invariants, which a helper neither needs nor keeps.
 func (t *translator) objectState(p *procedure, m *method, args []value, after *translator, ends *logic.Expr) {
 	var owner, made *value
@@ -220,7 +225,7 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 		}
 		p.Requires = append([]spec.Condition{this}, p.Requires...)
 	}
-	if m.Modifiers.Has(parse.Helper|parse.NoState) || m.class.file == t.library {
+	if t.isHelper(m) {
 		return
 	}
 	around := t.surroundings()
@@ -232,12 +237,15 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 		held = slices.Concat(t.clausesFor(*owner, classes, parse.Invariant), around.beneath(*owner), held)
 		p.ensure(logic.True, after.clausesFor(*owner, classes, parse.Constraint)...)
 	}
-	for _, c := range m.class.clauses(parse.Constraint) {
-		if owner == nil && c.Modifiers.Has(parse.Static) {
-			p.ensure(logic.True, after.in(m.class, nil).condition(c))
+	for _, class := range m.class.supers {
+		for _, c := range class.clauses(parse.Constraint) {
+			if owner == nil && c.Modifiers.Has(parse.Static) {
+				p.ensure(logic.True, after.in(class, nil).condition(c))
+			}
 		}
 	}
-	p.require(append(held, around.everywhere()...)...)
+	assumed, kept := around.everywhere(m)
+	p.require(append(held, assumed...)...)
 	p.ensure(logic.True, held...)
 	if made != nil && m.class.abstract() {
 		return
@@ -246,7 +254,7 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 	} else if p.returns != voidType {
 		p.ensure(ends, around.of(valueOf(p.Result.At(), p.returns))...)
 	}
-	p.ensure(ends, around.everywhere()...) // an exception may leave behind an object that was half made
+	p.ensure(ends, kept...) // an exception may leave behind an object that was half made
 }
 
 // frameFor allows what each case that applies allows.
@@ -294,10 +302,11 @@ func (t *translator) measureOf(m *method, args []value) (measure *spec.Measure) 
 	inner := t.enter(m, args)
 	for i, param := range m.Params {
 		m.Body.Any(func(e *parse.Expr) bool {
-			if measure != nil || !m.params[i].numeric() || e.Kind != parse.Call || e.Args[0].Text != m.Name.Text || len(e.Args) != len(m.Params)+1 {
+			name, written := e.Callee()
+			if measure != nil || !m.params[i].numeric() || name != m.Name.Text || len(written) != len(m.Params) {
 				return false
 			}
-			own, passed := inner.names[param.Name.Text].term, e.Args[i+1]
+			own, passed := inner.names[param.Name.Text].term, written[i]
 			if passed.Kind != parse.Binary {
 				return false
 			} else if passed.Text != "+" {

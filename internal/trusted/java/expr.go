@@ -35,6 +35,7 @@ func truth(formula *logic.Expr) value { return value{term: formula, typ: boolean
 type binding struct {
 	value
 	variable *spec.Var
+	declared *parse.Variable // of a local or a parameter
 	ghost    bool
 	copied   *translator // of an `old` variable that is a clone: it reads the elements
 }
@@ -144,17 +145,13 @@ func (t *translator) expr(e *parse.Expr) value {
 	case parse.Cast:
 		return t.cast(t.expr(e.Args[0]), t.typ(e.Type), e.Span)
 	case parse.InstanceOf:
-		if e.Vars != nil {
-			bailout.With(unsupported(e.Span, "a pattern"))
-		}
 		object, of := t.expr(e.Args[0]), t.typ(e.Type)
 		if object.typ == entryType && of.numeric() {
 			return truth(t.typed(object.term, of, nil))
 		} else if !of.reference() {
 			bailout.With(unsupported(e.Span, "`instanceof` with a type that is no class"))
 		}
-		object = t.reference(object, e.Span)
-		return truth(logic.And(notNull(object.term), t.isA(object, of)))
+		return truth(t.matches(t.reference(object, e.Span), of, e))
 	case parse.Quantifier:
 		return t.specification().nested().quantifier(e)
 	case parse.TypeLiteral:
@@ -164,6 +161,22 @@ func (t *translator) expr(e *parse.Expr) value {
 		bailout.With(unsupported(e.Span, "a primitive type as a value"))
 	}
 	panic(bailout.Of(unsupported(e.Span, e.Text)))
+}
+
+// matches is `instanceof`. The variable of a pattern lasts to the end of the block, so it may hide no field.
+func (t *translator) matches(object value, of *typ, e *parse.Expr) *logic.Expr {
+	is := logic.And(notNull(object.term), t.isA(object, of))
+	for _, v := range e.Vars {
+		if t.findField(v.Name.Text) != nil {
+			bailout.With(unsupported(v.Name.Span, "a pattern whose variable has the name of a field"))
+		}
+		if matched := logic.Ite(is, object.term, zero); t.code == nil {
+			t.bind(v.Name.Text, value{term: matched, typ: of})
+		} else {
+			t.emit(assign(t.declare(v, of), matched, v.Name.Span))
+		}
+	}
+	return is
 }
 
 func (t *translator) inCode(e *parse.Expr) *translator {

@@ -21,14 +21,6 @@ func implicit(at syntax.Span, text string) syntax.Span {
 	return syntax.Span{Source: &syntax.Source{Name: at.Source.Name, Text: before + text, LinesBefore: line - 1}, Start: len(before), End: len(before) + len(text)}
 }
 
-// notNullable is the condition for a declaration that is not `nullable`.
-func (t *translator) notNullable(v value, name string, at syntax.Span) spec.Condition {
-	if v.typ.element != nil && v.typ.element.reference() {
-		return spec.Condition{Formula: t.nonNull(v), Span: implicit(at, `\nonnullelements(`+name+")")}
-	}
-	return spec.Condition{Formula: t.nonNull(v), Span: implicit(at, name+" != null")}
-}
-
 func conjunction(conditions []spec.Condition) *logic.Expr {
 	all := logic.True
 	for _, c := range conditions {
@@ -77,10 +69,10 @@ func mustBeSupported(modifiers parse.Modifiers, at syntax.Span) {
 func (t *translator) invariants() (all []spec.Condition) {
 	this, instance := t.names["this"]
 	for _, f := range t.class.fields {
-		if f.variable != nil && f.typ.reference() && f.Modifiers.Has(parse.Static) != instance && !f.Modifiers.Has(parse.Model) && !t.class.nullable(f.Modifiers) {
+		if f.variable != nil && f.typ.reference() && f.Modifiers.Has(parse.Static) != instance && !f.Modifiers.Has(parse.Model) && f.nulls() != anyNulls {
 			v := t.reference(t.load(t.fieldOf(this.value, f, f.Name.Span)), f.Name.Span)
-			all = append(all, t.notNullable(v, f.Name.Text, f.Name.Span))
-			all = append(all, provided(logic.True, spec.Condition{Formula: t.fixedLength(f, v), Span: f.Name.Span})...)
+			length := spec.Condition{Formula: t.fixedLength(f, v), Span: f.Name.Span}
+			all = append(all, provided(logic.True, t.nullCondition(v, f.nulls(), f.Name.Text, f.Name.Span), length)...)
 		}
 	}
 	for _, c := range t.class.clauses(parse.Invariant) {

@@ -75,6 +75,7 @@ type program struct {
 	lowering   []*method
 	functions  []*method // that specifications have used
 	promises   []*method // whose contracts give them their values in specifications
+	calls      int       // in specifications, so far
 	readsText  bool
 	work       int
 }
@@ -95,6 +96,11 @@ func (l Loader) Load(source *syntax.Source) (*spec.Module, error) {
 			claim := &spec.Claim{Name: made.Name, Kind: spec.Theorem, Span: made.Span}
 			p.state(claim, made, true)
 			module.Claims = append(module.Claims, claim)
+		} else if m := made.source; m.implicit && !m.called && !m.class.abstract() {
+			for _, f := range m.class.leftNull() {
+				module.Warnings = append(module.Warnings, &syntax.Error{Span: f.Name.Span,
+					Message: fmt.Sprintf("`new %s()` leaves `%s` null, and the methods are checked only for objects in which it has been set", m.class.Name, f.Name.Text)})
+			}
 		}
 	}
 	return module, nil

@@ -70,7 +70,7 @@ func (t *translator) builtin(e *parse.Expr) value {
 	case `\typeof`:
 		return value{term: t.classOf(object(args[0]).term), typ: classType}
 	case `\nonnullelements`:
-		return truth(t.nonNull(object(args[0])))
+		return truth(t.withoutNull(object(args[0]), 0))
 	case `\max`, `\min`:
 		a, b := t.as(args[0], bigintType), t.as(args[1], bigintType)
 		return either(logic.Iff(less(a.term, b.term), logic.Truth(name == `\min`)), a, b)
@@ -146,19 +146,6 @@ func (t *translator) onSequences(name string, args []*parse.Expr) value {
 		return t.sequenceOf(array, t.lengthOf(array.term))
 	}
 	return result
-}
-
-// nonNull says what JML does of a declaration that is not `nullable`: neither it nor, for an array, any element is null.
-func (t *translator) nonNull(v value) *logic.Expr {
-	if !v.typ.reference() {
-		return logic.True
-	}
-	if v.typ.element == nil {
-		return notNull(v.term)
-	}
-	return logic.And(notNull(v.term), forall("i", func(i *logic.Expr) *logic.Expr {
-		return logic.Implies(between(zero, i, t.lengthOf(v.term)), t.nonNull(value{term: t.read(v.typ.Elements, v.term, i), typ: v.typ.element}))
-	}))
 }
 
 // unchanged says that the entries of the variables among some locations are as they were.

@@ -61,6 +61,9 @@ func (p *program) procedure(m *method, v variant) *procedure {
 	if made.contractRefusal = m.refusal(); made.contractRefusal == nil {
 		made.contractRefusal = attempt(func() {
 			if args = t.signature(made, m); v.inline {
+				for i, param := range m.Params {
+					made.require(t.nullCondition(args[len(args)-len(m.Params)+i], stated(param.Modifiers, param.Type), param.Name.Text, param.Name.Span))
+				}
 				made.require(precondition(t.casesOf(m, args))...)
 				made.Framed = m.has(parse.Pure) && !m.constructor()
 			} else {
@@ -80,12 +83,21 @@ func (p *program) procedure(m *method, v variant) *procedure {
 	return made
 }
 
+// selects reports whether a method, or else the nearest class around it, names an arithmetic for its code.
+func (m *method) selects(arithmetic parse.Modifiers) bool {
+	modifiers := m.Modifiers
+	for c := m.class; c != nil && !modifiers.Has(parse.SafeMath|parse.JavaMath|parse.BigintMath); c = c.outer {
+		modifiers = c.decl.Modifiers
+	}
+	return modifiers.Has(arithmetic)
+}
+
 // arithmeticOf returns that of a method's body.
 func (p *program) arithmeticOf(m *method) Integers {
 	switch {
 	case m.Modifiers.Has(parse.Model):
 		return Math
-	case p.Integers == Checked && (m.Modifiers | m.class.decl.Modifiers).Has(parse.JavaMath):
+	case p.Integers == Checked && m.selects(parse.JavaMath):
 		return Wrap
 	}
 	return p.Integers
@@ -124,6 +136,7 @@ func (t *translator) body(p *procedure, m *method, args []value) {
 	if t = t.begin(p); m.Modifiers.Has(parse.Synchronized) {
 		bailout.With(unsupported(m.Name.Span, "threads (`synchronized`)"))
 	}
+	refuseIf(t.Integers != Math && m.selects(parse.BigintMath), m.Name.Span, "`code_bigint_math` needs `--integers math`")
 	if m.constructor() && !p.inline {
 		args = slices.Clone(args)
 		args[0] = t.allocate(m.receivers()[0], nil, m.Name.Span)
@@ -139,11 +152,11 @@ func (t *translator) body(p *procedure, m *method, args []value) {
 	for i, param := range m.Params {
 		if name := param.Name.Text; m.Body.Assigns(name) {
 			local := t.declare(param, args[i].typ)
-			t.names[name] = binding{value: args[i], variable: local}
+			t.names[name] = binding{value: args[i], variable: local, declared: param}
 			t.emit(assign(local, t.term(args[i]), param.Name.Span))
 		} else {
 			t.bind(name, args[i])
-			t.fixed[args[i].term], t.existing[args[i].term] = true, !p.inline && !m.takesNull(i)
+			t.fixed[args[i].term], t.existing[args[i].term] = true, !p.inline && m.takes(i)&itself == 0
 		}
 	}
 	for _, class := range m.class.supers {

@@ -59,6 +59,23 @@ func (t *translator) apply(m *method, args []value, at syntax.Span) value {
 	return t.expand(m.macro, args)
 }
 
+// undefined returns the value of a call that throws here, or that its contract says nothing of. No two calls need to share it.
+func (t *translator) undefined(result *typ) value {
+	t.calls++
+	keys, sort := []*logic.Expr{integer(t.calls)}, result.sort
+	for _, name := range slices.Sorted(maps.Keys(t.names)) {
+		keys = append(keys, t.term(t.names[name].value))
+	}
+	for _, key := range slices.Backward(keys) {
+		sort = logic.MapOf(key.Sort(), sort)
+	}
+	entry := values.Unspecified(sort)
+	for _, key := range keys {
+		entry = values.Select(entry, key)
+	}
+	return valueOf(entry, result)
+}
+
 func (m *method) mayDiverge() bool {
 	return slices.ContainsFunc(m.lineage(), func(m *method) bool { return slices.ContainsFunc(m.Cases, diverges) })
 }
@@ -76,7 +93,7 @@ func termsOf(measure *spec.Measure) []*logic.Expr {
 
 // promised finds the value that the contract of a method gives it in each case in which it returns, and reports whether there is one.
 func (t *translator) promised(m *method, args []value, v *value) (found bool) {
-	*v = valueOf(values.Unspecified(m.result.sort), m.result)
+	*v = t.enter(m, args).undefined(m.result)
 	isResult := func(e *parse.Expr) bool { return e.Is(`\result`) }
 	call := *t
 	call.hasOld, call.instant = true, true
@@ -125,7 +142,7 @@ func (t *translator) evaluate(body []*parse.Statement, f flow) value {
 	outer, end := t, f
 	end.next = func(last *translator) value {
 		if f.next == nil {
-			return valueOf(values.Unspecified(f.result.sort), f.result)
+			return last.undefined(f.result)
 		}
 		return f.next(last.only(outer))
 	}
@@ -138,7 +155,7 @@ func (t *translator) evaluate(body []*parse.Statement, f flow) value {
 		case s.Kind == parse.Return && e != nil:
 			return t.as(e, f.result)
 		case s.Kind == parse.Throw:
-			return valueOf(values.Unspecified(f.result.sort), f.result)
+			return t.undefined(f.result)
 		case s.Kind == parse.Break && s.Text == "" && f.leave != nil:
 			return f.leave(t)
 		case s.Kind == parse.Continue && s.Text == "" && f.resume != nil:

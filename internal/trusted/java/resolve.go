@@ -63,6 +63,8 @@ func (p *program) resolve(from *typ, written *parse.Type, arrayOf func(*typ) *ty
 	t := p.findClass(from, written.Name)
 	if i := slices.IndexFunc(primitives, func(t *typ) bool { return t.Name == written.Name }); i >= 0 {
 		t = primitives[i]
+	} else if t == nil && (written.Name == `\datagroup` || strings.HasSuffix(written.Name, "JMLDataGroup")) {
+		t = booleanType // it is only named in frames
 	}
 	switch {
 	case written.Generic:

@@ -55,8 +55,11 @@ func (t *translator) statement(s *parse.Statement, labels ...string) {
 		t.goTo(s)
 	case parse.Return:
 		if s.Expr != nil {
-			result := t.term(t.as(s.Expr, t.into.returns))
-			t.emit(assign(t.into.Result, result, s.Span))
+			result := t.as(s.Expr, t.into.returns)
+			if m := t.into.source; t.into.inline {
+				t.keepNonNull(result, &parse.Variable{Name: syntax.Ident{Text: `\result`}, Modifiers: m.Modifiers, Type: m.Result}, s.Span)
+			}
+			t.emit(assign(t.into.Result, t.term(result), s.Span))
 		} else if t.into.returns != voidType {
 			refuse(s.Span, "this must return a value")
 		}
@@ -93,14 +96,11 @@ func (t *translator) declare(v *parse.Variable, of *typ) *spec.Var {
 	hidden, known := t.names[v.Name.Text]
 	refuseIf(known && v.Modifiers.Has(parse.Ghost) && !hidden.ghost, v.Name.Span, "this ghost hides a variable")
 	local := t.variable(v.Name.Text, of)
-	t.names[v.Name.Text] = binding{value: value{typ: of}, variable: local, ghost: v.Modifiers.Has(parse.Ghost)}
+	t.names[v.Name.Text] = binding{value: value{typ: of}, variable: local, declared: v, ghost: v.Modifiers.Has(parse.Ghost)}
 	return local
 }
 
 func (t *translator) local(v *parse.Variable, s *parse.Statement) {
-	if v.Modifiers.Has(parse.NonNull) {
-		bailout.With(unsupported(v.Name.Span, "`non_null` on a local variable"))
-	}
 	var first value
 	var local *spec.Var
 	if v.Type.Name == "var" && v.Value != nil {
@@ -110,11 +110,16 @@ func (t *translator) local(v *parse.Variable, s *parse.Statement) {
 		of := t.typ(v.Type)
 		local, first = t.declare(v, of), valueOf(of.initial(), of)
 		if v.Value != nil && v.Modifiers.Has(parse.Ghost) {
-			t.setGhost(local, t.ghostValue(v.Value, of), s.Span)
+			first = t.ghostValue(v.Value, of)
+			t.keepNonNull(first, v, v.Name.Span)
+			t.setGhost(local, first, s.Span)
 			return
 		} else if v.Value != nil {
 			first = t.as(v.Value, of)
 		}
+	}
+	if v.Value != nil {
+		t.keepNonNull(first, v, v.Name.Span)
 	}
 	if v.Modifiers.Has(parse.Final) && v.Value != nil && (first.text != nil || first.term != nil && settled(first.term)) {
 		t.bind(v.Name.Text, first)

@@ -46,31 +46,63 @@ func (s surroundings) links(of *typ) (fields []*field) {
 	return fields
 }
 
-// linked reports whether objects of a class may form chains, which no list of paths covers.
-func (s surroundings) linked(class *typ) bool {
-	reached := []*typ{class}
+// leadsTo reports whether a value of a type may be an object of a class, or refer to one through fields.
+func (s surroundings) leadsTo(from, class *typ) bool {
+	reached := []*typ{from.innermost()}
 	for i := 0; i < len(reached); i++ {
+		if to := reached[i]; to != s.object && (to.within(class) || class.within(to)) {
+			return true
+		}
 		for _, f := range s.links(reached[i]) {
-			if to := f.typ.innermost(); to != s.object && (to.within(class) || class.within(to)) {
-				return true
-			} else if !slices.Contains(reached, to) {
-				reached = append(reached, to)
+			if !slices.Contains(reached, f.typ.innermost()) {
+				reached = append(reached, f.typ.innermost())
 			}
 		}
 	}
 	return false
 }
 
-// everywhere says that all objects of the linked classes meet their invariants.
-func (s surroundings) everywhere() (all []spec.Condition) {
-	for _, class := range s.classes {
-		if s.implicit && class.refusal == nil && s.linked(class) {
-			all = append(all, s.forEach(func(o *logic.Expr) []spec.Condition {
-				return provided(logic.And(notNull(o), s.typed(o, class, s.read(s.heap.Allocated))), s.in(class, o).invariants()...)
-			})...)
+// linked reports whether objects of a class may form chains, which no list of paths covers.
+func (s surroundings) linked(class *typ) bool {
+	return slices.ContainsFunc(s.links(class), func(f *field) bool { return s.leadsTo(f.typ, class) })
+}
+
+// finds reports whether a method may come to an object of a class that it has not made.
+func (s surroundings) finds(m *method, class *typ) bool {
+	roots := slices.Clone(m.params)
+	if !m.static() && !m.constructor() {
+		roots = append(roots, m.class)
+	}
+	for _, other := range s.classes {
+		for _, f := range other.fields {
+			if f.Modifiers.Has(parse.Static) {
+				roots = append(roots, f.typ)
+			}
 		}
 	}
-	return all
+	return slices.ContainsFunc(roots, func(root *typ) bool { return root.innermost() == s.object || s.leadsTo(root, class) })
+}
+
+// everywhere says that all objects of the linked classes meet their invariants, where a method begins and where it ends.
+// One that cannot come to the objects of a class may be called while some are half made, and need not mend those.
+func (s surroundings) everywhere(m *method) (assumed, kept []spec.Condition) {
+	for _, class := range s.classes {
+		if !s.implicit || class.refusal != nil || !s.linked(class) {
+			continue
+		}
+		finds, before := s.finds(m, class), s.before()
+		all := s.forEach(func(o *logic.Expr) []spec.Condition {
+			meant := logic.And(notNull(o), s.typed(o, class, s.read(s.heap.Allocated)))
+			if !finds {
+				meant = logic.And(meant, logic.Or(less(before.read(s.heap.Allocated), o), conjunction(before.in(class, o).invariants())))
+			}
+			return provided(meant, s.in(class, o).invariants()...)
+		})
+		if kept = append(kept, all...); finds {
+			assumed = append(assumed, all...)
+		}
+	}
+	return assumed, kept
 }
 
 func (surroundings) forEach(conditions func(x *logic.Expr) []spec.Condition) []spec.Condition {

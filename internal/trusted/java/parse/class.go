@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/syntax"
@@ -66,7 +67,12 @@ func (p *parser) class(outer *Class, modifiers Modifiers) {
 	p.expect("{")
 	if keyword == "enum" {
 		for c.Refusal = (&Refusal{c.Name.Span, "an enum"}); !p.is("}", ";"); {
-			p.skip()
+			if p.is("{") {
+				c.Unread = true
+				p.anonymous(c, &Type{Name: c.Name.Text, Span: c.Name.Span})
+			} else {
+				p.skip()
+			}
 		}
 	}
 	p.members(c)
@@ -87,6 +93,16 @@ func (p *parser) local(what string, read func()) string {
 	}
 	p.inside, p.inModel = inside, inModel
 	return what
+}
+
+// anonymous reads the body of a class without a name, as [parser.local] does.
+func (p *parser) anonymous(outer *Class, super *Type) string {
+	return p.local("an anonymous class", func() {
+		c := &Class{Name: syntax.Ident{Text: strconv.Itoa(len(p.Classes)), Span: super.Span}, Outer: outer, Extends: super}
+		p.Classes = append(p.Classes, c)
+		p.expect("{")
+		p.members(c)
+	})
 }
 
 // tolerantly reads a member. If its JML cannot be read, it reads the member without that and refuses it, so that the others are checked.

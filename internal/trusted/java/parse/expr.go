@@ -3,10 +3,7 @@ package parse
 import (
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/clprove/clprove/syntax"
 )
 
 // precedence orders the binary operators from the loosest.
@@ -268,12 +265,7 @@ func (p *parser) primary() *Expr {
 			if args := p.arguments(); !p.is("{") {
 				return typed(New, of, args...)
 			}
-			return p.node(first, Refused, p.local("an anonymous class", func() {
-				c := &Class{Name: syntax.Ident{Text: strconv.Itoa(len(p.Classes)), Span: of.Span}, Outer: p.inside, Extends: of}
-				p.Classes = append(p.Classes, c)
-				p.expect("{")
-				p.members(c)
-			}))
+			return p.node(first, Refused, p.anonymous(p.inside, of))
 		}
 		var lengths []*Expr
 		for len(lengths) == 0 || p.is("[") && p.token(p.at+1).text != "]" {

@@ -185,11 +185,11 @@ func (p *parser) jmlStatement() *Statement {
 	case p.isJML("unreachable"):
 		p.at++
 		s.Kind, s.Expr = Assert, &Expr{Kind: Name, Text: "false", Span: p.since(first)}
-	case p.isJML("show", "split", "merge_point", "merge_proc", "merge_params"):
+	case p.isJML("show", "split", "reachable", "merge_point", "merge_proc", "merge_params"):
 		p.warn(p.since(first), "this only guides another tool, and is not read")
 		p.clause(Unsupported)
 		return &Statement{Kind: Block, Span: p.since(first)}
-	case p.isJML("debug", "havoc", "halt", "use", "reachable"):
+	case p.isJML("debug", "havoc", "halt", "use"):
 		s.Text = "JML's `" + p.clause(Unsupported).Keyword + "`"
 		s.Span = p.since(first)
 		return s

@@ -99,7 +99,7 @@ var reserved = strings.Fields(`abstract assert break case catch class const cont
 	goto if implements import instanceof interface native new null package private protected public return static strictfp super switch
 	synchronized this throw throws transient true try volatile while`)
 
-var primitives = strings.Fields(`boolean byte char short int long float double void \bigint \real \seq \locset \map \set \TYPE \free`)
+var primitives = strings.Fields(`boolean byte char short int long float double void \bigint \real \seq \locset \map \set \TYPE \free \datagroup`)
 
 func (t token) isName() bool {
 	return t.kind == word && t.text[0] != '\\' && !slices.Contains(reserved, t.text) && !slices.Contains(primitives, t.text)
@@ -166,8 +166,22 @@ func (p *parser) afterType(i int) int {
 			return -1
 		}
 	}
-	for p.token(i).text == "[" && p.token(i+1).text == "]" {
+	for i = p.atBrackets(i); p.token(i).text == "[" && p.token(i+1).text == "]"; {
 		i += 2
+	}
+	return i
+}
+
+// atBrackets passes a word about null that stands before a pair of brackets.
+func (p *parser) atBrackets(i int) int {
+	after := i + 1
+	if p.token(i).text == "@" && annotations[p.token(after).text].Has(Nullable|NonNull) {
+		after++
+	} else if !p.token(i).jml || !jmlModifiers[p.token(i).text].Has(Nullable|NonNull) {
+		return i
+	}
+	if p.token(after).text == "[" && p.token(after+1).text == "]" {
+		return after
 	}
 	return i
 }
@@ -191,6 +205,10 @@ func (p *parser) typ() *Type {
 // brackets returns t with the pairs of brackets that follow.
 func (p *parser) brackets(t *Type) *Type {
 	more := *t
+	if after := p.atBrackets(p.at); after > p.at && t.Dims == 0 {
+		word := p.token(after - 1).text
+		p.at, more.OfArray = after, jmlModifiers[word]|annotations[word]
+	}
 	for p.is("[") && p.token(p.at+1).text == "]" {
 		p.at, more.Dims = p.at+2, more.Dims+1
 	}
@@ -208,12 +226,13 @@ var (
 	jmlModifiers = map[string]Modifiers{
 		"pure": Pure, "spec_pure": Pure, "strictly_pure": Pure | StrictlyPure, "helper": Helper, "ghost": Ghost, "model": Model,
 		"instance": Instance, "nullable": Nullable, "nullable_by_default": Nullable, "non_null": NonNull, "non_null_by_default": NonNull,
-		"two_state": TwoState, "no_state": NoState, "spec_public": 0, "spec_protected": 0, "spec_bigint_math": 0, "code_safe_math": 0,
-		"code_java_math": JavaMath, "code_bigint_math": OtherMath, "spec_java_math": OtherMath, "spec_safe_math": OtherMath,
+		"two_state": TwoState, "no_state": NoState, "spec_public": 0, "spec_protected": 0, "spec_bigint_math": 0, "code_safe_math": SafeMath,
+		"code_java_math": JavaMath, "code_bigint_math": BigintMath, "spec_java_math": OtherMath, "spec_safe_math": OtherMath,
 		"function": Pure, "heap_free": Pure,
 	}
 	annotations = map[string]Modifiers{
-		"Pure": Pure, "Helper": Helper, "Nullable": Nullable, "NonNull": NonNull, "NullableByDefault": Nullable,
+		"Pure": Pure, "Helper": Helper, "Nullable": Nullable, "NonNull": NonNull, "NullableByDefault": Nullable, "NonNullByDefault": NonNull,
+		"CodeSafeMath": SafeMath, "CodeJavaMath": JavaMath, "CodeBigintMath": BigintMath, "SpecJavaMath": OtherMath, "SpecSafeMath": OtherMath,
 		"Requires": Annotated, "Ensures": Annotated, "Invariant": Annotated, "Assignable": Annotated, "Signals": Annotated, "SpecCase": Annotated, "Also": Annotated,
 	}
 )

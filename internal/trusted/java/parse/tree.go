@@ -49,9 +49,11 @@ const (
 	NonNull
 	TwoState
 	NoState
-	JavaMath  // its code may wrap around
-	OtherMath // it selects an arithmetic that is not supported
-	Annotated // it has a clause in an annotation, which is not supported
+	SafeMath   // an overflow in its code is a fault
+	JavaMath   // its code may wrap around
+	BigintMath // its code has numbers without bounds
+	OtherMath  // it selects an arithmetic that is not supported
+	Annotated  // it has a clause in an annotation, which is not supported
 )
 
 // Has reports whether any of some modifiers is in m.
@@ -82,6 +84,7 @@ type Type struct {
 	Name    string
 	Dims    int
 	Generic bool
+	OfArray Modifiers // those before its first brackets
 }
 
 // A Variable is a field, a parameter, a local, or what a quantifier binds.

@@ -26,6 +26,17 @@ func (s *Statement) Assigns(name string) bool {
 	return s.Any(func(e *Expr) bool { return e.Assigns() && e.Args[0].Is(name) })
 }
 
+// Callee returns the name of the method or the class that e calls, and the arguments, or else "".
+func (e *Expr) Callee() (name string, args []*Expr) {
+	switch e.Kind {
+	case Call:
+		return e.Args[0].Text, e.Args[1:]
+	case New:
+		return e.Type.Name, e.Args
+	}
+	return "", nil
+}
+
 // Conjuncts returns the operands of the && at the top of e.
 func (e *Expr) Conjuncts() []*Expr {
 	if e.Kind == Binary && (e.Text == "&&" || e.Text == "&") {

@@ -1,0 +1,83 @@
+// What may be null, and what a call in a specification gives. A method's name says its verdict, as in Traps.java.
+class Nulls {
+    /*@ nullable @*/ Object /*@ non_null @*/ [] slots = new Object[3];
+    Object /*@ nullable @*/ [] names;
+    int size() { return slots.length; }
+    //@ requires slots.length > 0;
+    boolean badSlot() { return slots[0].equals(this); }
+    boolean firstName() { return names != null && names.length > 0 && names[0].equals(this); }
+    int badNames() { return names.length; }
+    static int length(int /*@ non_null @*/ [] a) { return a.length; }
+    static int badLength(int @Nullable [] a) { return a.length; }
+
+    private static void wants(/*@ non_null @*/ Object o) {}
+    private static void takes(Object o) {}
+    private static /*@ non_null @*/ Object promises(Object o) { return o; }
+    static void badArgument() { wants(null); }
+    static void badResult() { promises(null); }
+    static void unstated() { takes(null); wants(promises("")); }
+    static void badLocal(/*@ nullable @*/ Object o) { /*@ non_null @*/ Object p = o; }
+    static void badLater(Object o) { /*@ non_null @*/ Object p; p = o; p = null; }
+    static void local(Object o) { /*@ non_null @*/ Object p; p = o; }
+
+    //@ requires n > 0; ensures \result == 1;
+    static /*@ pure @*/ int one(int n) { for (int i = 0; i < n; i++) {} return 1; }
+    static /*@ pure @*/ int positive(int n) { if (n < 0) throw new IllegalArgumentException(); return n; }
+    //@ ensures one(1) == one(2) && positive(1) == 1;
+    static void defined() {}
+    //@ ensures one(-1) == one(-2);
+    static void openOutsideItsContract() {}
+    //@ ensures (\forall int i; i < 0; positive(i) == positive(i - 1));
+    static void openThrows() {}
+
+    final int two = 2, three = two + 1;
+    //@ ensures \result == 3;
+    int constant() { return three; }
+
+    static int count, total;
+    int own;
+    //@ assignable Nulls.*;
+    void statics() { count = total = 0; }
+    //@ assignable Nulls.*;
+    void badOwn() { own = 0; }
+
+    //@ ensures \result ==> o != null;
+    boolean sameOwn(/*@ nullable @*/ Object o) { return o instanceof Nulls n && n.own == own; }
+    static int badPattern(Object o) { if (!(o instanceof int[] a)) return 0; return a[0]; }
+
+    //@ model \datagroup state;
+    int inside; //@ in state;
+    //@ assignable state;
+    void group() { inside = 1; }
+    //@ assignable state;
+    void badGroup() { own = 1; }
+}
+
+class Tree {
+    int size;
+    /*@ nullable @*/ Tree left;
+    //@ invariant size > 0;
+    //@ requires 0 <= depth; ensures size == 1;
+    Tree(int depth) { if (depth > 0) left = new Tree(depth - 1); size = 1; }
+    //@ ensures \result == 1;
+    static int unit() { return 1; }
+    void meanwhile() { size = 0; size = unit(); }
+    void badMeanwhile() { size = 0; unit(); }
+    static void badMade() { new Tree(0).size = 0; }
+}
+
+class Keeps {
+    int n;
+    //@ invariant n >= 0;
+    void badReset() { n = -2; }
+    void badClear() { n = -2; }
+}
+class Drops extends Keeps {
+    /*@ helper @*/ void badReset() { n = -1; }
+}
+
+/*@ code_java_math @*/ class Wraps {
+    static int wraps(int a) { return a + 1; }
+    static /*@ code_safe_math @*/ int badSafe(int a) { return a + 1; }
+    static /*@ code_bigint_math @*/ int openUnbounded(int a) { return a + 1; }
+}
