@@ -129,7 +129,7 @@ func measures(claim *logic.Expr) (found [][]*logic.Expr) {
 		var measure []*logic.Expr
 		if call.Symbol() == nil {
 			continue
-		} else if f, _ := call.Symbol().Origin.(*values.Function); f != nil && f.Recursive {
+		} else if f, _ := call.Symbol().Origin.(*values.Function); f != nil && f.Cycle != nil {
 			measure = f.MeasureAt(call.Args())
 		} else if values.BuiltinOf(call.Symbol()) != "" && len(call.Args()) == 3 {
 			measure = []*logic.Expr{logic.New(logic.OpSub, call.Arg(2), call.Arg(1))}

@@ -36,6 +36,9 @@ func (r *replay) breach(states []*World) string {
 	} else if err != nil {
 		bailout.With(err)
 	}
+	if b.Open != nil && run.Repeats > 0 && r.path(states, &Returns{Fair: r.System.Fair}, nil).fairFrom(from) != logic.True {
+		stopf("it is not fair to repeat its last steps for ever")
+	}
 	steps := run.Prefix(b.At).Steps()
 	r.story.Steps = r.story.Steps[:steps]
 	if b.Clause == nil {

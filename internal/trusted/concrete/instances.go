@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
-	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
@@ -19,8 +18,7 @@ func (w *World) total(sum *spec.Sum, target *logic.Expr, before bool) *logic.Exp
 	if before {
 		total = bailout.Must(logic.Old(total))
 	}
-	own := model.Reader{World: w, Solver: w.reader.Solver} // since the other is at work
-	return bailout.Must(own.Value(w.ctx, total))
+	return w.evalApart(total)
 }
 
 // addUnborn gives each infinite life cycle instances that the run never names. They start as

@@ -88,7 +88,7 @@ func Determined(c *spec.SystemClaim, event *spec.Event) bool {
 	var bodies [][]*spec.Statement
 	for _, m := range c.System.Machines {
 		for _, v := range m.Vars {
-			if !m.Watches || !slices.Contains(c.System.Events, spec.Idle) {
+			if !m.Watches && v.Sum == nil || !slices.Contains(c.System.Events, spec.Idle) {
 				decided = append(decided, v.Symbols()...)
 			}
 		}
@@ -99,8 +99,7 @@ func Determined(c *spec.SystemClaim, event *spec.Event) bool {
 		}
 	}
 	for seen := map[*spec.Procedure]bool{nil: true}; len(bodies) > 0; bodies = bodies[1:] {
-		for _, s := range bodies[0] {
-			bodies = append(bodies, s.Body, s.Else)
+		for s := range spec.Statements(bodies[0]) {
 			if !seen[s.Callee] {
 				if s.Callee.Abstract {
 					return false

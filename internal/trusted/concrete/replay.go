@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -90,7 +89,7 @@ func (w *World) parseEntry(e Entry, sort *logic.Sort) *logic.Expr {
 		return values.Seq(sort.Element, parts...)
 	}
 	return symbolic.Core(values.Lambda(sort, func(key *logic.Expr) *logic.Expr {
-		value := symbolic.Core(model.Default(sort.Element))
+		value := symbolic.Core(w.plain(sort.Element))
 		for i, part := range e.Parts {
 			here := logic.True
 			if len(part.Args) > 0 {
@@ -325,7 +324,11 @@ func (r *replay) ending(states []*World) string {
 const maxReturning = 64
 
 func (r *replay) falsifies(states []*World, returns *Returns, births map[*spec.Event]int) bool {
-	path := Path{System: r.System, Steps: len(states) - 1, All: r.Members, Births: births, Returns: returns}
+	return r.path(states, returns, births).Fails(symbolic.Core(r.claim.System.Property), 0) == logic.True
+}
+
+func (r *replay) path(states []*World, returns *Returns, births map[*spec.Event]int) *Path {
+	path := &Path{System: r.System, Steps: len(states) - 1, All: r.Members, Births: births, Returns: returns}
 	path.At = func(i int, condition *logic.Expr) *logic.Expr { return symbolic.Core(states[i].Eval(condition)) }
 	path.Some = func(forall *logic.Expr) []*logic.Expr {
 		values := r.Members(forall.Head().Sort)
@@ -336,7 +339,7 @@ func (r *replay) falsifies(states []*World, returns *Returns, births map[*spec.E
 		}
 		return values
 	}
-	return path.Fails(symbolic.Core(r.claim.System.Property), 0) == logic.True
+	return path
 }
 
 // everywhere applies a symbol to all its arguments or, if some are numbers, to those at which it was given a value.

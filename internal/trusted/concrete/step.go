@@ -131,11 +131,11 @@ func (w *World) Phase(event *spec.Event, args []*logic.Expr, automata bool) (mov
 	}
 	var writes []logic.Assignment
 	for i, move := range moves {
+		w.Bind(move.Machine, move.Instance, event, args)
 		if i > 0 && moves[i-1].Machine == move.Machine && moves[i-1].Instance == move.Instance {
-			must(move.Transition.Agrees(moves[i-1].Transition), spec.OneTransition, move.Transition.Span)
+			must(w.Holds(move.Machine.Agree(move.Transition, moves[i-1].Transition)), spec.OneTransition, move.Transition.Span)
 			continue
 		}
-		w.Bind(move.Machine, move.Instance, event, args)
 		w.run(newFrame(nil), move.Transition.Body)
 		if m, to := move.Machine, move.Transition.To; to != nil && w.timesOut(m, logic.Ref(to)) &&
 			!slices.Contains(w.waiting[m], move.Instance) {
@@ -176,9 +176,7 @@ func (w *World) Step(event *spec.Event, args []*logic.Expr, time *logic.Expr) bo
 	if _, enabled := w.Phase(event, args, false); !enabled {
 		return false
 	}
-	if fault, ok := timeoutErr.(*Fault); ok {
-		panic(fault)
-	} else if timeoutErr != nil {
+	if timeoutErr != nil {
 		bailout.With(timeoutErr)
 	}
 	w.Finish(event, args, moves)

@@ -234,7 +234,10 @@ func (w *World) scene() Scene {
 				scene.Date = calendar.Of(w.Calendar).FormatInstant(value.Number())
 			}
 		case v == nil || v.Shape != spec.Timer:
-			scene.Changes = append(scene.Changes, w.Describe(target, value))
+			change := w.Describe(target, value)
+			if !slices.ContainsFunc(scene.Changes, func(note string) bool { return strings.Contains(note, " leaves "+change+",") }) {
+				scene.Changes = append(scene.Changes, change)
+			}
 		}
 	}
 	return scene

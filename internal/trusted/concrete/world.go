@@ -12,6 +12,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/model"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/smt"
 )
@@ -86,12 +87,11 @@ func Try(f func()) (err error) {
 }
 
 // Eval returns the value of a term or a condition. It must run within [Try].
-func (w *World) Eval(e *logic.Expr) *logic.Expr {
-	value, err := w.reader.Value(w.ctx, e)
-	if err != nil {
-		bailout.With(err)
-	}
-	return value
+func (w *World) Eval(e *logic.Expr) *logic.Expr { return bailout.Must(w.reader.Value(w.ctx, e)) }
+
+// evalApart is [World.Eval] for use while that is at work.
+func (w *World) evalApart(e *logic.Expr) *logic.Expr {
+	return bailout.Must((&model.Reader{World: w, Solver: w.reader.Solver}).Value(w.ctx, e))
 }
 
 // Holds is [World.Eval] for a condition.
@@ -110,7 +110,7 @@ func (w *World) Members(sort *logic.Sort) []*logic.Expr {
 
 // Domain implements [model.World].
 func (w *World) Domain(sort *logic.Sort) ([]*logic.Expr, bool) {
-	return w.Members(sort), !sort.Numeric()
+	return w.Members(sort), sort.Kind == logic.Opaque
 }
 
 // LastStep implements [model.World].
@@ -166,8 +166,8 @@ func (w *World) give(target, value *logic.Expr) {
 }
 
 func (w *World) list(target *logic.Expr) {
-	if s := target.Symbol(); !w.listed[target] {
-		w.load(s)
+	s := target.Symbol()
+	if w.load(s); !w.listed[target] {
 		w.listed[target] = true
 		w.targets[s] = append(w.targets[s], target)
 	}
@@ -178,7 +178,10 @@ func (w *World) Value(target *logic.Expr, before bool) *logic.Expr {
 	if target.Op() != logic.OpRef {
 		return nil
 	}
-	target = w.resolved(target)
+	return w.actualValue(w.resolved(target), before)
+}
+
+func (w *World) actualValue(target *logic.Expr, before bool) *logic.Expr {
 	switch s, v := target.Symbol(), w.varOf(target.Symbol()); {
 	case v == nil:
 	case v.Sum != nil:
@@ -226,16 +229,20 @@ func (w *World) stored(target *logic.Expr, before bool) *logic.Expr {
 	case v != nil && s == v.Value && v.Initial != nil && model.IsValue(v.Initial):
 		return v.Initial
 	case v != nil && s == v.Value && v.Initial != nil:
-		own := model.Reader{World: w, Solver: w.reader.Solver} // since the other is at work
-		value, err := own.Value(w.ctx, v.Initial)
-		if err != nil {
-			bailout.With(err)
-		}
-		return value
-	case s.Sort.Kind == logic.Opaque:
-		return w.Members(s.Sort)[0]
+		return w.evalApart(v.Initial)
 	}
-	return model.Default(s.Sort)
+	return w.plain(s.Sort)
+}
+
+// plain is [model.Default], but holds only values that the run has.
+func (w *World) plain(sort *logic.Sort) *logic.Expr {
+	switch {
+	case sort.Kind == logic.Opaque:
+		return w.Members(sort)[0]
+	case sort.Kind == logic.Maps && !values.IsSet(sort):
+		return values.Lambda(sort, func(*logic.Expr) *logic.Expr { return w.plain(sort.Element) })
+	}
+	return model.Default(sort)
 }
 
 // varOf returns the variable that a symbol is part of, even if the file declares it too.
@@ -254,7 +261,7 @@ func (w *World) varOf(s *logic.Symbol) *spec.Var {
 func (w *World) tally(v *spec.Var, target *logic.Expr, before bool) *logic.Expr {
 	n := int64(0)
 	for _, entry := range w.entries(v, target.Args()) {
-		if w.Value(entry, before) == logic.True {
+		if w.actualValue(entry, before) == logic.True {
 			n++
 		}
 	}
@@ -264,7 +271,7 @@ func (w *World) tally(v *spec.Var, target *logic.Expr, before bool) *logic.Expr 
 // entries lists those of an array, or those of a map or a set that were ever given a value.
 func (w *World) entries(v *spec.Var, instance []*logic.Expr) (entries []*logic.Expr) {
 	if v.Shape != spec.Array {
-		return slices.DeleteFunc(slices.Clone(w.Targets(v.Value)), func(e *logic.Expr) bool {
+		return slices.DeleteFunc(slices.Clone(w.ownTargets(v.Value)), func(e *logic.Expr) bool {
 			return !slices.Equal(e.Args()[:len(instance)], instance)
 		})
 	}
@@ -280,37 +287,26 @@ func (w *World) entries(v *spec.Var, instance []*logic.Expr) (entries []*logic.E
 
 // Targets implements [model.World].
 func (w *World) Targets(s *logic.Symbol) (targets []*logic.Expr) {
-	if actual, instance := w.resolve(s); actual != s {
-		for _, t := range w.Targets(actual) {
-			if slices.Equal(t.Args()[:len(instance)], instance) {
-				targets = append(targets, logic.Ref(s, t.Args()[len(instance):]...))
-			}
+	actual, instance := w.resolve(s)
+	if actual == s {
+		return w.ownTargets(s)
+	}
+	for _, t := range w.ownTargets(actual) {
+		if slices.Equal(t.Args()[:len(instance)], instance) {
+			targets = append(targets, logic.Ref(s, t.Args()[len(instance):]...))
 		}
-		return targets
-	}
-	v := spec.VarOf(s)
-	if v != nil && v.Sum != nil {
-		return w.everywhere(s)
-	}
-	if v == nil || s != v.Size || v.Shape != spec.Set {
-		w.load(s)
-		return w.targets[s]
-	}
-	for _, instance := range w.instances(v.Owner) {
-		targets = append(targets, logic.Ref(s, instance...))
 	}
 	return targets
 }
 
-// instances returns the arguments that name each instance of a machine, which may be nil.
-func (w *World) instances(m *spec.Machine) (all [][]*logic.Expr) {
-	if m == nil || m.This == nil {
-		return [][]*logic.Expr{nil}
+// ownTargets follows no keyed parameter. In a recursion, what was passed may itself stand for another.
+func (w *World) ownTargets(s *logic.Symbol) []*logic.Expr {
+	v := spec.VarOf(s)
+	if v != nil && (v.Sum != nil || v.Shape == spec.Set && s == v.Size) {
+		return w.everywhere(s)
 	}
-	for _, member := range w.Members(m.This.Sort) {
-		all = append(all, []*logic.Expr{member})
-	}
-	return all
+	w.load(s)
+	return w.targets[s]
 }
 
 // Set changes the present state, as a part of the step under way.

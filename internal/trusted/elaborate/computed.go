@@ -82,6 +82,14 @@ func (r *codeReader) reading(at syntax.Span, values ...*logic.Expr) (checks []*s
 	return checks
 }
 
+// reaching is reading for what a statement writes.
+func (r *codeReader) reaching(at syntax.Span, l spec.Location) []*spec.Statement {
+	if !r.isGhost(l.Var) {
+		r.refuseGhosts(at, l.Keys...)
+	}
+	return r.reading(at, l.Var.At(l.Keys...))
+}
+
 // allocation reads `new C` or `new Int[n]`.
 func (r *codeReader) allocation(d *syntax.Statement) (body []*spec.Statement, object *spec.Var) {
 	c := r.namedClass(d.New)

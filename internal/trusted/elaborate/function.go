@@ -10,36 +10,35 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// A function is one of the file's, with the claim that it terminates.
+// A function is one of the file's.
 type function struct {
 	vals.Function
-	decl  *syntax.FunctionDecl
-	claim *spec.Claim
+	decl *syntax.FunctionDecl
 }
 
 // declareFunction finishes a name as soon as its sorts are known, so that bodies can call each other.
 func (u *unit) declareFunction(d *syntax.FunctionDecl) {
 	f := &function{decl: d}
-	f.Symbol = vals.Declare(d.Name.Text, nil, nil)
-	name := syntax.Ident{Text: "terminates(" + d.Name.Text + ")", Span: d.Name.Span}
-	f.claim = &spec.Claim{Name: name.Text, Span: d.Span, Decl: &syntax.ClaimDecl{
-		Span: d.Span, Kind: syntax.Theorem, Signature: syntax.Signature{Name: name}, Goal: &syntax.Expr{Op: syntax.Name, Text: name.Text, Span: name.Span},
-	}}
-	if u.functions = append(u.functions, f); len(u.functions) == 1 {
-		u.last = append(u.last, func(*reader) { u.defineFunctions() })
-	}
+	f.Symbol, f.Faults, u.functions = vals.Declare(d.Name.Text, nil, nil), true, append(u.functions, f)
 	u.declareSymbol(f.Symbol, d.Signature, func(r *reader, _ *spec.Declared) {
 		result := logic.NewParam("", r.writtenSort(d.Result))
 		f.Symbol.Sort, f.Symbol.As = result.Sort, result.As
 	})
 	u.later = append(u.later, func() {
-		if f.Symbol.Sort != nil && u.try(f.read) {
-			u.scope.module.Claims = append(u.scope.module.Claims, f.claim)
+		if f.Cycle == nil {
+			return
 		}
+		name := syntax.Ident{Text: "terminates(" + d.Name.Text + ")", Span: d.Name.Span}
+		u.scope.module.Claims = append(u.scope.module.Claims, &spec.Claim{Name: name.Text, Span: d.Span, Formula: f.Terminates, Measured: &f.Function, Decl: &syntax.ClaimDecl{
+			Span: d.Span, Kind: syntax.Theorem, Signature: syntax.Signature{Name: name}, Goal: &syntax.Expr{Op: syntax.Name, Text: name.Text, Span: name.Span},
+		}})
 	})
 }
 
 func (f *function) read(r *reader) {
+	if e := r.names[key{values, f.Symbol.Name}]; e == nil || e.symbol != f.Symbol || !r.unit.complete(e) {
+		panic(reported)
+	}
 	f.Provided = logic.True
 	for i, param := range f.Symbol.Params {
 		f.Params = append(f.Params, r.bring(param.Symbol(logic.Constant)))
@@ -61,21 +60,18 @@ func (f *function) read(r *reader) {
 	f.Body = rigid(f.decl.Body, f.Symbol.Written())
 }
 
-// defineFunctions defines them all at once, and keeps the claims of those that are recursive.
+// defineFunctions defines them all at once. It comes before the procedures and the systems, which look into them.
 func (u *unit) defineFunctions() {
 	var all []*vals.Function
 	for _, f := range u.functions {
-		if all = append(all, &f.Function); f.Body == nil {
-			panic(reported)
+		if u.try(f.read) {
+			all = append(all, &f.Function)
 		}
+	}
+	if len(all) < len(u.functions) {
+		return
 	}
 	if mistake, ok := errors.AsType[*vals.Mistake](vals.Define(all...)); ok {
-		fail(u.functions[slices.Index(all, mistake.In)].decl.Name.Span, "%s", mistake)
-	}
-	m := u.scope.module
-	for _, f := range u.functions {
-		if f.claim.Formula = f.Terminates; !f.Recursive {
-			m.Claims = slices.DeleteFunc(m.Claims, func(c *spec.Claim) bool { return c == f.claim })
-		}
+		u.errorf(u.functions[slices.Index(all, mistake.In)].decl.Name.Span, "%s", mistake)
 	}
 }

@@ -132,7 +132,7 @@ func (r systemReader) supply(m *spec.Machine, d *syntax.Machine) {
 	}
 }
 
-// limited reports whether what is given compares quantified values of a sort, may put them all in a finite set, or reads a sum.
+// limited reports whether what is given compares quantified values of a sort, may gather them all in a set or its like, or reads a sum.
 func limited(module *spec.Module, system *spec.System, sort *logic.Sort) bool {
 	var given []*logic.Expr
 	for _, law := range module.Laws {
@@ -150,10 +150,17 @@ func limited(module *spec.Module, system *spec.System, sort *logic.Sort) bool {
 	}
 	for e := range logic.Subexprs(vals.WithDefinitions(given...)...) {
 		compares := e.Op() == logic.OpEqual && e.Arg(0).Sort() == sort && !e.Closed()
-		gathers := e.Op() == logic.OpForall && e.Head().Sort == sort && e.MentionsFunc(func(s *logic.Symbol) bool { return s.Sort.Key == sort })
+		gathers := e.Op() != logic.OpLambda && slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { // a function is a lambda too
+			return isMadeOf(arg.Sort(), sort) && (!e.Closed() || arg.Op() != logic.OpRef || arg.Symbol().Definition != nil)
+		})
 		if v := spec.VarOf(e.Symbol()); compares || gathers || v != nil && v.Sum != nil {
 			return true
 		}
 	}
 	return false
+}
+
+// isMadeOf reports whether a sort is one of maps or sequences that have another as a part, at any depth.
+func isMadeOf(s, part *logic.Sort) bool {
+	return s.Key != nil && (s.Key == part || s.Element == part || isMadeOf(s.Key, part) || isMadeOf(s.Element, part))
 }

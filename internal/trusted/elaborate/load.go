@@ -97,7 +97,8 @@ type session struct {
 	party    *logic.Sort
 	heap     *spec.Heap         // nil until there is a class
 	arrays   map[string]*entity // the classes of arrays
-	unlinked int                // how many procedures are being read
+	begun    int                // how many procedures are being read
+	unlinked []*spec.Procedure  // those that have been read meanwhile
 	calendar *logic.Calendar
 	hidden   map[key]*hiddenVariable
 	broken   bool // an import is missing, so a name may be unknown through no fault of its own
@@ -216,7 +217,7 @@ func (u *unit) elaborate() {
 	for _, decl := range u.file.Decls {
 		u.declare(decl)
 	}
-	for _, finish := range slices.Concat(u.sooner, u.later) {
+	for _, finish := range slices.Concat(u.sooner, []func(){u.defineFunctions}, u.later) {
 		if len(u.errors) <= syntax.MaxErrors {
 			finish()
 		}

@@ -252,13 +252,15 @@ func (r memberReader) atState(e *syntax.Expr) *logic.Expr {
 	return inState(m, instance, r.controlState(m, syntax.Ident{Text: e.Text, Span: e.Span}))
 }
 
-// alive says that an instance has left `start` and has not come to `end`, in the first machine that has it.
+// alive says that an instance has left `start` and has not come to `end`, in the first of its machines that has such a state.
 func (r memberReader) alive(e *syntax.Expr) *logic.Expr {
 	machines, instance := r.instanceOf(e)
 	alive := logic.True
-	for _, state := range states(machines[0]) {
-		if state.Name == startState || state.Name == endState {
-			alive = logic.And(alive, logic.Not(inState(machines[0], instance, state)))
+	for i := 0; i < len(machines) && alive == logic.True; i++ {
+		for _, state := range states(machines[i]) {
+			if state.Name == startState || state.Name == endState {
+				alive = logic.And(alive, logic.Not(inState(machines[i], instance, state)))
+			}
 		}
 	}
 	return alive

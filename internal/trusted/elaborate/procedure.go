@@ -85,8 +85,8 @@ func (r *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 }
 
 func (r *codeReader) procedureBody(p *spec.Procedure) {
-	r.unit.unlinked++
-	defer func() { r.unit.unlinked-- }()
+	r.unit.begun++
+	defer func() { r.unit.begun-- }()
 	d := r.like(p.Decl)
 	p.Decl, p.Span, p.Abstract, r.procedure = d, d.Name.Span, !d.HasBody, p
 	p.Inline = d.HasBody && len(d.Requires) == 0 && len(d.Ensures) == 0 && !d.Framed && d.Decreases == nil && d.Signals == nil
@@ -171,8 +171,9 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 			p.Assignable = append(p.Assignable, spec.Location{Var: v})
 		}
 	}
-	if r.unit.unlinked == 1 {
-		spec.Link(p)
+	if r.unit.unlinked = append(r.unit.unlinked, p); r.unit.begun == 1 {
+		spec.Link(r.unit.unlinked...)
+		r.unit.unlinked = nil
 	}
 }
 

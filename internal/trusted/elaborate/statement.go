@@ -130,12 +130,8 @@ func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 		if s.Target.Var.Shape == spec.Timer {
 			fail(d.Span, "a timer only runs; write `reset %s`", d.Target)
 		}
-		ghost := r.isGhost(s.Target.Var)
-		if !ghost {
-			r.refuseGhosts(d.Target.Span, s.Target.Keys...)
-		}
-		before, s.Value = r.computed(d, heldBy(s.Target.Var), ghost)
-		before = append(before, r.reading(d.Target.Span, s.Target.Var.At(s.Target.Keys...))...)
+		before, s.Value = r.computed(d, heldBy(s.Target.Var), r.isGhost(s.Target.Var))
+		before = append(before, r.reaching(d.Target.Span, s.Target)...)
 	case syntax.ResetStatement:
 		s.Target, s.Value = r.location(d.Target, false), logic.Integer(0)
 		if s.Target.Var.Shape != spec.Timer {
@@ -144,7 +140,7 @@ func (r *codeReader) statement(d *syntax.Statement) (before []*spec.Statement) {
 	case syntax.CallStatement:
 		if object, args := selection(d.Value); object != nil && r.javaCallee(d.Value) == nil && len(args) == 1 && (d.Value.Text == "add" || d.Value.Text == "remove") {
 			s.Target = r.location(&syntax.Expr{Op: syntax.Index, Args: []*syntax.Expr{object, args[0]}, Span: d.Span}, true)
-			s.Value = logic.True
+			before, s.Value = r.reaching(d.Span, s.Target), logic.True
 			if s.Target.Var.Shape != spec.Set {
 				fail(object.Span, "`%s` is not a set", object)
 			} else if d.Value.Text == "remove" {

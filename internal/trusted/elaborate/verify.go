@@ -74,9 +74,9 @@ func (r claimReader) checkLaws(claim *spec.Claim, at syntax.Span) {
 	if system == nil {
 		return
 	}
-	for _, m := range system.Machines { // functions, and the laws of a file that imports the system, are known only now
+	for _, m := range system.Machines { // the laws of a file that imports the system are known only now
 		if m.Unborn != nil && limited(r.module, system, m.This.Sort) {
-			fail(at, "`%s` never runs out of instances, but a function or an assumption of another file may limit them; write `machine … foreach %s`", m.Name, m.This.Sort.Name)
+			fail(at, "`%s` never runs out of instances, but an assumption of another file may limit them; write `machine … foreach %s`", m.Name, m.This.Sort.Name)
 		}
 	}
 	read := []*logic.Expr{claim.Formula}

@@ -3,6 +3,7 @@
 package spec
 
 import (
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/syntax"
 )
@@ -141,6 +142,8 @@ type Claim struct {
 	Refiner, Target *Contract
 	ConflictFree    *Contract // of conflict_free(c)
 	Problem         any       // from which package conduct has made the Formula of a claim about contracts
+
+	Measured *values.Function // of terminates(f)
 
 	// Named lists the contracts whose names, or whose clauses' names, Formula
 	// was written with; Assumed those among them on the left of its top =>.

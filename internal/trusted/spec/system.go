@@ -122,9 +122,18 @@ type Transition struct {
 	To    *logic.Symbol // nil if it stays where it is
 }
 
-// Agrees reports whether it makes no difference which of two transitions is taken.
-func (t *Transition) Agrees(other *Transition) bool {
-	return t.Plain && other.Plain && t.To == other.To
+// Agree says that it makes no difference which of two transitions the running instance takes.
+func (m *Machine) Agree(t, other *Transition) *logic.Expr {
+	target := func(t *Transition) *logic.Expr {
+		if t.To == nil {
+			return m.Control.At()
+		}
+		return logic.Ref(t.To)
+	}
+	if plain := t.Plain && other.Plain; !plain || t.To == other.To {
+		return logic.Truth(plain)
+	}
+	return logic.Equal(target(t), target(other))
 }
 
 // A Triple says that an event which starts where Pre holds ends where Post does.

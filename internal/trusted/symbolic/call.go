@@ -268,8 +268,13 @@ func (c *Compiler) Verify(p *spec.Procedure) *logic.Expr {
 		given = logic.And(given, condition.Formula)
 	}
 	body, ensured := c.body(&Frame{Procedure: p})
+	read := logic.Symbols(given, body, ensured, typed(p.Params))
+	for _, s := range read {
+		if v := spec.VarOf(s); v != nil && v.Owner != nil && v.Owner != p.Owner && s == v.Size {
+			given = logic.And(given, Sized(v))
+		}
+	}
 	if p.Heap != nil {
-		read := logic.Symbols(given, body, ensured, typed(p.Params))
 		unread := func(v *spec.Var) bool { return v != p.Heap.Allocated && !slices.Contains(read, v.Value) }
 		inputs := slices.Concat(p.Params, slices.DeleteFunc(slices.Clone(p.Heap.Vars), unread))
 		given = logic.And(typed(inputs), logic.Equal(p.Heap.Thrown.At(), logic.Integer(0)), given)

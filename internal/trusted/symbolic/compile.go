@@ -116,7 +116,7 @@ func (d *checklist) all(f *Frame, kind spec.CheckKind, conditions []spec.Conditi
 
 // defined adds that what a body computes has a value.
 func (d *checklist) defined(f *Frame, at syntax.Span, e *logic.Expr) *checklist {
-	return d.add(spec.InBounds, at, f.Read(Defined(e, spec.InBounds))).add(spec.NonZero, at, f.Read(Defined(e, spec.NonZero)))
+	return d.add(spec.InBounds, at, f.Read(surelyDefined(e, spec.InBounds))).add(spec.NonZero, at, f.Read(surelyDefined(e, spec.NonZero)))
 }
 
 // named returns the conjunction, for which a word stands until a proof reaches it.

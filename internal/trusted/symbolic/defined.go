@@ -2,6 +2,7 @@ package symbolic
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/values"
@@ -9,11 +10,18 @@ import (
 )
 
 // computable says that each part of e which is computed, from left to right, has what it needs. The result is core.
-func computable(e *logic.Expr, needs func(part *logic.Expr) *logic.Expr) *logic.Expr {
+// Which entries of a lambda are computed is not known, so it asks that of all of them if eager, and else of none.
+func computable(e *logic.Expr, eager bool, needs func(part *logic.Expr) *logic.Expr) *logic.Expr {
 	return logic.Rewrite(e, func(e *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
 		all, op, s, args := logic.True, e.Op(), e.Symbol(), e.Args()
-		if op == logic.OpLambda { // a map has all its entries
-			return logic.True
+		method := op == logic.OpForm && strings.HasPrefix(e.Head().Text, ".")
+		if op == logic.OpLambda && !eager {
+			return all
+		} else if method || op == logic.OpSeqOf || op == logic.OpForm && e.Sort().Key != nil { // its other operands say all
+			args = args[1:]
+		}
+		if len(args) == 3 && (values.BuiltinOf(s) != "" || method && e.Head().Text != ".with") {
+			all, args = overRange(args[0], args[1], args[2], defined), args[1:]
 		}
 		for i, arg := range args {
 			switch {
@@ -26,47 +34,75 @@ func computable(e *logic.Expr, needs func(part *logic.Expr) *logic.Expr) *logic.
 			}
 		}
 		switch {
-		case op == logic.OpForall || op == logic.OpExists:
-			all, _ = logic.MakeNamed(e.Hint(), logic.Head{Op: logic.OpForall, Sort: e.Head().Sort}, all)
-			all = logic.Rebuild(all, all.Args())
+		case op.Binds():
+			return forall(e.Hint(), e.BoundSort(), all)
 		case s != nil && s.Value != nil:
-			all = defined(s.Value)
-		default:
-			all = logic.And(all, needs(e), overRange(e, defined))
+			return defined(s.Value)
 		}
-		return all
+		return logic.And(all, needs(e))
 	})
 }
 
-// overRange says, if e is a sum or its like, that the term has what it needs at each place in the range.
-func overRange(e *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
-	args := e.Args()
-	if e.Op() == logic.OpForm && slices.Contains([]string{".min", ".count", ".slice"}, e.Head().Text) {
-		args = args[1:]
-	} else if values.BuiltinOf(e.Symbol()) == "" {
-		return logic.True
+func forall(hint string, sort *logic.Sort, body *logic.Expr) *logic.Expr {
+	all, _ := logic.MakeNamed(hint, logic.Head{Op: logic.OpForall, Sort: sort}, body)
+	return logic.Rebuild(all, all.Args())
+}
+
+// overRange says that the entries of a map or a sequence can be computed from one key up to another.
+func overRange(of, from, to *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
+	key := logic.Bound(0, logic.Int)
+	within := values.Within(logic.Shift(Core(from), 1), key, logic.Shift(Core(to), 1))
+	if of.Op() == logic.OpLambda {
+		return forall(of.Hint(), logic.Int, logic.Implies(within, defined(of.Arg(0))))
 	}
-	if len(args) != 3 || args[0].Op() != logic.OpLambda || defined(args[0].Arg(0)) == logic.True {
-		return logic.True
-	}
-	within := values.Within(logic.Shift(Core(args[1]), 1), logic.Bound(0, logic.Int), logic.Shift(Core(args[2]), 1))
-	all, _ := logic.MakeNamed(args[0].Hint(), logic.Head{Op: logic.OpForall, Sort: logic.Int}, logic.Implies(within, defined(args[0].Arg(0))))
-	return all
+	return logic.And(defined(of), forall("k", logic.Int, logic.Implies(within, defined(values.Select(logic.Shift(of, 1), key)))))
 }
 
 func isIndex(index, length *logic.Expr) *logic.Expr {
 	return Core(logic.And(AtMost(logic.Integer(0), index), logic.New(logic.OpLess, index, length)))
 }
 
-// Defined says that computing e reads no array out of its bounds, or that it divides by no zero, according to the kind.
+// Defined says that computing e stays within its arrays, or that it divides by no zero, according to the kind.
+// Of a lambda and of the later calls in a recursion it says nothing, so there is a fault wherever it is false.
 func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
-	return computable(e, func(e *logic.Expr) *logic.Expr {
-		switch op, v, args := e.Op(), spec.VarOf(e.Symbol()), e.Args(); {
-		case kind == spec.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
+	return definedness{kind, false, map[*values.Function]*logic.Expr{}}.of(e, nil)
+}
+
+// surelyDefined is like [Defined], but there is no fault wherever it is true.
+func surelyDefined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
+	return definedness{kind, true, map[*values.Function]*logic.Expr{}}.of(e, nil)
+}
+
+type definedness struct {
+	kind   spec.CheckKind
+	surely bool
+	bodies map[*values.Function]*logic.Expr // what each needs, apart from its recursive calls
+}
+
+// called returns the function that e calls, if that can have a fault.
+func called(e *logic.Expr) *values.Function {
+	if s := e.Symbol(); s != nil {
+		if f, _ := s.Origin.(*values.Function); f != nil && f.Faults {
+			return f
+		}
+	}
+	return nil
+}
+
+// of says what e needs, apart from its calls of the functions of a cycle.
+func (d definedness) of(e *logic.Expr, cycle []*values.Function) *logic.Expr {
+	return computable(e, d.surely, func(e *logic.Expr) *logic.Expr {
+		switch op, v, f, args := e.Op(), spec.VarOf(e.Symbol()), called(e), e.Args(); {
+		case f != nil && !slices.Contains(cycle, f):
+			return logic.And(d.call(f, args), d.handedOn(f.Cycle))
+		case d.kind == spec.NonZero && (op == logic.OpDivide || op == logic.OpDiv || op == logic.OpMod):
 			return logic.Not(logic.Equal(Core(args[1]), logic.Integer(0)))
-		case kind == spec.InBounds && op == logic.OpSelect && args[0].Sort().Kind == logic.Seqs:
+		case d.kind == spec.NonZero:
+		case op == logic.OpSelect && args[0].Sort().Kind == logic.Seqs:
 			return isIndex(args[1], values.Length(args[0]))
-		case kind == spec.InBounds && v != nil && v.Shape == spec.Array && e.Symbol() == v.Value:
+		case values.BuiltinOf(e.Symbol()) == values.MaxOf, op == logic.OpForm && e.Head().Text == ".min":
+			return Core(logic.New(logic.OpLess, args[len(args)-2], args[len(args)-1]))
+		case v != nil && v.Shape == spec.Array && e.Symbol() == v.Value:
 			length, _ := logic.Make(logic.Head{Op: op, Symbol: v.Size}, args[:len(args)-1]...)
 			return isIndex(args[len(args)-1], length)
 		}
@@ -74,9 +110,35 @@ func Defined(e *logic.Expr, kind spec.CheckKind) *logic.Expr {
 	})
 }
 
+func (d definedness) body(f *values.Function) *logic.Expr {
+	if d.bodies[f] == nil {
+		d.bodies[f] = d.of(f.Body, f.Cycle)
+	}
+	return d.bodies[f]
+}
+
+func (d definedness) call(f *values.Function, args []*logic.Expr) *logic.Expr {
+	return logic.Put(d.body(f), f.Params, args)
+}
+
+// handedOn says that, whatever the arguments, a body that has what it needs makes only recursive calls that have too.
+func (d definedness) handedOn(cycle []*values.Function) *logic.Expr {
+	all := logic.True
+	for i := 0; d.surely && i < len(cycle); i++ {
+		next := computable(cycle[i].Body, true, func(e *logic.Expr) *logic.Expr {
+			if f := called(e); slices.Contains(cycle, f) {
+				return d.call(f, e.Args())
+			}
+			return logic.True
+		})
+		all = logic.And(all, logic.Forall(cycle[i].Params, logic.Implies(d.body(cycle[i]), next)))
+	}
+	return all
+}
+
 // Reachable is [Defined] for the heap: computing e follows no null, or stays within its arrays.
 func Reachable(h *spec.Heap, e *logic.Expr, kind spec.CheckKind) *logic.Expr {
-	return computable(e, func(e *logic.Expr) *logic.Expr {
+	return computable(e, false, func(e *logic.Expr) *logic.Expr {
 		switch v, args := spec.VarOf(e.Symbol()), e.Args(); {
 		case e.Symbol() != h.Length && (v == nil || v.Heap == nil || !v.Keyed()):
 		case kind == spec.NonNull:

@@ -116,8 +116,8 @@ func (c *Compiler) move(f *Frame, m *spec.Machine, transitions []*spec.Transitio
 	for i, t := range transitions {
 		guards[i], bodies[i] = f.Read(t.Guard), c.Block(f, t.Body)
 		for j, other := range transitions[:i] {
-			if !t.Agrees(other) && !apart(guards[i], guards[j]) {
-				d.add(spec.OneTransition, t.Span, logic.Not(logic.And(guards[i], guards[j])))
+			if !apart(guards[i], guards[j]) {
+				d.add(spec.OneTransition, t.Span, logic.Implies(logic.And(guards[i], guards[j]), m.Agree(t, other)))
 			}
 		}
 	}

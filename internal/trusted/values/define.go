@@ -20,10 +20,11 @@ type Function struct {
 	Body     *logic.Expr
 	Measure  []*logic.Expr // whole numbers; see [logic.Falling]
 	Provided *logic.Expr   // what Terminates supposes of the arguments; may be nil
+	Faults   bool          // code that calls it answers for its divisions and its indices
 
 	// Terminates is set by [Define]. It says, for all arguments, that the measure falls in each recursive call that is reached.
 	Terminates *logic.Expr
-	Recursive  bool // likewise
+	Cycle      []*Function // likewise: if it is recursive, the functions that it calls and that call it, directly or not
 }
 
 // MeasureAt returns the measure of a call with these core arguments.
@@ -79,6 +80,9 @@ func Define(functions ...*Function) error {
 		if err := f.define(cores[f], recursion); err != nil {
 			return &Mistake{f, err}
 		}
+		if cores[f].MentionsFunc(func(s *logic.Symbol) bool { return recursion(s) != nil }) {
+			f.Cycle = slices.DeleteFunc(slices.Clone(reach[f]), func(g *Function) bool { return recursion(g.Symbol) == nil })
+		}
 	}
 	return nil
 }
@@ -121,7 +125,6 @@ func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Funct
 	if f.Measure == nil && !positive(body, true, recurs) {
 		return fmt.Errorf("`%s` calls itself, so it needs a measure that falls in each call", f.Symbol.Name)
 	}
-	f.Recursive = body.MentionsFunc(recurs)
 	f.Terminates = logic.Forall(f.Params, logic.Implies(cmp.Or(f.Provided, logic.True), WhereReached(body, falls)))
 	value := logic.Rewrite(body, func(e *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
 		e = e.Map(rewrite)

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -24,6 +25,18 @@ func carriesOver(claim *spec.Claim, formula *logic.Expr, isTrue bool) error {
 	return fmt.Errorf("the logic cannot say all that %s means, and the verdict would rest on the part that it leaves out; %s", form, alongRuns)
 }
 
+// carriesToRuns is carriesOver for the A of a claim S |= A, of which the claim's formula holds only the translation.
+func carriesToRuns(module *spec.Module, claim *spec.Claim, isTrue bool) error {
+	switch s := claim.System; {
+	case s == nil || s.Property == nil || claim.Target != nil:
+		return nil
+	case conduct.ReadsOutcomes(module, s.Property):
+		return errors.New("a system does not know when a clause is `violated` or `met`; use `complies`")
+	default:
+		return carriesOver(claim, s.Property, isTrue)
+	}
+}
+
 // realistic returns nil if steps that hold these actions could be those of a run, as far as the claim can tell.
 // To the logic, a power always has effect, and what happens to a clause is an action like any other.
 func realistic(module *spec.Module, claim *spec.Claim, done []*logic.Expr) error {
@@ -44,7 +57,7 @@ func approximated(claim *spec.Claim, formula *logic.Expr) (even, odd string) {
 		even, odd bool
 	}
 	// Every such form holds data, but for a contract whose overrides are left out.
-	overriding := slices.ContainsFunc(claim.Named, func(c *spec.Contract) bool {
+	overriding := claim.System != nil || slices.ContainsFunc(claim.Named, func(c *spec.Contract) bool {
 		return slices.ContainsFunc(c.Clauses, func(clause *spec.Clause) bool { return len(clause.Overrides) > 0 })
 	})
 	seen := map[visit]bool{}

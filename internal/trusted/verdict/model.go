@@ -6,9 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/model"
+	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
@@ -20,6 +23,8 @@ func ByCountermodel(module *spec.Module, claim *spec.Claim, countermodel *model.
 	switch {
 	case claim.System != nil || claim.Target != nil || claim.ConflictFree != nil:
 		return Sealed{}, errors.New("such a claim is refuted only by a run; a model of its formula may just show that an invariant is too weak")
+	case claim.Measured != nil:
+		return Sealed{}, errMeasure(claim.Measured)
 	case goal == nil || countermodel == nil:
 		return Sealed{}, errOtherGoal
 	}
@@ -38,6 +43,16 @@ func ByCountermodel(module *spec.Module, claim *spec.Claim, countermodel *model.
 		return Sealed{}, err
 	}
 	return seal(claim, false), nil
+}
+
+// errMeasure is the reason why a function may end though its claim is false.
+func errMeasure(f *values.Function) error {
+	var terms []string
+	for _, term := range f.Measure {
+		terms = append(terms, notation.String(term))
+	}
+	return fmt.Errorf("the measure of `%s` (%s) is negative or does not decrease in some recursive call; "+
+		"stop the recursion there, or write `decreases` and a measure before the `:=`", f.Symbol.Name, cmp.Or(strings.Join(terms, ", "), "none"))
 }
 
 // Instantiate returns the goal as σ makes it, provided that this is a

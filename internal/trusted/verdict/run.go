@@ -15,6 +15,9 @@ func BySystemRun(ctx context.Context, module *spec.Module, claim *spec.Claim, ru
 		return Sealed{}, nil, errors.New("the claim is not about a system")
 	}
 	story, err := concrete.Replay(ctx, module, claim, run, solver)
+	if err == nil && story.Fault == nil {
+		err = carriesToRuns(module, claim, false)
+	}
 	if err != nil {
 		return Sealed{}, nil, err
 	}

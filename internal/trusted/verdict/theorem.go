@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,7 +19,7 @@ func ByTheorem(module *spec.Module, claim *spec.Claim, theorem *sequent.Theorem)
 	if err := Establishes(module, theorem, Goal(claim)); err != nil {
 		return Sealed{}, err
 	}
-	if err := carriesOver(claim, Goal(claim), true); err != nil {
+	if err := cmp.Or(carriesOver(claim, Goal(claim), true), carriesToRuns(module, claim, true)); err != nil {
 		return Sealed{}, err
 	}
 	return seal(claim, true), nil

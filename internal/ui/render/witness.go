@@ -52,10 +52,16 @@ func (s Style) witness(w io.Writer, r clprove.Result) {
 		Clash(w, *r.Conflict)
 	case r.Judgement != nil:
 		s.Evidence(w, r.Judgement)
-	case r.Countermodel != nil:
+	case r.Countermodel != nil && !instanceSaysAll(r):
 		fmt.Fprintf(w, "in a model of %s:\n", Count(len(r.Countermodel.Structure().States), "state"))
 		s.Story(w, r.Story())
 	}
+}
+
+// instanceSaysAll reports whether the values of a claim's parameters make it false in any model.
+func instanceSaysAll(r clprove.Result) bool {
+	goal := r.Countermodel.Goal()
+	return r.Instance != nil && goal.Rigid() && len(r.Countermodel.Structure().Constants) == 0
 }
 
 // WitnessDOT draws the model of a result.
