@@ -67,7 +67,7 @@ func (r *replay) traced(states []*World, n *network.Network) *trace.Run {
 		formulas = append(formulas, clause.Formulas()...)
 	}
 	for _, d := range r.module.Symbols {
-		if d.Kind != logic.ActionName && len(d.Params) == 0 {
+		if d.Kind != logic.ActionName && len(d.Params) == 0 && d.Sort.Key == nil {
 			formulas = append(formulas, logic.Ref(d.Symbol))
 		}
 	}

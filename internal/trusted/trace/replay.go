@@ -110,7 +110,7 @@ func (f *Follower) End() *Replayed {
 // constants lists those that the module leaves open.
 func (r *Replayed) constants() (open []*logic.Expr) {
 	for _, s := range r.network.Module.Symbols {
-		if s.Kind == logic.Constant && s.Value == nil && len(s.Params) == 0 {
+		if s.Kind == logic.Constant && s.Value == nil && len(s.Params) == 0 && s.Sort.Key == nil { // no clause reads a sequence, a set or a map
 			open = append(open, logic.Ref(s.Symbol))
 		}
 	}
