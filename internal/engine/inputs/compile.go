@@ -155,24 +155,24 @@ func (c *compiler) invoke(f *symbolic.Frame) *logic.Expr {
 	return logic.Sequence(call, logic.New(logic.OpAssign, made, logic.True))
 }
 
-// unmade returns a store with the flags of all calls down.
-func (c *compiler) unmade() logic.Store {
+// unmade returns the store with the flags of all calls down.
+func (c *compiler) unmade(store logic.Store) logic.Store {
 	var flags []*logic.Value
 	for _, call := range c.calls {
 		flags = append(flags, logic.Term(call.made.Symbol(), logic.Never))
 	}
-	return logic.Store{}.With(flags...)
+	return store.With(flags...)
 }
 
-// faults returns when an execution has one, and notes its calls.
-func (c *compiler) faults(x *logic.Execution) *logic.Expr {
+// faults returns when an execution has one, and notes its calls for the case that it runs.
+func (c *compiler) faults(x *logic.Execution, runs *logic.Expr) *logic.Expr {
 	for _, call := range c.calls {
 		flag, instances := call.made.Symbol(), [][]*logic.Expr{nil}
 		if flag.Params != nil {
 			instances = concrete.Tuples(flag.Params, c.w.members)
 		}
 		for _, instance := range instances {
-			call.instance, call.made = instance, c.w.named(x.After.At(flag, instance...), logic.Bool)
+			call.instance, call.made = instance, c.w.named(logic.And(runs, x.After.At(flag, instance...)), logic.Bool)
 			c.w.answers = append(c.w.answers, call)
 		}
 	}
@@ -180,5 +180,5 @@ func (c *compiler) faults(x *logic.Execution) *logic.Expr {
 	for _, assertion := range x.Assertions {
 		some = logic.Or(some, logic.Not(assertion.Formula))
 	}
-	return some
+	return logic.And(runs, some)
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/clprove/clprove/logic"
 )
 
-// mostTerms bounds the size of a problem, past which Z3 would take too long.
+// mostTerms bounds the size of a call or of a step, past which Z3 would take too long.
 const mostTerms = 400_000
 
 // ground writes out quantifiers, sums and defined functions, and puts tables in place of inputs.
 func (w *world) ground(e *logic.Expr) *logic.Expr {
 	if w.grounded[e] == nil {
-		if len(w.grounded) > mostTerms || w.ctx.Err() != nil {
+		if len(w.grounded) > w.room || w.ctx.Err() != nil {
 			bailout.Errorf("the problem is too large")
 		}
 		result := w.writtenOut(e)
@@ -36,6 +36,7 @@ func (w *world) writtenOut(e *logic.Expr) *logic.Expr {
 		return all
 	}
 	switch builtin := values.BuiltinOf(s); {
+	case w.procedure == nil && s != nil && s.Definition != nil: // package finite unfolds deeper, but knows nothing of a heap
 	case builtin != "" && builtin != values.SizeOf:
 		return w.folded(builtin, e.Arg(0), w.ground(e.Arg(1)), w.ground(e.Arg(2)))
 	case builtin == "" && s != nil && s.Definition != nil:
@@ -149,12 +150,12 @@ func (w *world) rangeOf(e *logic.Expr) (instances []*logic.Expr) {
 		return nil
 	}
 	var u use
-	u.find(e.Arg(0), 0, w.procedure.Heap, map[visit]bool{})
+	u.find(e.Arg(0), 0, w.heap, map[visit]bool{})
 	switch {
 	case u.object:
 		instances = numbers(0, w.objects+w.later+1)
 	case u.location:
-		instances = fieldNumbers(w.procedure.Heap)
+		instances = fieldNumbers(w.heap)
 	case !u.index:
 		return nil
 	}

@@ -49,7 +49,7 @@ func needs(t *spec.Type, rows int, seen map[*spec.Type]int) (most int) {
 
 // populate gives each object that the call starts with a class and a length. Those of the later ones are left to the statements that make them.
 func (w *world) populate() {
-	h, reached := w.procedure.Heap, map[*spec.Type]int{}
+	h, reached := w.heap, map[*spec.Type]int{}
 	for _, v := range roots(w.procedure) {
 		w.objects += needs(v.Type, w.entries, reached)
 	}

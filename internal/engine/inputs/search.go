@@ -1,5 +1,5 @@
-// Package inputs looks for a call that breaks the contract of a procedure. It tries random inputs on the
-// interpreter, and asks Z3 for one with few objects, short arrays and few rounds of each loop.
+// Package inputs looks for what breaks a claim when it is executed: a call of a procedure, or the events of a system.
+// It tries random calls on the interpreter, and asks Z3 for inputs with few objects, short arrays, few rounds of each loop and few steps.
 // It is not trusted: what it finds counts only once package concrete has replayed it.
 package inputs
 
@@ -25,7 +25,7 @@ type bound struct {
 
 var small, larger, deep = bound{2, 2, 3, 2}, bound{3, 4, 5, 4}, bound{3, 3, 12, 6}
 
-// queryWork is what each way of asking a question gets.
+// queryWork is what each way of asking a question about a call gets.
 const queryWork smt.Work = 500
 
 // A Result is a run that breaks the claim, or else how far the search came.
@@ -33,6 +33,7 @@ type Result struct {
 	Run     *concrete.Run
 	Story   *concrete.Story
 	Reached string // a phrase that follows "no run", or ""
+	Cut     bool   // more work would take it further
 	// Annotation is a call that keeps the contract, but in which a loop's invariant or frame, or a measure, is false; or nil.
 	Annotation *concrete.Story
 	Weakness   *Weakness // or nil
@@ -47,7 +48,7 @@ type search struct {
 	allowsShort map[*spec.Procedure]bool // a random call with short arrays has met its precondition
 }
 
-// Search goes on until it finds a run, reaches its bounds, or the context ends.
+// Search looks for a call that breaks a claim about procedures, until it reaches its bounds or the context ends.
 func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session) Result {
 	s := &search{ctx: ctx, module: module, claim: claim, solver: solver, allowsShort: map[*spec.Procedure]bool{}}
 	each := func(try func(*spec.Procedure)) {
@@ -174,7 +175,7 @@ func (s *search) solve(p *spec.Procedure, b bound, m mode) (w *world, _ outcome)
 			w = newWorld(s.ctx, s.module, s.claim, p, b, m)
 			c := w.compiler()
 			statements := symbolic.Asserting(c.Verify(p))
-			if values := w.solve(s.solver, c.faults(logic.Execute(c.unmade(), statements))); values != nil {
+			if values := w.solve(smt.Allowing(s.ctx, queryWork), s.solver, c.faults(logic.Execute(c.unmade(logic.Store{}), statements), logic.True)); values != nil {
 				run = values.run(s.module)
 			}
 		})

@@ -2,6 +2,7 @@ package inputs
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"reflect"
 	"slices"
@@ -26,12 +27,12 @@ type solution struct {
 }
 
 // solve returns values that make a condition true, or nil if there are none. It bails out if Z3 does not say.
-func (w *world) solve(solver *smt.Session, condition *logic.Expr) *solution {
+func (w *world) solve(ctx context.Context, solver *smt.Session, condition *logic.Expr) *solution {
 	if condition = w.ground(condition); condition == logic.Never {
 		return nil
 	}
 	w.asked = true
-	ctx, problem := smt.Allowing(w.ctx, queryWork), logic.And(logic.And(w.facts...), condition, w.uncut(condition))
+	problem := logic.And(logic.And(w.facts...), condition, w.uncut(condition))
 	small := finite.New(w.entries)
 	problem = bailout.Must(small.Formula(problem))
 	problem = logic.And(problem, logic.And(small.Limits...))
@@ -39,8 +40,13 @@ func (w *world) solve(solver *smt.Session, condition *logic.Expr) *solution {
 	if found.Unsat {
 		return nil
 	}
-	for _, wish := range slices.Compact([]*logic.Expr{w.empty, logic.True}) {
-		if w.procedure.Heap != nil && !w.abstract { // the interpreter shrinks objects sooner
+	for _, a := range found.Constants { // small numbers are quickly found once the events are fixed
+		if slices.Contains(w.choices, a.Target) {
+			problem = logic.And(logic.Equal(a.Target, a.Value), problem)
+		}
+	}
+	for _, wish := range slices.Compact([]*logic.Expr{logic.And(w.instant, w.empty), w.instant, logic.True}) {
+		if w.heap != nil && !w.abstract { // the interpreter shrinks objects sooner
 			break
 		}
 		if nicer, err := solver.Solve(ctx, []smt.State{{Formulas: []*logic.Expr{problem, wish}}}); err == nil && !nicer.Unsat {
@@ -129,7 +135,7 @@ func (s *solution) entriesOf(t *table) (entries []concrete.Entry) {
 
 // addObjects gives a run the objects of a state.
 func (s *solution) addObjects(run *concrete.Run, state logic.Store) {
-	h := s.procedure.Heap
+	h := s.heap
 	addLiterals(h, run)
 	for _, object := range numbers(len(s.literals)+1, s.small(state.At(h.Allocated.Value))) {
 		i := slices.IndexFunc(h.Classes, func(c *spec.Type) bool { return number(c.Number) == s.value(logic.Ref(h.Class, object)) })
@@ -148,19 +154,23 @@ func (s *solution) addObjects(run *concrete.Run, state logic.Store) {
 	}
 }
 
-// run returns the call that the solution stands for.
+// run returns the call that the solution stands for, or a run without its steps.
 func (s *solution) run(module *spec.Module) *concrete.Run {
-	run := &concrete.Run{Procedure: s.procedure.Name, Population: map[string][]string{}}
+	run := &concrete.Run{Population: map[string][]string{}}
+	var params []*spec.Var
+	if p := s.procedure; p != nil {
+		run.Procedure, params = p.Name, p.Params
+	}
 	for _, sort := range concrete.Sorts(module) {
 		if sort != module.Party || s.inUse(sort) {
 			run.Population[sort.Name] = s.texts(s.population[sort])
 		}
 	}
-	if s.procedure.Heap != nil {
+	if s.heap != nil {
 		s.addObjects(run, nil)
 	}
 	for _, t := range s.order {
-		if v := spec.VarOf(t.symbol); v == nil || v.Heap == nil && (v.Shared() || slices.Contains(s.procedure.Params, v)) || v.Heap != nil && !v.Keyed() {
+		if v := spec.VarOf(t.symbol); v == nil || v.Heap == nil && (v.Shared() || slices.Contains(params, v)) || v.Heap != nil && !v.Keyed() {
 			run.Inputs = append(run.Inputs, s.entriesOf(t)...)
 		}
 	}

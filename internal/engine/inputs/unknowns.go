@@ -29,7 +29,8 @@ type world struct {
 	bound
 	mode
 	ctx        context.Context
-	procedure  *spec.Procedure
+	procedure  *spec.Procedure // nil in the run of a system
+	heap       *spec.Heap      // or nil
 	modular    bool
 	population map[*logic.Sort][]*logic.Expr
 	objects    int         // at the call
@@ -41,6 +42,7 @@ type world struct {
 	inputs     map[*logic.Symbol]*table
 	order      []*table // of the inputs
 	grounded   map[*logic.Expr]*logic.Expr
+	room       int                    // for those
 	unfolding  map[*logic.Symbol]int  // how many calls of each defined function are being written out
 	cuts       map[*logic.Symbol]bool // the unknowns that stand where such a call, or a sum, has been cut off
 	empty      *logic.Expr            // the sets that are not known are empty
@@ -48,15 +50,21 @@ type world struct {
 	asked      bool                   // Z3 has been
 	guessed    bool                   // haste has left out instances of a quantifier
 	answers    []answer
+
+	// In the run of a system:
+	start   *logic.Expr   // the time of the first state
+	instant *logic.Expr   // no time passes
+	choices []*logic.Expr // of the event of each step
 }
 
 func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, p *spec.Procedure, b bound, m mode) *world {
 	w := &world{
-		bound: b, mode: m, ctx: ctx, procedure: p, modular: claim.System.Modular, calendar: module.Calendar, empty: logic.True,
+		bound: b, mode: m, ctx: ctx, procedure: p, modular: claim.System.Modular, calendar: module.Calendar, empty: logic.True, instant: logic.True, room: mostTerms,
 		population: map[*logic.Sort][]*logic.Expr{}, unknowns: map[*logic.Symbol]bool{}, inputs: map[*logic.Symbol]*table{},
 		grounded: map[*logic.Expr]*logic.Expr{}, unfolding: map[*logic.Symbol]int{}, cuts: map[*logic.Symbol]bool{},
 	}
-	if p.Heap != nil {
+	if p != nil && p.Heap != nil {
+		w.heap = p.Heap
 		w.populate()
 	}
 	for _, sort := range concrete.Sorts(module) {
@@ -161,7 +169,7 @@ func (w *world) keys(sort *logic.Sort, t *spec.Type) []*logic.Expr {
 	case !sort.Key.Numeric():
 		return w.members(sort.Key)
 	case ofLocations(t) && sort.Element == logic.Bool:
-		return append(fieldNumbers(w.procedure.Heap), numbers(0, w.entries-1)...)
+		return append(fieldNumbers(w.heap), numbers(0, w.entries-1)...)
 	case ofLocations(t):
 		return numbers(1, w.objects+w.later)
 	}

@@ -57,7 +57,7 @@ func (w *world) weakness(solver *smt.Session) *Weakness {
 			all = logic.And(all, a.Formula)
 		}
 	}
-	s := w.solve(solver, logic.Not(all))
+	s := w.solve(smt.Allowing(w.ctx, queryWork), solver, logic.Not(all))
 	if s == nil {
 		return nil
 	}

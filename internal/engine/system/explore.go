@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/clprove/clprove/internal/engine/bounded"
+	"github.com/clprove/clprove/internal/engine/inputs"
 	"github.com/clprove/clprove/internal/engine/reach"
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/concrete"
@@ -49,16 +49,16 @@ func commands(c *spec.SystemClaim) reach.Commands {
 	}
 	later := logic.Ref(&logic.Symbol{Name: "later", Kind: logic.Variable, Sort: logic.Real})
 	for i, event := range c.System.Events {
-		var inputs formulas
+		var args formulas
 		for _, arg := range event.Args {
-			inputs = append(inputs, logic.Ref(&logic.Symbol{Name: arg.Name, Kind: logic.Variable, Sort: arg.Sort, As: arg.As}))
+			args = append(args, logic.Ref(&logic.Symbol{Name: arg.Name, Kind: logic.Variable, Sort: arg.Sort, As: arg.As}))
 		}
 		x, view := symbolic.Step(c.Programs[i], before, later), symbolic.View{Before: past, Step: symbolic.Alone(event)}
 		guard := logic.And(x.Known, view.Read(obeys))
 		if symbolic.Timed(c) {
 			guard = logic.And(guard, symbolic.AtMost(before.At(logic.Now), later))
 		}
-		move := reach.Move{Guard: logic.Put(guard, event.Args, inputs), Updates: map[int]*logic.Expr{}}
+		move := reach.Move{Guard: logic.Put(guard, event.Args, args), Updates: map[int]*logic.Expr{}}
 		for v, d := range all.Variables {
 			var value *logic.Expr
 			if v >= own {
@@ -67,7 +67,7 @@ func commands(c *spec.SystemClaim) reach.Commands {
 				value = x.After.At(d.Symbol, logic.Refs(d.Params)...)
 			}
 			if value != nil && value != old(logic.Ref(d.Symbol, logic.Refs(d.Params)...)) {
-				move.Updates[v] = logic.Put(value, event.Args, inputs)
+				move.Updates[v] = logic.Put(value, event.Args, args)
 			}
 		}
 		all.Moves = append(all.Moves, move)
@@ -179,7 +179,7 @@ func (q *inquiry) walk(ctx context.Context) {
 	keys, claimed := slices.Concat(controls(q.claim.System.System), shared(q.claim.System.System)), q.claimed()
 	if claimed.Mentions(keys...) {
 		moves, limited := q.engine.Walk(ctx, keys, claimed, min(statesPerWork*int(q.work), mostStates))
-		if q.cut = limited && statesPerWork*q.work < mostStates; len(moves) > bounded.ShortSteps {
+		if q.cut = limited && statesPerWork*q.work < mostStates; len(moves) > inputs.ShortSteps {
 			q.follow(ctx, moves, 0)
 		}
 	}
@@ -187,7 +187,7 @@ func (q *inquiry) walk(ctx context.Context) {
 
 // follow looks for a run against the claim that starts with some events, and has so many instances.
 func (q *inquiry) follow(ctx context.Context, moves []int, instances int) {
-	plan := bounded.Plan{Events: []*spec.Event{}, Instances: instances}
+	plan := inputs.Plan{Events: []*spec.Event{}, Instances: instances}
 	for _, move := range moves {
 		plan.Events = append(plan.Events, q.claim.System.System.Events[move])
 	}

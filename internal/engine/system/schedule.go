@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clprove/clprove/internal/engine/bounded"
+	"github.com/clprove/clprove/internal/engine/inputs"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/sequent"
@@ -29,7 +29,7 @@ type stage struct {
 func (q *inquiry) stages() []*stage {
 	c := q.claim.System
 	usual, live := effortFor(c), concrete.Live(c)
-	walk, runs := &stage{search: q.walk}, &stage{search: q.runs(bounded.Plan{})}
+	walk, runs := &stage{search: q.walk}, &stage{search: q.runs(inputs.Plan{})}
 	proof := func(search func(context.Context)) *stage { return &stage{search: search, mends: true, proves: true} }
 	var all []*stage
 	add := func(when bool, stages ...*stage) {
@@ -46,7 +46,7 @@ func (q *inquiry) stages() []*stage {
 	add(fair, &stage{search: q.guess})
 	add(!fair, &stage{search: q.usually})
 	add(wide, walk)
-	add(!refutes && !wide, &stage{search: q.runs(bounded.Plan{Short: true})})
+	add(!refutes && !wide, &stage{search: q.runs(inputs.Plan{Short: true})})
 	add(true, walk)
 	add(!fair, &stage{search: q.guess, mends: true})
 	add(live, proof(q.again(byData, usual, usual)))
@@ -98,13 +98,13 @@ func (q *inquiry) turn(ctx context.Context, s *stage) {
 }
 
 // runs returns a search for a run within bounds.
-func (q *inquiry) runs(plan bounded.Plan) func(context.Context) {
+func (q *inquiry) runs(plan inputs.Plan) func(context.Context) {
 	return func(ctx context.Context) {
 		work := 2 * q.work // Z3 counts faster where there is no quantifier
 		if q.claim.Kind == spec.Refute {
 			work *= 4
 		}
-		found := bounded.Search(smt.Allowing(ctx, work), q.module, q.claim, q.decider.Solver(), plan)
+		found := inputs.Runs(smt.Allowing(ctx, work), q.module, q.claim, q.decider.Solver(), plan)
 		if q.cut = q.cut || found.Cut; found.Run != nil || plan.Events == nil && found.Reached != "" && (ctx.Err() == nil || q.found.Reached == "") {
 			q.found = found
 		}

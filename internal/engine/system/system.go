@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/clprove/clprove/internal/engine/bounded"
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/inputs"
 	"github.com/clprove/clprove/internal/engine/program"
@@ -51,7 +50,7 @@ type inquiry struct {
 
 	proved decide.Outcome
 	gap    *gap // what stands in the way of a proof
-	found  bounded.Result
+	found  inputs.Result
 
 	work    smt.Work // of this round
 	cut     bool     // the stage at hand has run out of it
@@ -125,7 +124,7 @@ func Refute(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 		return inputs.Search(ctx, module, claim, decider.Solver()).Run
 	}
 	q := newInquiry(decider, module, claim)
-	q.schedule(ctx, []*stage{{search: q.runs(bounded.Plan{})}, {search: q.walk}})
+	q.schedule(ctx, []*stage{{search: q.runs(inputs.Plan{})}, {search: q.walk}})
 	return q.found.Run
 }
 

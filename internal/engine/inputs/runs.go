@@ -1,7 +1,4 @@
-// Package bounded looks for a run that breaks a claim, among those with few
-// instances, short arrays and few steps. It is not trusted: what it finds counts
-// only once package concrete has replayed it.
-package bounded
+package inputs
 
 import (
 	"cmp"
@@ -10,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/clprove/clprove/internal/engine/finite"
 	"github.com/clprove/clprove/internal/trusted/concrete"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
@@ -18,28 +14,14 @@ import (
 	"github.com/clprove/clprove/smt"
 )
 
-// A bound is how far one round of the search goes.
-type bound struct {
-	instances int // of each sort
-	entries   int // of an array, and of a map or a set of numbers
-	rounds    int // of each loop
-	depth     int // of the calls of one procedure
-	steps     int
-}
-
-// The rounds, in the order in which they have found most faults soonest.
-var bounds = []bound{{2, 2, 3, 2, 10}, {3, 3, 4, 3, 7}, {1, 2, 3, 2, 24}}
+// runBounds are in the order in which they have found most faults soonest.
+var runBounds = []struct {
+	bound
+	steps int
+}{{small, 10}, {bound{3, 3, 4, 3}, 7}, {bound{1, 2, 3, 2}, 24}}
 
 // theoremSteps bounds the runs that no `refute` asks for, since each further step takes several times as long.
 const theoremSteps = 10
-
-// A Result is a run that breaks the claim, or else how far the search came.
-type Result struct {
-	Run     *concrete.Run
-	Story   *concrete.Story
-	Reached string // a phrase that follows "no run", or ""
-	Cut     bool   // more work would take it further
-}
 
 // A Plan narrows the search among the runs of a system. The zero Plan does not.
 type Plan struct {
@@ -51,10 +33,10 @@ type Plan struct {
 // ShortSteps is the bound of a short plan, and of the steps after a plan's events.
 const ShortSteps = 5
 
-// Search goes on until it finds a run, reaches its bounds, or the context ends.
-func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session, plan Plan) Result {
-	s := &search{ctx: ctx, module: module, claim: claim, solver: solver, plan: plan}
-	for _, b := range bounds {
+// Runs looks for a run that breaks a claim about a system, until it reaches its bounds or the context ends.
+func Runs(ctx context.Context, module *spec.Module, claim *spec.Claim, solver *smt.Session, plan Plan) Result {
+	s, told := &search{ctx: ctx, module: module, claim: claim, solver: solver}, 0
+	for _, b := range runBounds {
 		if claim.Kind != spec.Refute {
 			b.steps = min(b.steps, theoremSteps)
 		}
@@ -62,107 +44,21 @@ func Search(ctx context.Context, module *spec.Module, claim *spec.Claim, solver 
 		if narrow {
 			b.steps, b.instances = len(plan.Events)+ShortSteps, max(b.instances, plan.Instances)
 		}
-		s.system(newWorld(ctx, module, claim, b))
-		if s.Run != nil || ctx.Err() != nil || narrow {
+		err := concrete.Try(func() {
+			s.unroll(newWorld(ctx, module, claim, nil, b.bound, mode{}), plan.Events, b.steps, func(steps int) {
+				if told = cmp.Or(told, b.instances); told == b.instances {
+					s.Reached = fmt.Sprintf("of up to %d steps", steps)
+					if slices.ContainsFunc(claim.System.System.Machines, func(m *spec.Machine) bool { return m.This != nil }) {
+						s.Reached += fmt.Sprintf(" with %d instances of each sort", b.instances)
+					}
+				}
+			})
+		})
+		if s.Cut = s.Cut || errors.Is(err, smt.ErrWork); s.Run != nil || ctx.Err() != nil || narrow {
 			break
 		}
 	}
 	return s.Result
-}
-
-type search struct {
-	Result
-	ctx     context.Context
-	module  *spec.Module
-	claim   *spec.Claim
-	solver  *smt.Session
-	plan    Plan
-	best    bound
-	tooHard bool // the last query had no answer
-}
-
-// find looks for values that make the condition true, and replays the run that
-// they give. It reports whether there certainly are none.
-func (s *search) find(w *world, condition *logic.Expr, fill func(solution, *concrete.Run)) (none bool) {
-	condition = w.ground(condition)
-	if condition == logic.Never {
-		return true
-	}
-	small := finite.New(w.entries)
-	problem, err := small.Formula(logic.And(logic.And(w.facts...), condition))
-	if s.tooHard = err != nil; s.tooHard {
-		return false
-	}
-	problem = logic.And(problem, logic.And(small.Limits...))
-	found, err := s.solver.SolveRoughly(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem}}})
-	s.tooHard, s.Cut = err != nil, s.Cut || errors.Is(err, smt.ErrWork)
-	if found.Unsat || s.tooHard {
-		return found.Unsat
-	}
-	// Small numbers are quickly found once the events are fixed.
-	for _, a := range found.Constants {
-		if slices.Contains(w.choices, a.Target) {
-			problem = logic.And(logic.Equal(a.Target, a.Value), problem)
-		}
-	}
-	for _, wish := range slices.Compact([]*logic.Expr{logic.And(w.instant, w.empty), w.instant, logic.True}) {
-		if nicer, err := s.solver.Solve(s.ctx, []smt.State{{Formulas: []*logic.Expr{problem, wish}}}); err == nil && !nicer.Unsat {
-			found = nicer
-			break
-		}
-	}
-	values := solution{w, map[*logic.Expr]*logic.Expr{}}
-	for _, a := range small.Values(found.Constants) {
-		values.values[a.Target] = a.Value
-	}
-	run := &concrete.Run{Population: map[string][]string{}}
-	for _, sort := range s.module.Sorts {
-		if sort.Kind == logic.Opaque {
-			run.Population[sort.Name] = values.texts(w.population[sort])
-		}
-	}
-	if party := s.module.Party; w.inUse(party) {
-		run.Population[party.Name] = values.texts(w.population[party])
-	}
-	for _, t := range w.order {
-		run.Inputs = append(run.Inputs, values.entriesOf(t)...)
-	}
-	for _, a := range w.answers {
-		if values.value(a.made) == logic.True {
-			run.Answers = append(run.Answers, values.answer(a))
-		}
-	}
-	fill(values, run)
-	if story, err := concrete.Replay(s.ctx, s.module, s.claim, run, s.solver); err == nil {
-		s.Run, s.Story = run, story
-	}
-	return false
-}
-
-// inUse reports whether some unknown has a sort without structure.
-func (w *world) inUse(sort *logic.Sort) bool {
-	for s := range w.unknowns {
-		if s.Sort == sort && sort.Kind == logic.Opaque {
-			return true
-		}
-	}
-	return false
-}
-
-func (s solution) answer(a answer) concrete.Answer {
-	told := concrete.Answer{Procedure: a.procedure.Name}
-	if a.instance != nil {
-		told.Instance = concrete.Text(a.instance[0])
-	}
-	for _, t := range a.tables {
-		for _, e := range s.entriesOf(t) {
-			if a.instance == nil || e.Args[0] == told.Instance {
-				e.Args = e.Args[len(e.Args)-len(t.symbol.Params):]
-				told.Entries = append(told.Entries, e)
-			}
-		}
-	}
-	return told
 }
 
 // A step is one of a run whose events are not known yet.
@@ -171,21 +67,19 @@ type step struct {
 	time *logic.Expr // nil if it does not matter
 }
 
-func (s *search) system(w *world) {
-	c := s.claim.System
+// firstState returns the state in which a run starts.
+func (w *world) firstState(claim *spec.Claim) step {
+	c := claim.System
 	first := symbolic.View{Step: symbolic.Alone(spec.Idle)}
 	for _, v := range c.System.Vars() {
-		if v.Initial != nil && v.Shape != spec.Array {
+		if v.Initial != nil {
 			first.Now = first.Now.With(logic.Term(v.Value, symbolic.Core(v.Initial)))
 		}
 		if v.Shape == spec.Set {
 			first.Now = first.Now.With(logic.Term(v.Size, logic.Integer(0)))
 		}
-		if v.Shape == spec.Array && v.Initial != nil {
-			first.Now = first.Now.With(logic.Term(v.Value, symbolic.Core(v.Initial)))
-		}
 	}
-	if w.start = logic.Integer(0); dated(s.claim) {
+	if w.start = logic.Integer(0); dated(claim) {
 		w.start = w.unknown(logic.Time)
 	}
 	first.Now = first.Now.With(logic.Term(logic.Now, w.start))
@@ -199,8 +93,13 @@ func (s *search) system(w *world) {
 	first.Before = first.Now
 	first.Now = symbolic.Remember(c, first, true)
 	w.assume(first.Read(symbolic.Initial(c.System)))
+	return step{View: first}
+}
 
-	steps, witnesses, numbers := []step{{View: first}}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
+// unroll asks Z3 for ever longer runs that start with some events, and replays what it gives. It reports each length of which there is none.
+func (s *search) unroll(w *world, events []*spec.Event, mostSteps int, none func(steps int)) {
+	c := s.claim.System
+	steps, witnesses, numbers := []step{w.firstState(s.claim)}, map[*logic.Expr]*logic.Expr{}, []*logic.Expr(nil)
 	possible, faulty, same := logic.True, logic.Never, map[[2]int]*logic.Expr{}
 	for depth := 0; s.ctx.Err() == nil; depth++ {
 		path := concrete.Path{System: c.System, Steps: depth, All: w.members, Births: concrete.Births(c)}
@@ -220,12 +119,15 @@ func (s *search) system(w *world) {
 			path.Returns = w.returns(c, steps, from, same)
 		}
 		broken, only := logic.Never, (*spec.Event)(nil)
-		if depth < len(s.plan.Events) {
-			only = s.plan.Events[depth]
+		if depth < len(events) {
+			only = events[depth]
 		} else {
 			broken = logic.Or(logic.And(possible, path.Fails(symbolic.Core(c.Property), 0)), faulty)
 		}
-		none := s.find(w, broken, func(values solution, run *concrete.Run) {
+		if values := w.solve(s.ctx, s.solver, broken); values == nil {
+			none(depth)
+		} else {
+			run := values.run(s.module)
 			if run.Numbers = values.texts(numbers); dated(s.claim) {
 				run.Start = concrete.Text(values.value(w.start))
 			}
@@ -235,14 +137,11 @@ func (s *search) system(w *world) {
 			for _, taken := range steps[1:] {
 				run.Steps = append(run.Steps, values.event(taken))
 			}
-		})
-		if none && (s.best.instances == 0 || s.best.instances == w.instances) {
-			s.best, s.Reached = w.bound, fmt.Sprintf("of up to %d steps", depth)
-			if slices.ContainsFunc(c.System.Machines, func(m *spec.Machine) bool { return m.This != nil }) {
-				s.Reached += fmt.Sprintf(" with %d instances of each sort", w.instances)
+			if story, err := concrete.Replay(s.ctx, s.module, s.claim, run, s.solver); err == nil {
+				s.Run, s.Story = run, story
 			}
 		}
-		if s.Run != nil || s.tooHard || depth == w.steps || len(c.System.Events) == 0 {
+		if s.Run != nil || depth == mostSteps || len(c.System.Events) == 0 {
 			return
 		}
 		w.assume(possible)
@@ -293,7 +192,7 @@ func (w *world) returns(c *spec.SystemClaim, steps []step, from *logic.Expr, sam
 func (w *world) step(c *spec.SystemClaim, before logic.Store, only *spec.Event) (s step, possible, faulty *logic.Expr) {
 	s.Before, s.Now, possible, faulty = before, before, logic.Never, logic.Never
 	choice, time := w.unknown(logic.Int), before.At(logic.Now)
-	w.choices = append(w.choices, choice)
+	w.choices, w.room = append(w.choices, choice), len(w.grounded)+mostTerms
 	if symbolic.Timed(c) {
 		s.time = w.unknown(cmp.Or(logic.As(w.start, nil), logic.Real))
 		w.assume(symbolic.AtMost(time, s.time))
@@ -352,9 +251,9 @@ func (w *world) tabulate(store logic.Store, symbols []*logic.Symbol) logic.Store
 	return store.With(values...)
 }
 
-func (s solution) event(taken step) (event concrete.Event) {
+func (s *solution) event(taken step) (event concrete.Event) {
 	for _, o := range taken.Step {
-		if (o.When == logic.True || s.value(o.When.Arg(0)) == o.When.Arg(1)) && o.Action != nil {
+		if o.Action != nil && s.value(o.When) == logic.True {
 			event.Name, event.Args = o.Action.Name, s.texts(o.Args)
 		}
 	}
