@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // declarationRule returns the rule for what follows a declaration's keyword, or nil for any other word.
@@ -186,7 +187,7 @@ func (p *parser) actionDecl() Decl {
 }
 
 // PhraseHole matches the place of an argument in the phrase of an action.
-var PhraseHole = regexp.MustCompile(`\{[^{}]*\}`)
+var PhraseHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[^{}]*\}`) })
 
 // phrase = [ string ], after a signature
 func (p *parser) phrase(of Signature) string {
@@ -194,7 +195,7 @@ func (p *parser) phrase(of Signature) string {
 		return ""
 	}
 	at, phrase := p.peek(0), p.quoted()
-	for _, hole := range PhraseHole.FindAllString(phrase.Text, -1) {
+	for _, hole := range PhraseHole().FindAllString(phrase.Text, -1) {
 		if !slices.ContainsFunc(of.Params, func(param Param) bool { return "{"+param.Name.Text+"}" == hole }) {
 			p.fail(at, "the phrase has %s, but `%s` has no parameter of that name", hole, of.Name.Text)
 		}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -31,17 +32,19 @@ func UnitSeconds(word string) int64 {
 }
 
 var (
-	dateLiteral  = regexp.MustCompile(`^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?|\b)`)
-	clockLiteral = regexp.MustCompile(`^\d\d?:\d\d\b`)
+	dateLiteral = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?|\b)`)
+	})
+	clockLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?:\d\d\b`) })
 )
 
 // scanTime reads a date, perhaps with a time, or a time of day. The size is 0 if text starts with neither.
 func scanTime(text string) (kind tokenKind, size int) {
 	switch rest := text[digits(text):]; {
 	case strings.HasPrefix(rest, "-"):
-		return tokDate, len(dateLiteral.FindString(text))
+		return tokDate, len(dateLiteral().FindString(text))
 	case strings.HasPrefix(rest, ":"):
-		return tokClock, len(clockLiteral.FindString(text))
+		return tokClock, len(clockLiteral().FindString(text))
 	}
 	return tokIllegal, 0
 }

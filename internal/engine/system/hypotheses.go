@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/clprove/clprove/calculus"
 	"github.com/clprove/clprove/internal/trusted/notation"
@@ -20,7 +21,9 @@ type source struct {
 	label   string // or ""
 }
 
-var labelBefore = regexp.MustCompile(`(?:requires|ensures|invariant)\s+([\pL_][\pL\d_]*)\s*:\s*$`)
+var labelBefore = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:requires|ensures|invariant)\s+([\pL_][\pL\d_]*)\s*:\s*$`)
+})
 
 // sourcesOf lists the conditions from which the hypotheses of a claim's side goals may come.
 func sourcesOf(claim *spec.SystemClaim) (sources []source) {
@@ -28,7 +31,7 @@ func sourcesOf(claim *spec.SystemClaim) (sources []source) {
 		for _, c := range conditions {
 			var label []string
 			if text := c.Span.Source; text != nil {
-				label = labelBefore.FindStringSubmatch(text.Text[max(0, c.Span.Start-200):c.Span.Start])
+				label = labelBefore().FindStringSubmatch(text.Text[max(0, c.Span.Start-200):c.Span.Start])
 			}
 			for i, conjunct := range logic.Operands(logic.OpAnd, c.Formula) {
 				if sources = append(sources, source{formula: conjunct, kind: kind}); label != nil {
@@ -85,8 +88,8 @@ func sideGoal(c *calculus.Call, sources []source, given formulas, goal *logic.Ex
 }
 
 var (
-	binding   = regexp.MustCompile(`(forall|exists|lambda) [^.]*\.`)
-	word      = regexp.MustCompile(`[\pL\d_']+|=>|<=>|[<>!]?=|[<>!+-]`)
+	binding   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(forall|exists|lambda) [^.]*\.`) })
+	word      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\d_']+|=>|<=>|[<>!]?=|[<>!+-]`) })
 	operators = map[string]string{"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "!=": "ne", "!": "not", "+": "plus", "-": "minus", "=>": "then", "<=>": "iff"}
 )
 
@@ -95,7 +98,7 @@ const longestName = 6
 
 // spelled returns the first words of a formula, each after an underscore.
 func spelled(formula string) (name string) {
-	for _, w := range word.FindAllString(binding.ReplaceAllString(formula, "$1"), longestName) {
+	for _, w := range word().FindAllString(binding().ReplaceAllString(formula, "$1"), longestName) {
 		if operators[w] != "" {
 			w = operators[w]
 		}
@@ -137,8 +140,8 @@ func versionOf(written, core *logic.Expr) *logic.Expr {
 	return version
 }
 
-var versionMark = regexp.MustCompile(`'\d+`)
+var versionMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'\d+`) })
 
 func isVersion(of, s *logic.Symbol) bool {
-	return s.Sort == of.Sort && versionMark.ReplaceAllString(s.Name, "") == of.Name
+	return s.Sort == of.Sort && versionMark().ReplaceAllString(s.Name, "") == of.Name
 }

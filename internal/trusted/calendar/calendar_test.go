@@ -108,7 +108,7 @@ func TestCountriesKeepTheirHolidays(t *testing.T) {
 			t.Errorf("%s is no holiday in %s", FormatDay(day), code)
 		}
 	}
-	for code := range countries {
+	for code := range byCountry() {
 		if n := build(t, "UTC", Spec{Countries: []string{code}}).Workdays(Date(2028, 1, 1)); n >= UTC.Workdays(Date(2028, 1, 1)) {
 			t.Errorf("%s has no holidays", code)
 		}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
@@ -78,14 +79,14 @@ func dateLiteral(e *syntax.Expr, in *logic.Calendar) *logic.Expr {
 	return form(e, e.Text, logic.Time, logic.Number(instant.Add(instant, big.NewRat(seconds, 1))))
 }
 
-var threeNumbers = regexp.MustCompile(`^(\d{1,4}) *[-/] *(\d\d?) *[-/] *(\d{1,4})$`)
+var threeNumbers = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{1,4}) *[-/] *(\d\d?) *[-/] *(\d{1,4})$`) })
 
 // refuseMiswrittenDate refuses 31/12/2027 and 2027-3-31. With spaces or a short year, they may be arithmetic unless a time is beside them.
 func refuseMiswrittenDate(e *syntax.Expr, besideTime bool) {
 	if e.Op != syntax.Sub && e.Op != syntax.Quo || e.Args[0].Op != e.Op || e.Args[1].Op != syntax.Number || e.Args[0].Args[0].Op != syntax.Number {
 		return
 	}
-	parts := threeNumbers.FindStringSubmatch(e.Span.Excerpt())
+	parts := threeNumbers().FindStringSubmatch(e.Span.Excerpt())
 	if parts == nil {
 		return
 	}

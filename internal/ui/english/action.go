@@ -172,7 +172,7 @@ func (r *Reader) basic(e *syntax.Expr, some string) act {
 		with += " with " + series(rest, "and")
 	}
 	filled := func(text string) string {
-		return syntax.PhraseHole.ReplaceAllStringFunc(text, func(hole string) string { return values[hole] }) + with
+		return syntax.PhraseHole().ReplaceAllStringFunc(text, func(hole string) string { return values[hole] }) + with
 	}
 	switch {
 	case subject == "" && phrase == "":
