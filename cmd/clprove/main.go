@@ -60,6 +60,10 @@ type globalFlags struct {
 // has settled. It is then stopped, so that the user waits under a second.
 const interruptGrace = 900 * time.Millisecond
 
+// briefRun is how long a command about one formula runs before it listens for Ctrl-C.
+// Most have ended by then, and the threads that listen would add a tenth to their time.
+const briefRun = 10 * time.Millisecond
+
 // An interactive command deals with Ctrl-C itself, and outlives it.
 type interactive interface{ handlesInterrupts() }
 
@@ -101,10 +105,14 @@ func run(args []string, term *terminal) (status exitStatus) {
 		}
 		term.warnf("memory is running out, so the claim that has run longest is given up")
 	})
-	if _, own := parsed.Selected().Target.Addr().Interface().(interactive); !own {
-		var stop func()
-		ctx, stop = untilInterrupted(ctx, term)
-		defer stop()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	switch parsed.Selected().Target.Addr().Interface().(type) {
+	case interactive:
+	case *proveCmd, *translateCmd, *versionCmd:
+		defer time.AfterFunc(briefRun, func() { onInterrupt(term, cancel) }).Stop()
+	default:
+		onInterrupt(term, cancel)
 	}
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	return term.report(parsed.Run(term))
@@ -143,12 +151,14 @@ func usageError(err error) error {
 	return fmt.Errorf("%w\nRun `%s --help` for its usage.", err, command) //lint:ignore ST1005 it is shown as it stands
 }
 
-// untilInterrupted returns a context that Ctrl-C cancels.
-func untilInterrupted(ctx context.Context, term *terminal) (context.Context, func()) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	disarm := context.AfterFunc(ctx, func() {
+// onInterrupt has Ctrl-C cancel the command, and end the process if that is not enough.
+func onInterrupt(term *terminal, cancel func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
 		time.Sleep(interruptGrace)
 		os.Exit(int(term.report(context.Canceled)))
-	})
-	return ctx, func() { disarm(); stop() }
+	}()
 }
