@@ -136,10 +136,10 @@ func promote(a, b *typ) *typ {
 
 // fit makes the exact result of an operator a value of its type.
 func (t *translator) fit(n *logic.Expr, to *typ, at syntax.Span) value {
-	switch t.integers {
-	case Checked:
+	switch {
+	case t.integers == Checked:
 		t.check(spec.NoOverflow, to.inRange(n), at)
-	case Wrap:
+	case t.integers == Wrap, t.code == nil && t.wraps && t.Integers != Math:
 		n = wrap(n, to)
 	}
 	return value{term: n, typ: to}

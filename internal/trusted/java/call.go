@@ -30,9 +30,14 @@ func (t *translator) call(e *parse.Expr) value {
 	}
 	args := t.operands(written...)
 	if class.element != nil && name.Text == "clone" && args == nil {
-		return t.inCode(e).copyOf(receiver, t.lengthOf(receiver.term), e.Span)
-	} else if class == t.libraryClass("Arrays") && name.Text == "copyOf" && len(args) == 2 && args[0].typ.element != nil {
-		return t.inCode(e).copyOf(args[0], t.convert(args[1], intType, e.Span).term, e.Span)
+		return t.inCode(e).copyOf(receiver, zero, t.lengthOf(receiver.term), e.Span)
+	} else if class == t.libraryClass("Arrays") && len(args) == map[string]int{"copyOf": 2, "copyOfRange": 3}[name.Text] && args != nil && args[0].typ.element != nil {
+		from, to := zero, t.convert(args[len(args)-1], intType, e.Span).term
+		if len(args) == 3 { // a wrong range is a fault even where its exception is caught
+			from = t.convert(args[1], intType, e.Span).term
+			t.inCode(e).check(spec.InBounds, logic.And(atMost(zero, from), atMost(from, to), atMost(from, t.lengthOf(args[0].term))), e.Span)
+		}
+		return t.inCode(e).copyOf(args[0], from, to, e.Span)
 	}
 	m, args := t.overload(class, name.Text, args, e)
 	if !m.static() {
@@ -49,14 +54,15 @@ func (t *translator) call(e *parse.Expr) value {
 	return t.dispatch(m, args, e.Span)
 }
 
-// copyOf makes an array of the same class as another, with its first elements.
-func (t *translator) copyOf(array value, length *logic.Expr, at syntax.Span) value {
+// copyOf makes an array of the same class as another, with those of its elements that lie between two indices.
+func (t *translator) copyOf(array value, from, to *logic.Expr, at syntax.Span) value {
+	length := minus(to, from)
 	t.fault(sizeException, atMost(zero, length), at)
 	t.mustExist(array.term, at)
-	copied, start, own := t.allocate(array.typ, length, at), value{term: zero, typ: intType}, t.lengthOf(array.term)
+	copied, own := t.allocate(array.typ, length, at), minus(t.lengthOf(array.term), from)
 	t.out[len(t.out)-1].Value = t.classOf(array.term)
 	count := value{term: logic.Ite(less(length, own), length, own), typ: intType}
-	m, args := t.overload(t.libraryClass("System"), "arraycopy", []value{array, start, copied, start, count}, &parse.Expr{Span: at})
+	m, args := t.overload(t.libraryClass("System"), "arraycopy", []value{array, valueOf(from, intType), copied, valueOf(zero, intType), count}, &parse.Expr{Span: at})
 	t.invoke(m, args, false, at)
 	return copied
 }
@@ -107,7 +113,11 @@ func (t *translator) overload(class *typ, name string, args []value, e *parse.Ex
 	if best == nil || !slices.EqualFunc(args, best.params, func(arg value, param *typ) bool { return arg.typ == param }) {
 		for _, m := range candidates { // one that is not supported might be the better
 			if m.Variadic && best == nil {
-				bailout.With(unsupported(e.Span, "a call with a variable number of arguments"))
+				if len(candidates) > 1 || len(args) < len(m.params)-1 || t.code == nil || m.refusal() != nil {
+					bailout.With(unsupported(e.Span, "this call with a variable number of arguments"))
+				}
+				last := len(m.params) - 1
+				best, args = m, append(args[:last:last], t.pack(args[last:], m.params[last], e.Span))
 			} else if err := m.refusal(); err != nil && len(m.params) == len(args) {
 				bailout.With(err)
 			}

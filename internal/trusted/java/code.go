@@ -134,6 +134,15 @@ func (t *translator) elementsOf(e *parse.Expr, class *typ) value {
 	return array
 }
 
+// pack makes the array for a variable number of arguments.
+func (t *translator) pack(args []value, class *typ, at syntax.Span) value {
+	array := t.allocate(class, integer(len(args)), at)
+	for i, arg := range args {
+		t.emit(assign(class.Elements, t.convert(arg, class.element, at).term, at, array.term, integer(i)))
+	}
+	return array
+}
+
 func (t *translator) newArray(e *parse.Expr) value {
 	var lengths []*logic.Expr
 	for i, length := range t.operands(e.Args...) {

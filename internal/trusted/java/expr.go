@@ -48,6 +48,7 @@ type translator struct {
 	class    *typ
 	names    map[string]binding // with `this`, \result and \count
 	integers Integers
+	wraps    bool // in a specification, numbers wrap around as in the JVM
 	old      bool // it reads the heap as the method found it
 	instant  bool // it is for the contract of a method that a specification calls, which begins and ends in one state
 	hasOld   bool // \old may be used
@@ -67,7 +68,7 @@ func (t translator) specification() *translator {
 
 // in returns the translator for a specification of a class, in the same state.
 func (t translator) in(class *typ, this *logic.Expr) *translator {
-	t.class, t.names = class, map[string]binding{}
+	t.class, t.names, t.wraps = class, map[string]binding{}, class.selected(0, parse.SpecMath) == parse.SpecJavaMath
 	if this != nil {
 		t.bind("this", value{term: this, typ: class})
 	}

@@ -58,8 +58,8 @@ func (c *typ) mustBeUnderstood() {
 }
 
 func mustBeSupported(modifiers parse.Modifiers, at syntax.Span) {
-	if modifiers.Has(parse.OtherMath) {
-		bailout.With(unsupported(at, "a modifier that selects the arithmetic"))
+	if modifiers.Has(parse.SpecSafeMath) {
+		bailout.With(unsupported(at, "JML's `spec_safe_math`"))
 	} else if modifiers.Has(parse.Annotated) {
 		bailout.With(unsupported(at, "a clause in an annotation; write it in a JML comment"))
 	}

@@ -32,7 +32,7 @@ func check(t *testing.T, file *clprove.File, claims int) {
 }
 
 func TestVerdicts(t *testing.T) {
-	for name, claims := range map[string]int{"Semantics": 68, "Contracts": 47, "Open": 28, "Traps": 49, "Nulls": 37} {
+	for name, claims := range map[string]int{"Semantics": 68, "Contracts": 47, "Open": 28, "Traps": 49, "Declarations": 47} {
 		t.Run(name, func(t *testing.T) {
 			files, err := clprove.Load(filepath.Join("testdata", name+".java"))
 			if err != nil {
@@ -58,7 +58,7 @@ func TestTheLibraryMeetsItsContracts(t *testing.T) {
 
 // Words of a program are left out, one at a time. That gives an error or claims, and never a crash.
 func TestDamagedProgramsAreRefused(t *testing.T) {
-	for _, name := range []string{"Semantics", "Contracts", "Open", "Traps", "Nulls"} {
+	for _, name := range []string{"Semantics", "Contracts", "Open", "Traps", "Declarations"} {
 		source, err := syntax.ReadFile(filepath.Join("testdata", name+".java"))
 		if err != nil {
 			t.Fatal(err)

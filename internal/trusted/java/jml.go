@@ -13,7 +13,7 @@ import (
 // arities gives the number of operands of each function of JML, or 0 if it takes any.
 var arities = map[string]int{
 	`\old`: 1, `\pre`: 1, `\fresh`: 0, `\new_elems_fresh`: 1, `\invariant_for`: 0, `\static_invariant_for`: 1, `\typeof`: 1, `\nonnullelements`: 1,
-	`\not_modified`: 0, `\max`: 2, `\min`: 2,
+	`\not_modified`: 0, `\max`: 2, `\min`: 2, `\java_math`: 1, `\bigint_math`: 1,
 	`\locset`: 0, `\storeref`: 0, `\singleton`: 1, `\all_fields`: 1, `\set_union`: 0, `\intersect`: 2, `\set_minus`: 2, `\subset`: 2, `\disjoint`: 0,
 	`\seq`: 0, `\seq_singleton`: 1, `\seq_concat`: 2, `\seq_sub`: 3, `\seq_reverse`: 1, `\seq_upd`: 3, `\seq_put`: 3, `\seq_get`: 2, `\seq_length`: 1,
 	`\contains`: 2, `\dl_array2seq`: 1, `\array2seq`: 1, `\dl_seqPerm`: 2, `\dl_seqSwap`: 3,
@@ -44,6 +44,10 @@ func (t *translator) builtin(e *parse.Expr) value {
 	switch name {
 	case `\old`, `\pre`:
 		return t.before().expr(args[0])
+	case `\java_math`, `\bigint_math`:
+		inner := *t
+		inner.wraps = name == `\java_math`
+		return inner.expr(args[0])
 	case `\fresh`:
 		return each(func(arg *parse.Expr) *logic.Expr {
 			if v := t.expr(arg); v.typ == locsetType {

@@ -18,10 +18,7 @@ const (
 
 // nullsOf reads a declaration in the class. A modifier before the brackets of an array is about the array alone.
 func (c *typ) nullsOf(modifiers parse.Modifiers, written *parse.Type) (allowed nulls) {
-	for ; c != nil && !modifiers.Has(parse.Nullable|parse.NonNull); c = c.outer {
-		modifiers = c.decl.Modifiers
-	}
-	if modifiers.Has(parse.Nullable) {
+	if c.selected(modifiers, parse.Nullable|parse.NonNull).Has(parse.Nullable) {
 		allowed = anyNulls
 	}
 	if written.OfArray.Has(parse.Nullable) {

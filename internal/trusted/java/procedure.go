@@ -56,7 +56,7 @@ func (p *program) procedure(m *method, v variant) *procedure {
 	made := p.newProcedure(m.fullName(), m.Name.Span, m.class)
 	made.source, made.variant, made.Inline, made.state, m.variants[v] = m, v, v.inline, underway, made
 	t := (&translator{program: p}).in(m.class, nil)
-	t.integers = p.arithmeticOf(m)
+	t.integers, t.wraps = p.arithmeticOf(m), m.class.selected(m.Modifiers, parse.SpecMath) == parse.SpecJavaMath
 	var args []value
 	if made.contractRefusal = m.refusal(); made.contractRefusal == nil {
 		made.contractRefusal = attempt(func() {
@@ -83,13 +83,12 @@ func (p *program) procedure(m *method, v variant) *procedure {
 	return made
 }
 
-// selects reports whether a method, or else the nearest class around it, names an arithmetic for its code.
-func (m *method) selects(arithmetic parse.Modifiers) bool {
-	modifiers := m.Modifiers
-	for c := m.class; c != nil && !modifiers.Has(parse.SafeMath|parse.JavaMath|parse.BigintMath); c = c.outer {
-		modifiers = c.decl.Modifiers
+// selected returns the one of some modifiers that a member has, or else the nearest class around it.
+func (c *typ) selected(member, among parse.Modifiers) parse.Modifiers {
+	for ; c != nil && !member.Has(among); c = c.outer {
+		member = c.decl.Modifiers
 	}
-	return modifiers.Has(arithmetic)
+	return member & among
 }
 
 // arithmeticOf returns that of a method's body.
@@ -97,7 +96,7 @@ func (p *program) arithmeticOf(m *method) Integers {
 	switch {
 	case m.Modifiers.Has(parse.Model):
 		return Math
-	case p.Integers == Checked && m.selects(parse.JavaMath):
+	case p.Integers == Checked && m.class.selected(m.Modifiers, parse.CodeMath) == parse.JavaMath:
 		return Wrap
 	}
 	return p.Integers
@@ -136,7 +135,7 @@ func (t *translator) body(p *procedure, m *method, args []value) {
 	if t = t.begin(p); m.Modifiers.Has(parse.Synchronized) {
 		bailout.With(unsupported(m.Name.Span, "threads (`synchronized`)"))
 	}
-	refuseIf(t.Integers != Math && m.selects(parse.BigintMath), m.Name.Span, "`code_bigint_math` needs `--integers math`")
+	refuseIf(t.Integers != Math && m.class.selected(m.Modifiers, parse.CodeMath) == parse.BigintMath, m.Name.Span, "`code_bigint_math` needs `--integers math`")
 	if m.constructor() && !p.inline {
 		args = slices.Clone(args)
 		args[0] = t.allocate(m.receivers()[0], nil, m.Name.Span)

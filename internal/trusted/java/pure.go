@@ -21,6 +21,7 @@ func (t *translator) enter(m *method, args []value) *translator {
 	for i, param := range m.Params {
 		inner.bind(param.Name.Text, args[i])
 	}
+	inner.wraps = m.class.selected(m.Modifiers, parse.SpecMath) == parse.SpecJavaMath
 	return inner
 }
 
@@ -215,7 +216,7 @@ func (t *translator) evaluateLoop(s *parse.Statement, f flow) value {
 		for i, name := range names {
 			inner.bind(name, args[i])
 		}
-		inner.integers = t.integers
+		inner.integers, inner.wraps = t.integers, t.wraps
 		return inner
 	}
 	round := func(state *translator) value {
@@ -229,7 +230,7 @@ func (t *translator) evaluateLoop(s *parse.Statement, f flow) value {
 		line, _ := s.Span.Source.Position(s.Span.Start)
 		t.loops[s.Span] = &macro{name: t.class.Name + ".loop" + integer(line).Head().Text, span: s.Span, result: f.result}
 		t.loops[s.Span].body = func(state *translator, args []value) value {
-			head, inside := with(state, args), f
+			head, inside := with(state, args), flow{result: f.result} // a loop inside would need a function that calls this one
 			inside.leave = func(last *translator) value { return f.next(last.only(head)) }
 			inside.resume = func(last *translator) value {
 				return last.only(head).evaluate(s.Else, flow{result: f.result, next: round})

@@ -67,20 +67,38 @@ func (s surroundings) linked(class *typ) bool {
 	return slices.ContainsFunc(s.links(class), func(f *field) bool { return s.leadsTo(f.typ, class) })
 }
 
-// finds reports whether a method may come to an object of a class that it has not made.
+// finds reports whether a method, or one that it seems to call, may be given an object of a class or come to one.
 func (s surroundings) finds(m *method, class *typ) bool {
-	roots := slices.Clone(m.params)
-	if !m.static() && !m.constructor() {
-		roots = append(roots, m.class)
-	}
+	leads := func(from *typ) bool { return from.innermost() == s.object || s.leadsTo(from, class) }
+	var all []*method
 	for _, other := range s.classes {
-		for _, f := range other.fields {
-			if f.Modifiers.Has(parse.Static) {
-				roots = append(roots, f.typ)
-			}
+		if all = append(all, other.methods...); slices.ContainsFunc(other.fields, func(f *field) bool { return f.Modifiers.Has(parse.Static) && leads(f.typ) }) {
+			return true
 		}
 	}
-	return slices.ContainsFunc(roots, func(root *typ) bool { return root.innermost() == s.object || s.leadsTo(root, class) })
+	for pending := []*method{m}; len(pending) > 0; pending = pending[1:] {
+		caller, called := pending[0], map[string]bool{}
+		if slices.ContainsFunc(caller.params, leads) || !caller.static() && !caller.constructor() && leads(caller.class) {
+			return true
+		}
+		code := &parse.Statement{Body: []*parse.Statement{caller.Body}}
+		if caller.constructor() {
+			code.Parts, called[caller.class.parent.decl.Name.Text] = caller.class.decl.Setup, true
+		}
+		code.Any(func(e *parse.Expr) bool {
+			name, _ := e.Callee()
+			called[name] = true
+			return false
+		})
+		all = slices.DeleteFunc(all, func(callee *method) bool {
+			named := called[callee.Name.Text] || called["this"] && callee.constructor() && callee.class == caller.class
+			if named {
+				pending = append(pending, callee)
+			}
+			return named
+		})
+	}
+	return false
 }
 
 // everywhere says that all objects of the linked classes meet their invariants, where a method begins and where it ends.

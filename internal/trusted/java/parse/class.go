@@ -279,6 +279,7 @@ func (p *parser) method(m *Method) {
 			if v.Modifiers |= p.modifiers(); p.accept("...") {
 				m.Variadic = true
 				v.Type.Dims++
+				p.inside.Arrays = append(p.inside.Arrays, v.Type)
 			}
 			v.Name = p.name()
 			v.Type = p.brackets(v.Type)

@@ -226,13 +226,14 @@ var (
 	jmlModifiers = map[string]Modifiers{
 		"pure": Pure, "spec_pure": Pure, "strictly_pure": Pure | StrictlyPure, "helper": Helper, "ghost": Ghost, "model": Model,
 		"instance": Instance, "nullable": Nullable, "nullable_by_default": Nullable, "non_null": NonNull, "non_null_by_default": NonNull,
-		"two_state": TwoState, "no_state": NoState, "spec_public": 0, "spec_protected": 0, "spec_bigint_math": 0, "code_safe_math": SafeMath,
-		"code_java_math": JavaMath, "code_bigint_math": BigintMath, "spec_java_math": OtherMath, "spec_safe_math": OtherMath,
+		"two_state": TwoState, "no_state": NoState, "spec_public": 0, "spec_protected": 0, "spec_bigint_math": SpecBigintMath, "code_safe_math": SafeMath,
+		"code_java_math": JavaMath, "code_bigint_math": BigintMath, "spec_java_math": SpecJavaMath, "spec_safe_math": SpecSafeMath,
 		"function": Pure, "heap_free": Pure,
 	}
 	annotations = map[string]Modifiers{
 		"Pure": Pure, "Helper": Helper, "Nullable": Nullable, "NonNull": NonNull, "NullableByDefault": Nullable, "NonNullByDefault": NonNull,
-		"CodeSafeMath": SafeMath, "CodeJavaMath": JavaMath, "CodeBigintMath": BigintMath, "SpecJavaMath": OtherMath, "SpecSafeMath": OtherMath,
+		"CodeSafeMath": SafeMath, "CodeJavaMath": JavaMath, "CodeBigintMath": BigintMath,
+		"SpecSafeMath": SpecSafeMath, "SpecJavaMath": SpecJavaMath, "SpecBigintMath": SpecBigintMath,
 		"Requires": Annotated, "Ensures": Annotated, "Invariant": Annotated, "Assignable": Annotated, "Signals": Annotated, "SpecCase": Annotated, "Also": Annotated,
 	}
 )

@@ -52,8 +52,13 @@ const (
 	SafeMath   // an overflow in its code is a fault
 	JavaMath   // its code may wrap around
 	BigintMath // its code has numbers without bounds
-	OtherMath  // it selects an arithmetic that is not supported
-	Annotated  // it has a clause in an annotation, which is not supported
+	SpecSafeMath
+	SpecJavaMath
+	SpecBigintMath
+	Annotated // it has a clause in an annotation, which is not supported
+
+	CodeMath = SafeMath | JavaMath | BigintMath
+	SpecMath = SpecSafeMath | SpecJavaMath | SpecBigintMath
 )
 
 // Has reports whether any of some modifiers is in m.

@@ -1,6 +1,9 @@
 package parse
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Any reports whether e, which may be nil, or a part of it passes a test.
 func (e *Expr) Any(test func(*Expr) bool) bool {
@@ -32,7 +35,7 @@ func (e *Expr) Callee() (name string, args []*Expr) {
 	case Call:
 		return e.Args[0].Text, e.Args[1:]
 	case New:
-		return e.Type.Name, e.Args
+		return e.Type.Name[strings.LastIndexByte(e.Type.Name, '.')+1:], e.Args
 	}
 	return "", nil
 }

@@ -1,4 +1,4 @@
-// What may be null, and what a call in a specification gives. A method's name says its verdict, as in Traps.java.
+// What modifiers mean, and what a call in a specification gives. A method's name says its verdict, as in Traps.java.
 class Nulls {
     /*@ nullable @*/ Object /*@ non_null @*/ [] slots = new Object[3];
     Object /*@ nullable @*/ [] names;
@@ -34,6 +34,11 @@ class Nulls {
     //@ ensures \result == 3;
     int constant() { return three; }
 
+    //@ ensures \result == from + (rest.length > 1 ? rest[1] : 0); requires from == 0;
+    static int second(int from, int... rest) { return rest.length > 1 ? rest[1] : 0; }
+    //@ ensures \result == 7;
+    static int packs() { return second(0, 5, 7) + second(0) + second(0, new int[] {1}); }
+
     static int count, total;
     int own;
     //@ assignable Nulls.*;
@@ -64,6 +69,10 @@ class Tree {
     void meanwhile() { size = 0; size = unit(); }
     void badMeanwhile() { size = 0; unit(); }
     static void badMade() { new Tree(0).size = 0; }
+    //@ ensures left == other;
+    void attach(Tree other) { left = other; }
+    static void builds() { new Tree(0).attach(new Tree(1)); }
+    static void buildsAgain() { builds(); }
 }
 
 class Keeps {
@@ -80,4 +89,13 @@ class Drops extends Keeps {
     static int wraps(int a) { return a + 1; }
     static /*@ code_safe_math @*/ int badSafe(int a) { return a + 1; }
     static /*@ code_bigint_math @*/ int openUnbounded(int a) { return a + 1; }
+    //@ ensures \result == a + 1;
+    static /*@ spec_java_math @*/ int same(int a) { return a + 1; }
+    //@ ensures \result == a + 1;
+    static int badExact(int a) { return a + 1; }
+    //@ ensures \result == \java_math(a + 1);
+    static int inPlace(int a) { return a + 1; }
+    //@ requires a.length == 3; ensures \result.length == 4 && \result[1] == a[2] && \result[2] == 0;
+    static int[] range(int[] a) { return java.util.Arrays.copyOfRange(a, 1, 5); }
+    static int[] badRange(int[] a) { return java.util.Arrays.copyOfRange(a, 1, 5); }
 }
