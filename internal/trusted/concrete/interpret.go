@@ -26,7 +26,7 @@ func (w *World) compute(e *logic.Expr, at syntax.Span) *logic.Expr {
 		w.defined[e] = defined
 	}
 	for i, kind := range [...]spec.CheckKind{spec.NonZero, spec.InBounds} {
-		must(defined[i] == logic.True || w.Holds(defined[i]), kind, at, e)
+		must(w.stating || defined[i] == logic.True || w.Holds(defined[i]), kind, at, e)
 	}
 	return w.Eval(e)
 }

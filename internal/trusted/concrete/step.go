@@ -16,7 +16,7 @@ var thisKey = logic.Any
 // Bind starts a body or a condition afresh, with an instance for `this` and the event's arguments.
 func (w *World) Bind(m *spec.Machine, instance *logic.Expr, event *spec.Event, args []*logic.Expr) {
 	w.forgetWork()
-	if instance != nil {
+	if w.stating = m != nil && m.Hidden; instance != nil {
 		w.work[logic.Ref(m.This)], w.work[thisKey] = instance, instance
 	}
 	for i, symbol := range event.Args {

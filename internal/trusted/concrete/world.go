@@ -56,8 +56,9 @@ type World struct {
 
 	// Of the running body.
 	view        view
-	clock       int // ticks where a state of work may be read later
-	wroteShared int // the clock, when anything but a local last changed
+	stating     bool // it only keeps what a triple says, which has no faults
+	clock       int  // ticks where a state of work may be read later
+	wroteShared int  // the clock, when anything but a local last changed
 	past        map[*logic.Expr][]overwritten
 	statements  int                            // how many have run
 	loops       []limit                        // of those under way, in an audit

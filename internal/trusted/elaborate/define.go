@@ -65,7 +65,7 @@ func (r *reader) expand(e *syntax.Expr, define *spec.Define) *logic.Expr {
 	}
 	body, err := arguments.Apply(define.Body)
 	check(e.Span, err)
-	return withinLimits(e, body)
+	return memberReader{r}.localsStay(withinLimits(e, body))
 }
 
 // withinLimits returns what the name e stands for, unless that is too large.

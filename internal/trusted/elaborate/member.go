@@ -268,7 +268,7 @@ func (r memberReader) alive(e *syntax.Expr) *logic.Expr {
 
 // localsStay undoes old(…) on parameters and locals, which keep their present values beneath it.
 func (r memberReader) localsStay(e *logic.Expr) *logic.Expr {
-	if r.procedure == nil && r.machine == nil {
+	if r.procedure == nil && r.machine == nil || !e.Has(logic.ReadsPast) {
 		return e
 	}
 	return logic.Rewrite(e, func(e *logic.Expr, stay func(*logic.Expr) *logic.Expr) *logic.Expr {

@@ -106,7 +106,10 @@ func link(cycle []*Procedure) {
 	}
 	writes := slices.DeleteFunc(Written(bodies), func(v *Var) bool { return v.Heap == nil })
 	for _, p := range cycle {
-		p.writes, p.Heap = writes, heap
+		p.writes, p.Heap = slices.Clone(writes), heap
+		if heap != nil && p.Decl != nil && p.Decl.Signals == nil { // it is a fault if an exception leaves it
+			p.writes = slices.DeleteFunc(p.writes, func(v *Var) bool { return v == heap.Thrown })
+		}
 	}
 	for s := range Statements(bodies) {
 		if s.Kind == Call && s.Callee.cycle == cycle[0] {

@@ -27,8 +27,9 @@ type Compiler struct {
 
 	SkipsLemmas bool // as a search for a run may
 
-	noted []spec.Check // by the index of their notes, from 1
-	slots map[slot]*logic.Expr
+	stating bool         // the machine that is moving only keeps what a triple says, which has no faults
+	noted   []spec.Check // by the index of their notes, from 1
+	slots   map[slot]*logic.Expr
 }
 
 // NewCompiler returns a compiler for proofs, whose new symbols are of the given kind.
@@ -116,6 +117,9 @@ func (d *checklist) all(f *Frame, kind spec.CheckKind, conditions []spec.Conditi
 
 // defined adds that what a body computes has a value.
 func (d *checklist) defined(f *Frame, at syntax.Span, e *logic.Expr) *checklist {
+	if d.stating {
+		return d
+	}
 	return d.add(spec.InBounds, at, f.Read(surelyDefined(e, spec.InBounds))).add(spec.NonZero, at, f.Read(surelyDefined(e, spec.NonZero)))
 }
 

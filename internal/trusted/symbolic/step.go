@@ -36,9 +36,11 @@ func (c *Compiler) Event(system *spec.System, event *spec.Event) *logic.Expr {
 		before, moves = logic.Skip, logic.Skip
 		for _, m := range system.Machines {
 			if on := transitionsOn(m, e); m.Watches == watchers {
+				c.stating = m.Hidden
 				before, moves = logic.Sequence(before, c.trying(f, m, on, sent)), logic.Parallel(moves, c.move(f, m, on))
 			}
 		}
+		c.stating = false
 		return before, moves
 	}
 	return f.remembering(system.Vars(), func() *logic.Expr {

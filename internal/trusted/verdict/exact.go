@@ -104,18 +104,49 @@ func betweenSteps(e *logic.Expr) *logic.Expr {
 	return nil
 }
 
-// permitsAtOnce reports whether a formula has a permission for just the next step.
-func permitsAtOnce(e *logic.Expr) bool {
-	switch e.Op() {
-	case logic.OpAnd, logic.OpOr, logic.OpImplies, logic.OpIte, logic.OpForall, logic.OpLet, logic.OpEndsOn:
-		return e.Has(logic.Modal) && slices.ContainsFunc(e.Args(), permitsAtOnce)
+// permitsAtOnce reports whether a formula, or else its negation, has a permission for just the next step.
+func permitsAtOnce(e *logic.Expr, positive bool) bool {
+	inside := func(i int, positive bool) bool { return permitsAtOnce(e.Arg(i), positive) }
+	switch op := e.Op(); {
+	case !e.Has(logic.Modal):
+		return false
+	case op == logic.OpNot:
+		return inside(0, !positive)
+	case op == logic.OpImplies:
+		return inside(0, !positive) || inside(1, positive)
+	case op == logic.OpIff || op == logic.OpEqual || op == logic.OpNotEqual || op == logic.OpIte && e.Arg(0).Has(logic.Modal):
+		return true
+	case op == logic.OpBox && positive:
+		return e.Arg(0).Has(logic.Modal) || mayTakeNoStep(e.Arg(0)) && inside(1, true)
+	case op == logic.OpPermitted || op == logic.OpDiamond || op == logic.OpApply:
+		return positive
+	case slices.Contains(connectives, op):
+		return slices.ContainsFunc(e.Args(), func(part *logic.Expr) bool { return part.Sort() == logic.Bool && permitsAtOnce(part, positive) })
 	}
-	return e.Op() == logic.OpPermitted
+	return !positive
+}
+
+// connectives lists the operators whose operands may be in force at once.
+var connectives = []logic.Op{
+	logic.OpAnd, logic.OpOr, logic.OpIte, logic.OpForall, logic.OpExists, logic.OpLet, logic.OpEndsOn, logic.OpNote,
+	logic.OpAlways, logic.OpUnless, logic.OpUntil, logic.OpFinally, logic.OpNu, logic.OpMu,
+}
+
+func mayTakeNoStep(α *logic.Expr) bool {
+	switch α.Op() {
+	case logic.OpTest, logic.OpStar:
+		return true
+	case logic.OpChoice, logic.OpPick, logic.OpExact:
+		return slices.ContainsFunc(α.Args(), mayTakeNoStep)
+	case logic.OpSeq, logic.OpBoth:
+		return mayTakeNoStep(α.Arg(0)) && mayTakeNoStep(α.Arg(1))
+	}
+	return false
 }
 
 // approximation names the form at the top of e if its translation says less than it does.
 func approximation(e *logic.Expr) string {
-	if later := betweenSteps(e); later != nil && permitsAtOnce(later) {
+	if later := betweenSteps(e); later != nil && permitsAtOnce(later, true) {
 		return "a permission for one step that time puts in force"
 	}
 	renewed := false

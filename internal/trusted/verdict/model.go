@@ -90,7 +90,7 @@ type Evaluation struct {
 // graph if it names none. The solver may be nil.
 func ByEvaluation(ctx context.Context, module *spec.Module, claim *spec.Claim, graph *model.Graph, solver *smt.Session) (e Evaluation, err error) {
 	switch {
-	case claim.Target != nil || claim.ConflictFree != nil:
+	case claim.System != nil || claim.Target != nil || claim.ConflictFree != nil:
 		err = errOtherGoal
 	case claim.Model != nil:
 		e.Checker, err = model.NewBlockChecker(ctx, claim.Model, module.LawsOfModels(claim.Formula), solver, claim.Formula)
