@@ -38,7 +38,7 @@ func (x *Expansion) Formula(e *logic.Expr) (*logic.Expr, error) {
 	for depth := 0; depth < x.depth && e.Has(logic.Compound) && parts(e) < maxParts; depth++ {
 		e = x.rewrite(e, unfolded)
 	}
-	within := values.WhereReached(e, func(part *logic.Expr) *logic.Expr {
+	within := values.WhereReached(e, true, func(part *logic.Expr) *logic.Expr {
 		if values.BuiltinOf(part.Symbol()) == values.SizeOf {
 			return x.among(part.Arg(0))
 		}

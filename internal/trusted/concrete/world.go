@@ -98,15 +98,15 @@ func (w *World) evalApart(e *logic.Expr) *logic.Expr {
 // Holds is [World.Eval] for a condition.
 func (w *World) Holds(e *logic.Expr) bool { return w.Eval(e) == logic.True }
 
-// Members returns the values of a sort, or nil for numbers.
+// Members returns the values of a sort, or nil for numbers, maps and sequences.
 func (w *World) Members(sort *logic.Sort) []*logic.Expr {
-	if sort == logic.Bool {
-		return []*logic.Expr{logic.False, logic.True}
+	if sort.Finite() {
+		return sort.Values()
 	}
 	if sort.Kind == logic.Opaque && len(w.Population[sort]) == 0 {
 		w.Population[sort] = []*logic.Expr{model.Default(sort)}
 	}
-	return append(w.Population[sort], logic.Refs(sort.Members)...)
+	return w.Population[sort]
 }
 
 // Domain implements [model.World].

@@ -165,8 +165,7 @@ func (r systemReader) linkFrom(component, service string) *syntax.Link {
 
 // needs returns the required services that a body calls, directly or not.
 func needs(body []*spec.Statement, seen map[*spec.Procedure]bool) (names []syntax.Ident) {
-	for _, s := range body {
-		names = slices.Concat(names, needs(s.Body, seen), needs(s.Else, seen))
+	for s := range spec.Statements(body) {
 		if p := s.Callee; p != nil && !seen[p] {
 			seen[p] = true
 			if p.Decl.Keyword == syntax.Required {

@@ -267,7 +267,13 @@ func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
 		name(a.Name, invariant.Formula)
 	}
 	for _, terms := range d.Measures {
-		m.Measures = append(m.Measures, r.measure(terms))
+		measure := r.measure(terms)
+		for i, term := range measure.Terms {
+			if measure.Terms[i] = symbolic.Core(term); !term.Present() {
+				fail(terms[i].Span, "a measure is a number in one state, so `old` cannot stand in it")
+			}
+		}
+		m.Measures = append(m.Measures, *measure)
 	}
 	r.stating = false
 	for _, p := range d.Procedures {
@@ -289,16 +295,4 @@ func (r systemReader) machineBody(d *syntax.Machine, names nameSet) {
 			name(t.Name, symbolic.Triple(triple))
 		})
 	}
-}
-
-func (r systemReader) measure(terms []*syntax.Expr) spec.Measure {
-	m := spec.Measure{Span: terms[0].Span}
-	for _, e := range terms {
-		term := r.code(e, logic.Int)
-		if !term.Present() {
-			fail(e.Span, "a measure is a number in one state, so `old` cannot stand in it")
-		}
-		m.Terms, m.Span.End = append(m.Terms, symbolic.Core(term)), e.Span.End
-	}
-	return m
 }

@@ -2,64 +2,14 @@ package symbolic
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
-// computable says that each part of e which is computed, from left to right, has what it needs. The result is core.
-// Which entries of a lambda are computed is not known, so it asks that of all of them if eager, and else of none.
-func computable(e *logic.Expr, eager bool, needs func(part *logic.Expr) *logic.Expr) *logic.Expr {
-	return logic.Rewrite(e, func(e *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
-		all, op, s, args := logic.True, e.Op(), e.Symbol(), e.Args()
-		method := op == logic.OpForm && strings.HasPrefix(e.Head().Text, ".")
-		if op == logic.OpLambda && !eager {
-			return all
-		} else if method || op == logic.OpSeqOf || op == logic.OpForm && e.Sort().Key != nil { // its other operands say all
-			args = args[1:]
-		}
-		if len(args) == 3 && (values.BuiltinOf(s) != "" || method && e.Head().Text != ".with") {
-			all, args = overRange(args[0], args[1], args[2], defined), args[1:]
-		}
-		for i, arg := range args {
-			switch {
-			case i == 1 && (op == logic.OpAnd || op == logic.OpImplies || op == logic.OpIte):
-				all = logic.And(all, logic.Implies(Core(args[0]), defined(arg)))
-			case i == 1 && op == logic.OpOr, i == 2 && op == logic.OpIte:
-				all = logic.And(all, logic.Or(Core(args[0]), defined(arg)))
-			default:
-				all = logic.And(all, defined(arg))
-			}
-		}
-		switch {
-		case op.Binds():
-			return forall(e.Hint(), e.BoundSort(), all)
-		case s != nil && s.Value != nil:
-			return defined(s.Value)
-		}
-		return logic.And(all, needs(e))
-	})
-}
-
-func forall(hint string, sort *logic.Sort, body *logic.Expr) *logic.Expr {
-	all, _ := logic.MakeNamed(hint, logic.Head{Op: logic.OpForall, Sort: sort}, body)
-	return logic.Rebuild(all, all.Args())
-}
-
-// overRange says that the entries of a map or a sequence can be computed from one key up to another.
-func overRange(of, from, to *logic.Expr, defined func(*logic.Expr) *logic.Expr) *logic.Expr {
-	key := logic.Bound(0, logic.Int)
-	within := values.Within(logic.Shift(Core(from), 1), key, logic.Shift(Core(to), 1))
-	if of.Op() == logic.OpLambda {
-		return forall(of.Hint(), logic.Int, logic.Implies(within, defined(of.Arg(0))))
-	}
-	return logic.And(defined(of), forall("k", logic.Int, logic.Implies(within, defined(values.Select(logic.Shift(of, 1), key)))))
-}
-
 func isIndex(index, length *logic.Expr) *logic.Expr {
-	return Core(logic.And(AtMost(logic.Integer(0), index), logic.New(logic.OpLess, index, length)))
+	return Core(values.Within(logic.Integer(0), index, length))
 }
 
 // Defined says that computing e stays within its arrays, or that it divides by no zero, according to the kind.
@@ -91,7 +41,7 @@ func called(e *logic.Expr) *values.Function {
 
 // of says what e needs, apart from its calls of the functions of a cycle.
 func (d definedness) of(e *logic.Expr, cycle []*values.Function) *logic.Expr {
-	return computable(e, d.surely, func(e *logic.Expr) *logic.Expr {
+	return values.WhereReached(e, d.surely, func(e *logic.Expr) *logic.Expr {
 		switch op, v, f, args := e.Op(), spec.VarOf(e.Symbol()), called(e), e.Args(); {
 		case f != nil && !slices.Contains(cycle, f):
 			return logic.And(d.call(f, args), d.handedOn(f.Cycle))
@@ -125,7 +75,7 @@ func (d definedness) call(f *values.Function, args []*logic.Expr) *logic.Expr {
 func (d definedness) handedOn(cycle []*values.Function) *logic.Expr {
 	all := logic.True
 	for i := 0; d.surely && i < len(cycle); i++ {
-		next := computable(cycle[i].Body, true, func(e *logic.Expr) *logic.Expr {
+		next := values.WhereReached(cycle[i].Body, true, func(e *logic.Expr) *logic.Expr {
 			if f := called(e); slices.Contains(cycle, f) {
 				return d.call(f, e.Args())
 			}
@@ -138,7 +88,7 @@ func (d definedness) handedOn(cycle []*values.Function) *logic.Expr {
 
 // Reachable is [Defined] for the heap: computing e follows no null, or stays within its arrays.
 func Reachable(h *spec.Heap, e *logic.Expr, kind spec.CheckKind) *logic.Expr {
-	return computable(e, false, func(e *logic.Expr) *logic.Expr {
+	return values.WhereReached(e, false, func(e *logic.Expr) *logic.Expr {
 		switch v, args := spec.VarOf(e.Symbol()), e.Args(); {
 		case e.Symbol() != h.Length && (v == nil || v.Heap == nil || !v.Keyed()):
 		case kind == spec.NonNull:

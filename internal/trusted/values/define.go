@@ -30,7 +30,7 @@ type Function struct {
 // MeasureAt returns the measure of a call with these core arguments.
 func (f *Function) MeasureAt(args []*logic.Expr) (measure []*logic.Expr) {
 	for _, term := range f.Measure {
-		measure = append(measure, logic.Put(must(logic.Translate(term)), f.Params, args))
+		measure = append(measure, logic.Put(core(term), f.Params, args))
 	}
 	return measure
 }
@@ -53,13 +53,13 @@ func Define(functions ...*Function) error {
 	}
 	for _, f := range functions {
 		for _, e := range append(slices.Clone(f.Measure), f.Body) {
-			core, err := logic.Translate(e)
-			if cores[f] = core; err != nil {
+			e, err := logic.Translate(e)
+			if cores[f] = e; err != nil {
 				return &Mistake{f, err}
-			} else if !core.Rigid() || !core.Closed() || core.Has(logic.Schematic) {
+			} else if !e.Rigid() || !e.Closed() || e.Has(logic.Schematic) {
 				return &Mistake{f, fmt.Errorf("`%s` can read only its parameters and constants", f.Symbol.Name)}
 			}
-			for _, s := range logic.Symbols(core) {
+			for _, s := range logic.Symbols(e) {
 				if s.Kind == logic.Witness && !slices.Contains(f.Params, s) || s.Definition != nil && s.Definition.Value == nil && BuiltinOf(s) == "" && written[s] == nil {
 					return &Mistake{f, fmt.Errorf("`%s` uses `%s`, which is not defined", f.Symbol.Name, s.Name)}
 				}
@@ -92,7 +92,7 @@ func reached(f *Function, written map[*logic.Symbol]*Function) []*Function {
 	all := []*Function{f}
 	for i := 0; i < len(all); i++ {
 		for _, e := range append(slices.Clone(all[i].Measure), all[i].Body) {
-			for _, s := range logic.Symbols(must(logic.Translate(e))) {
+			for _, s := range logic.Symbols(core(e)) {
 				if written[s] != nil && !slices.Contains(all, written[s]) {
 					all = append(all, written[s])
 				}
@@ -111,7 +111,7 @@ func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Funct
 		}
 	}
 	for _, term := range f.Measure {
-		if term.Sort() != logic.Int || must(logic.Translate(term)).MentionsFunc(recurs) {
+		if term.Sort() != logic.Int || core(term).MentionsFunc(recurs) {
 			return fmt.Errorf("the measure of `%s` must be of whole numbers that do not depend on it", f.Symbol.Name)
 		}
 	}
@@ -125,7 +125,7 @@ func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Funct
 	if f.Measure == nil && !positive(body, true, recurs) {
 		return fmt.Errorf("`%s` calls itself, so it needs a measure that falls in each call", f.Symbol.Name)
 	}
-	f.Terminates = logic.Forall(f.Params, logic.Implies(cmp.Or(f.Provided, logic.True), WhereReached(body, falls)))
+	f.Terminates = logic.Forall(f.Params, logic.Implies(cmp.Or(f.Provided, logic.True), WhereReached(body, true, falls)))
 	value := logic.Rewrite(body, func(e *logic.Expr, rewrite func(*logic.Expr) *logic.Expr) *logic.Expr {
 		e = e.Map(rewrite)
 		if guard := falls(e); guard != logic.True {
@@ -138,7 +138,7 @@ func (f *Function) define(body *logic.Expr, recursion func(*logic.Symbol) *Funct
 		value = Bind(param, sort, value)
 		sort = value.Sort()
 	}
-	if f.Symbol.Definition.Value = must(logic.Translate(value)); f.Symbol.Origin == nil {
+	if f.Symbol.Definition.Value = core(value); f.Symbol.Origin == nil {
 		f.Symbol.Origin = f
 	}
 	return nil
@@ -154,37 +154,6 @@ func positive(e *logic.Expr, even bool, among func(*logic.Symbol) bool) bool {
 		return !slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return !positive(arg, even != (op == logic.OpNot), among) })
 	}
 	return even && e.Sort() == logic.Bool && !slices.ContainsFunc(e.Args(), mentions)
-}
-
-// WhereReached says that what is needed of each part of a core term holds if the term is read from left to right as far as that part.
-func WhereReached(e *logic.Expr, needed func(part *logic.Expr) *logic.Expr) *logic.Expr {
-	return logic.Rewrite(e, func(e *logic.Expr, of func(*logic.Expr) *logic.Expr) *logic.Expr {
-		args, all := e.Args(), needed(e)
-		inRange := func(from, to *logic.Expr) *logic.Expr {
-			return All(logic.Int, func(k *logic.Expr) *logic.Expr {
-				return logic.Implies(Within(from, k, to), of(must(logic.Translate(Select(args[0], k)))))
-			})
-		}
-		switch op := e.Op(); {
-		case op == logic.OpAnd:
-			return logic.And(of(args[0]), logic.Implies(args[0], of(args[1])))
-		case op == logic.OpIte:
-			return logic.And(of(args[0]), logic.Ite(args[0], of(args[1]), of(args[2])))
-		case op.Binds() && of(args[0]) == logic.True:
-			return logic.True
-		case op.Binds():
-			return must(logic.MakeNamed(e.Hint(), logic.Head{Op: logic.OpForall, Sort: e.BoundSort()}, of(args[0])))
-		case len(args) == 0 || args[0].Op() != logic.OpLambda || of(args[0]) == logic.True:
-		case op == logic.OpSeqOf:
-			all, args = inRange(zero, args[1]), args[1:]
-		case BuiltinOf(e.Symbol()) != "" && len(args) == 3:
-			all, args = inRange(args[1], args[2]), args[1:]
-		}
-		for _, arg := range args {
-			all = logic.And(of(arg), all)
-		}
-		return all
-	})
 }
 
 // WithDefinitions returns the expressions, and the definitions of all the functions that they lead to.
@@ -209,7 +178,7 @@ func Unfolded(call *logic.Expr) *logic.Expr {
 	for _, arg := range call.Args() {
 		value = Select(value, arg)
 	}
-	return must(logic.Translate(value))
+	return core(value)
 }
 
 // UsualMeasure has the whole numbers, the lengths and the sizes among the parameters, in their order.

@@ -135,6 +135,8 @@ func must(e *logic.Expr, err error) *logic.Expr {
 	return e
 }
 
+func core(e *logic.Expr) *logic.Expr { return must(logic.Translate(e)) }
+
 var zero, one = logic.Integer(0), logic.Integer(1)
 
 func ite(condition, yes, no *logic.Expr) *logic.Expr {

@@ -72,30 +72,24 @@ func Contains(s, value *logic.Expr) *logic.Expr {
 
 // Occurrences returns how often a sequence holds a value.
 func Occurrences(s, value *logic.Expr) *logic.Expr {
-	places := Lambda(SetOf(logic.Int), func(k *logic.Expr) *logic.Expr { return logic.Equal(element(s, k), value) })
-	return method("count", Count(places, zero, end(s)), s, value)
+	elements, end := spread(s)
+	places := Lambda(SetOf(logic.Int), func(k *logic.Expr) *logic.Expr { return logic.Equal(Select(elements, k), value) })
+	return method("count", Count(places, zero, end), s, value)
 }
 
-// element is s[k] for a k that is known to be one of its places.
-func element(s, k *logic.Expr) *logic.Expr {
-	if core, err := logic.Translate(s); err == nil && core.Op() == logic.OpSeqOf {
-		return Select(core.Arg(0), k)
+// spread returns what has the elements of s at its places, and its length, or else no more than 0 if it is empty.
+func spread(s *logic.Expr) (elements, end *logic.Expr) {
+	if made, err := logic.Translate(s); err == nil && made.Op() == logic.OpSeqOf {
+		return made.Arg(0), made.Arg(1)
 	}
-	return Select(s, k)
-}
-
-// end is the length of s, or else no more than 0 if it is empty.
-func end(s *logic.Expr) *logic.Expr {
-	if core, err := logic.Translate(s); err == nil && core.Op() == logic.OpSeqOf {
-		return core.Arg(1)
-	}
-	return Length(s)
+	return s, Length(s)
 }
 
 // Total returns the sum of a sequence of numbers.
 func Total(s *logic.Expr) *logic.Expr {
-	elements := Lambda(logic.MapOf(logic.Int, s.Sort().Element), func(k *logic.Expr) *logic.Expr { return element(s, k) })
-	return method("sum", Sum(elements, zero, end(s)), s)
+	elements, end := spread(s)
+	terms := Lambda(logic.MapOf(logic.Int, s.Sort().Element), func(k *logic.Expr) *logic.Expr { return Select(elements, k) })
+	return method("sum", Sum(terms, zero, end), s)
 }
 
 // Permutes says that two sequences have one length, and hold each value equally often.
