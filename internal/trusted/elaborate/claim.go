@@ -72,7 +72,11 @@ func (r claimReader) claim(d *syntax.ClaimDecl) *spec.Claim {
 			claim.Formula, _ = logic.Substitution{sequence: step}.Apply(claim.Formula) // a step may stand for any sequence
 		}
 		for i, param := range d.Params {
-			claim.Formula = provided(finite(param.Sort.Text, logic.Ref(claim.Params[i])), claim.Formula)
+			if given := finite(param.Sort.Text, logic.Ref(claim.Params[i])); claim.Kind == spec.Satisfy {
+				claim.Formula = logic.And(given, claim.Formula)
+			} else if given != logic.True {
+				claim.Formula = logic.New(logic.OpImplies, given, claim.Formula)
+			}
 		}
 		claim.Formula = r.afterLawfulPast(claim.Kind, r.translatable(claim.Formula, goal.Span))
 		if d.Kind == syntax.Lemma && !translated(claim.Formula).Present() {

@@ -49,14 +49,6 @@ func hasSize(set *logic.Expr) *logic.Expr {
 	return logic.New(logic.OpAtLeast, vals.Size(set), logic.Integer(0))
 }
 
-// provided is `condition => claim`, as it would be written.
-func provided(condition, claim *logic.Expr) *logic.Expr {
-	if condition == logic.True {
-		return claim
-	}
-	return logic.New(logic.OpImplies, condition, claim)
-}
-
 // whole returns an array, a set or a map of an instance as one value.
 func whole(v *spec.Var, instance []*logic.Expr) *logic.Expr {
 	keys := v.Value.Params[len(instance)].Sort
