@@ -205,6 +205,18 @@ func TestDaysAndSeconds(t *testing.T) {
 	}
 }
 
+// More free transitions do not mend a run that breaks a constraint on them.
+func TestARunObeysTheConstraintsOnFreeTransitions(t *testing.T) {
+	for _, ways := range [][2]string{{"a", "b"}, {"b", "a"}} {
+		f := newFixture(t, "action a, b\nfact tick, ready, armed, rung")
+		f.define("armed", "done("+ways[0]+") or old(armed)")
+		f.define("ready", "!tick and (done(a) or done(b)) or old(ready)")
+		f.define("rung", "tick and old(ready)")
+		f.Start, f.Step = []*logic.Expr{f.parse("!tick")}, []*logic.Expr{f.parse("!(tick and old(armed))")}
+		f.breaks(f.engine(reach.Options{Free: f.parse("tick")}), "!rung", ways[1])
+	}
+}
+
 func TestManyChoices(t *testing.T) {
 	f := newFixture(t, "action a, b\nfact p, q, r\nconflict a # b")
 	f.define("p", "done(a)")

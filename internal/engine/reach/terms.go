@@ -45,6 +45,17 @@ func contains(e, part *logic.Expr) (found bool) {
 	return found
 }
 
+// occursOnly reports whether an atom has just one polarity in a formula.
+func occursOnly(atom, in *logic.Expr, positive bool) bool {
+	switch op := in.Op(); {
+	case !contains(in, atom):
+		return true
+	case op == logic.OpNot || op == logic.OpAnd || op == logic.OpForall:
+		return !slices.ContainsFunc(in.Args(), func(part *logic.Expr) bool { return !occursOnly(atom, part, positive != (op == logic.OpNot)) })
+	}
+	return in == atom && positive
+}
+
 // replace puts one closed term for another.
 func replace(e, part, by *logic.Expr) *logic.Expr {
 	return logic.Replace(e, func(e *logic.Expr, args []*logic.Expr) *logic.Expr {

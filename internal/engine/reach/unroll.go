@@ -67,7 +67,7 @@ func (q *search) realise(path *obligation) (run *Run) {
 }
 
 // beside returns the constraints that only pace relations on which neither the condition nor another constraint depends.
-// More free transitions would satisfy them.
+// More free transitions would satisfy them, which is not so for one that a free transition can break.
 func (q *search) beside() map[*fact]bool {
 	pacing, reached := map[*fact]bool{}, map[*logic.Expr]bool{}
 	if q.free == logic.Never {
@@ -90,7 +90,7 @@ func (q *search) beside() map[*fact]bool {
 	reach(q.safe)
 	for in := q.scope; in != nil; in = in.outer {
 		for _, f := range in.step.all {
-			if f.paces == nil && f.guarded && !f.formula.Has(logic.ReadsStep) && contains(f.formula, q.free) {
+			if f.paces == nil && f.guarded && !f.formula.Has(logic.ReadsStep) && contains(f.formula, q.free) && occursOnly(q.free, f.formula, true) {
 				f.paces = slices.DeleteFunc(logic.Symbols(f.formula), func(s *logic.Symbol) bool { return q.definitions[s] == nil })
 			}
 			if pacing[f] = len(f.paces) > 0; !pacing[f] {
