@@ -2,6 +2,7 @@ package smt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -75,6 +76,11 @@ func (s *Session) attempt(ctx context.Context, keep int, text string, q *query, 
 			limit*stepsPerWork, patience.Milliseconds(), way)
 	}
 	began := time.Now()
+	defer func() {
+		if Spend(ctx, 1); errors.Is(err, ErrWork) {
+			Spend(ctx, limit)
+		}
+	}()
 	var verdict, reason string
 	err = s.ask(bounded, s.process.enter(keep)+text+way, func(r reply) bool {
 		verdict = r.atom

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -38,6 +39,28 @@ type allowanceKey struct{}
 // Allowing returns a context in which no way of asking a query gets more than so much work.
 func Allowing(ctx context.Context, most Work) context.Context {
 	return context.WithValue(ctx, allowanceKey{}, most)
+}
+
+type budget struct {
+	left atomic.Int64
+	end  context.CancelFunc
+}
+
+type budgetKey struct{}
+
+// WithBudget is [context.WithTimeout] by work done: the context ends once queries and callers of [Spend] have used so much.
+func WithBudget(ctx context.Context, total Work) (context.Context, context.CancelFunc) {
+	b := new(budget)
+	b.left.Store(int64(total))
+	ctx, b.end = context.WithCancel(Allowing(context.WithValue(ctx, budgetKey{}, b), total/4))
+	return ctx, b.end
+}
+
+// Spend charges work to the innermost budget of the context, if it has one.
+func Spend(ctx context.Context, work Work) {
+	if b, ok := ctx.Value(budgetKey{}).(*budget); ok && b.left.Add(-int64(work)) < 0 {
+		b.end()
+	}
 }
 
 // allowance is 0 if there is none.

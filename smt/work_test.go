@@ -24,6 +24,13 @@ func TestAnAllowanceEndsAQueryAndLeavesTheNextAlone(t *testing.T) {
 	if _, err := s.Contradictory(Allowing(t.Context(), 5), formulas); !errors.Is(err, ErrWork) {
 		t.Errorf("with little work: %v", err)
 	}
+	ctx, cancel := WithBudget(t.Context(), 20)
+	defer cancel()
+	for queries := 0; ctx.Err() == nil; queries++ {
+		if never, _ := s.Contradictory(ctx, formulas); never || queries == 4 {
+			t.Fatalf("the budget has not ended after %d queries that each use a quarter of it", queries)
+		}
+	}
 	if never, err := s.Contradictory(t.Context(), formulas); !never {
 		t.Errorf("with any amount: %v", err)
 	}

@@ -44,6 +44,7 @@ func (q *inquiry) aboutRefinement() string {
 
 // refines reports whether the kernel accepts a proof that one contract refines another. The error says why that is not known.
 func (q *inquiry) refines(premise, conclusion *spec.Contract) (bool, error) {
+	q.compiles(premise, conclusion)
 	claim := &spec.Claim{Refiner: premise, Target: conclusion}
 	if err := conduct.State(q.module, claim); err != nil {
 		return false, nil

@@ -30,6 +30,7 @@ func (q *inquiry) conflict() string {
 func (q *inquiry) followsFrom(c *spec.Contract) func(*spec.Contract, []*spec.Clause) bool {
 	given, conclusion := implication(q.claim.Formula)
 	return func(part *spec.Contract, dropped []*spec.Clause) bool {
+		q.compiles(part)
 		whole, _ := network.Formula(q.module, c) // if it has none, the claim names only its clauses
 		weaker := map[*logic.Expr]*logic.Expr{}
 		for _, clause := range dropped {
@@ -101,6 +102,7 @@ func without(c *spec.Contract, dropped []*spec.Clause) *spec.Contract {
 
 // conflictIn returns the names of the clauses of one conflict of the contract, or nil.
 func (q *inquiry) conflictIn(c *spec.Contract) (names []string, err error) {
+	q.compiles(c)
 	report, err := analysis.Conflicts(q.ctx, q.module, c, q.decider.Solver(), analysis.Options{Limit: 1, Brief: true, Unproved: true})
 	if err != nil {
 		return nil, nil // it has no norms in force that could clash

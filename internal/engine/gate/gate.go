@@ -10,7 +10,6 @@ import (
 	"errors"
 	"sort"
 	"sync"
-	"time"
 
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/search"
@@ -20,11 +19,14 @@ import (
 	"github.com/clprove/clprove/syntax"
 )
 
-// maxTime bounds what a limit on effort does not count: Z3, and the search for conflicts.
-const maxTime = 2 * time.Second
+// maxWork bounds all the searches for one answer. It is not a time, so that a loaded machine gives the same answer.
+const maxWork smt.Work = 2000
 
 // One search may cost between so many states and conflicts.
 const leastEffort, maxEffort = 100, 5000
+
+// What costs a unit of work: so many states and conflicts, or the compiling of so many clauses.
+const effortPerWork, clausesPerWork = 20, 10
 
 // A Gate serves the claims of one module, and remembers what they may share. It is safe for concurrent use.
 type Gate struct {
@@ -74,7 +76,7 @@ func declarations(ctx context.Context, module *spec.Module, solver *smt.Session)
 	if err != nil {
 		return nil // no claim of the module will be settled either
 	}
-	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	ctx, cancel := smt.WithBudget(ctx, maxWork)
 	defer cancel()
 	start := logic.True
 	for _, kept := range module.Kept {
@@ -115,6 +117,13 @@ type inquiry struct {
 	open    bool // a question had no answer
 }
 
+// compiles charges for some contracts that a question is about to compile.
+func (q *inquiry) compiles(contracts ...*spec.Contract) {
+	for _, c := range contracts {
+		smt.Spend(q.ctx, smt.Work(len(c.Clauses)/clausesPerWork))
+	}
+}
+
 // valid reports whether the kernel accepts a proof of the formula.
 func (q *inquiry) valid(formula *logic.Expr) bool {
 	core, err := logic.Translate(formula)
@@ -125,6 +134,8 @@ func (q *inquiry) valid(formula *logic.Expr) bool {
 		found := q.decider.Prove(q.ctx, core, q.effort)
 		if errors.Is(found.Reason, search.ErrNoProof) {
 			return false, nil
+		} else if found.Theorem == nil {
+			smt.Spend(q.ctx, smt.Work(q.effort/effortPerWork))
 		}
 		return found.Theorem != nil, found.Reason
 	})

@@ -17,7 +17,7 @@ import (
 
 // firstState refuses a system that has none.
 func (g *Gate) firstState(ctx context.Context, s *spec.System, solver *smt.Session) *syntax.Error {
-	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	ctx, cancel := smt.WithBudget(ctx, maxWork)
 	defer cancel()
 	if never, _ := solver.Contradictory(ctx, append(program.Usable(g.module.Laws), symbolic.Initial(s))); never {
 		return syntax.Errorf(s.Decl.Span, "`%s` has no first state: its first values, `initially` conditions and the assumptions contradict each other", s.Name)

@@ -23,7 +23,7 @@ func (g *Gate) Vacuous(ctx context.Context, decider *decide.Decider, claim *spec
 	if claim.Decl != nil && claim.Decl.Taclet != nil {
 		return "", false
 	}
-	ctx, cancel := context.WithTimeout(ctx, maxTime)
+	ctx, cancel := smt.WithBudget(ctx, maxWork)
 	defer cancel()
 	q := &inquiry{Gate: g, ctx: ctx, decider: decider, claim: claim, effort: effortFor(claim.Formula, steps)}
 	switch {
@@ -115,7 +115,7 @@ func (q *inquiry) allPossible(given *logic.Expr) bool {
 		return false
 	}
 	test.once.Do(func() {
-		ctx, cancel := context.WithTimeout(q.ctx, maxTime/2) // the rest is for the claim's own test
+		ctx, cancel := smt.WithBudget(q.ctx, maxWork/2) // of its own, since any of the claims may come first
 		defer cancel()
 		goal := logic.Not(logic.And(given, logic.Chain(logic.OpAnd, test.steps)))
 		test.possible = errors.Is(q.decider.Prove(ctx, goal, len(test.claims)*leastEffort).Reason, search.ErrNoProof)

@@ -179,10 +179,14 @@ func (e *Engine) actions() []*logic.Symbol {
 	return e.named
 }
 
-// spend counts work, of which a unit is about that of a small query.
+// spend counts work, of which a unit is about that of a small query, and charges it to the budget of the context.
 func (e *Engine) spend(units int) {
-	const effortPerUnit = 200
+	const effortPerUnit, unitsPerWork = 200, 60
+	before := e.work
 	e.work, e.effort = e.work+units+e.effort/effortPerUnit, e.effort%effortPerUnit
+	if due := e.work/unitsPerWork - before/unitsPerWork; due > 0 {
+		smt.Spend(e.ctx, smt.Work(due))
+	}
 	if e.ctx.Err() != nil {
 		bailout.With(ErrTime)
 	}
