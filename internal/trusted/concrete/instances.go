@@ -9,6 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -37,8 +38,8 @@ func (r *replay) addUnborn() {
 		}
 		sort, depths := m.This.Sort, map[*logic.Expr]int{}
 		first := r.Members(sort)[0]
-		// The claim's quantifiers may stand around those of an event.
-		for i := range 1 + nesting(c.Claimed, sort, depths) + nesting(c.Runs, sort, depths) {
+		// The claim's quantifiers may stand around those of an event or a procedure.
+		for i := range 1 + nesting(c.Claimed, sort, depths) + nesting(r.claim.Formula, sort, depths) {
 			instance := logic.Text(sort, "unborn "+strings.ToLower(sort.Name)+" "+strconv.Itoa(i+1))
 			if slices.Contains(r.Population[sort], instance) {
 				stopf("%s is among its instances", Written(instance))
@@ -63,17 +64,23 @@ func (r *replay) addUnborn() {
 	}
 }
 
-// nesting returns how deep the quantifiers over a sort nest in a core formula.
+// nesting returns how deep the binders over a sort nest in a formula and the functions that it calls.
 func nesting(e *logic.Expr, sort *logic.Sort, known map[*logic.Expr]int) int {
 	depth, seen := known[e]
-	if seen || !e.Has(logic.Quantifies) {
+	if seen || !e.Has(logic.Quantifies|logic.Compound) {
 		return depth
 	}
+	known[e] = 0 // for a recursion
 	for _, arg := range e.Args() {
 		depth = max(depth, nesting(arg, sort, known))
 	}
-	if e.Op() == logic.OpForall && e.Head().Sort == sort {
+	switch s := e.Symbol(); {
+	case e.Op().Binds() && e.BoundSort() == sort:
 		depth++
+	case values.BuiltinOf(s) == values.SizeOf && depth > 0:
+		stopf("it cannot count a set that may hold infinitely many unborn instances")
+	case s != nil && s.Definition != nil && s.Definition.Value != nil:
+		depth += nesting(s.Definition.Value, sort, known)
 	}
 	known[e] = depth
 	return depth

@@ -67,6 +67,7 @@ func Goal(c *spec.SystemClaim) *logic.Expr {
 	for i := 0; i < len(pending); i++ {
 		k := NewCompiler(logic.Constant, used)
 		correct := k.Verify(pending[i])
+		c.Counts = c.Counts || c.Property != nil && overUnborn(c.System, correct)
 		x := logic.Execute(nil, Asserting(correct))
 		goal, c.Checks, c.Ends = logic.And(goal, correct), append(c.Checks, k.Checks(x)...), append(c.Ends, x.Known)
 		rely(k)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -61,29 +62,20 @@ func bounded(v *spec.Var) *logic.Expr {
 // step, instance or outcome. Outside those parts it can fail only by finitely many states, and
 // some instance is unborn in all of them. So free constants can stand for the instances.
 func supply(c *spec.SystemClaim) {
-	unborn, sorts := logic.True, []*logic.Sort(nil)
+	unborn := logic.True
 	for _, m := range c.System.Machines {
 		if m.Unborn != nil {
 			unborn = logic.And(unborn, logic.Equal(logic.Ref(m.Control.Value, logic.Ref(m.Unborn)), m.Control.Initial))
-			sorts = append(sorts, m.This.Sort)
 		}
 	}
-	if sorts == nil {
+	if unborn == logic.True {
 		return
 	}
-	quantifies := func(roots ...*logic.Expr) bool {
-		for e := range logic.Subexprs(roots...) {
-			if (e.Op() == logic.OpForall || e.Op() == logic.OpExists) && slices.Contains(sorts, e.Head().Sort) {
-				return true
-			}
-		}
-		return false
-	}
-	c.Counts = quantifies(c.Programs...)
+	c.Counts = overUnborn(c.System, c.Programs...)
 	finite := true
 	supplied := Core(logic.Rewrite(c.Claimed, func(e *logic.Expr, walk func(*logic.Expr) *logic.Expr) *logic.Expr {
 		switch op := e.Op(); {
-		case !e.Has(logic.Modal) && !quantifies(e) || op == logic.OpRecur:
+		case !e.Has(logic.Modal) && !overUnborn(c.System, e) || op == logic.OpRecur:
 			return e
 		case op == logic.OpForall:
 			x := e.Variable()
@@ -99,6 +91,17 @@ func supply(c *spec.SystemClaim) {
 	if finite { // else a fixpoint comes back through a choice of steps, which could be the birth of that very instance
 		c.Claimed = supplied
 	}
+}
+
+// overUnborn reports whether some expressions, or the functions that they call, range over the instances of an infinite life cycle.
+func overUnborn(system *spec.System, roots ...*logic.Expr) bool {
+	for e := range logic.Subexprs(values.WithDefinitions(roots...)...) {
+		if e.Op().Binds() && e.Op() != logic.OpEach &&
+			slices.ContainsFunc(system.Machines, func(m *spec.Machine) bool { return m.Unborn != nil && m.This.Sort == e.BoundSort() }) {
+			return true
+		}
+	}
+	return false
 }
 
 // Unborn returns what a condition of a machine with control states comes to in the first of them.
