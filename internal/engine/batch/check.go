@@ -95,9 +95,9 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		found = settled
 		o.acceptRun(ctx, decider, run, evidence)
 	case t.claim.System != nil:
-		settled := system.Settle(ctx, decider, t.unit.Module, t.claim)
-		found, o.Invariants = settled.Outcome, settled.Found
-		o.acceptRun(ctx, decider, settled.Run, evidence)
+		settled, run, invariants := system.Settle(ctx, decider, t.unit.Module, t.claim)
+		found, o.Invariants = settled, invariants
+		o.acceptRun(ctx, decider, run, evidence)
 	case t.claim.Target != nil:
 		settled, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
 		found = settled

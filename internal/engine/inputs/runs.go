@@ -137,8 +137,8 @@ func (s *search) unroll(w *world, events []*spec.Event, mostSteps int, none func
 			for _, taken := range steps[1:] {
 				run.Steps = append(run.Steps, values.event(taken))
 			}
-			if story, err := concrete.Replay(s.ctx, s.module, s.claim, run, s.solver); err == nil {
-				s.Run, s.Story = run, story
+			if _, err := concrete.Replay(s.ctx, s.module, s.claim, run, s.solver); err == nil {
+				s.Run = run
 			}
 		}
 		if s.Run != nil || depth == mostSteps || len(c.System.Events) == 0 {

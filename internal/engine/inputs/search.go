@@ -31,7 +31,6 @@ const queryWork smt.Work = 500
 // A Result is a run that breaks the claim, or else how far the search came.
 type Result struct {
 	Run     *concrete.Run
-	Story   *concrete.Story
 	Reached string // a phrase that follows "no run", or ""
 	Cut     bool   // more work would take it further
 	// Annotation is a call that keeps the contract, but in which a loop's invariant or frame, or a measure, is false; or nil.
@@ -203,7 +202,6 @@ func (s *search) try(p *spec.Procedure, run *concrete.Run, trial concrete.Trial,
 		return s.try(p, run, trial, solver)
 	}
 	trial.Audits = false
-	s.Story = s.shrunk(p, story, trial, solver)
-	s.Run = s.Story.Run
+	s.Run = s.shrunk(p, story, trial, solver).Run
 	return nil
 }

@@ -48,7 +48,7 @@ func (e *Engine) Equate(ctx context.Context, numbers []*logic.Expr, work int) er
 
 // obeyed returns a basis of the combinations of the sums that are 0 in a frame of the last solution.
 func (s *solver) obeyed(sums []linear, frame int) (kept []linear) {
-	miss := func(sum linear) *big.Rat { return s.value(s.copied(sum.term(), frame)) }
+	miss := func(sum linear) *big.Rat { return s.model.value(s.copied(sum.term(), frame)) }
 	pivot := slices.IndexFunc(sums, func(sum linear) bool { return miss(sum).Sign() != 0 })
 	if pivot < 0 {
 		return sums

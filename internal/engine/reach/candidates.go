@@ -11,11 +11,11 @@ import (
 
 // Sift establishes those of some candidates that are invariants together. Z3 has the last
 // word on the stated ones, and the error is [ErrWork] if it had too little.
-func (e *Engine) Sift(ctx context.Context, stated, guesses []*logic.Expr) error {
+func (e *System) Sift(ctx context.Context, stated, guesses []*logic.Expr) error {
 	all, known := e.scopes[0], len(e.scopes[0].invariants.all)
 	e.unsure, stated = false, logic.Operands(logic.OpAnd, logic.And(stated...))
 	err := e.attempt(ctx, math.MaxInt, func() {
-		e.sift(all, slices.Concat(stated, guesses), stated...)
+		e.sift(all, slices.Concat(stated, guesses), stated, e.confirms)
 		for _, f := range slices.Backward(all.invariants.all[known:]) { // a guess that the others imply would only slow a proof
 			if !slices.Contains(stated, f.formula) {
 				s, needed := e.newSolver(&layer{index: &all.invariants}), true
@@ -62,8 +62,8 @@ func (e *Engine) Support(ctx context.Context, conditions []*logic.Expr) []*logic
 }
 
 // sift establishes the largest set of some candidates that hold at the start and that each
-// step keeps together (Houdini). It reports whether there are any.
-func (e *Engine) sift(within *scope, candidates []*logic.Expr, stated ...*logic.Expr) (gained bool) {
+// step keeps together (Houdini). It reports whether there are any. Where it cannot tell of a stated one, it asks confirms.
+func (e *Engine) sift(within *scope, candidates, stated []*logic.Expr, confirms func(*logic.Expr, *index) bool) (gained bool) {
 	const mostWork = 3000 // for one candidate
 	// holds also returns the facts on which that rests, with a nil fact for any.
 	holds := func(s *solver, candidate *logic.Expr, frame int, before *index) (used []premise, ok bool) {
@@ -74,7 +74,7 @@ func (e *Engine) sift(within *scope, candidates []*logic.Expr, stated ...*logic.
 			return s.blamed(), true
 		}
 		sure := answered && !slices.ContainsFunc(s.nodes, func(n node) bool { return n.kind == quantifier })
-		return []premise{{}}, isStated && !sure && e.confirms(candidate, before)
+		return []premise{{}}, isStated && !sure && confirms(candidate, before)
 	}
 	var assumed index
 	for _, candidate := range logic.Operands(logic.OpAnd, safety.All(slices.DeleteFunc(slices.Clone(candidates), func(c *logic.Expr) bool { return c == logic.Never }))) {
@@ -111,7 +111,7 @@ func (e *Engine) sift(within *scope, candidates []*logic.Expr, stated ...*logic.
 func (e *Engine) prepare(within *scope) (gained bool) {
 	if within != nil && !within.sifted {
 		gained = e.prepare(within.outer)
-		gained, within.sifted = e.sift(within, e.candidates) || gained, true
+		gained, within.sifted = e.sift(within, e.candidates, nil, nil) || gained, true
 	}
 	return gained
 }
@@ -157,7 +157,7 @@ func (q *search) conjecture(symbols []*logic.Symbol) bool {
 			guesses = append(guesses, candidate)
 		}
 	}
-	return q.sift(q.scope, guesses)
+	return q.sift(q.scope, guesses, nil, nil)
 }
 
 // monotone sifts the guesses that the numbers of a cube never fall below their first values, or never rise above them.
@@ -175,7 +175,7 @@ func (q *search) monotone(c cube) bool {
 			}
 		}
 	}
-	return guesses != nil && q.sift(q.scope, guesses)
+	return guesses != nil && q.sift(q.scope, guesses, nil, nil)
 }
 
 // bounds guesses at what the arguments of a relation obey: what a constraint on the step

@@ -34,7 +34,7 @@ func TestEliminationAgreesWithZ3(t *testing.T) {
 			literals = append(literals, []*logic.Expr{literal, logic.Not(literal)}[random.IntN(2)])
 		}
 		s := New(new(safety.Problem), nil, nil, Options{}).newSolver()
-		core, err := []func([]*logic.Expr) ([]*logic.Expr, error){s.compute, s.substitute}[round%2](literals)
+		core, err := []func([]*logic.Expr) ([]*logic.Expr, error){s.model.compute, s.model.substitute}[round%2](literals)
 		if err != nil {
 			outcomes["too hard"]++
 			continue
@@ -43,7 +43,7 @@ func TestEliminationAgreesWithZ3(t *testing.T) {
 		if core == nil {
 			asked, outcome = literals, "solved"
 			for _, term := range terms {
-				asked = append(asked, logic.Equal(term, logic.Number(s.value(term))))
+				asked = append(asked, logic.Equal(term, logic.Number(s.model.value(term))))
 			}
 		}
 		outcomes[outcome]++

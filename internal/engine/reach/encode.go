@@ -99,7 +99,7 @@ func (s *solver) cell(k key, frame, times int) *cell {
 		c = &cell{slot: at, names: sat.None}
 		switch d := s.definitions[k.symbol]; {
 		case s.shape != nil && k.symbol.Kind == logic.ActionName && k.symbol != exactSymbol:
-			s.furnish(c)
+			s.defineAction(c)
 		case d == nil || frame < 0:
 		case frame == 0 && s.started:
 			c.definition, c.value = d, d.First

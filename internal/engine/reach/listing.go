@@ -15,7 +15,7 @@ import (
 // A listing is plain reachability for guarded commands. It tells states apart by some
 // variables, its keys, and knows of each other variable only a value that it always has there.
 type listing struct {
-	*Engine
+	*System
 	keys    []int
 	all     []*listed // the nearest to the start first
 	known   map[*logic.Expr]*listed
@@ -33,7 +33,7 @@ type listed struct {
 
 // List establishes that each state is one of a listing, and says where each Boolean variable can or must hold.
 // Of the keys, those that are wanted less are given up where that makes the states too many.
-func (e *Engine) List(ctx context.Context, needed, wanted []*logic.Symbol) error {
+func (e *System) List(ctx context.Context, needed, wanted []*logic.Symbol) error {
 	const mostStates = 400
 	return e.attempt(ctx, math.MaxInt, func() {
 		l := e.list(needed, wanted, mostStates)
@@ -61,7 +61,7 @@ func (e *Engine) List(ctx context.Context, needed, wanted []*logic.Symbol) error
 
 // Walk returns the moves that lead to the nearest listed state in which a condition is plainly false, or nil.
 // They may be no run, if a guard reads what is not known. It also reports whether the listing has reached its limit.
-func (e *Engine) Walk(ctx context.Context, keys []*logic.Symbol, safe *logic.Expr, mostStates int) (moves []int, limited bool) {
+func (e *System) Walk(ctx context.Context, keys []*logic.Symbol, safe *logic.Expr, mostStates int) (moves []int, limited bool) {
 	_ = e.attempt(ctx, math.MaxInt, func() {
 		l := e.list(nil, keys, mostStates)
 		i := slices.IndexFunc(l.all, func(s *listed) bool { return l.read(safe, nil, s.values) == logic.Never })
@@ -75,8 +75,8 @@ func (e *Engine) Walk(ctx context.Context, keys []*logic.Symbol, safe *logic.Exp
 }
 
 // list goes on until it has all the states or more than a limit.
-func (e *Engine) list(needed, wanted []*logic.Symbol, limit int) *listing {
-	l := &listing{Engine: e, known: map[*logic.Expr]*listed{}, lost: -1}
+func (e *System) list(needed, wanted []*logic.Symbol, limit int) *listing {
+	l := &listing{System: e, known: map[*logic.Expr]*listed{}, lost: -1}
 	for _, s := range slices.Concat(needed, wanted) {
 		l.keys = append(l.keys, e.positions[s])
 	}

@@ -24,9 +24,18 @@ type Move struct {
 	Updates map[int]*logic.Expr // by the position of a variable, with its Params free. It may read the variables before that one
 }
 
+// A System is an [Engine] that knows its steps as guarded commands, and so can also list states and ask Z3 about each move.
+type System struct {
+	*Engine
+	commands  Commands
+	moves     map[*logic.Symbol]int // by the action that stands for each
+	positions map[*logic.Symbol]int // of the variables
+	unsure    bool                  // Z3 has run out of work on a candidate
+}
+
 // OfCommands returns an engine for guarded commands. It states each variable apart from the
 // others, so that a question costs only as much as the moves that write what it reads.
-func OfCommands(c Commands, laws []logic.Law, session *smt.Session) *Engine {
+func OfCommands(c Commands, laws []logic.Law, session *smt.Session) *System {
 	problem, chosen := &safety.Problem{Start: c.Start}, logic.Ref(&logic.Symbol{Name: "move'", Kind: logic.Variable, Sort: logic.Int})
 	moves, taken, writers := map[*logic.Symbol]int{}, make([]*logic.Expr, len(c.Moves)), make([][]int, len(c.Variables))
 	for i, m := range c.Moves {
@@ -58,8 +67,8 @@ func OfCommands(c Commands, laws []logic.Law, session *smt.Session) *Engine {
 			problem.Definitions = append(problem.Definitions, d)
 		}
 	}
-	e := New(problem, laws, session, Options{})
-	e.commands, e.moves, e.positions = c, moves, map[*logic.Symbol]int{}
+	e := &System{Engine: New(problem, laws, session, Options{}), commands: c, moves: moves, positions: map[*logic.Symbol]int{}}
+	e.ofCommands = true
 	for v, d := range c.Variables {
 		if e.positions[d.Symbol] = v; d.Symbol.Sort != logic.Bool && d.First != nil {
 			e.define(&e.start, d.Is(d.First), d.Symbol)
@@ -69,13 +78,25 @@ func OfCommands(c Commands, laws []logic.Law, session *smt.Session) *Engine {
 	return e
 }
 
+// Moves returns the position of each move that a run takes.
+func (e *System) Moves(run *Run) (moves []int) {
+	for _, state := range run.States {
+		for _, action := range state.Done {
+			if move, is := e.moves[action.Symbol()]; is {
+				moves = append(moves, move)
+			}
+		}
+	}
+	return moves
+}
+
 func unchanged(d safety.Definition) *logic.Expr {
 	return bailout.Must(logic.Make(logic.Head{Op: logic.OpOld, Symbol: d.Symbol}, logic.Refs(d.Params)...))
 }
 
 // confirms asks Z3 whether a candidate holds at the start or, given what held before, after each move.
 // Its own solver cannot tell, where a quantifier needs an instance that no atom suggests.
-func (e *Engine) confirms(candidate *logic.Expr, before *index) bool {
+func (e *System) confirms(candidate *logic.Expr, before *index) bool {
 	given := []*logic.Expr{logic.Not(candidate)}
 	for _, f := range e.laws.all {
 		given = append(given, f.formula)

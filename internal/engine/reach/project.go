@@ -57,7 +57,7 @@ func (s *solver) preimage(goals ...sat.Lit) (c cube) {
 func (s *solver) standIn(term *logic.Expr) *logic.Expr {
 	s.standIns++
 	w := s.witness(label{"v'", term.Sort(), s.standIns})
-	s.model[entry{symbol: w.Symbol()}] = s.value(term)
+	s.model.numbers[entry{symbol: w.Symbol()}] = s.model.value(term)
 	return w
 }
 
@@ -67,7 +67,7 @@ func (s *solver) oriented(literal *logic.Expr) *logic.Expr {
 	if same == nil || !same.Arg(0).Sort().Numeric() {
 		return literal
 	}
-	if less := logic.New(logic.OpLess, same.Args()...); s.holds(less) {
+	if less := logic.New(logic.OpLess, same.Args()...); s.model.holds(less) {
 		return less
 	}
 	return logic.New(logic.OpLess, same.Arg(1), same.Arg(0))
@@ -114,9 +114,9 @@ func (s *solver) eliminate(c cube, x *logic.Expr) cube {
 	case value != nil:
 		return c.put(x, value)
 	case x.Sort() == logic.Bool:
-		return c.put(x, logic.Truth(s.holds(x)))
+		return c.put(x, logic.Truth(s.model.holds(x)))
 	case x.Sort().Finite() && (len(x.Sort().Members) <= fewMembers || !about.anchors(x)):
-		return c.put(x, s.literal(x.Sort(), s.value(x)))
+		return c.put(x, s.literal(x.Sort(), s.model.value(x)))
 	case about.anchors(x):
 		return c
 	case !x.Sort().Numeric():
@@ -134,11 +134,11 @@ func (s *solver) eliminate(c cube, x *logic.Expr) cube {
 		}
 	}
 	for _, point := range around(boundaries(x, about), x.Sort()) {
-		if !slices.ContainsFunc(about.put(x, point), func(l *logic.Expr) bool { return l == logic.Never || isComparison(l) && !s.holds(l) }) {
+		if !slices.ContainsFunc(about.put(x, point), func(l *logic.Expr) bool { return l == logic.Never || isComparison(l) && !s.model.holds(l) }) {
 			return c.put(x, point)
 		}
 	}
-	return c.put(x, logic.Number(s.value(x)))
+	return c.put(x, logic.Number(s.model.value(x)))
 }
 
 // resolve eliminates a number that has only linear bounds. It compares the greatest lower one in the model with all others.
@@ -158,7 +158,7 @@ func (s *solver) resolve(about cube, x *logic.Expr) (resolvents cube, ok bool) {
 		if !ok {
 			return nil, false
 		}
-		if b := (bound{at, c.relation == logic.OpLess, s.value(at.term())}); c.factor(x).Sign() < 0 {
+		if b := (bound{at, c.relation == logic.OpLess, s.model.value(at.term())}); c.factor(x).Sign() < 0 {
 			lower = append(lower, b)
 		} else {
 			upper = append(upper, b)
@@ -201,7 +201,7 @@ func (s *solver) closed(c cube) cube {
 		held, listed := []entry{}, logic.Never
 		for _, l := range c {
 			if l.Symbol() == relation {
-				held, listed = append(held, s.entry(l)), logic.Or(listed, logic.AllEqual(logic.Refs(params), l.Args()))
+				held, listed = append(held, s.model.entry(l)), logic.Or(listed, logic.AllEqual(logic.Refs(params), l.Args()))
 			}
 		}
 		lists := [][]*logic.Expr{nil}
@@ -217,7 +217,7 @@ func (s *solver) closed(c cube) cube {
 			lists = longer
 		}
 		for _, list := range lists {
-			if atom := logic.Ref(relation, list...); !slices.Contains(held, s.entry(atom)) {
+			if atom := logic.Ref(relation, list...); !slices.Contains(held, s.model.entry(atom)) {
 				c = with(c, logic.Not(atom))
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -45,6 +44,7 @@ type Answer struct {
 // An Engine answers questions about one transition system, and keeps the invariants that it finds. It is for one goroutine.
 type Engine struct {
 	analysis
+	arithmetic
 	problem    *safety.Problem
 	session    *smt.Session
 	free       *logic.Expr // [logic.Never] if no transition is
@@ -56,13 +56,10 @@ type Engine struct {
 	complete   index    // what a step must obey for the laws to say all about it
 	scopes     []*scope // the first has no constraints of its own
 
-	commands  Commands              // if it was made of some
-	moves     map[*logic.Symbol]int // by the action that stands for each
-	positions map[*logic.Symbol]int // of their variables
-	unsure    bool                  // Z3 has run out of work on a candidate
+	ofCommands bool // it is part of a [System]
 
-	ctx                  context.Context // of the present call
-	work, effort, budget int
+	ctx          context.Context // of the present call
+	work, budget int
 
 	// What its solvers share.
 
@@ -72,10 +69,6 @@ type Engine struct {
 	witnesses map[label]*logic.Expr
 	copies    map[slot]*logic.Symbol
 	isCopy    map[*logic.Symbol]bool
-	numbers   map[*logic.Expr]*big.Rat
-	literals  map[*logic.Sort][]*logic.Expr
-	rows      map[*logic.Expr]*row
-	columns   map[*logic.Expr]*column
 	epochs    int
 	spare     []*solver
 }
@@ -98,9 +91,7 @@ func New(problem *safety.Problem, laws []logic.Law, session *smt.Session, option
 		lawOf: map[*logic.Expr]*logic.Expr{},
 		wide:  map[*logic.Expr]*index{}, steps: map[*logic.Expr]*logic.Expr{}, witnesses: map[label]*logic.Expr{},
 		copies: map[slot]*logic.Symbol{}, isCopy: map[*logic.Symbol]bool{},
-		rows: map[*logic.Expr]*row{}, columns: map[*logic.Expr]*column{},
-		bounded: map[*logic.Symbol]bool{},
-		numbers: map[*logic.Expr]*big.Rat{}, literals: map[*logic.Sort][]*logic.Expr{},
+		bounded: map[*logic.Symbol]bool{}, arithmetic: newArithmetic(),
 	}
 	all := e.scopes[0]
 	for i, d := range problem.Definitions {

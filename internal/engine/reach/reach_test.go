@@ -114,7 +114,7 @@ func (f *fixture) breaks(e *reach.Engine, condition, want string) *reach.Run {
 			steps = append(steps, strings.Join(notation.Strings(state.Done), " & "))
 		}
 	}
-	if got := strings.Join(steps, ", "); got != want || !a.Run.Shortest {
+	if got := strings.Join(steps, ", "); got != want {
 		f.Errorf("%s: the run is %s, and should be %s", condition, got, want)
 	}
 	return a.Run

@@ -16,8 +16,6 @@ type Run struct {
 	Constants []logic.Assignment
 	Elements  []*logic.Expr // the texts that it uses
 	States    []smt.StateValues
-	Moves     []int // if the engine is of [Commands]: the position of each that it takes
-	Shortest  bool  // no run with fewer steps breaks the condition. It is false only if IC3 was overtaken
 }
 
 // Value returns that of a variable, applied to literals, in a state.
@@ -39,8 +37,8 @@ func (r *Run) Value(state int, target *logic.Expr) *logic.Expr {
 // usualStart is when a run begins if it can: at nine on a Monday, in seconds.
 const usualStart = 1799053200
 
-// polish keeps the last solution, but has it begin as near to the usual time as it can, and gives its actions positive amounts.
-func (s *solver) polish() {
+// preferUsualValues keeps the last solution, but has it begin as near to the usual time as it can, and gives its actions positive amounts.
+func (s *solver) preferUsualValues() {
 	var wishes [][]*logic.Expr
 	now, zone := logic.Ref(logic.Now), int64(0)
 	for c := range s.columns {
@@ -74,12 +72,12 @@ func (s *solver) polish() {
 	}
 	for _, choices := range wishes {
 		for _, wish := range choices {
-			before := maps.Clone(s.model)
-			if core, err := s.compute(append(literals, wish)); core == nil && err == nil {
+			before := maps.Clone(s.model.numbers)
+			if core, err := s.model.compute(append(literals, wish)); core == nil && err == nil {
 				literals = append(literals, wish)
 				break
 			}
-			s.model = before
+			s.model.numbers = before
 		}
 	}
 }
@@ -91,9 +89,9 @@ func (s *solver) isNeeded(atom *logic.Expr) bool {
 
 // run reads the last solution.
 func (s *solver) run(last int) *Run {
-	r := &Run{Shortest: true, States: make([]smt.StateValues, last+1)}
+	r := &Run{States: make([]smt.StateValues, last+1)}
 	valueOf := func(term *logic.Expr, frame int) *logic.Expr {
-		value := s.literal(term.Sort(), s.value(s.copied(term, frame)))
+		value := s.literal(term.Sort(), s.model.value(s.copied(term, frame)))
 		if value.Op() == logic.OpText {
 			r.Elements = with(r.Elements, value)
 		}
@@ -140,13 +138,6 @@ func (s *solver) run(last int) *Run {
 		for _, p := range s.shape.places[at] {
 			if s.isNeeded(p.used) {
 				r.States[at.frame].Done = append(r.States[at.frame].Done, applied(at.symbol, p.args, 0))
-			}
-		}
-	}
-	for _, state := range r.States {
-		for _, action := range state.Done {
-			if move, is := s.moves[action.Symbol()]; is {
-				r.Moves = append(r.Moves, move)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package reach
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
@@ -36,7 +37,7 @@ type solver struct {
 	origins    []origin // by clause
 	generation uint8    // of the nodes being made
 	instantiation
-	model    model
+	model    valuation
 	standIns int
 
 	premises []premise // the facts that have been taken up
@@ -68,7 +69,7 @@ const usualDepth = 3
 func (e *Engine) newSolver(layers ...*layer) *solver {
 	s := &solver{
 		lits: map[placed]sat.Lit{}, members: map[placed][]sat.Lit{}, cells: map[slot]*cell{}, taken: map[occurrence]sat.Lit{},
-		instantiation: newInstantiation(), model: model{},
+		instantiation: newInstantiation(), model: valuation{&e.arithmetic, map[entry]*big.Rat{}},
 	}
 	if n := len(e.spare); n > 0 {
 		old := e.spare[n-1]

@@ -100,7 +100,7 @@ func (s *solver) testPoints(all placed, terms []*logic.Expr, x *logic.Symbol) (p
 // One that gives a function its value matters only where that is read.
 func (s *solver) triggers(all placed, x *logic.Symbol) (cells []*cell) {
 	body, variable := s.block(all.expr).body, logic.Ref(x)
-	if s.commands.Moves == nil || s.thorough {
+	if !s.ofCommands || s.thorough {
 		return nil
 	}
 	if body.Op() == logic.OpEqual && body.Has(logic.ReadsPast) && body.Arg(0).Op() == logic.OpRef && slices.Contains(body.Arg(0).Args(), variable) {

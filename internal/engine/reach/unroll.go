@@ -122,7 +122,6 @@ func (q *search) deepen() *Run {
 				path = &obligation{next: path}
 			}
 			if run, _ := q.unroll(path, padding, actions); run != nil {
-				run.Shortest = q.length == q.top
 				return run
 			}
 		}
@@ -178,7 +177,7 @@ func (q *search) unroll(path *obligation, padding int, more room) (_ *Run, blame
 	s.spend(len(goals))
 	for ; s.solve(lits...); s.deepest++ {
 		if s.incomplete != s.pass {
-			s.polish()
+			s.preferUsualValues()
 			return s.run(last), nil
 		}
 		if s.deepest > usualDepth {
@@ -209,8 +208,8 @@ func (s *solver) derivation(id sat.ID, seen map[sat.ID]bool, visit func(sat.ID))
 	}
 }
 
-// furnish defines the cell of an action by the places that its step has for it.
-func (s *solver) furnish(c *cell) {
+// defineAction defines the cell of an action by the places that its step has for it.
+func (s *solver) defineAction(c *cell) {
 	at, count := slot{symbol: c.symbol, frame: c.frame}, 0
 	if c.frame > 0 {
 		count = s.shape.rooms[c.frame][c.symbol]

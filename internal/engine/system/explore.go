@@ -112,7 +112,7 @@ func (q *inquiry) explore(ctx context.Context) {
 				instances[element.Sort()]++
 				most = max(most, instances[element.Sort()])
 			}
-			q.follow(ctx, answer.Run.Moves, most)
+			q.follow(ctx, q.engine.Moves(answer.Run), most)
 		}
 		q.cut = q.cut || errors.Is(answer.Reason, reach.ErrWork)
 	}

@@ -20,22 +20,6 @@ import (
 	"github.com/clprove/clprove/smt"
 )
 
-// An Outcome is a verdict with its theorem, its replayed run or its reason. It never has a Countermodel.
-type Outcome struct {
-	decide.Outcome
-	Run   *concrete.Run
-	Story *concrete.Story
-	Found []*logic.Expr // the invariants of the proof that the user has not stated
-}
-
-// Verdict returns what the evidence shows.
-func (o Outcome) Verdict() decide.Verdict {
-	if o.Run != nil {
-		return decide.Refuted
-	}
-	return o.Outcome.Verdict()
-}
-
 // An inquiry is the search for the verdict on one claim.
 type inquiry struct {
 	decider *decide.Decider
@@ -43,7 +27,7 @@ type inquiry struct {
 	claim   *spec.Claim
 	laws    formulas
 
-	engine     *reach.Engine // nil in a script about procedures
+	engine     *reach.System // nil in a script about procedures
 	candidates []candidate
 	invariants formulas // those that proofs use
 	rankers    map[level]*ranker
@@ -72,21 +56,21 @@ func newInquiry(decider *decide.Decider, module *spec.Module, claim *spec.Claim)
 func (q *inquiry) settled() bool { return q.found.Run != nil || q.proved.Theorem != nil }
 
 // Settle proves or refutes a claim about the runs of a system. It first tries what the claim expects.
-func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) Outcome {
+// A proof comes with those of its invariants that the user has not stated.
+func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, claim *spec.Claim) (_ decide.Outcome, _ *concrete.Run, found []*logic.Expr) {
 	q := newInquiry(decider, module, claim)
-	q.schedule(ctx, q.stages())
-	return q.outcome(ctx)
+	switch q.schedule(ctx, q.stages()); {
+	case q.found.Run != nil:
+		return decide.Outcome{}, q.found.Run, nil
+	case q.proved.Theorem != nil:
+		return q.proved, nil, q.unstated()
+	}
+	return decide.Outcome{Reason: q.whyUnknown(ctx)}, nil, nil
 }
 
-func (q *inquiry) outcome(ctx context.Context) Outcome {
-	undecided, _ := errors.AsType[*smt.Undecided](q.proved.Reason)
-	switch {
-	case q.found.Run != nil:
-		return Outcome{Run: q.found.Run, Story: q.found.Story}
-	case q.proved.Theorem != nil:
-		return Outcome{Outcome: q.proved, Found: q.unstated()}
-	case undecided != nil && (undecided.Cause == smt.Missing || undecided.Cause == smt.Broken):
-		return Outcome{Outcome: q.proved}
+func (q *inquiry) whyUnknown(ctx context.Context) error {
+	if u, ok := errors.AsType[*smt.Undecided](q.proved.Reason); ok && (u.Cause == smt.Missing || u.Cause == smt.Broken) {
+		return q.proved.Reason
 	}
 	lines := []string{"time ran out before a proof or a run was found; allow more with --timeout"}
 	if reason := q.proved.Reason; reason != nil && !errors.Is(reason, context.DeadlineExceeded) && reason != reach.ErrTime {
@@ -105,7 +89,7 @@ func (q *inquiry) outcome(ctx context.Context) Outcome {
 	if q.found.Reached != "" {
 		lines = append(lines, "no run "+q.found.Reached+" breaks the claim")
 	}
-	return Outcome{Outcome: decide.Outcome{Reason: errors.New(strings.Join(lines, "\n"))}}
+	return errors.New(strings.Join(lines, "\n"))
 }
 
 // explaining bounds the search for values that explain a gap.

@@ -47,7 +47,20 @@ func load(t *testing.T, text string) *spec.Module {
 	return prepared(t, module, err)
 }
 
-func settle(t *testing.T, solver *smt.Session, module *spec.Module, claim *spec.Claim) system.Outcome {
+// An outcome is a proof, a reason or a run.
+type outcome struct {
+	decide.Outcome
+	run *concrete.Run
+}
+
+func (o outcome) Verdict() decide.Verdict {
+	if o.run != nil {
+		return decide.Refuted
+	}
+	return o.Outcome.Verdict()
+}
+
+func settle(t *testing.T, solver *smt.Session, module *spec.Module, claim *spec.Claim) outcome {
 	t.Helper()
 	decider, err := decide.New(module.Laws, solver)
 	if err != nil {
@@ -55,11 +68,11 @@ func settle(t *testing.T, solver *smt.Session, module *spec.Module, claim *spec.
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	var found system.Outcome
+	var found outcome
 	if claim.System.Property == nil {
-		found.Outcome, found.Run = program.Settle(ctx, decider, module, claim)
+		found.Outcome, found.run = program.Settle(ctx, decider, module, claim)
 	} else {
-		found = system.Settle(ctx, decider, module, claim)
+		found.Outcome, found.run, _ = system.Settle(ctx, decider, module, claim)
 	}
 	if found.Verdict() == decide.Proved && !found.Theorem.Proves(claim.Formula) {
 		t.Fatalf("%s: the theorem is of another formula", claim.Name)
@@ -80,7 +93,7 @@ func TestFurtherSystemsOfEachKind(t *testing.T) {
 			for _, claim := range prepared(t, module, err).Claims {
 				want := map[spec.ClaimKind]decide.Verdict{spec.Theorem: decide.Proved, spec.Refute: decide.Refuted}[claim.Kind]
 				if found := settle(t, solver, module, claim); found.Verdict() != want {
-					t.Errorf("%s is %v: %v %+v", claim.Name, found.Verdict(), found.Reason, found.Story)
+					t.Errorf("%s is %v: %v %+v", claim.Name, found.Verdict(), found.Reason, found.run)
 				}
 			}
 		})
