@@ -81,39 +81,33 @@ func (s Style) circumstances(run *trace.Run, before, state trace.State, first bo
 	return parts
 }
 
-// A Told is the start of a run, or a transition, with its parts apart so that they can be put in other words.
+// A Told is the start of a run, or a transition, in English.
 type Told struct {
-	Done          string // the step as it is written, if it holds a declared action
-	Circumstances string
-	Norms         []ToldNorm // those that come into force
+	Text  string
+	Norms []string // those that come into force
 }
 
-// A ToldNorm is a norm as it is written, with the end of its period.
-type ToldNorm struct{ Clause, Norm, Limit string }
-
-// TellRun returns the start of a run, and then each transition.
-func TellRun(run *trace.Run) (all []Told) {
-	before, states := trace.State{}, run.States()
-	for i, state := range states {
-		told, parts := Told{}, Style{}.circumstances(run, before, state, i == 0)
+// TellRun tells a run with its parties, for those who cannot see its picture or read its formulas.
+func TellRun(run *trace.Run, reader *english.Reader) (all []Told) {
+	before := trace.State{}
+	for i, state := range run.States() {
+		var told Told
+		parts, lead := Style{}.circumstances(run, before, state, i == 0), ""
 		switch {
 		case i == 0:
 			parts = slices.Insert(parts, 0, "the contract starts")
 		case state.Done == nil:
 			parts = slices.Insert(parts, 0, happening(run.Module, state))
 		default:
-			told.Done = strings.Join(notation.Strings(state.Done), " & ")
+			told.Text, lead = reader.Done(strings.Join(notation.Strings(state.Done), " & ")), "that is "
 		}
-		if told.Circumstances = strings.Join(parts, ", "); told.Done != "" && parts != nil {
-			told.Circumstances = "That is " + told.Circumstances
-		}
-		if parts != nil {
-			told.Circumstances = strings.ToUpper(told.Circumstances[:1]) + told.Circumstances[1:] + "."
+		if sentence := lead + strings.Join(parts, ", "); parts != nil {
+			told.Text = strings.TrimSpace(told.Text + " " + strings.ToUpper(sentence[:1]) + sentence[1:] + ".")
 		}
 		for _, n := range state.Begun {
-			told.Norms = append(told.Norms, ToldNorm{clauseLabel(n.Clause), notation.String(n.Formula), normLimit(run.Module, n)})
+			told.Norms = append(told.Norms, clauseLabel(n.Clause)+": "+reader.InForce(notation.String(n.Formula), normLimit(run.Module, n)))
 		}
-		all, before = append(all, told), states[i]
+		all, before = append(all, told), state
 	}
 	return all
 }

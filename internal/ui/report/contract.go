@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/spec"
-	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/internal/ui/english"
 	"github.com/clprove/clprove/internal/ui/render"
 )
@@ -35,29 +34,8 @@ type conflictView struct {
 	Clauses       []*spec.Clause
 	Clash         []clashLine
 	Picture       *Picture
-	Steps         []stepView
+	Steps         []render.Told
 	Link          template.URL
-}
-
-// A stepView is a transition of a run in words.
-type stepView struct {
-	Text  string
-	Norms []string
-}
-
-// stepsOf tells a run with its parties, for those who cannot see its picture or read its formulas.
-func stepsOf(run *trace.Run, reader *english.Reader) (steps []stepView) {
-	for _, told := range render.TellRun(run) {
-		step := stepView{Text: told.Circumstances}
-		if told.Done != "" {
-			step.Text = strings.TrimSpace(reader.Done(told.Done) + " " + step.Text)
-		}
-		for _, n := range told.Norms {
-			step.Norms = append(step.Norms, n.Clause+": "+reader.InForce(n.Norm, n.Limit))
-		}
-		steps = append(steps, step)
-	}
-	return steps
 }
 
 type clashLine struct {
@@ -97,7 +75,7 @@ func (f Findings) contractOf(c Contract, anchor string, reader *english.Reader) 
 	for i, conflict := range c.Conflicts {
 		one := conflictView{
 			Number: i + 1, Title: render.ConflictTitle(conflict), Anchor: fmt.Sprint(anchor, "-conflict-", i+1),
-			Clauses: conflict.Clauses, Steps: stepsOf(conflict.Run, reader), Link: f.link(Target{Run: conflict.Run, Of: []*spec.Contract{c.Contract}}),
+			Clauses: conflict.Clauses, Steps: render.TellRun(conflict.Run, reader), Link: f.link(Target{Run: conflict.Run, Of: []*spec.Contract{c.Contract}}),
 		}
 		one.Picture = NewPicture("The run to the conflict of "+one.Title, render.DrawRun(conflict.Run))
 		var clash strings.Builder
