@@ -63,15 +63,6 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	return decide.Outcome{Reason: errors.New(strings.Join(lines, "\n"))}, nil
 }
 
-// Prove looks only for an easy proof.
-func Prove(ctx context.Context, decider *decide.Decider, claim *spec.Claim) decide.Outcome {
-	p := newProver(ctx, decider, claim)
-	if open := p.attempt(easy); open != nil {
-		return decide.Outcome{Reason: open.reason}
-	}
-	return p.checked()
-}
-
 // share gives the search for inputs a part of the time that is left: most of it if there can be no proof.
 func share(ctx context.Context, open *gap) (context.Context, func()) {
 	deadline, ok := ctx.Deadline()

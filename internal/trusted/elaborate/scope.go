@@ -270,11 +270,6 @@ func (s *Scope) Parse(source *syntax.Source, sort *logic.Sort) (*logic.Expr, err
 	return s.Expr(e, sort)
 }
 
-// Parameters makes a Parameter for each of `α: Action, C: Formula, x: Int`.
-func (s *Scope) Parameters(params []syntax.Param) ([]*logic.Symbol, error) {
-	return run(s, func(r *reader) []*logic.Symbol { return r.parameters(params) })
-}
-
 func run[T any](s *Scope, read func(*reader) T) (result T, err error) {
 	r := s.newReader()
 	if !r.try(func() { result = read(r) }) {
