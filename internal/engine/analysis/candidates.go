@@ -83,26 +83,26 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 // running says that a period in force has begun, and is not over.
 func running(c *conduct.Comparison, n *network.Node) (guesses []*logic.Expr) {
 	now := logic.Ref(logic.Now)
-	atMost := func(a, b *logic.Expr) {
-		guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.Not(logic.New(logic.OpLess, b, a)))))
+	bound := func(a, b *logic.Expr) {
+		guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), atMost(a, b))))
 	}
 	if left, length := remainder(n); left != nil {
-		atMost(logic.Ref(left), length)
+		bound(logic.Ref(left), length)
 		guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.New(logic.OpLess, logic.Integer(0), logic.Ref(left)))))
 		for _, t := range n.Timers {
-			atMost(t.End, now)
+			bound(t.End, now)
 		}
 	}
 	for _, t := range n.Timers {
-		atMost(now, t.End)
+		bound(now, t.End)
 		if t.Early {
 			guesses = append(guesses, logic.Forall(n.Vars, logic.Implies(n.InForce(), logic.Not(t.Expired()))))
 		}
 		for _, v := range n.Vars {
 			if t.End.Mentions(v) && v.Sort == logic.Int {
-				atMost(logic.Ref(v), c.Ours.Network.Module.Calendar.At(now).Day)
+				bound(logic.Ref(v), c.Ours.Network.Module.Calendar.At(now).Day)
 			} else if t.End.Mentions(v) && v.Sort == logic.Real {
-				atMost(logic.Ref(v), now)
+				bound(logic.Ref(v), now)
 			}
 		}
 	}
@@ -167,39 +167,6 @@ func likeness(n, m *network.Node) (score int) {
 		}
 	}
 	return score
-}
-
-// matched says that where one holds of an instance of n, other holds of an instance of m: with
-// the same values of each sort in turn, or with those that the user named and a period that ends no sooner, or no later.
-func matched(n, m *network.Node, one, other *logic.Expr) (guesses []*logic.Expr) {
-	guess := func(paired func(*logic.Symbol) bool, also *logic.Expr) {
-		left, own := slices.Clone(n.Vars), []*logic.Symbol(nil)
-		body := logic.And(other, also)
-		for _, v := range m.Vars {
-			if i := slices.IndexFunc(left, func(w *logic.Symbol) bool { return w.Sort == v.Sort && paired(w) }); i >= 0 && paired(v) {
-				body, left = logic.Put(body, []*logic.Symbol{v}, logic.Refs(left[i:i+1])), slices.Delete(left, i, i+1)
-			} else {
-				own = append(own, v)
-			}
-		}
-		if e := logic.Forall(n.Vars, logic.Implies(one, logic.Exists(own, body))); !slices.Contains(guesses, e) {
-			guesses = append(guesses, e)
-		}
-	}
-	all := func(*logic.Symbol) bool { return true }
-	guess(all, logic.True)
-	if len(n.Timers) > 0 && len(m.Timers) > 0 {
-		ours, theirs := n.Timers[0].End, m.Timers[0].End
-		untimed := func(v *logic.Symbol) bool { return !ours.Mentions(v) && !theirs.Mentions(v) }
-		if n.Kind == network.Obligation {
-			ours, theirs = theirs, ours
-		}
-		guess(untimed, logic.Not(logic.New(logic.OpLess, theirs, ours)))
-		if n.Timers[0].Early != m.Timers[0].Early {
-			guess(untimed, logic.New(logic.OpLess, ours, theirs))
-		}
-	}
-	return guesses
 }
 
 // remainder returns the variable for how much is left of a period that can pause, and its length at first, if that is always the same.

@@ -66,8 +66,8 @@ type search struct {
 
 	start *big.Rat // nil if time does not matter
 	work  int
-	seen  map[*network.Node]bool
-	known []script // each ends where some node was first in force
+	seen  map[sight]bool
+	known []script // each ends with a new sight
 }
 
 // Search returns a run that reaches the goal and has no move to spare, or nil.
@@ -89,7 +89,7 @@ func Search(ctx context.Context, q Question) *trace.Run {
 
 // walk tries runs of some actions, and of those that the norms ask for, until it has done so much work in all.
 func (s *search) walk(actions []*logic.Symbol, work int) *trace.Run {
-	for s.actions, s.seen, s.known = actions, map[*network.Node]bool{}, nil; s.work < work && s.ctx.Err() == nil; {
+	for s.actions, s.seen, s.known = actions, map[sight]bool{}, nil; s.work < work && s.ctx.Err() == nil; {
 		from := script{constants: s.assign(s.constants)}
 		if n := len(s.known); n > 0 && s.random.IntN(4) > 0 {
 			from = s.known[max(s.random.IntN(n), s.random.IntN(n))]

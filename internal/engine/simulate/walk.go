@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
+	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
 )
@@ -96,7 +97,7 @@ func (w *walk) take(transition trace.State) {
 	w.judge()
 }
 
-// judge asks the goal, and keeps the script if it is the first to put some node in force.
+// judge asks the goal, and keeps the script if it has led to something new.
 func (w *walk) judge() {
 	w.ends = nil
 	for _, f := range w.followers {
@@ -107,19 +108,45 @@ func (w *walk) judge() {
 		}
 	}
 	w.progress = w.Goal(w.ends)
-	before := len(w.seen)
-	for _, end := range w.ends {
-		for _, i := range end.Instances() {
-			if w.progress == Open {
-				w.seen[i.Node] = true
-			}
-		}
-	}
-	if len(w.seen) > before && len(w.moves) > 0 {
+	if w.progress == Open && w.isNew() && len(w.moves) > 0 {
 		moves := slices.Clone(w.moves)
 		if last := &moves[len(moves)-1]; last.until != nil && !w.closed {
 			last.until = w.now
 		}
 		w.known = append(w.known, script{w.script.constants, moves})
 	}
+}
+
+// A sight is what a walk has in force of one node.
+type sight struct {
+	node  *network.Node
+	count int
+	ahead bool // its clause has more instances than that of the same name in another network
+}
+
+// isNew reports whether the walk is the first to have a node in force once, or twice, or where the networks have parted.
+func (w *walk) isNew() bool {
+	const mostCounted = 2
+	counts, ofClause, least := map[*network.Node]int{}, map[*network.Clause]int{}, map[string]int{}
+	for _, end := range w.ends {
+		for _, i := range end.Instances() {
+			counts[i.Node]++
+			ofClause[i.Node.Clause]++
+		}
+	}
+	for _, n := range w.Networks {
+		for _, c := range n.Clauses {
+			if known, seen := least[c.Name]; !seen || ofClause[c] < known {
+				least[c.Name] = ofClause[c]
+			}
+		}
+	}
+	before := len(w.seen)
+	for n, count := range counts {
+		if !slices.Contains(w.Focus, n.Clause) {
+			count = 1
+		}
+		w.seen[sight{n, min(count, mostCounted), ofClause[n.Clause] > least[n.Clause.Name]}] = true
+	}
+	return len(w.seen) > before
 }
