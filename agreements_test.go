@@ -62,9 +62,22 @@ func TestNothingInTheLibraryIsUnknown(t *testing.T) {
 	}
 }
 
+func TestAConflictAtTheEndOfAPeriodThatCanPause(t *testing.T) {
+	text := strings.Replace(read(t, "examples/agreements/meat_sale.cl"), "always F(assign(_))", "always [assign(_)]F(deliver) for 5 days", 1)
+	file, err := clprove.LoadText("amended.cl", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := clprove.Conflicts(t.Context(), file.Module, file.Module.Contracts[0], clprove.ConflictOptions{Options: ample})
+	if err != nil || report.Undecided != nil || len(report.Conflicts) != 1 || report.Conflicts[0].Clauses[0].Name != "delivery" {
+		t.Errorf("got %d conflicts, %v, %v", len(report.Conflicts), report.Undecided, err)
+	}
+}
+
 func TestOtherAmendmentsOfTheLibrary(t *testing.T) {
 	for _, test := range []struct{ file, before, after, want string }{
 		{"meat_sale", "within 30 days while", "within 20 days while", "stricter"},
+		{"meat_sale", "[after 10 days]", "[after 10 business days]", "stricter"},
 		{"promissory_note", "within 10 days", "within 5 days", "stricter"},
 		{"privacy", "within 72 hours else", "within 48 hours else", "stricter"},
 		{"bike_rental", "for 2 hours and [after 2 hours]", "for 3 hours and [after 3 hours]", "neither"},

@@ -77,7 +77,7 @@ func pairings(c *conduct.Comparison) (candidates []*logic.Expr) {
 	for _, e := range sameValues(c) {
 		add(e)
 	}
-	return candidates
+	return append(candidates, c.Related...)
 }
 
 // running says that a period in force has begun, and is not over.
@@ -225,7 +225,8 @@ func sameValues(c *conduct.Comparison) (guesses []*logic.Expr) {
 	ours, theirs := kept(c.Ours), kept(c.Theirs)
 	for _, k := range ours {
 		for _, other := range theirs {
-			if slices.Contains(theirs, k) || slices.Contains(ours, other) || k.Variable.Sort != other.Variable.Sort ||
+			related := func(e *logic.Expr) bool { return e.Mentions(k.Variable) && e.Mentions(other.Variable) }
+			if slices.ContainsFunc(c.Related, related) || slices.Contains(theirs, k) || slices.Contains(ours, other) || k.Variable.Sort != other.Variable.Sort ||
 				!slices.EqualFunc(k.Params, other.Params, func(x, y *logic.Symbol) bool { return x.Sort == y.Sort }) {
 				continue
 			}

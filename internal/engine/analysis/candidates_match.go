@@ -25,34 +25,53 @@ func matched(n, m *network.Node, one, other *logic.Expr) (guesses []*logic.Expr)
 			guesses = append(guesses, e)
 		}
 	}
-	none := func(*logic.Symbol) bool { return false }
-	guess(none, other)
 	differs := func(v *logic.Symbol) bool {
 		return partners[v] != nil && v.Sort.Numeric() && !slices.EqualFunc(origins(m, v), origins(n, partners[v]), sameShape)
 	}
+	guess(func(*logic.Symbol) bool { return false }, other)
 	for _, v := range m.Vars {
 		if differs(v) {
 			guess(differs, logic.And(other, atMost(logic.Ref(v), logic.Ref(partners[v]))))
 			guess(differs, logic.And(other, atMost(logic.Ref(partners[v]), logic.Ref(v))))
 		}
 	}
-	if len(n.Timers) == 0 || len(m.Timers) == 0 {
+	ours, theirs := timerOf(n), timerOf(m)
+	if ours == nil || theirs == nil {
 		return guesses
 	}
-	ours, theirs := n.Timers[0].End, m.Timers[0].End
-	timed := func(v *logic.Symbol) bool { return theirs.Mentions(v) || ours.Mentions(partners[v]) }
 	if n.Kind == network.Watcher {
-		guess(none, logic.Or(other, fired(m)))
-		guess(timed, logic.Or(logic.And(other, atMost(theirs, ours)), fired(m)))
+		guess(differs, logic.Or(other, fired(m)))
 	}
-	if n.Kind == network.Obligation {
-		ours, theirs = theirs, ours
+	if startAlike(n, m) { // the same values will do, and to refute a guess about two dates is slow
+		return guesses
 	}
-	guess(timed, logic.And(other, atMost(ours, theirs)))
-	if n.Timers[0].Early != m.Timers[0].Early {
-		guess(timed, logic.And(other, logic.New(logic.OpLess, ours, theirs)))
+	timed := func(v *logic.Symbol) bool {
+		return differs(v) || theirs.End.Mentions(v) || ours.End.Mentions(partners[v])
+	}
+	sooner, later := ours.End, theirs.End
+	if n.Kind == network.Watcher {
+		guess(timed, logic.Or(logic.And(other, atMost(later, sooner)), fired(m)))
+	} else if n.Kind == network.Obligation {
+		sooner, later = later, sooner
+	}
+	guess(timed, logic.And(other, atMost(sooner, later)))
+	if ours.Early != theirs.Early {
+		guess(timed, logic.And(other, logic.New(logic.OpLess, sooner, later)))
 	}
 	return guesses
+}
+
+// timerOf returns the first timer of a node, or the one that it would have if its period went on now, or nil.
+func timerOf(n *network.Node) *network.Timer {
+	if n.Timers != nil {
+		return &n.Timers[0]
+	}
+	for _, e := range slices.Backward(n.OnTick.Edges) {
+		if n.Waits != network.Running && e.Role == network.Continues && e.To.Timers != nil {
+			return &network.Timer{End: logic.Put(e.To.Timers[0].End, e.To.Vars, e.Args), Early: e.To.Timers[0].Early}
+		}
+	}
+	return nil
 }
 
 func atMost(a, b *logic.Expr) *logic.Expr { return logic.Not(logic.New(logic.OpLess, b, a)) }
@@ -74,10 +93,7 @@ func partnersOf(n, m *network.Node) map[*logic.Symbol]*logic.Symbol {
 
 // origins lists the terms that give a variable of a node its value, there or in the nodes that hand it on.
 func origins(n *network.Node, v *logic.Symbol) (terms []*logic.Expr) {
-	edges := slices.Clone(n.Clause.Start)
-	for _, from := range n.Clause.Nodes {
-		edges = append(append(edges, from.OnStep.Edges...), from.OnTick.Edges...)
-	}
+	edges := edgesOf(n.Clause)
 	for sources, i := []*logic.Symbol{v}, 0; i < len(sources); i++ {
 		for _, e := range edges {
 			at := slices.Index(e.To.Vars, sources[i])
@@ -93,6 +109,26 @@ func origins(n *network.Node, v *logic.Symbol) (terms []*logic.Expr) {
 		}
 	}
 	return terms
+}
+
+func edgesOf(c *network.Clause) []network.Edge {
+	edges := slices.Clone(c.Start)
+	for _, from := range c.Nodes {
+		edges = append(append(edges, from.OnStep.Edges...), from.OnTick.Edges...)
+	}
+	return edges
+}
+
+// startAlike reports whether two nodes have the same place in clauses that the same steps move on in the same way.
+func startAlike(n, m *network.Node) bool {
+	c, d := n.Clause, m.Clause
+	alike := func(a, b network.Edge) bool {
+		return sameShape(a.Guard, b.Guard) && slices.EqualFunc(a.Args, b.Args, sameShape)
+	}
+	return slices.Index(c.Nodes, n) == slices.Index(d.Nodes, m) && slices.EqualFunc(c.Start, d.Start, alike) &&
+		slices.EqualFunc(c.Nodes, d.Nodes, func(x, y *network.Node) bool {
+			return slices.EqualFunc(x.OnStep.Edges, y.OnStep.Edges, alike) && !slices.ContainsFunc(x.OnTick.Edges, func(e network.Edge) bool { return e.To == n })
+		})
 }
 
 // sameShape reports whether two terms differ only in the variables of their clauses.

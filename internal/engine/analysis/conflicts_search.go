@@ -156,20 +156,17 @@ func (c *conflictSearch) examine(suspects []*suspect) (broken []*suspect) {
 			formulas, owners = append(formulas, s.orCleared(condition.Formula)), append(owners, s)
 		}
 	}
-	for i, answer := range c.engine.CheckAll(c.ctx, formulas) {
+	for i, a := range c.answers(formulas, owners) {
 		s := owners[i]
-		if answer.Reason != nil {
-			c.doubt(s.undecided(answer.Reason))
+		if a.reason != nil {
+			c.doubt(s.undecided(a.reason))
 		}
-		if answer.Run == nil {
-			continue
-		}
-		if run := runOf(c.module, answer.Run); s.run == nil || run.Steps() < s.run.Steps() {
+		if a.run != nil && (s.run == nil || a.run.Steps() < s.run.Steps()) {
 			if s.run == nil {
 				broken = append(broken, s)
 			}
-			if s.run = run; c.within(s.clauses(), 0) != nil {
-				s.among = c.selection().selected(s.clauses(), answer.Run)
+			if s.run = a.run; c.within(s.clauses(), 0) != nil {
+				s.among = c.selection().selected(s.clauses(), a.found)
 			}
 		}
 	}

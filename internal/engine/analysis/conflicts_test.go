@@ -292,6 +292,10 @@ func (m misleading) Check(ctx context.Context, _ *logic.Expr, _ ...*logic.Expr) 
 	return m.search.Check(ctx, logic.Never)
 }
 
+func (m misleading) CheckWithin(ctx context.Context, safe []*logic.Expr, _ int) []reach.Answer {
+	return m.CheckAll(ctx, safe)
+}
+
 func (m misleading) CheckAll(ctx context.Context, safe []*logic.Expr) (answers []reach.Answer) {
 	for _, condition := range safe {
 		answers = append(answers, m.Check(ctx, condition))

@@ -78,14 +78,14 @@ func Diff(ctx context.Context, before, after merge.Version, solver *smt.Session)
 	}
 	change := Change{Old: before.Contract, New: after.Contract, Declarations: declarations}
 	old, next := conduct.Whole(networks[0]), conduct.Whole(networks[1])
-	// The comparison of two clauses that are alike has no part of either in it, so one serves for all.
-	alike := q.compare(old.Only(), next.Only())
 	whole, cancel := q.share(2.0 / 3)
 	defer cancel()
 	change.Comparison = whole.compare(old, next)
 	change.Redeclared = declarations.Differ()
 	// Who may use a power is a matter for the whole. A clause on its own takes that as given, and the clauses whose violations it waits for as they were.
 	old, next = old.Empowered(), next.Empowered()
+	// The comparison of two clauses that are alike has no part of either in it, so one serves for all.
+	alike := q.compare(old.Only(), next.Only())
 	for _, pair := range pairs(old.Clauses, next.Clauses) {
 		c, ours, theirs := ClauseChange{Comparison: alike}, old.Only(), next.Only()
 		if pair[0] != nil {

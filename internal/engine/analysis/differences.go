@@ -132,7 +132,7 @@ func (c *comparer) round() (result Comparison, again bool) {
 			result.Undecided = cmp.Or(result.Undecided, doubt)
 		}
 	}
-	if !again && c.found == [2]*Difference{} && c.paired && (len(c.heeded.Clauses) > 0 || v.Split) {
+	if !again && c.found == [2]*Difference{} && c.paired && (len(c.heeded.Clauses) > 0 || v.Split || v.Rescheduled != nil) {
 		c.paired, again = false, true
 	}
 	result.Laxer, result.Stricter = c.found[0], c.found[1]

@@ -21,7 +21,8 @@ func (c *comparer) simulate(v *conduct.Versions, stricter int, aspect Aspect) *t
 		switch {
 		case ours != nil && theirs == nil && aspect <= Reparation:
 			return simulate.Reached
-		case theirs != nil && aspect == Compliance || !slices.EqualFunc(ours, theirs, func(a, b *network.Clause) bool { return a.Name == b.Name }):
+		case theirs != nil && aspect == Compliance || slices.ContainsFunc(v.Rescheduled, func(n *network.Node) bool { return slices.Contains(ours, n.Clause) }) ||
+			!slices.EqualFunc(ours, theirs, func(a, b *network.Clause) bool { return a.Name == b.Name }):
 			return simulate.Lost
 		case aspect > Reparation:
 			holder := aspect.holder(stricter)

@@ -22,6 +22,7 @@ type search interface {
 	Check(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) reach.Answer
 	CheckBriefly(ctx context.Context, safe *logic.Expr, step ...*logic.Expr) reach.Answer
 	CheckAll(ctx context.Context, safe []*logic.Expr) []reach.Answer
+	CheckWithin(ctx context.Context, safe []*logic.Expr, work int) []reach.Answer
 	Prove(ctx context.Context, problem *safety.Problem) (*reach.Proof, error)
 }
 

@@ -63,10 +63,22 @@ func (q *inquiry) lacksOffer(ends [2]*trace.Replayed, instance trace.Instance, o
 	return conduct.Optional(instance.Node) && offering.Covers(options(instance)) == logic.Never
 }
 
-// settled returns the truth of a condition at the end of a run, if the versions agree on it.
+// settled returns the truth of a condition at the end of a run. A monitor keeps only the totals that its own clauses read.
 func (q *inquiry) settled(condition *logic.Expr, ends [2]*trace.Replayed) *logic.Expr {
-	if truth := ends[0].Settle(q.ctx, condition); truth == ends[1].Settle(q.ctx, condition) {
-		return truth
+	truths := [2]*logic.Expr{ends[0].Settle(q.ctx, condition), ends[1].Settle(q.ctx, condition)}
+	if truths[0] == truths[1] {
+		return truths[0]
+	}
+	knows := func(end *trace.Replayed) bool {
+		var formulas []*logic.Expr
+		for _, c := range end.Network().Clauses {
+			formulas = append(formulas, c.Formulas()...)
+		}
+		read := logic.Symbols(formulas...)
+		return !condition.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Variable && !slices.Contains(read, s) })
+	}
+	if known := [2]bool{knows(ends[0]), knows(ends[1])}; known[0] != known[1] {
+		return truths[slices.Index(known[:], true)]
 	}
 	return condition
 }

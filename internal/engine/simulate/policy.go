@@ -90,13 +90,13 @@ func (p *policy) meet(i trace.Instance) []*logic.Expr {
 	return nil
 }
 
-// later returns the end of some period in force, or of one of a usual length.
+// later returns the end or the last second of some period in force, or the end of one of a usual length.
 func (p *policy) later(now *big.Rat, instances []trace.Instance) *big.Rat {
 	timed := slices.DeleteFunc(slices.Clone(instances), func(i trace.Instance) bool { return i.Node.Timers == nil })
 	if len(timed) > 0 && p.random.IntN(3) > 0 {
-		return p.expiry(pick(p.search, timed))
+		return new(big.Rat).Sub(p.expiry(pick(p.search, timed)), big.NewRat(pick(p.search, []int64{0, 0, 0, 1}), 1))
 	}
-	return new(big.Rat).Add(now, big.NewRat(calendar.Day*pick(p.search, []int64{1, 1, 1, 7, 35, 371}), 1))
+	return new(big.Rat).Add(now, big.NewRat(calendar.Day*pick(p.search, []int64{1, 1, 1, 7, 35, 100, 200, 371}), 1))
 }
 
 // expiry returns an instant at which the first timer of an instance has just run out.

@@ -64,10 +64,11 @@ type search struct {
 	random *rand.Rand
 	vocabulary
 
-	start *big.Rat // nil if time does not matter
-	work  int
-	seen  map[sight]bool
-	known []script // each ends with a new sight
+	start  *big.Rat // nil if time does not matter
+	work   int
+	seen   map[sight]bool
+	totals []*logic.Symbol // that the focus reads, and that a window can lower
+	known  []script        // each ends with a new sight
 }
 
 // Search returns a run that reaches the goal and has no move to spare, or nil.
@@ -81,6 +82,9 @@ func Search(ctx context.Context, q Question) *trace.Run {
 		work = briefWork
 	}
 	all, near := s.actions, read(q.Networks[0].Module, q.Focus)
+	s.totals = slices.DeleteFunc(slices.Clone(near), func(x *logic.Symbol) bool {
+		return x.History == nil || x.History.Variable != x || x.History.Window == logic.Ever
+	})
 	if run := s.walk(slices.DeleteFunc(slices.Clone(all), func(a *logic.Symbol) bool { return !slices.Contains(near, a) }), work/2); run != nil {
 		return run
 	}

@@ -85,7 +85,7 @@ func read(module *spec.Module, clauses []*network.Clause) []*logic.Symbol {
 
 func pick[T any](s *search, among []T) T { return among[s.random.IntN(len(among))] }
 
-// draw returns a value of a sort. A number is round, or next to one that the clauses name.
+// draw returns a value of a sort. A number is round and seldom negative, or next to one that the clauses name.
 func (s *search) draw(sort *logic.Sort) *logic.Expr {
 	switch {
 	case sort.Finite():
@@ -97,7 +97,7 @@ func (s *search) draw(sort *logic.Sort) *logic.Expr {
 			return logic.Number(n)
 		}
 	}
-	return logic.Integer(pick(s, []int64{1, 10, 100, 1000}))
+	return logic.Integer(pick(s, []int64{1, 10, 100, 1000, 1, 10, 100, 1000, -1000}))
 }
 
 // drawAs is [search.draw] for what may be written as a date or a time, and is then within some weeks of an instant.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/calendar"
-	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
 )
@@ -22,8 +21,11 @@ type walk struct {
 	progress  Progress
 }
 
-// earlyEnough returns nine o'clock on the first Monday of 2027, or on one before it at which the networks may begin.
+// earlyEnough returns the start that is given, or nine o'clock on the first Monday of 2027, or on one before it at which the networks may begin.
 func (s *search) earlyEnough() *big.Rat {
+	if b := s.Begins; b.Op() == logic.OpEqual && b.Arg(0) == logic.Ref(logic.Now) && b.Arg(1).Op() == logic.OpNumber {
+		return b.Arg(1).Number()
+	}
 	usual := calendar.Date(2027, 1, 4)*calendar.Day + 9*3600
 	usual -= calendar.Of(s.Networks[0].Module.Calendar).Offset(usual)
 	for weeks := int64(0); weeks < 10_000; weeks = 2*weeks + 1 {
@@ -115,38 +117,4 @@ func (w *walk) judge() {
 		}
 		w.known = append(w.known, script{w.script.constants, moves})
 	}
-}
-
-// A sight is what a walk has in force of one node.
-type sight struct {
-	node  *network.Node
-	count int
-	ahead bool // its clause has more instances than that of the same name in another network
-}
-
-// isNew reports whether the walk is the first to have a node in force once, or twice, or where the networks have parted.
-func (w *walk) isNew() bool {
-	const mostCounted = 2
-	counts, ofClause, least := map[*network.Node]int{}, map[*network.Clause]int{}, map[string]int{}
-	for _, end := range w.ends {
-		for _, i := range end.Instances() {
-			counts[i.Node]++
-			ofClause[i.Node.Clause]++
-		}
-	}
-	for _, n := range w.Networks {
-		for _, c := range n.Clauses {
-			if known, seen := least[c.Name]; !seen || ofClause[c] < known {
-				least[c.Name] = ofClause[c]
-			}
-		}
-	}
-	before := len(w.seen)
-	for n, count := range counts {
-		if !slices.Contains(w.Focus, n.Clause) {
-			count = 1
-		}
-		w.seen[sight{n, min(count, mostCounted), ofClause[n.Clause] > least[n.Clause.Name]}] = true
-	}
-	return len(w.seen) > before
 }

@@ -17,6 +17,8 @@ type Comparison struct {
 	Agreed       *logic.Expr // where this fails, a run has ended and nothing is said of what is in force
 	// Duties is the one of Safe that fails where theirs has a pending duty that ours does not account for.
 	Duties *logic.Expr
+	// Related are conditions on pairs of kept variables that are likely to be invariants.
+	Related []*logic.Expr
 
 	m *Machine
 }
@@ -106,6 +108,7 @@ func (c *Comparison) offered(nodes Subset, others []*network.Node) *logic.Expr {
 func Refines(a, b *network.Network) *Comparison {
 	premise := Whole(a)
 	c := compare(premise, Whole(b).Unmatched(premise))
+	c.relateTotals()
 	c.Step = append(c.Step, logic.Not(c.m.Violated(c.m.Networks[0])))
 	c.Safe = append(c.Safe, logic.Not(c.void()))
 	for _, clause := range c.Theirs.Clauses {

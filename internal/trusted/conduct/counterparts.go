@@ -50,6 +50,29 @@ func counterparts(changed [2]Side) (groups [][2][]*network.Node) {
 	return groups
 }
 
+// rescheduled returns the duties that stand alone in their group, and whose counterpart has another deadline.
+// If both are missed at one instant, as when two deadlines roll forward to one Monday, that may be for different instances.
+func rescheduled(groups [][2][]*network.Node) (duties []*network.Node) {
+	missable := func(n *network.Node) bool { return n.OnTick.Violation != logic.Never }
+	plain := func(nodes []*network.Node) bool { return len(nodes) == 1 && missable(nodes[0]) }
+	pausing := func(nodes []*network.Node) bool { // it is missed while it runs, or at its very end
+		return len(nodes) == 2 && slices.ContainsFunc(nodes[0].Clause.Nodes, func(n *network.Node) bool {
+			return n.Waits == network.ByWhile && slices.Equal(n.Vars, nodes[0].Vars) && slices.Equal(n.Vars, nodes[1].Vars)
+		})
+	}
+	for _, g := range groups {
+		moved := plain(g[0]) && pausing(g[1]) || pausing(g[0]) && plain(g[1])
+		if plain(g[0]) && plain(g[1]) {
+			n, o := g[0][0], g[1][0]
+			moved = sameSorts(n.Vars, o.Vars) && n.OnTick.Violation != logic.Put(o.OnTick.Violation, o.Vars, logic.Refs(n.Vars))
+		}
+		if moved {
+			duties = slices.Concat(duties, g[0], g[1])
+		}
+	}
+	return duties
+}
+
 func violable(n *network.Node) bool {
 	return n.OnStep.Violation != logic.Never || n.OnTick.Violation != logic.Never
 }

@@ -16,6 +16,8 @@ type Versions struct {
 	Violated [2]*logic.Expr // the transition into a state violated a changed clause of each
 	// Split says that the changed clauses have several norms, which if paired must each be violated alike.
 	Split bool
+	// Rescheduled are duties whose deadlines have changed. If paired, a run ends where one is missed.
+	Rescheduled []*network.Node
 	// Counted fails where a run goes on although the versions may count the violations of a clause differently, for they share such totals.
 	Counted *logic.Expr
 	// Compliant is a condition on a transition that keeps a run to those that have violated neither version before.
@@ -43,7 +45,7 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 	c := compare(before.Only(slices.Concat(changed[0].Clauses, shared.Clauses)...), changed[1])
 	both, own := c.violated("both", shared), [2]*logic.Expr{c.violated("old", changed[0]), c.violated("new", changed[1])}
 	c.Ours, c.Agreed = changed[0], logic.Or(both, logic.Iff(own[0], own[1]))
-	groups := counterparts(changed)
+	groups, moved := counterparts(changed), []*network.Node(nil)
 	if paired && len(groups) <= 1 {
 		c.Agreed = logic.Iff(own[0], own[1])
 	} else if paired {
@@ -51,10 +53,15 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 			return logic.Not(logic.Iff(anyOf(g[0], c.m.Breach), anyOf(g[1], c.m.Breach)))
 		})))
 	}
+	if paired {
+		moved = rescheduled(groups)
+		c.Agreed = logic.And(c.Agreed, logic.Not(c.define("missed'", anyOf(moved, c.m.Breach))))
+	}
+	c.relateTotals()
 	void := c.void()
 	c.Agreed = logic.And(c.Agreed, logic.Not(void))
 	c.Step = append(c.Step, old(c.Agreed))
-	v := &Versions{Comparison: c, Violated: own, Split: len(groups) > 1, Compliant: old(logic.Not(logic.Or(both, own[0], own[1])))}
+	v := &Versions{Comparison: c, Violated: own, Split: len(groups) > 1, Rescheduled: moved, Compliant: old(logic.Not(logic.Or(both, own[0], own[1])))}
 	v.Counted = logic.Not(logic.And(c.Agreed, c.define("miscounted'", c.m.miscounted(ours, theirs))))
 	for i, name := range []string{"old", "new"} {
 		nodes, others := changed[i].Nodes(), changed[1-i].Nodes()
