@@ -42,6 +42,9 @@ func readGoal(goal *syntax.Source, setting Setting, read func(path string) (*syn
 		}
 		return source, err
 	}
+	if java.IsSource(setting.With) {
+		return nil, fmt.Errorf("a lone goal cannot be about Java; run `clprove check %s`, or import it in a .cl file and state the claim there", setting.With)
+	}
 	var with *spec.Module
 	var err error
 	if setting.Semantics != "" {

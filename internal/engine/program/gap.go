@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/concrete"
+	"github.com/clprove/clprove/internal/trusted/java"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 	"github.com/clprove/clprove/smt"
@@ -49,7 +51,11 @@ var troubles = [...]string{
 
 // Trouble says, with its place, that a check may be false.
 func Trouble(check *spec.Check) string {
-	return check.Span.Location() + ": " + fmt.Sprintf(troubles[check.Kind], concrete.Excerpt(check.Span))
+	text := check.Span.Location() + ": " + fmt.Sprintf(troubles[check.Kind], concrete.Excerpt(check.Span))
+	if check.Kind == spec.Precondition && java.IsSource(check.Span.Source.Name) {
+		text += ", which includes the invariants of its objects"
+	}
+	return text
 }
 
 // solve looks for values for which the goal is false. Those of a heap would mean nothing to a reader.
@@ -70,6 +76,11 @@ func abstracts(p *spec.Procedure) bool {
 		}
 	}
 	return false
+}
+
+// mayBeUndefined reports whether the goal may depend on a call in JML that has no value.
+func (g *gap) mayBeUndefined(claim *spec.Claim) bool {
+	return g.check != nil && claim.System.Procedures[0].Heap != nil && logic.And(with(g.given, g.goal)...).MentionsFunc(values.IsUndefined)
 }
 
 // mostValues bounds those that an explanation lists.
@@ -93,6 +104,9 @@ func (g *gap) explain(ctx context.Context, module *spec.Module, claim *spec.Clai
 	lines := []string{Trouble(g.check)}
 	if !slices.ContainsFunc(claim.System.Procedures, abstracts) {
 		lines[0] = fmt.Sprintf("%s: `%s` can fail (%s), but no input was found that the interpreter could run", g.check.Span.Location(), concrete.Excerpt(g.check.Span), g.check.Kind)
+	}
+	if claim.System.Procedures[0].Heap != nil { // whose values would mean nothing to a reader
+		return lines
 	}
 	w := concrete.NewWorld(ctx, claim.System.System, nil)
 	w.Calendar = module.Calendar

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,10 +53,13 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 		for _, line := range story.Lines() {
 			lines = append(lines, "  "+line)
 		}
-	} else if weak := found.Weakness; weak != nil {
+	} else if weak := found.Weakness; weak != nil && slices.ContainsFunc(claim.System.Procedures, abstracts) {
 		lines = []string{Trouble(&weak.Check), "  " + weak.State}
 	} else {
 		lines = open.explain(ctx, module, claim)
+	}
+	if found.Annotation == nil && open.mayBeUndefined(claim) {
+		lines = append(lines, "a specification here calls a method that may throw or be outside its contract; such a call has no known value")
 	}
 	if found.Reached != "" && open.reason != errAlways {
 		lines = append(lines, "no run "+found.Reached+" breaks the claim")

@@ -9,6 +9,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
+	"github.com/clprove/clprove/internal/trusted/values"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -32,6 +33,9 @@ func (r *replay) procedure() {
 	}
 	if r.claim.System.Modular && f.procedure != p {
 		stopf("`%s` breaks its own contract: %v", f.procedure.Name, fault)
+	}
+	if p.Heap != nil && slices.ContainsFunc(r.read, func(target *logic.Expr) bool { return values.IsUndefined(target.Symbol()) }) {
+		stopf("it gives a value to a call in a specification that has none")
 	}
 	r.tellCall(p, fault)
 	bailout.With(fault)

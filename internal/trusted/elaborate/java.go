@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/clprove/clprove/internal/trusted/java"
@@ -29,6 +30,21 @@ func (r *reader) javaMethod(name string, at syntax.Span) *java.Method {
 		return nil
 	}
 	return r.lookup(key{procedures, name}, at).method
+}
+
+// refuseOtherMethod fails if e, which is no imported method, begins with the name of a class of Java and not of a system.
+func (r *reader) refuseOtherMethod(e *syntax.Expr) {
+	written := e.Span.Excerpt()
+	class, _, _ := strings.Cut(written, ".")
+	var known []string
+	for k, entity := range r.names {
+		if entity.method != nil && strings.HasPrefix(k.name, class+".") {
+			known = append(known, k.name)
+		}
+	}
+	if slices.Sort(known); known != nil && r.names[key{models, class}] == nil && class != written {
+		fail(e.Span, "unknown method `%s`; %s", written, Suggest(written, known, "name one of "+strings.Join(known, ", ")))
+	}
 }
 
 // javaCallee returns the procedure for a call Class.method(…) in a machine, or nil if e is none.

@@ -45,6 +45,7 @@ func (r claimReader) systemClaim(claim *spec.Claim, goal *syntax.Expr) bool {
 		r.javaMethod(goal.Args[0].Span.Excerpt(), goal.Args[0].Span).State(claim)
 		return true
 	case goal.Text == "correct":
+		r.refuseOtherMethod(goal.Args[0])
 		claim.System = r.correct(goal.Args[0])
 	case goal.Text == "consistent":
 		claim.System = r.consistent(goal.Args[0])

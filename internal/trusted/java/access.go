@@ -38,6 +38,9 @@ func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 	} else if b.copied != nil {
 		return fixed(value{term: t.lengthOf(b.term), typ: intType})
 	}
+	if set := t.spread(e); set != nil {
+		return fixed(*set)
+	}
 	switch e.Kind {
 	case parse.Name:
 		if b, known := t.names[e.Text]; known && (!b.ghost || t.code == nil) {
@@ -51,7 +54,13 @@ func (t *translator) place(e *parse.Expr, later ...*parse.Expr) place {
 		}
 		return fixed(t.word(e))
 	case parse.Index:
-		array := t.keep(t.expr(e.Args[0]), e.Span, append([]*parse.Expr{e.Args[1]}, later...)...)
+		array := t.expr(e.Args[0])
+		if array.entries != nil {
+			index := t.as(e.Args[1], intType).term
+			t.fault(indexException, between(zero, index, t.size(array)), e.Span)
+			return fixed(t.entry(array, index))
+		}
+		array = t.keep(array, e.Span, append([]*parse.Expr{e.Args[1]}, later...)...)
 		index := t.keep(t.as(e.Args[1], intType), e.Span, later...).term
 		if array.typ == seqType {
 			return fixed(value{term: values.Select(array.term, index), typ: entryType})
@@ -93,6 +102,8 @@ func (t *translator) selection(e *parse.Expr, later []*parse.Expr) place {
 	}
 	p := place{span: e.Span}
 	switch f := class.field(e.Text); {
+	case class == locsetType:
+		refuse(e.Span, "a set of locations has no field `%s`", e.Text)
 	case f != nil && (f.Modifiers.Has(parse.Static) || object.term != nil):
 		return t.fieldOf(object, f, e.Span)
 	case object.term == nil && e.Text == "*":
@@ -104,6 +115,8 @@ func (t *translator) selection(e *parse.Expr, later []*parse.Expr) place {
 		}
 	case object.term == nil:
 		refuse(e.Span, "`%s` has no static field `%s`", class.Name, e.Text)
+	case e.Text == "length" && object.entries != nil:
+		p.value = value{term: t.size(object), typ: intType}
 	case e.Text == "length" && class == seqType:
 		p.value = value{term: values.Length(object.term), typ: bigintType}
 	case e.Text == "length" && (class.element != nil || class == t.string && t.class == class):
@@ -224,43 +237,6 @@ func (t *translator) fieldOf(object value, f *field, at syntax.Span) place {
 	return place{binding: b, field: f, object: object, span: at}
 }
 
-// constantOf returns the value of a final field that the compiler knows, or that no code can read before it is set; else nil.
-func (p *program) constantOf(f *field) *value {
-	if f.state == waiting && f.Modifiers.Has(parse.Final) && f.Value != nil {
-		if f.state = underway; f.Value.Any(effect) && !p.setFirst(f) {
-			return nil
-		}
-		attempt(func() {
-			t := (&translator{program: p}).in(f.class, nil)
-			if p.Integers != Math {
-				t.integers = Wrap
-			}
-			if v := t.as(f.Value, f.typ); v.text != nil && f.typ == p.string || !f.typ.reference() && v.term != nil && settled(v.term) {
-				f.constant = &v
-			}
-		})
-	}
-	return f.constant
-}
-
-// setFirst reports whether a field is static, and the initialisers before its own cannot read it.
-func (p *program) setFirst(f *field) bool {
-	for _, s := range f.class.decl.Statics {
-		if s.Kind == parse.Block {
-			break
-		} else if earlier := f.class.field(s.Expr.Args[0].Text); earlier == f {
-			return true
-		} else if earlier.Value.Any(func(e *parse.Expr) bool { return effect(e) || e.Kind == parse.Select }) && p.constantOf(earlier) == nil {
-			break
-		}
-	}
-	return false
-}
-
-func settled(term *logic.Expr) bool {
-	return constant(term) != nil || term == logic.True || term == logic.Never
-}
-
 // reach checks that a place exists.
 func (t *translator) reach(p place) {
 	if p.object.term != nil {
@@ -275,6 +251,8 @@ func (t *translator) load(p place) value {
 	switch {
 	case p.field != nil && t.constantOf(p.field) != nil:
 		return *p.field.constant
+	case p.field != nil && p.field.entries != nil:
+		return value{term: t.read(p.variable), typ: p.typ, entries: p.field.entries}
 	case p.field != nil && p.field.Modifiers.Has(parse.Model):
 		return t.specification().modelField(p)
 	case p.variable == nil, p.variable.Heap == nil && t.old && p.term != nil: // in \old, a parameter has its first value

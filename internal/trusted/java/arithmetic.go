@@ -139,7 +139,7 @@ func (t *translator) fit(n *logic.Expr, to *typ, at syntax.Span) value {
 	switch {
 	case t.integers == Checked:
 		t.check(spec.NoOverflow, to.inRange(n), at)
-	case t.integers == Wrap, t.code == nil && t.wraps && t.Integers != Math:
+	case t.integers == Wrap, t.wraps && t.Integers != Math:
 		n = wrap(n, to)
 	}
 	return value{term: n, typ: to}

@@ -39,6 +39,11 @@ func (t *translator) assignment(e *parse.Expr, used bool) value {
 	}
 	if target.index != nil && target.typ.reference() {
 		t.fault(storeException, t.storable(target.object, v), e.Span)
+		if array := e.Args[0].Args[0]; array.Kind == parse.Name {
+			if d := t.names[array.Text].declared; d != nil && stated(d.Modifiers, d.Type)&elements == 0 {
+				t.check(spec.Asserted, t.withoutNull(v, 0), implicit(e.Span, `\nonnullelements(`+array.Text+")"))
+			}
+		}
 	}
 	if t.keepNonNull(v, target.declared, e.Span); used && e.Kind != parse.Postfix {
 		v = t.save(v, e.Span)

@@ -13,6 +13,9 @@ import (
 
 var printing = strings.Fields("System.out.println System.out.print System.err.println System.err.print")
 
+// ofObject are the methods that every class has and the library leaves out.
+var ofObject = strings.Fields("clone finalize getClass hashCode notify notifyAll toString wait")
+
 func (t *translator) call(e *parse.Expr) value {
 	name, written := e.Args[0], e.Args[1:]
 	if slices.Contains(printing, strings.TrimPrefix(t.dotted(name), "java.lang.")) {
@@ -33,9 +36,11 @@ func (t *translator) call(e *parse.Expr) value {
 		return t.inCode(e).copyOf(receiver, zero, t.lengthOf(receiver.term), e.Span)
 	} else if class == t.libraryClass("Arrays") && len(args) == map[string]int{"copyOf": 2, "copyOfRange": 3}[name.Text] && args != nil && args[0].typ.element != nil {
 		from, to := zero, t.convert(args[len(args)-1], intType, e.Span).term
-		if len(args) == 3 { // a wrong range is a fault even where its exception is caught
+		if len(args) == 3 {
 			from = t.convert(args[1], intType, e.Span).term
-			t.inCode(e).check(spec.InBounds, logic.And(atMost(zero, from), atMost(from, to), atMost(from, t.lengthOf(args[0].term))), e.Span)
+			t.fault(rangeException, atMost(from, to), e.Span)
+			t.mustExist(args[0].term, e.Span)
+			t.fault(indexException, logic.And(atMost(zero, from), atMost(from, t.lengthOf(args[0].term))), e.Span)
 		}
 		return t.inCode(e).copyOf(args[0], from, to, e.Span)
 	}
@@ -113,7 +118,7 @@ func (t *translator) overload(class *typ, name string, args []value, e *parse.Ex
 	if best == nil || !slices.EqualFunc(args, best.params, func(arg value, param *typ) bool { return arg.typ == param }) {
 		for _, m := range candidates { // one that is not supported might be the better
 			if m.Variadic && best == nil {
-				if len(candidates) > 1 || len(args) < len(m.params)-1 || t.code == nil || m.refusal() != nil {
+				if len(candidates) > 1 || len(args) < len(m.params)-1 || t.code == nil || m.refusal() != nil || slices.Contains(ofObject, name) {
 					bailout.With(unsupported(e.Span, "this call with a variable number of arguments"))
 				}
 				last := len(m.params) - 1

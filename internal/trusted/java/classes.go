@@ -16,9 +16,14 @@ type field struct {
 	*parse.Variable
 	class, typ *typ
 	variable   *spec.Var // nil if its type is refused
-	constant   *value    // of a final one whose initialiser is a constant expression
-	state      progress  // of the search for that
 	represents map[*parse.Clause]*macro
+
+	// What the initialiser of a final one shows.
+	state    progress
+	constant *value        // that it has whenever it is read
+	inlined  bool          // the compiler knows that
+	eventual *logic.Expr   // a value that it has only once it is set
+	entries  []*logic.Expr // if it is a table
 }
 
 // hidesReal reports whether f is JML's, and its name means another field to the compiler.

@@ -179,8 +179,8 @@ func (b behaviour) outcome(p *procedure, ends *logic.Expr) []spec.Condition {
 	case parse.Exceptional:
 		all = append(all, spec.Condition{Formula: threw, Span: implicit(b.Span, "exceptional_behavior")})
 	}
-	for i, e := range runtimeExceptions { // it is a fault in this case, though another expects it
-		if p.expected&^b.expects()&(1<<i) != 0 && b.Behaviour != parse.Normal && !b.mentionsExceptions() {
+	for i, e := range runtimeExceptions { // it is a fault in this case, though another expects it; but code may throw that of a range by itself
+		if p.expected&^b.expects()&^rangeException&(1<<i) != 0 && b.Behaviour != parse.Normal && !b.mentionsExceptions() {
 			say(logic.Not(b.isA(exception, b.libraryClass(e.class))), &parse.Clause{Span: implicit(b.Span, "signals ("+e.class+") false")})
 		}
 	}
@@ -244,7 +244,7 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 			}
 		}
 	}
-	assumed, kept := around.everywhere(m)
+	assumed, kept := around.everywhere(m, ends)
 	p.require(append(held, assumed...)...)
 	p.ensure(logic.True, held...)
 	if made != nil && m.class.abstract() {
@@ -254,7 +254,7 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 	} else if p.returns != voidType {
 		p.ensure(ends, around.of(valueOf(p.Result.At(), p.returns))...)
 	}
-	p.ensure(ends, kept...) // an exception may leave behind an object that was half made
+	p.ensure(logic.True, kept...)
 }
 
 // frameFor allows what each case that applies allows.

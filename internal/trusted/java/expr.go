@@ -20,6 +20,8 @@ type value struct {
 	set  locations // of a \locset, in place of the term
 	text *[]uint16 // of a constant String, in place of the term
 	of   *typ      // of \type(T)
+
+	entries []*logic.Expr // of a table: an array that never changes
 }
 
 func valueOf(term *logic.Expr, t *typ) value {
@@ -269,7 +271,7 @@ func (t *translator) equal(a, b value, at syntax.Span) *logic.Expr {
 }
 
 func (t *translator) conditional(e *parse.Expr) value {
-	branch := func(i int) func() value { return func() value { return t.expr(e.Args[i]) } }
+	branch := func(i int) func() value { return func() value { return t.nested().expr(e.Args[i]) } } // with its own patterns
 	return t.choose(t.formula(e.Args[0]), branch(1), branch(2), e.Span)
 }
 

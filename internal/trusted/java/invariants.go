@@ -69,7 +69,12 @@ func mustBeSupported(modifiers parse.Modifiers, at syntax.Span) {
 func (t *translator) invariants() (all []spec.Condition) {
 	this, instance := t.names["this"]
 	for _, f := range t.class.fields {
-		if f.variable != nil && f.typ.reference() && f.Modifiers.Has(parse.Static) != instance && !f.Modifiers.Has(parse.Model) && f.nulls() != anyNulls {
+		switch {
+		case f.variable == nil || f.Modifiers.Has(parse.Static) == instance || f.Modifiers.Has(parse.Model):
+		case t.constantOf(f) == nil && f.eventual != nil:
+			all = append(all, spec.Condition{Formula: logic.Equal(t.load(t.fieldOf(this.value, f, f.Name.Span)).term, f.eventual), Span: f.Name.Span})
+		case f.entries != nil && t.class.file.Exposed["@"+f.Name.Text] == 0: // nothing reads it from the heap
+		case f.typ.reference() && f.nulls() != anyNulls:
 			v := t.reference(t.load(t.fieldOf(this.value, f, f.Name.Span)), f.Name.Span)
 			length := spec.Condition{Formula: t.fixedLength(f, v), Span: f.Name.Span}
 			all = append(all, provided(logic.True, t.nullCondition(v, f.nulls(), f.Name.Text, f.Name.Span), length)...)

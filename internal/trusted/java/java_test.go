@@ -32,7 +32,7 @@ func check(t *testing.T, file *clprove.File, claims int) {
 }
 
 func TestVerdicts(t *testing.T) {
-	for name, claims := range map[string]int{"Semantics": 68, "Contracts": 47, "Open": 28, "Traps": 49, "Declarations": 47} {
+	for name, claims := range map[string]int{"Semantics": 68, "Contracts": 47, "Open": 28, "Traps": 49, "Declarations": 68, "Constants": 11} {
 		t.Run(name, func(t *testing.T) {
 			files, err := clprove.Load(filepath.Join("testdata", name+".java"))
 			if err != nil {

@@ -59,8 +59,8 @@ func (t *translator) builtin(e *parse.Expr) value {
 		return truth(t.locations(args[0]).where(t.before().locations(args[0]).lacks).every(fresh))
 	case `\not_modified`:
 		return each(func(arg *parse.Expr) *logic.Expr {
-			if arg.Kind == parse.Slice || arg.Text == "*" {
-				return t.unchanged(t.before().locations(arg), t.heap.Vars)
+			if p := t.before().place(arg); p.typ == locsetType && p.variable == nil {
+				return t.unchanged(p.set.where(func(object, key *logic.Expr) *logic.Expr { return logic.Not(fresh(object, key)) }), t.heap.Vars)
 			}
 			return t.equal(t.expr(arg), t.before().expr(arg), arg.Span)
 		})
@@ -147,7 +147,7 @@ func (t *translator) onSequences(name string, args []*parse.Expr) value {
 		if array.typ.element == nil {
 			refuse(args[0].Span, "this is of type %s, and an array is wanted", array.typ.Name)
 		}
-		return t.sequenceOf(array, t.lengthOf(array.term))
+		return t.sequenceOf(array, t.size(array))
 	}
 	return result
 }

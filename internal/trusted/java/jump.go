@@ -20,6 +20,7 @@ const (
 	castException
 	storeException
 	stringException
+	rangeException // of copyOfRange
 )
 
 // runtimeExceptions has their classes in the same order, and the fault that each is where nothing expects it.
@@ -29,7 +30,7 @@ var runtimeExceptions = []struct {
 }{
 	{"NullPointerException", spec.NonNull}, {"ArrayIndexOutOfBoundsException", spec.InBounds}, {"NegativeArraySizeException", spec.InBounds},
 	{"ArithmeticException", spec.NonZero}, {"ClassCastException", spec.RightClass}, {"ArrayStoreException", spec.RightClass},
-	{"StringIndexOutOfBoundsException", spec.InBounds},
+	{"StringIndexOutOfBoundsException", spec.InBounds}, {"IllegalArgumentException", spec.InBounds},
 }
 
 // exceptionsIn returns those that are of a class.

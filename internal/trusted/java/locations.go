@@ -169,6 +169,9 @@ func (t *translator) location(p place) (all locations) {
 
 // slice returns a part of a sequence, without its upper bound, or the locations of a part of an array, with it.
 func (t *translator) slice(e *parse.Expr) value {
+	if set := t.spread(e); set != nil {
+		return *set
+	}
 	whole := t.expr(e.Args[0])
 	bound := func(i int, otherwise *logic.Expr) *logic.Expr {
 		if e.Args[i] == nil {
@@ -188,4 +191,40 @@ func (t *translator) slice(e *parse.Expr) value {
 	return value{typ: locsetType, set: allOf(whole).where(func(_, key *logic.Expr) *logic.Expr {
 		return logic.And(atMost(zero, key), atMost(from, key), atMost(key, to))
 	})}
+}
+
+// eachElement is the name that stands for the a[*] in a[*].f.
+const eachElement = "[*]"
+
+// withoutSlice returns the first slice that e selects from, or nil, and e with [eachElement] in its place.
+func withoutSlice(e *parse.Expr) (slice, rest *parse.Expr) {
+	if e.Kind != parse.Select && e.Kind != parse.Index && e.Kind != parse.Slice {
+		return nil, nil
+	}
+	if slice, rest = withoutSlice(e.Args[0]); slice == nil && e.Args[0].Kind != parse.Slice {
+		return nil, nil
+	} else if slice == nil {
+		slice, rest = e.Args[0], &parse.Expr{Kind: parse.Name, Text: eachElement, Span: e.Args[0].Span}
+	}
+	return slice, &parse.Expr{Kind: e.Kind, Span: e.Span, Text: e.Text, Args: append([]*parse.Expr{rest}, e.Args[1:]...)}
+}
+
+// spread returns the locations that e selects from each element in a part of an array, as a[*].f and a[*][*] do, or else nil.
+func (t *translator) spread(e *parse.Expr) *value {
+	slice, rest := withoutSlice(e)
+	if slice == nil || t.expr(slice.Args[0]).typ.element == nil {
+		return nil
+	}
+	array, k, inner, all := t.expr(slice.Args[0]), unknown("k", logic.Int), t.nested(), &value{typ: locsetType}
+	inner.bind(eachElement, t.entry(array, logic.Ref(k)))
+	inside := logic.And(between(zero, logic.Ref(k), t.lengthOf(array.term)), t.slice(slice).set.contains(array.term, logic.Ref(k)))
+	for _, p := range inner.locations(rest).when(inside) {
+		all.set = append(all.set, part{key: p.key, of: p.of, test: func(object, key *logic.Expr) *logic.Expr {
+			return logic.Exists([]*logic.Symbol{k}, locations{p}.contains(object, key))
+		}})
+		if p.key != nil && p.key.Mentions(k) {
+			all.set[len(all.set)-1].key = nil
+		}
+	}
+	return all
 }

@@ -25,8 +25,10 @@ func (t *translator) loop(s *parse.Statement, labels []string) {
 		if array = t.expr(s.Expr); array.typ.element == nil {
 			bailout.With(unsupported(s.Span, "a `for` over anything but an array"))
 		}
-		array = t.save(array, s.Expr.Span)
-		t.mustExist(array.term, s.Expr.Span)
+		if array.entries == nil {
+			array = t.save(array, s.Expr.Span)
+			t.mustExist(array.term, s.Expr.Span)
+		}
 	}
 	if s.Kind == parse.ForEach || s.Any(func(e *parse.Expr) bool { return e.Is(`\count`) || e.Is(`\index`) }) {
 		count = spec.NewLocal("count", logic.Int)
@@ -36,9 +38,9 @@ func (t *translator) loop(s *parse.Statement, labels []string) {
 		given(atMost(zero, count.At()))
 	}
 	if s.Kind == parse.ForEach {
-		loop.Value = less(count.At(), t.lengthOf(array.term))
-		loop.Decreases = &spec.Measure{Span: s.Span, Terms: []*logic.Expr{minus(t.lengthOf(array.term), count.At())}}
-		given(atMost(count.At(), t.lengthOf(array.term)))
+		loop.Value = less(count.At(), t.size(array))
+		loop.Decreases = &spec.Measure{Span: s.Span, Terms: []*logic.Expr{minus(t.size(array), count.At())}}
+		given(atMost(count.At(), t.size(array)))
 		t.bind(`\values`, t.sequenceOf(array, count.At()))
 	} else if len(ofKind(s.Clauses, parse.LoopInvariant)) == 0 {
 		t.guessBounds(s, given)
@@ -60,10 +62,11 @@ func (t *translator) loop(s *parse.Statement, labels []string) {
 		if s.Kind == parse.For && s.Expr != nil {
 			test()
 		} else if s.Kind == parse.ForEach {
-			element := value{term: array.typ.Elements.At(array.term, count.At()), typ: array.typ.element}
+			element := t.entry(array, count.At())
 			if s.Vars[0].Type.Name != "var" {
 				element = t.convert(element, t.typ(s.Vars[0].Type), s.Span)
 			}
+			t.keepNonNull(element, s.Vars[0], s.Span)
 			t.emit(assign(t.declare(s.Vars[0], element.typ), element.term, s.Span))
 		}
 		t.enclose(round, t.inside(round, func() { t.block(s.Body) }))
@@ -80,7 +83,7 @@ func (t *translator) loop(s *parse.Statement, labels []string) {
 // sequenceOf returns the first elements of an array.
 func (t *translator) sequenceOf(array value, length *logic.Expr) value {
 	return value{typ: seqType, term: values.Tabulate(logic.Int, length, func(k *logic.Expr) *logic.Expr {
-		return t.convert(value{term: t.read(array.typ.Elements, array.term, k), typ: array.typ.element}, entryType, t.class.decl.Name.Span).term
+		return t.convert(t.entry(array, k), entryType, t.class.decl.Name.Span).term
 	})}
 }
 

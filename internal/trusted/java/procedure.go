@@ -154,7 +154,7 @@ func (t *translator) body(p *procedure, m *method, args []value) {
 			t.names[name] = binding{value: args[i], variable: local, declared: param}
 			t.emit(assign(local, t.term(args[i]), param.Name.Span))
 		} else {
-			t.bind(name, args[i])
+			t.names[name] = binding{value: args[i], declared: param}
 			t.fixed[args[i].term], t.existing[args[i].term] = true, !p.inline && m.takes(i)&itself == 0
 		}
 	}

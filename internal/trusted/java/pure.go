@@ -39,7 +39,7 @@ func (t *translator) apply(m *method, args []value, at syntax.Span) value {
 	}
 	m.macro, t.functions = &macro{name: m.fullName(), span: m.Name.Span, result: m.result}, append(t.functions, m)
 	m.macro.body = func(t *translator, args []value) (v value) {
-		err := unsupported(m.Name.Span, "a method in a specification that has neither a body nor an `ensures \\result == …`")
+		err := unsupported(m.Name.Span, "a method in a specification that has neither a body nor an `ensures \\result == …`; that may name an `instance model` field")
 		byBody := func(loops bool) bool {
 			if inner := t.enter(m, args); m.Body != nil && m.mayDiverge() {
 				err = unsupported(m.Name.Span, "a method in a specification that need not end")

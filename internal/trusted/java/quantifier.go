@@ -42,7 +42,11 @@ func (t *translator) quantifier(e *parse.Expr) value {
 		set := t.locations(body).when(guard)
 		return value{typ: locsetType, set: locations{{test: func(object, key *logic.Expr) *logic.Expr { return logic.Exists(bound, set.contains(object, key)) }}}}
 	case `\sum`, `\product`, `\num_of`, `\max`, `\min`:
-		return t.aggregate(e, bound)
+		v := t.aggregate(e, bound)
+		if t.wraps && e.Text != `\num_of` {
+			return t.fit(v.term, promote(t.expr(body).typ, intType), e.Span)
+		}
+		return v
 	case `\bsum`, `\seq_def`:
 		if len(e.Args) != 3 || len(bound) != 1 || !t.typ(e.Vars[0].Type).numeric() {
 			refuse(e.Span, "`%s` takes one number, its two bounds and a term", e.Text)

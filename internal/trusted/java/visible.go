@@ -85,11 +85,13 @@ func (s surroundings) finds(m *method, class *typ) bool {
 		if caller.constructor() {
 			code.Parts, called[caller.class.parent.decl.Name.Text] = caller.class.decl.Setup, true
 		}
-		code.Any(func(e *parse.Expr) bool {
+		if code.Any(func(e *parse.Expr) bool {
 			name, _ := e.Callee()
 			called[name] = true
-			return false
-		})
+			return (e.Kind == parse.Cast || e.Kind == parse.InstanceOf) && s.leadsTo(s.resolve(caller.class, e.Type, nil), class)
+		}) {
+			return true
+		}
 		all = slices.DeleteFunc(all, func(callee *method) bool {
 			named := called[callee.Name.Text] || called["this"] && callee.constructor() && callee.class == caller.class
 			if named {
@@ -103,20 +105,24 @@ func (s surroundings) finds(m *method, class *typ) bool {
 
 // everywhere says that all objects of the linked classes meet their invariants, where a method begins and where it ends.
 // One that cannot come to the objects of a class may be called while some are half made, and need not mend those.
-func (s surroundings) everywhere(m *method) (assumed, kept []spec.Condition) {
+// Nor need an exception, which it throws unless it ends, mend the objects that the method has made.
+func (s surroundings) everywhere(m *method, ends *logic.Expr) (assumed, kept []spec.Condition) {
 	for _, class := range s.classes {
 		if !s.implicit || class.refusal != nil || !s.linked(class) {
 			continue
 		}
 		finds, before := s.finds(m, class), s.before()
-		all := s.forEach(func(o *logic.Expr) []spec.Condition {
-			meant := logic.And(notNull(o), s.typed(o, class, s.read(s.heap.Allocated)))
-			if !finds {
-				meant = logic.And(meant, logic.Or(less(before.read(s.heap.Allocated), o), conjunction(before.in(class, o).invariants())))
-			}
-			return provided(meant, s.in(class, o).invariants()...)
-		})
-		if kept = append(kept, all...); finds {
+		among := func(allocated *logic.Expr) []spec.Condition {
+			return s.forEach(func(o *logic.Expr) []spec.Condition {
+				meant := logic.And(notNull(o), s.typed(o, class, allocated))
+				if !finds {
+					meant = logic.And(meant, logic.Or(less(before.read(s.heap.Allocated), o), conjunction(before.in(class, o).invariants())))
+				}
+				return provided(meant, s.in(class, o).invariants()...)
+			})
+		}
+		all := among(s.read(s.heap.Allocated))
+		if kept = slices.Concat(kept, provided(ends, all...), provided(logic.Not(ends), among(before.read(s.heap.Allocated))...)); finds {
 			assumed = append(assumed, all...)
 		}
 	}

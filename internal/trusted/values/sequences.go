@@ -37,6 +37,9 @@ func IsUnspecified(s *logic.Symbol) bool {
 	return is
 }
 
+// IsUndefined reports whether a symbol is an unspecified map, in which the Java translation keeps the values of undefined calls.
+func IsUndefined(s *logic.Symbol) bool { return IsUnspecified(s) && s.Sort.Key != nil }
+
 // Concat returns the elements of s and then those of t.
 func Concat(s, t *logic.Expr) *logic.Expr {
 	return method("concat", Tabulate(s.Sort().Element, plus(Length(s), Length(t)), func(k *logic.Expr) *logic.Expr {

@@ -19,6 +19,11 @@ var (
 )
 
 func (p *parser) node(first int, kind ExprKind, text string, args ...*Expr) *Expr {
+	if kind == Index || kind == Select && text == "length" {
+		p.read[args[0].Span.End] = true
+	} else if (kind == Assignment || kind == Postfix) && args[0].Kind == Index {
+		p.read[args[0].Args[0].Span.End] = false
+	}
 	return &Expr{Kind: kind, Span: p.since(first), Text: text, Args: args}
 }
 

@@ -18,6 +18,7 @@ type parser struct {
 	at     int
 	depth  int
 	inside *Class
+	read   map[int]bool // by where it ends: only the length or an element of this name is read
 
 	inModel bool // in the body of a model method, where Java's statements stand in a JML comment
 }
@@ -25,9 +26,16 @@ type parser struct {
 // Source parses a file. The error is the first mistake in it, a [*syntax.Error].
 func Source(source *syntax.Source) (file *File, err error) {
 	defer bailout.Catch(&err)
-	p := &parser{File: &File{Source: source, Words: map[string]bool{}}, text: source.Text}
+	p := &parser{File: &File{Source: source, Words: map[string]bool{}, Exposed: map[string]int{}}, text: source.Text, read: map[int]bool{}}
 	p.scan()
 	p.file()
+	for _, t := range p.tokens {
+		if t.kind == word && !p.read[t.end] && t.jml {
+			p.Exposed["@"+t.text]++
+		} else if t.kind == word && !p.read[t.end] {
+			p.Exposed[t.text]++
+		}
+	}
 	return p.File, nil
 }
 

@@ -118,6 +118,7 @@ func (p *parser) loop() *Statement {
 	}
 	if len(s.Parts) == 1 && len(s.Parts[0].Vars) == 1 && p.accept(":") {
 		s.Kind, s.Vars, s.Parts, s.Expr = ForEach, s.Parts[0].Vars, nil, p.expr()
+		p.read[s.Expr.Span.End] = s.Expr.Kind == Name || s.Expr.Kind == Select
 	} else {
 		if p.expect(";"); !p.is(";") {
 			s.Expr = p.expr()

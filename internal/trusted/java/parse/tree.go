@@ -16,6 +16,7 @@ type File struct {
 	Imports  []string        // as written, without `static`
 	Classes  []*Class        // each before those that are nested in it
 	Words    map[string]bool // all that occur in it, outside of plain comments; those in JML also with an @ before them
+	Exposed  map[string]int  // how often each word of Java, or of JML after an @, occurs other than to read its length or its elements
 	Lambdas  bool            // it has one, or a method reference
 	Warnings syntax.ErrorList
 }

@@ -18,6 +18,9 @@ class Nulls {
     static void unstated() { takes(null); wants(promises("")); }
     static void badLocal(/*@ nullable @*/ Object o) { /*@ non_null @*/ Object p = o; }
     static void badLater(Object o) { /*@ non_null @*/ Object p; p = o; p = null; }
+    static void badElement() { /*@ non_null @*/ Object[] a = {""}; a[0] = null; }
+    static void element() { /*@ non_null @*/ Object[] a = {""}; a[0] = "a"; }
+    static void badEach() { for (/*@ non_null @*/ Object o : new Object[1]) {} }
     static void local(Object o) { /*@ non_null @*/ Object p; p = o; }
 
     //@ requires n > 0; ensures \result == 1;
@@ -38,6 +41,9 @@ class Nulls {
     static int second(int from, int... rest) { return rest.length > 1 ? rest[1] : 0; }
     //@ ensures \result == 7;
     static int packs() { return second(0, 5, 7) + second(0) + second(0, new int[] {1}); }
+    static int hashCode(int... all) { return 0; }
+    //@ ensures \result == 0;
+    int openHash() { return hashCode(); }
 
     static int count, total;
     int own;
@@ -49,6 +55,25 @@ class Nulls {
     //@ ensures \result ==> o != null;
     boolean sameOwn(/*@ nullable @*/ Object o) { return o instanceof Nulls n && n.own == own; }
     static int badPattern(Object o) { if (!(o instanceof int[] a)) return 0; return a[0]; }
+    //@ ensures \result == p;
+    static Object ownPatterns(Nulls p, Object q) { return !((Object) p instanceof Nulls n) ? (q instanceof Nulls n ? n : q) : n; }
+
+    //@ requires a.length > 1; assignable a[*].own, a[1 .. 1].*;
+    static void each(Nulls[] a) { a[0].own = 1; a[1].inside = 1; }
+    //@ requires a.length > 1; assignable a[1 .. *].own;
+    static void badBelow(Nulls[] a) { a[0].own = 1; }
+    //@ requires a.length > 0; assignable a[*].own;
+    static void badField(Nulls[] a) { a[0].inside = 1; }
+    //@ requires a.length > 0; ensures \not_modified(a[*].*);
+    static void badModified(Nulls[] a) { a[0].own = 1; }
+    //@ requires m.length > 0 && m[0].length > 0; assignable m[*][*];
+    static void rows(int[][] m) { m[0][0] = 1; }
+    //@ requires a.length > 0; assignable m[*][*];
+    static void badRow(int[][] m, int[] a) { a[0] = 1; }
+    //@ ensures \not_modified(\everything);
+    void badEverything() { own = 1; }
+    //@ ensures \not_modified(\everything);
+    void onlyNew() { (new int[1])[0] = own; }
 
     //@ model \datagroup state;
     int inside; //@ in state;
@@ -73,6 +98,19 @@ class Tree {
     void attach(Tree other) { left = other; }
     static void builds() { new Tree(0).attach(new Tree(1)); }
     static void buildsAgain() { builds(); }
+    void badThrown() { if (left != null && left != this) { left.size = 0; throw new IllegalStateException(); } }
+}
+class Box {
+    Object content = "";
+    //@ ensures \result > 0;
+    int size() { return content instanceof Tree t ? t.size : 1; }
+}
+
+/*@ spec_java_math @*/ class Machine {
+    //@ requires 0 <= n <= 2; ensures \result >= 0;
+    //@ static model int badTimes(int n) { return n * 2000000000; }
+    //@ ensures (\sum int i; 0 <= i < 2; 2000000000) < 0;
+    static void sums() {}
 }
 
 class Keeps {
@@ -98,4 +136,7 @@ class Drops extends Keeps {
     //@ requires a.length == 3; ensures \result.length == 4 && \result[1] == a[2] && \result[2] == 0;
     static int[] range(int[] a) { return java.util.Arrays.copyOfRange(a, 1, 5); }
     static int[] badRange(int[] a) { return java.util.Arrays.copyOfRange(a, 1, 5); }
+    static int[] badOrder(int[] a) { return java.util.Arrays.copyOfRange(a, 0, -1); }
+    static void caught(int[] a) { try { java.util.Arrays.copyOfRange(a, 0, -1); } catch (IllegalArgumentException e) {} }
+    static void ofNull() { try { java.util.Arrays.copyOfRange((int[]) null, 1, 2); } catch (NullPointerException e) {} }
 }
