@@ -25,7 +25,7 @@ func Settle(ctx context.Context, decider *decide.Decider, module *spec.Module, c
 	p := newProver(ctx, decider, claim)
 	open := p.attempt(easy)
 	var found inputs.Result
-	if open != nil && !isUnusable(open.reason) {
+	if open != nil { // random calls need no Z3, which may have crashed on a false goal
 		searching, cancel := share(ctx, open)
 		found = inputs.Search(searching, module, claim, decider.Solver())
 		cancel()
