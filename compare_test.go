@@ -409,6 +409,8 @@ func TestTraps(t *testing.T) {
 		"always [bill(?i, ?n)]O(remit(i, n)) within 30 days":                                 "",
 		"always [bill(?i, ?n)](O(remit(i, n)) within 30 days else O(pay(40)) within 9 days)": "c1 overlapping-duties",
 		"always (p => O(pay(9)) within 5 days); always (q => O(pay(9)) within 9 days)":       "c2 overlapping-duties",
+		"always (count(a) > 0 => O(b) within 5 days)":                                        "c1 repeating-duty",
+		"always (count(a) > count(b) => O(b) within 5 days)":                                 "",
 		"F(a)": "c1 only-at-start",
 	} {
 		var got []string

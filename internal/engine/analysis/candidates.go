@@ -174,11 +174,8 @@ func remainder(n *network.Node) (left *logic.Symbol, length *logic.Expr) {
 	if !slices.ContainsFunc(n.Clause.Nodes, func(m *network.Node) bool { return m.Waits == network.ByWhile && slices.Equal(m.Vars, n.Vars) }) {
 		return nil, nil
 	}
-	edges, last := slices.Clone(n.Clause.Start), len(n.Vars)-1
-	for _, m := range n.Clause.Nodes {
-		edges = slices.Concat(edges, m.OnStep.Edges, m.OnTick.Edges)
-	}
-	for _, e := range edges {
+	last := len(n.Vars) - 1
+	for _, e := range n.Clause.Edges() {
 		if slices.Equal(e.To.Vars, n.Vars) && !e.Args[last].Has(logic.Witnessed) && e.Args[last].Rigid() {
 			return n.Vars[last], e.Args[last]
 		}
@@ -208,19 +205,13 @@ func shifted(n, m *network.Node, one, other *logic.Expr) []*logic.Expr {
 
 // sameValues compares each variable that is kept for one side alone with those that are for the other.
 func sameValues(c *conduct.Comparison) (guesses []*logic.Expr) {
-	kept := func(side conduct.Side) (found []*logic.Kept) {
+	kept := func(side conduct.Side) []*logic.Kept {
 		var formulas []*logic.Expr
 		for _, clause := range side.Part().Clauses {
 			formulas = append(formulas, clause.Formulas()...)
 		}
-		for known := -1; known < len(found); {
-			read := logic.Symbols(formulas...)
-			known, found = len(found), slices.DeleteFunc(slices.Clone(side.Network.Module.Kept), func(k *logic.Kept) bool { return !slices.Contains(read, k.Variable) })
-			for _, k := range found {
-				formulas = append(formulas, evolution.Law(k).Formula)
-			}
-		}
-		return found
+		read := evolution.Reads(side.Network.Module.Kept, formulas...)
+		return slices.DeleteFunc(slices.Clone(side.Network.Module.Kept), func(k *logic.Kept) bool { return !slices.Contains(read, k.Variable) })
 	}
 	ours, theirs := kept(c.Ours), kept(c.Theirs)
 	for _, k := range ours {

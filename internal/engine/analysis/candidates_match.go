@@ -93,7 +93,7 @@ func partnersOf(n, m *network.Node) map[*logic.Symbol]*logic.Symbol {
 
 // origins lists the terms that give a variable of a node its value, there or in the nodes that hand it on.
 func origins(n *network.Node, v *logic.Symbol) (terms []*logic.Expr) {
-	edges := edgesOf(n.Clause)
+	edges := n.Clause.Edges()
 	for sources, i := []*logic.Symbol{v}, 0; i < len(sources); i++ {
 		for _, e := range edges {
 			at := slices.Index(e.To.Vars, sources[i])
@@ -109,14 +109,6 @@ func origins(n *network.Node, v *logic.Symbol) (terms []*logic.Expr) {
 		}
 	}
 	return terms
-}
-
-func edgesOf(c *network.Clause) []network.Edge {
-	edges := slices.Clone(c.Start)
-	for _, from := range c.Nodes {
-		edges = append(append(edges, from.OnStep.Edges...), from.OnTick.Edges...)
-	}
-	return edges
 }
 
 // startAlike reports whether two nodes have the same place in clauses that the same steps move on in the same way.

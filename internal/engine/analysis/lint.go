@@ -30,13 +30,16 @@ const (
 	NextStep         Check = "next-step"
 	IdlePermission   Check = "idle-permission"
 	OverlappingDuty  Check = "overlapping-duties"
+	RepeatingDuty    Check = "repeating-duty"
 	StrayProhibition Check = "stray-prohibition"
 	Unused           Check = "unused-action"
 	UsedOnce         Check = "single-use"
 )
 
 // Advisory reports whether sound contracts often have findings of this check.
-func (c Check) Advisory() bool { return c == UsedOnce || c == IdlePermission || c == OverlappingDuty }
+func (c Check) Advisory() bool {
+	return c == UsedOnce || c == IdlePermission || c == OverlappingDuty || c == RepeatingDuty
+}
 
 // A Remark is a finding of lint.
 type Remark struct {

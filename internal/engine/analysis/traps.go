@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/evolution"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -33,6 +34,10 @@ func Traps(n *network.Network) []Remark {
 		}, func(node *network.Node, norm string) Remark {
 			return remark(IdlePermission, clause, "in clause %s, %s restricts nothing, since what no clause forbids is allowed anyway; "+
 				"to allow it only here, declare `power %s`, or forbid it in a clause that this one `overrides`", clause.Name, norm, actionsIn(node.Norm)[0].Name)
+		})
+		first(func(node *network.Node) bool { return repeats(n.Module, node) }, func(_ *network.Node, norm string) Remark {
+			return remark(RepeatingDuty, clause, "in clause %s, %s is owed again each time that it is met, since that leaves its condition true; "+
+				"if it is owed once, add count(…) = 0 for its action to the condition", clause.Name, norm)
 		})
 		var earlier *network.Node
 		first(func(node *network.Node) bool {
@@ -66,6 +71,27 @@ func forNextStep(node *network.Node) bool {
 		return false
 	}
 	return len(actionsIn(node.Norm)) > 0 && node.Norm.Op() == logic.OpObliged && node.Norm.Arg(0).Op() != logic.OpLeave
+}
+
+// repeats reports whether the node is the duty of `always (B => O(g) within D)`, where the contract keeps all that B reads and g changes none of it.
+func repeats(module *spec.Module, node *network.Node) bool {
+	if node.Kind != network.Obligation || node.Timers == nil {
+		return false
+	}
+	actions := actionsIn(node.Norm)
+	for e := range logic.Subexprs(node.Clause.Formula) {
+		if e.Op() != logic.OpAlways || e.Arg(0).Op() != logic.OpImplies {
+			continue
+		}
+		condition, duty := e.Arg(0).Arg(0), e.Arg(0).Arg(1)
+		if op := duty.Op(); op != logic.OpWithinTime && op != logic.OpBy || !slices.Equal(actionsIn(duty.Arg(0)), actions) || condition.Rigid() || condition.Has(logic.ReadsStep) {
+			continue
+		}
+		return !slices.ContainsFunc(evolution.Reads(module.Kept, condition), func(s *logic.Symbol) bool {
+			return slices.Contains(actions, s) || s == node.Clause.Met || s != logic.Now && slices.Contains(module.Facts(), s)
+		})
+	}
+	return false
 }
 
 // restrictedActions returns the actions that some clause forbids or demands, or that a declaration rules out along with others.

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/trace"
 	"github.com/clprove/clprove/logic"
@@ -116,6 +117,15 @@ func (s *search) shrink(w *walk) *walk {
 		for i := len(w.moves) - 1; i >= 0; i = min(i, len(w.moves)) - 1 {
 			if fewer := s.play(script{w.script.constants, slices.Delete(slices.Clone(w.moves), i, i+1)}); fewer.progress == Reached {
 				w = fewer
+			}
+		}
+	}
+	for i := 0; i < len(w.moves); i++ { // the start of a day reads better than its last second
+		if until := w.moves[i].until; until != nil && until.IsInt() && until.Num().Int64()%60 == 59 {
+			moves := slices.Clone(w.moves)
+			moves[i].until = new(big.Rat).Sub(until, big.NewRat(calendar.Day-1, 1))
+			if rounder := s.play(script{w.script.constants, moves}); rounder.progress == Reached {
+				w = rounder
 			}
 		}
 	}

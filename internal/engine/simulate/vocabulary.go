@@ -73,14 +73,7 @@ func read(module *spec.Module, clauses []*network.Clause) []*logic.Symbol {
 	for _, c := range clauses {
 		formulas = append(formulas, c.Formulas()...)
 	}
-	symbols := logic.Symbols(formulas...)
-	for i := 0; i < len(symbols); i++ {
-		if k := slices.IndexFunc(module.Kept, func(k *logic.Kept) bool { return k.Variable == symbols[i] }); k >= 0 {
-			more := logic.Symbols(evolution.Law(module.Kept[k]).Formula)
-			symbols = append(symbols, slices.DeleteFunc(more, func(s *logic.Symbol) bool { return slices.Contains(symbols, s) })...)
-		}
-	}
-	return symbols
+	return evolution.Reads(module.Kept, formulas...)
 }
 
 func pick[T any](s *search, among []T) T { return among[s.random.IntN(len(among))] }

@@ -1,6 +1,7 @@
 package conduct
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,24 +54,33 @@ func counterparts(changed [2]Side) (groups [][2][]*network.Node) {
 // rescheduled returns the duties that stand alone in their group, and whose counterpart has another deadline.
 // If both are missed at one instant, as when two deadlines roll forward to one Monday, that may be for different instances.
 func rescheduled(groups [][2][]*network.Node) (duties []*network.Node) {
-	missable := func(n *network.Node) bool { return n.OnTick.Violation != logic.Never }
-	plain := func(nodes []*network.Node) bool { return len(nodes) == 1 && missable(nodes[0]) }
-	pausing := func(nodes []*network.Node) bool { // it is missed while it runs, or at its very end
-		return len(nodes) == 2 && slices.ContainsFunc(nodes[0].Clause.Nodes, func(n *network.Node) bool {
-			return n.Waits == network.ByWhile && slices.Equal(n.Vars, nodes[0].Vars) && slices.Equal(n.Vars, nodes[1].Vars)
-		})
-	}
 	for _, g := range groups {
-		moved := plain(g[0]) && pausing(g[1]) || pausing(g[0]) && plain(g[1])
-		if plain(g[0]) && plain(g[1]) {
-			n, o := g[0][0], g[1][0]
-			moved = sameSorts(n.Vars, o.Vars) && n.OnTick.Violation != logic.Put(o.OnTick.Violation, o.Vars, logic.Refs(n.Vars))
-		}
-		if moved {
+		ours, theirs := deadlineOf(g[0]), deadlineOf(g[1])
+		if ours != nil && theirs != nil && (len(g[0]) != len(g[1]) || !maps.Equal(ours, theirs)) {
 			duties = slices.Concat(duties, g[0], g[1])
 		}
 	}
 	return duties
+}
+
+// deadlineOf says when a duty is missed, for each way in which it starts, whatever its variables are called.
+// It is nil unless the nodes are one duty with a deadline. One that can pause has a second node for its very end.
+func deadlineOf(nodes []*network.Node) map[*logic.Expr]bool {
+	if len(nodes) == 0 || nodes[0].Kind != network.Obligation || nodes[0].Timers == nil {
+		return nil
+	}
+	n, ways := nodes[0], map[*logic.Expr]bool{}
+	pauses := slices.ContainsFunc(n.Clause.Nodes, func(o *network.Node) bool { return o.Waits == network.ByWhile && slices.Equal(o.Vars, n.Vars) })
+	if len(nodes) > 1 && !(len(nodes) == 2 && pauses) {
+		return nil
+	}
+	for _, e := range n.Clause.Edges() {
+		if e.To == n && e.Role != network.Continues {
+			missed := logic.Put(n.Timers[0].Expired(), n.Vars, e.Args)
+			ways[logic.Forall(slices.DeleteFunc(logic.Symbols(missed), func(s *logic.Symbol) bool { return s.Kind != logic.Witness }), missed)] = true
+		}
+	}
+	return ways
 }
 
 func violable(n *network.Node) bool {

@@ -262,16 +262,7 @@ func (c *Comparison) covered(nodes, others []*network.Node) *logic.Expr {
 
 // ReadsOutcomes reports whether a formula reads `violated` or `met`, itself or through kept variables.
 func ReadsOutcomes(module *spec.Module, formula *logic.Expr) bool {
-	for read, i := logic.Symbols(formula), 0; i < len(read); i++ {
-		if read[i].Outcome {
-			return true
-		}
-		if at := slices.IndexFunc(module.Kept, func(k *logic.Kept) bool { return k.Variable == read[i] }); at >= 0 {
-			more := logic.Symbols(evolution.Law(module.Kept[at]).Formula)
-			read = append(read, slices.DeleteFunc(more, func(s *logic.Symbol) bool { return slices.Contains(read, s) })...)
-		}
-	}
-	return false
+	return slices.ContainsFunc(evolution.Reads(module.Kept, formula), func(s *logic.Symbol) bool { return s.Outcome })
 }
 
 func holdsOp(e *logic.Expr, ops ...logic.Op) bool {

@@ -120,6 +120,8 @@ func TestStories(t *testing.T) {
 		{"unrepaired", fine, `0: open("A"); 11: {}; 20: pay(5)`, "2 x i=A <1 unrepaired; 3 x i=A <2 unrepaired"},
 		{"each match", fine, `0: open("B") & open("A") & open("C"); 1: close("C"); 11: {}; 12: pay(5)`, "3 x i=A <1 repaired; 3 x i=B <1 repaired"},
 		{"each miss is a violation", fine, `0: open("A"); 1: open("A"); 15:`, "3 x i=A <1 open; 3 x i=A <2 open; O(pay(5)) by 15; O(pay(5)) by 16"},
+		{"a duty is not listed before its time", "clause x: always (now > 5 => O(a))", "1: b; 4:", ""},
+		{"but from then on", "clause x: always (now > 5 => O(a))", "1: b; 6:", "now > 5 => O(a)"},
 		{"waiting is no step", "clause x: always O(a)\nclause y: O(b) by 5", "1: a; 9:", "2 y <0 unrepaired; O(a)"},
 		{"merged reparations", "clause x: always (F(a) else O(b) eventually)", "1: a; 2: a; 3: b; 4: a", "1 x <0 repaired; 2 x <0 repaired; 4 x <0 open; O(b) eventually"},
 		{"a permission repairs nothing", "clause x: O(a) else P(b)", "1: {}; 2: b", "1 x <0 unrepaired"},

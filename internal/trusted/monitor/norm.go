@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clprove/clprove/internal/trusted/bailout"
 	"github.com/clprove/clprove/internal/trusted/calendar"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
@@ -41,7 +42,7 @@ type Binding struct {
 	Value Value
 }
 
-// InForce yields the norms that are in force for the next step and are of the
+// InForce yields the norms that are in force for a step at the present instant and are of the
 // given kinds: by clause, and then oldest first.
 func (m *Monitor) InForce(kinds ...network.Kind) iter.Seq[Norm] {
 	return func(yield func(Norm) bool) {
@@ -51,7 +52,11 @@ func (m *Monitor) InForce(kinds ...network.Kind) iter.Seq[Norm] {
 			}
 			norm := m.describe(member, inForce)
 			norm.Suspended = member.node.isSuspended()
-			if m.reads = m.reads[:0]; !yield(norm) {
+			dormant := false
+			if test := member.node.descriptions[inForce].dormant; test != nil {
+				_ = attempt(func() { dormant = test() })
+			}
+			if m.reads = m.reads[:0]; !dormant && !yield(norm) {
 				return
 			}
 		}
@@ -182,6 +187,7 @@ type description struct {
 	bindings         []Binding
 	slots            []*Value
 	ends             []reading
+	dormant          test // the norm has a condition on the time of the next step, which is false at present; may be nil
 }
 
 func (r *reporter) newDescription(n *node, why occasion) *description {
@@ -192,6 +198,14 @@ func (r *reporter) newDescription(n *node, why occasion) *description {
 	d := &description{norm: w.template(n.Norm, true)}
 	if n.Else != nil {
 		d.reparation = w.template(n.Else, false)
+	}
+	if why == inForce && n.Norm.Op() == logic.OpImplies {
+		_ = attempt(func() {
+			given := bailout.Must(logic.Translate(n.Norm.Arg(0)))
+			if !given.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.Witness && !slices.Contains(n.Vars, s) }) {
+				d.dormant = r.compiler.condition(logic.Not(given))
+			}
+		})
 	}
 	for _, timer := range n.Timers {
 		d.ends = append(d.ends, r.compiler.term(timer.End))

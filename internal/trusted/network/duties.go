@@ -64,17 +64,24 @@ func (n *Node) Timeless() bool {
 	})
 }
 
-// Formulas lists all that says what the clause does.
-func (c *Clause) Formulas() (all []*logic.Expr) {
+// Edges lists those of the clause.
+func (c *Clause) Edges() []Edge {
 	edges := slices.Clone(c.Start)
 	for _, n := range c.Nodes {
-		all = append(all, n.Due(), n.Suspended, n.OnStep.Violation, n.OnTick.Violation)
 		edges = append(append(edges, n.OnStep.Edges...), n.OnTick.Edges...)
+	}
+	return edges
+}
+
+// Formulas lists all that says what the clause does.
+func (c *Clause) Formulas() (all []*logic.Expr) {
+	for _, n := range c.Nodes {
+		all = append(all, n.Due(), n.Suspended, n.OnStep.Violation, n.OnTick.Violation)
 		for _, o := range n.Options {
 			all = append(all, o.Offers...)
 		}
 	}
-	for _, e := range edges {
+	for _, e := range c.Edges() {
 		all = append(append(all, e.Guard), e.Args...)
 	}
 	return all
