@@ -143,6 +143,7 @@ func (p *parser) arguments() []*Expr {
 			p.mark(roleJoins)
 			list.args = commaList(p, p.twoWays)
 			p.expect(tokRParen, "`,` or `)`")
+			p.refuseCommaInNumber(open)
 		})
 		list.end = p.pos
 		if p.argLists == nil {

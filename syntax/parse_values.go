@@ -81,3 +81,28 @@ func (p *parser) ranged(first token, name string) *Expr {
 	p.expect(tokRParen, "`)`")
 	return p.node(first, Ranged, name, &Expr{Op: Name, Text: variable.Text, Span: variable.Span}, from, to, body)
 }
+
+// refuseCommaInNumber refuses min(x, 10,000) and its like, whose list starts at a token and has just ended.
+// Any other list has a fixed length. One with no spaces, such as seq(1,2,3), is taken as it stands.
+func (p *parser) refuseCommaInNumber(open int) {
+	name := p.text(p.tokens[open-1])
+	extreme := name == "min" || name == "max"
+	if !extreme && name != "seq" && name != "set" {
+		return
+	}
+	inside, between := 0, false
+	for i := open + 1; i < p.pos-1; i++ {
+		switch before, t, after := p.tokens[i-1], p.tokens[i], p.tokens[i+1]; {
+		case t.kind == tokLParen:
+			i = int(t.partner)
+		case t.kind != tokComma:
+		case before.kind == tokNumber && after.kind == tokNumber && after.start == before.end+1 && (extreme || digits(p.text(after)) == 3):
+			inside, between = i, between || p.text(after)[0] == '0' && digits(p.text(after)) > 1
+		default:
+			between = between || extreme || after.start > t.end
+		}
+	}
+	if inside > 0 && between {
+		p.fail(p.tokens[inside], "this comma would part two numbers; write one as in 1250.50, or put a space after the comma")
+	}
+}

@@ -2,12 +2,10 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/clprove/clprove/internal/engine/program"
 	"github.com/clprove/clprove/internal/engine/system"
-	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
@@ -43,8 +41,14 @@ func (q *inquiry) aboutSystem() string {
 	if c.Property == nil || c.Service != nil || q.claim.Target != nil {
 		return ""
 	}
-	if denial, premise := premiseDenied(c.Property); denial != nil && q.holdsOfSystem(denial) {
-		return fmt.Sprintf("its premise %s never holds where it is asked for, so everything follows", notation.For(q.module.Semantics, q.claim).Print(premise))
+	for _, t := range c.System.Triples {
+		never := *t
+		if never.Post = logic.False; symbolic.Triple(t) == c.Property && !isFalse(t.Post) && q.holdsOfSystem(symbolic.Triple(&never)) {
+			return "the event of `" + t.Name + "` never starts in its states with its precondition true, so everything follows"
+		}
+	}
+	if denial, innermost := withFalse(c.Property); denial != logic.False && !isFalse(innermost) && q.holdsOfSystem(denial) {
+		return q.neverReached(denial, c.Property)
 	}
 	return ""
 }
@@ -97,28 +101,6 @@ func (q *inquiry) aboutProcedure(p *spec.Procedure) string {
 		return "no call of `" + p.Name + "` can come to its end: what it requires and assumes, and what its callees ensure, cannot all hold"
 	}
 	return ""
-}
-
-// premiseDenied returns the property with false for the conclusion of its first implication,
-// and that implication's premise. It looks beneath `always`, boxes and `forall`, and returns nil if there is none.
-func premiseDenied(property *logic.Expr) (denial, premise *logic.Expr) {
-	switch property.Op() {
-	case logic.OpImplies:
-		if given, conclusion := implication(property); !isFalse(conclusion) {
-			return logic.Not(given), given
-		}
-	case logic.OpBox, logic.OpNext, logic.OpAlways:
-		args := property.Args()
-		if args[len(args)-1], premise = premiseDenied(args[len(args)-1]); premise != nil {
-			return property.With(args...), premise
-		}
-	case logic.OpForall:
-		x := property.Variable()
-		if denial, premise = premiseDenied(logic.Open(property, logic.Ref(x))); premise != nil {
-			return logic.Bind(logic.OpForall, x, denial), premise
-		}
-	}
-	return nil, nil
 }
 
 // holdsOfSystem reports whether another property of the claim's system is proved.

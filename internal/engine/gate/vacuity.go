@@ -71,11 +71,16 @@ func (q *inquiry) aboutFormula() string {
 		if q.valid(logic.Not(given)) {
 			return "its hypothesis cannot hold, so everything follows"
 		}
-		printer := notation.For(q.module.Semantics, q.claim)
-		printer.Inherit(impossible, conclusion)
-		return fmt.Sprintf("the steps before its conclusion cannot happen, so %s follows as well", printer.Print(impossible))
+		return q.neverReached(impossible, conclusion)
 	}
 	return q.conflict()
+}
+
+// neverReached tells that what [withFalse] makes of a formula is proved.
+func (q *inquiry) neverReached(impossible, formula *logic.Expr) string {
+	printer := notation.For(q.module.Semantics, q.claim)
+	printer.Inherit(impossible, formula)
+	return fmt.Sprintf("what comes before its conclusion cannot happen, so %s follows as well", printer.Print(impossible))
 }
 
 // manyTheorems is how many theorems must share a hypothesis for one test of them all to be worth a try.
@@ -136,17 +141,21 @@ func FalsePremise(ctx context.Context, module *spec.Module, claim *spec.Claim, g
 	return ""
 }
 
-// withFalse puts false for what a formula says after its leading boxes, and returns that too.
+// withFalse puts false for what a formula says after its leading boxes and premises, and returns that too.
 func withFalse(e *logic.Expr) (result, innermost *logic.Expr) {
 	switch e.Op() {
-	case logic.OpBox, logic.OpNext, logic.OpAlways, logic.OpForall:
+	case logic.OpBox, logic.OpNext, logic.OpAlways, logic.OpForall, logic.OpImplies:
 		args := e.Args()
 		last := &args[len(args)-1]
 		*last, innermost = withFalse(*last)
-		if *last == logic.False && e.Op() != logic.OpBox && e.Op() != logic.OpNext {
+		if *last == logic.False && (e.Op() == logic.OpAlways || e.Op() == logic.OpForall) {
 			return logic.False, innermost
 		}
 		return e.With(args...), innermost
+	case logic.OpAt, logic.OpAfter: // whose norms ask nothing where no step follows
+		if e.Arg(0).Has(logic.Modal) {
+			return logic.New(logic.OpNext, logic.False), e.Arg(0)
+		}
 	}
 	return logic.False, e
 }

@@ -94,7 +94,7 @@ func (w *World) execute(f *frame, s *spec.Statement) (jump *spec.Statement) {
 	case spec.Block:
 		jump = w.run(f, s.Body)
 	case spec.Assert:
-		must(w.Holds(s.Value), s.Check, s.Span, s.Value)
+		must(s.Lemma || w.Holds(s.Value), s.Check, s.Span, s.Value)
 	case spec.Assume:
 		if !s.Lemma && !w.Holds(s.Value) {
 			stopf("it does not meet `%s`", Excerpt(s.Span))

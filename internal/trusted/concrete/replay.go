@@ -77,7 +77,17 @@ func (w *World) parse(text string, sort *logic.Sort) *logic.Expr {
 	return nil
 }
 
+// parseEntry takes no infinite set, since a sort does not say whether it was written `set of`.
 func (w *World) parseEntry(e Entry, sort *logic.Sort) *logic.Expr {
+	value := w.parseConstant(e, sort)
+	if values.IsSet(sort) && w.evalApart(values.Size(value)).Number().Sign() < 0 {
+		stopf("a set in this run is infinite")
+	}
+	return value
+}
+
+// parseConstant is for a const, which has a law if it is a `set of`.
+func (w *World) parseConstant(e Entry, sort *logic.Sort) *logic.Expr {
 	if sort.Key == nil {
 		return w.parse(e.Value, sort)
 	}
@@ -112,9 +122,13 @@ func (w *World) parseAll(texts []string, s *logic.Symbol) (values []*logic.Expr)
 }
 
 func (w *World) assignments(entries []Entry, s *logic.Symbol) (found []logic.Assignment) {
+	parse := w.parseEntry
+	if s.Kind == logic.Constant {
+		parse = w.parseConstant
+	}
 	for _, e := range entries {
 		if e.Name == s.Name && len(e.Args) == len(s.Params) {
-			found = append(found, logic.Assignment{Target: logic.Ref(s, w.parseAll(e.Args, s)...), Value: w.parseEntry(e, s.Sort)})
+			found = append(found, logic.Assignment{Target: logic.Ref(s, w.parseAll(e.Args, s)...), Value: parse(e, s.Sort)})
 		}
 	}
 	return found

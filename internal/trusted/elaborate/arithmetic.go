@@ -110,6 +110,7 @@ func (r termReader) extreme(e *syntax.Expr) *logic.Expr {
 			second = r.value(arg, widen(first.Sort()))
 		}
 		wantAlike(arg, first, second)
+		refuseBareDays(e, result, second)
 		operands, result = append(operands, second), withinLimits(e, logic.Extreme(logic.Aggregate(e.Text), result, untyped(second)))
 	}
 	written := writtenSortOf(first)

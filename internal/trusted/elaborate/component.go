@@ -163,10 +163,10 @@ func (r systemReader) promote(part *spec.Machine, d *syntax.Promotion) *spec.Pro
 	client, server := outer, inner
 	if inner.Decl.Keyword == syntax.Provided {
 		outer.Requires = slices.Concat(m.Invariants, outer.Requires)
-	} else if client, server = inner, outer; r.linkFrom(part.Name, inner.Name) != nil || r.promoted[inner] != nil {
+	} else if client, server = inner, outer; r.linkFrom(part.Name, inner.Name) != nil || inner.Server != nil {
 		fail(d.Member.Span, "`%s` is already linked or promoted", inner.Name)
 	}
-	r.promoted[client] = server
+	client.Server = server
 	link := serving(qualify(m, outer.Name), server, client, client.Requires, client.Ensures, m, d.Span)
 	r.system.Links = append(r.system.Links, link)
 	return outer
@@ -206,7 +206,7 @@ func (r systemReader) invocation(label *syntax.Expr) trigger {
 	if label.Op != syntax.Name || service == nil || service.Decl.Keyword != syntax.Provided || slices.ContainsFunc(service.Params, (*spec.Var).Keyed) {
 		fail(label.Span, "a provided service of `%s` must stand here, which takes no array, map or set", r.component.Name)
 	}
-	on := trigger{matches: logic.True, event: eventOf(r.system, service.Name, func() *logic.Symbol {
+	on := trigger{matches: logic.True, accepts: logic.True, event: eventOf(r.system, service.Name, func() *logic.Symbol {
 		action := &logic.Symbol{Name: service.Name, Kind: logic.ActionName, Sort: logic.Action}
 		for _, param := range service.Params {
 			action.Params = append(action.Params, logic.NewParam(param.Name, param.Value.Written()))
@@ -224,7 +224,7 @@ func (r systemReader) invocation(label *syntax.Expr) trigger {
 	for _, c := range service.Requires {
 		for _, part := range logic.Operands(logic.OpAnd, c.Formula) {
 			if part.Mentions(params...) {
-				on.matches = logic.And(on.matches, logic.Put(translated(part), params, logic.Refs(on.event.Args)))
+				on.accepts = logic.And(on.accepts, logic.Put(translated(part), params, logic.Refs(on.event.Args)))
 			}
 		}
 	}
@@ -232,7 +232,7 @@ func (r systemReader) invocation(label *syntax.Expr) trigger {
 		call.Target.Var = r.declareLocal(syntax.Ident{Text: service.Result.Name, Span: label.Span}, newVar(service.Result.Name, spec.Scalar, nil, nil, service.Result.Value.Sort))
 	}
 	// The part's own service does the work, so that no promoted contract is taken on trust.
-	for call.Callee = service; r.promoted[call.Callee] != nil; call.Callee = r.promoted[call.Callee] {
+	for call.Callee = service; call.Callee.Server != nil; call.Callee = call.Callee.Server {
 		for _, c := range call.Callee.Requires {
 			holds := logic.Put(translated(c.Formula), params, logic.Refs(on.event.Args))
 			on.first = append(on.first, &spec.Statement{Kind: spec.Assert, Check: spec.Precondition, Span: label.Span, Value: holds})

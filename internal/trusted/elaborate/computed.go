@@ -74,8 +74,11 @@ func (r *codeReader) reading(at syntax.Span, values ...*logic.Expr) (checks []*s
 	}
 	for _, kind := range []spec.CheckKind{spec.NonNull, spec.InBounds} {
 		for _, value := range values {
-			if condition := symbolic.Reachable(r.procedure.Heap, value, kind); condition != logic.True {
-				checks = append(checks, &spec.Statement{Kind: spec.Assert, Check: kind, Span: at, Value: condition})
+			known := logic.True
+			for _, surely := range []bool{false, true} {
+				if condition := symbolic.Reachable(r.procedure.Heap, value, kind, surely); condition != known {
+					checks, known = append(checks, &spec.Statement{Kind: spec.Assert, Check: kind, Span: at, Value: condition, Lemma: surely}), condition
+				}
 			}
 		}
 	}

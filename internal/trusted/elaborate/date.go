@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -107,6 +108,29 @@ func refuseMiswrittenDate(e *syntax.Expr, besideTime bool) {
 	}
 }
 
+// refuseBareDays refuses a number that meets the time between two dates as if it counted days, as in today - due > 30.
+func refuseBareDays(e *syntax.Expr, a, b *logic.Expr) {
+	for range 2 {
+		if s := b.Symbol(); s != nil && s.Value != nil {
+			b = s.Value
+		}
+		if b.Op() == logic.OpNumber && isBetweenDates(a, 4) && !new(big.Rat).Quo(b.Number(), big.NewRat(60*60, 1)).IsInt() {
+			fail(e.Span, "one date less another is a duration, so %s would count seconds; write %[1]s days", b.Head().Text)
+		}
+		a, b = b, a
+	}
+}
+
+// isBetweenDates reports whether a term is the time between two dates, beneath at most so many bounds and additions.
+func isBetweenDates(e *logic.Expr, depth int) bool {
+	if e.Op() == logic.OpForm && e.Head().Text == "-" {
+		return e.Sort() == logic.Int
+	}
+	keepsUnit := slices.Contains([]logic.Op{logic.OpAdd, logic.OpSub, logic.OpNegate, logic.OpIte}, e.Op()) ||
+		e.Op() == logic.OpForm && slices.Contains([]string{"min", "max", "abs"}, e.Head().Text)
+	return keepsUnit && depth > 0 && slices.ContainsFunc(e.Args(), func(arg *logic.Expr) bool { return isBetweenDates(arg, depth-1) })
+}
+
 func isTemporal(term *logic.Expr) bool { return logic.As(term, nil) != nil }
 
 // comparison compares two terms. Beside a time, a date is its whole day.
@@ -133,6 +157,7 @@ func (r termReader) comparison(e *syntax.Expr, op logic.Op) *logic.Expr {
 		wantSort(e.Args[0], left, logic.Real)
 	}
 	wantAlike(e.Args[1], left, right)
+	refuseBareDays(e, left, right)
 	return r.suspect(e, apply(e, op, left, right))
 }
 
@@ -199,7 +224,9 @@ func (r termReader) sum(e *syntax.Expr, op logic.Op) *logic.Expr {
 	}
 	left := r.value(e.Args[0], expected)
 	if left.Sort() != logic.Date {
-		return apply(e, op, wantSort(e.Args[0], left, logic.Real), r.ofSort(e.Args[1], logic.Real))
+		left, right := wantSort(e.Args[0], left, logic.Real), r.ofSort(e.Args[1], logic.Real)
+		refuseBareDays(e, left, right)
+		return apply(e, op, left, right)
 	}
 	if e.Args[1].Op == syntax.Duration {
 		return r.dateAfter(e, op, left)

@@ -92,6 +92,9 @@ func (r *reader) value(e *syntax.Expr, expected *logic.Sort) *logic.Expr {
 		return termReader{r}.sum(e, op)
 	case syntax.Neg, syntax.Mul, syntax.Quo:
 		refuseMiswrittenDate(e, false)
+		if e.Op == syntax.Quo && e.Args[0].Op == syntax.Number && e.Args[1].Op == syntax.Duration && e.Args[1].Span.Start == e.Args[0].Span.End+1 {
+			fail(e.Span, "this would divide by a duration; write (%s/%s) %s for a fraction of one, or put spaces around the /", e.Args[0], e.Args[1].Args[0], e.Args[1].Text)
+		}
 		return arithmetic(e, op, r.operands(e, logic.Real))
 	case syntax.Div, syntax.Mod:
 		return apply(e, op, r.operands(e, logic.Int)...)

@@ -1,6 +1,7 @@
 package elaborate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func (r systemReader) link(d *syntax.Link) *spec.Procedure {
 	if required.Owner.Within != provided.Owner.Within {
 		fail(d.Server.Span, "`%s` and `%s` are not parts of the same composite; `promote` the service, and link that", d.Client.Text, d.Server.Text)
 	}
-	r.machine = provided.Owner.Within
+	r.machine, required.Server = provided.Owner.Within, provided
 	if signatureOf(required) != signatureOf(provided) {
 		fail(d.Provided.Span, "the signatures do not match: `%s` requires %s%s, and `%s` provides %s%s",
 			d.Client.Text, required.Name, signatureOf(required), d.Server.Text, provided.Name, signatureOf(provided))
@@ -137,20 +138,59 @@ func (r systemReader) checkNeeds(d *syntax.Link) {
 	if first := r.linkFrom(d.Client.Text, d.Required.Text); first != d {
 		fail(d.Required.Span, "`%s` is already linked, at %s", d.Required.Text, first.Span.Location())
 	}
-	provided := r.service(d.Server, d.Provided, syntax.Provided)
-	for r.promoted[provided] != nil {
-		provided = r.promoted[provided]
-	}
+	provided := worker(r.service(d.Server, d.Provided, syntax.Provided))
 	for _, name := range slices.Concat(needs(provided.Body, map[*spec.Procedure]bool{}), provided.Decl.Needs) {
-		need := procedureOf(provided.Owner, name.Text)
-		for r.promoted[need] != nil {
-			need = r.promoted[need]
-		}
-		if r.linkFrom(need.Owner.Name, need.Name) == nil {
+		if need := worker(procedureOf(provided.Owner, name.Text)); need.Decl.Keyword == syntax.Required {
 			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …",
 				provided.Name, need.Name, need.Owner.Name)
 		}
 	}
+}
+
+// worker returns the procedure to which links and promotions lead from another.
+func worker(p *spec.Procedure) *spec.Procedure {
+	for p.Server != nil {
+		p = p.Server
+	}
+	return p
+}
+
+// refuseStale refuses to verify statements that read a variable after a linked service may have changed it, of which
+// the required contract tells nothing. It is given such variables before the statements, and returns those after them.
+func refuseStale(body []*spec.Statement, stale []*spec.Var, seen map[*spec.Procedure]int) []*spec.Var {
+	reads := func(at syntax.Span, terms ...*logic.Expr) {
+		for _, s := range logic.Symbols(terms...) {
+			if slices.Contains(stale, spec.VarOf(s)) {
+				fail(at, "this reads `%s` after a linked service may have changed it; have the service return what is needed", s.Name)
+			}
+		}
+	}
+	for _, s := range body {
+		if s.Kind == spec.While {
+			stale = refuseStale(s.Body, stale, seen)
+		}
+		reads(s.Span, append(slices.Clip(s.Target.Keys), cmp.Or(s.Value, logic.True))...)
+		if p := s.Callee; p != nil {
+			for _, arg := range s.Args {
+				reads(s.Span, cmp.Or(arg.Value, logic.True))
+			}
+			for _, c := range p.Requires {
+				reads(s.Span, c.Formula)
+			}
+			if p.Server != nil {
+				stale = union(slices.Clip(stale), worker(p).Changes())
+			} else if seen[p] < 2 { // a recursion may read in its second round what the first has changed
+				seen[p]++
+				stale = refuseStale(p.Body, stale, seen)
+				seen[p]--
+			}
+			for _, c := range p.Ensures {
+				reads(c.Span, c.Formula)
+			}
+		}
+		stale = union(slices.Clip(refuseStale(s.Body, stale, seen)), refuseStale(s.Else, stale, seen))
+	}
+	return stale
 }
 
 // linkFrom returns the first link from a required service, or nil.
@@ -168,7 +208,7 @@ func needs(body []*spec.Statement, seen map[*spec.Procedure]bool) (names []synta
 	for s := range spec.Statements(body) {
 		if p := s.Callee; p != nil && !seen[p] {
 			seen[p] = true
-			if p.Decl.Keyword == syntax.Required {
+			if p.Decl != nil && p.Decl.Keyword == syntax.Required {
 				names = append(names, p.Decl.Name)
 			}
 			names = append(names, needs(p.Body, seen)...)

@@ -74,6 +74,9 @@ func (r *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 		fail(d.Like.Span, "`%s` is itself `like` this procedure; write out the contract of one", model.Name)
 	}
 	whole, lent := *d, model.Decl
+	if model.Owner == nil {
+		r.ofFile = slices.Concat(r.ofFile, lent.Requires, lent.Ensures)
+	}
 	whole.Params, whole.Result, whole.Framed = lent.Params, lent.Result, d.Framed || lent.Framed
 	whole.Requires, whole.Ensures = slices.Concat(lent.Requires, d.Requires), slices.Concat(lent.Ensures, d.Ensures)
 	whole.Signals = slices.Concat(lent.Signals, d.Signals)
@@ -82,6 +85,15 @@ func (r *codeReader) like(d *syntax.ProcedureDecl) *syntax.ProcedureDecl {
 	}
 	whole.Assignable = slices.Concat(lent.Assignable, d.Assignable)
 	return &whole
+}
+
+// stated reads a condition of a contract. One that is borrowed from outside the system keeps the meaning of its names.
+func (r *codeReader) stated(a syntax.Assertion, mayReadPast bool) spec.Condition {
+	defer func(s *spec.System, m *spec.Machine) { r.system, r.machine = s, m }(r.system, r.machine)
+	if slices.Contains(r.ofFile, a) {
+		r.system, r.machine = nil, nil
+	}
+	return r.condition(a.Body, mayReadPast)
 }
 
 func (r *codeReader) procedureBody(p *spec.Procedure) {
@@ -120,7 +132,7 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 		}
 	}
 	for _, a := range d.Requires {
-		p.Requires = append(p.Requires, r.condition(a.Body, false))
+		p.Requires = append(p.Requires, r.stated(a, false))
 	}
 	p.Frame, p.Decreases = r.frame(d.Assignable, d.Framed), r.measure(d.Decreases)
 	if p.Decreases != nil && slices.ContainsFunc(p.Decreases.Terms, func(term *logic.Expr) bool { return term.Has(logic.ReadsPast) }) {
@@ -137,7 +149,7 @@ func (r *codeReader) procedureBody(p *spec.Procedure) {
 			r.declareLocal(syntax.Ident{Text: p.Result.Name, Span: d.Result.Span}, p.Result)
 		}
 		for _, a := range d.Ensures {
-			p.Ensures = append(p.Ensures, r.condition(a.Body, true))
+			p.Ensures = append(p.Ensures, r.stated(a, true))
 		}
 		for _, a := range d.Invariants {
 			p.Keeping = append(p.Keeping, r.condition(a.Body, true))

@@ -16,6 +16,7 @@ type codeReader struct {
 	begun    map[*spec.Procedure]bool // of the machines
 	counters []*spec.Var              // the variables of `for`
 	ghosts   []*spec.Var              // among the locals
+	ofFile   []syntax.Assertion       // what `like` has borrowed from the procedures of the file
 }
 
 func newCodeReader(r *reader) *codeReader {

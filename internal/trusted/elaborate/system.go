@@ -12,8 +12,7 @@ import (
 // A systemReader elaborates a system: its machines, their transitions, and its links.
 type systemReader struct {
 	*codeReader
-	promoted  map[*spec.Procedure]*spec.Procedure // for a service, the one that a promotion has do its work
-	component *spec.Machine                       // whose protocol this is, or nil
+	component *spec.Machine // whose protocol this is, or nil
 }
 
 // The control states that need no declaration. An instance in one of them does not exist.
@@ -26,7 +25,7 @@ func (u *unit) declareSystem(d *syntax.SystemDecl) {
 		if d.Base.Text != "" {
 			system.Decl = extended(r.namedSystem(d.Base).Decl, d)
 		}
-		systemReader{codeReader: newCodeReader(r), promoted: map[*spec.Procedure]*spec.Procedure{}}.systemBody(system.Decl)
+		systemReader{codeReader: newCodeReader(r)}.systemBody(system.Decl)
 	}}, func(m *spec.Module) { m.Systems = append(m.Systems, system) })
 }
 

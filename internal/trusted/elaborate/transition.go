@@ -13,6 +13,7 @@ type trigger struct {
 	event   *spec.Event
 	names   []int       // where `this` stands among its arguments
 	matches *logic.Expr // what they must be
+	accepts *logic.Expr // in a protocol: what the service requires of them
 	first   []*spec.Statement
 }
 
@@ -38,6 +39,13 @@ func (r systemReader) transition(d *syntax.Transition, on trigger) *spec.Transit
 		if on.first != nil && on.first[0].Target.Var != nil && t.Guard.Mentions(on.first[0].Target.Var.Value) {
 			fail(d.Guard.Span, "a guard is read before the call; keep its result in a variable, as in { granted := result }, and test that")
 		}
+	}
+	if on.accepts != nil { // the client takes arguments that the service accepts, if the transition allows any
+		fails := logic.Never
+		if t.Guard.Mentions(on.event.Args...) || !on.accepts.Rigid() {
+			fails = logic.Not(logic.Exists(on.event.Args, logic.And(t.Guard, on.accepts)))
+		}
+		t.Guard = logic.And(t.Guard, logic.Or(on.accepts, fails))
 	}
 	for _, name := range d.Sends {
 		switch signal := r.signal(name.Text); {

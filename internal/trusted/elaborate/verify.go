@@ -149,6 +149,8 @@ func (r claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
 		return symbolic.Service(claim.System, p)
 	case p.Abstract:
 		fail(e.Span, "`%s` has no body to verify; give it one, or claim that a link to it is correct", p.Name)
+	case p.Decl != nil && needs(p.Body, map[*spec.Procedure]bool{}) != nil:
+		refuseStale([]*spec.Statement{{Callee: p}}, nil, map[*spec.Procedure]int{})
 	}
 	claim.Procedures = []*spec.Procedure{p}
 	return claim

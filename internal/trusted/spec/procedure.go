@@ -95,6 +95,8 @@ type Procedure struct {
 	Granted           bool // the claim is about the contract of an abstract procedure, so something is taken to meet it
 	Inline            bool // it has no contract, so proofs read its body
 
+	Server *Procedure // of a service: the one that a link or a promotion has do its work, or nil
+
 	// A service that transitions carry out runs from one event to another.
 	Entry, Exit *logic.Expr
 	Keeping     []Condition // hints for a proof
@@ -115,7 +117,7 @@ type Statement struct {
 	Decreases  *Measure
 	Frame      // of a loop; it restricts only the heap
 	Check      CheckKind
-	Lemma      bool // an Assume of what another claim proves, which a run need not test
+	Lemma      bool // only for proofs: an Assume of what another claim proves, or an Assert that may ask too much
 	Leaves     *Statement
 	Heap       *Heap
 	Length     *logic.Expr

@@ -86,9 +86,9 @@ func (d definedness) handedOn(cycle []*values.Function) *logic.Expr {
 	return all
 }
 
-// Reachable is [Defined] for the heap: computing e follows no null, or stays within its arrays.
-func Reachable(h *spec.Heap, e *logic.Expr, kind spec.CheckKind) *logic.Expr {
-	return values.WhereReached(e, false, func(e *logic.Expr) *logic.Expr {
+// Reachable is [Defined] for the heap, or else surelyDefined: computing e follows no null, or stays within its arrays.
+func Reachable(h *spec.Heap, e *logic.Expr, kind spec.CheckKind, surely bool) *logic.Expr {
+	return values.WhereReached(e, surely, func(e *logic.Expr) *logic.Expr {
 		switch v, args := spec.VarOf(e.Symbol()), e.Args(); {
 		case e.Symbol() != h.Length && (v == nil || v.Heap == nil || !v.Keyed()):
 		case kind == spec.NonNull:

@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/internal/trusted/conduct"
 	"github.com/clprove/clprove/internal/trusted/network"
 	"github.com/clprove/clprove/internal/trusted/spec"
+	"github.com/clprove/clprove/internal/trusted/symbolic"
 	"github.com/clprove/clprove/logic"
 )
 
@@ -71,7 +72,7 @@ func approximated(claim *spec.Claim, formula *logic.Expr) (even, odd string) {
 		if later := betweenSteps(e); later != nil && logic.ReadsWindow(later) { // it is read too early, which may say more or less
 			even = "a window of history that is read between steps"
 			odd = even
-		} else if form := approximation(e); form != "" && v.even && v.odd {
+		} else if form := approximation(e, claim.System != nil || claim.Model != nil); form != "" && v.even && v.odd {
 			even, odd = form, form
 		} else if form != "" && v.even {
 			even = form
@@ -144,10 +145,16 @@ func mayTakeNoStep(α *logic.Expr) bool {
 	return false
 }
 
-// approximation names the form at the top of e if its translation says less than it does.
-func approximation(e *logic.Expr) string {
+// approximation names the form at the top of e if its translation says less than it does. Where the
+// steps are given, that holds of a duty that time starts too, since none that meets it may be left by then.
+func approximation(e *logic.Expr, stepsGiven bool) string {
 	if later := betweenSteps(e); later != nil && permitsAtOnce(later, true) {
 		return "a permission for one step that time puts in force"
+	}
+	if op := e.Op(); stepsGiven && (op == logic.OpAt || op == logic.OpAfter || op == logic.OpEvery) {
+		if later := core(e.Arg(0)); later == nil || symbolic.Denies(later, logic.OpNext) {
+			return "a duty that time puts in force"
+		}
 	}
 	renewed := false
 	switch e.Op() {
