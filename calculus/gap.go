@@ -59,7 +59,7 @@ type meeting struct {
 }
 
 func (m meeting) print(in notation.Printer) Met {
-	return Met{oneLine(m.line.Span), m.stored.goal().Print(in)}
+	return Met{Step: oneLine(m.line.Span), Goal: m.stored.goal().Print(in)}
 }
 
 // drift compares the goal of the line that broke, or else the first that differs.

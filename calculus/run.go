@@ -8,6 +8,7 @@ import (
 	"github.com/clprove/clprove/internal/engine/decide"
 	"github.com/clprove/clprove/internal/engine/infer"
 	"github.com/clprove/clprove/internal/engine/schema"
+	"github.com/clprove/clprove/internal/format/prooffile"
 	"github.com/clprove/clprove/internal/trusted/notation"
 	"github.com/clprove/clprove/internal/trusted/spec"
 	"github.com/clprove/clprove/logic"
@@ -95,7 +96,7 @@ func (n *Node) justify(b *infer.Builder) infer.Fact {
 }
 
 // Met is the goal that a line of a script met, as it is printed.
-type Met struct{ Step, Goal string }
+type Met = prooffile.Met
 
 // A Result is what became of a claim with a script.
 type Result struct {

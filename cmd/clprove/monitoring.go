@@ -204,18 +204,18 @@ func (c *monitorCmd) Run(ctx context.Context, term *terminal) error {
 	if failed := run.Close(); failed != nil {
 		return failed
 	}
-	return statusOfRun(term, report, err)
+	return statusOfLog(report.Faults(), report.Doubts()).and(term.report(err))
 }
 
-// statusOfRun returns what ends a command that has followed a run, up to where it was stopped if it was.
-func statusOfRun(term *terminal, report *render.LogReport, stopped error) error {
+// statusOfLog is that of a run with so many faults and doubts.
+func statusOfLog(faults, doubts int) exitStatus {
 	switch {
-	case report.Faults() > 0:
-		return exitFalse.and(term.report(stopped))
-	case report.Doubts() != nil:
-		return exitBadInput.and(term.report(stopped))
+	case faults > 0:
+		return exitFalse
+	case doubts > 0:
+		return exitBadInput
 	}
-	return stopped
+	return exitHolds
 }
 
 type dutiesCmd struct {
@@ -249,5 +249,5 @@ func (c *dutiesCmd) Run(ctx context.Context, term *terminal) error {
 	if err := report.Duties(run.Monitor); err != nil {
 		return err
 	}
-	return statusOfRun(term, report, nil)
+	return statusOfLog(report.Faults(), report.Doubts())
 }

@@ -107,15 +107,11 @@ func (c *reportCmd) follow(ctx context.Context, term *terminal, watch clprove.Wa
 	if err != nil {
 		return nil, exitBadInput, err
 	}
-	switch {
-	case log.Violations()+log.Voids > 0:
-		return log, exitFalse, nil
-	case log.Doubts != nil:
-		return log, exitBadInput, nil
-	case log.Stopped != nil:
-		return log, exitUndecided, nil
+	status := statusOfLog(log.Violations()+log.Voids, len(log.Doubts))
+	if log.Stopped != nil {
+		status = status.and(exitUndecided)
 	}
-	return log, exitHolds, nil
+	return log, status, nil
 }
 
 func (c *reportCmd) announce(term *terminal, output string, totals []report.Total) error {

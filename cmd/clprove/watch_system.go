@@ -76,10 +76,5 @@ func (c *monitorCmd) watchSystem(ctx context.Context, term *terminal, module *sp
 	if failed := report.Finish(steps); failed != nil {
 		return failed
 	}
-	if report.Violations > 0 {
-		return exitFalse.and(term.report(err))
-	} else if report.Doubts > 0 {
-		return exitBadInput.and(term.report(err))
-	}
-	return err
+	return statusOfLog(report.Violations, report.Doubts).and(term.report(err))
 }

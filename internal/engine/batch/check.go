@@ -73,6 +73,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	o := t.unknown("")
 	evidence := &prooffile.Evidence{Notes: prooffile.Notes{Question: t.unit.Question}}
 	var found decide.Outcome
+	var run counterrun
 	var instance logic.Substitution
 	decider, lemmas := t.knowingLemmas(ctx, decider)
 	switch goal := o.Goal(); {
@@ -80,10 +81,9 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 		script := t.runScript(ctx, decider, evidence)
 		found, instance, o.Gap, o.Tree = script.Outcome, script.Instance, script.Gap, script.Tree
 		if t.claim.System != nil && found.Theorem == nil {
-			o.acceptRun(ctx, decider, system.Refute(ctx, decider, t.unit.Module, t.claim), evidence)
+			run.ofCode = system.Refute(ctx, decider, t.unit.Module, t.claim)
 		} else if t.claim.Target != nil && found.Theorem == nil {
-			_, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
-			o.acceptBreach(ctx, run, evidence)
+			_, run.ofContracts = analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
 		} else if t.claim.ConflictFree != nil && found.Theorem == nil {
 			found.Countermodel = nil // of the goal, whose conditions are only sufficient
 			o.searchConflicts(ctx, decider.Solver(), true, evidence)
@@ -91,17 +91,11 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	case t.claim.ConflictFree != nil:
 		o.searchConflicts(ctx, decider.Solver(), false, evidence)
 	case t.claim.System != nil && t.claim.System.Property == nil:
-		settled, run := program.Settle(ctx, decider, t.unit.Module, t.claim)
-		found = settled
-		o.acceptRun(ctx, decider, run, evidence)
+		found, run.ofCode = program.Settle(ctx, decider, t.unit.Module, t.claim)
 	case t.claim.System != nil:
-		settled, run, invariants := system.Settle(ctx, decider, t.unit.Module, t.claim)
-		found, o.Invariants = settled, invariants
-		o.acceptRun(ctx, decider, run, evidence)
+		found, run.ofCode, o.Invariants = system.Settle(ctx, decider, t.unit.Module, t.claim)
 	case t.claim.Target != nil:
-		settled, run := analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
-		found = settled
-		o.acceptBreach(ctx, run, evidence)
+		found, run.ofContracts = analysis.Settle(ctx, t.unit.Module, t.claim, decider.Solver())
 	case goal.Has(logic.Schematic):
 		general := schema.Decide(ctx, decider, t.unit.Module, goal)
 		found, instance = general.Outcome, general.Instance
@@ -110,6 +104,7 @@ func (t *task) search(ctx context.Context, decider *decide.Decider, draft *searc
 	default:
 		found = decider.In(draft).Decide(ctx, goal)
 	}
+	o.acceptRun(ctx, decider.Solver(), run, evidence)
 	found = lemmas.cite(ctx, decider, found, evidence)
 	if found.Reason != nil && !o.decided() {
 		o.Reason = found.Reason.Error()

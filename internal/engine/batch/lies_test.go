@@ -93,11 +93,11 @@ func (x trial) answer(asked string, laws []logic.Law, offeredFor string) verdict
 		if found := system.ProveQuickly(ctx, decider, claim); found.Theorem != nil {
 			r.accept(found.Theorem, nil, nil)
 		} else {
-			r.acceptRun(ctx, decider, system.Refute(ctx, decider, module, claim), evidence)
+			r.acceptRun(ctx, x.solver, counterrun{ofCode: system.Refute(ctx, decider, module, claim)}, evidence)
 		}
 	default:
 		found, run := analysis.Settle(ctx, module, claim, x.solver)
-		r.acceptBreach(ctx, run, evidence)
+		r.acceptRun(ctx, x.solver, counterrun{ofContracts: run}, evidence)
 		r.accept(found.Theorem, nil, nil)
 	}
 	return r.Sealed.Verdict()

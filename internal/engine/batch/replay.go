@@ -79,10 +79,10 @@ func (t *task) replayInto(ctx context.Context, w *worker, o *outcome) (err error
 		if err != nil {
 			return fmt.Errorf("%s: %w", o.entry.Place(), err)
 		}
-	} else if o.evidence.Run != "" && t.claim.Target != nil && t.claim.System == nil {
-		err = t.replayBreach(ctx, o)
 	} else if o.evidence.Run != "" {
-		err = t.replayRun(ctx, w, o)
+		if err = o.replayRun(ctx, w.solver, o.evidence.Run); err != nil {
+			return fmt.Errorf("%s: the saved run does not bear out the claim: %w", o.entry.Place(), err)
+		}
 	} else if o.evidence.Model != nil {
 		err = t.replayModel(ctx, w, o)
 	} else {

@@ -37,16 +37,8 @@ func (t *task) runScript(ctx context.Context, decider *decide.Decider, evidence 
 		}
 		return known[claim], err
 	}
-	var saved []calculus.Met
-	for _, met := range t.savedNotes().Trace {
-		saved = append(saved, calculus.Met(met))
-	}
-	result := library.Run(ctx, t.claim, calculus.Setting{Decider: decider, Lemma: lemma}, saved)
-
-	evidence.Script, evidence.Cites = scriptChecksum(t.claim), map[int]*spec.Claim{}
-	for _, met := range result.Trace {
-		evidence.Trace = append(evidence.Trace, prooffile.Met(met))
-	}
+	result := library.Run(ctx, t.claim, calculus.Setting{Decider: decider, Lemma: lemma}, t.savedNotes().Trace)
+	evidence.Script, evidence.Trace, evidence.Cites = scriptChecksum(t.claim), result.Trace, map[int]*spec.Claim{}
 	for position, step := range result.Proof {
 		if step.Lemma != nil {
 			evidence.Cites[position] = cited[step.Lemma]

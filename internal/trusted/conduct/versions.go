@@ -12,8 +12,7 @@ import (
 // Its sides are the clauses that have no like in the other version.
 type Versions struct {
 	*Comparison
-	Bounds   [2]Bounds      // of the old version, and of the new
-	Violated [2]*logic.Expr // the transition into a state violated a changed clause of each
+	Bounds [2]Bounds // of the old version, and of the new
 	// Split says that the changed clauses have several norms, which if paired must each be violated alike.
 	Split bool
 	// Rescheduled are duties whose deadlines have changed. If paired, a run ends where one is missed.
@@ -61,7 +60,7 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 	void := c.void()
 	c.Agreed = logic.And(c.Agreed, logic.Not(void))
 	c.Step = append(c.Step, old(c.Agreed))
-	v := &Versions{Comparison: c, Violated: own, Split: len(groups) > 1, Rescheduled: moved, Compliant: old(logic.Not(logic.Or(both, own[0], own[1])))}
+	v := &Versions{Comparison: c, Split: len(groups) > 1, Rescheduled: moved, Compliant: old(logic.Not(logic.Or(both, own[0], own[1])))}
 	v.Counted = logic.Not(logic.And(c.Agreed, c.define("miscounted'", c.m.miscounted(ours, theirs))))
 	for i, name := range []string{"old", "new"} {
 		nodes, others := changed[i].Nodes(), changed[1-i].Nodes()

@@ -61,8 +61,8 @@ func (r *LogReport) Observe(o *monitor.Observer) {
 // Faults returns how many violations and void acts have been found.
 func (r *LogReport) Faults() int { return r.printed + r.voids + len(r.held) }
 
-// Doubts returns the reasons for which the verdict may be wrong.
-func (r *LogReport) Doubts() []string { return r.doubts }
+// Doubts counts the reasons for which the verdict may be wrong.
+func (r *LogReport) Doubts() int { return len(r.doubts) }
 
 func (r *LogReport) doubt(message string) {
 	if r.doubts = append(r.doubts, message); r.Live && !r.JSON {
