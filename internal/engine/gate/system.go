@@ -42,13 +42,22 @@ func (q *inquiry) aboutSystem() string {
 		return ""
 	}
 	for _, t := range c.System.Triples {
+		if symbolic.Core(symbolic.Triple(t)) != symbolic.Core(c.Property) || isFalse(t.Post) {
+			continue
+		}
 		never := *t
-		if never.Post = logic.False; symbolic.Triple(t) == c.Property && !isFalse(t.Post) && q.holdsOfSystem(symbolic.Triple(&never)) {
+		never.Post = logic.False
+		unmet := logic.Always(logic.Forall(append([]*logic.Symbol{t.Owner.This}, t.Event.Args...), logic.Not(symbolic.Core(t.Pre))))
+		if q.holdsOfSystem(unmet) || q.holdsOfSystem(symbolic.Triple(&never)) {
 			return "the event of `" + t.Name + "` never starts in its states with its precondition true, so everything follows"
 		}
 	}
-	if denial, innermost := withFalse(c.Property); denial != logic.False && !isFalse(innermost) && q.holdsOfSystem(denial) {
-		return q.neverReached(denial, c.Property)
+	whole, innermost := withFalse(c.Property, allPremises)
+	first, _ := withFalse(c.Property, 1) // which says more, but may be inductive where the whole is not
+	for _, denial := range slices.Compact([]*logic.Expr{first, whole}) {
+		if denial != logic.False && !isFalse(innermost) && q.holdsOfSystem(denial) {
+			return q.neverReached(denial, c.Property)
+		}
 	}
 	return ""
 }

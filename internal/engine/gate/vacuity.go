@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -62,7 +63,7 @@ func implication(formula *logic.Expr) (hypothesis, conclusion *logic.Expr) {
 
 func (q *inquiry) aboutFormula() string {
 	given, conclusion := implication(q.claim.Formula)
-	impossible, innermost := withFalse(conclusion)
+	impossible, innermost := withFalse(conclusion, allPremises)
 	if isFalse(innermost) {
 		return ""
 	}
@@ -95,7 +96,7 @@ func jointTests(module *spec.Module) map[*logic.Expr]*jointTest {
 			continue
 		}
 		given, conclusion := implication(claim.Formula)
-		if impossible, innermost := withFalse(conclusion); given != logic.True && !isFalse(innermost) {
+		if impossible, innermost := withFalse(conclusion, allPremises); given != logic.True && !isFalse(innermost) {
 			if tests[given] == nil {
 				tests[given] = &jointTest{}
 			}
@@ -141,13 +142,21 @@ func FalsePremise(ctx context.Context, module *spec.Module, claim *spec.Claim, g
 	return ""
 }
 
-// withFalse puts false for what a formula says after its leading boxes and premises, and returns that too.
-func withFalse(e *logic.Expr) (result, innermost *logic.Expr) {
+const allPremises = math.MaxInt
+
+// withFalse puts false for what a formula says after its leading boxes and so many premises, and returns that too.
+func withFalse(e *logic.Expr, premises int) (result, innermost *logic.Expr) {
+	if premises == 0 {
+		return logic.False, e
+	}
 	switch e.Op() {
-	case logic.OpBox, logic.OpNext, logic.OpAlways, logic.OpForall, logic.OpImplies:
+	case logic.OpImplies:
+		premises--
+		fallthrough
+	case logic.OpBox, logic.OpNext, logic.OpAlways, logic.OpForall:
 		args := e.Args()
 		last := &args[len(args)-1]
-		*last, innermost = withFalse(*last)
+		*last, innermost = withFalse(*last, premises)
 		if *last == logic.False && (e.Op() == logic.OpAlways || e.Op() == logic.OpForall) {
 			return logic.False, innermost
 		}

@@ -47,7 +47,7 @@ func (w *World) populate(h *spec.Heap, objects []Object) (entries []*logic.Expr)
 			if !w.exists(v, keys) {
 				stopf("an array has an element outside its length")
 			}
-			if w.give(v.At(keys...), w.parseEntry(e, v.Value.Sort)); v == class.Elements {
+			if w.give(v.At(keys...), w.parseFor(v.Value, e)); v == class.Elements {
 				entries = append(entries, v.At(keys...))
 			}
 		}

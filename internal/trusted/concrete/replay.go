@@ -77,28 +77,26 @@ func (w *World) parse(text string, sort *logic.Sort) *logic.Expr {
 	return nil
 }
 
-// parseEntry takes no infinite set, since a sort does not say whether it was written `set of`.
-func (w *World) parseEntry(e Entry, sort *logic.Sort) *logic.Expr {
-	value := w.parseConstant(e, sort)
-	if values.IsSet(sort) && w.evalApart(values.Size(value)).Number().Sign() < 0 {
-		stopf("a set in this run is infinite")
-	}
-	return value
+// parseFor reads a value of a symbol. A sort does not say whether it was written `set of`, so no set may be
+// infinite, but for locations and for a const, which has a law if it is a `set of`.
+func (w *World) parseFor(s *logic.Symbol, e Entry) *logic.Expr {
+	v := spec.VarOf(s)
+	locations := v != nil && v.Type != nil && v.Type.Kind == spec.Locations
+	return w.parseEntry(e, s.Sort, locations || s.Kind == logic.Constant && values.IsSet(s.Sort))
 }
 
-// parseConstant is for a const, which has a law if it is a `set of`.
-func (w *World) parseConstant(e Entry, sort *logic.Sort) *logic.Expr {
+func (w *World) parseEntry(e Entry, sort *logic.Sort, mayBeInfinite bool) *logic.Expr {
 	if sort.Key == nil {
 		return w.parse(e.Value, sort)
 	}
 	var parts []*logic.Expr
 	for _, part := range e.Parts {
-		parts = append(parts, w.parseEntry(part, sort.Element))
+		parts = append(parts, w.parseEntry(part, sort.Element, mayBeInfinite))
 	}
 	if sort.Kind == logic.Seqs {
 		return values.Seq(sort.Element, parts...)
 	}
-	return symbolic.Core(values.Lambda(sort, func(key *logic.Expr) *logic.Expr {
+	whole := symbolic.Core(values.Lambda(sort, func(key *logic.Expr) *logic.Expr {
 		value := symbolic.Core(w.plain(sort.Element))
 		for i, part := range e.Parts {
 			here := logic.True
@@ -109,6 +107,10 @@ func (w *World) parseConstant(e Entry, sort *logic.Sort) *logic.Expr {
 		}
 		return value
 	}))
+	if !mayBeInfinite && values.IsSet(sort) && w.evalApart(values.Size(whole)).Number().Sign() < 0 {
+		stopf("a set in this run is infinite")
+	}
+	return whole
 }
 
 func (w *World) parseAll(texts []string, s *logic.Symbol) (values []*logic.Expr) {
@@ -122,13 +124,9 @@ func (w *World) parseAll(texts []string, s *logic.Symbol) (values []*logic.Expr)
 }
 
 func (w *World) assignments(entries []Entry, s *logic.Symbol) (found []logic.Assignment) {
-	parse := w.parseEntry
-	if s.Kind == logic.Constant {
-		parse = w.parseConstant
-	}
 	for _, e := range entries {
 		if e.Name == s.Name && len(e.Args) == len(s.Params) {
-			found = append(found, logic.Assignment{Target: logic.Ref(s, w.parseAll(e.Args, s)...), Value: parse(e, s.Sort)})
+			found = append(found, logic.Assignment{Target: logic.Ref(s, w.parseAll(e.Args, s)...), Value: w.parseFor(s, e)})
 		}
 	}
 	return found
