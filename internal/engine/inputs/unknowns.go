@@ -57,6 +57,17 @@ type world struct {
 	choices []*logic.Expr // of the event of each step
 }
 
+// population returns the values of a sort that a claim writes out, and some more.
+func population(module *spec.Module, claim *spec.Claim, sort *logic.Sort, more int) []*logic.Expr {
+	members := concrete.Quoted(module, claim, sort)
+	for n := range more {
+		if member := logic.Text(sort, strings.ToLower(sort.Name)+strconv.Itoa(n+1)); !slices.Contains(members, member) {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
 func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, p *spec.Procedure, b bound, m mode) *world {
 	w := &world{
 		bound: b, mode: m, ctx: ctx, procedure: p, modular: claim.System.Modular, calendar: module.Calendar, empty: logic.True, instant: logic.True, room: mostTerms,
@@ -68,13 +79,7 @@ func newWorld(ctx context.Context, module *spec.Module, claim *spec.Claim, p *sp
 		w.populate()
 	}
 	for _, sort := range concrete.Sorts(module) {
-		members := concrete.Quoted(module, claim, sort)
-		for n := range b.instances {
-			if member := logic.Text(sort, strings.ToLower(sort.Name)+strconv.Itoa(n+1)); !slices.Contains(members, member) {
-				members = append(members, member)
-			}
-		}
-		w.population[sort] = members
+		w.population[sort] = population(module, claim, sort, b.instances)
 	}
 	for _, law := range module.Laws {
 		if law.Kind == logic.Assumption {

@@ -30,6 +30,7 @@ func (q *inquiry) stages() []*stage {
 	c := q.claim.System
 	usual, live := effortFor(c), concrete.Live(c)
 	walk, runs := &stage{search: q.walk}, &stage{search: q.runs(inputs.Plan{})}
+	short, random := &stage{search: q.runs(inputs.Plan{Short: true})}, &stage{search: q.randomRuns}
 	proof := func(search func(context.Context)) *stage { return &stage{search: search, mends: true, proves: true} }
 	var all []*stage
 	add := func(when bool, stages ...*stage) {
@@ -41,26 +42,28 @@ func (q *inquiry) stages() []*stage {
 	}
 	refutes, wide := q.claim.Kind == spec.Refute, len(c.System.Events) > fewEvents // so that even a short run is dear to look for
 	add(refutes && wide, walk)
-	add(refutes, runs)
+	add(refutes && !wide, short)
+	add(refutes, random, runs)
 	fair := live && len(c.System.Fair) > 0 // a search for a measure then costs more than the guesses
 	add(fair, &stage{search: q.guess})
 	add(!fair, &stage{search: q.usually})
 	add(wide, walk)
-	add(!refutes && !wide, &stage{search: q.runs(inputs.Plan{Short: true})})
+	add(!wide, short)
 	add(true, walk)
 	add(!fair, &stage{search: q.guess, mends: true})
 	add(live, proof(q.again(byData, usual, usual)))
-	add(true, &stage{search: q.explore, mends: true}, runs)
+	add(true, &stage{search: q.explore, mends: true}, random, runs)
 	add(live, proof(q.again(nesting, usual, usual)))
 	add(true, proof(q.again(nesting, usual, unfoldingAlways)))
 	add(live, proof(q.claimAll))
 	return all
 }
 
+const firstWork, growth = 300, 4
+
 // schedule gives the stages turns, with four times the work in each round, so that the load on the machine
 // decides nothing. The time that the user allows says only how many rounds there are, and when all must stop.
 func (q *inquiry) schedule(ctx context.Context, stages []*stage) {
-	const firstWork, growth = 300, 4
 	most := smt.Work(math.MaxInt32 / 2000)
 	if deadline, ok := ctx.Deadline(); ok {
 		allowed := time.Until(deadline)
@@ -109,4 +112,14 @@ func (q *inquiry) runs(plan inputs.Plan) func(context.Context) {
 			q.found = found
 		}
 	}
+}
+
+// randomRuns looks for a run that is too long for the other searches. It stops growing before it would take seconds.
+func (q *inquiry) randomRuns(ctx context.Context) {
+	const attemptsPerWork, mostAttempts = 4, 80_000
+	attempts := attemptsPerWork * int(q.work)
+	if found := inputs.RandomRuns(ctx, q.module, q.claim, q.decider.Solver(), attempts); found.Run != nil {
+		q.found = found
+	}
+	q.cut = attempts*growth <= mostAttempts
 }
