@@ -17,11 +17,13 @@ func (s *search) branch() *state {
 	s.inTurn(st, diamonds)
 	outerLow := s.low
 	s.low = math.MaxInt
+	var largest original
 	for i, d := range diamonds {
 		if s.restarts.sharing {
 			s.siblings = diamonds[i+1:]
 		}
-		next, f := s.successor(s.demandOf(d, boxes, room))
+		demand, before := s.demandOf(d, boxes, room), s.made
+		next, f := s.successorLike(largest, demand)
 		s.siblings = nil
 		if f != nil {
 			s.cache.retract(st)
@@ -33,6 +35,8 @@ func (s *search) branch() *state {
 		}
 		if next.status != final {
 			next.parents = append(next.parents, st)
+		} else if size := s.made - before; size > max(largest.size, largeOriginal) {
+			largest = original{next, slices.Clone(demand), size}
 		}
 	}
 	if st.status == open {
@@ -67,6 +71,7 @@ func (s *search) hold(boxes, diamonds []sat.Lit) (heldBoxes, heldDiamonds, room 
 
 // enter puts the state that the walk describes in the cache, and returns its modalities, which are good until the next.
 func (s *search) enter() (st *state, boxes, diamonds []sat.Lit) {
+	s.countState()
 	st = &state{height: len(s.unsettled)}
 	boxes, diamonds, atoms := s.describe()
 	st.atoms, st.next = slices.Clone(atoms), make([]*state, 0, len(diamonds))

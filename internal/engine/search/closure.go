@@ -69,7 +69,7 @@ type closure struct {
 	nodes         []node // by literal
 	uses          map[*logic.Expr]use
 	origins       map[sat.ID]*origin
-	parts         scc.Finder[sat.Lit]
+	parts, cycles scc.Finder[sat.Lit]
 	fresh         []sat.Lit // defined, but not yet placed in a part or told to the solver
 	clause        []sat.Lit // scratch
 	marked        litSet    // likewise
@@ -89,6 +89,7 @@ type use struct {
 func newClosure() *closure {
 	c := &closure{uses: map[*logic.Expr]use{}, origins: map[sat.ID]*origin{}}
 	c.parts = scc.Finder[sat.Lit]{Successors: c.focusChildren, Found: c.focusPart}
+	c.cycles = scc.Finder[sat.Lit]{Successors: c.childrenInState, Found: c.noteUnguardedCycle}
 	return c
 }
 
@@ -123,10 +124,9 @@ func (c *closure) lit(e *logic.Expr) sat.Lit {
 
 // add returns the literal of a formula, with all the clauses that it needs.
 func (c *closure) add(e *logic.Expr) sat.Lit {
-	known := len(c.uses)
-	c.count(e)
-	c.nodes = slices.Grow(c.nodes, 2*(len(c.uses)-known))
-	c.solver.Grow(len(c.uses) - known)
+	variables := c.count(e)
+	c.nodes = slices.Grow(c.nodes, 2*variables)
+	c.solver.Grow(variables)
 	l := c.lit(e)
 	c.define(l)
 	for _, fresh := range c.fresh {
@@ -139,19 +139,24 @@ func (c *closure) add(e *logic.Expr) sat.Lit {
 	return l
 }
 
-// count notes one more parent of e.
-func (c *closure) count(e *logic.Expr) {
+// count notes one more parent of e, and estimates how many new variables it needs.
+func (c *closure) count(e *logic.Expr) (variables int) {
 	if e.Op() == logic.OpNot {
 		e = e.Arg(0)
 	}
 	u := c.uses[e]
 	u.parents++
 	c.uses[e] = u
-	if u.parents == 1 {
-		for _, part := range parts(e) {
-			c.count(part)
-		}
+	if u.parents > 1 {
+		return 0
 	}
+	for _, part := range parts(e) {
+		variables += c.count(part)
+	}
+	if e.Op() == logic.OpNu {
+		variables++ // for the focus
+	}
+	return variables + 1
 }
 
 // parts returns the formulas that e is taken apart into.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
-	"github.com/clprove/clprove/internal/trusted/scc"
 	"github.com/clprove/clprove/logic"
 	"github.com/clprove/clprove/sequent"
 )
@@ -59,8 +58,9 @@ func (c *closure) focusPart(part []sat.Lit) {
 			c.solver.Add(c.solver.Log.Record([]sat.Lit{c.ending.Not(), counterpart.Not()}))
 		}
 	}
-	if c.findUnguardedCycles(part) {
-		c.findUnguardedCycles(counterparts)
+	for i := range part {
+		c.cycles.Walk(part[i])
+		c.cycles.Walk(counterparts[i])
 	}
 }
 
@@ -68,42 +68,21 @@ func (c *closure) focusPart(part []sat.Lit) {
 // unguarded variable makes. Its formulas must not be true only because of each other.
 type unguardedCycle struct{ members []sat.Lit }
 
-func (c *closure) findUnguardedCycles(part []sat.Lit) (found bool) {
-	position := make(map[sat.Lit]int, len(part))
-	for i, l := range part {
-		position[l] = i
+// childrenInState returns the children of a formula on a cycle of least fixpoints, unless it is a modality.
+func (c *closure) childrenInState(l sat.Lit) []sat.Lit {
+	if n := &c.nodes[l]; n.part != 0 && n.kind != box && n.kind != diamond {
+		return n.children
 	}
-	inState := func(l sat.Lit) []sat.Lit {
-		if kind := c.nodes[l].kind; kind == box || kind == diamond {
-			return nil
+	return nil
+}
+
+func (c *closure) noteUnguardedCycle(component []sat.Lit) {
+	if cyclic(component, c.childrenInState) {
+		k := &unguardedCycle{slices.Clone(component)}
+		for _, l := range component {
+			c.nodes[l].cycle = k
 		}
-		return c.nodes[l].children
 	}
-	finder := scc.Finder[int]{
-		Successors: func(i int) (next []int) {
-			for _, child := range inState(part[i]) {
-				if j, inside := position[child]; inside {
-					next = append(next, j)
-				}
-			}
-			return next
-		},
-		Found: func(component []int) {
-			k := &unguardedCycle{}
-			for _, i := range component {
-				k.members = append(k.members, part[i])
-			}
-			if cyclic(k.members, inState) {
-				for _, l := range k.members {
-					c.nodes[l].cycle, found = k, true
-				}
-			}
-		},
-	}
-	for i := range part {
-		finder.Walk(i)
-	}
-	return found
 }
 
 // undecided returns a child in the cycle that has no value yet, or None. The costly come first.

@@ -91,13 +91,6 @@ func (l *lasso) untilRivals(root sat.Lit) (*state, sequent.Proof) {
 	}
 }
 
-func (l *lasso) cutPath(length int) {
-	for _, st := range slices.Backward(l.unsettled[length:]) {
-		l.cache.retract(st)
-	}
-	l.unsettled = l.unsettled[:length]
-}
-
 // linkWaysOut learns that `next B` implies `next (A until B)`. A lemma about an eventuality
 // then also serves once that is fulfilled, and n of them need no lemma for each subset.
 func (l *lasso) linkWaysOut() {

@@ -41,11 +41,12 @@ func (s *search) recycle() {
 func (c *closure) reset() {
 	c.solver.Reset()
 	c.parts.Reset()
+	c.cycles.Reset()
 	clear(c.nodes)
 	clear(c.uses)
 	clear(c.origins)
 	*c = closure{
-		solver: c.solver, nodes: c.nodes[:0], uses: c.uses, origins: c.origins, parts: c.parts,
+		solver: c.solver, nodes: c.nodes[:0], uses: c.uses, origins: c.origins, parts: c.parts, cycles: c.cycles,
 		fresh: c.fresh[:0], clause: c.clause, marked: litSet{stamps: c.marked.stamps[:0]}, posted: c.posted[:0],
 	}
 }

@@ -28,25 +28,34 @@ func (t task) fromRelevantPremises(ctx context.Context) sequent.Proof {
 		return nil
 	}
 	denied, err := logic.Translate(conclusion)
-	premises := logic.Operands(logic.OpAnd, negation)
-	if err != nil || denied == logic.Never || len(premises) < manyPremises {
+	if err != nil || denied == logic.Never {
 		return nil
 	}
-	chosen, waiting := logic.Operands(logic.OpAnd, logic.Not(denied)), t.byRareSymbol(premises)
-	if slices.ContainsFunc(chosen, func(e *logic.Expr) bool { return !slices.Contains(premises, e) }) {
-		return nil // the translation has not kept the implication
+	hypothesis := logic.True
+	for rest := negation; rest != logic.Not(denied); rest = rest.Arg(1) {
+		if rest.Op() != logic.OpAnd {
+			return nil // the translation has not kept the implication
+		}
+		hypothesis = logic.And(hypothesis, rest.Arg(0))
 	}
-	taken := map[*logic.Expr]bool{}
+	premises := t.premisesOf(hypothesis)
+	if premises.count < manyPremises {
+		return nil
+	}
+	chosen, taken, named := logic.Operands(logic.OpAnd, logic.Not(denied)), map[*logic.Expr]bool{}, map[*logic.Symbol]bool{}
 	for _, e := range chosen {
 		taken[e] = true
 	}
 	take := func(s *logic.Symbol) {
-		for _, e := range waiting[s] {
+		if named[s] {
+			return
+		}
+		named[s] = true
+		for _, e := range premises.byRareSymbol[s] {
 			if !taken[e] {
 				chosen, taken[e] = append(chosen, e), true
 			}
 		}
-		delete(waiting, s)
 	}
 	take(nil)
 	for followed, tried := 0, 0; followed < len(chosen); {
@@ -55,7 +64,7 @@ func (t task) fromRelevantPremises(ctx context.Context) sequent.Proof {
 				take(s)
 			}
 		}
-		if relevantShare*len(chosen) > len(premises) {
+		if relevantShare*len(chosen) > premises.count {
 			break
 		}
 		if len(chosen) < 2*tried && (followed < len(chosen) || len(chosen) == tried) {
@@ -71,6 +80,27 @@ func (t task) fromRelevantPremises(ctx context.Context) sequent.Proof {
 		}
 	}
 	return nil
+}
+
+// A premiseIndex is the conjuncts of a hypothesis.
+type premiseIndex struct {
+	hypothesis   *logic.Expr
+	count        int
+	byRareSymbol map[*logic.Symbol][]*logic.Expr
+}
+
+// premisesOf keeps its last answer, since theorems about one contract come together.
+func (p *Prover) premisesOf(hypothesis *logic.Expr) *premiseIndex {
+	if last := p.premises.Load(); last != nil && last.hypothesis == hypothesis {
+		return last
+	}
+	premises := logic.Operands(logic.OpAnd, hypothesis)
+	index := &premiseIndex{hypothesis: hypothesis, count: len(premises)}
+	if index.count >= manyPremises {
+		index.byRareSymbol = p.byRareSymbol(premises)
+		p.premises.Store(index)
+	}
+	return index
 }
 
 // byRareSymbol lists each premise under the symbols that are rare in it, or under nil if it has no symbol.

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -29,6 +30,8 @@ type restarts struct {
 	shuffle   *rand.Rand
 }
 
+var noRestarts restarts
+
 func (r *restarts) allowed() bool { return r.maxFinals != 0 }
 
 // A restart unwinds the search.
@@ -45,7 +48,7 @@ const (
 func (s *search) start(root sat.Lit, small *sideSearch) (*state, sequent.Proof) {
 	s.cache.reset()
 	s.restarts = restarts{maxFinals: firstFinals, maxSprawl: firstFanout}
-	defer func() { s.restarts = restarts{} }()
+	defer func() { s.restarts = noRestarts }()
 	for r := &s.restarts; ; {
 		st, f, why := s.untilRestart(root)
 		switch {
@@ -64,11 +67,17 @@ func (s *search) start(root sat.Lit, small *sideSearch) (*state, sequent.Proof) 
 		if r.shuffle == nil {
 			r.shuffle = rand.New(rand.NewPCG(0, 0))
 		}
-		for _, st := range s.unsettled {
-			s.cache.retract(st)
-		}
-		s.unsettled, s.siblings, s.depth, s.segment = nil, nil, 0, segment{}
+		s.cutPath(0)
+		s.siblings, s.depth, s.segment = nil, 0, segment{}
 	}
+}
+
+// cutPath gives up the states that are not final, from a height on.
+func (s *search) cutPath(height int) {
+	for _, st := range slices.Backward(s.unsettled[height:]) {
+		s.cache.retract(st)
+	}
+	s.unsettled = s.unsettled[:height]
 }
 
 func (s *search) untilRestart(root sat.Lit) (st *state, f *failure, why restart) {

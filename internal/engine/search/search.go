@@ -13,6 +13,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clprove/clprove/internal/base/sat"
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -44,6 +45,7 @@ type Prover struct {
 	lawIndex *lawIndex
 	z3       *smt.Session
 	symbols  sync.Map // of each premise that a goal with many has had
+	premises atomic.Pointer[premiseIndex]
 }
 
 // New returns a prover. With a nil session, a goal that needs Z3 is not decided.

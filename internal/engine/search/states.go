@@ -35,6 +35,7 @@ type search struct {
 	timer     timer // for speculation, or for a budget
 	turn      timer // for the other search on the same goal
 	incidental
+	copying
 
 	held     [][]sat.Lit // by depth: the modalities of the state on the path, and then the demand on its successor
 	siblings []sat.Lit   // diamonds whose bodies the next new state makes true too, if it can

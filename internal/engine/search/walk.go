@@ -95,12 +95,18 @@ func (w *walk) Next(level int) sat.Lit {
 
 // start needs the roots. Those with focus have the first choice, always in one
 // order, so that a way out that is open to each is not tried in every subset.
+// The other eventualities are next, or an idle choice might shut their way out.
 func (w *walk) start() {
 	if w.hasLeast {
 		w.owed = slices.DeleteFunc(append(w.owed[:0], w.roots[0]...), func(l sat.Lit) bool { return !w.isFocused(l) })
 		slices.Sort(w.owed)
 		for _, l := range w.owed {
 			w.need(l)
+		}
+		for _, l := range w.roots[0] {
+			if w.nodes[l].part != 0 && !w.patient {
+				w.need(l)
+			}
 		}
 	}
 	for _, l := range w.preferred {

@@ -95,7 +95,7 @@ func (v *evaluation) solveAll(root *Node) {
 		}
 		if b.outer == nil {
 			v.applyEverywhere(b.nodes[0])
-		} else {
+		} else if !v.trueEverywhere(b) {
 			v.solveEverywhere(b)
 		}
 		for _, n := range b.nodes {
@@ -142,6 +142,18 @@ func (v *evaluation) applyEverywhere(n *Node) {
 			n.truth[i] = first[i] & last[i]
 		}
 	}
+}
+
+// trueEverywhere makes a cyclic block true everywhere, and reports whether that is plainly its value, as
+// for an invariant that no state breaks: it has no least fixpoint and no Diamond, and reads nothing false.
+func (v *evaluation) trueEverywhere(b *block) bool {
+	for _, n := range b.nodes {
+		n.truth.complement() // it was empty
+	}
+	return !slices.ContainsFunc(b.nodes, func(n *Node) bool {
+		return n.kind == Least || n.kind == Diamond ||
+			slices.ContainsFunc(n.operands, func(operand *Node) bool { return !operand.truth.hasAll(len(v.transitions)) })
+	})
 }
 
 // solveEverywhere evaluates a cyclic block. One that alternates takes several

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math/bits"
 	"strconv"
 
 	"github.com/clprove/clprove/logic"
@@ -88,6 +89,16 @@ func (b bitset) has(i int32) bool { return b[i>>6]>>(i&63)&1 != 0 }
 
 func (b bitset) put(i int32, member bool) {
 	b[i>>6] = b[i>>6]&^(1<<(i&63)) | bit(member)<<(i&63)
+}
+
+// hasAll reports whether b has every number below size.
+func (b bitset) hasAll(size int) bool {
+	for i, word := range b {
+		if word != ^uint64(0) {
+			return 64*i+bits.TrailingZeros64(^word) >= size
+		}
+	}
+	return true
 }
 
 func (b bitset) complement() {
