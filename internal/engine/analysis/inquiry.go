@@ -70,12 +70,18 @@ func (q *inquiry) share(part float64) (*inquiry, context.CancelFunc) {
 	return &own, cancel
 }
 
-// searchPart is [inquiry.search] for a problem about a few clauses. No step needs an action that it does not name, so it leaves out their conflicts.
+// searchPart is [inquiry.search] for a problem about a few clauses.
 func (q *inquiry) searchPart(p *safety.Problem, candidates []*logic.Expr) search {
-	formulas, laws := slices.Concat(p.Step, p.Safe), slices.Clone(q.laws)
+	formulas := slices.Concat(p.Step, p.Safe)
 	for _, d := range p.Definitions {
 		formulas = append(formulas, d.Then)
 	}
+	return newSearch(p, q.lawsFor(formulas), q.solver, candidates)
+}
+
+// lawsFor leaves out the conflicts of each action that some formulas do not name, since no step then needs it.
+func (q *inquiry) lawsFor(formulas []*logic.Expr) []logic.Law {
+	laws := slices.Clone(q.laws)
 	for _, law := range laws {
 		formulas = append(formulas, law.Formula)
 	}
@@ -87,7 +93,7 @@ func (q *inquiry) searchPart(p *safety.Problem, candidates []*logic.Expr) search
 			}
 		}
 	}
-	return newSearch(p, laws, q.solver, candidates)
+	return laws
 }
 
 func (q *inquiry) search(p *safety.Problem, candidates []*logic.Expr) search {

@@ -150,7 +150,7 @@ func (l *linter) implied(clause *network.Clause) {
 			if len(stirred.Clauses) == 0 {
 				return
 			}
-			replayed, err := trace.Replay(l.narrowed(stirred.Part()), run)
+			replayed, err := trace.Replay(l.narrowed(stirred.Part())[0], run)
 			if l.note(clause, err); err != nil {
 				return
 			}
@@ -200,7 +200,7 @@ func (l *linter) implies(others []*network.Clause, clause *network.Clause) (*seq
 func (l *linter) check(s search, c *conduct.Comparison, conditions []*logic.Expr, goal simulate.Goal, sides ...conduct.Side) (a answer) {
 	simulated := func(brief bool) *trace.Run {
 		q := seeking(goal, c.Theirs, sides...)
-		q.Brief = brief
+		q.Brief, q.Networks = brief, l.narrowed(q.Networks...)
 		return simulate.Search(l.ctx, q)
 	}
 	if c.Ticks() != logic.Never {
@@ -235,11 +235,18 @@ func (l *linter) exceeds(clause, others conduct.Side) simulate.Goal {
 	}
 }
 
-// narrowed returns a network without the conflicts of its module. The runs of lint obey them already, and a monitor takes long to set each up.
-func (l *linter) narrowed(n *network.Network) *network.Network {
-	module := *n.Module
-	module.Laws, n.Module = l.laws, &module
-	return n
+// narrowed gives some networks a module with only the laws that bear on them, since a monitor takes long to set each up.
+func (l *linter) narrowed(networks ...*network.Network) []*network.Network {
+	var formulas []*logic.Expr
+	module := *l.module
+	for _, n := range networks {
+		for _, c := range n.Clauses {
+			formulas = append(formulas, c.Formulas()...)
+		}
+		n.Module = &module
+	}
+	module.Laws = l.lawsFor(formulas)
+	return networks
 }
 
 // stirs reports whether a run may lead along some edges to a norm. It cannot take one that needs an action which it lacks.

@@ -70,7 +70,9 @@ func New(module *spec.Module, networks ...*network.Network) *Machine {
 	for _, net := range networks {
 		m.follow(net, outcomes)
 	}
-	m.countOutcomes(outcomes)
+	if len(outcomes) > 0 {
+		m.countOutcomes(outcomes)
+	}
 	return m
 }
 
