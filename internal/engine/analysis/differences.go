@@ -144,6 +144,7 @@ func (c *comparer) round() (result Comparison, again bool) {
 	case !s.Check(c.ctx, v.Counted).Holds:
 		result.Undecided = errMiscounted
 	case c.found == [2]*Difference{}:
+		s.Check(c.ctx, v.Agreed) // no question above was about void acts
 		result.Theorem, _, result.Undecided = c.prove(s, v.Comparison, v.Same())
 	default:
 		result.Theorem, _, result.Undecided = c.prove(s, v.Comparison, v.NoStricter(slices.Index(c.found[:], nil)))
