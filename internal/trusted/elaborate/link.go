@@ -139,8 +139,8 @@ func (r systemReader) checkNeeds(d *syntax.Link) {
 		fail(d.Required.Span, "`%s` is already linked, at %s", d.Required.Text, first.Span.Location())
 	}
 	provided := worker(r.service(d.Server, d.Provided, syntax.Provided))
-	for _, name := range slices.Concat(needs(provided.Body, map[*spec.Procedure]bool{}), provided.Decl.Needs) {
-		if need := worker(procedureOf(provided.Owner, name.Text)); need.Decl.Keyword == syntax.Required {
+	for _, need := range workersFor(provided) {
+		if need.Decl.Keyword == syntax.Required {
 			fail(d.Provided.Span, "`%s` needs the service `%s`, and no link provides it; add link name: %s.%[2]s -> …",
 				provided.Name, need.Name, need.Owner.Name)
 		}
@@ -155,13 +155,30 @@ func worker(p *spec.Procedure) *spec.Procedure {
 	return p
 }
 
+// workersFor returns the workers of the services that a provided one needs.
+func workersFor(provided *spec.Procedure) (workers []*spec.Procedure) {
+	for _, name := range slices.Concat(needs(provided.Body, map[*spec.Procedure]bool{}), provided.Decl.Needs) {
+		workers = append(workers, worker(procedureOf(provided.Owner, name.Text)))
+	}
+	return workers
+}
+
+// changedThrough returns the variables that a linked service may change, itself or by the services that it needs.
+func changedThrough(required *spec.Procedure) (changed []*spec.Var) {
+	for all, i := []*spec.Procedure{worker(required)}, 0; i < len(all); i++ {
+		all, changed = union(all, workersFor(all[i])), union(changed, all[i].Changes())
+	}
+	return changed
+}
+
 // refuseStale refuses to verify statements that read a variable after a linked service may have changed it, of which
 // the required contract tells nothing. It is given such variables before the statements, and returns those after them.
 func refuseStale(body []*spec.Statement, stale []*spec.Var, seen map[*spec.Procedure]int) []*spec.Var {
+	var before []*spec.Var // where the last call began, which is what `old` reads in its contract
 	reads := func(at syntax.Span, terms ...*logic.Expr) {
-		for _, s := range logic.Symbols(terms...) {
-			if slices.Contains(stale, spec.VarOf(s)) {
-				fail(at, "this reads `%s` after a linked service may have changed it; have the service return what is needed", s.Name)
+		for e := range logic.Subexprs(terms...) {
+			if v := spec.VarOf(e.Symbol()); slices.Contains(stale, v) && (e.Op() != logic.OpOld || slices.Contains(before, v)) {
+				fail(at, "this reads `%s` after a linked service may have changed it; have the service return what is needed", e.Symbol().Name)
 			}
 		}
 	}
@@ -169,16 +186,20 @@ func refuseStale(body []*spec.Statement, stale []*spec.Var, seen map[*spec.Proce
 		if s.Kind == spec.While {
 			stale = refuseStale(s.Body, stale, seen)
 		}
+		before = stale
 		reads(s.Span, append(slices.Clip(s.Target.Keys), cmp.Or(s.Value, logic.True))...)
 		if p := s.Callee; p != nil {
 			for _, arg := range s.Args {
-				reads(s.Span, cmp.Or(arg.Value, logic.True))
+				if arg.Var != nil {
+					arg.Value = whole(arg.Var, arg.Var.Own())
+				}
+				reads(s.Span, arg.Value)
 			}
 			for _, c := range p.Requires {
 				reads(s.Span, c.Formula)
 			}
 			if p.Server != nil {
-				stale = union(slices.Clip(stale), worker(p).Changes())
+				stale = union(slices.Clip(stale), changedThrough(p))
 			} else if seen[p] < 2 { // a recursion may read in its second round what the first has changed
 				seen[p]++
 				stale = refuseStale(p.Body, stale, seen)
@@ -191,6 +212,15 @@ func refuseStale(body []*spec.Statement, stale []*spec.Var, seen map[*spec.Proce
 		stale = union(slices.Clip(refuseStale(s.Body, stale, seen)), refuseStale(s.Else, stale, seen))
 	}
 	return stale
+}
+
+// rounds returns a loop that does all that the client of a protocol may do.
+func rounds(protocol *spec.System) []*spec.Statement {
+	loop := &spec.Statement{Kind: spec.While}
+	for _, t := range protocol.Machines[len(protocol.Machines)-1].Transitions {
+		loop.Body = append(loop.Body, &spec.Statement{Kind: spec.If, Span: t.Span, Value: t.Guard, Body: t.Body})
+	}
+	return []*spec.Statement{loop}
 }
 
 // linkFrom returns the first link from a required service, or nil.

@@ -134,6 +134,7 @@ func (r claimReader) correct(e *syntax.Expr) *spec.SystemClaim {
 		r.machine = machineNamed(claim.System, names[1])
 		name := qualify(r.machine, last.Text)
 		if i := slices.IndexFunc(claim.System.Protocols, func(s *spec.System) bool { return s.Name == names[0].Text+"."+name }); i >= 0 {
+			refuseStale(rounds(claim.System.Protocols[i]), nil, map[*spec.Procedure]int{})
 			return &spec.SystemClaim{System: claim.System.Protocols[i], Property: logic.New(logic.OpAlways, logic.True)}
 		}
 		if p = procedureOf(r.machine, last.Text); linkNamed(claim.System, name) != nil {
