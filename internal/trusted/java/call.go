@@ -216,8 +216,12 @@ func (t *translator) callee(m *method, bySuper bool) *procedure {
 			caller.recursive = true
 		}
 	}
-	if m.Body != nil && (bySuper || !m.specified() || m.class.file == t.library && m.Modifiers.Has(parse.Helper)) && !m.recursive {
-		inline := t.procedure(m, variant{inline: true, expected: t.expected})
+	inPlace := t.into.early
+	if m.class.file == t.library {
+		inPlace = m.Modifiers.Has(parse.Helper)
+	}
+	if m.Body != nil && (bySuper || !m.specified() || inPlace) && !m.recursive {
+		inline := t.procedure(m, variant{inline: true, early: t.into.early, expected: t.expected})
 		if !m.recursive {
 			return bailout.Must(inline, inline.refusal)
 		}

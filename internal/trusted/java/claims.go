@@ -50,6 +50,11 @@ func (p *program) lowerSubjects() {
 		if spec.Link(made.Procedure); !made.throws && !made.Inline && slices.Contains(made.Changes(), p.heap.Thrown) {
 			made.ensure(logic.True, spec.Condition{Formula: isNull(p.heap.Thrown.At()), Span: made.Span})
 		}
+		for _, c := range made.chains {
+			if made.throws && !made.abandons(c) {
+				made.ensure(notNull(p.heap.Thrown.At()), c.whole...)
+			}
+		}
 	}
 	p.work = 0
 	p.inferFrames()
@@ -108,11 +113,14 @@ func (p *procedure) reached(throughContracts bool) []*procedure {
 
 // obstacle returns what keeps a procedure from being checked, and shows only once the whole program is lowered.
 func (p *program) obstacle(made *procedure) error {
+	abandoned := slices.IndexFunc(made.chains, made.abandons)
 	for _, other := range made.reached(true) {
 		if other.joins.Source != nil && p.readsText {
 			return unsupported(other.joins, "joining strings in a program that also looks into strings")
 		} else if len(other.asserts) > 0 && (other == made || other.inline) {
 			return unsupported(other.asserts[0].Span, "an `assert` that changes a variable")
+		} else if other.catches.Source != nil && (other == made || other.inline) && abandoned >= 0 {
+			return unsupported(other.catches, "a `catch` in a method in which a constructor of `"+made.chains[abandoned].class.Name+"` may throw, since its objects form chains and have invariants")
 		} else if other.inline && !other.Inline {
 			return syntax.Errorf(other.Span, "`%s` is part of a recursion, so it needs a contract", other.Name)
 		}

@@ -229,7 +229,7 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 		return
 	}
 	around := t.surroundings()
-	held := around.statics()
+	held := around.statics(around.classes...)
 	for _, param := range params {
 		held = append(held, around.of(param)...)
 	}
@@ -244,17 +244,19 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 			}
 		}
 	}
-	assumed, kept := around.everywhere(m, ends)
-	p.require(append(held, assumed...)...)
+	p.require(held...)
 	p.ensure(logic.True, held...)
 	if made != nil && m.class.abstract() {
+		ensures := p.Ensures
+		around.everywhere(p, ends)
+		p.Ensures, p.chains = ensures, nil // the constructor of a subclass has yet to finish the object
 		return
 	} else if made != nil {
 		p.ensure(ends, slices.Concat(t.clausesFor(*made, classes, parse.Invariant), t.clausesFor(*made, classes, parse.Initially), around.beneath(*made))...)
 	} else if p.returns != voidType {
 		p.ensure(ends, around.of(valueOf(p.Result.At(), p.returns))...)
 	}
-	p.ensure(logic.True, kept...)
+	around.everywhere(p, ends)
 }
 
 // frameFor allows what each case that applies allows.

@@ -229,6 +229,8 @@ func (t *translator) binary(e *parse.Expr) value {
 		return truth(logic.Or(t.formula(left), logic.Not(t.formula(right))))
 	}
 	both := t.operands(left, right)
+	refuseIf(both[0].typ == locsetType && slices.ContainsFunc(e.Args, isOldSlice), e.Span,
+		"this is about locations, and not about the values in them; write `\\not_modified(…)` or a `\\forall`")
 	return t.operator(e.Text, both[0], both[1], e.Span)
 }
 

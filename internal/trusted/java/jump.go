@@ -222,6 +222,7 @@ func (t *translator) catch(s *parse.Statement) {
 		t.emit(body...)
 		return
 	}
+	t.into.catches = s.Parts[0].Span
 	t.enclose(done, t.collect(func() {
 		t.enclose(handler, append(body, t.collect(func() { t.leave(done, s.Span) })...))
 		exception := value{term: handler.caught.At(), typ: t.libraryClass("Throwable")}

@@ -209,6 +209,16 @@ func withoutSlice(e *parse.Expr) (slice, rest *parse.Expr) {
 	return slice, &parse.Expr{Kind: e.Kind, Span: e.Span, Text: e.Text, Args: append([]*parse.Expr{rest}, e.Args[1:]...)}
 }
 
+// isOldSlice reports whether e is \old(a[*]) or its like, which is easily taken for the earlier values.
+func isOldSlice(e *parse.Expr) bool {
+	name, args := e.Callee()
+	if name != `\old` || len(args) != 1 {
+		return false
+	}
+	slice, _ := withoutSlice(args[0])
+	return slice != nil || args[0].Kind == parse.Slice || args[0].Kind == parse.Select && args[0].Text == "*"
+}
+
 // spread returns the locations that e selects from each element in a part of an array, as a[*].f and a[*][*] do, or else nil.
 func (t *translator) spread(e *parse.Expr) *value {
 	slice, rest := withoutSlice(e)

@@ -13,6 +13,7 @@ import (
 // A variant is one way to lower a method: under its contract, or to be read in place by a caller that expects some exceptions.
 type variant struct {
 	inline   bool
+	early    bool // in a static initialiser, where the static invariants that a contract needs may not hold yet
 	expected exceptions
 }
 
@@ -29,7 +30,9 @@ type procedure struct {
 	throws          bool
 	callees         []*procedure
 	trusts          []string
-	joins           syntax.Span       // where it joins strings
+	joins           syntax.Span // where it joins strings
+	catches         syntax.Span // where it catches an exception
+	chains          []chain
 	asserts         []*spec.Statement // each `assert` of Java; in the end only those that change the heap, which the JVM may or may not run
 }
 
@@ -210,7 +213,7 @@ func (t *translator) grant(p *procedure, m *method) {
 // They may run in the middle of any method, so they may write only the class's own fields, and new objects.
 func (p *program) initialiser(class *typ) *procedure {
 	made := p.newProcedure(class.Name+".static", class.decl.Name.Span, class)
-	made.normal, made.refusal = true, class.refusal
+	made.normal, made.early, made.refusal = true, true, class.refusal
 	made.Frame = p.frame(func(v *spec.Var) *logic.Expr { return logic.Truth(!v.Keyed() && v.Field.Class == &class.Type) })
 	t := (&translator{program: p}).in(class, nil)
 	statements := slices.DeleteFunc(slices.Clone(class.decl.Statics), func(s *parse.Statement) bool {
@@ -218,11 +221,15 @@ func (p *program) initialiser(class *typ) *procedure {
 	})
 	if made.refusal == nil {
 		made.refusal = attempt(func() {
-			made.ensure(logic.True, t.invariants()...)
+			around := t.surroundings()
+			made.ensure(logic.True, around.statics(class)...)
 			for _, other := range p.classes {
 				if other != class && (len(other.decl.Statics) > 0 || len(other.fields) > 0) && !p.namedFrom(other.file)[class.file] {
-					made.require(t.in(other, nil).invariants()...)
+					made.require(around.statics(other)...)
 				}
+			}
+			if computes(statements) {
+				around.everywhere(made, logic.True)
 			}
 			t = t.begin(made)
 			for _, f := range class.fields {

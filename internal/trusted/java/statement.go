@@ -41,6 +41,12 @@ func (t *translator) statement(s *parse.Statement, labels ...string) {
 		t.branch(t.formula(s.Expr), s.Span, t.collect(func() { t.block(s.Body) }), t.collect(func() { t.block(s.Else) }))
 	case parse.For, parse.Do, parse.ForEach:
 		t.nested().loop(s, labels)
+		s.Expr.Any(func(e *parse.Expr) bool { // after the loop, the variable of its pattern must not mean that of an earlier one
+			for _, v := range e.Vars {
+				delete(t.names, v.Name.Text)
+			}
+			return false
+		})
 	case parse.Switch:
 		t.nested().choice(s)
 	case parse.Labelled:

@@ -27,11 +27,22 @@ func (t *translator) surroundings() surroundings {
 	return s
 }
 
-func (s surroundings) statics() (all []spec.Condition) {
-	for _, class := range s.classes {
+// statics returns the static invariants of some classes, and those of the objects in their static fields.
+func (s surroundings) statics(classes ...*typ) (all []spec.Condition) {
+	for _, class := range classes {
 		all = append(all, s.in(class, nil).invariants()...)
+		for _, f := range class.fields {
+			if f.links() && f.Modifiers.Has(parse.Static) {
+				all = append(all, s.of(valueOf(s.read(f.variable), f.typ))...)
+			}
+		}
 	}
 	return all
+}
+
+// links reports whether a field is Java's, and holds a reference.
+func (f *field) links() bool {
+	return f.variable != nil && f.typ.reference() && !f.Modifiers.Has(parse.Model|parse.Ghost)
 }
 
 // links returns the fields by which an object of a type, or of a subclass, may refer to others.
@@ -39,7 +50,7 @@ func (s surroundings) links(of *typ) (fields []*field) {
 	for _, class := range s.classes {
 		if slices.ContainsFunc(of.objects, func(c *typ) bool { return c.within(class) }) && of != s.object {
 			fields = append(fields, slices.DeleteFunc(slices.Clone(class.fields), func(f *field) bool {
-				return f.variable == nil || !f.typ.reference() || f.Modifiers.Has(parse.Static|parse.Model|parse.Ghost)
+				return !f.links() || f.Modifiers.Has(parse.Static)
 			})...)
 		}
 	}
@@ -103,15 +114,21 @@ func (s surroundings) finds(m *method, class *typ) bool {
 	return false
 }
 
-// everywhere says that all objects of the linked classes meet their invariants, where a method begins and where it ends.
+// A chain is a linked class, with the conditions that all its objects meet their invariants.
+type chain struct {
+	class *typ
+	whole []spec.Condition
+}
+
+// everywhere has all objects of the linked classes meet their invariants, where a procedure begins and where it ends.
 // One that cannot come to the objects of a class may be called while some are half made, and need not mend those.
-// Nor need an exception, which it throws unless it ends, mend the objects that the method has made.
-func (s surroundings) everywhere(m *method, ends *logic.Expr) (assumed, kept []spec.Condition) {
+// For the objects that it makes before an exception, see [procedure.abandons].
+func (s surroundings) everywhere(p *procedure, ends *logic.Expr) {
 	for _, class := range s.classes {
 		if !s.implicit || class.refusal != nil || !s.linked(class) {
 			continue
 		}
-		finds, before := s.finds(m, class), s.before()
+		finds, before := p.source != nil && s.finds(p.source, class), s.before()
 		among := func(allocated *logic.Expr) []spec.Condition {
 			return s.forEach(func(o *logic.Expr) []spec.Condition {
 				meant := logic.And(notNull(o), s.typed(o, class, allocated))
@@ -122,11 +139,20 @@ func (s surroundings) everywhere(m *method, ends *logic.Expr) (assumed, kept []s
 			})
 		}
 		all := among(s.read(s.heap.Allocated))
-		if kept = slices.Concat(kept, provided(ends, all...), provided(logic.Not(ends), among(before.read(s.heap.Allocated))...)); finds {
-			assumed = append(assumed, all...)
+		if finds {
+			p.require(all...)
 		}
+		p.ensure(ends, all...)
+		p.ensure(logic.Not(ends), among(before.read(s.heap.Allocated))...)
+		p.chains = append(p.chains, chain{class, all})
 	}
-	return assumed, kept
+}
+
+// abandons reports whether an exception from a constructor may leave an object of a chain half made, where nothing can mend it.
+func (p *procedure) abandons(c chain) bool {
+	return c.whole != nil && slices.ContainsFunc(p.reached(true), func(other *procedure) bool {
+		return other.throws && other.source != nil && other.source.constructor() && other.source.class.within(c.class)
+	})
 }
 
 func (surroundings) forEach(conditions func(x *logic.Expr) []spec.Condition) []spec.Condition {
