@@ -50,12 +50,17 @@ func (q *inquiry) unmatched(aspect Aspect, holder int, has, lacking conduct.Side
 
 // lacksOffer reports whether an instance surely offers something that the others do not.
 func (q *inquiry) lacksOffer(ends [2]*trace.Replayed, instance trace.Instance, others []trace.Instance) bool {
+	permits := instance.Node.Kind == network.Permission
 	offering := conduct.Offering{
 		Some:  func(_ *network.Node, condition *logic.Expr) *logic.Expr { return condition },
 		Holds: func(condition *logic.Expr) *logic.Expr { return q.settled(condition, ends) },
-		Same: func(a, b *logic.Expr) *logic.Expr {
-			return logic.Truth(a == b || q.mayFollow(a, b) && q.mayFollow(b, a))
+		Serves: func(given, wanted *logic.Expr) *logic.Expr {
+			if permits {
+				return logic.Or(logic.Truth(q.mayFollow(wanted, given)), q.settled(conduct.Includes(given, wanted), ends))
+			}
+			return logic.Truth(given == wanted || q.mayFollow(given, wanted) && q.mayFollow(wanted, given))
 		},
+		Piecemeal: permits,
 	}
 	for _, other := range others {
 		offering.Nodes = append(offering.Nodes, &network.Node{Options: options(other)})

@@ -94,11 +94,14 @@ func (c *Comparison) outlasts(name string, nodes Subset, others []*network.Node)
 	return logic.And(c.m.Stable(), logic.Or(logic.And(pending.Any(), logic.Not(ending.Any())), logic.And(open.Any(), logic.Not(owed.Any()))))
 }
 
-// offered says that other nodes offer all that the instances of some nodes do.
-func (c *Comparison) offered(nodes Subset, others []*network.Node) *logic.Expr {
+// offered says that other nodes offer all that the instances of some nodes do. Unless it is exact, a wider offer will do.
+func (c *Comparison) offered(nodes Subset, others []*network.Node, exact bool) *logic.Expr {
 	offering := Offering{others, func(n *network.Node, condition *logic.Expr) *logic.Expr {
 		return network.Exists(n.Vars, logic.And(n.Active(), condition))
-	}, func(condition *logic.Expr) *logic.Expr { return condition }, sameStep}
+	}, func(condition *logic.Expr) *logic.Expr { return condition }, sameStep, !exact}
+	if !exact {
+		offering.Serves = Includes
+	}
 	return logic.Implies(c.ready(), allOf(nodes.Nodes, func(n *network.Node) *logic.Expr {
 		return logic.Forall(n.Vars, logic.Implies(logic.And(nodes.Has(n), logic.Not(n.Suspended)), offering.Covers(n.Options)))
 	}))
@@ -139,7 +142,7 @@ func Implies(others Side, clause *network.Clause) *Comparison {
 	c.Subsets = append(c.Subsets, fresh)
 	violated := c.define("violated'clause", anyOf(clause.Nodes, func(n *network.Node) *logic.Expr { return c.m.breach(n, fresh.Has(n)) }))
 	c.Duties = logic.Not(c.outlasts("clause", fresh, others.Nodes()))
-	c.Safe = append(c.Safe, logic.Implies(violated, excused), c.offered(Subset{those(fresh.Nodes, Optional), fresh.Relations}, others.Nodes()), c.Duties)
+	c.Safe = append(c.Safe, logic.Implies(violated, excused), c.offered(Subset{those(fresh.Nodes, Optional), fresh.Relations}, others.Nodes(), true), c.Duties)
 	return c
 }
 

@@ -253,7 +253,7 @@ func (c *Comparison) covered(nodes, others []*network.Node) *logic.Expr {
 			})))
 		})
 	}
-	return logic.And(c.offered(Subset{Nodes: those(nodes, offers)}, others), logic.Implies(c.ready(), allOf(nodes, func(n *network.Node) *logic.Expr {
+	return logic.And(c.offered(Subset{Nodes: those(nodes, offers)}, others, true), logic.Implies(c.ready(), allOf(nodes, func(n *network.Node) *logic.Expr {
 		each := allOf(n.Options, func(o network.Option) *logic.Expr { return allOf(o.Duties, waits) })
 		// In a model, one side of an `or` holds on all paths, and a run tells only of one.
 		return logic.Forall(n.Vars, logic.Implies(n.Active(), logic.And(each, logic.Truth(n.Kind != network.Alternatives))))

@@ -22,8 +22,10 @@ type Offering struct {
 	Some func(n *network.Node, condition *logic.Expr) *logic.Expr
 	// Holds says that a condition on the present state is true.
 	Holds func(condition *logic.Expr) *logic.Expr
-	// Same says that the same steps make two offers true.
-	Same func(a, b *logic.Expr) *logic.Expr
+	// Serves says that the step of one offer does for that of another.
+	Serves func(given, wanted *logic.Expr) *logic.Expr
+	// Piecemeal lets a different offer serve each alternative of a step, and asks for none where that is impossible.
+	Piecemeal bool
 }
 
 // Covers says that, whichever of their options are followed, the instances offer all that some option of a norm does.
@@ -31,18 +33,26 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	has := func(option network.Option, offer *logic.Expr) *logic.Expr {
 		return anyOf(option.Offers, func(given *logic.Expr) *logic.Expr {
 			when, step := conditional(given)
-			return logic.And(o.Same(step, offer), o.Holds(when))
+			return logic.And(o.Serves(step, offer), o.Holds(when))
 		})
+	}
+	served := func(option network.Option, step *logic.Expr) *logic.Expr {
+		return logic.Or(has(option, step), anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
+			if len(n.Options) != 1 {
+				return logic.Never
+			}
+			return o.Some(n, has(n.Options[0], step))
+		}))
 	}
 	with := func(option network.Option) *logic.Expr {
 		return anyOf(wanted, func(w network.Option) *logic.Expr {
 			return allOf(w.Offers, func(offer *logic.Expr) *logic.Expr {
-				when, offer := conditional(offer)
-				return logic.Or(logic.Not(o.Holds(when)), has(option, offer), anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
-					if len(n.Options) != 1 {
-						return logic.Never
-					}
-					return o.Some(n, has(n.Options[0], offer))
+				when, step := conditional(offer)
+				if !o.Piecemeal {
+					return logic.Implies(o.Holds(when), served(option, step))
+				}
+				return logic.Implies(o.Holds(when), allOf(logic.Operands(logic.OpAnd, logic.Not(step)), func(denied *logic.Expr) *logic.Expr {
+					return logic.Or(o.Holds(impossible(logic.Not(denied))), served(option, logic.Not(denied)))
 				}))
 			})
 		})
@@ -70,15 +80,25 @@ func conditional(offer *logic.Expr) (when, step *logic.Expr) {
 
 // sameStep is a condition on the present state that is enough for two conditions on the next step to be one.
 func sameStep(a, b *logic.Expr) *logic.Expr {
-	shared := func(s *logic.Symbol) bool { return s.Kind == logic.ActionName && b.Mentions(s) }
-	if byForm := same(a, b, false); byForm != logic.Never || !a.MentionsFunc(shared) {
+	if byForm := same(a, b, false); byForm != logic.Never {
 		return byForm
 	}
-	return allOf([]*logic.Expr{logic.And(a, logic.Not(b)), logic.And(b, logic.Not(a))}, func(alone *logic.Expr) *logic.Expr {
-		var sketch network.Sketch
-		sketch.Propose(alone)
-		return logic.Not(sketch.Possible(alone))
-	})
+	return logic.And(Includes(a, b), Includes(b, a))
+}
+
+// Includes is a condition on the present state that is enough for each next step that makes b true to make a true.
+func Includes(a, b *logic.Expr) *logic.Expr {
+	byForm := same(a, b, false)
+	if byForm == logic.True || !a.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.ActionName && b.Mentions(s) }) {
+		return byForm
+	}
+	return logic.Or(byForm, impossible(logic.And(b, logic.Not(a))))
+}
+
+func impossible(step *logic.Expr) *logic.Expr {
+	var sketch network.Sketch
+	sketch.Propose(step)
+	return logic.Not(sketch.Possible(step))
 }
 
 // same compares by form, up to the values of terms and the order of conjuncts. The arguments of an action are read before the step.

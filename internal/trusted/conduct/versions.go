@@ -27,7 +27,7 @@ type Versions struct {
 type Bounds struct {
 	Violations  *logic.Expr // it is not violated alone
 	Duties      *logic.Expr // no pending duty of it outlasts the other's duties
-	Permissions *logic.Expr // it offers what the other permits
+	Permissions *logic.Expr // it offers each step that the other permits
 	Choices     *logic.Expr // and the choices that the other's duties leave
 }
 
@@ -64,14 +64,14 @@ func Compare(before, after Side, heeded []*network.Clause, paired bool) *Version
 	v.Counted = logic.Not(logic.And(c.Agreed, c.define("miscounted'", c.m.miscounted(ours, theirs))))
 	for i, name := range []string{"old", "new"} {
 		nodes, others := changed[i].Nodes(), changed[1-i].Nodes()
-		offered := func(wanted func(*network.Node) bool) *logic.Expr {
-			return logic.Implies(c.Agreed, c.offered(Subset{Nodes: those(others, wanted)}, slices.Concat(nodes, shared.Nodes())))
+		offered := func(exact bool, wanted func(*network.Node) bool) *logic.Expr {
+			return logic.Implies(c.Agreed, c.offered(Subset{Nodes: those(others, wanted)}, slices.Concat(nodes, shared.Nodes()), exact))
 		}
 		v.Bounds[i] = Bounds{
 			Violations:  logic.Implies(own[i], logic.Or(both, own[1-i], void)),
 			Duties:      logic.Implies(c.Agreed, logic.Not(c.outlasts(name, Subset{Nodes: nodes}, slices.Concat(others, shared.Nodes())))),
-			Permissions: offered(func(n *network.Node) bool { return n.Kind == network.Permission }),
-			Choices:     offered(func(n *network.Node) bool { return n.Kind != network.Permission && Optional(n) }),
+			Permissions: offered(false, func(n *network.Node) bool { return n.Kind == network.Permission }),
+			Choices:     offered(true, func(n *network.Node) bool { return n.Kind != network.Permission && Optional(n) }),
 		}
 	}
 	return v
