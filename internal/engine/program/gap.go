@@ -42,6 +42,7 @@ var troubles = [...]string{
 	spec.NonNull:        "nothing shows that `%s` meets no null",
 	spec.NoOverflow:     "nothing shows that `%s` does not overflow",
 	spec.RightClass:     "nothing shows that the object in `%s` is of the right class",
+	spec.Initialiser:    "`%s` may run a static initialiser, and nothing shows that the invariants of other classes hold there",
 	spec.NoException:    "nothing shows that `%s` throws only what the contract allows",
 	spec.Answerable:     "`%s` has no body, and nothing shows that it can meet its contract where it is called; give it a `requires` or a body",
 	spec.InvariantFirst: "the loop invariant `%s` need not hold when the loop is reached",

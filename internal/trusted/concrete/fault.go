@@ -46,6 +46,7 @@ var faults = map[spec.CheckKind]string{
 	spec.NonNull:       "`%s` meets null",
 	spec.NoOverflow:    "`%s` overflows",
 	spec.RightClass:    "`%s` meets an object of the wrong class",
+	spec.Initialiser:   "`%s` may run a static initialiser while an invariant of another class is false",
 	spec.NoException:   "`%s` throws what the contract does not allow",
 	spec.Decreases:     "`%s` never ends, since it comes back to the same state",
 }

@@ -239,6 +239,9 @@ func (t *translator) fieldOf(object value, f *field, at syntax.Span) place {
 
 // reach checks that a place exists.
 func (t *translator) reach(p place) {
+	if p.field != nil && p.field.Modifiers.Has(parse.Static) && t.constantOf(p.field) == nil {
+		t.mayInitialise(p.field.class, p.span)
+	}
 	if p.object.term != nil {
 		t.mustExist(p.object.term, p.span)
 	}

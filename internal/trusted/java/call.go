@@ -190,6 +190,9 @@ func (t *translator) invoke(m *method, args []value, bySuper bool, at syntax.Spa
 		return t.apply(m, args, at)
 	}
 	m.called = true
+	if m.static() || m.constructor() {
+		t.mayInitialise(m.class, at)
+	}
 	callee := t.callee(m, bySuper)
 	if m.constructor() && callee.Inline && !bySuper {
 		object := t.allocate(m.class, nil, at)

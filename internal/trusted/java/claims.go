@@ -51,7 +51,9 @@ func (p *program) lowerSubjects() {
 			made.ensure(logic.True, spec.Condition{Formula: isNull(p.heap.Thrown.At()), Span: made.Span})
 		}
 		for _, c := range made.chains {
-			if made.throws && !made.abandons(c) {
+			if made.throws && made.abandons(c) {
+				made.ensure(notNull(p.heap.Thrown.At()), c.referred...)
+			} else if made.throws {
 				made.ensure(notNull(p.heap.Thrown.At()), c.whole...)
 			}
 		}

@@ -223,11 +223,7 @@ func (p *program) initialiser(class *typ) *procedure {
 		made.refusal = attempt(func() {
 			around := t.surroundings()
 			made.ensure(logic.True, around.statics(class)...)
-			for _, other := range p.classes {
-				if other != class && (len(other.decl.Statics) > 0 || len(other.fields) > 0) && !p.namedFrom(other.file)[class.file] {
-					made.require(around.statics(other)...)
-				}
-			}
+			made.require(t.reliedOnBy(class)...)
 			if computes(statements) {
 				around.everywhere(made, logic.True)
 			}
@@ -249,6 +245,29 @@ func (p *program) initialiser(class *typ) *procedure {
 	}
 	p.procedures = append(p.procedures, made)
 	return made
+}
+
+// reliedOnBy returns the invariants that the static initialiser of a class assumes: those of the classes that it names, outside any cycle.
+func (t *translator) reliedOnBy(class *typ) (all []spec.Condition) {
+	if len(class.decl.Statics) == 0 {
+		return nil
+	}
+	named := t.namedFrom(class.file)
+	for _, other := range t.classes {
+		if other.file != class.file && named[other.file] && !t.namedFrom(other.file)[class.file] {
+			all = append(all, t.in(class, nil).surroundings().statics(other)...)
+		}
+	}
+	return all
+}
+
+// mayInitialise checks what the static initialisers of a class assume, at a place that may be the first to use it.
+func (t *translator) mayInitialise(class *typ, at syntax.Span) {
+	for _, super := range class.supers {
+		if t.code != nil && super.file != t.library && !t.class.within(super) {
+			t.check(spec.Initialiser, conjunction(t.reliedOnBy(super)), at)
+		}
+	}
 }
 
 // computes reports whether initialisers do more than assign literals and names.

@@ -114,28 +114,70 @@ func (s surroundings) finds(m *method, class *typ) bool {
 	return false
 }
 
-// A chain is a linked class, with the conditions that all its objects meet their invariants.
+// A chain is a linked class, with the conditions that all its objects meet their invariants, and that the new ones do if something refers to them.
 type chain struct {
-	class *typ
-	whole []spec.Condition
+	class           *typ
+	whole, referred []spec.Condition
+}
+
+// whole returns the invariants of an object of a chain, and of the objects that it holds.
+func (s surroundings) whole(class *typ, o *logic.Expr) []spec.Condition {
+	return append(s.in(class, o).invariants(), s.beneath(value{term: o, typ: class})...)
+}
+
+// referred says that each new object of a class meets its invariants if a parameter, a field or another object refers to it.
+func (s surroundings) referred(class *typ, params []value) (all []spec.Condition) {
+	allocated := s.read(s.heap.Allocated)
+	var held func(v value, holder *logic.Expr) []spec.Condition
+	held = func(v value, holder *logic.Expr) []spec.Condition {
+		if to := v.typ.innermost(); !to.within(class) && !class.within(to) {
+			return nil
+		} else if v.typ.element != nil {
+			return provided(notNull(v.term), s.elements(v, func(element value) []spec.Condition { return held(element, holder) })...)
+		}
+		fresh := logic.And(less(s.before().read(s.heap.Allocated), v.term), s.typed(v.term, class, allocated))
+		return provided(logic.And(fresh, logic.Not(logic.Equal(v.term, holder))), s.whole(class, v.term)...)
+	}
+	for _, param := range params {
+		all = append(all, held(param, zero)...)
+	}
+	for _, owner := range s.classes {
+		for _, f := range owner.fields {
+			if f.links() && f.Modifiers.Has(parse.Static) {
+				all = append(all, held(valueOf(s.read(f.variable), f.typ), zero)...)
+			} else if f.links() {
+				all = append(all, s.forEach(func(o *logic.Expr) []spec.Condition {
+					return provided(logic.And(notNull(o), s.typed(o, owner, allocated)), held(valueOf(s.read(f.variable, o), f.typ), o)...)
+				})...)
+			}
+		}
+	}
+	return all
+}
+
+// elements returns some conditions for each element of an array.
+func (s surroundings) elements(array value, conditions func(value) []spec.Condition) []spec.Condition {
+	return s.forEach(func(i *logic.Expr) []spec.Condition {
+		return provided(between(zero, i, s.lengthOf(array.term)), conditions(value{term: s.read(array.typ.Elements, array.term, i), typ: array.typ.element})...)
+	})
 }
 
 // everywhere has all objects of the linked classes meet their invariants, where a procedure begins and where it ends.
 // One that cannot come to the objects of a class may be called while some are half made, and need not mend those.
 // For the objects that it makes before an exception, see [procedure.abandons].
-func (s surroundings) everywhere(p *procedure, ends *logic.Expr) {
+func (s surroundings) everywhere(p *procedure, ends *logic.Expr, params ...value) {
 	for _, class := range s.classes {
 		if !s.implicit || class.refusal != nil || !s.linked(class) {
 			continue
 		}
-		finds, before := p.source != nil && s.finds(p.source, class), s.before()
+		finds, before := p.source != nil && s.finds(p.source, class), surroundings{s.before(), s.classes, s.implicit}
 		among := func(allocated *logic.Expr) []spec.Condition {
 			return s.forEach(func(o *logic.Expr) []spec.Condition {
 				meant := logic.And(notNull(o), s.typed(o, class, allocated))
 				if !finds {
-					meant = logic.And(meant, logic.Or(less(before.read(s.heap.Allocated), o), conjunction(before.in(class, o).invariants())))
+					meant = logic.And(meant, logic.Or(less(before.read(s.heap.Allocated), o), conjunction(before.whole(class, o))))
 				}
-				return provided(meant, s.in(class, o).invariants()...)
+				return provided(meant, s.whole(class, o)...)
 			})
 		}
 		all := among(s.read(s.heap.Allocated))
@@ -144,7 +186,7 @@ func (s surroundings) everywhere(p *procedure, ends *logic.Expr) {
 		}
 		p.ensure(ends, all...)
 		p.ensure(logic.Not(ends), among(before.read(s.heap.Allocated))...)
-		p.chains = append(p.chains, chain{class, all})
+		p.chains = append(p.chains, chain{class, all, s.referred(class, params)})
 	}
 }
 
@@ -169,9 +211,7 @@ func (s surroundings) of(v value) (all []spec.Condition) {
 	switch {
 	case !s.implicit || !v.typ.reference() || v.typ == s.object || v.typ.file == s.library:
 	case v.typ.element != nil:
-		all = s.forEach(func(i *logic.Expr) []spec.Condition {
-			return provided(between(zero, i, s.lengthOf(v.term)), s.of(value{term: s.read(v.typ.Elements, v.term, i), typ: v.typ.element})...)
-		})
+		all = s.elements(v, s.of)
 	default:
 		all = append(s.clausesFor(v, v.typ.objects, parse.Invariant), s.beneath(v)...)
 	}

@@ -274,13 +274,14 @@ const (
 	InvariantFirst
 	InvariantKept
 	Decreases
+	Initialiser
 )
 
 // String returns the label by which scripts know the goals of that kind.
 func (k CheckKind) String() string {
 	return [...]string{
 		InBounds: "bounds", NonZero: "divisor", MayWrite: "assignable", Precondition: "requires", Postcondition: "ensures", Asserted: "assert",
-		NonNull: "null", NoOverflow: "overflow", RightClass: "cast", NoException: "signals",
+		NonNull: "null", NoOverflow: "overflow", RightClass: "cast", NoException: "signals", Initialiser: "static",
 		OneTransition: "overlap", Answerable: "answerable", InvariantFirst: "initially", InvariantKept: "kept", Decreases: "decreases",
 	}[k]
 }
