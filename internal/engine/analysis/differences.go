@@ -218,18 +218,12 @@ func heed(heeded, candidates conduct.Side, replayed *trace.Replayed, run *trace.
 	}
 	for _, instance := range instancesOf(replayed, candidates) {
 		if slices.ContainsFunc(nodes, func(n *network.Node) bool {
-			return (conduct.Optional(n) || n.Pending()) && related(n.Norm, instance.Node.Norm)
+			return (conduct.Optional(n) || n.Pending()) && conduct.Related(n.Norm, instance.Node.Norm)
 		}) {
 			clauses = append(clauses, instance.Node.Clause)
 		}
 	}
 	return heeded.Only(clauses...)
-}
-
-// related reports whether two formulas have an action in common, or one of them names none.
-func related(a, b *logic.Expr) bool {
-	ours, theirs := actionsIn(a), actionsIn(b)
-	return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(s *logic.Symbol) bool { return slices.Contains(theirs, s) })
 }
 
 func among(clauses []*network.Clause, side conduct.Side) (found []*network.Clause) {

@@ -168,7 +168,7 @@ func deadlines(c *network.Clause, e *logic.Expr, bound []*logic.Sort) (all []dea
 
 // counterparts returns those of some deadlines for a like act that resemble this one most.
 func (t deadline) counterparts(others []deadline) []deadline {
-	others = slices.DeleteFunc(slices.Clone(others), func(o deadline) bool { return !related(t.Arg(0), o.Arg(0)) })
+	others = slices.DeleteFunc(slices.Clone(others), func(o deadline) bool { return !conduct.Related(t.Arg(0), o.Arg(0)) })
 	for _, alike := range []func(deadline) bool{
 		func(o deadline) bool { return o.clause == t.clause },
 		func(o deadline) bool { return o.Expr == t.Expr },

@@ -13,6 +13,9 @@ import (
 func options(i trace.Instance) (all []network.Option) {
 	for _, o := range i.Node.Options {
 		var own network.Option
+		if o.Given != nil {
+			own.Given = logic.Put(o.Given, i.Node.Vars, i.Args)
+		}
 		for _, offer := range o.Offers {
 			own.Offers = append(own.Offers, logic.Put(offer, i.Node.Vars, i.Args))
 		}
@@ -27,7 +30,7 @@ func options(i trace.Instance) (all []network.Option) {
 // mayFollow reports whether each step that makes one condition true may make the other true, for all that Z3 can tell.
 func (q *inquiry) mayFollow(given, wanted *logic.Expr) bool {
 	pair := [2]*logic.Expr{given, wanted}
-	if _, known := q.follows[pair]; !known && related(given, wanted) {
+	if _, known := q.follows[pair]; !known && conduct.Related(given, wanted) {
 		follows, err := q.solver.Contradictory(q.ctx, []*logic.Expr{given, logic.Not(wanted)})
 		q.follows[pair] = follows || err != nil
 	}

@@ -24,7 +24,7 @@ type Offering struct {
 	Holds func(condition *logic.Expr) *logic.Expr
 	// Serves says that the step of one offer does for that of another.
 	Serves func(given, wanted *logic.Expr) *logic.Expr
-	// Piecemeal lets a different offer serve each alternative of a step, and asks for none where that is impossible.
+	// Piecemeal lets different offers serve the parts of a step.
 	Piecemeal bool
 }
 
@@ -32,7 +32,7 @@ type Offering struct {
 func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	has := func(option network.Option, offer *logic.Expr) *logic.Expr {
 		return anyOf(option.Offers, func(given *logic.Expr) *logic.Expr {
-			when, step := conditional(given)
+			when, step := conditional(option, given)
 			return logic.And(o.Serves(step, offer), o.Holds(when))
 		})
 	}
@@ -47,12 +47,12 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	with := func(option network.Option) *logic.Expr {
 		return anyOf(wanted, func(w network.Option) *logic.Expr {
 			return allOf(w.Offers, func(offer *logic.Expr) *logic.Expr {
-				when, step := conditional(offer)
+				when, step := conditional(w, offer)
 				if !o.Piecemeal {
 					return logic.Implies(o.Holds(when), served(option, step))
 				}
 				return logic.Implies(o.Holds(when), allOf(logic.Operands(logic.OpAnd, logic.Not(step)), func(denied *logic.Expr) *logic.Expr {
-					return logic.Or(o.Holds(impossible(logic.Not(denied))), served(option, logic.Not(denied)))
+					return logic.Or(served(option, logic.Not(denied)), o.Holds(impossible(logic.And(logic.Not(denied), logic.Not(o.jointly())))))
 				}))
 			})
 		})
@@ -65,8 +65,28 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	}))
 }
 
+// jointly returns the steps that the nodes without variables offer between them.
+func (o Offering) jointly() *logic.Expr {
+	return anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
+		if len(n.Options) != 1 || len(n.Vars) > 0 {
+			return logic.Never
+		}
+		return anyOf(n.Options[0].Offers, func(offer *logic.Expr) *logic.Expr {
+			when, step := conditional(n.Options[0], offer)
+			stands, err := logic.Old(o.Some(n, o.Holds(when)))
+			if err != nil {
+				return logic.Never
+			}
+			return logic.And(stands, step)
+		})
+	})
+}
+
 // conditional takes apart an offer that stands only while a condition holds before the step.
-func conditional(offer *logic.Expr) (when, step *logic.Expr) {
+func conditional(o network.Option, offer *logic.Expr) (when, step *logic.Expr) {
+	if o.Given != nil && !offer.Has(logic.ReadsStep|logic.ReadsState) {
+		return logic.And(o.Given, logic.Present(offer)), logic.True // as in P(any)
+	}
 	when, step = logic.True, logic.Never
 	for _, part := range logic.Operands(logic.OpAnd, logic.Not(offer)) {
 		if part.Has(logic.ReadsStep | logic.ReadsState) {
@@ -89,10 +109,16 @@ func sameStep(a, b *logic.Expr) *logic.Expr {
 // Includes is a condition on the present state that is enough for each next step that makes b true to make a true.
 func Includes(a, b *logic.Expr) *logic.Expr {
 	byForm := same(a, b, false)
-	if byForm == logic.True || !a.MentionsFunc(func(s *logic.Symbol) bool { return s.Kind == logic.ActionName && b.Mentions(s) }) {
+	if byForm == logic.True || !Related(a, b) {
 		return byForm
 	}
 	return logic.Or(byForm, impossible(logic.And(b, logic.Not(a))))
+}
+
+// Related reports whether two formulas have an action in common, or one of them names none.
+func Related(a, b *logic.Expr) bool {
+	action := func(s *logic.Symbol) bool { return s.Kind == logic.ActionName }
+	return !a.MentionsFunc(action) || !b.MentionsFunc(action) || a.MentionsFunc(func(s *logic.Symbol) bool { return action(s) && b.Mentions(s) })
 }
 
 func impossible(step *logic.Expr) *logic.Expr {

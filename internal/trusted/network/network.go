@@ -206,6 +206,8 @@ func (n *Node) Active() *logic.Expr { return logic.And(n.InForce(), logic.Not(n.
 type Option struct {
 	// Offers are conditions on a step. For each there must be a compliant step that makes it true, at once.
 	Offers []*logic.Expr
+	// Given is the condition on the present state without which a lone norm offers nothing. It is nil in an `or`.
+	Given  *logic.Expr
 	Duties []Duty
 }
 

@@ -95,7 +95,7 @@ func describe(n *Node, s scope, norm, reparation *logic.Expr) {
 func (c *compiler) offer(n *Node, s scope, steps ...*logic.Expr) {
 	c.needValues(s, steps...)
 	given := old(core(s.given))
-	n.Options = []Option{{}}
+	n.Options = []Option{{Given: logic.Present(given)}}
 	for _, step := range steps {
 		n.Options[0].Offers = append(n.Options[0].Offers, logic.Implies(given, step))
 	}
