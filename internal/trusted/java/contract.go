@@ -256,7 +256,7 @@ func (t *translator) objectState(p *procedure, m *method, args []value, after *t
 	} else if p.returns != voidType {
 		p.ensure(ends, around.of(valueOf(p.Result.At(), p.returns))...)
 	}
-	around.everywhere(p, ends, params...)
+	around.everywhere(p, ends)
 }
 
 // frameFor allows what each case that applies allows.

@@ -249,7 +249,14 @@ func (p *program) initialiser(class *typ) *procedure {
 
 // reliedOnBy returns the invariants that the static initialiser of a class assumes: those of the classes that it names, outside any cycle.
 func (t *translator) reliedOnBy(class *typ) (all []spec.Condition) {
-	if len(class.decl.Statics) == 0 {
+	own := &parse.Statement{Body: class.decl.Statics, Clauses: slices.DeleteFunc(slices.Clone(class.clauses(parse.Invariant)), func(c *parse.Clause) bool {
+		return !c.Modifiers.Has(parse.Static)
+	})}
+	leadsOut := func(e *parse.Expr) bool {
+		f := class.field(e.Text)
+		return e.Kind == parse.Call || e.Kind == parse.New || e.Kind == parse.Name && (f == nil || f.class != class) && !e.Is("true") && !e.Is("false") && !e.Is("null")
+	}
+	if !own.Any(leadsOut) {
 		return nil
 	}
 	named := t.namedFrom(class.file)
@@ -264,7 +271,7 @@ func (t *translator) reliedOnBy(class *typ) (all []spec.Condition) {
 // mayInitialise checks what the static initialisers of a class assume, at a place that may be the first to use it.
 func (t *translator) mayInitialise(class *typ, at syntax.Span) {
 	for _, super := range class.supers {
-		if t.code != nil && super.file != t.library && !t.class.within(super) {
+		if t.code != nil && super.file != t.library && t.class != super && (super.decl.Interface || !t.class.within(super)) {
 			t.check(spec.Initialiser, conjunction(t.reliedOnBy(super)), at)
 		}
 	}

@@ -125,30 +125,34 @@ func (s surroundings) whole(class *typ, o *logic.Expr) []spec.Condition {
 	return append(s.in(class, o).invariants(), s.beneath(value{term: o, typ: class})...)
 }
 
-// referred says that each new object of a class meets its invariants if a parameter, a field or another object refers to it.
-func (s surroundings) referred(class *typ, params []value) (all []spec.Condition) {
+// referred says that each new object of a class meets its invariants if a static field, an array or another object refers to it.
+func (s surroundings) referred(class *typ) (all []spec.Condition) {
 	allocated := s.read(s.heap.Allocated)
-	var held func(v value, holder *logic.Expr) []spec.Condition
-	held = func(v value, holder *logic.Expr) []spec.Condition {
-		if to := v.typ.innermost(); !to.within(class) && !class.within(to) {
+	held := func(v value, holder *logic.Expr) []spec.Condition {
+		if !slices.ContainsFunc(class.objects, func(c *typ) bool { return c.within(v.typ) }) {
 			return nil
-		} else if v.typ.element != nil {
-			return provided(notNull(v.term), s.elements(v, func(element value) []spec.Condition { return held(element, holder) })...)
 		}
 		fresh := logic.And(less(s.before().read(s.heap.Allocated), v.term), s.typed(v.term, class, allocated))
 		return provided(logic.And(fresh, logic.Not(logic.Equal(v.term, holder))), s.whole(class, v.term)...)
 	}
-	for _, param := range params {
-		all = append(all, held(param, zero)...)
+	each := func(owner *typ, conditions func(o *logic.Expr) []spec.Condition) {
+		all = append(all, s.forEach(func(o *logic.Expr) []spec.Condition {
+			return provided(logic.And(notNull(o), s.typed(o, owner, allocated)), conditions(o)...)
+		})...)
+	}
+	for _, array := range s.types {
+		if array.element != nil && array.element.reference() {
+			each(array, func(o *logic.Expr) []spec.Condition {
+				return s.elements(value{term: o, typ: array}, func(element value) []spec.Condition { return held(element, o) })
+			})
+		}
 	}
 	for _, owner := range s.classes {
 		for _, f := range owner.fields {
 			if f.links() && f.Modifiers.Has(parse.Static) {
 				all = append(all, held(valueOf(s.read(f.variable), f.typ), zero)...)
 			} else if f.links() {
-				all = append(all, s.forEach(func(o *logic.Expr) []spec.Condition {
-					return provided(logic.And(notNull(o), s.typed(o, owner, allocated)), held(valueOf(s.read(f.variable, o), f.typ), o)...)
-				})...)
+				each(owner, func(o *logic.Expr) []spec.Condition { return held(valueOf(s.read(f.variable, o), f.typ), o) })
 			}
 		}
 	}
@@ -165,7 +169,7 @@ func (s surroundings) elements(array value, conditions func(value) []spec.Condit
 // everywhere has all objects of the linked classes meet their invariants, where a procedure begins and where it ends.
 // One that cannot come to the objects of a class may be called while some are half made, and need not mend those.
 // For the objects that it makes before an exception, see [procedure.abandons].
-func (s surroundings) everywhere(p *procedure, ends *logic.Expr, params ...value) {
+func (s surroundings) everywhere(p *procedure, ends *logic.Expr) {
 	for _, class := range s.classes {
 		if !s.implicit || class.refusal != nil || !s.linked(class) {
 			continue
@@ -186,7 +190,7 @@ func (s surroundings) everywhere(p *procedure, ends *logic.Expr, params ...value
 		}
 		p.ensure(ends, all...)
 		p.ensure(logic.Not(ends), among(before.read(s.heap.Allocated))...)
-		p.chains = append(p.chains, chain{class, all, s.referred(class, params)})
+		p.chains = append(p.chains, chain{class, all, s.referred(class)})
 	}
 }
 
