@@ -13,8 +13,8 @@ import (
 func options(i trace.Instance) (all []network.Option) {
 	for _, o := range i.Node.Options {
 		var own network.Option
-		if o.Given != nil {
-			own.Given = logic.Put(o.Given, i.Node.Vars, i.Args)
+		if o.Anything != nil {
+			own.Anything = logic.Put(o.Anything, i.Node.Vars, i.Args)
 		}
 		for _, offer := range o.Offers {
 			own.Offers = append(own.Offers, logic.Put(offer, i.Node.Vars, i.Args))

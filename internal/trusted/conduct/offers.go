@@ -33,7 +33,7 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	has := func(option network.Option, offer *logic.Expr) *logic.Expr {
 		return anyOf(option.Offers, func(given *logic.Expr) *logic.Expr {
 			when, step := conditional(option, given)
-			return logic.And(o.Serves(step, offer), o.Holds(when))
+			return logic.And(o.Serves(network.Granted(step, offer), offer), o.Holds(when))
 		})
 	}
 	served := func(option network.Option, step *logic.Expr) *logic.Expr {
@@ -52,7 +52,7 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 					return logic.Implies(o.Holds(when), served(option, step))
 				}
 				return logic.Implies(o.Holds(when), allOf(logic.Operands(logic.OpAnd, logic.Not(step)), func(denied *logic.Expr) *logic.Expr {
-					return logic.Or(served(option, logic.Not(denied)), o.Holds(impossible(logic.And(logic.Not(denied), logic.Not(o.jointly())))))
+					return logic.Or(served(option, logic.Not(denied)), o.Holds(impossible(logic.And(logic.Not(denied), logic.Not(o.jointly(logic.Not(denied)))))))
 				}))
 			})
 		})
@@ -65,8 +65,8 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	}))
 }
 
-// jointly returns the steps that the nodes without variables offer between them.
-func (o Offering) jointly() *logic.Expr {
+// jointly returns the steps that the nodes without variables offer between them, towards a wanted one.
+func (o Offering) jointly(wanted *logic.Expr) *logic.Expr {
 	return anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
 		if len(n.Options) != 1 || len(n.Vars) > 0 {
 			return logic.Never
@@ -77,15 +77,15 @@ func (o Offering) jointly() *logic.Expr {
 			if err != nil {
 				return logic.Never
 			}
-			return logic.And(stands, step)
+			return logic.And(stands, network.Granted(step, wanted))
 		})
 	})
 }
 
 // conditional takes apart an offer that stands only while a condition holds before the step.
 func conditional(o network.Option, offer *logic.Expr) (when, step *logic.Expr) {
-	if o.Given != nil && !offer.Has(logic.ReadsStep|logic.ReadsState) {
-		return logic.And(o.Given, logic.Present(offer)), logic.True // as in P(any)
+	if o.Anything != nil && !offer.Has(logic.ReadsStep|logic.ReadsState) {
+		return o.Anything, logic.True
 	}
 	when, step = logic.True, logic.Never
 	for _, part := range logic.Operands(logic.OpAnd, logic.Not(offer)) {

@@ -69,6 +69,20 @@ func (c *compiler) empower(n *Node, s scope, steps ...*logic.Expr) {
 	}
 }
 
+// Granted narrows an offer to the steps that use none of the powers which another asks for, and it does not.
+func Granted(offer, wanted *logic.Expr) *logic.Expr {
+	if !wanted.MentionsFunc(func(s *logic.Symbol) bool { return s.Power }) {
+		return offer
+	}
+	own := askedFor(offer)
+	for _, action := range askedFor(wanted) {
+		if args := parameters(action); action.Power && !slices.Contains(own, action) {
+			offer = logic.And(offer, logic.Not(logic.Exists(args, logic.New(logic.OpContains, logic.Ref(action, logic.Refs(args)...)))))
+		}
+	}
+	return offer
+}
+
 // power returns the entry for an action, which is at first always void.
 func (b *builder) power(action *logic.Symbol) *Power {
 	i := slices.IndexFunc(b.Powers, func(p Power) bool { return p.Action == action })

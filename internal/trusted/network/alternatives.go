@@ -248,7 +248,7 @@ func options(members []*Node) []Option {
 		var both []Option
 		for _, a := range all {
 			for _, b := range member.Options {
-				both = append(both, Option{Offers: slices.Concat(a.Offers, b.Offers), Duties: slices.Concat(a.Duties, b.Duties)})
+				both = append(both, Option{Offers: slices.Concat(a.Offers, b.Offers), Anything: either(a.Anything, b.Anything), Duties: slices.Concat(a.Duties, b.Duties)})
 			}
 		}
 		all = both

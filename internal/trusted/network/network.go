@@ -206,9 +206,9 @@ func (n *Node) Active() *logic.Expr { return logic.And(n.InForce(), logic.Not(n.
 type Option struct {
 	// Offers are conditions on a step. For each there must be a compliant step that makes it true, at once.
 	Offers []*logic.Expr
-	// Given is the condition on the present state without which a lone norm offers nothing. It is nil in an `or`.
-	Given  *logic.Expr
-	Duties []Duty
+	// Anything is the condition on the present state under which every step is offered, as by P(any). It may be nil.
+	Anything *logic.Expr
+	Duties   []Duty
 }
 
 // A Duty is pending: some compliant steps must be able to lead to one on which Met holds.

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/clprove/clprove/internal/trusted/bailout"
@@ -91,13 +92,24 @@ func describe(n *Node, s scope, norm, reparation *logic.Expr) {
 	}
 }
 
+// either joins two conditions, of which one or both may be missing.
+func either(a, b *logic.Expr) *logic.Expr {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return logic.Or(a, b)
+}
+
 // offer asks for each of the steps to be open.
 func (c *compiler) offer(n *Node, s scope, steps ...*logic.Expr) {
 	c.needValues(s, steps...)
 	given := old(core(s.given))
-	n.Options = []Option{{Given: logic.Present(given)}}
+	n.Options = []Option{{}}
 	for _, step := range steps {
 		n.Options[0].Offers = append(n.Options[0].Offers, logic.Implies(given, step))
+		if o := &n.Options[0]; !step.Has(logic.ReadsStep | logic.ReadsState) {
+			o.Anything = either(o.Anything, logic.Present(logic.And(given, step)))
+		}
 	}
 	c.empower(n, s, steps...)
 }
