@@ -52,7 +52,9 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 					return logic.Implies(o.Holds(when), served(option, step))
 				}
 				return logic.Implies(o.Holds(when), allOf(logic.Operands(logic.OpAnd, logic.Not(step)), func(denied *logic.Expr) *logic.Expr {
-					return logic.Or(served(option, logic.Not(denied)), o.Holds(impossible(logic.And(logic.Not(denied), logic.Not(o.jointly(logic.Not(denied)))))))
+					part := logic.Not(denied)
+					unoffered := logic.And(part, logic.Not(o.jointly(part)))
+					return logic.Or(served(option, part), o.Holds(impossible(unoffered)))
 				}))
 			})
 		})
@@ -65,7 +67,7 @@ func (o Offering) Covers(wanted []network.Option) *logic.Expr {
 	}))
 }
 
-// jointly returns the steps that the nodes without variables offer between them, towards a wanted one.
+// jointly returns the steps that the nodes without variables offer between them, less those that lack a power which wanted uses.
 func (o Offering) jointly(wanted *logic.Expr) *logic.Expr {
 	return anyOf(o.Nodes, func(n *network.Node) *logic.Expr {
 		if len(n.Options) != 1 || len(n.Vars) > 0 {
@@ -121,6 +123,7 @@ func Related(a, b *logic.Expr) bool {
 	return !a.MentionsFunc(action) || !b.MentionsFunc(action) || a.MentionsFunc(func(s *logic.Symbol) bool { return action(s) && b.Mentions(s) })
 }
 
+// impossible is the condition on the present state for no next step to make a condition true.
 func impossible(step *logic.Expr) *logic.Expr {
 	var sketch network.Sketch
 	sketch.Propose(step)

@@ -219,12 +219,12 @@ func (t *translator) callee(m *method, bySuper bool) *procedure {
 			caller.recursive = true
 		}
 	}
-	inPlace := t.into.early
+	inPlace := t.into.initialising
 	if m.class.file == t.library {
 		inPlace = m.Modifiers.Has(parse.Helper)
 	}
 	if m.Body != nil && (bySuper || !m.specified() || inPlace) && !m.recursive {
-		inline := t.procedure(m, variant{inline: true, early: t.into.early, expected: t.expected})
+		inline := t.procedure(m, variant{inline: true, initialising: t.into.initialising, expected: t.expected})
 		if !m.recursive {
 			return bailout.Must(inline, inline.refusal)
 		}

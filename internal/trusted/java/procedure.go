@@ -12,9 +12,9 @@ import (
 
 // A variant is one way to lower a method: under its contract, or to be read in place by a caller that expects some exceptions.
 type variant struct {
-	inline   bool
-	early    bool // in a static initialiser, where the static invariants that a contract needs may not hold yet
-	expected exceptions
+	inline       bool
+	initialising bool // in a static initialiser, where the static invariants that a contract needs may not hold yet
+	expected     exceptions
 }
 
 // A procedure is a lowered method, or what checks an `accessible` or the static initialisers.
@@ -213,7 +213,7 @@ func (t *translator) grant(p *procedure, m *method) {
 // They may run in the middle of any method, so they may write only the class's own fields, and new objects.
 func (p *program) initialiser(class *typ) *procedure {
 	made := p.newProcedure(class.Name+".static", class.decl.Name.Span, class)
-	made.normal, made.early, made.refusal = true, true, class.refusal
+	made.normal, made.initialising, made.refusal = true, true, class.refusal
 	made.Frame = p.frame(func(v *spec.Var) *logic.Expr { return logic.Truth(!v.Keyed() && v.Field.Class == &class.Type) })
 	t := (&translator{program: p}).in(class, nil)
 	statements := slices.DeleteFunc(slices.Clone(class.decl.Statics), func(s *parse.Statement) bool {
